@@ -1,0 +1,140 @@
+package api
+
+import "time"
+
+// Action is what a step does: one of the types of this file. Clusters are given by their names.
+type Action interface {
+	action()
+}
+
+type (
+	// Lose begins an outage: the steps fail and disconnect.
+	Lose struct {
+		Clusters []string
+		Outage   Outage
+	}
+	// Recover brings dead clusters back.
+	Recover struct{ Clusters []string }
+	// Reconnect mends cut links.
+	Reconnect struct{ Clusters []string }
+	// AddTaint is the steps taint and cordon.
+	AddTaint struct {
+		Clusters []string
+		Taint    Taint
+	}
+	// RemoveTaint is the steps untaint and uncordon. An empty Effect stands for any.
+	RemoveTaint struct {
+		Clusters    []string
+		Key, Effect string
+	}
+	// SetCondition writes a condition into the status of Cluster objects.
+	SetCondition struct {
+		Clusters  []string
+		Condition Condition
+	}
+	// Join registers members.
+	Join struct{ Clusters []string }
+	// Resize sets the number of nodes in the named pool, or in the first.
+	Resize struct {
+		Clusters []string
+		Pool     string
+		Count    int
+	}
+	// Patch is a JSON merge patch of a control-plane object.
+	Patch struct {
+		Object Ref
+		Merge  []byte
+	}
+	// Delete deletes control-plane objects. The step unjoin deletes Clusters.
+	Delete struct{ Objects []Ref }
+	// Scale sets the replicas of templates.
+	Scale struct {
+		Workloads []Ref
+		Replicas  int32
+	}
+	// Rebalance creates a new WorkloadRebalancer.
+	Rebalance struct{ Workloads []Ref }
+	// Crash makes the pods of workloads unready in some clusters or, with Heal, ends that.
+	Crash struct {
+		Workloads []Ref
+		Clusters  []string
+		Heal      bool
+	}
+	// Load sets the total demand on workloads for one metric: cpu, memory or a custom one.
+	// Of several in one step, each comes in a step of its own at the same time.
+	Load struct {
+		Workloads []Ref
+		Metric    string
+		// Points are in order of time. A plain load is one point at offset 0.
+		Points []LoadPoint
+	}
+	// MetricsOutage takes the metrics servers of members down or, with Over, brings them back.
+	MetricsOutage struct {
+		Clusters []string
+		Over     bool
+	}
+	// Restart stops a component and starts it again after Downtime. Component is controller-manager,
+	// scheduler, descheduler, agent (of Clusters) or control-plane, which is all of it with its API server.
+	Restart struct {
+		Component string
+		Clusters  []string
+		Downtime  time.Duration
+	}
+	// EditInMember changes an object inside members, behind Karmada's back. One of the last three fields is set.
+	EditInMember struct {
+		Clusters []string
+		Object   Ref
+		Merge    []byte
+		Delete   bool
+		// Create makes an object that Karmada does not manage.
+		Create *Template
+	}
+	// Apply sends objects to the control plane as a tool would.
+	Apply struct {
+		Objects []Object
+		// Tool is kubectl, argocd, flux or helm.
+		Tool string
+		// Gap lies between one answer and the next request.
+		Gap time.Duration
+		// App names the Argo CD application, Flux Kustomization or Helm release. A later Apply
+		// with the same name is its next revision, and Prune deletes what that no longer has.
+		App   string
+		Prune bool
+		// Owns is what the app held before its first Apply, out of the world's own objects.
+		Owns []Object
+		// SelfHeal and ServerSide are Argo CD's, as is WaveDelay.
+		SelfHeal, ServerSide bool
+		WaveDelay            time.Duration
+		// IgnoreReplicas hides drift of the replica count; RespectIgnored also keeps it through a sync.
+		IgnoreReplicas, RespectIgnored bool
+		// Interval is how often Flux corrects drift; 0 is never.
+		Interval time.Duration
+	}
+)
+
+// LoadPoint is a demand, in thousandths of a unit, at an offset from its step.
+// With Ramp it is approached in a straight line from the value before.
+type LoadPoint struct {
+	Offset time.Duration
+	Value  int64
+	Ramp   bool
+}
+
+func (Lose) action()          {}
+func (Recover) action()       {}
+func (Reconnect) action()     {}
+func (AddTaint) action()      {}
+func (RemoveTaint) action()   {}
+func (SetCondition) action()  {}
+func (Join) action()          {}
+func (Resize) action()        {}
+func (Patch) action()         {}
+func (Delete) action()        {}
+func (Scale) action()         {}
+func (Rebalance) action()     {}
+func (Crash) action()         {}
+func (Load) action()          {}
+func (MetricsOutage) action() {}
+func (Restart) action()       {}
+func (EditInMember) action()  {}
+func (Apply) action()         {}

@@ -1,0 +1,76 @@
+// Package api holds what goes into the model: objects and settings, as plain data.
+//
+// Values are immutable once loaded, because every run of a scenario shares them.
+// Types that mirror a Karmada schema carry its field names as JSON tags.
+package api
+
+import (
+	"fmt"
+	"time"
+)
+
+// Position is a place in a user's file.
+type Position struct {
+	File string
+	Line int
+}
+
+func (p Position) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
+}
+
+// Ref names a control-plane object. Namespace is empty for a cluster-scoped one.
+type Ref struct {
+	Kind, Namespace, Name string
+}
+
+func (r Ref) String() string {
+	if r.Namespace == "" {
+		return r.Kind + "/" + r.Name
+	}
+	return r.Kind + "/" + r.Namespace + "/" + r.Name
+}
+
+// Document is the text that an object was read from. Only an Editor looks inside.
+type Document interface {
+	JSON() []byte
+}
+
+// Meta is what every object has.
+type Meta struct {
+	Ref
+	APIVersion  string
+	Labels      map[string]string
+	Annotations map[string]string
+	// UID and Created are set for exported objects only. Other objects draw a UID from the seed.
+	UID     string
+	Created time.Time
+	// Content is a hash of everything outside metadata and status, a template's replica count excepted.
+	Content  uint64
+	Position Position
+	Document Document
+}
+
+// Metadata makes every type that embeds Meta an Object.
+func (m *Meta) Metadata() *Meta { return m }
+
+// Object is a pointer to one of the types of this package that embed Meta.
+type Object interface {
+	Metadata() *Meta
+}
+
+// Editor changes objects at the level of their documents, which the model cannot read.
+// Its results are defaulted and admitted. It is safe for concurrent runs and remembers
+// its answers, so equal arguments give the same pointer.
+type Editor interface {
+	// Merge applies a JSON merge patch. For a Template it honours the Replicas field, and for
+	// a Cluster, ResourceBinding or FederatedHPA the Spec field, over what the document says.
+	Merge(live Object, patch []byte) (Object, error)
+	// Admit gives the webhook's verdict on replacing old by updated.
+	Admit(old, updated Object) error
+	// Override returns the template as a member gets it: with that many replicas, then the overriders in order.
+	Override(template *Template, replicas int32, overriders []*Overriders) (*Template, error)
+}

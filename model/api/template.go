@@ -1,0 +1,122 @@
+package api
+
+import "time"
+
+// Class says which controller runs an object in a member.
+type Class uint8
+
+// The classes. A custom kind takes the class that it behaves like.
+const (
+	// Plain objects have no pods.
+	Plain Class = iota
+	Deployment
+	ReplicaSet
+	StatefulSet
+	DaemonSet
+	Job
+	Pod
+	// Operated objects have an operator that runs the pods of each of their Components, and restarts all on a change.
+	Operated
+)
+
+// HealthRule says when Karmada calls a copy Healthy.
+type HealthRule uint8
+
+// The health rules.
+const (
+	// NoHealthRule is Healthy once the object is seen, and rules out application failover.
+	NoHealthRule HealthRule = iota
+	// HealthyWhenRolledOut needs the generation observed and all pods updated and available.
+	HealthyWhenRolledOut
+	// HealthyWhenAvailable needs the generation observed and as many available pods as wanted.
+	HealthyWhenAvailable
+	// HealthyWhenStarted needs the operator to have seen the object, and no pod to have crashed.
+	HealthyWhenStarted
+	// HealthyAlways is a rule that the model takes to be met, as for a Service.
+	HealthyAlways
+)
+
+// Template is any object that Karmada can propagate, with what its interpreter reads from it.
+type Template struct {
+	Meta
+	Class  Class
+	Health HealthRule
+	// Replicas is the object's own count: spec.replicas, a Job's parallelism, 1 for a Pod, the sum over Components.
+	Replicas int32
+	// ReplicasStated is false when the manifest leaves the count to its default, so that applying it keeps the live one.
+	ReplicasStated bool
+	// Counted is true when Karmada reads Replicas into the binding, and Revised when it also writes each cluster's share back.
+	Counted, Revised bool
+	// Requirements is what Karmada reads for one replica; nil if the pods ask for nothing.
+	Requirements *Requirements
+	// Components are the pod sets of an Operated object. Karmada reads them only if ComponentsRead.
+	Components     []Component
+	ComponentsRead bool
+	// Pod is nil for Plain and Operated objects.
+	Pod     *PodTemplate
+	Rollout Rollout
+	Job     JobSpec
+	// Dependencies are what propagateDeps takes along.
+	Dependencies []Ref
+	// Autoscaler is set for a HorizontalPodAutoscaler, which acts inside each member that it reaches.
+	Autoscaler *AutoscalerSpec
+	// Priority is the value of a PriorityClass.
+	Priority int32
+	// ClaimedBy is the policy that an exported object's annotations name; zero if none.
+	ClaimedBy Ref
+}
+
+// Component is one pod set of a workload that has several.
+type Component struct {
+	Name     string
+	Replicas int32
+	// Requirements is nil if the pods ask for nothing.
+	Requirements *Requirements
+	// Pod is nil in a binding.
+	Pod *PodTemplate
+}
+
+// PodTemplate is what a member needs to run a pod.
+type PodTemplate struct {
+	// Revision is a hash of the template's text. A change of it is a rollout.
+	Revision   uint64
+	Needs      Requirements
+	Containers []Container
+	// Startup replaces the cluster's start-up time if it is not nil.
+	Startup    *Distribution
+	NeverReady bool
+	// RunTime is how long a Job's pod works, once Ready, until it succeeds; 0 is for ever.
+	RunTime time.Duration
+}
+
+// Container is one container's name, image and requests. A request of 0 is none.
+type Container struct {
+	Name, Image      string
+	MilliCPU, Memory int64
+}
+
+// Rollout says how pods are replaced. It is already defaulted for the class.
+type Rollout struct {
+	// Strategy is RollingUpdate, Recreate or OnDelete.
+	Strategy                 string
+	MaxSurge, MaxUnavailable Portion
+	MinReady                 time.Duration
+	Paused                   bool
+	// Parallel and Partition belong to a StatefulSet.
+	Parallel  bool
+	Partition int32
+}
+
+// Portion is a number of pods or a percentage of them.
+type Portion struct {
+	Value   int32
+	Percent bool
+}
+
+// JobSpec is what a Job has beside its parallelism.
+type JobSpec struct {
+	// Completions is 0 when it is not set.
+	Completions  int32
+	BackoffLimit int32
+	Suspended    bool
+}

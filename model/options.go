@@ -1,0 +1,24 @@
+// Package model plays a world: Karmada, its members and the tools that write to it, on a virtual clock.
+package model
+
+import (
+	"time"
+
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// Options say how one run is made and what it records beside the series.
+type Options struct {
+	Seed uint64
+	// Events records what each component did, and why.
+	Events bool
+	// Explain picks the workloads, by name, whose scheduling decisions are kept in full,
+	// those before time zero included. It needs Events.
+	Explain func(workload string) bool
+	// DelayPoints records every occasion at which Delays could act.
+	DelayPoints bool
+	// Delays lengthens chosen watch events, requests and passes.
+	Delays map[trace.Site]time.Duration
+	// EveryPoll runs even the polls that can change nothing. The result is the same.
+	EveryPoll bool
+}

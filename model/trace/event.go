@@ -1,0 +1,156 @@
+package trace
+
+import "time"
+
+// EventID is an event's position in Trace.Events, counted from 1. Zero is no event.
+type EventID int32
+
+// Event is one thing that a component did, or declined to do.
+type Event struct {
+	// At is negative for the few events kept from before time zero.
+	At time.Duration
+	// Began is when the pass that did it started.
+	Began time.Duration
+	Cause EventID
+	// Workload and Cluster are indexes, or None.
+	Workload, Cluster int32
+	// From and To are counts or seconds, as the Reason says.
+	From, To int32
+	// Component is upstream's name for the controller, or "timeline", a GitOps tool or "member".
+	Component string
+	Reason    Reason
+	Detail    string
+	// Decision is set on the scheduler's events for the workloads that the run was asked to explain.
+	Decision *Decision
+}
+
+// Reason says what happened. The comment on each says what its event's other fields hold.
+type Reason string
+
+// What users and tools do.
+const (
+	StepPlayed    Reason = "StepPlayed"    // Detail: the step's text
+	ObjectApplied Reason = "ObjectApplied" // Detail: the object's name
+	ObjectDeleted Reason = "ObjectDeleted" // Detail: the object's name
+	ObjectRefused Reason = "ObjectRefused" // Detail: why
+	SyncWaiting   Reason = "SyncWaiting"   // Detail: the object whose health holds up the next wave
+	DriftReverted Reason = "DriftReverted" // Detail: the object's name
+	ProcessDown   Reason = "ProcessDown"   // Detail: the process; Cluster for an agent
+	ProcessUp     Reason = "ProcessUp"     // as ProcessDown
+)
+
+// Cluster health and taints. Cluster is set on all.
+const (
+	ProbeFailed     Reason = "ProbeFailed"     // the first in a row; To: the threshold in seconds
+	ProbeSucceeded  Reason = "ProbeSucceeded"  // likewise
+	ClusterReady    Reason = "ClusterReady"    //
+	ClusterNotReady Reason = "ClusterNotReady" // Detail: False or Unknown
+	TaintAdded      Reason = "TaintAdded"      // Detail: key:effect
+	TaintRemoved    Reason = "TaintRemoved"    // Detail: key:effect
+	ClusterRemoved  Reason = "ClusterRemoved"  //
+	WatchResumed    Reason = "WatchResumed"    // Karmada hears from the member again
+)
+
+// From a template to its binding. Workload is set on all.
+const (
+	PolicyClaimed   Reason = "PolicyClaimed"   // Detail: the policy
+	PolicyReleased  Reason = "PolicyReleased"  // Detail: the policy
+	PolicyPreempted Reason = "PolicyPreempted" // Detail: the policy that took it
+	NoPolicy        Reason = "NoPolicy"        //
+	BindingUpdated  Reason = "BindingUpdated"  // From, To: replicas; Detail: the policy
+	BindingHeld     Reason = "BindingHeld"     // the detector did not write the binding; Detail: why
+	RebalanceAsked  Reason = "RebalanceAsked"  // Detail: the rebalancer, which reports success
+	DependencyBound Reason = "DependencyBound" // Detail: the workload that needs it
+)
+
+// Scheduling. Workload is set on all.
+const (
+	Scheduled       Reason = "Scheduled"       // spec.clusters changed; Detail: the affinity term, if any
+	ScheduleKept    Reason = "ScheduleKept"    // a pass moved nothing; Detail: why
+	ScheduleFailed  Reason = "ScheduleFailed"  // Detail: NoClusterFit, Unschedulable or SchedulerError, a colon, and why
+	Descheduled     Reason = "Descheduled"     // Cluster; From, To: replicas
+	Autoscaled      Reason = "Autoscaled"      // From, To: replicas; Detail: why; Cluster for an HPA in a member
+	AutoscalerHeld  Reason = "AutoscalerHeld"  // To: the proposal that it did not follow; Detail: why
+	AutoscalerError Reason = "AutoscalerError" // Detail: the error
+)
+
+// Eviction. Workload and Cluster, the one being left, are set on all.
+const (
+	TaintTolerated  Reason = "TaintTolerated"  // To: seconds left, or None for ever; Detail: the taint's key
+	EvictionQueued  Reason = "EvictionQueued"  // it is due, and waits for a worker
+	EvictionOff     Reason = "EvictionOff"     // Workload is None; Detail: the gate or flag that is off
+	UnhealthyNoted  Reason = "UnhealthyNoted"  // To: the toleration in seconds
+	Evicted         Reason = "Evicted"         // From: replicas; Detail: the purge mode
+	EvictionFailed  Reason = "EvictionFailed"  // Detail: why
+	EvictionWaiting Reason = "EvictionWaiting" // Detail: what the task waits for
+	EvictionEnded   Reason = "EvictionEnded"   // Detail: EndedHealthy, EndedTimeout or EndedByUser
+)
+
+// Why an eviction task ended.
+const (
+	EndedHealthy = "every target reports Healthy"
+	EndedTimeout = "its time ran out"
+	EndedByUser  = "a user released it"
+)
+
+// Dispatch and status. Workload and Cluster are set on all.
+const (
+	WorkCreated    Reason = "WorkCreated"    // To: replicas
+	WorkUpdated    Reason = "WorkUpdated"    // From, To: replicas
+	WorkDeleted    Reason = "WorkDeleted"    // it is terminating
+	WorkHeld       Reason = "WorkHeld"       // the binding controller could not write it; Detail: why
+	DispatchHeld   Reason = "DispatchHeld"   // execution could not apply or delete it; Detail: why
+	CopyCreated    Reason = "CopyCreated"    // To: replicas; Detail: preserved state labels, if any
+	CopyUpdated    Reason = "CopyUpdated"    // From, To: replicas
+	CopyDeleted    Reason = "CopyDeleted"    // From: replicas
+	CopyAbandoned  Reason = "CopyAbandoned"  // its Work is gone and it stays; Detail: why
+	HealthReported Reason = "HealthReported" // on the Work; Detail: Healthy or Unhealthy
+	HealthGathered Reason = "HealthGathered" // on the binding; Detail: Healthy, Unhealthy or Unknown
+)
+
+// Inside a member. Workload and Cluster are set on all.
+const (
+	PodsReady      Reason = "PodsReady"      // From, To: serving pods
+	PodsLost       Reason = "PodsLost"       // From, To: serving pods
+	PodsPending    Reason = "PodsPending"    // From, To: pods that fit on no node
+	RolloutStarted Reason = "RolloutStarted" // From: the pods to be replaced
+	JobFinished    Reason = "JobFinished"    // Detail: Complete or Failed
+)
+
+// The machinery. These are recorded only in a run with delays.
+const (
+	Delayed   Reason = "Delayed"   // Detail: the delay point; To: milliseconds
+	StaleRead Reason = "StaleRead" // Detail: the object; From: the version read; To: the version stored
+)
+
+// Decision is the scheduler's account of one pass.
+type Decision struct {
+	// Trigger says why the pass acted, or why it did not.
+	Trigger  string    `json:"trigger"`
+	Attempts []Attempt `json:"attempts,omitempty"`
+}
+
+// Attempt is the try of one affinity term.
+type Attempt struct {
+	Affinity string `json:"affinity,omitempty"`
+	// Failure is empty if the attempt succeeded.
+	Failure  string           `json:"failure,omitempty"`
+	Clusters []ClusterVerdict `json:"clusters"`
+}
+
+// ClusterVerdict is what an attempt made of one cluster.
+type ClusterVerdict struct {
+	Cluster string `json:"cluster"`
+	// Refusals lists every filter that refused it; the other fields count only if there is none.
+	Refusals []Refusal `json:"refusals,omitempty"`
+	Score    int32     `json:"score"`
+	Free     int64     `json:"free"`
+	Selected bool      `json:"selected"`
+	Share    int32     `json:"share"`
+}
+
+// Refusal is one filter's objection.
+type Refusal struct {
+	Filter string `json:"filter"`
+	Detail string `json:"detail,omitempty"`
+}
