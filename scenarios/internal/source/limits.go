@@ -1,0 +1,17 @@
+package source
+
+// The limits on input. Each is far above real use, and is checked before the work that it bounds.
+const (
+	// MaxFileBytes bounds one file, after it is unzipped.
+	MaxFileBytes = 256 << 20
+	// MaxFiles bounds what one folder or glob may stand for.
+	MaxFiles = 500_000
+	// MaxDocuments bounds the documents and List items of one file.
+	MaxDocuments = 1_000_000
+	// MaxValues bounds the keys and values of one document or List item, with its aliases expanded.
+	MaxValues = 2_000_000
+	// MaxDepth bounds nesting.
+	MaxDepth = 200
+	// MaxExpansion bounds how many times its written size a document may be once its aliases are expanded.
+	MaxExpansion = 100
+)
