@@ -91,6 +91,8 @@ type ControllerFlags struct {
 	PolicySyncs, ClusterPolicySyncs, DependencySyncs     int
 	// Skips reports whether the skipped-propagating flags hide an object from the detector.
 	Skips func(*Meta) bool
+	// SkippedNamespaces and SkippedAPIs are the values of the two flags that Skips is made from.
+	SkippedNamespaces, SkippedAPIs string
 
 	Autoscaler AutoscalerFlags
 }
