@@ -1,0 +1,190 @@
+package release
+
+import (
+	"slices"
+
+	"github.com/karmasim/karmasim/model/api"
+)
+
+// behaviour is one change between releases.
+type behaviour struct {
+	name  string
+	field func(*api.Behaviours) *bool
+	// from is the first minor release with the change; backports are the first patches of older lines with it.
+	from          int
+	backports     []version
+	before, after string
+}
+
+func (b *behaviour) in(v version) bool {
+	return v.minor >= b.from || slices.ContainsFunc(b.backports, func(first version) bool {
+		return v.minor == first.minor && v.patch >= first.patch
+	})
+}
+
+var behaviours = []behaviour{
+	// The scheduler.
+	{"WebsterDivision", func(b *api.Behaviours) *bool { return &b.WebsterDivision }, 16, nil,
+		"Shares are rounded down and the rest goes to the heaviest clusters, with random ties",
+		"Replicas are divided by Webster's method, with ties settled by the template's UID"},
+	{"ZeroReplicasIsWorkload", func(b *api.Behaviours) *bool { return &b.ZeroReplicasIsWorkload }, 16, nil,
+		"A binding with 0 replicas is placed on every selected cluster",
+		"With requests or node constraints it is removed from its clusters"},
+	{"ScaleDownUsesSelected", func(b *api.Behaviours) *bool { return &b.ScaleDownUsesSelected }, 17, nil,
+		"A dynamic or aggregated scale-down can leave replicas on a refused cluster",
+		"It uses selected clusters only"},
+	{"ShortageIsUnschedulable", func(b *api.Behaviours) *bool { return &b.ShortageIsUnschedulable }, 18, []version{{15, 8}, {16, 5}, {17, 2}},
+		"Lack of capacity is a SchedulerError",
+		"It is Unschedulable, which the priority queue retries after 5 minutes"},
+	{"CurrentClustersPassAPIFilter", func(b *api.Behaviours) *bool { return &b.CurrentClustersPassAPIFilter }, 15, nil,
+		"A current cluster whose complete API list lacks the kind is refused",
+		"A current cluster always passes APIEnablement"},
+	{"AnyZoneMatches", func(b *api.Behaviours) *bool { return &b.AnyZoneMatches }, 18, nil,
+		"A zone selector with In needs all of a cluster's zones listed",
+		"One listed zone is enough"},
+	{"ModelsCapPodsPerNode", func(b *api.Behaviours) *bool { return &b.ModelsCapPodsPerNode }, 18, nil,
+		"Resource models are set aside for a request that they do not list",
+		"Such a request fits nowhere, and a modelled node takes at most 110 pods"},
+	{"OverflowAffinities", func(b *api.Behaviours) *bool { return &b.OverflowAffinities }, 18, nil,
+		"There is no overflowAffinities",
+		"Replicas spill into overflow groups"},
+	{"RebalanceRestartsAffinities", func(b *api.Behaviours) *bool { return &b.RebalanceRestartsAffinities }, 19, nil,
+		"A rebalance resumes at the current clusterAffinities term",
+		"It starts at the first term, so workloads fail back"},
+	{"SpreadSurvivesEmptyGroup", func(b *api.Behaviours) *bool { return &b.SpreadSurvivesEmptyGroup }, 17, []version{{14, 10}, {15, 6}, {16, 3}},
+		"The scheduler crashes on a duplicated binding spread over a group with no room",
+		"Such a group ranks last"},
+	{"QuotaExceededReason", func(b *api.Behaviours) *bool { return &b.QuotaExceededReason }, 15, nil,
+		"A result refused by a quota is a SchedulerError",
+		"It is QuotaExceeded"},
+	{"EstimatorsAskedOnce", func(b *api.Behaviours) *bool { return &b.EstimatorsAskedOnce }, 15, nil,
+		"Estimators are asked again for a scale-up or fresh division",
+		"They are asked once an attempt"},
+	{"BackoffEndsInTimeOrder", func(b *api.Behaviours) *bool { return &b.BackoffEndsInTimeOrder }, 17, []version{{14, 10}, {15, 6}, {16, 3}},
+		"In the priority queue, a higher priority that is backing off holds up the rest",
+		"Back-off ends in order of time"},
+	{"SweepInPriorityOrder", func(b *api.Behaviours) *bool { return &b.SweepInPriorityOrder }, 19, nil,
+		"The scheduler may start on a binding before a sweep has released the rest",
+		"One sweep releases bindings in order of priority"},
+	{"ComponentsScheduled", func(b *api.Behaviours) *bool { return &b.ComponentsScheduled }, 16, nil,
+		"MultiplePodTemplatesScheduling does not reach the scheduler",
+		"Workloads with several components are placed whole"},
+	{"ComponentsRescheduleWhenEmpty", func(b *api.Behaviours) *bool { return &b.ComponentsRescheduleWhenEmpty }, 17, []version{{16, 2}},
+		"A divided multi-component binding that lost its cluster stays without one",
+		"It is scheduled again"},
+	{"ComponentsNeedOneSet", func(b *api.Behaviours) *bool { return &b.ComponentsNeedOneSet }, 18, []version{{16, 6}, {17, 3}},
+		"A multi-component workload can be sent to a cluster with no room",
+		"Selection asks for room for one whole set"},
+	{"SingleComponentSetEstimate", func(b *api.Behaviours) *bool { return &b.SingleComponentSetEstimate }, 18, nil,
+		"Whole sets are estimated for two or more components",
+		"For a single component too"},
+	{"ComponentReplicasInResult", func(b *api.Behaviours) *bool { return &b.ComponentReplicasInResult }, 19, nil,
+		"spec.clusters names only the cluster of a multi-component workload",
+		"It records each component's replicas"},
+
+	// Admission.
+	{"NoDefaultTolerations", func(b *api.Behaviours) *bool { return &b.NoDefaultTolerations }, 15, nil,
+		"Every policy tolerates the not-ready and unreachable NoExecute taints for 300 s",
+		"Policies get no default tolerations"},
+	{"ClusterFailoverField", func(b *api.Behaviours) *bool { return &b.ClusterFailoverField }, 15, nil,
+		"Only a flag chooses the purge mode of a cluster failover",
+		"A policy's failover.cluster can, and can preserve state"},
+	{"NewPurgeModeNames", func(b *api.Behaviours) *bool { return &b.NewPurgeModeNames }, 15, nil,
+		"Purge modes are Immediately and Graciously",
+		"They are Directly and Gracefully"},
+	{"OldPurgeModeNamesRejected", func(b *api.Behaviours) *bool { return &b.OldPurgeModeNamesRejected }, 19, nil,
+		"Immediately and Graciously are accepted",
+		"They are refused"},
+	{"AliasLabelValidated", func(b *api.Behaviours) *bool { return &b.AliasLabelValidated }, 15, nil,
+		"Any aliasLabelName is accepted",
+		"It must be a valid label name"},
+	{"ForeignSelectorRejected", func(b *api.Behaviours) *bool { return &b.ForeignSelectorRejected }, 17, nil,
+		"A namespaced policy may name another namespace in a selector",
+		"That is refused"},
+	{"WorkloadAffinityField", func(b *api.Behaviours) *bool { return &b.WorkloadAffinityField }, 17, nil,
+		"There is no workloadAffinity",
+		"A placement can keep workloads together or apart"},
+	{"StricterPolicyValidation", func(b *api.Behaviours) *bool { return &b.StricterPolicyValidation }, 18, nil,
+		"Lt and Gt tolerations and empty field overriders are accepted",
+		"They are refused"},
+
+	// The detector and the interpreter.
+	{"ReplicaSetInterpreted", func(b *api.Behaviours) *bool { return &b.ReplicaSetInterpreted }, 16, nil,
+		"A ReplicaSet is a plain object",
+		"It has replicas, health and dependencies"},
+	{"DetectorSharesKey", func(b *api.Behaviours) *bool { return &b.DetectorSharesKey }, 15, []version{{14, 4}},
+		"Detector passes caused by a policy and by its template can overlap",
+		"They take turns"},
+	{"SuspensionClears", func(b *api.Behaviours) *bool { return &b.SuspensionClears }, 15, []version{{14, 4}},
+		"Suspension stays on a binding when the policy drops it",
+		"It is cleared"},
+	{"DeletionReleasesUnbound", func(b *api.Behaviours) *bool { return &b.DeletionReleasesUnbound }, 15, []version{{14, 4}},
+		"Deleting a policy leaves its claim on templates that have no binding",
+		"It releases them"},
+	{"PolicyPassOnGenerationOnly", func(b *api.Behaviours) *bool { return &b.PolicyPassOnGenerationOnly }, 18, nil,
+		"Any update of a policy starts a policy pass",
+		"Only a change of its spec does"},
+	{"WorkerPriorityQueues", func(b *api.Behaviours) *bool { return &b.WorkerPriorityQueues }, 16, nil,
+		"ControllerPriorityQueue leaves out the detector's and other free-standing queues",
+		"It covers them"},
+	{"SharedDependencyMerges", func(b *api.Behaviours) *bool { return &b.SharedDependencyMerges }, 16, nil,
+		"A shared dependency follows one parent's conflict and preservation settings",
+		"It takes Overwrite and preservation if any parent has them"},
+
+	// Dispatch and status.
+	{"DirectlyWaits", func(b *api.Behaviours) *bool { return &b.DirectlyWaits }, 15, nil,
+		"Purge mode Directly makes new Works while the old one is being deleted",
+		"New Works wait until the old one is gone"},
+	{"ShareForAnyWorkload", func(b *api.Behaviours) *bool { return &b.ShareForAnyWorkload }, 17, nil,
+		"Scaling to 0 reaches members without the scheduler",
+		"It waits for the scheduler if the pod has requirements"},
+	{"DuplicatedUsesShare", func(b *api.Behaviours) *bool { return &b.DuplicatedUsesShare }, 15, []version{{14, 1}},
+		"Scaling a duplicated workload reaches members without the scheduler",
+		"Members get the count in spec.clusters"},
+	{"CompletionsByName", func(b *api.Behaviours) *bool { return &b.CompletionsByName }, 18, []version{{16, 5}, {17, 2}},
+		"A Job's completions go to clusters by position",
+		"They go by name"},
+	{"MemberTimeout", func(b *api.Behaviours) *bool { return &b.MemberTimeout }, 16, nil,
+		"Requests to members never time out",
+		"They time out after 32 s"},
+	{"MemberUpdateQuickRetry", func(b *api.Behaviours) *bool { return &b.MemberUpdateQuickRetry }, 17, nil,
+		"A conflict in a member goes straight to back-off",
+		"It is first retried quickly"},
+	{"SuspensionStopsRecreate", func(b *api.Behaviours) *bool { return &b.SuspensionStopsRecreate }, 15, []version{{14, 2}},
+		"A deleted member object is re-created under suspension",
+		"It stays deleted"},
+	{"ExecutionRepairsDrift", func(b *api.Behaviours) *bool { return &b.ExecutionRepairsDrift }, 19, nil,
+		"The work status controller repairs drift in members, Ready or not",
+		"The execution controller does, with its Ready check and back-off"},
+	{"ClientFailureUsesTimeout", func(b *api.Behaviours) *bool { return &b.ClientFailureUsesTimeout }, 18, []version{{15, 9}, {16, 6}, {17, 3}},
+		"Failing to build a member's client makes it not Ready at once",
+		"The failure threshold applies"},
+
+	// Eviction.
+	{"PacedEviction", func(b *api.Behaviours) *bool { return &b.PacedEviction }, 16, nil,
+		"Evictions are not paced",
+		"They follow resource-eviction-rate, three every 2 s by default"},
+	{"OnlyDueBindingsQueued", func(b *api.Behaviours) *bool { return &b.OnlyDueBindingsQueued }, 19, []version{{16, 8}, {17, 5}, {18, 2}},
+		"Every binding on a tainted cluster is queued at each rescan",
+		"Only those that are due for eviction"},
+	{"LockedEvictionPatch", func(b *api.Behaviours) *bool { return &b.LockedEvictionPatch }, 18, []version{{15, 7}, {16, 4}, {17, 1}},
+		"Graceful eviction can erase a new task, or end one on a stale reading",
+		"Its patch conflicts instead"},
+	{"LockedTaintPolicyPatch", func(b *api.Behaviours) *bool { return &b.LockedTaintPolicyPatch }, 18, nil,
+		"A ClusterTaintPolicy's patch can drop a taint written at the same moment",
+		"It conflicts instead"},
+	{"PurgeFlagForClusterScoped", func(b *api.Behaviours) *bool { return &b.PurgeFlagForClusterScoped }, 15, []version{{14, 1}},
+		"The purge-mode flag leaves out cluster-scoped bindings",
+		"It applies to them"},
+	{"PurgeModeAfterToleration", func(b *api.Behaviours) *bool { return &b.PurgeModeAfterToleration }, 15, []version{{14, 4}},
+		"An eviction after a toleration ran out is always graceful",
+		"It has the configured purge mode"},
+	{"GracePeriodStaysWithItsTask", func(b *api.Behaviours) *bool { return &b.GracePeriodStaysWithItsTask }, 17, []version{{14, 10}, {15, 6}, {16, 3}},
+		"A task's gracePeriodSeconds carries over to later tasks",
+		"It applies to that task only"},
+
+	// Autoscaling.
+	{"CronScalesFromZero", func(b *api.Behaviours) *bool { return &b.CronScalesFromZero }, 17, []version{{14, 10}, {15, 6}, {16, 3}},
+		"A CronFederatedHPA reports success on a workload at 0 and changes nothing",
+		"It scales the workload up"},
+}
