@@ -1,0 +1,51 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "sim",
+		Short: "Play failovers, rollouts and outages on a model of Karmada",
+		Long: `sim plays a scenario on a model of Karmada and its member clusters, in virtual time,
+and reports what was down, for how long and why.
+
+Exit status: 0 fine; 1 an expectation, baseline or drill is broken; 2 bad input or usage.`,
+		Example: `  sim run failback.yaml
+  sim run failback.yaml --set karmada.version=v1.19`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(usageError)
+	root.AddCommand(
+		newReportCommand(),
+	)
+	return root
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+}
+
+// oneFile is the Args of a command that takes one file. What says what the file holds.
+func oneFile(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return usageError(cmd, fmt.Errorf("%s takes one %s, and was given %d", cmd.Name(), what, len(args)))
+		}
+		return nil
+	}
+}
+
+// filesEnding completes paths that have one of the endings, given without a dot.
+func filesEnding(endings ...string) cobra.CompletionFunc {
+	return cobra.FixedCompletions(endings, cobra.ShellCompDirectiveFilterFileExt)
+}
+
+// complete attaches a completion to a flag that the command has just declared.
+func complete(cmd *cobra.Command, flag string, completion cobra.CompletionFunc) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, completion))
+}

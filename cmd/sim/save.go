@@ -1,0 +1,138 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+)
+
+var errInterrupted = errors.New("interrupted")
+
+// checkWritable finds out, before any work is done, whether saveFile will be able to write a path.
+// It refuses a path that is one of the inputs.
+func checkWritable(path string, inputs ...string) error {
+	if existing, err := os.Stat(path); err == nil {
+		switch {
+		case existing.IsDir():
+			return fmt.Errorf("cannot write %s: it is a folder; name a file", path)
+		case !existing.Mode().IsRegular():
+			return nil
+		}
+		for _, input := range inputs {
+			if other, err := os.Stat(input); err == nil && os.SameFile(existing, other) {
+				return fmt.Errorf("cannot write %s: it is also an input; name another file", path)
+			}
+		}
+		// A rename would replace even a file that its owner has made read-only.
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return cannotWrite(path, err)
+		}
+		_ = file.Close()
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return cannotWrite(path, err)
+	}
+	draft, err := createDraft(resolved(path))
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	return errors.Join(draft.Close(), os.Remove(draft.Name()))
+}
+
+// saveFile replaces a file in one step: after an error or an interrupt it is as it was.
+func saveFile(path string, write func(io.Writer) error) error {
+	existing, err := os.Stat(path)
+	if err == nil && !existing.Mode().IsRegular() {
+		return writeThrough(path, write)
+	}
+	interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	target := resolved(path)
+	draft, err := createDraft(target)
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	defer func() {
+		_ = draft.Close()
+		_ = os.Remove(draft.Name())
+	}()
+	if existing != nil {
+		if err := draft.Chmod(existing.Mode().Perm()); err != nil {
+			return cannotWrite(path, err)
+		}
+	}
+	if err := write(draftWriter{draft, path, interrupt.Done()}); err != nil {
+		return err
+	}
+	if err := errors.Join(draft.Sync(), draft.Close()); err != nil {
+		return cannotWrite(path, err)
+	}
+	if interrupt.Err() != nil {
+		return errInterrupted
+	}
+	return cannotWrite(path, os.Rename(draft.Name(), target))
+}
+
+// writeThrough serves devices and named pipes, which must not be replaced.
+func writeThrough(path string, write func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	return errors.Join(write(file), file.Close())
+}
+
+// resolved follows symbolic links, so that a link stays one.
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+// createDraft does not use os.CreateTemp, whose files only their owner can read.
+func createDraft(target string) (*os.File, error) {
+	return os.OpenFile(filepath.Join(filepath.Dir(target), ".sim-"+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+}
+
+// draftWriter stops at an interrupt, and names the user's file in errors.
+type draftWriter struct {
+	file      *os.File
+	path      string
+	interrupt <-chan struct{}
+}
+
+func (w draftWriter) Write(data []byte) (int, error) {
+	select {
+	case <-w.interrupt:
+		return 0, errInterrupted
+	default:
+		n, err := w.file.Write(data)
+		return n, cannotWrite(w.path, err)
+	}
+}
+
+func cannotWrite(path string, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("cannot write %s: the folder %s does not exist; create it first", path, filepath.Dir(path))
+	}
+	return fmt.Errorf("cannot write %s: %w; choose another place", path, withoutPath(err))
+}
+
+// withoutPath strips what os adds to an error, for a message that names the file itself.
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}

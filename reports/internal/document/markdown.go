@@ -1,0 +1,88 @@
+package document
+
+import (
+	"bufio"
+	"io"
+	"strings"
+)
+
+// WriteMarkdown writes the document in GitHub's flavour of Markdown.
+func (d *Document) WriteMarkdown(out io.Writer) error {
+	buffered := bufio.NewWriter(out)
+	gap := ""
+	for _, block := range d.Blocks {
+		if lines := markdownLines(block); len(lines) > 0 {
+			_, _ = buffered.WriteString(gap + strings.Join(lines, "\n") + "\n")
+			gap = "\n"
+		}
+	}
+	return buffered.Flush()
+}
+
+func markdownLines(block Block) (lines []string) {
+	switch block := block.(type) {
+	case Heading:
+		return []string{strings.Repeat("#", max(block.Level, 1)) + " " + markdownText(block.Text)}
+	case Paragraph:
+		var words []string
+		for _, span := range block {
+			words = append(words, markdownSpan(span.Text, span.Tone))
+		}
+		return []string{strings.Join(words, " ")}
+	case Note:
+		return []string{"> " + markdownText(string(block))}
+	case List:
+		for _, item := range block {
+			lines = append(lines, "- "+strings.TrimSpace(markdownSpan(item.Label, Strong)+" "+markdownText(item.Text)))
+		}
+	case Drawing:
+		for _, line := range block {
+			lines = append(lines, strings.TrimRight(Printable(line.String()), " "))
+		}
+		return fenced("text", lines)
+	case Command:
+		return fenced("sh", []string{Printable(string(block))})
+	case *Table:
+		return markdownTable(block)
+	}
+	return lines
+}
+
+func markdownSpan(text string, tone Tone) string {
+	if text = markdownText(text); text != "" && (tone == Strong || tone == Bad) {
+		return "**" + text + "**"
+	}
+	return text
+}
+
+// fenced uses a fence longer than any inside, so that the text cannot close it.
+func fenced(language string, lines []string) []string {
+	text, fence := strings.Join(lines, "\n"), "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return []string{fence + language, text, fence}
+}
+
+func markdownTable(table *Table) []string {
+	line := func(text func(column int) string) string {
+		cells := make([]string, len(table.Columns))
+		for i := range cells {
+			cells[i] = text(i)
+		}
+		return "| " + strings.Join(cells, " | ") + " |"
+	}
+	lines := []string{
+		line(func(i int) string { return markdownText(table.Columns[i].Title) }),
+		line(func(i int) string {
+			if table.Columns[i].Numeric {
+				return "---:"
+			}
+			return "---"
+		}),
+	}
+	for _, row := range table.Rows {
+		lines = append(lines, line(func(i int) string { return markdownSpan(cell(row, i).Text, cell(row, i).Tone) }))
+	}
+	return lines
+}

@@ -1,0 +1,42 @@
+// Package outcome holds what every rendering of a run starts from.
+package outcome
+
+import (
+	"github.com/karmasim/karmasim/model/trace"
+	"github.com/karmasim/karmasim/reports/internal/figure"
+)
+
+// Run is a trace with its figures and the verdicts on its expectations.
+type Run struct {
+	*trace.Trace
+	Figures      figure.Sheet
+	Expectations []Expectation
+	// Recorded marks a recording of a real Karmada, which has no seed, steps, events or real cluster states.
+	Recorded bool
+}
+
+// Expectation is the verdict on one of a scenario's expectations.
+type Expectation struct {
+	Expect string `json:"expect"`
+	Actual string `json:"actual"`
+	OK     bool   `json:"ok"`
+}
+
+// Broken lists the expectations that do not hold.
+func (r *Run) Broken() []Expectation {
+	var broken []Expectation
+	for _, expectation := range r.Expectations {
+		if !expectation.OK {
+			broken = append(broken, expectation)
+		}
+	}
+	return broken
+}
+
+// Event returns the event with an ID, or nil if the trace does not have it.
+func (r *Run) Event(id trace.EventID) *trace.Event {
+	if id < 1 || int(id) > len(r.Events) {
+		return nil
+	}
+	return &r.Events[id-1]
+}

@@ -1,0 +1,156 @@
+// Package series reads a trace's series as a result states them: a first point at time zero,
+// then one point for each moment at which the value really changed.
+package series
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// Entry is one cluster's count.
+type Entry struct{ Cluster, Count int32 }
+
+// Counts is the value of a series of counts by cluster, in the order of the clusters.
+type Counts []Entry
+
+// Total adds up the counts.
+func (c Counts) Total() int {
+	total := 0
+	for _, entry := range c {
+		total += int(entry.Count)
+	}
+	return total
+}
+
+// Of returns a cluster's count, and whether it is listed.
+func (c Counts) Of(cluster int32) (int32, bool) {
+	if i, ok := c.find(cluster); ok {
+		return c[i].Count, true
+	}
+	return 0, false
+}
+
+func (c Counts) find(cluster int32) (int, bool) {
+	return slices.BinarySearchFunc(c, cluster, func(e Entry, cluster int32) int { return cmp.Compare(e.Cluster, cluster) })
+}
+
+func (c Counts) with(cluster, count int32) Counts {
+	i, listed := c.find(cluster)
+	switch {
+	case count == trace.None && listed:
+		return slices.Delete(c, i, i+1)
+	case count == trace.None:
+		return c
+	case listed:
+		c[i].Count = count
+		return c
+	}
+	return slices.Insert(c, i, Entry{cluster, count})
+}
+
+// Snapshot is a point of a series of counts by cluster.
+// Its slices are reused, and hold only until the next point.
+type Snapshot struct {
+	At             time.Duration
+	Before, Counts Counts
+	Cause          trace.EventID
+}
+
+// Listed walks a series in which a cluster can be there with 0: scheduled, deployed, evicting, finished.
+func Listed(changes []trace.Change) iter.Seq[Snapshot] { return snapshots(changes, false) }
+
+// Pods walks a series in which a cluster without pods has no entry: serving and pending.
+func Pods(changes []trace.Change) iter.Seq[Snapshot] { return snapshots(changes, true) }
+
+func snapshots(changes []trace.Change, dropZeros bool) iter.Seq[Snapshot] {
+	return func(yield func(Snapshot) bool) {
+		var now Snapshot
+		for next := 0; ; now.At = changes[next].At {
+			now.Before = append(now.Before[:0], now.Counts...)
+			for ; next < len(changes) && changes[next].At <= now.At; next++ {
+				change := changes[next]
+				if dropZeros && change.Count == 0 {
+					change.Count = trace.None
+				}
+				now.Counts = now.Counts.with(change.Cluster, change.Count)
+				now.Cause = change.Cause
+			}
+			if now.At == 0 {
+				now.Cause = 0
+			}
+			if (now.At == 0 || !slices.Equal(now.Before, now.Counts)) && !yield(now) || next == len(changes) {
+				return
+			}
+		}
+	}
+}
+
+// At returns the value that a walk has at a time.
+func At(walk iter.Seq[Snapshot], at time.Duration) Counts {
+	var counts Counts
+	for point := range walk {
+		if point.At > at {
+			return point.Before
+		}
+		counts = point.Counts
+	}
+	return counts
+}
+
+// Values walks a series of single values. One without points has the zero value throughout.
+func Values[V bool | int32 | int64 | string](points []trace.Point[V]) iter.Seq[trace.Point[V]] {
+	return distinct(points, func(a, b V) bool { return a == b })
+}
+
+// Lists walks a series of lists.
+func Lists(points []trace.Point[[]string]) iter.Seq[trace.Point[[]string]] {
+	return distinct(points, slices.Equal[[]string])
+}
+
+// States walks a cluster's real state. A recording does not have it, and yields "" throughout.
+func States(cluster *trace.Cluster) iter.Seq[trace.Point[string]] { return Values(cluster.State) }
+
+func distinct[V bool | int32 | int64 | string | []string](points []trace.Point[V], equal func(a, b V) bool) iter.Seq[trace.Point[V]] {
+	return func(yield func(trace.Point[V]) bool) {
+		var now trace.Point[V]
+		for next := 0; ; now.At = points[next].At {
+			before := now.Value
+			for ; next < len(points) && points[next].At <= now.At; next++ {
+				now.Value, now.Cause = points[next].Value, points[next].Cause
+			}
+			if now.At == 0 {
+				now.Cause = 0
+			}
+			if (now.At == 0 || !equal(before, now.Value)) && !yield(now) || next == len(points) {
+				return
+			}
+		}
+	}
+}
+
+// ValueAt returns the value that a series of single values has at a time.
+func ValueAt[V bool | int32 | int64 | string | []string](points []trace.Point[V], at time.Duration) V {
+	after, _ := slices.BinarySearchFunc(points, at+1, func(p trace.Point[V], at time.Duration) int { return cmp.Compare(p.At, at) })
+	if after == 0 {
+		var zero V
+		return zero
+	}
+	return points[after-1].Value
+}
+
+// Names lists the clusters of a value, sorted.
+func Names(counts Counts, clusters []trace.Cluster) []string {
+	names := make([]string, len(counts))
+	for i, entry := range counts {
+		names[i] = clusters[entry.Cluster].Name
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Seconds converts a time to the nearest float, so that 46.3 s prints as 46.3.
+func Seconds(d time.Duration) float64 { return float64(d) / 1e9 }
