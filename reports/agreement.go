@@ -1,0 +1,47 @@
+package reports
+
+import (
+	"github.com/karmasim/karmasim/model/trace"
+	"github.com/karmasim/karmasim/reports/internal/agreement"
+)
+
+// sharpWithinSeconds is twice what the unknown phase of the health probe alone accounts for.
+const sharpWithinSeconds = 5
+
+// Agreement says how well the model matches a recording of a real Karmada.
+type Agreement struct {
+	// Subjects counts the recorded workloads and clusters. One is Reproduced if some one seed gives
+	// all its series: each value that either side holds for 3 s, the other has within 4 s of then.
+	Subjects   int `json:"subjects"`
+	Reproduced int `json:"reproduced"`
+	// Seeds counts the runs that were made: from 20 to 200.
+	Seeds int `json:"seeds"`
+	// Disagreements names each subject that was not reproduced, and each family of workloads
+	// in which excess churn is more or less frequent than the seeds have it.
+	Disagreements []string `json:"disagreements,omitempty"`
+	// DowntimeErrors holds, for each family that was down, the seconds by which the seeds' median misses.
+	DowntimeErrors []float64 `json:"downtimeErrors,omitempty"`
+}
+
+// Against compares a recording with the runs that play gives for seeds from 1 up.
+func Against(recording *Result, play func(seed uint64) (*Result, error)) (Agreement, error) {
+	found, err := agreement.Compare(recording.Trace(), func(seed uint64) (*trace.Trace, error) {
+		result, err := play(seed)
+		if err != nil {
+			return nil, err
+		}
+		return result.Trace(), nil
+	})
+	return Agreement(found), err
+}
+
+// Sharp returns the median of the downtime errors of some recordings, and whether it is at most 5 s.
+// It guards against a model that reproduces everything only because its seeds scatter widely.
+func Sharp(agreements ...Agreement) (medianErrorSeconds float64, ok bool) {
+	var all []float64
+	for _, one := range agreements {
+		all = append(all, one.DowntimeErrors...)
+	}
+	median := agreement.Median(all)
+	return median, median <= sharpWithinSeconds
+}

@@ -1,0 +1,163 @@
+// Package words puts times, figures and events into plain English, the same way in every report.
+// What it returns is raw text, for a document to escape.
+package words
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/karmasim/karmasim/model/trace"
+	"github.com/karmasim/karmasim/reports/internal/figure"
+	"github.com/karmasim/karmasim/reports/internal/series"
+)
+
+const day = 24 * time.Hour
+
+// Duration gives a length of time to about three digits: 12ms, 46.3s, 2m45s, 1h5m, 3d4h.
+func Duration(d time.Duration) string {
+	switch {
+	case d < 0:
+		return "-" + Duration(-max(d, -math.MaxInt64))
+	case d == 0:
+		return "0s"
+	case d < time.Millisecond:
+		return "<1ms"
+	case d < time.Second:
+		return d.Round(time.Millisecond).String()
+	case d < time.Minute:
+		return Exact(d.Round(100 * time.Millisecond))
+	case d < time.Hour:
+		return Exact(d.Round(time.Second))
+	case d < day:
+		return Exact(d.Round(time.Minute))
+	}
+	return Exact(d.Round(time.Hour))
+}
+
+// Exact gives a time in full, without the parts that are zero: 1m, 1m1.25s, 2d3h.
+func Exact(d time.Duration) string {
+	if d < time.Minute {
+		return d.String()
+	}
+	text := ""
+	for _, unit := range []struct {
+		size time.Duration
+		name string
+	}{{day, "d"}, {time.Hour, "h"}, {time.Minute, "m"}} {
+		if d >= unit.size {
+			text += strconv.FormatInt(int64(d/unit.size), 10) + unit.name
+			d %= unit.size
+		}
+	}
+	if d > 0 {
+		text += Number(series.Seconds(d)) + "s"
+	}
+	return text
+}
+
+// Clock gives a moment of a run with a fixed number of decimals, so that a column of them lines up: 1m01.2s.
+func Clock(at time.Duration, decimals int) string {
+	if at < 0 {
+		return "before"
+	}
+	at = at.Truncate(time.Duration(math.Pow10(9 - decimals)))
+	seconds := strconv.FormatFloat(series.Seconds(at%time.Minute), 'f', decimals, 64) + "s"
+	if at >= time.Minute && at%time.Minute < 10*time.Second {
+		seconds = "0" + seconds
+	}
+	minutes, hours := int(at/time.Minute%60), int(at/time.Hour%24)
+	switch {
+	case at < time.Minute:
+		return seconds
+	case at < time.Hour:
+		return fmt.Sprintf("%dm%s", minutes, seconds)
+	case at < day:
+		return fmt.Sprintf("%dh%02dm%s", hours, minutes, seconds)
+	}
+	return fmt.Sprintf("%dd%02dh%02dm%s", at/day, hours, minutes, seconds)
+}
+
+// Seconds is Duration for a figure, which as a sum over a fleet can exceed a time.Duration.
+func Seconds(seconds float64) string {
+	if math.Abs(seconds) > 1e9 {
+		return fmt.Sprintf("%.0fd", seconds/day.Seconds())
+	}
+	return Duration(time.Duration(math.Round(seconds * 1e9)))
+}
+
+// Number gives a number in full, for programs to read. It is empty for a figure that is null.
+func Number(value float64) string {
+	if figure.Never(value) {
+		return ""
+	}
+	return strconv.FormatFloat(value, 'f', -1, 64)
+}
+
+// Figure gives a value, or a mean of values, in a unit that suits the reader.
+func Figure(unit figure.Unit, value float64) string {
+	switch {
+	case figure.Never(value):
+		return "never"
+	case unit == figure.Seconds:
+		return Seconds(value)
+	case unit == figure.Share:
+		return Percent(value)
+	case unit == figure.ReplicaSeconds:
+		return rounded(value) + " pod·s"
+	}
+	return rounded(value)
+}
+
+func rounded(value float64) string {
+	if math.Abs(value) >= 100 {
+		return strconv.FormatFloat(value, 'f', 0, 64)
+	}
+	short, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 3, 64), 64)
+	return Number(short)
+}
+
+// Percent gives a share with as many decimals as it takes not to round it to none or all.
+func Percent(share float64) string {
+	decimals := 1
+	for edge := min(math.Abs(share), math.Abs(1-share)) * 100; edge > 0 && edge < 1 && decimals < 8; edge *= 10 {
+		decimals++
+	}
+	text := strconv.FormatFloat(share*100, 'f', decimals, 64)
+	return strings.TrimSuffix(strings.TrimRight(text, "0"), ".") + "%"
+}
+
+// Count gives a number with its noun, whose plural must end in s: 1 replica, 2 replicas.
+func Count[N int | int32](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// List joins names with commas and "and", giving only the number of those beyond the first few.
+func List(names []string, most int) string {
+	switch {
+	case len(names) < 2:
+		return strings.Join(names, "")
+	case len(names) > most:
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most-1], ", "), len(names)-most+1)
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
+}
+
+// Placement says where replicas are: "member1 (2) and member2 (1)", or "no cluster".
+func Placement(counts series.Counts, clusters []trace.Cluster) string {
+	if len(counts) == 0 {
+		return "no cluster"
+	}
+	names, counted := make([]string, len(counts)), counts.Total() > 0
+	for i, entry := range counts {
+		if names[i] = clusters[entry.Cluster].Name; counted {
+			names[i] += fmt.Sprintf(" (%d)", entry.Count)
+		}
+	}
+	return List(names, 4)
+}
