@@ -1,0 +1,83 @@
+package reports
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/karmasim/karmasim/model/trace"
+	"github.com/karmasim/karmasim/reports/internal/shard"
+)
+
+// Study is a report over many runs, which can be made in shards and merged.
+type Study interface {
+	Report
+	// OK reports whether nothing was found broken.
+	OK() bool
+	Warnings() []trace.Warning
+}
+
+// Shard is slice Index, from 0, of Count. The zero value is the whole.
+type Shard struct{ Index, Count int }
+
+// ParseShard reads I/N.
+func ParseShard(text string) (Shard, error) {
+	before, after, _ := strings.Cut(text, "/")
+	index, indexErr := strconv.Atoi(before)
+	count, countErr := strconv.Atoi(after)
+	if indexErr != nil || countErr != nil || count < 1 {
+		return Shard{}, errors.New("write a shard as I/N, such as 0/4 for the first of four")
+	}
+	if index < 0 || index >= count {
+		return Shard{}, fmt.Errorf("shards count from 0, so I must be from 0 to %d", count-1)
+	}
+	return Shard{index, count}, nil
+}
+
+// Part says how much of a study a report holds. That of a shard is written only as JSON, for Merge.
+type Part struct {
+	Shard Shard
+	// Study is a digest of the inputs, which all shards must share.
+	Study string
+}
+
+// writeStudy writes a whole report in a format, or the state of a shard.
+func writeStudy[R Report, S any](all renderings[R], report R, part Part, command string, state *S, out io.Writer, format Format, view View) error {
+	switch {
+	case part.Shard.Count == 0:
+		return all.write(report, out, format, view)
+	case format != JSON:
+		return fmt.Errorf("a shard is written as JSON, not as %s; merge the shards to get another format", format)
+	}
+	return shard.Write(out, shard.Header{Command: command, Index: part.Shard.Index, Count: part.Shard.Count, Study: part.Study}, state)
+}
+
+// mergers joins the shards of each command, which come checked and in order.
+var mergers = map[string]func([]*shard.File) (Study, error){}
+
+// Merge joins all the shards of a study into the report that one machine would have made.
+// It calls read for the content of each.
+func Merge(names []string, read func(name string) ([]byte, error)) (Study, error) {
+	files := make([]*shard.File, len(names))
+	faults := make([]error, len(names))
+	for i, name := range names {
+		var data []byte
+		if data, faults[i] = read(name); faults[i] == nil {
+			files[i], faults[i] = shard.Read(name, data)
+		}
+	}
+	if err := errors.Join(faults...); err != nil {
+		return nil, err
+	}
+	files, err := shard.Order(files)
+	if err != nil {
+		return nil, err
+	}
+	merge := mergers[files[0].Command]
+	if merge == nil {
+		return nil, fmt.Errorf("%s: this sim cannot merge shards of %q; upgrade sim", files[0].Name, files[0].Command)
+	}
+	return merge(files)
+}
