@@ -68,6 +68,7 @@ const (
 	Scheduled       Reason = "Scheduled"       // spec.clusters changed; Detail: the affinity term, if any
 	ScheduleKept    Reason = "ScheduleKept"    // a pass moved nothing; Detail: why
 	ScheduleFailed  Reason = "ScheduleFailed"  // Detail: NoClusterFit, Unschedulable or SchedulerError, a colon, and why
+	NoCommonTarget  Reason = "NoCommonTarget"  // no one cluster suits its related applications, so it is placed alone; Cluster: the one being left; Detail: the Application
 	Descheduled     Reason = "Descheduled"     // Cluster; From, To: replicas
 	Autoscaled      Reason = "Autoscaled"      // From, To: replicas; Detail: why; Cluster for an HPA in a member
 	AutoscalerHeld  Reason = "AutoscalerHeld"  // To: the proposal that it did not follow; Detail: why
