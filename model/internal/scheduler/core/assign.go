@@ -71,7 +71,7 @@ func (p *pass) place(selected []candidate, replicas int32) *failure {
 
 func (p *pass) give(cluster, replicas int32) {
 	if replicas > 0 {
-		p.result = append(p.result, Share{cluster, replicas})
+		p.result = append(p.result, Share{Cluster: cluster, Replicas: replicas})
 	}
 }
 
@@ -191,7 +191,7 @@ func (p *pass) divide(parties []party, replicas int32) {
 		if !inNameOrder(parties) {
 			slices.SortFunc(parties, func(a, b party) int { return int(a.order - b.order) })
 		}
-		p.claims = webster(parties, replicas, p.binding.OddUID, p.claims)
+		p.claims = webster(parties, replicas, oddUID(p.binding.UID), p.claims)
 	} else {
 		roundDown(parties, replicas, func() bool { return p.draw(2) == 0 })
 	}

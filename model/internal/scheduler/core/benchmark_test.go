@@ -54,7 +54,7 @@ func fleetOf(karmada *api.Karmada, clusters ...*api.Cluster) *Fleet {
 	}
 	fleet := NewFleet(karmada, names)
 	for i, c := range clusters {
-		fleet.Set(int32(i), c)
+		fleet.Set(int32(i), c, false)
 	}
 	return fleet
 }

@@ -16,8 +16,8 @@ type party struct {
 	seats          int32
 }
 
-// OddUID reports whether ties in Webster's method go to the last name for a template with this UID.
-func OddUID(uid string) bool {
+// oddUID reports whether ties in Webster's method go to the last name for a template with this UID.
+func oddUID(uid string) bool {
 	hash := fnv.New32a()
 	_, _ = hash.Write([]byte(uid))
 	return uid != "" && hash.Sum32()&1 == 1

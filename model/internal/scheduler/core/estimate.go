@@ -11,8 +11,8 @@ import (
 type Estimators interface {
 	// Ask reports whether every one of the clusters answers.
 	Ask(clusters []int32) bool
-	// Nodes returns a cluster's nodes as they are now. The result is not kept or changed.
-	Nodes(cluster int32) []Nodes
+	// Fit returns how many whole sets of the components a cluster's nodes take beside the reserved pods.
+	Fit(cluster int32, components, reserved []api.Component) int64
 }
 
 // capacity is a cluster's status, worked into what estimates read. Reservations are already taken off.
@@ -20,7 +20,7 @@ type capacity struct {
 	stale    bool
 	modelled bool
 	left     api.Resources
-	nodes    []Nodes
+	nodes    []nodeRun
 	reserved []reservation
 }
 
@@ -69,7 +69,7 @@ func (f *Fleet) measure(c *cluster) {
 		for _, grade := range c.object.Spec.ResourceModels {
 			for _, counted := range summary.Modelings {
 				if counted.Grade == grade.Grade && counted.Count > 0 {
-					c.nodes = append(c.nodes, Nodes{Count: int64(counted.Count), Free: f.modelledNode(grade)})
+					c.nodes = append(c.nodes, nodeRun{int64(counted.Count), f.modelledNode(grade)})
 				}
 			}
 		}
@@ -113,7 +113,7 @@ func (p *pass) estimate(candidates []candidate) {
 			p.measure(c)
 		}
 		if inSets {
-			candidates[i].free = generalSets(&c.capacity, p.components)
+			candidates[i].free = generalSets(&c.capacity, p.components, math.MaxInt32)
 		} else {
 			candidates[i].free = min(p.generalReplicas(c, b.Requirements), math.MaxInt32)
 		}
@@ -148,7 +148,7 @@ func (f *Fleet) generalReplicas(c *cluster, needs *api.Requirements) int64 {
 	// With nothing requested, these releases add up the largest integer once a node, and the sum wraps.
 	var nodes int64
 	for i := range c.nodes {
-		nodes += c.nodes[i].Count
+		nodes += c.nodes[i].count
 	}
 	return min(c.left.Pods, nodes*math.MaxInt64)
 }
@@ -170,7 +170,7 @@ func requestsInModel(request *api.Resources, model []api.Quantity) (requested, l
 	return requested, listed
 }
 
-func generalSets(c *capacity, components []api.Component) int64 {
+func generalSets(c *capacity, components []api.Component, limit int64) int64 {
 	var set api.Resources
 	for _, component := range components {
 		request, pods := &orNone(component.Requirements).Request, int64(component.Replicas)
@@ -187,7 +187,7 @@ func generalSets(c *capacity, components []api.Component) int64 {
 	}
 	left := c.left
 	left.Pods /= max(set.Pods, 1)
-	sets := min(fits(&left, &set), math.MaxInt32)
+	sets := min(fits(&left, &set), limit)
 	if c.modelled && set.Pods > 0 {
 		return setsOn(c.nodes, components, sets)
 	}
@@ -203,19 +203,19 @@ func (p *pass) refine(candidates []candidate, inSets bool) {
 	if !p.Estimators.Ask(p.asked) {
 		return
 	}
-	for i := range candidates {
-		c := &candidates[i]
-		nodes := p.Estimators.Nodes(c.cluster)
-		if reserved := p.clusters[c.cluster].reserved; len(reserved) > 0 {
-			nodes = slices.Clone(nodes)
-			for _, r := range reserved {
-				nodes, _ = packSet(nodes, r.pods)
-			}
-		}
-		if inSets {
-			c.free = setsOn(nodes, p.components, c.free)
-		} else {
-			c.free = min(c.free, replicasOn(nodes, orNone(p.binding.Requirements)))
-		}
+	set := p.components
+	if !inSets {
+		set = []api.Component{{Replicas: 1, Requirements: p.binding.Requirements}}
 	}
+	for i := range candidates {
+		candidates[i].free = min(candidates[i].free, p.accurateSets(candidates[i].cluster, set))
+	}
+}
+
+func (f *Fleet) accurateSets(index int32, components []api.Component) int64 {
+	var reserved []api.Component
+	for _, r := range f.clusters[index].reserved {
+		reserved = append(reserved, r.pods...)
+	}
+	return f.Estimators.Fit(index, components, reserved)
 }

@@ -67,15 +67,14 @@ func NewFleet(karmada *api.Karmada, names []string) *Fleet {
 }
 
 // Set replaces a cluster's object, which must not change afterwards. Nil removes it.
-func (f *Fleet) Set(index int32, object *api.Cluster) {
+func (f *Fleet) Set(index int32, object *api.Cluster, terminating bool) {
 	c := &f.clusters[index]
 	if c.object == nil || object == nil || !sameToPlacements(c.object, object) {
 		f.revision++
 		c.changedAt = f.revision
 	}
 	c.object, c.askedKinds, c.servedKinds = object, 0, 0
-	c.terminating = object != nil && object.Terminating
-	c.stale = true
+	c.terminating, c.stale = terminating, true
 }
 
 func sameToPlacements(a, b *api.Cluster) bool {

@@ -7,12 +7,10 @@ import (
 	"github.com/karmasim/karmasim/model/api"
 )
 
-// Nodes is a number of nodes with the same free resources.
-type Nodes struct {
-	Count int64
-	Free  api.Resources
-	// Pool has their labels and taints. It is nil for the nodes of a resource model, which suit every pod.
-	Pool *api.NodePool
+// nodeRun is a number of a resource model's nodes that have the same free resources.
+type nodeRun struct {
+	count int64
+	free  api.Resources
 }
 
 // fits returns how many pods with the request go into the free resources, each taking a pod slot.
@@ -71,49 +69,25 @@ func orNone(needs *api.Requirements) *api.Requirements {
 	return needs
 }
 
-// each returns how many of the pods one of the nodes takes.
-func (n *Nodes) each(needs *api.Requirements) int64 {
-	if n.Pool != nil && !suits(n.Pool, needs) {
-		return 0
-	}
-	return fits(&n.Free, &needs.Request)
-}
-
-func suits(pool *api.NodePool, needs *api.Requirements) bool {
-	for i := range pool.Taints {
-		taint := &pool.Taints[i]
-		if (taint.Effect == api.NoSchedule || taint.Effect == api.NoExecute) && api.FirstToleration(needs.Tolerations, taint) == nil {
-			return false
-		}
-	}
-	selects := func(term []api.Requirement) bool {
-		return (&api.LabelSelector{MatchLabels: needs.NodeSelector, MatchExpressions: term}).Matches(pool.Labels)
-	}
-	if len(needs.NodeAffinity) == 0 {
-		return selects(nil)
-	}
-	return slices.ContainsFunc(needs.NodeAffinity, selects)
-}
-
-func replicasOn(nodes []Nodes, needs *api.Requirements) int64 {
+func replicasOn(nodes []nodeRun, needs *api.Requirements) int64 {
 	var total int64
 	for i := range nodes {
-		total += nodes[i].Count * nodes[i].each(needs)
+		total += nodes[i].count * fits(&nodes[i].free, &needs.Request)
 	}
 	return total
 }
 
 // pack puts pods on the first nodes that take them, in place, and reports whether all found one.
-func pack(nodes []Nodes, needs *api.Requirements, pods int64) ([]Nodes, bool) {
+func pack(nodes []nodeRun, needs *api.Requirements, pods int64) ([]nodeRun, bool) {
 	for i := 0; i < len(nodes) && pods > 0; i++ {
-		each := min(nodes[i].each(needs), pods)
-		if each == 0 || nodes[i].Count == 0 {
+		each := min(fits(&nodes[i].free, &needs.Request), pods)
+		if each == 0 || nodes[i].count == 0 {
 			continue
 		}
 		filled := nodes[i]
-		filled.Count, filled.Free = min(filled.Count, pods/each), without(filled.Free, needs, each)
-		pods -= filled.Count * each
-		if nodes[i].Count -= filled.Count; nodes[i].Count == 0 {
+		filled.count, filled.free = min(filled.count, pods/each), without(filled.free, needs, each)
+		pods -= filled.count * each
+		if nodes[i].count -= filled.count; nodes[i].count == 0 {
 			nodes[i] = filled
 		} else {
 			nodes = slices.Insert(nodes, i, filled)
@@ -122,11 +96,11 @@ func pack(nodes []Nodes, needs *api.Requirements, pods int64) ([]Nodes, bool) {
 	return joinEqual(nodes), pods <= 0
 }
 
-func joinEqual(nodes []Nodes) []Nodes {
+func joinEqual(nodes []nodeRun) []nodeRun {
 	joined := nodes[:0]
 	for _, n := range nodes {
-		if last := len(joined) - 1; last >= 0 && joined[last].Pool == n.Pool && sameResources(&joined[last].Free, &n.Free) {
-			joined[last].Count += n.Count
+		if last := len(joined) - 1; last >= 0 && sameResources(&joined[last].free, &n.free) {
+			joined[last].count += n.count
 		} else {
 			joined = append(joined, n)
 		}
@@ -139,7 +113,7 @@ func sameResources(a, b *api.Resources) bool {
 }
 
 // packSet packs one pod set after another, and stops at the first that does not fit.
-func packSet(nodes []Nodes, components []api.Component) ([]Nodes, bool) {
+func packSet(nodes []nodeRun, components []api.Component) ([]nodeRun, bool) {
 	for i := range components {
 		var whole bool
 		if nodes, whole = pack(nodes, orNone(components[i].Requirements), int64(components[i].Replicas)); !whole {
@@ -150,7 +124,7 @@ func packSet(nodes []Nodes, components []api.Component) ([]Nodes, bool) {
 }
 
 // setsOn returns how many whole sets of the components fit, up to a limit.
-func setsOn(nodes []Nodes, components []api.Component, limit int64) int64 {
+func setsOn(nodes []nodeRun, components []api.Component, limit int64) int64 {
 	nodes = slices.Clone(nodes)
 	for sets := range limit {
 		var whole bool

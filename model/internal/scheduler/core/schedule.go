@@ -6,20 +6,19 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/model/api"
+	"github.com/karmasim/karmasim/model/internal/object"
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/sim"
 )
 
 // Share is one entry of spec.clusters.
-type Share struct {
-	Cluster, Replicas int32
-}
+type Share = object.Target
 
 // Binding is what a pass reads. Clusters are indexes into the Fleet.
 type Binding struct {
 	API api.API
-	// OddUID is OddUID of the template's UID.
-	OddUID       bool
+	// UID is the template's, not the binding's.
+	UID          string
 	Replicas     int32
 	Requirements *api.Requirements
 	Components   []api.Component
@@ -97,6 +96,12 @@ func (f *Fleet) Schedule(b *Binding) Result { return f.run(b, nil) }
 
 // Explain is Schedule with an account of every cluster.
 func (f *Fleet) Explain(b *Binding) Result { return f.run(b, &trace.Decision{}) }
+
+// Acts reports whether a pass would schedule the binding at all.
+func (f *Fleet) Acts(b *Binding) bool {
+	_, acts := f.begin(b).trigger()
+	return acts
+}
 
 func (f *Fleet) run(b *Binding, decision *trace.Decision) Result {
 	p := f.begin(b)
