@@ -36,6 +36,9 @@ type Behaviours struct {
 
 	// The detector and the interpreter.
 	ReplicaSetInterpreted      bool
+	MoreKruiseKindsInterpreted bool
+	BatchKindsInterpreted      bool
+	RayServiceInterpreted      bool
 	DetectorSharesKey          bool
 	SuspensionClears           bool
 	DeletionReleasesUnbound    bool
