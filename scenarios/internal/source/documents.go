@@ -60,7 +60,6 @@ type piece struct {
 	text []byte
 	// line is the number of the piece's first line in its file.
 	line int
-	json bool
 }
 
 func (p piece) position() api.Position { return api.Position{File: p.file, Line: p.line} }
@@ -106,10 +105,10 @@ func isContent(line []byte) bool {
 }
 
 func (p piece) parse() ([]*yaml.Node, Problems) {
-	if mostValues(p.text) > MaxValues {
+	if len(p.text) > MaxValues/2 && mostValues(p.text) > MaxValues {
 		return nil, Problems{tooManyValues(p.position())}
 	}
-	roots, isJSON := parseJSON(p.text)
+	roots, isJSON := parseJSON(p.text, 1)
 	if !isJSON {
 		var err error
 		if roots, err = parseYAML(p.text); err != nil {
@@ -148,14 +147,20 @@ func parseYAML(text []byte) (roots []*yaml.Node, err error) {
 
 // mostValues bounds the nodes that text can give without parsing it, as a tree takes a hundred times the room of its text.
 func mostValues(text []byte) int {
-	count := 0
+	count, entryCounted := 0, false
 	for i, c := range text {
 		switch c {
-		case ',', '[', '{':
-			count++
-		case ':', '?':
-			if i+1 == len(text) || text[i+1] <= ' ' || i > 0 && text[i-1] == '"' {
+		case '[', '{':
+			count, entryCounted = count+1, false
+		case ',':
+			// In braces, a bare word is a key and a null.
+			if !entryCounted {
 				count += 2
+			}
+			entryCounted = false
+		case ':', '?':
+			if i+1 == len(text) || text[i+1] <= ' ' || i > 0 && !isWordEnd(text[i-1]) || c == '?' {
+				count, entryCounted = count+2, true
 			}
 		case '-':
 			if i+1 == len(text) || text[i+1] <= ' ' {
@@ -165,6 +170,8 @@ func mostValues(text []byte) int {
 	}
 	return count
 }
+
+func isWordEnd(c byte) bool { return c > ' ' && !strings.ContainsRune(`"']}`, rune(c)) }
 
 var (
 	yamlError     = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?((?s).*)$`)

@@ -76,9 +76,9 @@ func appendString(out []byte, text string) []byte {
 
 // parseJSON reads one or more JSON objects or lists in a row. The YAML library refuses some
 // valid JSON (the escape \/, surrogate pairs, long keys), and encoding/json gives no lines.
-func parseJSON(text []byte) ([]*yaml.Node, bool) {
+func parseJSON(text []byte, firstLine int) ([]*yaml.Node, bool) {
 	var roots []*yaml.Node
-	scanner := jsonScanner{text: text, line: 1}
+	scanner := jsonScanner{text: text, line: firstLine}
 	for scanner.skipSpace(); scanner.offset < len(text); scanner.skipSpace() {
 		rest := text[scanner.offset:]
 		if rest[0] != '{' && rest[0] != '[' || !json.Valid(rest[:jsonValueEnd(rest)]) {
