@@ -3,17 +3,33 @@ package reports
 import (
 	"io"
 
+	"github.com/karmasim/karmasim/reports/internal/document"
+	"github.com/karmasim/karmasim/reports/internal/longcsv"
+	"github.com/karmasim/karmasim/reports/internal/perfetto"
 	"github.com/karmasim/karmasim/reports/internal/resultfile"
+	"github.com/karmasim/karmasim/reports/internal/summary"
 )
 
 var resultRenderings = renderings[*Result]{
+	fromDocument(Table, (*Result).document),
 	{JSON, func(r *Result, out io.Writer, _ View) error { return resultfile.Write(out, &r.run) }},
+	{CSV, func(r *Result, out io.Writer, view View) error { return longcsv.Write(out, &r.run, view.Events) }},
+	fromDocument(Markdown, (*Result).document),
+	{Perfetto, func(r *Result, out io.Writer, _ View) error { return perfetto.Write(out, &r.run) }},
 }
 
 // Formats lists the formats in which a run can be written.
 func (*Result) Formats() []Format { return resultRenderings.formats() }
 
-// Write writes the run in a format.
+// Write writes the run in a format. If the view picks workloads or clusters, totals are over the workloads that are left.
 func (r *Result) Write(out io.Writer, format Format, view View) error {
-	return resultRenderings.write(r, out, format, view)
+	part, err := r.run.Narrow(view.Workloads, view.Clusters)
+	if err != nil {
+		return err
+	}
+	return resultRenderings.write(&Result{run: *part}, out, format, view)
+}
+
+func (r *Result) document(view View) (*document.Document, error) {
+	return summary.Document(&r.run, view.terminal().Columns(), view.Events), nil
 }

@@ -12,7 +12,6 @@ const oneStepWithin = 10 * time.Second
 
 // churnMeter measures deployed series, one after the other, with one set of buffers.
 type churnMeter struct {
-	// legs holds the times at which a new leg of the journey starts. Time zero starts the first.
 	legs   []time.Duration
 	end    time.Duration
 	counts []int32
@@ -23,18 +22,29 @@ type churnMeter struct {
 func newChurnMeter(run *trace.Trace) churnMeter {
 	n := len(run.Clusters)
 	buffer := make([]int32, 5*n)
-	meter := churnMeter{
+	return churnMeter{
+		legs:    legStarts(run),
 		end:     run.Duration,
 		counts:  buffer[:n],
 		instant: baseline{was: buffer[n : 2*n], touched: buffer[2*n : 2*n : 3*n]},
 		leg:     baseline{was: buffer[3*n : 4*n], touched: buffer[4*n : 4*n : 5*n]},
 	}
+}
+
+// legStarts lists the times at which a step starts a new leg of the journey. Time zero starts the first.
+func legStarts(run *trace.Trace) (starts []time.Duration) {
 	for i, step := range run.Steps {
 		if i == 0 || step.At-run.Steps[i-1].At >= oneStepWithin {
-			meter.legs = append(meter.legs, step.At)
+			starts = append(starts, step.At)
 		}
 	}
-	return meter
+	return starts
+}
+
+// legOf counts the legs that have started by a time.
+func legOf(starts []time.Duration, at time.Duration) int {
+	started, _ := slices.BinarySearch(starts, at+1)
+	return started
 }
 
 func (m *churnMeter) measure(deployed []trace.Change, set *Set) {
@@ -47,8 +57,7 @@ func (m *churnMeter) measure(deployed []trace.Change, set *Set) {
 	for next < len(deployed) && deployed[next].At <= m.end {
 		at := deployed[next].At
 		if len(legs) > 0 && legs[0] <= at {
-			passed, _ := slices.BinarySearch(legs, at+1)
-			legs = legs[passed:]
+			legs = legs[legOf(legs, at):]
 			rise, fall := m.leg.settle(m.counts)
 			straight += rise + fall
 		}

@@ -13,6 +13,9 @@ type Run struct {
 	Expectations []Expectation
 	// Recorded marks a recording of a real Karmada, which has no seed, steps, events or real cluster states.
 	Recorded bool
+	// Narrowed marks what Narrow has left of a run.
+	Narrowed      bool
+	shownClusters []bool
 }
 
 // Expectation is the verdict on one of a scenario's expectations.

@@ -60,6 +60,46 @@ type Snapshot struct {
 	Cause          trace.EventID
 }
 
+// Difference is a change to one cluster's entry. A count is trace.None where there is no entry.
+type Difference struct{ Cluster, Before, After int32 }
+
+// Changes lists the entries in which a point differs from the one before, in the order of the clusters.
+func (s Snapshot) Changes() []Difference {
+	var changes []Difference
+	for before, after := s.Before, s.Counts; len(before)+len(after) > 0; {
+		switch {
+		case len(after) == 0 || len(before) > 0 && before[0].Cluster < after[0].Cluster:
+			changes, before = append(changes, Difference{before[0].Cluster, before[0].Count, trace.None}), before[1:]
+		case len(before) == 0 || after[0].Cluster < before[0].Cluster:
+			changes, after = append(changes, Difference{after[0].Cluster, trace.None, after[0].Count}), after[1:]
+		default:
+			if before[0].Count != after[0].Count {
+				changes = append(changes, Difference{after[0].Cluster, before[0].Count, after[0].Count})
+			}
+			before, after = before[1:], after[1:]
+		}
+	}
+	return changes
+}
+
+// Sum turns a series of counts by cluster into the total of some of the clusters.
+// It is trace.None while none of them has an entry.
+func Sum(walk iter.Seq[Snapshot], includes func(cluster int32) bool) []trace.Point[int64] {
+	var points []trace.Point[int64]
+	for point := range walk {
+		sum := int64(trace.None)
+		for _, entry := range point.Counts {
+			if includes(entry.Cluster) {
+				sum = max(sum, 0) + int64(entry.Count)
+			}
+		}
+		if len(points) == 0 || points[len(points)-1].Value != sum {
+			points = append(points, trace.Point[int64]{At: point.At, Value: sum})
+		}
+	}
+	return points
+}
+
 // Listed walks a series in which a cluster can be there with 0: scheduled, deployed, evicting, finished.
 func Listed(changes []trace.Change) iter.Seq[Snapshot] { return snapshots(changes, false) }
 

@@ -5,6 +5,7 @@ package words
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -160,4 +161,24 @@ func Placement(counts series.Counts, clusters []trace.Cluster) string {
 		}
 	}
 	return List(names, 4)
+}
+
+// Path gives the values that a count went through: "2 → 4 → 2". Of a long path it keeps the ends and the extremes.
+func Path[N int32 | int64](values []N, most int) string {
+	if len(values) == 0 {
+		return ""
+	}
+	low, high := slices.Index(values, slices.Min(values)), slices.Index(values, slices.Max(values))
+	text, skipped := fmt.Sprint(values[0]), false
+	for i := 1; i < len(values); i++ {
+		switch {
+		case len(values) > most && i != low && i != high && i != len(values)-1:
+			skipped = true
+		case skipped:
+			text, skipped = fmt.Sprint(text, " … ", values[i]), false
+		default:
+			text = fmt.Sprint(text, " → ", values[i])
+		}
+	}
+	return text
 }

@@ -1,0 +1,49 @@
+package outcome
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// Bundle is what a chart draws as one: a cluster, or all those for which it has no room.
+type Bundle struct {
+	Name     string
+	Clusters []int32
+}
+
+// Includes reports whether a cluster is in the bundle.
+func (b Bundle) Includes(cluster int32) bool {
+	_, found := slices.BinarySearch(b.Clusters, cluster)
+	return found
+}
+
+// Bundles divides a workload's shown clusters into at most so many. Those where it lost or gained most stand alone.
+func (r *Run) Bundles(workload *trace.Workload, most int) []Bundle {
+	clusters := slices.DeleteFunc(ClustersOf(workload), func(c int32) bool { return !r.Shows(c) })
+	var rest []int32
+	if len(clusters) > most {
+		moved, counts := map[int32]int64{}, map[int32]int64{}
+		for _, change := range workload.Serving {
+			count := int64(max(change.Count, 0))
+			if change.At > 0 {
+				moved[change.Cluster] += max(count-counts[change.Cluster], counts[change.Cluster]-count)
+			}
+			counts[change.Cluster] = count
+		}
+		slices.SortStableFunc(clusters, func(a, b int32) int { return cmp.Compare(moved[b], moved[a]) })
+		clusters, rest = clusters[:most-1], clusters[most-1:]
+		slices.Sort(clusters)
+		slices.Sort(rest)
+	}
+	var bundles []Bundle
+	for _, cluster := range clusters {
+		bundles = append(bundles, Bundle{r.Clusters[cluster].Name, []int32{cluster}})
+	}
+	if len(rest) > 0 {
+		bundles = append(bundles, Bundle{fmt.Sprintf("%d others", len(rest)), rest})
+	}
+	return bundles
+}

@@ -1,0 +1,51 @@
+package outcome
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Ranked lists the indexes of the workloads, those that fared worst first.
+func (r *Run) Ranked() []int {
+	order := make([]int, len(r.Workloads))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int {
+		a, b := &r.Figures.Workloads[i], &r.Figures.Workloads[j]
+		if worse := cmp.Or(
+			cmp.Compare(b.DowntimeSeconds, a.DowntimeSeconds), cmp.Compare(b.Churn.Excess, a.Churn.Excess),
+			cmp.Compare(b.DegradedSeconds, a.DegradedSeconds), cmp.Compare(b.StrandedSeconds, a.StrandedSeconds),
+		); worse != 0 {
+			return worse
+		}
+		return cmp.Or(
+			cmp.Compare(b.ApartSeconds, a.ApartSeconds), cmp.Compare(b.SecondsAboveTarget, a.SecondsAboveTarget),
+			cmp.Compare(b.Churn.Created+b.Churn.Deleted, a.Churn.Created+a.Churn.Deleted),
+			cmp.Compare(b.MaxDeployed, a.MaxDeployed), cmp.Compare(i, j),
+		)
+	})
+	return order
+}
+
+// Featured picks the workloads that a report for people has room for: all of a small run, the worst few of a large one.
+// A plain object that never moved is left out unless it was asked for or there is nothing else.
+func (r *Run) Featured() []int {
+	room, few := 8, 5
+	if r.Narrowed {
+		room, few = 20, 20
+	}
+	ranked := r.Ranked()
+	if lively := slices.DeleteFunc(slices.Clone(ranked), r.inert); len(lively) > 0 && !r.Narrowed {
+		ranked = lively
+	}
+	if len(ranked) > room {
+		return ranked[:few]
+	}
+	return ranked
+}
+
+func (r *Run) inert(workload int) bool {
+	deployed := r.Workloads[workload].Deployed
+	return r.Workloads[workload].Plain && (len(deployed) == 0 || deployed[len(deployed)-1].At <= 0)
+}
