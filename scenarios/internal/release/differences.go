@@ -4,22 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/karmasim/karmasim/model/trace"
 )
 
-// Difference is one thing that two releases do not share.
-type Difference struct {
-	// Sort is behaviour, gate or flag.
-	Sort string `json:"sort"`
-	Name string `json:"name"`
-	// From and To say how it is in each of the two.
-	From string `json:"from"`
-	To   string `json:"to"`
-	// Since names the releases that changed a behaviour, backports last.
-	Since []string `json:"since,omitempty"`
-}
-
 // Differences lists what changes in going from one release to another. Harmless flags and gates are left out.
-func Differences(from, to string) ([]Difference, error) {
+func Differences(from, to string) ([]trace.Difference, error) {
 	a, err := parseVersion(from)
 	if err != nil {
 		return nil, err
@@ -28,10 +18,10 @@ func Differences(from, to string) ([]Difference, error) {
 	if err != nil {
 		return nil, err
 	}
-	list := []Difference{}
+	list := []trace.Difference{}
 	note := func(sort, name string, describe func(version) string, since []string) {
 		if describe(a) != describe(b) {
-			list = append(list, Difference{sort, name, describe(a), describe(b), since})
+			list = append(list, trace.Difference{Sort: sort, Name: name, From: describe(a), To: describe(b), Since: since})
 		}
 	}
 	for i := range behaviours {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/karmasim/karmasim/model/api"
+	"github.com/karmasim/karmasim/model/trace"
 )
 
 // Default is the release of a scenario that names none.
@@ -22,16 +23,11 @@ func (v version) String() string { return fmt.Sprintf("v1.%d.%d", v.minor, v.pat
 // newest holds the last patch known of each line. v1.19 is the main branch just after v1.19.0-rc.0.
 var newest = []version{{14, 10}, {15, 9}, {16, 8}, {17, 5}, {18, 2}, {19, 0}}
 
-// Line is a minor release and the patch that its bare name stands for.
-type Line struct {
-	Name, Newest string
-}
-
 // Lines lists the minor releases, oldest first.
-func Lines() []Line {
-	lines := make([]Line, len(newest))
+func Lines() []trace.Release {
+	lines := make([]trace.Release, len(newest))
 	for i, v := range newest {
-		lines[i] = Line{v.line(), v.String()}
+		lines[i] = trace.Release{Name: v.line(), Newest: v.String(), Default: v.line() == Default}
 	}
 	return lines
 }

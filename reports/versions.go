@@ -1,0 +1,84 @@
+package reports
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/karmasim/karmasim/model/trace"
+	"github.com/karmasim/karmasim/reports/internal/document"
+)
+
+// Versions is either the list of Karmada's releases, or what differs between the two that From and To name.
+type Versions struct {
+	Releases    []trace.Release    `json:"releases,omitzero"`
+	From        string             `json:"from,omitzero"`
+	To          string             `json:"to,omitzero"`
+	Differences []trace.Difference `json:"differences,omitzero"`
+}
+
+var versionsRenderings = renderings[*Versions]{
+	fromDocument(Table, (*Versions).document),
+	{JSON, func(v *Versions, out io.Writer, _ View) error {
+		encoder := json.NewEncoder(out)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(v)
+	}},
+	fromDocument(CSV, (*Versions).document),
+	fromDocument(Markdown, (*Versions).document),
+}
+
+// Formats lists the formats in which versions can be written.
+func (*Versions) Formats() []Format { return versionsRenderings.formats() }
+
+// Write writes the versions in a format.
+func (v *Versions) Write(out io.Writer, format Format, view View) error {
+	return versionsRenderings.write(v, out, format, view)
+}
+
+func (v *Versions) document(View) (*document.Document, error) {
+	if v.Releases != nil {
+		return v.releaseList(), nil
+	}
+	d := &document.Document{}
+	d.Add(document.Heading{Level: 1, Text: fmt.Sprintf("From %s to %s", v.From, v.To)})
+	if len(v.Differences) == 0 {
+		d.Add(document.Text(document.Normal, "The model knows of no difference between these two."))
+	}
+	for _, sort := range []struct{ name, title string }{{"behaviour", "Behaviours"}, {"gate", "Feature gates"}, {"flag", "Flags"}} {
+		table := &document.Table{Name: sort.name, Columns: []document.Column{
+			{Title: "Name", Key: true}, {Title: v.From, Name: "from"}, {Title: v.To, Name: "to"},
+		}}
+		if sort.name == "behaviour" {
+			table.Columns = append(table.Columns, document.Column{Title: "Changed in", Name: "since"})
+		}
+		for _, difference := range v.Differences {
+			if difference.Sort == sort.name {
+				row := []string{difference.Name, difference.From, difference.To, strings.Join(difference.Since, ", ")}
+				table.TextRow(row[:len(table.Columns)]...)
+			}
+		}
+		if len(table.Rows) > 0 {
+			d.Add(document.Heading{Level: 2, Text: sort.title}, table)
+		}
+	}
+	return d, nil
+}
+
+func (v *Versions) releaseList() *document.Document {
+	table := &document.Table{Name: "releases", Columns: []document.Column{
+		{Title: "Version", Key: true}, {Title: "Stands for", Name: "newest"}, {Title: "Default"},
+	}}
+	for _, release := range v.Releases {
+		isDefault := ""
+		if release.Default {
+			isDefault = "yes"
+		}
+		table.TextRow(release.Name, release.Newest, isDefault)
+	}
+	d := &document.Document{}
+	d.Add(table, document.Note("Every earlier patch can be named too. The newest release is modelled on the main branch just after its first "+
+		"release candidate. Name two versions to see what differs."))
+	return d
+}
