@@ -14,10 +14,7 @@ import (
 	"github.com/karmasim/karmasim/sim"
 )
 
-const (
-	name        = "scheduler"
-	defaultName = "default-scheduler"
-)
+const name = "scheduler"
 
 type scheduler struct {
 	*plane.Plane
@@ -95,13 +92,7 @@ func (s *scheduler) state(id object.ID) *state { return machinery.Slot(&s.states
 
 // ignores says why the scheduler does not queue a binding that has a placement; empty if it does.
 func (s *scheduler) ignores(b *object.Binding) string {
-	switch wanted := cmp.Or(b.Policy.SchedulerName, defaultName); {
-	case wanted != s.Karmada.Scheduler.Name:
-		return "its policy names another scheduler, " + wanted
-	case b.SchedulingSuspended:
-		return "its scheduling is suspended"
-	}
-	return ""
+	return core.Ignores(s.Karmada, b.Policy.SchedulerName, b.SchedulingSuspended)
 }
 
 // watches reports whether the binding's own events reach the scheduler.

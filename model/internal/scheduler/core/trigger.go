@@ -1,11 +1,23 @@
 package core
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
 	"github.com/karmasim/karmasim/model/api"
 )
+
+// Ignores says why the scheduler does not queue a binding; empty if it does.
+func Ignores(karmada *api.Karmada, schedulerName string, suspended bool) string {
+	switch wanted := cmp.Or(schedulerName, "default-scheduler"); {
+	case wanted != karmada.Scheduler.Name:
+		return "it names another scheduler, " + wanted
+	case suspended:
+		return "its scheduling is suspended"
+	}
+	return ""
+}
 
 // trigger says whether the pass schedules at all, and why.
 func (p *pass) trigger() (why string, acts bool) {

@@ -1,0 +1,152 @@
+package reports
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/karmasim/karmasim/model/trace"
+	"github.com/karmasim/karmasim/reports/internal/document"
+)
+
+// Schedule is where the scheduler puts some bindings, and why.
+type Schedule struct {
+	Bindings []trace.Scheduling
+	Warnings []trace.Warning
+}
+
+var scheduleRenderings = renderings[*Schedule]{
+	fromDocument(Table, (*Schedule).document),
+	{JSON, (*Schedule).writeJSON},
+	fromDocument(CSV, (*Schedule).records),
+	fromDocument(Markdown, (*Schedule).document),
+}
+
+// Formats lists the formats in which a schedule can be written.
+func (*Schedule) Formats() []Format { return scheduleRenderings.formats() }
+
+// Write writes the schedule in a format.
+func (s *Schedule) Write(out io.Writer, format Format, view View) error {
+	return scheduleRenderings.write(s, out, format, view)
+}
+
+func (s *Schedule) writeJSON(out io.Writer, _ View) error {
+	type entry struct {
+		Binding  string           `json:"binding"`
+		Clusters map[string]int32 `json:"clusters"`
+		Affinity string           `json:"affinity"`
+		Reason   string           `json:"reason"`
+		Failure  string           `json:"failure,omitempty"`
+		*trace.Decision
+	}
+	entries := make([]entry, len(s.Bindings))
+	for i, b := range s.Bindings {
+		entries[i] = entry{b.Binding, map[string]int32{}, b.Affinity, b.Reason, b.Failure, b.Decision}
+		for _, share := range b.After {
+			entries[i].Clusters[share.Cluster] = share.Replicas
+		}
+	}
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(entries)
+}
+
+func (s *Schedule) document(View) (*document.Document, error) {
+	d := &document.Document{}
+	for _, b := range s.Bindings {
+		d.Add(document.Heading{Level: 2, Text: b.Binding + ": " + b.Reason}, document.List{
+			{Label: "why", Text: b.Decision.Trigger},
+			{Label: "replicas", Text: strconv.Itoa(int(b.Replicas))},
+			{Label: "before", Text: listShares(b.Before)},
+			{Label: "after", Text: listShares(b.After), Tone: document.Strong},
+		})
+		for _, attempt := range b.Decision.Attempts {
+			switch {
+			case attempt.Affinity != "" && attempt.Failure != "":
+				d.Add(document.Text(document.Bad, fmt.Sprintf("Affinity term %s: %s", attempt.Affinity, attempt.Failure)))
+			case attempt.Affinity != "":
+				d.Add(document.Text(document.Good, fmt.Sprintf("Affinity term %s: Success", attempt.Affinity)))
+			case attempt.Failure != "":
+				d.Add(document.Text(document.Bad, attempt.Failure))
+			}
+			table := &document.Table{Columns: verdictColumns}
+			for _, verdict := range attempt.Clusters {
+				table.Row(verdictCells(&attempt, &verdict)...)
+			}
+			if len(table.Rows) > 0 {
+				d.Add(table)
+			}
+		}
+	}
+	return d, nil
+}
+
+// records has the document's facts in three tables, since CSV has nothing else.
+func (s *Schedule) records(View) (*document.Document, error) {
+	binding := document.Column{Title: "binding", Key: true}
+	outcomes := &document.Table{Name: "bindings", Columns: []document.Column{
+		binding, {Title: "reason"}, {Title: "affinity"}, {Title: "trigger"}, {Title: "failure"},
+	}}
+	shares := &document.Table{Name: "clusters", Columns: []document.Column{binding, verdictColumns[0], {Title: "replicas", Numeric: true}}}
+	verdicts := &document.Table{Name: "attempts", Columns: append([]document.Column{binding, {Title: "term", Key: true}}, verdictColumns...)}
+	for _, b := range s.Bindings {
+		outcomes.TextRow(b.Binding, b.Reason, b.Affinity, b.Decision.Trigger, b.Failure)
+		for _, share := range b.After {
+			shares.TextRow(b.Binding, share.Cluster, strconv.Itoa(int(share.Replicas)))
+		}
+		for _, attempt := range b.Decision.Attempts {
+			for _, verdict := range attempt.Clusters {
+				verdicts.Row(append([]document.Cell{{Text: b.Binding}, {Text: attempt.Affinity}}, verdictCells(&attempt, &verdict)...)...)
+			}
+		}
+	}
+	return &document.Document{Blocks: []document.Block{outcomes, shares, verdicts}}, nil
+}
+
+var verdictColumns = []document.Column{
+	{Title: "Cluster", Name: "cluster", Key: true},
+	{Title: "Score", Name: "score", Numeric: true},
+	{Title: "Free", Name: "free", Numeric: true},
+	{Title: "Share", Name: "share", Numeric: true},
+	{Title: "Refused by", Name: "refusedBy"},
+}
+
+func verdictCells(attempt *trace.Attempt, v *trace.ClusterVerdict) []document.Cell {
+	cells := make([]document.Cell, len(verdictColumns))
+	name, score, free, share, refusals := &cells[0], &cells[1], &cells[2], &cells[3], &cells[4]
+	name.Text = v.Cluster
+	if v.Share > 0 || v.Selected && attempt.Failure == "" {
+		share.Text = strconv.Itoa(int(v.Share))
+	}
+	if len(v.Refusals) > 0 {
+		var parts []string
+		for _, refusal := range v.Refusals {
+			parts = append(parts, refusal.Filter+": "+refusal.Detail)
+		}
+		refusals.Text, refusals.Tone = strings.Join(parts, "; "), document.Caution
+		return cells
+	}
+	score.Text, free.Text = strconv.Itoa(int(v.Score)), strconv.FormatInt(v.Free, 10)
+	if v.Free == math.MaxInt32 {
+		free.Text, free.Exact = "any", free.Text
+	}
+	if !v.Selected && slices.ContainsFunc(attempt.Clusters, func(other trace.ClusterVerdict) bool { return other.Selected }) {
+		refusals.Text, refusals.Tone = "not selected by the spread constraints", document.Faint
+	}
+	return cells
+}
+
+func listShares(shares []trace.Share) string {
+	if len(shares) == 0 {
+		return "no cluster"
+	}
+	parts := make([]string, len(shares))
+	for i, share := range shares {
+		parts[i] = fmt.Sprintf("%s=%d", share.Cluster, share.Replicas)
+	}
+	return strings.Join(parts, ", ")
+}
