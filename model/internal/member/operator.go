@@ -1,0 +1,63 @@
+package member
+
+import (
+	"math"
+	"slices"
+
+	"github.com/karmasim/karmasim/model/api"
+	"github.com/karmasim/karmasim/model/trace"
+	"github.com/karmasim/karmasim/sim"
+)
+
+// syncOperated keeps each component at its count. On a change it stops all pods, and starts anew once they are gone.
+func (v *visit) syncOperated() {
+	if x, revision := v.more(), v.operatedRevision(); x.revision != revision {
+		x.revision = revision
+		var running int32
+		for i := range v.pods {
+			if v.pods[i].phase != terminating {
+				running += v.pods[i].Count
+			}
+		}
+		if running > 0 {
+			v.note(trace.RolloutStarted, running, 0, "")
+			v.deleteAll()
+			return
+		}
+	}
+	if slices.ContainsFunc(v.pods, func(c cohort) bool { return c.phase == terminating }) {
+		return
+	}
+	for i, component := range v.components() {
+		v.scale(selection{part: uint8(i)}, orEmpty(component.Pod), v.componentReplicas(i))
+	}
+}
+
+func (v *visit) components() []api.Component {
+	const most = math.MaxUint8 + 1
+	if len(v.spec.Components) > most {
+		v.Recorder.Warn("too-many-components", v.spec.Ref.String()+": only its first 256 components get pods; split the object")
+		return v.spec.Components[:most]
+	}
+	return v.spec.Components
+}
+
+// componentReplicas gives the last component whatever the copy's count differs by from that of its spec.
+func (v *visit) componentReplicas(i int) int32 {
+	replicas := v.spec.Components[i].Replicas
+	if v.spec.Revised && i == len(v.spec.Components)-1 {
+		replicas = v.copy.Replicas
+		for _, other := range v.spec.Components[:i] {
+			replicas -= other.Replicas
+		}
+	}
+	return max(replicas, 0)
+}
+
+func (v *visit) operatedRevision() uint64 {
+	revision := sim.Seed(v.spec.Content)
+	for i := range v.spec.Components {
+		revision = revision.Keyed(orEmpty(v.spec.Components[i].Pod).Revision)
+	}
+	return uint64(revision)
+}
