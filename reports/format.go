@@ -23,6 +23,8 @@ const (
 	HTML     Format = "html"
 	// Perfetto is Trace Event JSON.
 	Perfetto Format = "perfetto"
+	// JUnit is the XML that CI systems read.
+	JUnit Format = "junit"
 )
 
 // Report is an answer that can be written in several formats.

@@ -55,7 +55,10 @@ func writeStudy[R Report, S any](all renderings[R], report R, part Part, command
 }
 
 // mergers joins the shards of each command, which come checked and in order.
-var mergers = map[string]func([]*shard.File) (Study, error){}
+var mergers = map[string]func([]*shard.File) (Study, error){
+	"compare": mergeComparisons,
+	"check":   mergeChecks,
+}
 
 // Merge joins all the shards of a study into the report that one machine would have made.
 // It calls read for the content of each.

@@ -26,6 +26,7 @@ var endings = []struct {
 	{".md", reports.Markdown},
 	{".markdown", reports.Markdown},
 	{".svg", reports.SVG},
+	{".xml", reports.JUnit},
 	{".html", reports.HTML},
 	{".htm", reports.HTML},
 }

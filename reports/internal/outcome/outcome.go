@@ -23,6 +23,13 @@ type Expectation struct {
 	Expect string `json:"expect"`
 	Actual string `json:"actual"`
 	OK     bool   `json:"ok"`
+	// Subject is the first workload or cluster for which it is broken, and Seconds when, if that can be said.
+	Subject string   `json:"subject,omitempty"`
+	Seconds *float64 `json:"t,omitempty"`
+	// Share is the share of many runs in which it has to hold; 0 stands for all.
+	Share float64 `json:"share,omitempty"`
+	// Place is the file and line that ask for it.
+	Place string `json:"-"`
 }
 
 // Broken lists the expectations that do not hold.

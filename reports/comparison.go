@@ -1,0 +1,80 @@
+package reports
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/karmasim/karmasim/model/trace"
+	"github.com/karmasim/karmasim/reports/internal/comparison"
+	"github.com/karmasim/karmasim/reports/internal/document"
+	"github.com/karmasim/karmasim/reports/internal/shard"
+)
+
+type (
+	// Variant is one of the things that a Comparison compares: its Name, what it has Set,
+	// and the Command that plays it.
+	Variant = comparison.Variant
+	// VariantSummary is an entry of a comparison's `variants`, with fields named as in the JSON:
+	// Figures["churn.excess"].Mean, for instance. It has +Inf where the JSON has null for a value.
+	VariantSummary = comparison.VariantSummary
+)
+
+// Comparison sums up the runs of some variants under the same seeds. Its size hardly grows with their number.
+type Comparison struct {
+	part  Part
+	state *comparison.State
+}
+
+// NewComparison starts one whose baseline is the first of at least one variant.
+func NewComparison(part Part, scenario string, firstSeed uint64, variants []Variant) *Comparison {
+	return &Comparison{part, comparison.New(scenario, firstSeed, variants)}
+}
+
+// Add takes a run of the variant with this index, and the baseline's totals under the same seed.
+// It is safe for concurrent use, and the order of the calls does not matter.
+func (c *Comparison) Add(variant int, result *Result, baseline *Figures) {
+	c.state.Add(variant, &result.run, baseline)
+}
+
+// Variants returns the statistics, the baseline's first.
+func (c *Comparison) Variants() []VariantSummary { return c.state.Summarise().Variants }
+
+// OK is always true: a comparison counts broken expectations, as some variants are meant to be bad.
+func (*Comparison) OK() bool { return true }
+
+// Warnings returns those of the runs, each once.
+func (c *Comparison) Warnings() []trace.Warning { return c.state.Warnings() }
+
+var comparisonRenderings = renderings[*Comparison]{
+	fromDocument(Table, (*Comparison).document),
+	{JSON, func(c *Comparison, out io.Writer, _ View) error { return writeJSON(out, c.state.Summarise()) }},
+	{CSV, func(c *Comparison, out io.Writer, _ View) error { return c.state.Summarise().WriteCSV(out) }},
+	fromDocument(Markdown, (*Comparison).document),
+}
+
+func (c *Comparison) document(View) (*document.Document, error) {
+	return c.state.Summarise().Document(), nil
+}
+
+// Formats lists the formats in which a comparison can be written.
+func (*Comparison) Formats() []Format { return comparisonRenderings.formats() }
+
+// Write writes the comparison in a format.
+func (c *Comparison) Write(out io.Writer, format Format, view View) error {
+	return writeStudy(comparisonRenderings, c, c.part, "compare", c.state, out, format, view)
+}
+
+func mergeComparisons(files []*shard.File) (Study, error) {
+	state, err := shard.Fold(files, (*comparison.State).Merge)
+	if err != nil {
+		return nil, err
+	}
+	return &Comparison{state: state}, nil
+}
+
+func writeJSON[V any](out io.Writer, value *V) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
