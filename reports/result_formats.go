@@ -8,6 +8,7 @@ import (
 	"github.com/karmasim/karmasim/reports/internal/perfetto"
 	"github.com/karmasim/karmasim/reports/internal/resultfile"
 	"github.com/karmasim/karmasim/reports/internal/summary"
+	"github.com/karmasim/karmasim/reports/internal/svgchart"
 )
 
 var resultRenderings = renderings[*Result]{
@@ -15,6 +16,7 @@ var resultRenderings = renderings[*Result]{
 	{JSON, func(r *Result, out io.Writer, _ View) error { return resultfile.Write(out, &r.run) }},
 	{CSV, func(r *Result, out io.Writer, view View) error { return longcsv.Write(out, &r.run, view.Events) }},
 	fromDocument(Markdown, (*Result).document),
+	{SVG, func(r *Result, out io.Writer, _ View) error { return svgchart.Write(out, &r.run) }},
 	{Perfetto, func(r *Result, out io.Writer, _ View) error { return perfetto.Write(out, &r.run) }},
 }
 

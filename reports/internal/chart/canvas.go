@@ -9,6 +9,7 @@ import (
 
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports/internal/document"
+	"github.com/karmasim/karmasim/reports/internal/series"
 	"github.com/karmasim/karmasim/reports/internal/words"
 )
 
@@ -101,18 +102,8 @@ func (a axis) band(marks []mark, from, to time.Duration, with mark, captions ...
 
 // bands marks each period in which a series has a value.
 func bands[V bool | string](a axis, marks []mark, points []trace.Point[V], value V, with mark, caption string) {
-	for i, point := range points {
-		until := a.end
-		if i+1 < len(points) {
-			until = min(points[i+1].At, a.end)
-		}
-		if point.Value == value && point.At <= a.end {
-			if caption == "" {
-				a.band(marks, point.At, until, with)
-			} else {
-				a.band(marks, point.At, until, with, caption+" "+words.Duration(until-point.At), caption)
-			}
-		}
+	for period := range series.Periods(points, value, a.end) {
+		a.band(marks, period.From, period.To, with, caption+" "+words.Duration(period.To-period.From), caption)
 	}
 }
 

@@ -4,12 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports/internal/document"
 	"github.com/karmasim/karmasim/reports/internal/outcome"
-	"github.com/karmasim/karmasim/reports/internal/series"
 	"github.com/karmasim/karmasim/reports/internal/words"
 )
 
@@ -58,20 +56,12 @@ func (p painter) rows(workloads []int, names []string) []row {
 
 // lanes sets the real state of each cluster that had trouble above what Karmada believed.
 func (p painter) lanes() (rows []row) {
-	troubled := 0
-	for i := range p.run.Clusters {
-		cluster := &p.run.Clusters[i]
-		states, ready := slices.Collect(series.States(cluster)), slices.Collect(series.Values(cluster.Ready))
-		if !p.run.Shows(int32(i)) || len(states) == 1 && len(ready) == 1 && ready[0].Value {
-			continue
-		}
-		if troubled++; troubled > mostLanes {
-			continue
-		}
+	troubled, others := p.run.Troubled(mostLanes)
+	for _, cluster := range troubled {
 		truth, belief := slices.Repeat([]mark{fine}, p.columns), slices.Repeat([]mark{fine}, p.columns)
-		bands(p.axis, truth, states, trace.Disconnected, cutOff, "cut off")
-		bands(p.axis, truth, states, trace.Failed, failed, "failed")
-		bands(p.axis, belief, ready, false, notReady, "not Ready")
+		bands(p.axis, truth, cluster.State, trace.Disconnected, cutOff, "cut off")
+		bands(p.axis, truth, cluster.State, trace.Failed, failed, "failed")
+		bands(p.axis, belief, cluster.Ready, false, notReady, "not Ready")
 		name := document.Span{Text: cluster.Name, Tone: document.Strong}
 		if len(cluster.State) == 0 {
 			rows = append(rows, row{label: name, marks: belief})
@@ -79,8 +69,8 @@ func (p painter) lanes() (rows []row) {
 			rows = append(rows, row{label: name, marks: truth}, row{label: document.Span{Text: "  to Karmada"}, marks: belief})
 		}
 	}
-	if troubled > mostLanes {
-		rows = append(rows, row{marks: []mark{{document.Fit(fmt.Sprintf("and %d more clusters", troubled-mostLanes), p.columns), document.Faint}}})
+	if others > 0 {
+		rows = append(rows, row{marks: []mark{{document.Fit("and "+words.Count(others, "more cluster"), p.columns), document.Faint}}})
 	}
 	return rows
 }
@@ -88,30 +78,14 @@ func (p painter) lanes() (rows []row) {
 // ruler marks round times, as many as have room for their labels.
 func (p painter) ruler() row {
 	const room = 9
-	step := time.Millisecond
-	for _, next := range rulerSteps {
-		if step = next; float64(step)*float64(p.columns) >= room*float64(p.end) {
-			break
-		}
-	}
-	for float64(step)*float64(p.columns) < room*float64(p.end) {
-		step *= 2
-	}
 	marks := slices.Repeat([]mark{blank}, p.columns)
-	for at := time.Duration(0); at <= p.end && at >= 0; at += step {
+	for _, at := range words.RoundTimes(p.end, p.columns/room) {
 		label := "╷" + words.Exact(at)
 		if column := p.column(at); column+document.Width(label) <= p.columns {
 			write(marks, column, label, document.Faint)
 		}
 	}
 	return row{marks: marks}
-}
-
-var rulerSteps = []time.Duration{
-	time.Millisecond, 10 * time.Millisecond, 50 * time.Millisecond, 100 * time.Millisecond, 500 * time.Millisecond,
-	time.Second, 2 * time.Second, 5 * time.Second, 10 * time.Second, 15 * time.Second, 30 * time.Second,
-	time.Minute, 2 * time.Minute, 5 * time.Minute, 10 * time.Minute, 15 * time.Minute, 30 * time.Minute,
-	time.Hour, 2 * time.Hour, 3 * time.Hour, 6 * time.Hour, 12 * time.Hour, 24 * time.Hour, 48 * time.Hour, 120 * time.Hour,
 }
 
 // steps points at each step, with as much of its text as fits before the next.
@@ -160,7 +134,7 @@ func legendOf(rows []row, remarks bool) string {
 		{"▁▂▃▄▅▆▇", "▃▅▇", "serving pods"},
 		{idle.glyph, "", "deployed, not serving"},
 		{exists.glyph, "", "exists"},
-		{detour.glyph, "", "up and down"},
+		{detour.glyph, "", "a change soon undone"},
 		{failed.glyph, "", "cluster failed"},
 		{cutOff.glyph, "", "cut off"},
 		{notReady.glyph, "", "not Ready"},

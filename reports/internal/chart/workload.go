@@ -46,10 +46,14 @@ func (p painter) workload(w *trace.Workload, name string) []row {
 func (p painter) health(w *trace.Workload, name string) row {
 	r := row{label: document.Span{Text: name, Tone: document.Strong}, marks: slices.Repeat([]mark{fine}, p.columns)}
 	stretches := figure.Stretches(p.run.Trace, w)
+	outages := figure.Spells(stretches, figure.Stretch.Down)
 	for _, spell := range figure.Spells(stretches, func(s figure.Stretch) bool { return s.Degraded() && !s.Down() }) {
-		p.band(r.marks, spell.From, spell.To, degraded, "degraded "+words.Duration(spell.Length()), words.Duration(spell.Length()))
+		// Pods come back one by one, which would put a fringe on every outage.
+		if len(outages) == 0 || spell.Length() >= time.Second {
+			p.band(r.marks, spell.From, spell.To, degraded, "degraded "+words.Duration(spell.Length()), words.Duration(spell.Length()))
+		}
 	}
-	for _, spell := range figure.Spells(stretches, figure.Stretch.Down) {
+	for _, spell := range outages {
 		p.band(r.marks, spell.From, spell.To, down, "down "+words.Duration(spell.Length()), words.Duration(spell.Length()))
 	}
 	var replicas []int32

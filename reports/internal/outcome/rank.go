@@ -3,6 +3,8 @@ package outcome
 import (
 	"cmp"
 	"slices"
+
+	"github.com/karmasim/karmasim/model/trace"
 )
 
 // Ranked lists the indexes of the workloads, those that fared worst first.
@@ -48,4 +50,17 @@ func (r *Run) Featured() []int {
 func (r *Run) inert(workload int) bool {
 	deployed := r.Workloads[workload].Deployed
 	return r.Workloads[workload].Plain && (len(deployed) == 0 || deployed[len(deployed)-1].At <= 0)
+}
+
+// Troubled returns the first few of the shown clusters that were ever not up or not Ready, and the number of the rest.
+func (r *Run) Troubled(most int) (clusters []*trace.Cluster, others int) {
+	for i := range r.Clusters {
+		cluster := &r.Clusters[i]
+		if r.Shows(int32(i)) && (slices.ContainsFunc(cluster.State, func(p trace.Point[string]) bool { return p.Value != trace.Up }) ||
+			slices.ContainsFunc(cluster.Ready, func(p trace.Point[bool]) bool { return !p.Value })) {
+			clusters = append(clusters, cluster)
+		}
+	}
+	shown := min(len(clusters), most)
+	return clusters[:shown], len(clusters) - shown
 }

@@ -142,25 +142,14 @@ func (w *writer) slice(process int, row, name string, from, to time.Duration, de
 }
 
 func (w *writer) cluster(cluster *trace.Cluster) {
-	states := slices.Collect(series.States(cluster))
-	for i, point := range states {
-		if point.Value != trace.Up && point.Value != "" {
-			w.slice(scenarioProcess, cluster.Name, point.Value, point.At, until(states, i, w.run.Duration), args{})
+	for _, state := range []string{trace.Failed, trace.Disconnected} {
+		for period := range series.Periods(cluster.State, state, w.run.Duration) {
+			w.slice(scenarioProcess, cluster.Name+" "+state, state, period.From, period.To, args{})
 		}
 	}
-	ready := slices.Collect(series.Values(cluster.Ready))
-	for i, point := range ready {
-		if !point.Value {
-			w.slice(scenarioProcess, cluster.Name+" to Karmada", "not Ready", point.At, until(ready, i, w.run.Duration), args{})
-		}
+	for period := range series.Periods(cluster.Ready, false, w.run.Duration) {
+		w.slice(scenarioProcess, cluster.Name+" to Karmada", "not Ready", period.From, period.To, args{})
 	}
-}
-
-func until[V bool | string](points []trace.Point[V], i int, end time.Duration) time.Duration {
-	if i+1 < len(points) {
-		return points[i+1].At
-	}
-	return end
 }
 
 func (w *writer) events() {

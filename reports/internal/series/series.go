@@ -182,6 +182,30 @@ func ValueAt[V bool | int32 | int64 | string | []string](points []trace.Point[V]
 	return points[after-1].Value
 }
 
+// Period is a span of time.
+type Period struct{ From, To time.Duration }
+
+// Periods walks the times, up to an end, for which a series has one value.
+func Periods[V bool | string](points []trace.Point[V], value V, end time.Duration) iter.Seq[Period] {
+	return func(yield func(Period) bool) {
+		since := time.Duration(trace.None)
+		for point := range Values(points) {
+			if point.At > end {
+				break
+			}
+			if since != trace.None && !yield(Period{since, point.At}) {
+				return
+			}
+			if since = trace.None; point.Value == value {
+				since = point.At
+			}
+		}
+		if since != trace.None {
+			yield(Period{since, end})
+		}
+	}
+}
+
 // Names lists the clusters of a value, sorted.
 func Names(counts Counts, clusters []trace.Cluster) []string {
 	names := make([]string, len(counts))

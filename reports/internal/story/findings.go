@@ -16,9 +16,18 @@ import (
 
 // Finding is one thing that went wrong for a workload.
 type Finding struct {
-	// What follows the workload's name: "down for 46.3s from 20s". Why is a few clauses, or empty.
+	// What follows the workload's name: "was down for 46.3s from 20s". Why is a few clauses, or empty.
 	What, Why string
 	Tone      document.Tone
+	// pattern is what findings of one sort and cause have in common, and size is how grave this one is.
+	pattern string
+	size    float64
+}
+
+// Like reports whether telling one of two findings tells the other well enough.
+func (f Finding) Like(other Finding) bool {
+	const closeEnough = 0.8
+	return f.pattern == other.pattern && min(f.size, other.size) >= closeEnough*max(f.size, other.size)
 }
 
 // spellsTold bounds the outages that are told one by one.
@@ -30,17 +39,20 @@ func (t *Teller) Findings(workload int) []Finding {
 	stretches := figure.Stretches(t.run.Trace, w)
 	findings := t.ofSpells(workload, "down", document.Bad, figure.Spells(stretches, figure.Stretch.Down))
 	if degraded := figure.Spells(stretches, figure.Stretch.Degraded); len(findings) == 0 {
+		if figures.Churn.Excess > 0 {
+			// The instants of a race are told with its churn.
+			degraded = slices.DeleteFunc(degraded, func(s figure.Spell) bool { return s.Length() < together && !s.Open })
+		}
 		findings = t.ofSpells(workload, "degraded", document.Caution, degraded)
 	} else if last := degraded[len(degraded)-1]; last.Open && !stretches[len(stretches)-1].Down() {
 		end := stretches[len(stretches)-1]
-		findings = append(findings, Finding{
-			fmt.Sprintf("still degraded at the end, with %d of %d pods", end.Serving, end.Wanted), t.obstacle(workload, last), document.Caution,
-		})
+		findings = append(findings, exactly(fmt.Sprintf("is still degraded at the end, with %d of %d pods", end.Serving, end.Wanted), t.obstacle(workload, last)))
 	}
 	if excess := figures.Churn.Excess; excess > 0 {
-		finding := Finding{What: "excess churn of " + words.Count(excess, "replica"), Tone: document.Caution}
+		finding := exactly("had excess churn of "+words.Count(excess, "replica"), "")
 		if detours := figure.Detours(t.run.Trace, w.Deployed); len(detours) > 0 {
 			finding.Why = t.detourWords(detours[0]) + " at " + words.Duration(detours[0].From)
+			finding.pattern += fmt.Sprint(detours[0].Cluster, detours[0].Counts)
 		} else if t.run.Recorded {
 			return findings
 		}
@@ -49,11 +61,16 @@ func (t *Teller) Findings(workload int) []Finding {
 	return append(findings, t.ofRebalances(workload)...)
 }
 
+// exactly makes a finding that is like only those with the same words.
+func exactly(what, why string) Finding {
+	return Finding{What: what, Why: why, Tone: document.Caution, pattern: what + why}
+}
+
 // ofRebalances tells of a rebalancer that moved nothing, which no figure shows.
 func (t *Teller) ofRebalances(workload int) []Finding {
 	for _, event := range t.between(int32(workload), 0, t.run.Duration) {
 		if event.Reason == trace.ScheduleKept && t.wasAskedToMove(event) {
-			return []Finding{{"not moved by the rebalancer at " + words.Duration(event.At), event.Detail, document.Caution}}
+			return []Finding{exactly("was not moved by the rebalancer at "+words.Duration(event.At), event.Detail)}
 		}
 	}
 	return nil
@@ -66,21 +83,27 @@ func (t *Teller) ofSpells(workload int, state string, tone document.Tone, spells
 		for _, spell := range spells {
 			total += spell.Length()
 		}
-		lead = fmt.Sprintf("%d times, %s in all; longest ", len(spells), words.Duration(total))
+		lead = fmt.Sprintf("%d times, %s in all, the longest ", len(spells), words.Duration(total))
 		spells = []figure.Spell{slices.MaxFunc(spells, func(a, b figure.Spell) int { return cmp.Compare(a.Length(), b.Length()) })}
 	}
 	for _, spell := range spells {
-		what := fmt.Sprintf("%s %sfor %s from %s", state, lead, words.Duration(spell.Length()), words.Duration(spell.From))
+		what := fmt.Sprintf("was %s %sfor %s from %s", state, lead, words.Duration(spell.Length()), words.Duration(spell.From))
 		if spell.Open {
-			what = fmt.Sprintf("%s %sfrom %s to the end (%s)", state, lead, words.Duration(spell.From), words.Duration(spell.Length()))
+			what = fmt.Sprintf("was %s %sfrom %s to the end (%s)", state, lead, words.Duration(spell.From), words.Duration(spell.Length()))
 		}
 		if spell.Fewest > 0 {
 			what += fmt.Sprintf(", with as few as %d of %d pods", spell.Fewest, spell.Wanted)
 		}
 		clauses := []string{t.onset(workload, spell), t.obstacle(workload, spell), t.ending(workload, spell)}
-		findings = append(findings, Finding{what, strings.Join(slices.DeleteFunc(clauses, func(c string) bool { return c == "" }), "; "), tone})
+		pattern := fmt.Sprint(state, spell.Open, spell.Fewest, spell.Wanted, lead != "", clauses[0], clauses[1], withoutTimes(clauses[2]))
+		why := strings.Join(slices.DeleteFunc(clauses, func(c string) bool { return c == "" }), "; ")
+		findings = append(findings, Finding{What: what, Why: why, Tone: tone, pattern: pattern, size: spell.Length().Seconds()})
 	}
 	return findings
+}
+
+func withoutTimes(text string) []string {
+	return slices.DeleteFunc(strings.Fields(text), func(word string) bool { return word[0] >= '0' && word[0] <= '9' })
 }
 
 // onset says what began a spell.

@@ -15,7 +15,7 @@ import (
 var obstacles = []trace.Reason{
 	trace.NoPolicy, trace.ScheduleFailed, trace.WorkHeld, trace.EvictionOff, trace.EvictionFailed, trace.TaintTolerated,
 	trace.PodsPending, trace.UnhealthyNoted, trace.BindingHeld, trace.DispatchHeld, trace.AutoscalerError,
-	trace.AutoscalerHeld, trace.SyncWaiting, trace.ObjectRefused,
+	trace.AutoscalerHeld, trace.NoCommonTarget, trace.SyncWaiting, trace.ObjectRefused,
 }
 
 // turns are the actions that no series shows as well.

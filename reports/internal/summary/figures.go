@@ -58,9 +58,9 @@ func worthShowing(run *outcome.Run, f figure.Figure) bool {
 	case "availability":
 		return totals.DowntimeSeconds > 0 && run.Duration.Hours() >= 1
 	case "minServing":
-		return !loaded || totals.DegradedSeconds > 0
+		return slices.ContainsFunc(run.Figures.Workloads, func(s figure.Set) bool { return s.DegradedSeconds > 0 && s.MinServing > 0 })
 	case "maxDeployed":
-		return !loaded
+		return !loaded && totals.DowntimeSeconds == 0
 	case "peakReplicas", "surplusReplicaSeconds", "secondsAboveTarget":
 		return loaded
 	}

@@ -70,8 +70,11 @@ func findings(teller *story.Teller, featured []int, names []string) document.Lis
 	var subjects [][]string
 	for _, workload := range featured {
 		for _, finding := range teller.Findings(workload) {
-			i := slices.Index(all, finding)
+			i := slices.IndexFunc(all, finding.Like)
 			if i < 0 {
+				i, all, subjects = len(all), append(all, finding), append(subjects, nil)
+			}
+			if slices.Contains(subjects[i], names[workload]) {
 				i, all, subjects = len(all), append(all, finding), append(subjects, nil)
 			}
 			subjects[i] = append(subjects[i], names[workload])
@@ -79,9 +82,12 @@ func findings(teller *story.Teller, featured []int, names []string) document.Lis
 	}
 	var list document.List
 	for i, finding := range all {
-		text := words.List(subjects[i], 4) + ": " + finding.What
+		text := subjects[i][0] + " " + finding.What
 		if finding.Why != "" {
 			text += ": " + finding.Why
+		}
+		if others := subjects[i][1:]; len(others) > 0 {
+			text += ". Likewise " + words.List(others, 4)
 		}
 		list = append(list, document.Item{Text: text + "."})
 	}

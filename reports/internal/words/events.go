@@ -151,6 +151,8 @@ func ofScheduling(t telling) string {
 		return "the scheduler moves nothing" + t.because()
 	case trace.ScheduleFailed:
 		return "cannot be scheduled" + t.because()
+	case trace.NoCommonTarget:
+		return "no one cluster suits all of " + t.Detail + ", so it is placed alone"
 	case trace.Descheduled:
 		return "the descheduler cuts " + t.cluster + " " + t.change() + " replicas"
 	case trace.Autoscaled:

@@ -81,6 +81,26 @@ func Clock(at time.Duration, decimals int) string {
 	return fmt.Sprintf("%dd%02dh%02dm%s", at/day, hours, minutes, seconds)
 }
 
+// RoundTimes lists the ticks of an axis from zero to an end, which they divide into at most so many parts.
+func RoundTimes(end time.Duration, parts int) []time.Duration {
+	steps := []time.Duration{
+		time.Millisecond, 10 * time.Millisecond, 50 * time.Millisecond, 100 * time.Millisecond, 500 * time.Millisecond,
+		time.Second, 2 * time.Second, 5 * time.Second, 10 * time.Second, 15 * time.Second, 30 * time.Second,
+		time.Minute, 2 * time.Minute, 5 * time.Minute, 10 * time.Minute, 15 * time.Minute, 30 * time.Minute,
+		time.Hour, 2 * time.Hour, 3 * time.Hour, 6 * time.Hour, 12 * time.Hour, day, 2 * day, 5 * day,
+	}
+	least := end / time.Duration(max(parts, 1))
+	step := (least/(10*day) + 1) * 10 * day
+	if i, _ := slices.BinarySearch(steps, least); i < len(steps) {
+		step = steps[i]
+	}
+	times := make([]time.Duration, end/step+1)
+	for i := range times {
+		times[i] = time.Duration(i) * step
+	}
+	return times
+}
+
 // Seconds is Duration for a figure, which as a sum over a fleet can exceed a time.Duration.
 func Seconds(seconds float64) string {
 	if math.Abs(seconds) > 1e9 {
