@@ -22,6 +22,7 @@ Exit status: 0 fine; 1 an expectation, baseline or drill is broken; 2 bad input 
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		newReportCommand(),
+		newSchemaCommand(),
 		newScheduleCommand(),
 		newVersionsCommand(),
 	)

@@ -73,13 +73,15 @@ func (e *edit) apply(node *yaml.Node, shape *Shape, path []string, name string) 
 	_, notIndex := strconv.Atoi(path[0])
 	isList := node != nil && node.Kind == yaml.SequenceNode
 	if shape.form == choiceForm {
-		if shape.sequence != nil && notIndex == nil {
+		switch otherForm := node != nil && node.Kind != yaml.MappingNode; {
+		case shape.sequence != nil && notIndex == nil:
 			shape = shape.sequence
-		} else if shape.mapping != nil {
+		case shape.mapping == nil:
+		case !otherForm:
 			shape = shape.mapping
-			if node != nil && node.Kind != yaml.MappingNode {
-				node, isList = nil, false
-			}
+		case shape.mapping.form != freeForm:
+			// The path asks for the long form, as podStartup.max does of a constant.
+			shape, node, isList = shape.mapping, nil, false
 		}
 	}
 	switch {

@@ -53,7 +53,9 @@ func (s *Shape) spelledOut(definitions keywords) keywords {
 	case choiceForm:
 		var options []keywords
 		for _, option := range []*Shape{s.scalar, s.mapping, s.sequence} {
-			if option != nil {
+			if option == s.mapping && option != nil && option.form == freeForm {
+				options = append(options, keywords{"type": "object"})
+			} else if option != nil {
 				options = append(options, option.schema(definitions))
 			}
 		}

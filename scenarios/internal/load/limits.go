@@ -1,0 +1,20 @@
+package load
+
+// The limits on a scenario. Each is far above real use, and is checked before the work that it bounds.
+const (
+	maxClusters = 10_000
+	// maxNodes and maxPools are per cluster.
+	maxNodes = 100_000
+	maxPools = 100
+	// maxPerNode, in whole units or millicores, keeps a cluster's total within an int64.
+	maxPerNode = 80 << 40
+	// maxCopies bounds one count in manifests, and maxCopiedObjects what all of them make.
+	maxCopies        = 200_000
+	maxCopiedObjects = 500_000
+	maxReplicas      = 10_000_000
+	// maxPlays bounds the repeats of one step, those of the whole timeline, and the expected random faults.
+	maxPlays = 1_000_000
+	// maxTests bounds the pairs of workload and cluster that one step waits for.
+	maxTests = 1_000_000
+	maxSeeds = 100_000_000
+)

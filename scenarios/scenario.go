@@ -1,0 +1,102 @@
+// Package scenarios loads scenario files and plays them on the model of Karmada.
+//
+// A Scenario is checked and compiled once. It never changes, so any number of goroutines may run it,
+// and the methods that vary it return a new one.
+package scenarios
+
+import (
+	"io/fs"
+	"slices"
+
+	"github.com/karmasim/karmasim/model/trace"
+	"github.com/karmasim/karmasim/scenarios/internal/load"
+)
+
+// Scenario is a fleet, what runs on it and what happens to it.
+type Scenario struct {
+	loaded *load.Scenario
+	// seed and events are nil until WithSeed and WithEvents overrule the defaults.
+	seed   *uint64
+	events *bool
+}
+
+// Setting changes one value of a scenario, as --set does.
+type Setting struct {
+	// Path names any value, set or not, such as karmada.version or clusters.member1.podStartup.
+	Path string
+	// Value is YAML.
+	Value string
+}
+
+// Load reads a scenario from a file or, for "-", from standard input. The settings are made before it is checked.
+// The error lists every fault found, one to a line, each with its file and line.
+func Load(path string, settings ...Setting) (*Scenario, error) {
+	return newScenario(load.File(path, setsOf(settings)))
+}
+
+// LoadFS is Load for a scenario that is in a file system, along with the files that it names.
+func LoadFS(files fs.FS, path string, settings ...Setting) (*Scenario, error) {
+	return newScenario(load.FS(files, path, setsOf(settings)))
+}
+
+// Parse is Load for text in memory, which is read as if it were the file at path.
+func Parse(path string, text []byte, settings ...Setting) (*Scenario, error) {
+	return newScenario(load.Bytes(path, text, setsOf(settings)))
+}
+
+// Schema returns the JSON Schema of a scenario file.
+func Schema() []byte { return load.Schema() }
+
+func newScenario(loaded *load.Scenario, err error) (*Scenario, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &Scenario{loaded: loaded}, nil
+}
+
+func setsOf(settings []Setting) []load.Set {
+	sets := make([]load.Set, len(settings))
+	for i, setting := range settings {
+		sets[i] = load.Set{Path: setting.Path, Value: setting.Value}
+	}
+	return sets
+}
+
+// Name returns the scenario's name.
+func (s *Scenario) Name() string { return s.loaded.World.Name }
+
+// Description returns the question that the scenario asks.
+func (s *Scenario) Description() string { return s.loaded.World.Description }
+
+// Warnings returns the warnings that are known without a run. A result has them too.
+func (s *Scenario) Warnings() []trace.Warning { return slices.Clone(s.loaded.Warnings) }
+
+// Seed returns the seed that Run uses.
+func (s *Scenario) Seed() uint64 {
+	if s.seed != nil {
+		return *s.seed
+	}
+	return s.loaded.Seed
+}
+
+// Set returns the scenario with one Setting made. It reads no file a second time.
+func (s *Scenario) Set(path, value string) (*Scenario, error) {
+	return s.with([]load.Set{{Path: path, Value: value}})
+}
+
+func (s *Scenario) with(sets []load.Set) (*Scenario, error) {
+	loaded, err := s.loaded.With(sets)
+	if err != nil {
+		return nil, err
+	}
+	changed := *s
+	changed.loaded = loaded
+	return &changed, nil
+}
+
+// WithSeed returns the scenario with a seed in place of the file's. It costs next to nothing.
+func (s *Scenario) WithSeed(seed uint64) *Scenario {
+	changed := *s
+	changed.seed = &seed
+	return &changed
+}
