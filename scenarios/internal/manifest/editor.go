@@ -52,6 +52,7 @@ func ask(live api.Object) question {
 	switch live := live.(type) {
 	case *api.Template:
 		q.replicas = live.Replicas
+		q.state += uint64(live.Job.Completions)
 	case *api.Cluster:
 		q.state += hash(&live.Spec)
 	case *api.FederatedHPA:
@@ -126,13 +127,20 @@ func (r *Reader) reread(old *api.Meta, root *yaml.Node) outcome {
 		source.Text(root, "metadata", "name") != old.Name || source.Text(root, "metadata", "namespace") != old.Namespace {
 		return refused(old, "apiVersion, kind, name and namespace cannot be changed", "apply a new object instead")
 	}
-	work := r.start("", root)
-	work.update = true
-	if doc, ok := old.Document.(*document); ok {
-		// An exported template may have fields of a newer Kubernetes, which must not make every edit fail.
-		work.withheld, work.exported = doc.withheld, doc.exported && !strings.HasSuffix(groupOf(old.APIVersion), ".karmada.io")
+	doc := &document{}
+	if own, ok := old.Document.(*document); ok {
+		doc = own
 	}
-	result := work.finish()
+	read := func(root *yaml.Node, exported bool) outcome {
+		work := r.start("", root)
+		work.update, work.withheld, work.exported = true, doc.withheld, exported
+		return work.finish()
+	}
+	result := read(root, false)
+	// What was admitted once, perhaps by a newer release or under other flags, must not make every edit fail.
+	if result.problems != nil && doc.exported && len(result.problems) <= len(read(source.FromJSON(doc.text), false).problems) {
+		result = read(root, true)
+	}
 	for i := range result.problems {
 		result.problems[i].Position = api.Position{}
 	}
@@ -285,6 +293,5 @@ func (r *Reader) override(template *api.Template, in *interpreter, overriders []
 	if result.object == nil {
 		return nil, source.Problem{Position: at, Cause: "a member would refuse the overridden " + result.problems[0].Cause, Cure: "correct the override"}
 	}
-	result.object.(*api.Template).ClaimedBy = template.ClaimedBy
 	return result.object, nil
 }

@@ -51,7 +51,6 @@ func (r *Reader) withReplicas(root *yaml.Node, t *api.Template) *yaml.Node {
 	case in.replicas != nil && (t.ReplicasStated || t.Replicas != 1):
 		root = source.With(root, source.Number(int64(t.Replicas)), in.replicas...)
 	}
-	// The default of completions depends on parallelism being absent, which it no longer may be.
 	if t.APIVersion == "batch/v1" && t.Job.Completions > 0 {
 		root = source.With(root, source.Number(int64(t.Job.Completions)), "spec", "completions")
 	}

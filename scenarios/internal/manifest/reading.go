@@ -92,7 +92,9 @@ func (r *reading) locate(path string) api.Position {
 
 // fail records what the model cannot work with, even in an exported object.
 func (r *reading) fail(path, cause, cure string) {
-	r.Problems.Add(r.locate(path), path+": "+cause, cure)
+	if !r.Full() {
+		r.Problems.Add(r.locate(path), path+": "+cause, cure)
+	}
 }
 
 // refuse records what the control plane would refuse.
@@ -103,7 +105,9 @@ func (r *reading) refuse(path, cause, cure string) {
 }
 
 func (r *reading) warn(code, path, text string) {
-	r.notes = append(r.notes, note{r.locate(path), r.meta.Ref, code, text})
+	if len(r.notes) < source.MaxProblems {
+		r.notes = append(r.notes, note{r.locate(path), r.meta.Ref, code, text})
+	}
 }
 
 // dropped warns of a field that the release does not have.
@@ -141,7 +145,7 @@ func (r *reading) within(path string, value, least, most int32) {
 // knownKeys refuses the keys of a mapping that are not listed, as kubectl's strict validation does.
 func (r *reading) knownKeys(path string, node *yaml.Node, valid []string) {
 	for key := range source.Entries(node) {
-		if !r.exported && !slices.Contains(valid, key.Value) {
+		if !r.exported && !slices.Contains(valid, key.Value) && !r.Full() {
 			cause := "unknown field " + source.Quote(key.Value)
 			if path != "" {
 				cause = path + ": " + cause

@@ -38,7 +38,7 @@ var thirdPartyKinds = map[api.API]*interpreter{
 	},
 	kind(kruiseAPI, "BroadcastJob"): {
 		class: api.Job, health: api.HealthyWhenStarted, replicas: specParallelism, pod: specTemplate, counted: true, revised: true, dependent: true,
-		caveat: "is run as a Job with that parallelism, not once on each node", refine: withoutCompletions,
+		caveat: "is run as a Job with that parallelism, not once on each node",
 	},
 	kind(kruiseAPI, "SidecarSet"): {health: api.HealthyAlways, since: moreKruiseKinds, caveat: "is placed as a plain object that is always Healthy, and adds nothing to pods"},
 	kind(kruiseAPI, "AdvancedCronJob"): {
@@ -47,7 +47,7 @@ var thirdPartyKinds = map[api.API]*interpreter{
 	kind("argoproj.io/v1alpha1", "Workflow"): {
 		// Its spec has a pod's node selector, tolerations and volumes under the same names.
 		class: api.Job, health: api.HealthyWhenStarted, replicas: specParallelism, pod: []string{}, counted: true, revised: true, dependent: true,
-		caveat: "is run as a Job with that parallelism whose pods ask for nothing, without its steps", refine: withoutCompletions,
+		caveat: "is run as a Job with that parallelism whose pods ask for nothing, without its steps",
 	},
 	kind("kubeflow.org/v1", "Notebook"): {
 		class: api.Pod, health: api.HealthyWhenStarted, since: batchKinds, pod: specTemplate, counted: true, caveat: "is run as a single Pod",
@@ -95,8 +95,6 @@ func operated(components func(*reading) []api.Component, dependent bool) *interp
 		components: components, componentsKnown: true, dependent: dependent, caveat: runsComponents,
 	}
 }
-
-func withoutCompletions(_ *reading, t *api.Template) { t.Job.Completions = 0 }
 
 // unitedPods finds the pods one level down. Karmada looks for their requests at the top, and so sees none.
 func (r *reading) unitedPods(t *api.Template) {

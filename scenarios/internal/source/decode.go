@@ -47,7 +47,7 @@ type Unmarshaler interface {
 func (d *Decoder) Decode(node *yaml.Node, target any) bool {
 	before := len(d.Problems)
 	d.decode(node, reflect.ValueOf(target).Elem())
-	return len(d.Problems) == before
+	return len(d.Problems) == before && !d.Full()
 }
 
 // DecodeAs is Decode for a node that messages are to call by the given name, such as "spec".
@@ -68,8 +68,14 @@ func (d *Decoder) Position(node *yaml.Node) api.Position {
 	return api.Position{File: d.File, Line: node.Line}
 }
 
+// Full reports whether the decoder has all the problems that it will take.
+func (d *Decoder) Full() bool { return len(d.Problems) >= MaxProblems }
+
 // Fail records a problem at a node. During Decode, the cause is led by the path of the value in hand.
 func (d *Decoder) Fail(node *yaml.Node, cause, cure string) {
+	if d.Full() {
+		return
+	}
 	var path strings.Builder
 	for i, step := range d.path {
 		switch {
@@ -182,7 +188,7 @@ func (d *Decoder) decodeStruct(node *yaml.Node, target reflect.Value) {
 	for key, content := range Entries(node) {
 		if index, known := fields[key.Value]; known {
 			d.decodeInside(pathStep{key: key.Value}, content, target.FieldByIndex(index))
-		} else if !d.Lenient {
+		} else if !d.Lenient && !d.Full() {
 			d.Fail(key, "unknown field "+Quote(key.Value), Suggest(key.Value, slices.Collect(maps.Keys(fields))))
 		}
 	}

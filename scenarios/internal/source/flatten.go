@@ -15,9 +15,11 @@ type extent struct{ values, bytes, height int }
 // its anchor's tree, so the pass costs what was written and can refuse what it would expand to.
 type flattener struct {
 	piece
-	anchors  map[*yaml.Node]extent
-	problems Problems
-	stopped  bool
+	anchors map[*yaml.Node]extent
+	// mergedKeys counts the keys copied by merges, which nesting could otherwise multiply.
+	mergedKeys int
+	problems   Problems
+	stopped    bool
 }
 
 func flatten(root *yaml.Node, from piece) (*yaml.Node, Problems) {
@@ -95,6 +97,10 @@ func (f *flattener) settleKeys(mapping *yaml.Node) {
 	for _, from := range merged {
 		if from.Kind != yaml.MappingNode {
 			f.problems.Add(f.place(mapping), "<< can merge only mappings", "give it an alias of a mapping, or a list of them")
+			break
+		}
+		if f.mergedKeys += len(from.Content) / 2; f.mergedKeys > MaxValues {
+			f.stop(tooManyValues(f.place(mapping)))
 			break
 		}
 		for key, value := range Entries(from) {

@@ -14,4 +14,6 @@ const (
 	MaxDepth = 200
 	// MaxExpansion bounds how many times its written size a document may be once its aliases are expanded.
 	MaxExpansion = 100
+	// MaxProblems bounds the problems that one Decoder collects, since each takes a search to word.
+	MaxProblems = 500
 )
