@@ -125,3 +125,34 @@ func FirstToleration(tolerations []Toleration, taint *Taint) *Toleration {
 	}
 	return nil
 }
+
+// PolicyRank is how strong a policy's bid for a template is. The zero rank is no bid.
+type PolicyRank struct {
+	policy      *PropagationPolicy
+	specificity Specificity
+}
+
+// Rank returns the policy's bid for an unclaimed template.
+func (p *PropagationPolicy) Rank(template *Meta) PolicyRank {
+	specificity := Selects(p.Spec.ResourceSelectors, template)
+	if specificity == NoMatch || p.Namespace != "" && p.Namespace != template.Namespace {
+		return PolicyRank{}
+	}
+	return PolicyRank{p, specificity}
+}
+
+// Beats orders bids: a namespaced policy first, then by priority, specificity and name.
+func (r PolicyRank) Beats(other PolicyRank) bool {
+	a, b := r.policy, other.policy
+	switch {
+	case a == nil || b == nil:
+		return a != nil
+	case a.Namespace != b.Namespace:
+		return a.Namespace != ""
+	case a.Spec.Priority != b.Spec.Priority:
+		return a.Spec.Priority > b.Spec.Priority
+	case r.specificity != other.specificity:
+		return r.specificity > other.specificity
+	}
+	return a.Name < b.Name
+}

@@ -1,5 +1,7 @@
 package api
 
+import "time"
+
 // PropagationPolicy is a PropagationPolicy or, with no namespace, a ClusterPropagationPolicy.
 type PropagationPolicy struct {
 	Meta
@@ -110,6 +112,14 @@ type ApplicationFailover struct {
 	PurgeMode          PurgeMode           `json:"purgeMode,omitempty"`
 	GracePeriodSeconds *int32              `json:"gracePeriodSeconds,omitempty"`
 	StatePreservation  *StatePreservation  `json:"statePreservation,omitempty"`
+}
+
+// Toleration returns how long a copy may be Unhealthy.
+func (a *ApplicationFailover) Toleration() time.Duration {
+	if a.DecisionConditions == nil || a.DecisionConditions.TolerationSeconds == nil {
+		return 300 * time.Second
+	}
+	return time.Duration(*a.DecisionConditions.TolerationSeconds) * time.Second
 }
 
 // DecisionConditions says how long a copy may be Unhealthy.

@@ -86,6 +86,21 @@ func (e *Env) record(event *trace.Event) {
 // Stamp is the present time as the API server stores it, in whole seconds.
 func (e *Env) Stamp() sim.Time { return e.Now().Truncate(time.Second) }
 
+// Settled reports whether nothing can change any more. Keys that wait for a worker count too.
+func (e *Env) Settled() bool {
+	if !e.Clock.Settled() {
+		return false
+	}
+	for _, process := range e.processes {
+		for _, worker := range process.workers {
+			if len(worker.queue.line) > 0 && !worker.config.Endless {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // Close ends every pass that is still under way.
 func (e *Env) Close() {
 	e.Tracing = false

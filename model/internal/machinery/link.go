@@ -63,8 +63,12 @@ func (p *Pass) Reach(link *Link, timeout time.Duration) error {
 		if timeout > 0 {
 			deadline = min(deadline, env.Now()+timeout)
 		}
+		urgency := sim.Essential
+		if p.ExpectsFailure || p.worker != nil && p.worker.Failures(p.key) > 0 {
+			urgency = sim.Retry
+		}
 		for link.state == Dropping && env.Now() < deadline && !p.aborted {
-			p.Wait(&link.changed, deadline-env.Now(), sim.Retry)
+			p.Wait(&link.changed, deadline-env.Now(), urgency)
 			if link.state != Dropping {
 				p.Sleep(min(p.Within(longestRetransmit), deadline-env.Now()))
 			}

@@ -11,6 +11,9 @@ import (
 
 // Pass is one run of a reconcile. Its methods that take time let everything else go on meanwhile.
 type Pass struct {
+	// ExpectsFailure says that a timeout would change nothing, so that waiting for one lets the run settle.
+	ExpectsFailure bool
+
 	process   *Process
 	component string
 	stream    sim.Stream

@@ -22,6 +22,7 @@ type keyState struct {
 	draws, passes uint32
 	failures      uint16
 	processing    bool
+	deadline      bool
 }
 
 type place struct {

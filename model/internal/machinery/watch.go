@@ -25,6 +25,7 @@ type Watch[P Object[P]] struct {
 	arrive  func(int)
 
 	broken    bool
+	unsynced  bool
 	reflector reflector
 }
 
@@ -51,6 +52,9 @@ func NewWatch[P Object[P]](cache *Cache[P], process *Process, scope string, late
 	return w
 }
 
+// Synced reports whether the cache has been filled since its process started.
+func (w *Watch[P]) Synced() bool { return !w.unsynced }
+
 func (w *Watch[P]) send(id ID, version uint32, object P) {
 	env, space := w.process.env, w.cache.store.space
 	if w.process.stopped {
@@ -75,7 +79,7 @@ func (w *Watch[P]) send(id ID, version uint32, object P) {
 func (w *Watch[P]) deliver(int) {
 	env := w.process.env
 	if w.broken {
-		w.broken = false
+		w.broken, w.unsynced = false, false
 		if w.OnResume != nil {
 			w.OnResume()
 		}
@@ -130,6 +134,7 @@ func (w *Watch[P]) list() {
 	if w.link != nil && w.link.state != Up {
 		w.linkChanged()
 	}
+	w.unsynced = w.broken
 	w.eachID(func(id ID) {
 		if w.broken {
 			w.pending = append(w.pending, change[P]{store.items[id], 0, id, store.env.Cause})

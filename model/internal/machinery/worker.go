@@ -12,12 +12,16 @@ import (
 // timerLateness makes timers fire just after their time, as real ones do. Tests for "strictly after" depend on it.
 const timerLateness = 100 * time.Microsecond
 
+// DefaultRetry is client-go's back-off, for the queues that ignore the rate-limiter flags.
+var DefaultRetry = api.RetryFlags{BaseDelay: 5 * time.Millisecond, MaxDelay: 1000 * time.Second, Bucket: api.RateLimit{QPS: 10, Burst: 100}}
+
 // Result is how a pass ends. The zero Result is success with nothing more to do.
 type Result struct {
-	err     error
-	after   time.Duration
-	urgency sim.Urgency
-	idle    bool
+	err      error
+	after    time.Duration
+	urgency  sim.Urgency
+	idle     bool
+	deadline bool
 }
 
 // Outcome is success if the error is nil, and otherwise a retry with back-off.
@@ -25,6 +29,13 @@ func Outcome(err error) Result { return Result{err: err} }
 
 // Again asks for another pass after a time, if that is above 0.
 func Again(after time.Duration) Result { return Result{after: after} }
+
+// Deadline is Again for a time limit. A later pass that ends without one withdraws it,
+// which stands for the real timer firing on an object that needs nothing.
+func Deadline(after time.Duration) Result { return Result{after: after, deadline: true} }
+
+// Eventually is Again for a pass that can change no series, and that a run need not wait for.
+func Eventually(after time.Duration) Result { return Result{after: after, urgency: sim.Background} }
 
 // Recheck is Again for a pass that can end differently only if something else changes first.
 func Recheck(after time.Duration) Result { return Result{after: after, urgency: sim.Retry} }
@@ -45,6 +56,8 @@ type Config struct {
 	Retry       api.RetryFlags
 	// LeastRetry lengthens shorter back-offs.
 	LeastRetry time.Duration
+	// Endless marks a queue that is refilled for ever with keys that need nothing.
+	Endless bool
 	// Keys, if set, is shared with other workers. Owns then says which keys are this one's.
 	Keys      *Keys
 	Owns      func(ID) bool
@@ -111,6 +124,13 @@ func (w *Worker) AddAfter(key ID, delay time.Duration) {
 	} else if !w.process.stopped {
 		w.Rouse(key)
 		w.queue.addAt(key, w.process.env.Now()+delay+timerLateness, sim.Essential)
+	}
+}
+
+// Withdraw drops the key's Deadline, when the pass that it would start could find nothing to do.
+func (w *Worker) Withdraw(key ID) {
+	if state := w.queue.state(key); state.deadline {
+		w.process.env.Cancel(state.timer)
 	}
 }
 
@@ -214,6 +234,10 @@ func (w *Worker) passEnded(p *Pass) {
 	if result.urgency == sim.Retry && p.epoch != env.Epoch() {
 		result.urgency = sim.Essential
 	}
+	if state.deadline && result.after <= 0 {
+		env.Cancel(state.timer)
+	}
+	state.deadline = result.deadline
 	due := env.Now() + result.after + timerLateness
 	switch {
 	case result.after <= 0:

@@ -83,6 +83,8 @@ type Task struct {
 	// ByApplication is set by application failover, which also notes the clusters before it.
 	ByApplication bool
 	Before        []Target
+	// Related marks a task that only follows another workload's.
+	Related bool
 	// State holds the preserved labels, as key=value with commas between.
 	State string
 }
@@ -150,3 +152,20 @@ func (b *Binding) Divided() bool {
 
 // Clone implements machinery.Object.
 func (b *Binding) Clone() *Binding { clone := *b; return &clone }
+
+// EachWantedCluster visits the clusters whose Works should exist, some of them more than once.
+func (b *Binding) EachWantedCluster(visit func(ID)) {
+	for _, target := range b.Clusters {
+		visit(target.Cluster)
+	}
+	for _, requirer := range b.RequiredBy {
+		for _, target := range requirer.Clusters {
+			visit(target.Cluster)
+		}
+	}
+	for _, task := range b.Tasks {
+		if task.Mode != api.Directly {
+			visit(task.From)
+		}
+	}
+}

@@ -1,6 +1,8 @@
 package object
 
 import (
+	"maps"
+
 	"github.com/karmasim/karmasim/model/api"
 	"github.com/karmasim/karmasim/model/internal/machinery"
 )
@@ -30,6 +32,14 @@ const (
 	No
 )
 
+// VerdictOf is Yes or No.
+func VerdictOf(holds bool) Verdict {
+	if holds {
+		return Yes
+	}
+	return No
+}
+
 // Health is what Karmada makes of a copy.
 type Health uint8
 
@@ -57,7 +67,11 @@ type Work struct {
 	// Binding is the incarnation of the binding that it belongs to.
 	Binding             uint32
 	Suspended, Preserve bool
+	WorkStatus
+}
 
+// WorkStatus is a Work's two conditions and its report.
+type WorkStatus struct {
 	Dispatching, Applied Verdict
 	Report               Report
 }
@@ -69,6 +83,23 @@ type Copy struct {
 	// Managed is false for an object that Karmada did not make, or has let go of.
 	Managed bool
 	Status  CopyStatus
+}
+
+// With returns a clone with another manifest, and the generation that the member's API server would give it.
+func (c *Copy) With(manifest Manifest, managed bool) *Copy {
+	updated := c.Clone()
+	updated.Manifest, updated.Managed = manifest, managed
+	annotated := c.TemplateGeneration != manifest.TemplateGeneration || c.Claim != manifest.Claim || c.Managed != managed
+	if c.Replicas != manifest.Replicas || c.Completions != manifest.Completions ||
+		RaisesGeneration(c.Spec, manifest.Spec) || annotated && manifest.Spec.Kind == "Deployment" {
+		updated.Generation++
+	}
+	return updated
+}
+
+// RaisesGeneration reports whether replacing one text by the other counts as a change of spec.
+func RaisesGeneration(old, updated *api.Template) bool {
+	return old != updated && (old.Content != updated.Content || updated.Kind == "Deployment" && !maps.Equal(old.Annotations, updated.Annotations))
 }
 
 // CopyStatus is what the member's controllers write.

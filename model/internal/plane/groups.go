@@ -34,3 +34,39 @@ func (p *Plane) workloadsNamed(namespace, name string) []object.ID {
 	}
 	return p.byBareName[api.Ref{Namespace: namespace, Name: name}]
 }
+
+// Companions returns the workloads that must move with this one under the promised form of
+// related applications, itself included, in order of ID. Groups that overlap count as one.
+func (p *Plane) Companions(id object.ID) []object.ID {
+	if p.Karmada.Proposals.RelatedApplications != api.AsPromised {
+		return nil
+	}
+	if p.companions == nil {
+		p.companions = map[object.ID][]object.ID{}
+		for _, application := range p.Applications.All() {
+			if application != nil {
+				members, _ := p.Group(application.Spec)
+				p.joinCompanions(members)
+			}
+		}
+	}
+	return p.companions[id]
+}
+
+func (p *Plane) joinCompanions(members []object.ID) {
+	joined := slices.Clone(members)
+	for _, member := range members {
+		joined = append(joined, p.companions[member]...)
+	}
+	slices.Sort(joined)
+	if joined = slices.Compact(joined); len(joined) > 1 {
+		for _, member := range joined {
+			p.companions[member] = joined
+		}
+	}
+}
+
+// KeepsShares reports whether reports are marked with the schedule that they were made for, as the strict eviction rule needs.
+func (p *Plane) KeepsShares() bool {
+	return p.Karmada.Proposals.FreshStatusEviction == api.AsPromised || p.Karmada.Proposals.RelatedApplications == api.AsPromised
+}

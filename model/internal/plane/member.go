@@ -85,7 +85,22 @@ func (p *Plane) SetDead(m *Member, dead bool) {
 		m.Dead = dead
 		p.updateLink(m)
 		m.Inside.SetDead(dead)
+		for _, watcher := range p.deathWatchers {
+			watcher()
+		}
 	}
+}
+
+// WatchDeaths calls a function after any member has died or come back.
+func (p *Plane) WatchDeaths(watcher func()) { p.deathWatchers = append(p.deathWatchers, watcher) }
+
+// LockWait draws how long a new process waits for its predecessor's leader lock: until its first try after the lease has run out.
+func LockWait(flags *api.ControllerFlags, stream sim.Stream) (wait time.Duration) {
+	retry := max(flags.LeaderRetryPeriod, flags.LeaderLease/1000)
+	for n := uint32(0); flags.LeaderElect && wait < flags.LeaderLease; n++ {
+		wait += retry + stream.Within(n, retry*6/5)
+	}
+	return wait
 }
 
 // Cut sets what the network does between the control plane and a member.

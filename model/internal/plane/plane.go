@@ -46,10 +46,14 @@ type Plane struct {
 	Manager Manager
 	// Imported reports whether a binding came from an export. Before time zero nothing may move such a one.
 	Imported func(object.ID) bool
+	// Exported, if set, reports whether an export shows a copy as applied.
+	Exported func(copyID object.ID) bool
 
-	byBareName  map[api.Ref][]object.ID
-	atTimeZero  []func()
-	podWatchers []func(copyID object.ID)
+	byBareName    map[api.Ref][]object.ID
+	companions    map[object.ID][]object.ID
+	atTimeZero    []func()
+	deathWatchers []func()
+	podWatchers   []func(copyID object.ID)
 }
 
 // Manager is the controller manager's process, with the caches that its controllers share.
@@ -92,6 +96,7 @@ func New(env *machinery.Env, world *api.World) *Plane {
 		Bindings:  p.Bindings.Informer(manager, &p.Latency.Watch),
 		Works:     p.Works.Informer(manager, &p.Latency.Watch),
 	}
+	p.Applications.Observe(func(_, _ *object.Application) { p.companions = nil })
 	p.recordSeries()
 	return p
 }
@@ -141,6 +146,11 @@ func (p *Plane) PodsChanged(copyID object.ID) {
 	for _, watcher := range p.podWatchers {
 		watcher(copyID)
 	}
+}
+
+// Restoring reports whether a copy is being put where an export shows it, whatever would stop its dispatch now.
+func (p *Plane) Restoring(copyID object.ID) bool {
+	return p.Settling && p.Exported != nil && p.Exported(copyID)
 }
 
 // ClusterID returns the ID of a member by its name.

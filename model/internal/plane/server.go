@@ -69,7 +69,7 @@ func (p *Plane) Put(o api.Object) error {
 // Differs reports whether Put would change anything.
 func (p *Plane) Differs(o api.Object) bool {
 	live := p.Live(o.Metadata().Ref)
-	if live == nil || !sameText(live.Metadata(), o.Metadata()) {
+	if live == nil || !SameText(live.Metadata(), o.Metadata()) {
 		return true
 	}
 	wanted, isTemplate := o.(*api.Template)
@@ -192,20 +192,15 @@ func (p *Plane) putTemplate(spec *api.Template, event trace.Event) error {
 	if spec.ReplicasStated || !spec.Revised {
 		t.Replicas = spec.Replicas
 	}
-	if !sameText(&live.Spec.Meta, &spec.Meta) {
+	if !SameText(&live.Spec.Meta, &spec.Meta) {
 		t.Spec = spec
 	} else if t.Replicas == live.Replicas {
 		return nil
 	}
-	if t.Replicas != live.Replicas || RaisesGeneration(live.Spec, t.Spec) {
+	if t.Replicas != live.Replicas || object.RaisesGeneration(live.Spec, t.Spec) {
 		t.Generation++
 	}
 	return p.Templates.Update(t, event)
-}
-
-// RaisesGeneration reports whether replacing one text by the other counts as a change of spec.
-func RaisesGeneration(old, updated *api.Template) bool {
-	return old != updated && (old.Content != updated.Content || updated.Kind == "Deployment" && !maps.Equal(old.Annotations, updated.Annotations))
 }
 
 // drawUID makes a UID. Only its hash matters, which breaks the scheduler's ties.
@@ -219,7 +214,8 @@ func (p *Plane) drawUID(id object.ID) string {
 	return string(uid)
 }
 
-func sameText(a, b *api.Meta) bool {
+// SameText reports whether two objects are equal in content, labels and annotations.
+func SameText(a, b *api.Meta) bool {
 	return a == b || a.Content == b.Content && maps.Equal(a.Labels, b.Labels) && maps.Equal(a.Annotations, b.Annotations)
 }
 
@@ -242,7 +238,7 @@ func put[S storable](p *Plane, store *machinery.Store[*object.Stored[S]], names 
 		header := machinery.Header{ID: id, Finalizer: names == &p.PolicyNames}
 		return store.Create(&object.Stored[S]{Header: header, Spec: spec, Created: p.Stamp()}, event)
 	}
-	if sameText(live.Spec.Metadata(), spec.Metadata()) {
+	if SameText(live.Spec.Metadata(), spec.Metadata()) {
 		return nil
 	}
 	updated := live.Clone()

@@ -1,0 +1,89 @@
+package applicationfailover
+
+import (
+	"fmt"
+
+	"github.com/karmasim/karmasim/model/api"
+	"github.com/karmasim/karmasim/model/internal/eviction"
+	"github.com/karmasim/karmasim/model/internal/machinery"
+	"github.com/karmasim/karmasim/model/internal/object"
+	"github.com/karmasim/karmasim/model/internal/plane"
+)
+
+// related is the proposal as it was submitted: once application failover has evicted an Application's
+// own workload, each related one is evicted from that cluster too, and is then scheduled alone.
+type related struct {
+	*plane.Plane
+	// toFollow holds, by main workload, the tasks that its related ones have yet to follow.
+	toFollow map[object.ID][]object.Task
+}
+
+func startRelated(p *plane.Plane) {
+	if p.Karmada.Proposals.RelatedApplications == api.Off {
+		return
+	}
+	p.Applications.Observe(func(_, application *object.Application) {
+		if application != nil {
+			warnOfUnmatched(p, application.Spec)
+		}
+	})
+	if p.Karmada.Proposals.RelatedApplications != api.AsSubmitted {
+		return
+	}
+	r := &related{Plane: p, toFollow: map[object.ID][]object.Task{}}
+	queue := p.Controller("related-applications-controller", &p.TemplateNames, 1, r.sync)
+	p.Manager.Bindings.On(func(old, updated *object.Binding) {
+		if old == nil || updated == nil {
+			return
+		}
+		for _, task := range updated.Tasks {
+			if task.ByApplication && !task.Related && !old.Evicting(task.From) {
+				r.toFollow[updated.ID] = append(r.toFollow[updated.ID], eviction.Follow(task))
+				queue.Add(updated.ID)
+			}
+		}
+	})
+	p.Manager.OnStart(func() { clear(r.toFollow) })
+}
+
+func warnOfUnmatched(p *plane.Plane, application *api.Application) {
+	_, unmatched := p.Group(application)
+	for _, name := range unmatched {
+		p.Recorder.Warn("related-application-unmatched", fmt.Sprintf(
+			"%s: %s names %q, which is not the name of exactly one workload in its namespace, so that name is skipped; correct it or add the workload",
+			application.Position, application.Ref, name))
+	}
+}
+
+func (r *related) sync(pass *machinery.Pass, main object.ID) machinery.Result {
+	tasks := r.toFollow[main]
+	for _, application := range r.Applications.All() {
+		if application == nil {
+			continue
+		}
+		if group, _ := r.Group(application.Spec); len(group) > 0 && group[0] == main {
+			if err := r.follow(pass, group[1:], tasks); err != nil {
+				return machinery.Outcome(err)
+			}
+		}
+	}
+	r.toFollow[main] = r.toFollow[main][len(tasks):]
+	return machinery.Result{}
+}
+
+func (r *related) follow(pass *machinery.Pass, others []object.ID, tasks []object.Task) error {
+	for _, task := range tasks {
+		for _, id := range others {
+			err := pass.QuickRetry(func() error {
+				if b := r.Manager.Bindings.Get(id); b != nil && !b.Terminating && b.Targets(task.From) {
+					return eviction.Evict(r.Plane, pass, b, task)
+				}
+				return nil
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

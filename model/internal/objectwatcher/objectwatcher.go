@@ -1,0 +1,162 @@
+// Package objectwatcher is Karmada's hand and eye in the members: it caches their objects and writes them.
+package objectwatcher
+
+import (
+	"errors"
+	"maps"
+
+	"github.com/karmasim/karmasim/model/internal/host"
+	"github.com/karmasim/karmasim/model/internal/machinery"
+	"github.com/karmasim/karmasim/model/internal/object"
+	"github.com/karmasim/karmasim/model/internal/plane"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+const retainLabel = "resourcetemplate.karmada.io/retain-replicas"
+
+var errUnmanaged = errors.New("an object of that name, which Karmada did not make, is there, and conflictResolution is Abort")
+
+// Watcher serves all hosts. Each member has one watch for each kind.
+type Watcher struct {
+	Cache *machinery.Cache[*object.Copy]
+
+	plane   *plane.Plane
+	hosts   *host.Hosts
+	watches [][]kindWatch
+	// written holds the generation that Karmada last wrote or found to be right. A restart loses it.
+	written []int32
+}
+
+type kindWatch struct {
+	kind  string
+	watch *machinery.Watch[*object.Copy]
+}
+
+// New starts watching the members.
+func New(p *plane.Plane, hosts *host.Hosts) *Watcher {
+	w := &Watcher{Cache: machinery.NewCache(p.Copies), plane: p, hosts: hosts, watches: make([][]kindWatch, len(p.Members))}
+	p.Copies.Route = w.watchOf
+	for _, h := range hosts.All() {
+		h.OnStart(func() {
+			for id := range w.written {
+				if hosts.OfCopy(object.ID(id)) == h {
+					w.written[id] = 0
+				}
+			}
+		})
+	}
+	return w
+}
+
+func (w *Watcher) watchOf(id object.ID) *machinery.Watch[*object.Copy] {
+	p := w.plane
+	pair := p.CopyNames.Pair(id)
+	kind := p.TemplateNames.Ref(pair.Template).Kind
+	for _, known := range w.watches[pair.Cluster] {
+		if known.kind == kind {
+			return known.watch
+		}
+	}
+	member, link := &p.Members[pair.Cluster], w.hosts.Client(pair.Cluster).Link
+	watch := machinery.NewWatch(w.Cache, w.hosts.Of(pair.Cluster).Process, kind+" in "+member.Name, &member.Latency.Watch, link)
+	watch.OnResume = func() {
+		event := object.ClusterEvent(trace.WatchResumed, pair.Cluster, kind)
+		event.Component = "work-status-controller"
+		p.Aside(event)
+	}
+	w.watches[pair.Cluster] = append(w.watches[pair.Cluster], kindWatch{kind, watch})
+	return watch
+}
+
+// Read returns a member's object from the cache, or live while the cache has never been filled.
+func (w *Watcher) Read(pass *machinery.Pass, id object.ID) (*object.Copy, error) {
+	if w.watchOf(id).Synced() {
+		return w.Cache.Get(id), nil
+	}
+	if err := w.call(pass, id); err != nil {
+		return nil, err
+	}
+	return w.plane.Copies.Get(id), nil
+}
+
+// Create makes the object of a Work.
+func (w *Watcher) Create(pass *machinery.Pass, work *object.Work) error {
+	if err := w.call(pass, work.ID); err != nil {
+		return err
+	}
+	event := w.plane.CopyNames.Event(trace.CopyCreated, work.ID, "")
+	event.To = work.Replicas
+	if work.State != nil {
+		event.Detail = *work.State
+	}
+	created := &object.Copy{Header: machinery.Header{ID: work.ID}, Manifest: work.Manifest, Managed: true}
+	if err := w.plane.Copies.Create(created, event); err != nil {
+		return err
+	}
+	*machinery.Slot(&w.written, work.ID) = created.Generation
+	return nil
+}
+
+// Update replaces an object, as it was read, by the Work's manifest, unless the two are equal.
+func (w *Watcher) Update(pass *machinery.Pass, work *object.Work, read *object.Copy) error {
+	if !read.Managed && !work.Overwrite {
+		return errUnmanaged
+	}
+	manifest := work.Manifest
+	if manifest.Spec.Kind == "Deployment" && manifest.Spec.Labels[retainLabel] == "true" {
+		manifest.Replicas = read.Replicas
+	}
+	if read.Managed && manifest == read.Manifest {
+		*machinery.Slot(&w.written, work.ID) = read.Generation
+		return nil
+	}
+	updated := read.With(manifest, true)
+	event := w.plane.CopyNames.Event(trace.CopyUpdated, work.ID, "")
+	event.From, event.To = read.Replicas, manifest.Replicas
+	if err := w.write(pass, updated, event); err != nil {
+		return err
+	}
+	*machinery.Slot(&w.written, work.ID) = updated.Generation
+	return nil
+}
+
+// Abandon takes Karmada's labels off an object and leaves it running.
+func (w *Watcher) Abandon(pass *machinery.Pass, read *object.Copy) error {
+	return w.write(pass, read.With(read.Manifest, false), w.plane.CopyNames.Event(trace.CopyAbandoned, read.ID, "preserveResourcesOnDeletion is set"))
+}
+
+// Delete removes an object. One that the cache lacks, or that is not Karmada's, needs no call.
+func (w *Watcher) Delete(pass *machinery.Pass, id object.ID) error {
+	read, err := w.Read(pass, id)
+	if read == nil || !read.Managed {
+		return err
+	}
+	if err := w.call(pass, id); err != nil {
+		return err
+	}
+	live := w.plane.Copies.Get(id)
+	if live == nil {
+		return nil
+	}
+	event := w.plane.CopyNames.Event(trace.CopyDeleted, id, "")
+	event.From = live.Replicas
+	return w.plane.Copies.Delete(id, event)
+}
+
+// Drifted reports whether an object is not as Karmada last wrote it, or has other labels than its Work's manifest.
+func (w *Watcher) Drifted(work *object.Work, seen *object.Copy) bool {
+	return machinery.At(w.written, work.ID) != seen.Generation || work.Claim != seen.Claim ||
+		!plane.SameValue(work.State, seen.State) || work.Spec != seen.Spec && !maps.Equal(work.Spec.Labels, seen.Spec.Labels)
+}
+
+func (w *Watcher) write(pass *machinery.Pass, updated *object.Copy, event trace.Event) error {
+	if err := w.call(pass, updated.ID); err != nil {
+		return err
+	}
+	return w.plane.Copies.Update(updated, event)
+}
+
+func (w *Watcher) call(pass *machinery.Pass, id object.ID) error {
+	cluster := w.plane.CopyNames.Pair(id).Cluster
+	return pass.Call(w.hosts.Client(cluster), &w.plane.Members[cluster].Latency.Request)
+}
