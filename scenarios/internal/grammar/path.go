@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -172,6 +173,10 @@ func (e *edit) pick(list *yaml.Node, shape *Shape, part, name string) (int, erro
 		if k := indexOfKey(item, shape.nameKey); item.Kind == yaml.MappingNode && k >= 0 {
 			if item.Content[k+1].Value == part {
 				return i, nil
+			}
+			// A later change must come after an earlier one that a glob has made.
+			if covers, _ := path.Match(item.Content[k+1].Value, part); covers && shape.addable {
+				break
 			}
 			names = append(names, item.Content[k+1].Value)
 		}

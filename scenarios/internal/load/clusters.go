@@ -38,10 +38,12 @@ func (c *compiler) clusters(exported []*api.Cluster) {
 		case !name.Present():
 		case entry.Get("count").Present():
 			c.countedClusters(entry, timing)
-		case repeated:
+		case repeated && !entry.Appended():
 			c.refuse(name, fmt.Sprintf("cluster %s is already listed at %s", name.Text(), first), "rename one")
 		case known || isGlob(name.Text()) || entry.Appended():
 			c.refineAll(entry, c.clustersNamed(name))
+		case len(c.members) >= maxClusters:
+			c.refuse(name, fmt.Sprintf("this takes the fleet past the limit of %d clusters", maxClusters), "remove some")
 		default:
 			c.newMember(name, name.Text(), timing)
 			c.refineAll(entry, []string{name.Text()})

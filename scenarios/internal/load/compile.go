@@ -2,6 +2,7 @@ package load
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/karmasim/karmasim/model/api"
@@ -44,12 +45,15 @@ type compiler struct {
 	names   catalog
 	// unread holds the manifests that had problems, whose objects it is no news to miss.
 	unread unread
-	copied int
+	// files holds the manifests and traces in use, by name.
+	files map[string]source.File
+	// copied and named count towards limits.
+	copied, named int
 }
 
 func compile(file string, d draft, folder *folder, earlier *library) (*Scenario, error) {
 	root := d.tree.Root()
-	c := &compiler{root: root, folder: folder, world: &api.World{
+	c := &compiler{root: root, folder: folder, files: map[string]source.File{}, world: &api.World{
 		Name:        root.Get("name").TextOr(defaultName(file)),
 		Description: root.Get("description").Text(),
 		Duration:    root.Get("duration").DurationOr(0),
@@ -82,6 +86,9 @@ func compile(file string, d draft, folder *folder, earlier *library) (*Scenario,
 		return nil, inReadingOrder(c.problems, file)
 	}
 	s.Warnings = s.Unsilenced(c.warnings)
+	for _, name := range slices.Sorted(maps.Keys(c.files)) {
+		s.files = append(s.files, c.files[name])
+	}
 	return s, nil
 }
 

@@ -88,7 +88,7 @@ func (c *compiler) proposals(k *api.Karmada, v g.Value) {
 		k.Proposals.AutoscalerWhenBlind = rule
 	}
 	if k.Proposals.BindingUpdateDebounce > 0 && k.Gates.PriorityBasedScheduling {
-		c.warn(debounce.Position(), "debounce-ignored", fmt.Sprintf(
+		c.warn(debounce.Position(), "debounce-no-effect", fmt.Sprintf(
 			"bindingUpdateDebounce does nothing here: the patch covers only the classic queue, and this %s uses the priority queue; "+
 				"set the gate PriorityBasedScheduling to false", k.Version))
 	}

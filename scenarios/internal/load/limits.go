@@ -16,5 +16,10 @@ const (
 	maxPlays = 1_000_000
 	// maxTests bounds the pairs of workload and cluster that one step waits for.
 	maxTests = 1_000_000
+	// maxNamed bounds the objects and clusters that the globs of all steps stand for.
+	maxNamed = 10_000_000
 	maxSeeds = 100_000_000
 )
+
+// enoughProblems is where the search for nearest names ends, as each takes a pass over all names.
+const enoughProblems = 200

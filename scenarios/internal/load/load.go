@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -35,6 +36,7 @@ type Scenario struct {
 	Sets []Set
 
 	draft   draft
+	files   []source.File
 	folder  *folder
 	library *library
 }
@@ -50,12 +52,11 @@ func File(name string, sets []Set) (*Scenario, error) {
 
 // FS reads a scenario, and the files that it names, from a file system.
 func FS(files fs.FS, name string, sets []Set) (*Scenario, error) {
-	folder := newFolder(files, path.Dir(name))
-	file, err := folder.read(name)
+	file, err := readFS(files, name)
 	if err != nil {
 		return nil, err
 	}
-	return read(file, folder, sets)
+	return read(file, newFolder(files, path.Dir(name)), sets)
 }
 
 // Bytes reads a scenario as if it were the file of that name.
@@ -83,6 +84,12 @@ func (s *Scenario) With(sets []Set) (*Scenario, error) {
 	}
 	return varied, nil
 }
+
+// Root returns the scenario's document with the Sets made, but for those that name an object. It must not be changed.
+func (s *Scenario) Root() *yaml.Node { return s.draft.tree.Root().Node() }
+
+// Files returns the manifests and traces that the scenario names, in order of their names.
+func (s *Scenario) Files() []source.File { return slices.Clone(s.files) }
 
 // Unsilenced returns the warnings that the scenario has not silenced, each only once.
 func (s *Scenario) Unsilenced(warnings []trace.Warning) []trace.Warning {

@@ -124,13 +124,14 @@ func TestInstallation(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	for text, code := range map[string]string{
-		"karmada: {version: v1.19, proposals: {bindingUpdateDebounce: 2s}}":                           "debounce-ignored",
+		"karmada: {version: v1.19, proposals: {bindingUpdateDebounce: 2s}}":                           "debounce-no-effect",
 		"duration: 1m\ntimeline: [{at: 50s, fail: member1}, {after: 11s, recover: member1}]":          "step-after-end",
 		"timeline: [{disconnect: member1}, {recover: member1}]":                                       "step-does-nothing",
 		"timeline: [{join: member1}]":                                                                 "step-does-nothing",
 		"timeline: [{at: 9s, scale: {workload: web, replicas: 1}}, {at: 1s, delete: Deployment/web}]": "step-does-nothing",
 		"timeline: [{apply: {manifests: next/, selfHeal: true}}]":                                     "option-ignored",
 		"timeline: [{load: {workload: web, metrics: {rps: 5}}}]":                                      "metric-unused",
+		"workloads: [{workload: web, image: '*:2', neverReady: true}]":                                "image-unused",
 		"kinds: [{apiVersion: example.com/v1, kind: Thing}]":                                          "kind-unused",
 	} {
 		s := mustLoad(t, text+fleet)

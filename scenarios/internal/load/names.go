@@ -130,24 +130,24 @@ func (n *catalog) bindings() []api.Object {
 	return bindings
 }
 
-// sort is the objects that a key accepts.
-type sort struct {
+// category is the objects that a key accepts.
+type category struct {
 	noun    string
 	accepts func(api.Object) bool
 	// otherwise is tried for a name that no accepted object has.
-	otherwise *sort
+	otherwise *category
 }
 
 var (
-	anyObjects = sort{noun: "object", accepts: func(api.Object) bool { return true }}
-	templates  = sort{noun: "object", accepts: func(object api.Object) bool {
+	anyObjects = category{noun: "object", accepts: func(api.Object) bool { return true }}
+	templates  = category{noun: "object", accepts: func(object api.Object) bool {
 		_, ok := object.(*api.Template)
 		return ok
 	}}
-	workloadsWithPods = sort{noun: "workload", accepts: hasPods}
+	workloadsWithPods = category{noun: "workload", accepts: hasPods}
 	// workloads lets a Service be named without making the Deployment of the same name ambiguous.
-	workloads         = sort{noun: "workload", accepts: hasPods, otherwise: &templates}
-	scalableWorkloads = sort{noun: "workload with a replica count", accepts: func(object api.Object) bool {
+	workloads         = category{noun: "workload", accepts: hasPods, otherwise: &templates}
+	scalableWorkloads = category{noun: "workload with a replica count", accepts: func(object api.Object) bool {
 		template, ok := object.(*api.Template)
 		return ok && hasPods(object) && template.Class != api.DaemonSet && template.Class != api.Pod && (template.Class != api.Operated || template.Revised)
 	}}
@@ -158,7 +158,7 @@ func hasPods(object api.Object) bool {
 	return ok && template.Class != api.Plain
 }
 
-func (n *catalog) find(p pattern, wanted sort) []api.Ref {
+func (n *catalog) find(p pattern, wanted category) []api.Ref {
 	candidates := n.byName[p.name]
 	if strings.HasSuffix(p.kind, "ResourceBinding") {
 		candidates = n.bindings()
@@ -178,7 +178,7 @@ func (n *catalog) find(p pattern, wanted sort) []api.Ref {
 }
 
 // pickObjects resolves a name, a glob or a list of them.
-func (c *compiler) pickObjects(v g.Value, wanted sort) []api.Ref {
+func (c *compiler) pickObjects(v g.Value, wanted category) []api.Ref {
 	if v.IsList() && len(v.Items()) == 0 {
 		c.refuse(v, "the list names no "+wanted.noun, "name one")
 	}
@@ -190,7 +190,7 @@ func (c *compiler) pickObjects(v g.Value, wanted sort) []api.Ref {
 			continue
 		}
 		switch found := c.names.find(p, wanted); {
-		case len(found) == 0 && !c.unread.mayHold(p):
+		case len(found) == 0 && len(c.problems) < enoughProblems && !c.unread.mayHold(p):
 			c.refuseName(item, p, wanted)
 		case len(found) > 1 && !isGlob(p.text):
 			c.refuse(item, fmt.Sprintf("%q names %d objects", p.text, len(found)), "write one of "+listed(shortNames(found), "or"))
@@ -198,10 +198,11 @@ func (c *compiler) pickObjects(v g.Value, wanted sort) []api.Ref {
 			refs = append(refs, found...)
 		}
 	}
+	c.named += len(refs)
 	return distinct(refs)
 }
 
-func (c *compiler) refuseName(at g.Value, p pattern, wanted sort) {
+func (c *compiler) refuseName(at g.Value, p pattern, wanted category) {
 	cause := fmt.Sprintf("no %s is named %s", wanted.noun, source.Quote(p.text))
 	if isGlob(p.text) {
 		cause = fmt.Sprintf("no %s matches %s", wanted.noun, source.Quote(p.text))

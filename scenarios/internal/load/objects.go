@@ -33,6 +33,7 @@ type listKey struct {
 type objectList struct {
 	findings
 	objects []api.Object
+	files   []source.File
 }
 
 func (c *compiler) openLibrary(earlier *library, edits []*objectEdit) {
@@ -86,6 +87,9 @@ func (c *compiler) objectsOf(manifests g.Value, edits []*objectEdit) []api.Objec
 		c.library.lists[key] = list
 	}
 	c.include(list.findings)
+	for _, file := range list.files {
+		c.files[file.Name] = file
+	}
 	return list.objects
 }
 
@@ -128,7 +132,7 @@ func (r *listReader) read(manifests g.Value) {
 			waiting = append(waiting, r.documents(entry)...)
 		default:
 			flush()
-			r.readFiles(r.files(entry))
+			r.readFiles(r.filesOf(entry))
 		}
 	}
 	flush()
@@ -196,7 +200,7 @@ func (r *listReader) readEdited(d document) manifest.Batch {
 	return r.library.reader.Node(d.file, d.node)
 }
 
-func (r *listReader) files(entry g.Value) []source.File {
+func (r *listReader) filesOf(entry g.Value) []source.File {
 	if entry.IsList() {
 		return nil
 	}
@@ -210,6 +214,7 @@ func (r *listReader) files(entry g.Value) []source.File {
 			files = append(files, file)
 		}
 	}
+	r.list.files = append(r.list.files, files...)
 	return files
 }
 
@@ -224,7 +229,7 @@ func (r *listReader) documents(entry g.Value) []document {
 		return unlisted(nil, entry.Position().File, entry.Node())
 	}
 	var documents []document
-	for _, file := range r.files(entry) {
+	for _, file := range r.filesOf(entry) {
 		nodes, err := file.Documents()
 		r.noteUnreadable(entry, err)
 		for _, node := range nodes {

@@ -76,7 +76,7 @@ func (c *compiler) clustersNamed(v g.Value) []string {
 	names := slices.DeleteFunc(c.memberNames(), func(member string) bool { return !matches(name, member) })
 	switch {
 	case len(names) > 0:
-	case len(c.members) == 0 && len(c.problems) > 0:
+	case len(c.members) == 0 && len(c.problems) > 0, len(c.problems) >= enoughProblems:
 	case isGlob(name):
 		c.refuse(v, "no cluster matches "+source.Quote(name), source.Suggest(name, c.memberNames()))
 	default:
@@ -87,6 +87,7 @@ func (c *compiler) clustersNamed(v g.Value) []string {
 
 // narrowed keeps the clusters that have all the traits which v states, as the clusters are at time zero.
 func (c *compiler) narrowed(s selection, v g.Value) selection {
+	c.named += len(s.names)
 	s = c.withTrait(s, "zone", v.Get("zone"), func(cluster *api.Cluster) []string { return cluster.Spec.Zones })
 	s = c.withTrait(s, "region", v.Get("region"), func(cluster *api.Cluster) []string { return []string{cluster.Spec.Region} })
 	s = c.withTrait(s, "provider", v.Get("provider"), func(cluster *api.Cluster) []string { return []string{cluster.Spec.Provider} })

@@ -93,6 +93,17 @@ func TestBadSets(t *testing.T) {
 	}
 }
 
+func TestTheLastSetWins(t *testing.T) {
+	s := mustLoad(t, settable, Set{Path: "clusters.*.podStartup", Value: "2s"}, Set{Path: "clusters.a.podStartup", Value: "3s"})
+	assert.Equal(t, api.Constant(3*time.Second), s.World.Members[0].Timing.PodStartup)
+	assert.Equal(t, api.Constant(2*time.Second), s.World.Members[1].Timing.PodStartup)
+}
+
+func TestOnlyNewFaultsAreLaidOnASet(t *testing.T) {
+	_, err := FS(filesWith("seed: x\ntimeline: [{fail: member1}]"+fleet), "s.yaml", []Set{{Path: "clusters.0.name", Value: "first"}})
+	assert.Regexp(t, `^s.yaml:1: seed: .*\n--set clusters.0.name: s.yaml:2: no cluster is named "member1"`, err)
+}
+
 func TestASetCanMendAFile(t *testing.T) {
 	s := mustLoad(t, "karmada: {version: v9}"+fleet, Set{Path: "karmada.version", Value: "v1.17"})
 	assert.Equal(t, "v1.17", s.World.Karmada.Version)
@@ -106,6 +117,8 @@ func TestWithReadsNothingTwice(t *testing.T) {
 	debounced, err := base.With([]Set{{Path: "debounce", Value: "2s"}, {Path: "timeline.0.apply.gap", Value: "0"}})
 	require.NoError(t, err)
 	assert.Same(t, base.World.Objects[0], debounced.World.Objects[0])
+	require.Len(t, debounced.Files(), 3)
+	assert.Equal(t, "apps/web.yaml", debounced.Files()[0].Name)
 	older, err := base.With([]Set{{Path: "karmada.version", Value: "v1.14"}})
 	require.NoError(t, err)
 	assert.NotSame(t, base.World.Objects[1], older.World.Objects[1], "another release admits it afresh")

@@ -94,7 +94,7 @@ func (c *compiler) ownership(cues []cue, initial map[api.Ref]api.Object) {
 
 // owned resolves names and globs of objects, and paths of the files that hold them.
 func (c *compiler) owned(owns g.Value) []api.Ref {
-	deployable := sort{noun: "object or manifest file", accepts: func(object api.Object) bool {
+	deployable := category{noun: "object or manifest file", accepts: func(object api.Object) bool {
 		_, isCluster := object.(*api.Cluster)
 		_, isBinding := object.(*api.ResourceBinding)
 		return !isCluster && !isBinding

@@ -53,6 +53,7 @@ func (c *compiler) tracedLoad(v g.Value, refs []api.Ref) []deed {
 		c.refuse(name, "the trace cannot be read: "+err.Error(), "")
 		return nil
 	}
+	c.files[file.Name] = file
 	table, err := demand.Read(file, c.names.metrics)
 	c.problems.Include(name.Position(), err)
 	for _, column := range table.Unread {

@@ -46,6 +46,10 @@ func (c *compiler) timeline() []cue {
 			c.refuse(entry, fmt.Sprintf("with its repeats the timeline is past the limit of %d steps", maxPlays), "repeat less often")
 			break
 		}
+		if c.named > maxNamed {
+			c.refuse(entry, fmt.Sprintf("together the steps name more than the limit of %d objects and clusters", maxNamed), "narrow the globs, or repeat a step with every")
+			break
+		}
 		if end := c.world.Duration; end > 0 && now.earliest > end {
 			c.warn(step.Position, "step-after-end", fmt.Sprintf("this step comes at %s, after the end at %s, and is never played; lengthen the duration",
 				g.FormatDuration(now.earliest), g.FormatDuration(end)))

@@ -22,7 +22,7 @@ func (c *compiler) stateTests(when g.Value) []api.StateTest {
 		if v := state.Get("cluster"); v.Present() {
 			clusters = c.pickClusters(v).names
 		}
-		if len(subjects)*len(clusters) > maxTests {
+		if len(tests)+len(subjects)*len(clusters) > maxTests {
 			c.refuse(state, fmt.Sprintf("the step waits for more than the limit of %d pairs of workload and cluster", maxTests), "narrow a glob")
 			continue
 		}
@@ -32,6 +32,7 @@ func (c *compiler) stateTests(when g.Value) []api.StateTest {
 				continue
 			}
 			tested = true
+			c.named += len(subjects) * len(clusters)
 			test := c.stateTest(state, series, v)
 			for _, test.Workload = range subjects {
 				for _, test.Cluster = range clusters {

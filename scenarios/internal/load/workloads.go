@@ -2,6 +2,7 @@ package load
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/karmasim/karmasim/model/api"
@@ -54,6 +55,9 @@ func (c *compiler) checkPodSettings() {
 		if v.Valid() {
 			c.pickObjects(v.Get("workload"), workloadsWithPods)
 		}
+		if image := v.Get("image"); image.Present() && len(c.problems) == 0 && !c.mayHaveImage(image.Text()) {
+			c.warn(image.Position(), "image-unused", fmt.Sprintf("no pod has an image that matches %q, so this entry does nothing; check the glob", image.Text()))
+		}
 	}
 	for _, v := range c.root.Get("kinds").Items() {
 		used := false
@@ -66,4 +70,28 @@ func (c *compiler) checkPodSettings() {
 				v.Get("kind").Text(), v.Get("apiVersion").Text()))
 		}
 	}
+}
+
+// unslashed lets a star cross the slashes of an image's name.
+var unslashed = strings.NewReplacer("/", "|")
+
+// mayHaveImage is true with any override or patch, whose images are known only in a run.
+func (c *compiler) mayHaveImage(glob string) bool {
+	objects := slices.Clone(c.names.objects)
+	for _, step := range c.world.Steps {
+		switch action := step.Action.(type) {
+		case api.Apply:
+			objects = append(objects, action.Objects...)
+		case api.Patch, api.EditInMember:
+			return true
+		}
+	}
+	return slices.ContainsFunc(objects, func(object api.Object) bool {
+		template, ok := object.(*api.Template)
+		if !ok || template.Pod == nil {
+			_, overrides := object.(*api.OverridePolicy)
+			return overrides || ok && len(template.Components) > 0
+		}
+		return slices.ContainsFunc(template.Pod.Containers, func(c api.Container) bool { return matches(unslashed.Replace(glob), unslashed.Replace(c.Image)) })
+	})
 }
