@@ -21,7 +21,7 @@ type World struct {
 
 // Step is one entry of the timeline.
 type Step struct {
-	// At is when the step is armed. With Follows it is armed once the step before it has been played.
+	// At is when the step is armed. With Follows it is armed once the step before it has first been played.
 	At      time.Duration
 	Follows bool
 	// When makes an armed step wait until every test holds, and After that much longer.

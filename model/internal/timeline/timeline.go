@@ -141,10 +141,10 @@ func (t *Timeline) play(i int) {
 	if t.played[i] > 1 || !holdsBeforeZero(step) {
 		t.perform(step, "step "+strconv.Itoa(i)+"."+strconv.Itoa(t.played[i]))
 	}
-	switch {
-	case t.played[i] < step.Times:
+	if t.played[i] < step.Times {
 		t.at(p.Now()+step.Every, t.play, i)
-	case i+1 < len(steps) && steps[i+1].Follows:
+	}
+	if t.played[i] == 1 && i+1 < len(steps) && steps[i+1].Follows {
 		t.at(p.Now(), t.arm, i+1)
 	}
 }

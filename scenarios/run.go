@@ -1,0 +1,43 @@
+package scenarios
+
+import (
+	"slices"
+
+	"github.com/karmasim/karmasim/model"
+	"github.com/karmasim/karmasim/model/trace"
+	"github.com/karmasim/karmasim/reports"
+)
+
+// eventsUpTo is the most objects for which Run keeps events unasked.
+const eventsUpTo = 400
+
+// WithEvents says whether Run keeps what each controller did, and why, which changes no figure.
+// By default it does so for a scenario of up to 400 objects.
+func (s *Scenario) WithEvents(keep bool) *Scenario {
+	changed := *s
+	changed.events = &keep
+	return &changed
+}
+
+// Run plays the scenario once. One seed gives one result, on every machine.
+func (s *Scenario) Run() (*reports.Result, error) {
+	events := len(s.loaded.World.Objects) <= eventsUpTo
+	if s.events != nil {
+		events = *s.events
+	}
+	run, err := s.play(model.Options{Seed: s.Seed(), Events: events})
+	if err != nil {
+		return nil, err
+	}
+	return reports.New(run), nil
+}
+
+// play runs the model, and puts the warnings of loading before its own.
+func (s *Scenario) play(options model.Options) (*trace.Trace, error) {
+	run, err := model.Run(s.loaded.World, options)
+	if err != nil {
+		return nil, err
+	}
+	run.Warnings = s.loaded.Unsilenced(slices.Concat(s.loaded.Warnings, run.Warnings))
+	return run, nil
+}
