@@ -1,0 +1,48 @@
+package scenarios_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/karmasim/karmasim/reports"
+	"github.com/karmasim/karmasim/scenarios"
+)
+
+const recordings = "../testdata/recordings"
+
+func TestEveryRecordingAgrees(t *testing.T) {
+	files, err := filepath.Glob(filepath.Join(recordings, "*", "recorded*.json"))
+	require.NoError(t, err)
+	require.NotEmpty(t, files)
+	var agreements []reports.Agreement
+	for _, file := range files {
+		t.Run(filepath.Base(filepath.Dir(file))+"/"+filepath.Base(file), func(t *testing.T) {
+			agreement := holdAgainst(t, file)
+			assert.Empty(t, agreement.Disagreements)
+			agreements = append(agreements, agreement)
+		})
+	}
+	median, sharp := reports.Sharp(agreements...)
+	t.Logf("%d recordings, median downtime error %.1f s", len(agreements), median)
+	assert.True(t, sharp, "the median downtime error is %.1f s", median)
+}
+
+func holdAgainst(t *testing.T, file string) reports.Agreement {
+	t.Helper()
+	scenario, err := scenarios.Load(filepath.Join(filepath.Dir(file), "scenario.yaml"))
+	require.NoError(t, err)
+	in, err := os.Open(file)
+	require.NoError(t, err)
+	recording, err := reports.Read(file, in)
+	require.NoError(t, err)
+	require.NoError(t, in.Close())
+	agreement, err := reports.Against(recording, func(seed uint64) (*reports.Result, error) {
+		return scenario.WithEvents(false).WithSeed(seed).Run()
+	})
+	require.NoError(t, err)
+	return agreement
+}
