@@ -99,12 +99,12 @@ func (p painter) loads(w *trace.Workload) (rows []row) {
 	use := series.Utilisation(w)
 	for i, load := range series.Loads(w) {
 		points, label := use[i], load.Metric+" use"
-		remark := fmt.Sprintf("peak %d%%", (p.lastingPeak(points)+500)/1000)
+		remark := fmt.Sprintf("peak %d%%", (lastingPeak(points)+500)/1000)
 		if highest(points) <= 0 {
-			points, label = load.Demand, load.Metric+" demand"
-			remark = "peak " + words.Number(float64(p.lastingPeak(points))/1000)
+			points, label = slices.Collect(series.Values(load.Demand)), load.Metric+" demand"
+			remark = "peak " + words.Number(float64(lastingPeak(points))/1000)
 		}
-		greatest := p.lastingPeak(points)
+		greatest := lastingPeak(points)
 		rows = append(rows, row{label: document.Span{Text: "  " + label}, remark: remark, marks: p.fill(func(at time.Duration) mark {
 			if value := series.ValueAt(points, at); value > 0 {
 				return mark{bar(value, greatest).glyph, document.Normal}
@@ -116,7 +116,7 @@ func (p painter) loads(w *trace.Workload) (rows []row) {
 }
 
 // lastingPeak leaves out the instants in which pods come and go one by one, which would dwarf the rest.
-func (p painter) lastingPeak(points []trace.Point[int64]) (peak int64) {
+func lastingPeak(points []trace.Point[int64]) (peak int64) {
 	for i, point := range points {
 		if i+1 == len(points) || points[i+1].At-point.At >= time.Second {
 			peak = max(peak, point.Value)

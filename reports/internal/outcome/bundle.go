@@ -3,9 +3,11 @@ package outcome
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/karmasim/karmasim/model/trace"
+	"github.com/karmasim/karmasim/reports/internal/series"
 )
 
 // Bundle is what a chart draws as one: a cluster, or all those for which it has no room.
@@ -20,18 +22,28 @@ func (b Bundle) Includes(cluster int32) bool {
 	return found
 }
 
+// ClustersOf lists, in order, the clusters to which a workload was ever scheduled or in which it ever existed.
+func ClustersOf(workload *trace.Workload) []int32 {
+	var clusters []int32
+	for _, walk := range []iter.Seq[series.Snapshot]{series.Listed(workload.Scheduled), series.Listed(workload.Deployed), series.Pods(workload.Serving)} {
+		for _, change := range series.Differences(walk) {
+			clusters = append(clusters, change.Cluster)
+		}
+	}
+	slices.Sort(clusters)
+	return slices.Compact(clusters)
+}
+
 // Bundles divides a workload's shown clusters into at most so many. Those where it lost or gained most stand alone.
 func (r *Run) Bundles(workload *trace.Workload, most int) []Bundle {
 	clusters := slices.DeleteFunc(ClustersOf(workload), func(c int32) bool { return !r.Shows(c) })
 	var rest []int32
 	if len(clusters) > most {
-		moved, counts := map[int32]int64{}, map[int32]int64{}
-		for _, change := range workload.Serving {
-			count := int64(max(change.Count, 0))
-			if change.At > 0 {
-				moved[change.Cluster] += max(count-counts[change.Cluster], counts[change.Cluster]-count)
+		moved := map[int32]int64{}
+		for at, change := range series.Differences(series.Pods(workload.Serving)) {
+			if rise := int64(max(change.After, 0) - max(change.Before, 0)); at > 0 {
+				moved[change.Cluster] += max(rise, -rise)
 			}
-			counts[change.Cluster] = count
 		}
 		slices.SortStableFunc(clusters, func(a, b int32) int { return cmp.Compare(moved[b], moved[a]) })
 		clusters, rest = clusters[:most-1], clusters[most-1:]

@@ -54,19 +54,6 @@ func (r *Run) Shows(cluster int32) bool {
 	return r.shownClusters == nil || cluster == trace.None || r.shownClusters[cluster]
 }
 
-// ClustersOf lists, in order, the clusters to which a workload was ever scheduled or in which it ever existed.
-func ClustersOf(workload *trace.Workload) []int32 {
-	var clusters []int32
-	for _, changes := range [][]trace.Change{workload.Scheduled, workload.Deployed, workload.Serving} {
-		for _, change := range changes {
-			if i, known := slices.BinarySearch(clusters, change.Cluster); !known && change.Count != trace.None {
-				clusters = slices.Insert(clusters, i, change.Cluster)
-			}
-		}
-	}
-	return clusters
-}
-
 func marked(patterns []string, count int, match func(string) ([]int, error)) ([]bool, error) {
 	marks := slices.Repeat([]bool{len(patterns) == 0}, count)
 	for _, pattern := range patterns {

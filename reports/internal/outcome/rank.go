@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/model/trace"
+	"github.com/karmasim/karmasim/reports/internal/series"
 )
 
 // Ranked lists the indexes of the workloads, those that fared worst first.
@@ -48,16 +49,15 @@ func (r *Run) Featured() []int {
 }
 
 func (r *Run) inert(workload int) bool {
-	deployed := r.Workloads[workload].Deployed
-	return r.Workloads[workload].Plain && (len(deployed) == 0 || deployed[len(deployed)-1].At <= 0)
+	return r.Workloads[workload].Plain && series.LastChange(series.Listed(r.Workloads[workload].Deployed)) == 0
 }
 
 // Troubled returns the first few of the shown clusters that were ever not up or not Ready, and the number of the rest.
 func (r *Run) Troubled(most int) (clusters []*trace.Cluster, others int) {
 	for i := range r.Clusters {
 		cluster := &r.Clusters[i]
-		if r.Shows(int32(i)) && (slices.ContainsFunc(cluster.State, func(p trace.Point[string]) bool { return p.Value != trace.Up }) ||
-			slices.ContainsFunc(cluster.Ready, func(p trace.Point[bool]) bool { return !p.Value })) {
+		states, ready := slices.Collect(series.States(cluster)), slices.Collect(series.Values(cluster.Ready))
+		if r.Shows(int32(i)) && (len(states) > 1 || len(ready) > 1 || !ready[0].Value || states[0].Value != trace.Up && states[0].Value != "") {
 			clusters = append(clusters, cluster)
 		}
 	}

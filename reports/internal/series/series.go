@@ -82,6 +82,27 @@ func (s Snapshot) Changes() []Difference {
 	return changes
 }
 
+// Differences walks every change to any entry, with its time.
+func Differences(walk iter.Seq[Snapshot]) iter.Seq2[time.Duration, Difference] {
+	return func(yield func(time.Duration, Difference) bool) {
+		for point := range walk {
+			for _, change := range point.Changes() {
+				if !yield(point.At, change) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// LastChange returns the time of a walk's last point, which is 0 if it never changes.
+func LastChange(walk iter.Seq[Snapshot]) (at time.Duration) {
+	for point := range walk {
+		at = point.At
+	}
+	return at
+}
+
 // Sum turns a series of counts by cluster into the total of some of the clusters.
 // It is trace.None while none of them has an entry.
 func Sum(walk iter.Seq[Snapshot], includes func(cluster int32) bool) []trace.Point[int64] {

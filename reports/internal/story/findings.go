@@ -10,6 +10,7 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports/internal/document"
 	"github.com/karmasim/karmasim/reports/internal/figure"
+	"github.com/karmasim/karmasim/reports/internal/outcome"
 	"github.com/karmasim/karmasim/reports/internal/series"
 	"github.com/karmasim/karmasim/reports/internal/words"
 )
@@ -160,9 +161,9 @@ func (t *Teller) obstacle(workload int, spell figure.Spell) string {
 		from = -1 << 62
 	}
 	var best *trace.Event
-	clusters := t.run.Workloads[workload].Scheduled
+	clusters := outcome.ClustersOf(&t.run.Workloads[workload])
 	for _, event := range slices.Concat(t.between(int32(workload), from, spell.To), t.between(trace.None, from, spell.To)) {
-		concerned := event.Workload != trace.None || slices.ContainsFunc(clusters, func(c trace.Change) bool { return c.Cluster == event.Cluster })
+		concerned := event.Workload != trace.None || slices.Contains(clusters, event.Cluster)
 		// These hold up an old copy or a count, and seldom the pods that are missing.
 		aside := !spell.Open && slices.Index(obstacles, event.Reason) >= slices.Index(obstacles, trace.DispatchHeld)
 		if t.obstructs(event) && concerned && !aside && (best == nil || slices.Index(obstacles, event.Reason) < slices.Index(obstacles, best.Reason)) {
@@ -182,11 +183,10 @@ func (t *Teller) ending(workload int, spell figure.Spell) string {
 		return t.inaction(w, spell)
 	}
 	gained := int32(trace.None)
-	for point := range series.Pods(w.Serving) {
-		if point.At == spell.To {
-			if i := slices.IndexFunc(point.Changes(), func(d series.Difference) bool { return d.After > d.Before }); i >= 0 {
-				gained = point.Changes()[i].Cluster
-			}
+	for at, change := range series.Differences(series.Pods(w.Serving)) {
+		if at == spell.To && change.After > change.Before {
+			gained = change.Cluster
+			break
 		}
 	}
 	if gained == trace.None {
@@ -205,7 +205,7 @@ func (t *Teller) ending(workload int, spell figure.Spell) string {
 			words.Duration(sent-spell.From), cluster.Name, words.Duration(spell.To-sent))
 	case sent != trace.None:
 		return fmt.Sprintf("those in %s took %s to start", cluster.Name, words.Duration(spell.To-sent))
-	case slices.ContainsFunc(cluster.State, func(p trace.Point[string]) bool { return p.Value == trace.Up && p.At > spell.From && p.At <= spell.To }):
+	case series.ValueAt(cluster.State, spell.From) == trace.Failed:
 		return "it lasted until " + cluster.Name + " was back"
 	}
 	return "it lasted until the pods in " + cluster.Name + " were ready"
@@ -213,7 +213,7 @@ func (t *Teller) ending(workload int, spell figure.Spell) string {
 
 // inaction says of a spell that never ended whether Karmada did anything.
 func (t *Teller) inaction(w *trace.Workload, spell figure.Spell) string {
-	if spell.From == 0 || slices.ContainsFunc(w.Scheduled, func(c trace.Change) bool { return c.At >= spell.From-together }) {
+	if spell.From == 0 || series.LastChange(series.Listed(w.Scheduled)) >= max(spell.From-together, 1) {
 		return ""
 	}
 	return "Karmada did not move it"

@@ -49,13 +49,11 @@ func (t *Teller) draftEvictions(workload int) {
 	if len(t.run.Events) > 0 {
 		return
 	}
-	for point := range series.Listed(t.run.Workloads[workload].Evicting) {
-		for _, change := range point.Changes() {
-			if point.At > 0 && change.Before == trace.None && t.run.Shows(change.Cluster) {
-				d := t.about(workload, point.At, "evicted from "+t.run.Clusters[change.Cluster].Name)
-				d.order, d.weight = ofEvent, essential
-				t.drafts = append(t.drafts, d)
-			}
+	for at, change := range series.Differences(series.Listed(t.run.Workloads[workload].Evicting)) {
+		if at > 0 && change.Before == trace.None && t.run.Shows(change.Cluster) {
+			d := t.about(workload, at, "evicted from "+t.run.Clusters[change.Cluster].Name)
+			d.order, d.weight = ofEvent, essential
+			t.drafts = append(t.drafts, d)
 		}
 	}
 }
@@ -63,8 +61,8 @@ func (t *Teller) draftEvictions(workload int) {
 func (t *Teller) draftPlacements(workload int) {
 	w := &t.run.Workloads[workload]
 	evictions := map[time.Duration]bool{}
-	for _, change := range w.Evicting {
-		evictions[change.At] = evictions[change.At] || change.Count != trace.None
+	for at, change := range series.Differences(series.Listed(w.Evicting)) {
+		evictions[at] = evictions[at] || change.Before == trace.None
 	}
 	for point := range series.Listed(w.Scheduled) {
 		changes := point.Changes()
@@ -94,21 +92,16 @@ func (t *Teller) draftCopies(workload int) {
 			t.drafts = append(t.drafts, d)
 		}
 	}
-	decided, scheduled := map[int32]time.Duration{}, w.Scheduled
-	for point := range series.Listed(w.Deployed) {
-		for ; len(scheduled) > 0 && scheduled[0].At <= point.At; scheduled = scheduled[1:] {
-			decided[scheduled[0].Cluster] = scheduled[0].At
-		}
-		for _, change := range point.Changes() {
-			prompt := decided[change.Cluster] > 0 && point.At-decided[change.Cluster] <= promptly
-			inDetour := slices.ContainsFunc(detours, func(d figure.Detour) bool {
-				return d.Cluster == change.Cluster && d.From <= point.At && point.At <= d.To
-			})
-			if point.At == 0 || prompt || inDetour || !t.run.Shows(change.Cluster) ||
-				t.happened(workload, point.At-together, point.At, trace.Autoscaled) {
-				continue
-			}
-			t.drafts = append(t.drafts, t.about(workload, point.At, t.copyWords(change)))
+	decided := map[int32][]trace.Point[int64]{}
+	for at, change := range series.Differences(series.Listed(w.Scheduled)) {
+		decided[change.Cluster] = append(decided[change.Cluster], trace.Point[int64]{At: at, Value: int64(at)})
+	}
+	for at, change := range series.Differences(series.Listed(w.Deployed)) {
+		lastDecided := time.Duration(series.ValueAt(decided[change.Cluster], at))
+		prompt := lastDecided > 0 && at-lastDecided <= promptly
+		inDetour := slices.ContainsFunc(detours, func(d figure.Detour) bool { return d.Cluster == change.Cluster && d.From <= at && at <= d.To })
+		if at > 0 && !prompt && !inDetour && t.run.Shows(change.Cluster) && !t.happened(workload, at-together, at, trace.Autoscaled) {
+			t.drafts = append(t.drafts, t.about(workload, at, t.copyWords(change)))
 		}
 	}
 }
