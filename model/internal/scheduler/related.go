@@ -29,7 +29,7 @@ func (s *scheduler) applicationOf(id object.ID) *application {
 			if stored == nil {
 				continue
 			}
-			group := &application{name: stored.Spec.Ref.String()}
+			group := &application{name: stored.Spec.String()}
 			group.members, _ = s.Group(stored.Spec)
 			for _, member := range group.members {
 				if known := s.related[member]; known == nil || len(known.members) < len(group.members) {

@@ -135,10 +135,10 @@ func (s *scheduler) clusterChanged(old, updated *object.Cluster) {
 		s.fleet.Set(old.ID, nil, false)
 		return
 	}
-	s.fleet.Set(updated.ID, &updated.Cluster, updated.Header.Terminating)
+	s.fleet.Set(updated.ID, &updated.Cluster, updated.Terminating)
 	switch {
 	case old == nil:
-	case updated.Header.Terminating && !old.Header.Terminating:
+	case updated.Terminating && !old.Terminating:
 		s.queueAffected(updated)
 	case old.Generation != updated.Generation || !maps.Equal(old.Labels, updated.Labels):
 		s.queueAffected(old, updated)

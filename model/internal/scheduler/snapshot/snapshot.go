@@ -42,7 +42,7 @@ func Schedule(karmada *api.Karmada, clusters []*api.Cluster, bindings []*api.Res
 	outcomes := make([]trace.Scheduling, len(bindings))
 	for i, b := range bindings {
 		in := s.describe(b)
-		in.Luck = sim.Seed(seed).Named(b.Ref.String())
+		in.Luck = sim.Seed(seed).Named(b.String())
 		result := core.Result{Reason: core.Unchanged, Clusters: in.Clusters, Affinity: in.ObservedAffinity}
 		if why := s.ignores(b); why != "" {
 			result.Decision = &trace.Decision{Trigger: why}
