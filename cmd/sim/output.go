@@ -58,6 +58,11 @@ func (o *output) addSelection() {
 	complete(o.cmd, "cluster", cobra.NoFileCompletions)
 }
 
+// wantsEvents reports whether the run must record events even if it is a large one.
+func (o *output) wantsEvents() bool {
+	return o.view.Events || len(o.view.Workloads) > 0 || reports.Format(o.format) == reports.Perfetto
+}
+
 func (o *output) names() []string {
 	names := make([]string, len(o.formats))
 	for i, format := range o.formats {

@@ -21,6 +21,7 @@ Exit status: 0 fine; 1 an expectation, baseline or drill is broken; 2 bad input 
 	}
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
+		newRunCommand(),
 		newReportCommand(),
 		newSchemaCommand(),
 		newScheduleCommand(),

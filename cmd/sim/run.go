@@ -1,0 +1,43 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/karmasim/karmasim/reports"
+)
+
+func newRunCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run FILE",
+		Short: "Play a scenario, and show what happens",
+		Long: `Play a scenario once, and show what was down, for how long and why.
+FILE may be - for standard input. The exit status is 1 if one of its expectations is broken.`,
+		Example: `  sim run failback.yaml
+  sim run failback.yaml --set karmada.version=v1.19 --seed 7
+  sim run failback.yaml --workload web --events
+  sim run failback.yaml --out result.json`,
+		Args:              oneFile("scenario"),
+		ValidArgsFunction: filesEnding("yaml", "yml", "json"),
+	}
+	play := addScenarioFlags(cmd)
+	out := addOutput(cmd, (*reports.Result)(nil))
+	out.addSelection()
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if err := out.check(args...); err != nil {
+			return err
+		}
+		scenario, err := play.load(args[0])
+		if err != nil {
+			return err
+		}
+		if out.wantsEvents() {
+			scenario = scenario.WithEvents(true)
+		}
+		result, err := scenario.Run()
+		if err != nil {
+			return err
+		}
+		return showResult(out, result)
+	}
+	return cmd
+}

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/karmasim/karmasim/scenarios"
+)
+
+// scenarioFlags are the --set and --seed of every command that plays a scenario.
+type scenarioFlags struct {
+	cmd  *cobra.Command
+	sets []string
+	seed uint64
+}
+
+func addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
+	f := &scenarioFlags{cmd: cmd}
+	cmd.Flags().StringArrayVar(&f.sets, "set", nil, "change a value of the scenario: `PATH=VALUE`, with the value in YAML; may be repeated")
+	cmd.Flags().Uint64Var(&f.seed, "seed", 0, "draw latencies, poll phases and ties from seed `N` (default: the scenario's)")
+	complete(cmd, "set", completeSetting)
+	complete(cmd, "seed", cobra.NoFileCompletions)
+	return f
+}
+
+func (f *scenarioFlags) settings() ([]scenarios.Setting, error) {
+	settings := make([]scenarios.Setting, len(f.sets))
+	for i, set := range f.sets {
+		path, value, found := strings.Cut(set, "=")
+		if !found || path == "" {
+			return nil, fmt.Errorf("--set %s: write it as PATH=VALUE, such as karmada.version=v1.19", set)
+		}
+		settings[i] = scenarios.Setting{Path: path, Value: value}
+	}
+	return settings, nil
+}
+
+// load reads a scenario and applies the flags to it.
+func (f *scenarioFlags) load(path string) (*scenarios.Scenario, error) {
+	settings, err := f.settings()
+	if err != nil {
+		return nil, err
+	}
+	scenario, err := scenarios.Load(path, settings...)
+	if err != nil {
+		return nil, err
+	}
+	if f.cmd.Flags().Changed("seed") {
+		scenario = scenario.WithSeed(f.seed)
+	}
+	return scenario, nil
+}
+
+// completeSetting offers the paths that every scenario has and that are changed most, and then the releases.
+func completeSetting(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	const version = "karmada.version="
+	if !strings.HasPrefix(typed, version) {
+		return []cobra.Completion{version, "karmada.featureGates.", "karmada.flags.", "karmada.proposals.", "clusters.", "timeline.", "debounce=", "duration="},
+			cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+	}
+	releases, directive := completeVersion(cmd, args, typed)
+	for i := range releases {
+		releases[i] = version + releases[i]
+	}
+	return releases, directive
+}
