@@ -122,7 +122,7 @@ func Judge(run *outcome.Run, claim *Claim) (outcome.Expectation, error) {
 
 func subjectsOf(run *outcome.Run, claim *Claim) (subjects []subject, err error) {
 	workloads, clusters := []int{noWorkload}, []int{noCluster}
-	ofCluster := slices.Contains(ClusterSeries, claim.Tests[0].Name)
+	ofCluster := slices.Contains(clusterSeries, claim.Tests[0].Name)
 	if !ofCluster {
 		if workloads, err = workloadsOf(run, claim); err != nil {
 			return nil, err

@@ -15,8 +15,8 @@ import (
 	"github.com/karmasim/karmasim/reports/internal/series"
 )
 
-// ClusterSeries names the series that belong to a cluster.
-var ClusterSeries = []string{"ready", "taints", "state"}
+// clusterSeries names the series that belong to a cluster.
+var clusterSeries = []string{"ready", "taints", "state"}
 
 // value is what a series holds from a time on. The series decides which of its fields count.
 type value struct {
@@ -42,7 +42,13 @@ func (t track) holds(moment time.Duration) bool {
 	if t.test.Operator != "" {
 		return t.test.accepts(v.total)
 	}
-	return maps.Equal(v.counts, t.test.Counts) && slices.Equal(v.names, t.test.Names)
+	wanted := t.test.Counts
+	if t.test.Name == "serving" || t.test.Name == "pending" {
+		// These series do not list a cluster without pods, so 0 asks for it not to be there.
+		wanted = maps.Clone(wanted)
+		maps.DeleteFunc(wanted, func(_ string, count int32) bool { return count == 0 })
+	}
+	return maps.Equal(v.counts, wanted) && slices.Equal(v.names, t.test.Names)
 }
 
 func (t track) show(moment time.Duration) string {

@@ -38,13 +38,20 @@ type File struct {
 
 // Write writes a shard whose state is a command's own.
 func Write[S any](out io.Writer, header Header, state *S) error {
-	encoded, err := json.Marshal(state)
-	if err != nil {
+	var encoded bytes.Buffer
+	if err := plainEncoder(&encoded).Encode(state); err != nil {
 		return err
 	}
-	file := File{FormatVersion: formatVersion, Header: header, State: encoded}
+	file := File{FormatVersion: formatVersion, Header: header, State: encoded.Bytes()}
 	file.Checksum = file.checksum()
-	return json.NewEncoder(out).Encode(file)
+	return plainEncoder(out).Encode(file)
+}
+
+// plainEncoder leaves < and > alone, so that raw JSON in a state comes back as it was.
+func plainEncoder(out io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder
 }
 
 func (f *File) checksum() string {
