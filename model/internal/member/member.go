@@ -50,6 +50,10 @@ type cluster struct {
 	retrying bool
 	// Each of Kubernetes' controllers has a client of its own.
 	clients [api.Operated + 1]pacer
+
+	// export is nil from time zero on, and for a member that does not come from one.
+	export        *export
+	labelsAssumed bool
 }
 
 // Start gives every member its inside, and runs the pods of the copies from now on.
@@ -65,6 +69,7 @@ func Start(p *plane.Plane) {
 		f.clusters[i] = cluster{fleet: f, member: m, nodes: nodes.New(m.Pools)}
 		m.Inside = &f.clusters[i]
 	}
+	f.readExports()
 	p.Copies.Observe(f.observe)
 	p.AtTimeZero(f.begin)
 }
@@ -93,6 +98,11 @@ func hasController(spec *api.Template) bool {
 }
 
 func (f *fleet) begin() {
+	for i := range f.clusters {
+		if c := &f.clusters[i]; c.export != nil {
+			c.adoptExport()
+		}
+	}
 	for _, id := range f.unstarted {
 		v := f.visit(id)
 		v.startWork()
@@ -102,7 +112,12 @@ func (f *fleet) begin() {
 }
 
 // Summary implements plane.Inside.
-func (c *cluster) Summary(models []api.Grade) *api.ResourceSummary { return c.nodes.Summary(models) }
+func (c *cluster) Summary(models []api.Grade) *api.ResourceSummary {
+	if c.export != nil {
+		return c.export.summary
+	}
+	return c.nodes.Summary(models)
+}
 
 // Fit implements plane.Inside.
 func (c *cluster) Fit(components, reserved []api.Component) int64 {

@@ -15,34 +15,51 @@ func (v *visit) create(pods cohort) {
 	pods.created, pods.readyChanged, pods.due = v.Now(), v.Now(), never
 	v.changed, v.moved = true, true
 	v.nodes.Wait(pods.request(), pods.Count)
+	v.warnOfUnknownLabels(pods.template)
 	if pods.Width > 0 {
 		v.pods = append(v.pods, pods)
 		v.bindPinned(len(v.pods) - 1)
-	} else if v.bind(&pods); pods.Count > 0 {
-		v.pods = append(v.pods, pods)
-		v.warnIfHopeless(pods.template)
+		return
 	}
+	if v.export != nil {
+		v.bindAsExported(&pods)
+	}
+	v.bind(&pods, false)
+	v.leavePending(&pods)
 }
 
 // bind moves as many pods as fit out of a Pending cohort, into new ones at the end of the list.
-func (v *visit) bind(waiting *cohort) {
-	first, stateful := len(v.pods), v.spec.Class == api.StatefulSet
+// Pods that are known to run get a node whether they fit or not.
+func (v *visit) bind(waiting *cohort, knownToRun bool) {
+	first, needs := len(v.pods), &waiting.template.Needs
 	for waiting.Count > 0 {
-		pool, row := v.nodes.Place(&waiting.template.Needs, waiting.Count)
+		pool, row := v.nodes.Place(needs, waiting.Count)
+		if row.Count == 0 && knownToRun {
+			pool, row = v.nodes.Squeeze(needs)
+		}
 		if row.Count == 0 {
 			break
 		}
-		if last := len(v.pods) - 1; last < first || int(v.pods[last].pool) != pool || !v.pods[last].Extend(row, !stateful) {
-			placed := *waiting
+		placed, last := v.splitFirst(waiting, row.Count), len(v.pods)-1
+		if last < first || int(v.pods[last].pool) != pool || !v.pods[last].Extend(row, v.spec.Class != api.StatefulSet) {
 			placed.pool, placed.Span = uint16(pool), row
 			v.pods = append(v.pods, placed)
 		}
-		waiting.Count -= row.Count
-		if stateful {
-			waiting.ordinal += row.Count
-		}
 	}
-	v.runFrom(first)
+	for i, end := first, len(v.pods); i < end; i++ {
+		v.run(i)
+	}
+}
+
+// splitFirst takes up to so many pods off the front of a cohort that has no nodes.
+func (v *visit) splitFirst(waiting *cohort, count int32) cohort {
+	front := *waiting
+	front.Count = min(max(count, 0), waiting.Count)
+	waiting.Count -= front.Count
+	if v.spec.Class == api.StatefulSet {
+		waiting.ordinal += front.Count
+	}
+	return front
 }
 
 // bindPinned is bind for pods that each belong on one node.
@@ -68,12 +85,6 @@ func (v *visit) bindPinned(i int) {
 			v.nodes.Occupy(int(c.pool), c.Span, c.request())
 			v.run(k)
 		}
-	}
-}
-
-func (v *visit) runFrom(first int) {
-	for i, end := first, len(v.pods); i < end; i++ {
-		v.run(i)
 	}
 }
 
@@ -105,11 +116,11 @@ func (c *cluster) retryPending(int) {
 		v.queued, c.Cause = false, cause
 		for i := range len(v.pods) {
 			switch waiting := v.pods[i]; {
-			case waiting.phase != pending:
+			case waiting.phase != pending || waiting.pool == noPool:
 			case waiting.Width > 0:
 				v.bindPinned(i)
 			default:
-				v.bind(&waiting)
+				v.bind(&waiting, false)
 				v.pods[i] = waiting
 			}
 		}
@@ -121,8 +132,12 @@ func (c *cluster) retryPending(int) {
 	}
 }
 
-func (v *visit) warnIfHopeless(template *api.PodTemplate) {
-	if !v.nodes.CanEverHold(&template.Needs) {
+func (v *visit) leavePending(pods *cohort) {
+	if pods.Count == 0 {
+		return
+	}
+	v.pods = append(v.pods, *pods)
+	if !v.nodes.CanEverHold(&pods.template.Needs) {
 		v.Recorder.Warn("pods-fit-no-node", fmt.Sprintf(
 			"%s: its pods stay Pending, since not even an empty node has the resources, labels and taints that they need; "+
 				"if the real cluster has such nodes, describe them under its nodes", v.CopyNames.Name(v.id)))

@@ -137,6 +137,11 @@ func (c *Cluster) Suits(pool int, needs *api.Requirements) bool {
 	return len(needs.NodeSelector)+len(needs.NodeAffinity) == 0 || c.LabelsUnknown || p.selectedBy(needs)
 }
 
+// AssumesLabels reports whether the pod suits the nodes only because their labels are unknown.
+func (c *Cluster) AssumesLabels(needs *api.Requirements) bool {
+	return c.LabelsUnknown && len(c.pools) > 0 && !c.pools[0].selectedBy(needs)
+}
+
 func (p *pool) selectedBy(needs *api.Requirements) bool {
 	for key, want := range needs.NodeSelector {
 		if have, ok := p.label(key); !ok || have != want {

@@ -77,18 +77,17 @@ func (c *Cluster) gradeBy(models []api.Grade) {
 	if len(models) == len(c.models) && (len(models) == 0 || &models[0] == &c.models[0]) {
 		return
 	}
-	c.models, c.stale = models, true
+	unchanged := slices.EqualFunc(models, c.models, func(a, b api.Grade) bool { return a.Grade == b.Grade && slices.Equal(a.Min, b.Min) })
+	if c.models = models; unchanged {
+		return
+	}
+	if c.stale = true; c.export != nil {
+		c.export.known.Modelings = nil
+	}
 	floors := make([]api.Resources, len(models))
 	for i, grade := range models {
 		for _, q := range grade.Min {
-			switch q.Name {
-			case "cpu":
-				floors[i].MilliCPU = q.Value
-			case "memory":
-				floors[i].Memory = q.Value
-			default:
-				floors[i].Extended = append(floors[i].Extended, q)
-			}
+			addAmount(&floors[i], q.Name, q.Value)
 		}
 	}
 	for i := range c.pools {
