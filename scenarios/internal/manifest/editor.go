@@ -3,6 +3,7 @@ package manifest
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -93,15 +94,23 @@ func (r *Reader) TryPatch(at api.Position, live api.Object, patch []byte) Batch 
 	return collect([]source.Converted[outcome]{{Values: []outcome{placed}}})
 }
 
+var identity = [][]string{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}}
+
 func (r *Reader) merge(live api.Object, patch []byte) outcome {
 	m := live.Metadata()
 	if node := source.FromJSON(patch); node == nil || node.Kind != yaml.MappingNode {
 		return refused(m, "a merge patch must be a mapping", "write it like {spec: {replicas: 3}}")
 	}
-	text, err := jsonpatch.MergePatch(source.JSON(r.liveDocument(live)), patch)
+	before := r.liveDocument(live)
+	text, err := jsonpatch.MergePatch(source.JSON(before), patch)
 	root := source.FromJSON(text)
 	if err != nil || root == nil {
 		return refused(m, "the merge patch cannot be applied", "check that it has the shape of the object")
+	}
+	for _, path := range identity {
+		if source.Text(root, path...) != source.Text(before, path...) {
+			return refused(m, "apiVersion, kind, name and namespace cannot be changed", "apply a new object instead")
+		}
 	}
 	var result outcome
 	if binding, ok := live.(*api.ResourceBinding); ok {
@@ -123,10 +132,6 @@ func refused(m *api.Meta, cause, cure string) outcome {
 
 // reread admits an edited document in place of the object that it came from.
 func (r *Reader) reread(old *api.Meta, root *yaml.Node) outcome {
-	if apiVersion := source.Text(root, "apiVersion"); apiVersion != old.APIVersion && old.APIVersion != "" || source.Text(root, "kind") != old.Kind ||
-		source.Text(root, "metadata", "name") != old.Name || source.Text(root, "metadata", "namespace") != old.Namespace {
-		return refused(old, "apiVersion, kind, name and namespace cannot be changed", "apply a new object instead")
-	}
 	doc := &document{}
 	if own, ok := old.Document.(*document); ok {
 		doc = own
@@ -138,7 +143,7 @@ func (r *Reader) reread(old *api.Meta, root *yaml.Node) outcome {
 	}
 	result := read(root, false)
 	// What was admitted once, perhaps by a newer release or under other flags, must not make every edit fail.
-	if result.problems != nil && doc.exported && len(result.problems) <= len(read(source.FromJSON(doc.text), false).problems) {
+	if result.problems != nil && doc.exported && allAmong(result.problems, read(source.FromJSON(doc.text), false).problems) {
 		result = read(root, true)
 	}
 	for i := range result.problems {
@@ -157,6 +162,10 @@ func (r *Reader) reread(old *api.Meta, root *yaml.Node) outcome {
 		}
 	}
 	return result
+}
+
+func allAmong(problems, known source.Problems) bool {
+	return !slices.ContainsFunc(problems, func(p source.Problem) bool { return !slices.Contains(known, p) })
 }
 
 func (r *Reader) patchedBinding(live *api.ResourceBinding, root *yaml.Node) outcome {
@@ -268,7 +277,8 @@ func (r *Reader) Override(template *api.Template, replicas int32, overriders []*
 }
 
 func (r *Reader) override(template *api.Template, in *interpreter, overriders []*api.Overriders) (api.Object, error) {
-	root, at := r.liveDocument(template), template.Position
+	before := r.liveDocument(template)
+	root, at := before, template.Position
 	if in != nil {
 		if root = withDefaults(root, in.defaults); in.replicas != nil {
 			root = source.With(root, source.Number(int64(template.Replicas)), in.replicas...)
@@ -286,8 +296,8 @@ func (r *Reader) override(template *api.Template, in *interpreter, overriders []
 		}
 	}
 	// The model follows a copy by its template's name, and to rename it changes nothing else.
-	for _, key := range []string{"name", "namespace"} {
-		root = source.With(root, source.Field(metadataNode(&template.Meta), key), "metadata", key)
+	for _, path := range identity {
+		root = source.With(root, source.Field(before, path...), path...)
 	}
 	result := r.reread(&template.Meta, root)
 	if result.object == nil {

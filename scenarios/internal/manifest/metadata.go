@@ -108,13 +108,13 @@ func (r *reading) refuseText(path, text, sort, cure string) {
 const labelCharacters = "at most 63 letters, digits, -, _ and ., with a letter or digit at each end"
 
 func (r *reading) checkLabelKey(path, key string) {
-	if r.require(path, key != "") && len(validation.IsQualifiedName(key)) > 0 {
+	if r.require(path, key != "") && !r.Full() && len(validation.IsQualifiedName(key)) > 0 {
 		r.refuseText(path, key, "label key", "use "+labelCharacters+", after an optional prefix such as example.com/")
 	}
 }
 
 func (r *reading) checkLabelValue(path, value string) {
-	if len(validation.IsValidLabelValue(value)) > 0 {
+	if !r.Full() && len(validation.IsValidLabelValue(value)) > 0 {
 		r.refuseText(path, value, "label value", "use "+labelCharacters)
 	}
 }

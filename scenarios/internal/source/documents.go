@@ -105,6 +105,9 @@ func isContent(line []byte) bool {
 }
 
 func (p piece) parse() ([]*yaml.Node, Problems) {
+	if len(p.text) > MaxDocumentBytes {
+		return nil, Problems{{p.position(), fmt.Sprintf("the document is over the limit of %d MiB", MaxDocumentBytes>>20), "split it, with --- between objects"}}
+	}
 	if len(p.text) > MaxValues/2 && mostValues(p.text) > MaxValues {
 		return nil, Problems{tooManyValues(p.position())}
 	}

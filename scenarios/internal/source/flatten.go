@@ -57,7 +57,7 @@ func (f *flattener) visit(node *yaml.Node, depth int) (*yaml.Node, extent) {
 		var child extent
 		node.Content[i], child = f.visit(node.Content[i], depth+1)
 		size = extent{size.values + child.values, size.bytes + child.bytes, max(size.height, child.height+1)}
-		if f.anchors != nil && (size.values > MaxValues || size.bytes > min(MaxFileBytes, MaxExpansion*len(f.text))) {
+		if f.anchors != nil && (size.values > MaxValues || size.bytes > min(2*MaxDocumentBytes, MaxExpansion*len(f.text))) {
 			cause := fmt.Sprintf("aliases expand the document past the limit of %d times its size or %d keys and values", MaxExpansion, MaxValues)
 			f.stop(Problem{f.place(node), cause, "use fewer aliases of aliases"})
 		}

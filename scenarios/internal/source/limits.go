@@ -8,6 +8,8 @@ const (
 	MaxFiles = 500_000
 	// MaxDocuments bounds the documents and List items of one file.
 	MaxDocuments = 1_000_000
+	// MaxDocumentBytes bounds one document or List item. A server takes 3 MiB.
+	MaxDocumentBytes = 32 << 20
 	// MaxValues bounds the keys and values of one document or List item, with its aliases expanded.
 	MaxValues = 2_000_000
 	// MaxDepth bounds nesting.

@@ -88,7 +88,7 @@ func (c *converter[T]) document(p piece) Converted[T] {
 		all.Problems = append(all.Problems, part.Problems...)
 	}
 	// The items may be sound together though not apart, as when they share an anchor.
-	if len(items) == 0 || len(all.Problems) > 0 && mostValues(p.text) <= MaxValues {
+	if len(items) == 0 || len(all.Problems) > 0 && len(p.text) <= MaxDocumentBytes && mostValues(p.text) <= MaxValues {
 		return c.whole(p)
 	}
 	return all
