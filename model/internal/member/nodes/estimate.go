@@ -37,8 +37,9 @@ func needsOf(component *api.Component) *api.Requirements {
 func (c *Cluster) roomFor(needs *api.Requirements) (pods int64) {
 	for i := range c.pools {
 		if p := &c.pools[i]; c.Suits(i, needs) {
-			for _, id := range p.order {
-				pods += int64(p.groups[id].size) * p.room(p.groups[id].load(), p.extendedOf(id), &needs.Request)
+			for _, r := range p.order {
+				g := &p.groups[r.group]
+				pods += int64(g.size) * p.room(g.load(), p.extendedOf(r.group), &needs.Request)
 			}
 		}
 	}

@@ -19,14 +19,14 @@ type anchor struct {
 // Squeeze puts one pod on the least loaded node that it suits, though there is no room: it is
 // known to run, so the real nodes are packed better. The row is empty if it suits none.
 func (c *Cluster) Squeeze(needs *api.Requirements) (pool int, row Span) {
-	var best *group
+	var best *rank
 	for i := range c.pools {
-		if p := &c.pools[i]; p.size > 0 && c.Suits(i, needs) && (best == nil || lighter(&p.groups[p.order[0]], best)) {
-			pool, best = i, &p.groups[p.order[0]]
+		if p := &c.pools[i]; p.size > 0 && c.Suits(i, needs) && (best == nil || p.order[0].lighter(best)) {
+			pool, best = i, &p.order[0]
 		}
 	}
 	if best != nil {
-		row = Row(best.first, 1)
+		row = Row(c.pools[pool].groups[best.group].first, 1)
 		c.Occupy(pool, row, &needs.Request)
 	}
 	return pool, row
@@ -110,8 +110,8 @@ type strip struct {
 func (c *Cluster) strips(grades []api.GradeCount) []strip {
 	var all, graded []strip
 	for i := range c.pools {
-		for _, id := range c.pools[i].order {
-			g := &c.pools[i].groups[id]
+		for _, r := range c.pools[i].order {
+			g := &c.pools[i].groups[r.group]
 			all = append(all, strip{i, Row(g.first, g.size), &noNeeds.Request})
 		}
 	}

@@ -33,7 +33,7 @@ func New(pools []api.NodePool) Cluster {
 	for i := range pools {
 		const usualGroups = 4
 		p := &c.pools[i]
-		p.NodePool, p.groups, p.order = &pools[i], make([]group, 0, usualGroups), make([]int32, 0, usualGroups)
+		p.NodePool, p.groups, p.order = &pools[i], make([]group, 0, usualGroups), make([]rank, 0, usualGroups)
 		p.census.extended = make([]int64, len(p.Capacity.Extended))
 		p.resize(int32(max(p.Count, 0)))
 	}
@@ -64,18 +64,18 @@ func (c *Cluster) Resize(pool int, size int32) {
 
 // Place gives a node each to as many of count pods as go to one row. The row is empty if none fits.
 func (c *Cluster) Place(needs *api.Requirements, count int32) (pool int, row Span) {
-	var best *group
+	var best *rank
 	for i := range c.pools {
 		if !c.Suits(i, needs) {
 			continue
 		}
-		p := &c.pools[i]
-		if id := p.choose(&needs.Request); id != noGroup && (best == nil || lighter(&p.groups[id], best)) {
-			pool, best = i, &p.groups[id]
+		if first := c.pools[i].choose(&needs.Request); first != nil && (best == nil || first.lighter(best)) {
+			pool, best = i, first
 		}
 	}
 	if best != nil {
-		row = Row(best.first, min(count, best.size))
+		g := &c.pools[pool].groups[best.group]
+		row = Row(g.first, min(count, g.size))
 		c.Occupy(pool, row, &needs.Request)
 	}
 	return pool, row

@@ -1,54 +1,61 @@
 package nodes
 
-import "github.com/karmasim/karmasim/model/api"
+import (
+	"math"
 
-const noGroup = -1
+	"github.com/karmasim/karmasim/model/api"
+)
 
-// lighter compares by CPU requested, and then by pods.
-func lighter(a, b *group) bool { return a.cpu < b.cpu || a.cpu == b.cpu && a.pods < b.pods }
-
-// preferred is the order in which pods choose nodes. Those without a pod slot come last, so that no search meets them.
-func (p *pool) preferred(first, second int32) bool {
-	a, b := &p.groups[first], &p.groups[second]
-	if full := int64(b.pods) >= p.Capacity.Pods; full != (int64(a.pods) >= p.Capacity.Pods) {
-		return full
-	}
-	switch {
-	case a.cpu != b.cpu:
-		return a.cpu < b.cpu
-	case a.pods != b.pods:
-		return a.pods < b.pods
-	}
-	return a.first < b.first
+// rank is a group's entry in the order in which pods choose nodes. It repeats what it is
+// ordered by, and the heap is a wide one, because large fleets wait on memory for it.
+type rank struct {
+	// cpu is noSlot for nodes that can take no pod at all, so that no search meets them.
+	cpu int64
+	// tie is the number of pods and then that of the first node.
+	tie   uint64
+	group int32
 }
 
-// choose returns the most preferred group that has room for the pod, or noGroup.
-func (p *pool) choose(request *api.Resources) int32 {
-	if p.refused != nil && covers(request, p.refused) {
-		return noGroup
+const (
+	noSlot   = math.MaxInt64
+	children = 4
+)
+
+func (r *rank) before(other *rank) bool {
+	return r.cpu < other.cpu || r.cpu == other.cpu && r.tie < other.tie
+}
+
+// lighter leaves the node's number aside, for ranks of different pools.
+func (r *rank) lighter(other *rank) bool {
+	return r.cpu < other.cpu || r.cpu == other.cpu && r.tie>>32 < other.tie>>32
+}
+
+// choose returns the first in the order that has room for the pod, or nil.
+func (p *pool) choose(request *api.Resources) *rank {
+	if len(p.order) == 0 || p.refused != nil && covers(request, p.refused) {
+		return nil
 	}
-	best := p.search(0, noGroup, request)
-	if best == noGroup {
+	best := p.search(0, nil, request)
+	if best == nil {
 		p.refused = request
 	}
 	return best
 }
 
-func (p *pool) search(slot int, best int32, request *api.Resources) int32 {
-	if slot >= len(p.order) {
+func (p *pool) search(slot int, best *rank, request *api.Resources) *rank {
+	switch r := &p.order[slot]; {
+	case best != nil && best.before(r):
 		return best
-	}
-	id := p.order[slot]
-	switch g := &p.groups[id]; {
-	case best != noGroup && p.preferred(best, id):
-		return best
-	case p.fits(id, request):
-		return id
-	case int64(g.pods) >= p.Capacity.Pods || request.MilliCPU > max(p.Capacity.MilliCPU-g.cpu, 0):
+	case p.fits(r.group, request):
+		return r
+	case r.cpu == noSlot || request.MilliCPU > max(p.Capacity.MilliCPU-r.cpu, 0):
 		// All below it in the heap have no more to offer.
 		return best
 	}
-	return p.search(2*slot+2, p.search(2*slot+1, best, request), request)
+	for child := children*slot + 1; child < min(children*(slot+1)+1, len(p.order)); child++ {
+		best = p.search(child, best, request)
+	}
+	return best
 }
 
 // covers reports whether a request is at least as large as another in everything.
@@ -63,38 +70,49 @@ func covers(request, other *api.Resources) bool {
 
 // reorder moves a group that is new or has changed to its place in the heap.
 func (p *pool) reorder(id int32) {
-	slot := int(p.groups[id].slot)
+	g := &p.groups[id]
+	r, slot := rank{g.cpu, uint64(g.pods)<<32 | uint64(g.first), id}, int(g.slot)
+	if int64(g.pods) >= p.Capacity.Pods {
+		r.cpu = noSlot
+	}
 	if slot == unordered {
-		slot, p.order = len(p.order), append(p.order, id)
+		slot, p.order = len(p.order), append(p.order, r)
 	}
-	for slot > 0 && p.preferred(id, p.order[(slot-1)/2]) {
-		p.seat(slot, p.order[(slot-1)/2])
-		slot = (slot - 1) / 2
-	}
-	for child := 2*slot + 1; child < len(p.order); child = 2*slot + 1 {
-		if child+1 < len(p.order) && p.preferred(p.order[child+1], p.order[child]) {
-			child++
-		}
-		if !p.preferred(p.order[child], id) {
-			break
-		}
-		p.seat(slot, p.order[child])
-		slot = child
-	}
-	p.seat(slot, id)
+	p.sift(slot, r)
 }
 
 func (p *pool) unorder(id int32) {
-	slot := int(p.groups[id].slot)
+	slot, last := int(p.groups[id].slot), len(p.order)-1
 	if slot == unordered {
 		return
 	}
-	last := p.order[len(p.order)-1]
-	p.order = p.order[:len(p.order)-1]
-	if last != id {
-		p.seat(slot, last)
-		p.reorder(last)
+	moved := p.order[last]
+	if p.order = p.order[:last]; slot != last {
+		p.sift(slot, moved)
 	}
 }
 
-func (p *pool) seat(slot int, id int32) { p.order[slot], p.groups[id].slot = id, int32(slot) }
+// sift seats a rank, beginning at a slot that is vacant.
+func (p *pool) sift(slot int, r rank) {
+	order := p.order
+	for slot > 0 && r.before(&order[(slot-1)/children]) {
+		p.seat(slot, order[(slot-1)/children])
+		slot = (slot - 1) / children
+	}
+	for first := children*slot + 1; first < len(order); first = children*slot + 1 {
+		least := first
+		for child := first + 1; child < min(first+children, len(order)); child++ {
+			if order[child].before(&order[least]) {
+				least = child
+			}
+		}
+		if !order[least].before(&r) {
+			break
+		}
+		p.seat(slot, order[least])
+		slot = least
+	}
+	p.seat(slot, r)
+}
+
+func (p *pool) seat(slot int, r rank) { p.order[slot], p.groups[r.group].slot = r, int32(slot) }

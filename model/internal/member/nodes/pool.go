@@ -36,7 +36,7 @@ type pool struct {
 	// extended holds each group's load of extended resources, in the order of Capacity.Extended.
 	extended []int64
 	// order is a heap of the groups, with the one that the next pod prefers on top.
-	order []int32
+	order []rank
 	// starts marks the first node of each group. groupAt is right for its first and its last.
 	starts  []uint64
 	groupAt []int32

@@ -94,8 +94,8 @@ func (c *Cluster) gradeBy(models []api.Grade) {
 		p := &c.pools[i]
 		p.census.floors, p.census.graded = floors, make([]int, len(floors))
 		if len(floors) > 0 {
-			for _, id := range p.order {
-				p.census.graded[p.grade(id)] += int(p.groups[id].size)
+			for _, r := range p.order {
+				p.census.graded[p.grade(r.group)] += int(p.groups[r.group].size)
 			}
 		}
 	}
