@@ -67,8 +67,15 @@ type RetryFlags struct {
 	Bucket              RateLimit
 }
 
+// LeaderFlags are the leader-elect flags.
+type LeaderFlags struct {
+	LeaderElect                                         bool
+	LeaderLease, LeaderRenewDeadline, LeaderRetryPeriod time.Duration
+}
+
 // ControllerFlags are the flags of the controller manager, of which the agent has a part.
 type ControllerFlags struct {
+	LeaderFlags
 	KubeAPI, ClusterAPI RateLimit
 	Retry               RetryFlags
 	// Disabled holds the names of the controllers that the flag "controllers" leaves off.
@@ -78,8 +85,6 @@ type ControllerFlags struct {
 	MonitorPeriod, MonitorGracePeriod, StartupGracePeriod     time.Duration
 	LeaseDuration                                             time.Duration
 	LeaseRenewFraction                                        float64
-	LeaderLease, LeaderRenewDeadline, LeaderRetryPeriod       time.Duration
-	LeaderElect                                               bool
 	ResourceModeling                                          bool
 
 	TaintManager, NoExecuteEviction bool
@@ -106,6 +111,7 @@ type AutoscalerFlags struct {
 
 // SchedulerFlags are the flags of karmada-scheduler.
 type SchedulerFlags struct {
+	LeaderFlags
 	Name    string
 	KubeAPI RateLimit
 	Retry   RetryFlags
@@ -119,6 +125,7 @@ type SchedulerFlags struct {
 
 // DeschedulerFlags are the flags of karmada-descheduler.
 type DeschedulerFlags struct {
+	LeaderFlags
 	KubeAPI                                            RateLimit
 	Interval, UnschedulableThreshold, EstimatorTimeout time.Duration
 }

@@ -4,7 +4,6 @@ import "slices"
 
 const (
 	neverRead     = "Karmada accepts it and never reads it"
-	ownLease      = "the process is back as soon as a restart's downtime ends"
 	agentIdentity = "describe the cluster under clusters instead"
 )
 
@@ -30,13 +29,8 @@ var warnedFlags = []flag{
 		set: checked(parseCount), note: "namespaces exist in every member from the start"},
 	{name: "federated-resource-quota-sync-period", of: manager, standard: "5m", effect: notModelled,
 		set: checked(parseWait), note: "a FederatedResourceQuota never refuses a scheduling result"},
-	{name: "leader-elect", of: scheduler | descheduler, standard: "true", effect: notModelled, set: checked(parseBool), note: ownLease},
-	{name: "leader-elect-lease-duration", of: scheduler | descheduler, standard: "15s", effect: notModelled,
-		set: checked(parsePeriod), note: ownLease},
-	{name: "leader-elect-renew-deadline", of: scheduler | descheduler, standard: "10s", effect: notModelled,
-		set: checked(parsePeriod), note: ownLease},
-	{name: "leader-elect-retry-period", of: scheduler | descheduler, standard: "2s", effect: notModelled,
-		set: checked(parsePeriod), note: ownLease},
+	{name: "leader-elect-renew-deadline", of: manager | scheduler | descheduler, standard: "10s", effect: notModelled,
+		set: checked(parsePeriod), note: "the process stops as soon as the control plane does"},
 	{name: "cluster-provider", of: agent, effect: notModelled, note: agentIdentity},
 	{name: "cluster-region", of: agent, effect: notModelled, note: agentIdentity},
 	{name: "cluster-zones", of: agent, effect: notModelled, note: agentIdentity},

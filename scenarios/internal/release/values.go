@@ -149,6 +149,17 @@ func kubeAPIPart(k *api.Karmada, c component) *api.RateLimit {
 	}
 }
 
+func leaderPart(k *api.Karmada, c component) *api.LeaderFlags {
+	switch c {
+	case scheduler:
+		return &k.Scheduler.LeaderFlags
+	case descheduler:
+		return &k.Descheduler.LeaderFlags
+	default:
+		return &controllerPart(k, c).LeaderFlags
+	}
+}
+
 func retryPart(k *api.Karmada, c component) *api.RetryFlags {
 	if c == scheduler {
 		return &k.Scheduler.Retry
