@@ -18,21 +18,18 @@ const name = "scheduler"
 
 type scheduler struct {
 	*plane.Plane
-	worker       *machinery.Worker
-	bindings     *machinery.Cache[*object.Binding]
-	applications *machinery.Cache[*object.Application]
-	luck         sim.Stream
+	worker   *machinery.Worker
+	bindings *machinery.Cache[*object.Binding]
+	luck     sim.Stream
 
 	memory
 }
 
 // memory is what a restart loses.
 type memory struct {
-	fleet  *core.Fleet
-	states []state
-	groups map[groupKey][]object.ID
-	// related gives each workload its Application; it is nil until it is needed.
-	related    map[object.ID]*application
+	fleet      *core.Fleet
+	states     []state
+	groups     map[groupKey][]object.ID
 	backingOff []object.ID
 	// reservedIn lists the clusters in which each binding has room reserved.
 	reservedIn map[object.ID][]object.ID
@@ -63,14 +60,9 @@ func New(p *plane.Plane) *machinery.Process {
 	p.Clusters.Informer(process, &p.Latency.Watch).On(s.clusterChanged)
 	s.bindings = p.Bindings.Informer(process, &p.Latency.Watch)
 	s.bindings.On(s.bindingChanged)
-	s.watchApplications(process)
 	s.forget()
 	process.OnStart(s.forget)
 	p.AtTimeZero(s.queueImported)
-	if p.Karmada.Proposals.BindingUpdateDebounce > 0 && p.Karmada.Gates.PriorityBasedScheduling {
-		p.Recorder.Warn("debounce-no-effect", "bindingUpdateDebounce does nothing while the gate PriorityBasedScheduling is on, "+
-			"as the proposed patch covers only the plain queue; turn the gate off to try it")
-	}
 	return process
 }
 
