@@ -174,10 +174,10 @@ func (f *federated) reconcile(pass *machinery.Pass, id object.ID) machinery.Resu
 		return l.rest(&d)
 	case f.stalled && d.lasting && l.disturbedAt == object.Unset:
 		f.setRestless(id, false)
-		return machinery.Recheck(l.flags.SyncPeriod)
+		return machinery.Recheck(l.period())
 	}
 	f.setRestless(id, true)
-	return machinery.Again(l.flags.SyncPeriod)
+	return machinery.Again(l.period())
 }
 
 // remind keeps the run going for a retry that time alone can help.

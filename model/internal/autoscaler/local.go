@@ -70,7 +70,7 @@ func (c *local) copyChanged(old, updated *object.Copy) {
 	}
 	// Kubernetes queues a new autoscaler behind its rate limiter, and a change waits for the next pass.
 	if fresh {
-		c.worker.AddAfter(id, kubernetesDefaults.SyncPeriod)
+		c.worker.AddAfter(id, l.period())
 	}
 }
 

@@ -74,6 +74,10 @@ func (l *loop) hasRival() bool {
 	})
 }
 
+// period differs by nanoseconds from loop to loop. Polls that have waited for the worker together
+// would otherwise fall at one instant from then on, in an order that depends on which were skipped.
+func (l *loop) period() time.Duration { return l.flags.SyncPeriod + time.Duration(l.key+1) }
+
 // wake says that the next poll may decide differently.
 func (l *loop) wake() {
 	l.disturb()
@@ -92,7 +96,7 @@ func (l *loop) disturb() {
 // just over a period ago, unless this pass has had to wait for the worker.
 func (l *loop) beginPass() {
 	if l.standing {
-		last := l.autoscalers.plane.Now() - l.flags.SyncPeriod - time.Nanosecond
+		last := l.autoscalers.plane.Now() - l.period()
 		if l.disturbedAt != object.Unset {
 			last = min(last, l.disturbedAt)
 		}
@@ -163,10 +167,10 @@ func (l *loop) complain(s *survey, d *decision) {
 // rest ends a pass that took no time and moved nothing.
 func (l *loop) rest(d *decision) machinery.Result {
 	if !d.lasting {
-		return machinery.Again(l.flags.SyncPeriod)
+		return machinery.Again(l.period())
 	}
 	l.standing = d.metric != nil
-	return machinery.Idle(l.flags.SyncPeriod)
+	return machinery.Idle(l.period())
 }
 
 // warnOfNoLoad names the metrics for which the scenario gives no demand.
