@@ -12,29 +12,6 @@ import (
 	"github.com/karmasim/karmasim/scenarios/internal/grammar"
 )
 
-var (
-	// ambiguousComma is a decimal in some countries and a thousand in others.
-	ambiguousComma = regexp.MustCompile(`^[1-9][0-9]{0,2},[0-9]{3}([^0-9,.]|$)`)
-	groupedDigits  = regexp.MustCompile(`^[0-9]{1,3}(,[0-9]{3})+(\.[0-9]+)?[a-zA-Z]*$`)
-	spaces         = strings.NewReplacer(" ", "", "\u00a0", "", "\u202f", "")
-)
-
-// withPoint rewrites a number as Go reads it. The error completes a sentence that starts with the cell.
-func withPoint(cell string) (string, error) {
-	cell = strings.TrimPrefix(spaces.Replace(cell), "+")
-	switch {
-	case !strings.Contains(cell, ","):
-		return cell, nil
-	case ambiguousComma.MatchString(cell):
-		return "", errors.New("could be a decimal or a thousand; write decimals with a point, and no separators of thousands")
-	case groupedDigits.MatchString(cell) && cell[0] != '0':
-		return strings.ReplaceAll(cell, ",", ""), nil
-	case strings.Count(cell, ",") == 1:
-		return strings.Replace(cell, ",", ".", 1), nil
-	}
-	return cell, nil
-}
-
 var quantitySuffixes = map[string]string{
 	"": "", "cores": "", "core": "", "vcpu": "", "bytes": "", "b": "", "millicores": "m",
 	"ki": "Ki", "mi": "Mi", "gi": "Gi", "ti": "Ti", "kib": "Ki", "mib": "Mi", "gib": "Gi", "tib": "Ti", "kb": "k", "mb": "M", "gb": "G", "tb": "T",
@@ -52,11 +29,11 @@ func suffixOf(heading column) (string, error) {
 	return suffix, nil
 }
 
-func readAmount(cell string, heading column) (int64, error) {
+func (n notation) readAmount(cell string, heading column) (int64, error) {
 	if cell == "" {
 		return blank, nil
 	}
-	text, err := withPoint(cell)
+	text, err := n.withPoint(cell)
 	if err != nil {
 		return 0, err
 	}
@@ -86,8 +63,8 @@ func timeUnit(heading column) (time.Duration, error) {
 
 // clock reads the times of one trace, which are all offsets or all dates.
 type clock struct {
-	started, absolute bool
-	first             time.Duration
+	started, absolute, onlyNumbers bool
+	first                          time.Duration
 }
 
 // A plain number from here on is Unix time, in seconds and then in milliseconds. No offset is that long.
@@ -102,24 +79,40 @@ var (
 	dayFirst     = regexp.MustCompile(`^[0-9]{1,2}[/.-][0-9]{1,2}[/.-][0-9]{2,4}`)
 )
 
+// yearFirst rewrites the other dates that have only one reading.
+func yearFirst(cell string) string {
+	if len(cell) < len("1.1.2026") {
+		return cell
+	}
+	for _, date := range []string{"2 Jan 2006", "2-Jan-2006", "Jan 2, 2006", "2.1.2006"} {
+		for _, clock := range []string{" 15:04:05", " 15:04", ""} {
+			if moment, err := time.Parse(date+clock, cell); err == nil {
+				return moment.Format(time.RFC3339Nano)
+			}
+		}
+	}
+	return cell
+}
+
 // read returns an offset, or the time since 1970. The error completes a sentence that starts with the cell.
-func (c *clock) read(cell string, heading column) (time.Duration, error) {
-	at, absolute, err := readTime(cell, heading)
+func (c *clock) read(cell string, heading column, n notation) (time.Duration, error) {
+	at, absolute, err := n.readTime(cell, heading)
 	switch {
 	case err != nil:
 		return 0, err
 	case !c.started:
-		*c = clock{started: true, absolute: absolute, first: at}
+		*c = clock{started: true, absolute: absolute, onlyNumbers: true, first: at}
 	case absolute != c.absolute:
 		return 0, errors.New("is not of the same sort as the first; use dates in all rows, or in none")
 	case (at - c.first).Abs() > grammar.MaxDuration:
 		return 0, fmt.Errorf("is past the limit of %s from the first", grammar.FormatDuration(grammar.MaxDuration))
 	}
+	c.onlyNumbers = c.onlyNumbers && strings.Trim(cell, "0123456789.,") == ""
 	return at, nil
 }
 
-func readTime(cell string, heading column) (at time.Duration, absolute bool, err error) {
-	if moment, err := grammar.ParseTimestamp(cell); err == nil {
+func (n notation) readTime(cell string, heading column) (at time.Duration, absolute bool, err error) {
+	if moment, err := grammar.ParseTimestamp(yearFirst(cell)); err == nil {
 		return time.Duration(moment.UnixNano()), true, nil
 	}
 	switch {
@@ -128,7 +121,7 @@ func readTime(cell string, heading column) (at time.Duration, absolute bool, err
 	case dayFirst.MatchString(cell):
 		return 0, false, errors.New("could have its day or its month first; write it as 2026-01-05 08:00:00")
 	}
-	text, err := withPoint(clockTime.ReplaceAllString(cell, "${1}h${2}m${3}s"))
+	text, err := n.withPoint(clockTime.ReplaceAllString(cell, "${1}h${2}m${3}s"))
 	if err != nil {
 		return 0, false, err
 	}

@@ -7,7 +7,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -78,8 +77,9 @@ type reader struct {
 	unread   []string
 	headings []string
 
-	samples []sample
-	clock   clock
+	samples  []sample
+	notation notation
+	clock    clock
 }
 
 // column is a heading, such as "CPU (cores)", taken apart.
@@ -99,7 +99,9 @@ const blank = -1
 
 var (
 	headingWithUnit = regexp.MustCompile(`^(.*?)\s*[(\[]\s*(.*?)\s*[)\]]$`)
-	timeHeadings    = []string{"time", "t", "at", "offset", "timestamp", "datetime", "date", "seconds", "minutes", "hours"}
+	// comment leaves out a spreadsheet's errors, such as #N/A.
+	comment      = regexp.MustCompile(`^#($|[^A-Z]|[A-Z][a-z])`)
+	timeHeadings = []string{"time", "t", "at", "offset", "timestamp", "datetime", "date", "seconds", "minutes", "hours"}
 )
 
 func (r *reader) line() int {
@@ -180,31 +182,39 @@ var wordBreaks = strings.NewReplacer("_", "", "-", "", " ", "", "\n", "")
 
 func plain(heading string) string { return wordBreaks.Replace(strings.ToLower(heading)) }
 
+type row struct {
+	line  int
+	cells []string
+}
+
+// readRows goes over the rows twice, since any of them may show the file's decimal mark.
 func (r *reader) readRows() {
-	if len(r.problems) > 0 {
-		return
-	}
-	for len(r.problems) < enoughFaults {
+	var rows []row
+	for len(r.problems) == 0 {
 		cells, err := r.rows.Read()
-		var malformed *csv.ParseError
-		switch {
-		case errors.Is(err, io.EOF):
-			return
-		case errors.As(err, &malformed):
+		if malformed, ok := errors.AsType[*csv.ParseError](err); ok {
 			r.fail(malformed.StartLine, malformed.Err.Error(), "check the quotes")
-			return
-		case len(r.samples) == maxRows:
+		} else if err != nil {
+			break
+		} else if len(rows) == maxRows {
 			r.fail(r.line(), fmt.Sprintf("the trace is past the limit of %d rows", maxRows), "sample it less often")
-			return
+		} else if cells = r.dataIn(cells); cells != nil {
+			rows = append(rows, row{r.line(), cells})
+			r.notation.learn(cells[r.time.index])
+			for _, heading := range r.values {
+				r.notation.learn(cells[heading.index])
+			}
 		}
-		r.readRow(cells)
+	}
+	for i := 0; i < len(rows) && len(r.problems) < enoughFaults; i++ {
+		r.readRow(rows[i].line, rows[i].cells)
 	}
 }
 
-func (r *reader) readRow(cells []string) {
-	line := r.line()
+// dataIn returns a row's cells, at least one for each heading; nil for a row that holds no sample.
+func (r *reader) dataIn(cells []string) []string {
 	if slices.EqualFunc(cells, r.headings, func(a, b string) bool { return tidy(a) == tidy(b) }) {
-		return
+		return nil
 	}
 	for i := range cells {
 		cells[i] = tidy(cells[i])
@@ -212,28 +222,31 @@ func (r *reader) readRow(cells []string) {
 	for len(cells) > 0 && cells[len(cells)-1] == "" {
 		cells = cells[:len(cells)-1]
 	}
-	if len(cells) == 0 || strings.HasPrefix(cells[0], "#") {
-		return
+	if len(cells) == 0 || comment.MatchString(cells[0]) || strings.EqualFold(cells[0], "total") {
+		return nil
 	}
+	return append(cells, make([]string, max(0, r.width-len(cells)))...)
+}
+
+func (r *reader) readRow(line int, cells []string) {
 	if len(cells) > r.width {
 		r.fail(line, fmt.Sprintf("the row has %d cells under %d headings", len(cells), r.width), "write decimals with a point, and no separators of thousands")
 		return
 	}
-	cells = append(cells, make([]string, r.width-len(cells))...)
-	at, err := r.clock.read(cells[r.time.index], r.time)
+	at, err := r.clock.read(cells[r.time.index], r.time, r.notation)
 	if err != nil {
 		r.fail(line, fmt.Sprintf("the time %s %v", source.Quote(cells[r.time.index]), err), "")
 		return
 	}
-	row := sample{line: line, at: at}
+	read := sample{line: line, at: at}
 	for _, heading := range r.values {
-		value, err := readAmount(cells[heading.index], heading)
+		value, err := r.notation.readAmount(cells[heading.index], heading)
 		if err != nil {
 			r.fail(line, fmt.Sprintf("the %s %s %v", heading.name, source.Quote(cells[heading.index]), err), "")
 		}
-		row.values = append(row.values, value)
+		read.values = append(read.values, value)
 	}
-	r.samples = append(r.samples, row)
+	r.samples = append(r.samples, read)
 }
 
 func (r *reader) table() Table {
@@ -246,14 +259,17 @@ func (r *reader) table() Table {
 	if r.clock.absolute && len(r.samples) > 0 {
 		origin = r.samples[0].at
 	}
+	if len(r.samples) > 0 && r.mayBeDayNumber(r.samples[0].at) {
+		r.fail(r.samples[0].line, "the earliest time could be seconds or a spreadsheet's number for a date", "save dates as 2026-01-05 08:00:00, or name the column time (s)")
+	}
 	for i, heading := range r.values {
 		var points []api.LoadPoint
-		for _, row := range r.samples {
-			point := api.LoadPoint{Offset: row.at - origin, Value: row.values[i]}
+		for _, s := range r.samples {
+			point := api.LoadPoint{Offset: s.at - origin, Value: s.values[i]}
 			switch last := len(points) - 1; {
 			case point.Value == blank || last >= 0 && points[last] == point:
 			case last >= 0 && points[last].Offset == point.Offset:
-				r.fail(row.line, "an earlier row has another "+heading.name+" for this time", "remove one of the two")
+				r.fail(s.line, "an earlier row has another "+heading.name+" for this time", "remove one of the two")
 			default:
 				points = append(points, point)
 			}
@@ -264,4 +280,10 @@ func (r *reader) table() Table {
 		table.Columns = append(table.Columns, Column{heading.name, points})
 	}
 	return table
+}
+
+// mayBeDayNumber is true for the days from 1900 to the years 2000 to 2100, which is how a spreadsheet holds a date.
+func (r *reader) mayBeDayNumber(earliest time.Duration) bool {
+	_, unitInName := timeUnits[strings.ToLower(r.time.name)]
+	return r.clock.onlyNumbers && r.time.unit == "" && !unitInName && earliest > 36_526*time.Second && earliest < 73_051*time.Second
 }

@@ -51,6 +51,7 @@ func filesWith(scenario string) fstest.MapFS {
 		"apps/web.yaml": {Data: []byte(webManifests)},
 		"next/web.yaml": {Data: []byte(strings.ReplaceAll(webManifests, "web:1", "web:2"))},
 		"next-api.yaml": {Data: []byte(strings.ReplaceAll(webManifests, "web", "api"))},
+		"empty.yaml":    {Data: []byte("# nothing\n")},
 		"day.csv":       {Data: []byte("time,cpu,memory\n0,1,1Gi\n60,2,\n")},
 	}
 }
@@ -108,6 +109,20 @@ func TestPathsAreRelativeToTheScenario(t *testing.T) {
 	assert.Len(t, s.World.Steps, 2)
 }
 
+func TestEveryRecordingsScenarioLoads(t *testing.T) {
+	paths, err := filepath.Glob("../../../testdata/recordings/*/scenario.yaml")
+	require.NoError(t, err)
+	require.NotEmpty(t, paths)
+	schema := compiledSchema(t)
+	for _, path := range paths {
+		s, err := File(path, nil)
+		require.NoError(t, err)
+		assert.NotEmpty(t, s.World.Steps, path)
+		assert.NotContains(t, codesOf(s), "step-does-nothing", path)
+		assert.NoError(t, validate(t, schema, s.draft.tree.Root().Node()), path)
+	}
+}
+
 func TestInstallation(t *testing.T) {
 	k := mustLoad(t, `karmada:
   featureGates: {Failover: yes}
@@ -132,6 +147,7 @@ func TestWarnings(t *testing.T) {
 		"timeline: [{apply: {manifests: next/, selfHeal: true}}]":                                     "option-ignored",
 		"timeline: [{load: {workload: web, metrics: {rps: 5}}}]":                                      "metric-unused",
 		"workloads: [{workload: web, image: '*:2', neverReady: true}]":                                "image-unused",
+		"timeline: [{apply: [next/, empty.yaml]}]":                                                    "manifest-empty",
 		"kinds: [{apiVersion: example.com/v1, kind: Thing}]":                                          "kind-unused",
 	} {
 		s := mustLoad(t, text+fleet)
