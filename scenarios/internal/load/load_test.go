@@ -140,7 +140,6 @@ func TestInstallation(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	for text, code := range map[string]string{
 		"karmada: {version: v1.19, proposals: {bindingUpdateDebounce: 2s}}":                           "debounce-no-effect",
-		"duration: 1m\ntimeline: [{at: 50s, fail: member1}, {after: 11s, recover: member1}]":          "step-after-end",
 		"timeline: [{disconnect: member1}, {recover: member1}]":                                       "step-does-nothing",
 		"timeline: [{join: member1}]":                                                                 "step-does-nothing",
 		"timeline: [{at: 9s, scale: {workload: web, replicas: 1}}, {at: 1s, delete: Deployment/web}]": "step-does-nothing",

@@ -29,9 +29,11 @@ func (c *compiler) timeline() []cue {
 	var cues []cue
 	var previous cue
 	plays := 0
-	for i, entry := range c.root.Get("timeline").Items() {
+	for _, entry := range c.root.Get("timeline").Items() {
 		at := entry.Get("at")
-		step := api.Step{At: at.DurationOr(0), Follows: i > 0 && !at.Present(), After: entry.Get("after").DurationOr(0), Position: entry.Position()}
+		// What follows a step at time zero is at time zero itself, so that its load holds during the settling.
+		follows := !at.Present() && (previous.earliest > 0 || previous.waits)
+		step := api.Step{At: at.DurationOr(0), Follows: follows, After: entry.Get("after").DurationOr(0), Position: entry.Position()}
 		if entry.Get("when").Valid() {
 			step.When = c.stateTests(entry.Get("when"))
 		}
@@ -49,10 +51,6 @@ func (c *compiler) timeline() []cue {
 		if c.named > maxNamed {
 			c.refuse(entry, fmt.Sprintf("together the steps name more than the limit of %d objects and clusters", maxNamed), "narrow the globs, or repeat a step with every")
 			break
-		}
-		if end := c.world.Duration; end > 0 && now.earliest > end {
-			c.warn(step.Position, "step-after-end", fmt.Sprintf("this step comes at %s, after the end at %s, and is never played; lengthen the duration",
-				g.FormatDuration(now.earliest), g.FormatDuration(end)))
 		}
 		for _, d := range deeds {
 			step.Action, step.Text, now.step = d.action, d.text, len(c.world.Steps)

@@ -89,13 +89,14 @@ func TestCreateInMember(t *testing.T) {
 	steps := stepsOf(t, "{createInMember: {cluster: member2, manifests: {apiVersion: v1, kind: ConfigMap, metadata: {name: c}}}}")
 	created := steps[0].Action.(api.EditInMember)
 	assert.Equal(t, []string{"member2"}, created.Clusters)
-	assert.Equal(t, "ConfigMap/default/c", created.Create.Ref.String())
+	assert.Equal(t, "ConfigMap/default/c", created.Create.String())
 }
 
 func TestWhenStepsArePlayed(t *testing.T) {
 	s := mustLoad(t, `duration: 10m
 timeline:
   - {fail: member1}
+  - {fail: member2}
   - {at: 1m, every: 4m, cordon: member1}
   - {after: 5s, every: 1s, times: 7, uncordon: member1}
   - at: 2m
@@ -107,6 +108,7 @@ timeline:
 	}
 	assert.Equal(t, []api.Step{
 		{},
+		{},
 		{At: time.Minute, Every: 4 * time.Minute, Times: 3},
 		{Follows: true, After: 5 * time.Second, Every: time.Second, Times: 7},
 		{At: 2 * time.Minute, When: []api.StateTest{
@@ -117,8 +119,8 @@ timeline:
 		}},
 		{Follows: true},
 	}, steps)
-	assert.Equal(t, []api.LoadPoint{{Value: 1000}, {Offset: time.Minute, Value: 2000, Ramp: true}}, s.World.Steps[3].Action.(api.Load).Points)
-	assert.Equal(t, "memory", s.World.Steps[4].Action.(api.Load).Metric)
+	assert.Equal(t, []api.LoadPoint{{Value: 1000}, {Offset: time.Minute, Value: 2000, Ramp: true}}, s.World.Steps[4].Action.(api.Load).Points)
+	assert.Equal(t, "memory", s.World.Steps[5].Action.(api.Load).Metric)
 }
 
 func TestAStepCanNameWhatAnotherCreates(t *testing.T) {
