@@ -108,3 +108,12 @@ func BenchmarkPlacement(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkComponentSets counts the sets of two components that fit on the modelled nodes of one large cluster.
+func BenchmarkComponentSets(b *testing.B) {
+	nodes := []nodeRun{{5000, api.Resources{MilliCPU: 8000, Pods: podsPerModelledNode}}}
+	components := []api.Component{{Replicas: 1, Requirements: cpus(1)}, {Replicas: 2, Requirements: cpus(3)}}
+	for b.Loop() {
+		setsOn(nodes, components, 1<<30)
+	}
+}

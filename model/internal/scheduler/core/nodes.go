@@ -124,13 +124,57 @@ func packSet(nodes []nodeRun, components []api.Component) ([]nodeRun, bool) {
 }
 
 // setsOn returns how many whole sets of the components fit, up to a limit.
+// Packing soon repeats itself on equal nodes, and the repeats are counted rather than played.
 func setsOn(nodes []nodeRun, components []api.Component, limit int64) int64 {
+	spent := func(n nodeRun) bool {
+		return !slices.ContainsFunc(components, func(c api.Component) bool { return fits(&n.free, &orNone(c.Requirements).Request) > 0 })
+	}
 	nodes = slices.Clone(nodes)
-	for sets := range limit {
+	var earlier []nodeRun
+	var earlierSets int64
+	for sets, patience := int64(0), int64(1); sets < limit; {
 		var whole bool
 		if nodes, whole = packSet(nodes, components); !whole {
 			return sets
 		}
+		nodes, sets = joinEqual(slices.DeleteFunc(nodes, spent)), sets+1
+		period := sets - earlierSets
+		repeats := min(repeatsOf(earlier, nodes, period*podsIn(components)), (limit-sets)/period)
+		if repeats > 0 {
+			for i := range nodes {
+				nodes[i].count += repeats * (nodes[i].count - earlier[i].count)
+			}
+			sets, patience = sets+repeats*period, 1
+		}
+		if repeats > 0 || period >= patience {
+			earlier, earlierSets, patience = append(earlier[:0], nodes...), sets, 2*patience
+		}
 	}
 	return limit
+}
+
+// repeatsOf returns how often the change from one list of nodes to the other is sure to happen again.
+// The two must differ only in counts, and each of those must stay too large for so many pods to use up.
+func repeatsOf(earlier, now []nodeRun, pods int64) int64 {
+	if len(now) == 0 || len(earlier) != len(now) {
+		return 0
+	}
+	repeats := int64(math.MaxInt64)
+	for i := range now {
+		used := earlier[i].count - now[i].count
+		switch {
+		case !sameResources(&earlier[i].free, &now[i].free) || used != 0 && min(earlier[i].count, now[i].count) <= pods:
+			return 0
+		case used > 0:
+			repeats = min(repeats, (now[i].count-pods-1)/used)
+		}
+	}
+	return repeats
+}
+
+func podsIn(components []api.Component) (pods int64) {
+	for i := range components {
+		pods += int64(components[i].Replicas)
+	}
+	return pods
 }

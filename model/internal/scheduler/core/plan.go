@@ -52,7 +52,7 @@ const maxVerdicts = 1 << 22
 
 func (f *Fleet) planFor(placement *api.Placement) *plan {
 	p := f.plans[placement.Hash]
-	if p == nil {
+	if p == nil || !SamePlacement(p.placement, placement) {
 		p = newPlan(placement, len(f.clusters))
 		if f.verdicts += len(p.terms) * len(f.clusters); f.plans == nil || f.verdicts > maxVerdicts {
 			f.plans, f.verdicts = map[uint64]*plan{}, 0

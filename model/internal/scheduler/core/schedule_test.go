@@ -2,6 +2,7 @@ package core
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -99,6 +100,31 @@ func TestPackingRunsEqualsPackingNodeByNode(t *testing.T) {
 			require.Equal(t, left == 0, whole)
 			require.Equal(t, single, unrolled)
 		}
+	}
+}
+
+func TestCountingSetsEqualsPackingEachOfThem(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	for range 400 {
+		var runs []nodeRun
+		var components []api.Component
+		for range 1 + random.IntN(3) {
+			runs = append(runs, nodeRun{1 + random.Int64N(150), api.Resources{MilliCPU: 1000 * random.Int64N(9), Pods: 1 + random.Int64N(6)}})
+			components = append(components, api.Component{Replicas: 1 + random.Int32N(3), Requirements: cpus(random.Int64N(4))})
+		}
+		limit, want := random.Int64N(400), int64(0)
+		for nodes, whole := packSet(slices.Clone(runs), components); whole && want < limit; nodes, whole = packSet(nodes, components) {
+			want++
+		}
+		require.Equal(t, want, setsOn(runs, components, limit), "%v", runs)
+	}
+}
+
+func TestPlacementsWithoutAHashAreToldApart(t *testing.T) {
+	fleet := twoClusters()
+	for cluster, name := range []string{"a", "b"} {
+		placement := &api.Placement{ClusterAffinity: &api.ClusterAffinity{ClusterNames: []string{name}}}
+		assert.Equal(t, []Share{{Cluster: int32(cluster), Replicas: 1}}, fleet.Schedule(&Binding{API: deployments, Replicas: 1, Placement: placement}).Clusters)
 	}
 }
 

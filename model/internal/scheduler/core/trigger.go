@@ -71,9 +71,9 @@ func placementChanged(applied, wanted *api.Placement, observed string) bool {
 	return !hadTerm || !hasTerm || !reflect.DeepEqual(before, after)
 }
 
-// SamePlacement reports whether two placements, which may be nil, are equal.
+// SamePlacement reports whether two placements, which may be nil, are equal. One made by hand may lack its hash.
 func SamePlacement(a, b *api.Placement) bool {
-	return a == b || a != nil && b != nil && a.Hash == b.Hash
+	return a == b || a != nil && b != nil && a.Hash == b.Hash && (a.Hash != 0 || reflect.DeepEqual(a, b))
 }
 
 // Affects reports whether a change of the cluster puts a binding with this placement in the queue.
