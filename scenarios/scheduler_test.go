@@ -260,3 +260,25 @@ func TestTheAccurateEstimatorSeesThatNodesAreTooSmall(t *testing.T) {
 	assert.Equal(t, map[string]int32{"b": 4}, story.play(t, installed).shares("web"))
 	assert.Equal(t, map[string]int32{"a": 4}, story.play(t, installed, "karmada.flags.disable-scheduler-estimator-in-pull-mode=true").shares("web"))
 }
+
+func TestOldPriorityQueuesHoldABackOffBehindAHigherPriority(t *testing.T) {
+	// At 104 s web is backing off by 10 s and batch by 1 s. Only batch is given room.
+	only := func(cluster string) string {
+		return `clusterAffinity: {clusterNames: [` + cluster + `]}, ` + placeByRoom
+	}
+	story := schedulingStory{
+		karmada:  `featureGates: {PriorityBasedScheduling: true}, flags: {cluster-status-update-frequency: 200ms}`,
+		clusters: `{name: a, nodes: {count: 1}}, {name: b, nodes: {count: 1}}`,
+		manifests: []string{
+			`{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: high}, value: 1000}`,
+			oneCPUPods("batch", 1), policyPlacing("batch", only("b")), oneCPUPods("web", 1),
+			policyPlacing("web", only("a"), `schedulePriority: {priorityClassSource: KubePriorityClass, priorityClassName: high}`),
+		},
+		timeline: []string{
+			`{at: 83s, scale: {workload: web, replicas: 12}}`,
+			`{at: 104s, scale: {workload: batch, replicas: 12}}`, `{at: 104200ms, nodes: {cluster: b, count: 2}}`,
+		},
+	}
+	assert.Less(t, story.play(t, "karmada.version=v1.14.10").since("batch"), 106.5)
+	assert.Greater(t, story.play(t, "karmada.version=v1.14.9").since("batch"), 108.0)
+}
