@@ -81,6 +81,11 @@ func (h *history) restrain(spec *api.AutoscalerSpec, proposed, current int32, no
 		v.atLeast(spec.MinReplicas, byMinimum)
 		v.atMost(spec.MaxReplicas, byMaximum)
 		v.atMost(roundUp(max(2*float64(current), 4)), byDoubling)
+		if v.replicas == proposed {
+			v.restraint = unrestrained
+		} else if v.replicas > max(proposed, spec.MinReplicas) {
+			v.restraint = byDownWindow
+		}
 		return v
 	}
 	up, down := &spec.Behavior.ScaleUp, &spec.Behavior.ScaleDown

@@ -29,6 +29,7 @@ func TestWindowsAndLimits(t *testing.T) {
 		"an old proposal holds the count":     {nil, history{proposals: ago(300, 10)}, 10, 3, verdict{10, byDownWindow}},
 		"until it leaves the window":          {nil, history{proposals: ago(301, 10)}, 10, 3, verdict{3, unrestrained}},
 		"an old proposal keeps pushing up":    {nil, history{proposals: ago(30, 12)}, 8, 2, verdict{12, byDownWindow}},
+		"as far as the maximum":               {nil, history{proposals: ago(30, 99)}, 40, 45, verdict{50, byDownWindow}},
 		"but not with a behavior":             {both(rules(60, "Max", pods)), history{proposals: ago(30, 12)}, 8, 2, verdict{8, byDownWindow}},
 		"the minimum":                         {nil, history{}, 10, 0, verdict{2, byMinimum}},
 		"the maximum":                         {nil, history{}, 30, 99, verdict{50, byMaximum}},

@@ -85,7 +85,7 @@ func startSyncer(p *plane.Plane) {
 			return machinery.Result{}
 		}
 		if !statusCollected(t, b) {
-			return machinery.Recheck(time.Second)
+			return machinery.Idle(time.Second)
 		}
 		event := object.WorkloadEvent(trace.Autoscaled, id, "that is what the members' own autoscalers run in all")
 		return machinery.Outcome(writeScale(p, pass, t, t.Status.Replicas, event))
@@ -95,7 +95,9 @@ func startSyncer(p *plane.Plane) {
 			(!retainsReplicas(old.Spec) || old.Replicas != updated.Replicas || old.Status.Replicas != updated.Status.Replicas) {
 			worker.Add(updated.ID)
 		}
+		worker.Rouse(machinery.IDOf(old, updated))
 	})
+	p.Manager.Bindings.On(func(old, updated *object.Binding) { worker.Rouse(machinery.IDOf(old, updated)) })
 }
 
 // statusCollected reports whether the template's status covers every cluster of its present schedule.

@@ -109,7 +109,7 @@ func (a *app) awaitWave(pass *machinery.Pass, s *session, w *wave) {
 	p := a.plane
 	waitFor := func(o api.Object, state string, reached func() bool) {
 		if !reached() {
-			name := o.Metadata().Ref.String()
+			name := o.Metadata().String()
 			a.awaited = name + state
 			p.Aside(s.event(trace.SyncWaiting, o, name))
 			s.await(pass, &a.changed, reached)
@@ -127,7 +127,7 @@ func (a *app) awaitWave(pass *machinery.Pass, s *session, w *wave) {
 			continue
 		}
 		if t := p.Templates.Get(id); t != nil && t.Spec.Class == api.Operated {
-			p.Recorder.Warn("not-modelled", "Argo CD's health check of "+t.Spec.Ref.String()+" is not modelled; the next wave does not wait for it")
+			p.Recorder.Warn("not-modelled", "Argo CD's health check of "+t.Spec.String()+" is not modelled; the next wave does not wait for it")
 		}
 		waitFor(o, " to be healthy", func() bool { return a.health(id) != progressing })
 		if a.health(id) == degraded {
