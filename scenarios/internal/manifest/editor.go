@@ -127,7 +127,7 @@ func (r *Reader) merge(live api.Object, patch []byte) outcome {
 }
 
 func refused(m *api.Meta, cause, cure string) outcome {
-	return outcome{problems: source.Problems{{Cause: m.Ref.String() + ": " + cause, Cure: cure}}}
+	return outcome{problems: source.Problems{{Cause: m.String() + ": " + cause, Cure: cure}}}
 }
 
 // reread admits an edited document in place of the object that it came from.

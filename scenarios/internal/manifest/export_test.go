@@ -92,7 +92,7 @@ func TestAnExportEqualsTheManifestThatItCameFrom(t *testing.T) {
 
 	fromGit := func(replicas, image string) *api.Template {
 		return one[api.Template](t, reader, deployment("replicas: "+replicas+`, template: {spec: {serviceAccountName: robot, containers: [{name: app, image: '`+image+`',
-			ports: [{containerPort: 80}], readinessProbe: {httpGet: {port: 80}}, resources: {requests: {cpu: 0.5, memory: 1024Mi}}}]}}`))
+			ports: [{containerPort: 80}], readinessProbe: {httpGet: {port: 80}}, resources: {requests: {cpu: 5e-1, memory: 1024Mi}}}]}}`))
 	}
 	assert.JSONEq(t, string(fromGit("3", "shop/app:1").Document.JSON()), string(exported.Document.JSON()))
 	scaled, released := fromGit("9", "shop/app:1"), fromGit("3", "shop/app:2")

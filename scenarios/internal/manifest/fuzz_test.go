@@ -6,8 +6,10 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"gopkg.in/yaml.v3"
 
 	"github.com/karmasim/karmasim/model/api"
+	"github.com/karmasim/karmasim/scenarios/internal/manifest"
 	"github.com/karmasim/karmasim/scenarios/internal/source"
 )
 
@@ -34,32 +36,61 @@ func FuzzRead(f *testing.F) {
 	for _, text := range append([]string{string(exported), "a: &a {b: [1]}\n<<: *a\n---\n[{\"kind\": \"List\", \"items\": []}]"}, everyKind...) {
 		f.Add([]byte(text))
 	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		file, err := source.FromBytes("in.yaml", data)
-		if err != nil {
-			require.ErrorAs(t, err, &source.Problem{})
-			return
-		}
-		reader := at(t, "v1.18")
-		batch := reader.Read(file)
-		for _, problem := range batch.Problems {
-			require.Equal(t, "in.yaml", problem.Position.File)
-			require.Positive(t, problem.Position.Line, problem.Error())
-			require.NotEmpty(t, problem.Cure, problem.Error())
-		}
-		for _, object := range batch.Objects {
-			m := object.Metadata()
-			require.NotEmpty(t, m.Name)
-			require.True(t, json.Valid(m.Document.JSON()))
-			if merged, err := reader.Merge(object, []byte("{}")); err == nil {
-				require.Equal(t, m.Ref, merged.Metadata().Ref)
-			}
-			if policy, ok := object.(*api.OverridePolicy); ok {
-				for _, rule := range policy.Rules {
-					result, err := reader.Override(one[api.Template](t, reader, everyKind[0]), 1, []*api.Overriders{rule.Overriders})
-					require.NotEqual(t, result == nil, err == nil)
+	f.Fuzz(func(t *testing.T, data []byte) { checkReading(t, at(t, "v1.18"), data) })
+}
+
+// Random bytes seldom stay valid YAML, so this reaches the checks that the fuzzer does not.
+func TestEveryValueCanBeOfTheWrongSort(t *testing.T) {
+	exported, err := os.ReadFile("testdata/export.yaml")
+	require.NoError(t, err)
+	reader := at(t, "v1.18")
+	wrong := source.FromJSON([]byte(`[null, [null], {}, -1, "x"]`)).Content
+	for _, text := range append([]string{string(exported)}, everyKind...) {
+		root, err := source.Parse("in.yaml", []byte(text))
+		require.NoError(t, err)
+		for _, object := range source.Objects(root) {
+			var spoil func(holder *yaml.Node)
+			spoil = func(holder *yaml.Node) {
+				for i, own := range holder.Content {
+					if holder.Kind == yaml.SequenceNode || i%2 == 1 {
+						for _, holder.Content[i] = range wrong {
+							checkReading(t, reader, source.JSON(object))
+						}
+						holder.Content[i] = own
+						spoil(own)
+					}
 				}
 			}
+			spoil(object)
 		}
-	})
+	}
+}
+
+// checkReading requires that any input gives usable objects or placed problems with a cure.
+func checkReading(t *testing.T, reader *manifest.Reader, data []byte) {
+	file, err := source.FromBytes("in.yaml", data)
+	if err != nil {
+		require.ErrorAs(t, err, &source.Problem{})
+		return
+	}
+	batch := reader.Read(file)
+	for _, problem := range batch.Problems {
+		require.Equal(t, "in.yaml", problem.Position.File)
+		require.Positive(t, problem.Position.Line, problem.Error())
+		require.NotEmpty(t, problem.Cure, problem.Error())
+	}
+	for _, object := range batch.Objects {
+		m := object.Metadata()
+		require.NotEmpty(t, m.Name)
+		require.True(t, json.Valid(m.Document.JSON()))
+		if merged, err := reader.Merge(object, []byte("{}")); err == nil {
+			require.Equal(t, m.Ref, merged.Metadata().Ref)
+		}
+		if policy, ok := object.(*api.OverridePolicy); ok {
+			for _, rule := range policy.Rules {
+				result, err := reader.Override(one[api.Template](t, reader, everyKind[0]), 1, []*api.Overriders{rule.Overriders})
+				require.NotEqual(t, result == nil, err == nil)
+			}
+		}
+	}
 }

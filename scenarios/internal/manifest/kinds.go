@@ -114,6 +114,8 @@ func (r *reading) identify() bool {
 			"render it first, as in `kubectl kustomize DIR | sim validate -`")
 	case r.root.Kind != yaml.MappingNode:
 		r.Fail(r.root, "this is not a Kubernetes object", "a manifest is a mapping with apiVersion, kind and metadata")
+	case source.Items(r.root, "items") != nil && source.Text(r.root, "metadata", "name") == "":
+		r.fail("kind", source.Quote(kind)+" has items but is not a List", "write kind: List")
 	case kind == "" && (file == "chart" || strings.HasPrefix(file, "values")):
 		r.Fail(r.root, "this is part of a Helm chart", source.RenderFirst)
 	case kind == "" && apiVersion == "":

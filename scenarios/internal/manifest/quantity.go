@@ -4,6 +4,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -23,6 +24,10 @@ var hugeExponent = regexp.MustCompile(`[eE][-+]?\d{3}`)
 func parseQuantity(node *yaml.Node) (resource.Quantity, bool) {
 	const longest = 40 // the library's time grows with the digits, and with the exponent's value
 	text := strings.TrimSpace(node.Value)
+	// A bare number reaches the server as JSON, which has one way to spell it.
+	if number, ok := source.Float(node); ok && strings.ContainsAny(text, "eEx_") {
+		text = strconv.FormatFloat(number, 'f', -1, 64)
+	}
 	if len(text) > longest || strings.ContainsAny(text, "eE") && hugeExponent.MatchString(text) {
 		return resource.Quantity{}, false
 	}

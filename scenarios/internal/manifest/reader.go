@@ -92,7 +92,16 @@ func (r *Reader) Files(paths ...string) Batch {
 }
 
 // Read reads files that are already in memory.
-func (r *Reader) Read(files ...source.File) Batch { return collect(source.Convert(files, r.read)) }
+func (r *Reader) Read(files ...source.File) Batch {
+	var empty outcome
+	for _, file := range files {
+		if file.Name != "" && file.IsEmpty() {
+			empty.notes = append(empty.notes, note{at: api.Position{File: file.Name}, code: codeEmptyFile,
+				text: "the file holds no objects; check the command that wrote it, or remove it"})
+		}
+	}
+	return collect(append(source.Convert(files, r.read), source.Converted[outcome]{Values: []outcome{empty}}))
+}
 
 // outcome is what became of one object. The object is nil if it is refused or ignored.
 type outcome struct {

@@ -22,6 +22,7 @@ const (
 	codeNotInRelease   = "not-in-release"
 	codeIgnoredObject  = "ignored-object"
 	codeIgnoredField   = "ignored-field"
+	codeEmptyFile      = "empty-file"
 	codeKustomization  = "kustomization"
 	codeProposalOff    = "proposal-off"
 	codeMatchesNothing = "matches-nothing"
@@ -65,7 +66,7 @@ func (r *reading) finish() outcome {
 			p.Position.Line = r.root.Line
 		}
 		if r.meta.Name != "" {
-			p.Cause = r.meta.Ref.String() + ": " + p.Cause
+			p.Cause = r.meta.String() + ": " + p.Cause
 		}
 	}
 	return outcome{problems: r.Problems}

@@ -175,6 +175,7 @@ func TestObjectsThatKubernetesWouldRefuse(t *testing.T) {
 	}
 	for _, c := range []struct{ text, want string }{
 		{"just words", "this is not a Kubernetes object"},
+		{"{apiVersion: v1, kind: list, items: [{}]}", "write kind: List"},
 		{"{replicas: 3}", "has no apiVersion and kind"},
 		{"{apiVersion: v1, kind: ConfigMap}", "metadata.name: is required"},
 		{"{apiVersion: v1, kind: ConfigMap, metadata: {name: My_App}}", "is not a valid name"},
@@ -203,7 +204,8 @@ func TestWhatIsNoObjectIsLeftOutWithAWarning(t *testing.T) {
 	for text, want := range map[string]string{
 		"{apiVersion: kustomize.config.k8s.io/v1beta1, kind: Kustomization, resources: [a]}": "kubectl kustomize",
 		"{apiVersion: kind.x-k8s.io/v1alpha4, kind: Cluster, nodes: []}":                     "a tool's settings",
-		object("extensions/v1beta1", "Deployment", ""):                                       "no longer serves extensions/v1beta1",
+		"# the export failed\n---\n":                   "empty-file in.yaml: the file holds no objects",
+		object("extensions/v1beta1", "Deployment", ""): "no longer serves extensions/v1beta1",
 	} {
 		assert.Contains(t, warning(t, at(t, "v1.18"), text), want)
 		assert.Empty(t, read(t, at(t, "v1.18"), text).Objects)

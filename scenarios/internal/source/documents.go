@@ -95,6 +95,16 @@ func (f File) split() ([]piece, error) {
 	return pieces, nil
 }
 
+// IsEmpty reports whether the file has nothing but comments and separators.
+func (f File) IsEmpty() bool {
+	for line := range bytes.Lines(f.text) {
+		if isContent(bytes.TrimPrefix(line, []byte("---"))) {
+			return false
+		}
+	}
+	return true
+}
+
 func isMarker(line []byte, marker string) bool {
 	return len(line) >= 3 && string(line[:3]) == marker && (len(line) == 3 || line[3] <= ' ')
 }
@@ -179,6 +189,8 @@ func isWordEnd(c byte) bool { return c > ' ' && !strings.ContainsRune(`"']}`, ru
 var (
 	yamlError     = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?((?s).*)$`)
 	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
+	codeFence     = regexp.MustCompile("(?m)^```")
+	hardSpace     = regexp.MustCompile(`(?m)^[ \w./-]*:?\x{a0}`)
 	templateMark  = regexp.MustCompile(`(?m)^[^#"'\n]*(\{\{|\{%)`)
 )
 
@@ -196,6 +208,12 @@ func (p piece) explain(err error) Problem {
 			p.at(max(0, bytes.Index(p.text, []byte("*"+anchor[1])))), "this alias has no anchor before it in its document",
 			"define the anchor there, or quote a value that starts with *",
 		}
+	}
+	if fence := codeFence.FindIndex(p.text); fence != nil {
+		return Problem{p.at(fence[0]), "this is the fence of a Markdown code block", "remove the line"}
+	}
+	if space := hardSpace.FindIndex(p.text); space != nil {
+		return Problem{p.at(space[0]), "this line has a no-break space, as text copied from a web page may", "replace it with an ordinary space"}
 	}
 	switch tab := bytes.Index(p.text, []byte("\n\t")); {
 	case strings.Contains(cause, "exceeded max depth"):

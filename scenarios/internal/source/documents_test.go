@@ -90,6 +90,8 @@ func TestFaultsHaveALineAndACure(t *testing.T) {
 		"alias of itself":   {"a: &x\n  b: *x\n", "in.yaml:2: this alias is inside the anchor"},
 		"merge of a scalar": {"a: {<<: 1}", "in.yaml:1: << can merge only mappings"},
 		"list as key":       {"[a]: 1", "in.yaml:1: a key must be a plain name"},
+		"code fence":        {"a: 1\n```\n", "in.yaml:2: this is the fence"},
+		"no-break space":    {"a: 1\nb:\u00a0x\nc: 1\n", "in.yaml:2: this line has a no-break space"},
 		"Latin-1":           {"a: 1\nb: caf\xe9\n", "in.yaml:2: this is not UTF-8 or UTF-16 text; save the file as UTF-8"},
 		"broken gzip":       {"\x1f\x8bxx", "in.yaml: cannot be read"},
 		"alias bomb":        {laughs, "aliases expand the document past the limit"},

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 
@@ -88,10 +89,11 @@ func Nearest(name string, valid []string) string {
 		return ""
 	}
 	lower := strings.ToLower(name)
-	best, least := "", max(2, len(name)/3)+1
+	length := utf8.RuneCountInString(name)
+	best, least := "", max(2, length/3)+1
 	for _, candidate := range valid {
 		distance := levenshtein.ComputeDistance(lower, strings.ToLower(candidate))
-		if distance >= max(len(name), len(candidate)) {
+		if distance >= max(length, len(candidate)) {
 			continue
 		}
 		if distance < least || distance == least && best != "" && candidate < best {
