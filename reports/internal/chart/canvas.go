@@ -33,10 +33,12 @@ var (
 	exists   = mark{"═", document.Data}
 )
 
+// bars stops short of the full block, which would touch the row above.
+const bars = "▁▂▃▄▅▆▇"
+
 // bar is a column as high as a value is of the greatest. Anything above zero shows.
 func bar(value, greatest int64) mark {
-	const levels = "▁▂▃▄▅▆▇"
-	heights := []rune(levels)
+	heights := []rune(bars)
 	level := int(math.Ceil(float64(value) * float64(len(heights)) / float64(max(greatest, 1))))
 	return mark{string(heights[min(max(level, 1), len(heights))-1]), document.Data}
 }

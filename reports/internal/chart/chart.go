@@ -24,8 +24,7 @@ type painter struct {
 }
 
 // Draw charts some workloads, under the names given for all, in a number of columns.
-// The legend explains the marks that were used.
-func Draw(run *outcome.Run, workloads []int, names []string, width int) (drawing document.Drawing, legend string) {
+func Draw(run *outcome.Run, workloads []int, names []string, width int) (drawing document.Drawing) {
 	// Labels and remarks do not depend on the axis, so a sketch tells how much room they leave for it.
 	labelWidth, remarkWidth := 0, 0
 	for _, r := range (painter{axis{run.Duration, 1}, run}).rows(workloads, names) {
@@ -37,10 +36,10 @@ func Draw(run *outcome.Run, workloads []int, names []string, width int) (drawing
 	}
 	p := painter{axis{run.Duration, width - labelWidth - remarkWidth - 2}, run}
 	rows := p.rows(workloads, names)
-	for _, r := range slices.Concat(p.steps(), []row{p.ruler()}, rows) {
+	for _, r := range slices.Concat(p.steps(width-labelWidth-1), []row{p.ruler()}, rows) {
 		drawing = append(drawing, r.line(labelWidth, remarkWidth))
 	}
-	return drawing, legendOf(rows, remarkWidth > 0)
+	return append(drawing, legend(rows, remarkWidth > 0, width)...)
 }
 
 func (p painter) rows(workloads []int, names []string) []row {
@@ -88,72 +87,88 @@ func (p painter) ruler() row {
 	return row{marks: marks}
 }
 
-// steps points at each step, with as much of its text as fits before the next.
-func (p painter) steps() []row {
-	const shortest = 4
-	var columns []int
-	var texts []string
-	var others []int
+// steps points at the steps, and names them on up to three lines if they are few enough.
+func (p painter) steps(width int) []row {
+	const mostLines, mostNamed, longest = 3, 8, 44
+	type pointer struct {
+		column, others int
+		text           string
+	}
+	var pointers []pointer
 	for _, step := range p.run.Steps {
-		if column := p.column(step.At); step.At > p.end {
-			break
-		} else if last := len(columns) - 1; last >= 0 && columns[last] == column {
-			others[last]++
-		} else {
-			columns, texts, others = append(columns, column), append(texts, step.Text), append(others, 0)
+		switch column, last := p.column(step.At), len(pointers)-1; {
+		case step.At > p.end:
+		case last >= 0 && pointers[last].column == column:
+			pointers[last].others++
+		default:
+			pointers = append(pointers, pointer{column: column, text: step.Text})
 		}
 	}
-	if len(columns) == 0 {
-		return nil
+	var rows []row
+	// From the right, so that each label knows where the next on its line begins.
+	var taken []int
+	for _, pointer := range slices.Backward(pointers) {
+		others := ""
+		if pointer.others > 0 {
+			others = fmt.Sprintf(" +%d", pointer.others)
+		}
+		label := "▼" + cut(pointer.text, min(longest, width-pointer.column-1-len(others))) + others
+		if len(pointers) > mostNamed || pointer.column+document.Width(label) > width {
+			label = "▼"
+		}
+		line := slices.IndexFunc(taken, func(from int) bool { return label == "▼" || pointer.column+document.Width(label) < from })
+		switch {
+		case line < 0 && len(rows) < mostLines:
+			line, taken, rows = len(rows), append(taken, 0), append(rows, row{marks: slices.Repeat([]mark{blank}, width)})
+		case line < 0:
+			line, label = 0, "▼"
+		}
+		taken[line] = pointer.column
+		write(rows[line].marks, pointer.column, label, document.Strong)
 	}
-	marks := slices.Repeat([]mark{blank}, p.columns)
-	for i, column := range columns {
-		room := p.columns - column - 1
-		if i+1 < len(columns) {
-			room = columns[i+1] - column - 2
-		}
-		text := texts[i]
-		if others[i] > 0 {
-			text += fmt.Sprintf(" +%d", others[i])
-		}
-		if verb, _, _ := strings.Cut(text, " "); room < max(shortest, document.Width(verb)) {
-			text = ""
-		} else if room < document.Width(text) && room < document.Width(verb)+shortest {
-			text = verb
-		}
-		write(marks, column, "▼"+strings.TrimRight(document.Fit(text, max(room, 0)), " "), document.Strong)
-	}
-	return []row{{marks: marks}}
+	slices.Reverse(rows)
+	return rows
 }
 
-func legendOf(rows []row, remarks bool) string {
-	var entries []string
+// cut shortens text to a width. Where that leaves too little to read, it leaves nothing.
+func cut(text string, width int) string {
+	if width < min(document.Width(text), 6) {
+		return ""
+	}
+	return strings.TrimRight(document.Fit(text, width), " ")
+}
+
+// legend explains the marks that the rows use.
+func legend(rows []row, remarks bool, width int) document.Drawing {
+	var entries []document.Line
 	for _, entry := range []struct {
-		glyphs, sample, meaning string
+		mark
+		meaning string
 	}{
-		{"▁▂▃▄▅▆▇", "▃▅▇", "serving pods"},
-		{idle.glyph, "", "deployed, not serving"},
-		{exists.glyph, "", "exists"},
-		{detour.glyph, "", "a change soon undone"},
-		{failed.glyph, "", "cluster failed"},
-		{cutOff.glyph, "", "cut off"},
-		{notReady.glyph, "", "not Ready"},
-		{down.glyph, "", "down"},
-		{degraded.glyph, "", "degraded"},
+		{mark{bars, document.Data}, "serving pods"}, {idle, "deployed, not serving"}, {exists, "exists"}, {detour, "a change soon undone"},
+		{failed, "cluster failed"}, {cutOff, "cut off"}, {notReady, "not Ready"}, {down, "down"}, {degraded, "degraded"},
 	} {
 		uses := func(r row) bool {
-			return slices.ContainsFunc(r.marks, func(m mark) bool { return m.glyph != "" && strings.Contains(entry.glyphs, m.glyph) })
-		}
-		if entry.sample == "" {
-			entry.sample = entry.glyphs
+			return slices.ContainsFunc(r.marks, func(m mark) bool { return m.glyph != "" && strings.Contains(entry.glyph, m.glyph) })
 		}
 		if slices.ContainsFunc(rows, uses) {
-			entries = append(entries, entry.sample+" "+entry.meaning)
+			sample := strings.Replace(entry.glyph, bars, "▃▅▇", 1)
+			entries = append(entries, document.Line{{Text: sample, Tone: entry.tone}, {Text: " " + entry.meaning, Tone: document.Faint}})
 		}
 	}
-	legend := strings.Join(entries, "; ")
-	if remarks && legend != "" {
-		legend += ". At the right: replicas deployed."
+	if remarks && slices.ContainsFunc(rows, func(r row) bool { return r.label.Tone == document.Normal && strings.Contains(r.remark, "→") }) {
+		entries = append(entries, document.Line{{Text: "→ replicas deployed", Tone: document.Faint}})
 	}
-	return legend
+	if len(entries) == 0 {
+		return nil
+	}
+	lines := document.Drawing{nil, entries[0]}
+	for _, entry := range entries[1:] {
+		if joined := slices.Concat(lines[len(lines)-1], document.Line{{Text: "   "}}, entry); document.Width(joined.String()) <= width {
+			lines[len(lines)-1] = joined
+		} else {
+			lines = append(lines, entry)
+		}
+	}
+	return lines
 }

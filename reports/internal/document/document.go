@@ -7,7 +7,7 @@ import "strings"
 // Tone says how a piece of text should stand out. Words must carry the meaning without it.
 type Tone uint8
 
-// The tones.
+// The tones. From Good to Bad they rise in gravity.
 const (
 	Normal Tone = iota
 	Strong
@@ -66,6 +66,8 @@ type Item struct {
 	Label string
 	Text  string
 	Tone  Tone
+	// Detail follows the text on a line of its own.
+	Detail string
 }
 
 func (Heading) block()   {}

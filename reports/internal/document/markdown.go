@@ -33,7 +33,11 @@ func markdownLines(block Block) (lines []string) {
 		return []string{"> " + markdownText(string(block))}
 	case List:
 		for _, item := range block {
-			lines = append(lines, "- "+strings.TrimSpace(markdownSpan(item.Label, Strong)+" "+markdownText(item.Text)))
+			line := "- " + strings.TrimSpace(markdownSpan(item.Label, Strong)+" "+markdownText(item.Text))
+			if item.Detail != "" {
+				line += "\\\n  " + markdownText(item.Detail)
+			}
+			lines = append(lines, line)
 		}
 	case Drawing:
 		for _, line := range block {

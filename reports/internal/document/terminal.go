@@ -101,7 +101,8 @@ func (t Terminal) list(list List) []string {
 			indent = labelWidth + 4
 			lead = t.paint(PadLeft(item.Label, labelWidth+2), Faint) + "  "
 		}
-		for _, line := range t.wrap(Line{{item.Text, item.Tone}}, max(t.Columns()-indent, narrowest/2)) {
+		width := max(t.Columns()-indent, narrowest/2)
+		for _, line := range append(t.wrap(Line{{item.Text, item.Tone}}, width), t.wrap(Line{{item.Detail, Normal}}, width)...) {
 			lines = append(lines, lead+line)
 			lead = strings.Repeat(" ", indent)
 		}

@@ -17,13 +17,7 @@ const (
 
 // table wraps long text, and where that is not enough, splits the columns over several tables.
 func (t Terminal) table(table *Table) ([]string, error) {
-	natural := make([]int, len(table.Columns))
-	for i, column := range table.Columns {
-		natural[i] = Width(column.Title)
-		for _, row := range table.Rows {
-			natural[i] = max(natural[i], Width(cell(row, i).Text))
-		}
-	}
+	natural := table.columnWidths()
 	var lines []string
 	for i, columns := range t.split(table, natural) {
 		part, err := t.layOut(table, columns, t.squeeze(table, columns, natural))
@@ -36,6 +30,26 @@ func (t Terminal) table(table *Table) ([]string, error) {
 		lines = append(lines, part...)
 	}
 	return lines, nil
+}
+
+func (t *Table) columnWidths() []int {
+	widths := make([]int, len(t.Columns))
+	for i, column := range t.Columns {
+		widths[i] = Width(column.Title)
+		for _, row := range t.Rows {
+			widths[i] = max(widths[i], Width(cell(row, i).Text))
+		}
+	}
+	return widths
+}
+
+// Width is the number of columns that a terminal needs to show the table whole and unwrapped.
+func (t *Table) Width() int {
+	width := -columnGap
+	for _, column := range t.columnWidths() {
+		width += column + columnGap
+	}
+	return width
 }
 
 // split deals the columns into parts that can be made to fit, each with all the key columns.

@@ -1,6 +1,7 @@
 package story
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -11,18 +12,41 @@ import (
 	"github.com/karmasim/karmasim/reports/internal/words"
 )
 
+// draftSteps splits each step around the workload or cluster that it names, so that twenty failures at once are one line.
 func (t *Teller) draftSteps() {
+	subjects := map[string]bool{}
+	for _, name := range t.names {
+		subjects[name] = true
+	}
+	for i := range t.run.Clusters {
+		subjects[t.run.Clusters[i].Name] = true
+	}
 	for _, step := range t.run.Steps {
-		// Splitting off the verb lets twenty failures at once be one line.
-		verb, object, found := strings.Cut(step.Text, " ")
-		d := draft{at: step.At, order: ofStep, subjects: []string{step.Text}, tone: document.Strong, weight: essential}
-		if found && !strings.Contains(object, " ") {
-			d.before, d.subjects = verb+" ", []string{object}
-		} else {
-			d.before, d.subjects = step.Text, []string{""}
+		d := draft{at: step.At, order: ofStep, before: step.Text, subjects: []string{""}, tone: document.Strong, weight: essential}
+		start := 0
+		for word := range strings.SplitSeq(step.Text, " ") {
+			if subjects[word] {
+				d.before, d.subjects, d.after = step.Text[:start], []string{word}, step.Text[start+len(word):]
+				break
+			}
+			start += len(word) + 1
 		}
 		t.drafts = append(t.drafts, d)
 	}
+}
+
+// said reports whether a step has just been played whose text has all of some words.
+func (t *Teller) said(at time.Duration, parts ...string) bool {
+	after, _ := slices.BinarySearchFunc(t.run.Steps, at+1, func(s trace.Step, at time.Duration) int { return cmp.Compare(s.At, at) })
+	for _, step := range slices.Backward(t.run.Steps[:after]) {
+		if at-step.At > together {
+			break
+		}
+		if text := strings.Fields(step.Text); !slices.ContainsFunc(parts, func(word string) bool { return !slices.Contains(text, word) }) {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *Teller) draftClusters() {
@@ -43,7 +67,12 @@ func (t *Teller) draftClusters() {
 			}
 		}
 		for _, change := range taintChanges(cluster) {
-			add(change.at, "", ": "+change.verb+" "+words.List(change.taints, 3), normal)
+			if noun := "taint "; !t.said(change.at, append(change.taints, cluster.Name)...) {
+				if len(change.taints) > 1 {
+					noun = "taints "
+				}
+				add(change.at, noun+words.List(change.taints, 3)+change.verb, "", normal)
+			}
 		}
 	}
 }
@@ -71,8 +100,8 @@ func taintChanges(cluster *trace.Cluster) (changes []taintChange) {
 	var before []string
 	for point := range series.Lists(cluster.Taints) {
 		if point.At > 0 {
-			note(point.At, "rid of", before, point.Value)
-			note(point.At, "tainted", point.Value, before)
+			note(point.At, " removed from ", before, point.Value)
+			note(point.At, " added to ", point.Value, before)
 		}
 		before = point.Value
 	}

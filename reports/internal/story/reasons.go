@@ -47,23 +47,45 @@ func (t *Teller) draftReasons(workload int32) {
 		case slices.Contains(turns, event.Reason):
 		case event.Reason == trace.EvictionEnded && t.endMatters(event):
 		case event.Reason == trace.ScheduleKept && t.wasAskedToMove(event):
-			d.repeatable, d.tone, d.weight = true, document.Caution, essential
-		case event.Reason == trace.DispatchHeld || event.Reason == trace.AutoscalerHeld:
-			d.repeatable, d.weight = true, detail
-		case t.obstructs(event):
-			d.repeatable, d.tone = true, document.Caution
-		default:
+			d.tone, d.weight = document.Caution, essential
+		case !t.obstructs(event):
 			continue
+		case event.Reason == trace.AutoscalerHeld:
+			// Its numbers differ from pass to pass.
+			d.retry, d.weight = string(event.Reason), detail
+		default:
+			d.retry, d.tone = d.after, document.Caution
 		}
 		t.drafts = append(t.drafts, d)
 	}
 }
 
+// obstructs tells a real obstacle from one that was gone at once, or in nobody's way.
 func (t *Teller) obstructs(event *trace.Event) bool {
-	if event.Reason == trace.PodsPending || event.Reason == trace.TaintTolerated {
-		return event.To != 0
+	if event.Workload == trace.None || !slices.Contains(obstacles, event.Reason) {
+		return slices.Contains(obstacles, event.Reason)
 	}
-	return slices.Contains(obstacles, event.Reason)
+	workload := int(event.Workload)
+	soon := func(reasons ...trace.Reason) bool {
+		return t.happened(workload, event.At, event.At+together, reasons...)
+	}
+	switch event.Reason {
+	case trace.PodsPending, trace.TaintTolerated:
+		return event.To != 0
+	case trace.ScheduleFailed:
+		return !soon(trace.Scheduled)
+	case trace.NoPolicy, trace.BindingHeld:
+		return !soon(trace.BindingUpdated, trace.PolicyClaimed)
+	case trace.WorkHeld:
+		return !soon(trace.WorkCreated, trace.WorkUpdated)
+	case trace.DispatchHeld:
+		_, wanted := series.At(series.Listed(t.run.Workloads[workload].Scheduled), event.At).Of(event.Cluster)
+		return wanted && !soon(trace.CopyCreated)
+	case trace.UnhealthyNoted:
+		starting := t.happened(workload, event.At-promptly, event.At, trace.CopyCreated, trace.CopyUpdated)
+		return !starting || t.happened(workload, event.At, event.At+time.Duration(event.To)*time.Second+inOneGo, trace.Evicted)
+	}
+	return true
 }
 
 // endMatters is false of the usual end of an eviction, which comes when all the new pods serve.

@@ -21,8 +21,12 @@ type Beat struct {
 	Tone document.Tone
 }
 
-// together is the time within which the same thing, happening to several subjects, is told once.
-const together = time.Second
+const (
+	// together is the time within which two things count as happening at once.
+	together = time.Second
+	// inOneGo is the time within which a repeat, or the same thing happening to another subject, is no news.
+	inOneGo = 5 * time.Second
+)
 
 // weight says which beats to drop first when there are too many.
 type weight uint8
@@ -52,10 +56,11 @@ type draft struct {
 	subjects      []string
 	tone          document.Tone
 	weight        weight
-	// repeatable marks a retry or a standing refusal, of which only the first is told.
-	repeatable bool
-	repeats    int
-	until      time.Duration
+	// retry names a standing refusal, of which only the first is told.
+	retry   string
+	repeats int
+	// until is the time of the last of the beats that were folded into this one.
+	until time.Duration
 }
 
 // Teller tells the story of some of a run's workloads.
@@ -98,35 +103,34 @@ func (t *Teller) Timeline(most int) (beats []Beat, omitted int) {
 	kept := shorten(all, most)
 	for _, d := range kept {
 		text := d.before + words.List(d.subjects, 4) + d.after
-		if d.repeats > 0 {
+		if d.order == ofStep && d.before == "" && len(d.subjects) > 1 {
+			// The step's verb is in the singular.
+			text = "each of " + text
+		}
+		switch {
+		case d.until-d.at < together:
+		case d.repeats > 0:
 			text += fmt.Sprintf(" (%d times, the last at %s)", d.repeats+1, words.Duration(d.until))
+		default:
+			text += ", the last " + words.Duration(d.until-d.at) + " later"
 		}
 		beats = append(beats, Beat{d.at, text, d.tone})
 	}
 	return beats, len(all) - len(kept)
 }
 
-// foldRepeats counts a subject's retries into the first, until something else happens to that subject.
+// foldRepeats counts a subject's retries into the first, until something else has happened to that subject.
 func foldRepeats(drafts []draft) (folded []draft) {
-	standing := map[string]map[string]int{}
+	firstOfRetry, lastNews := map[[2]string]int{}, map[string]time.Duration{}
 	for _, d := range drafts {
 		subject := d.subjects[0]
-		if d.order == ofStep {
-			clear(standing)
-		}
-		first, repeated := standing[subject][d.after]
-		switch {
-		case !d.repeatable:
-			delete(standing, subject)
-		case repeated:
-			folded[first].repeats++
-			folded[first].until = d.at
+		if d.retry == "" {
+			lastNews[subject] = d.at
+		} else if i, told := firstOfRetry[[2]string{subject, d.retry}]; told && lastNews[subject]-folded[i].at < inOneGo {
+			folded[i].repeats, folded[i].until = folded[i].repeats+1, d.at
 			continue
-		case standing[subject] == nil:
-			standing[subject] = map[string]int{d.after: len(folded)}
-		default:
-			standing[subject][d.after] = len(folded)
 		}
+		firstOfRetry[[2]string{subject, d.retry}] = len(folded)
 		folded = append(folded, d)
 	}
 	return folded
@@ -139,9 +143,9 @@ func foldSubjects(drafts []draft) (folded []draft) {
 		text, subject := [2]string{d.before, d.after}, d.subjects[0]
 		i, told := latestOfText[text]
 		previous, known := latestOfSubject[subject]
-		if told && d.at-folded[i].at <= together && (!known || previous < i) && (d.repeats > 0) == (folded[i].repeats > 0) {
+		if told && d.at-folded[i].at <= inOneGo && (!known || previous < i) {
 			folded[i].subjects = append(folded[i].subjects, subject)
-			folded[i].repeats, folded[i].until = max(folded[i].repeats, d.repeats), max(folded[i].until, d.until)
+			folded[i].repeats, folded[i].until = max(folded[i].repeats, d.repeats), max(folded[i].until, d.until, d.at)
 		} else {
 			i, folded = len(folded), append(folded, d)
 		}

@@ -37,7 +37,8 @@ func (t *Teller) happened(workload int, from, to time.Duration, reasons ...trace
 func (t *Teller) draftReplicas(workload int) {
 	before := int32(0)
 	for point := range series.Values(t.run.Workloads[workload].Replicas) {
-		if point.At > 0 && !t.happened(workload, point.At-together, point.At+together, trace.Autoscaled) {
+		if point.At > 0 && !t.happened(workload, point.At-together, point.At+together, trace.Autoscaled) &&
+			!t.said(point.At, t.names[workload], fmt.Sprint(point.Value)) {
 			t.drafts = append(t.drafts, t.about(workload, point.At, fmt.Sprintf("replicas go from %d to %d", before, point.Value)))
 		}
 		before = point.Value
@@ -101,7 +102,11 @@ func (t *Teller) draftCopies(workload int) {
 		prompt := lastDecided > 0 && at-lastDecided <= promptly
 		inDetour := slices.ContainsFunc(detours, func(d figure.Detour) bool { return d.Cluster == change.Cluster && d.From <= at && at <= d.To })
 		if at > 0 && !prompt && !inDetour && t.run.Shows(change.Cluster) && !t.happened(workload, at-together, at, trace.Autoscaled) {
-			t.drafts = append(t.drafts, t.about(workload, at, t.copyWords(change)))
+			text := t.copyWords(change)
+			if change.After == trace.None && lastDecided > 0 {
+				text = "old " + text
+			}
+			t.drafts = append(t.drafts, t.about(workload, at, text))
 		}
 	}
 }
@@ -140,7 +145,7 @@ func (t *Teller) draftService(workload int) {
 	near := func(times map[time.Duration]bool, at, towards time.Duration) bool {
 		return times[at.Truncate(together)] || times[(at+towards).Truncate(together)]
 	}
-	for _, spell := range figure.Spells(stretches, figure.Stretch.Degraded) {
+	for _, spell := range degradedSpells(stretches) {
 		if spell.Length() < together || t.onlyGrows(workload, spell) {
 			continue
 		}
@@ -151,6 +156,21 @@ func (t *Teller) draftService(workload int) {
 			add(spell.To, "at full strength again", document.Good, normal)
 		}
 	}
+}
+
+// degradedSpells bridges the instants for which a count happens to be right on its way elsewhere.
+func degradedSpells(stretches []figure.Stretch) (spells []figure.Spell) {
+	for _, spell := range figure.Spells(stretches, figure.Stretch.Degraded) {
+		if len(spells) == 0 || spell.From-spells[len(spells)-1].To >= together {
+			spells = append(spells, spell)
+			continue
+		}
+		last := &spells[len(spells)-1]
+		if last.To, last.Open = spell.To, spell.Open; spell.Fewest < last.Fewest {
+			last.Fewest, last.Wanted = spell.Fewest, spell.Wanted
+		}
+	}
+	return spells
 }
 
 func (t *Teller) servingAt(workload int, at time.Duration) series.Counts {

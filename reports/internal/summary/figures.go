@@ -11,8 +11,25 @@ import (
 	"github.com/karmasim/karmasim/reports/internal/words"
 )
 
-func figures(run *outcome.Run, featured []int, names []string) document.Block {
+// dispensable lists the figures that give way, in turn, where the table is too wide.
+var dispensable = []string{"maxDeployed", "minServing", "recoverySeconds", "strandedSeconds"}
+
+func figures(run *outcome.Run, featured []int, names []string, width int) document.Block {
 	columns := slices.DeleteFunc(slices.Clone(figure.All), func(f figure.Figure) bool { return !worthShowing(run, f) })
+	table := tabulate(run, featured, names, columns)
+	for _, name := range dispensable {
+		if table.Width() > width {
+			columns = slices.DeleteFunc(columns, func(f figure.Figure) bool { return f.Name == name })
+			table = tabulate(run, featured, names, columns)
+		}
+	}
+	if len(table.Rows) == 0 {
+		return document.List{}
+	}
+	return table
+}
+
+func tabulate(run *outcome.Run, featured []int, names []string, columns []figure.Figure) *document.Table {
 	table := &document.Table{Columns: []document.Column{{Title: "workload", Key: true}}}
 	for _, f := range columns {
 		table.Columns = append(table.Columns, document.Column{Title: f.Label, Numeric: true})
@@ -35,11 +52,8 @@ func figures(run *outcome.Run, featured []int, names []string) document.Block {
 			withPods++
 		}
 	}
-	if withPods == 0 {
-		return document.List{}
-	}
 	if withPods > 1 {
-		add(document.Cell{Text: fmt.Sprintf("all %d", withPods), Tone: document.Strong}, &run.Figures.Totals)
+		add(document.Cell{Text: fmt.Sprintf("total of %d", withPods), Tone: document.Strong}, &run.Figures.Totals)
 	}
 	return table
 }

@@ -2,6 +2,7 @@
 package summary
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -33,14 +34,7 @@ func Document(run *outcome.Run, width int, allEvents bool) *document.Document {
 	if run.Description != "" {
 		d.Add(document.Note(run.Description))
 	}
-	drawing, legend := chart.Draw(run, featured, names, min(width, widestChart))
-	d.Add(drawing)
-	if legend != "" {
-		d.Add(document.Note(legend))
-	}
-	if len(featured) > 0 {
-		d.Add(figures(run, featured, names))
-	}
+	d.Add(chart.Draw(run, featured, names, min(width, widestChart)), figures(run, featured, names, width))
 	d.Add(notes(run, featured)...)
 	if allEvents && len(run.Events) > 0 {
 		d.Add(document.Heading{Level: 2, Text: "Events"}, events(run, names))
@@ -64,32 +58,37 @@ func Title(run *outcome.Run) string {
 	return run.Scenario + ": " + strings.Join(append(parts, words.Duration(run.Duration)), ", ")
 }
 
-// findings tells once what befell several workloads alike.
-func findings(teller *story.Teller, featured []int, names []string) document.List {
-	var all []story.Finding
-	var subjects [][]string
+// findings puts outages first, and tells once what befell several workloads alike.
+func findings(teller *story.Teller, featured []int, names []string) (list document.List) {
+	type told struct {
+		story.Finding
+		workload int
+		likewise []string
+	}
+	var all []told
 	for _, workload := range featured {
 		for _, finding := range teller.Findings(workload) {
-			i := slices.IndexFunc(all, finding.Like)
-			if i < 0 {
-				i, all, subjects = len(all), append(all, finding), append(subjects, nil)
+			i := slices.IndexFunc(all, func(t told) bool { return t.workload != workload && t.Like(finding) })
+			switch {
+			case i < 0:
+				all = append(all, told{Finding: finding, workload: workload})
+			case finding.Extent == all[i].Extent:
+				all[i].likewise = append(all[i].likewise, names[workload])
+			default:
+				all[i].likewise = append(all[i].likewise, names[workload]+" ("+finding.Extent+")")
 			}
-			if slices.Contains(subjects[i], names[workload]) {
-				i, all, subjects = len(all), append(all, finding), append(subjects, nil)
-			}
-			subjects[i] = append(subjects[i], names[workload])
 		}
 	}
-	var list document.List
-	for i, finding := range all {
-		text := subjects[i][0] + " " + finding.What
-		if finding.Why != "" {
-			text += ": " + finding.Why
+	slices.SortStableFunc(all, func(a, b told) int { return cmp.Compare(b.Tone, a.Tone) })
+	for _, t := range all {
+		item := document.Item{Text: names[t.workload] + " " + t.What, Tone: document.Strong, Detail: t.Why}
+		if len(t.likewise) > 0 {
+			item.Text += "; likewise " + words.List(t.likewise, 4)
 		}
-		if others := subjects[i][1:]; len(others) > 0 {
-			text += ". Likewise " + words.List(others, 4)
+		if t.Why != "" {
+			item.Text, item.Detail = item.Text+":", t.Why+"."
 		}
-		list = append(list, document.Item{Text: text + "."})
+		list = append(list, item)
 	}
 	return list
 }
@@ -131,7 +130,7 @@ func timeline(run *outcome.Run, teller *story.Teller, featured []int, whole bool
 	}
 	// A race is over in a tenth of a second, so its story needs milliseconds.
 	decimals := 1
-	if slices.ContainsFunc(featured, func(i int) bool {
+	if troubled, _ := run.Troubled(1); len(troubled) == 0 && run.Figures.Totals.DowntimeSeconds < 1 && slices.ContainsFunc(featured, func(i int) bool {
 		return slices.ContainsFunc(figure.Detours(run.Trace, run.Workloads[i].Deployed), func(d figure.Detour) bool { return d.To-d.From < time.Second })
 	}) {
 		decimals = 3

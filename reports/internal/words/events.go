@@ -132,7 +132,7 @@ func ofBindings(t telling) string {
 	case trace.BindingHeld:
 		return "binding not updated" + t.because()
 	case trace.RebalanceAsked:
-		return t.Detail + " asks for a fresh placement, and reports success"
+		return "WorkloadRebalancer/" + t.Detail + " asks for a fresh placement, and reports success"
 	case trace.DependencyBound:
 		return "follows " + t.Detail + ", which needs it"
 	}
@@ -199,7 +199,7 @@ func ofDispatch(t telling) string {
 	case trace.WorkDeleted:
 		return "Work for " + t.cluster + " is being deleted"
 	case trace.WorkHeld:
-		return "nothing is sent to " + t.cluster + t.because()
+		return "held up at " + t.cluster + t.because()
 	case trace.DispatchHeld:
 		return "the copy in " + t.cluster + " cannot be changed" + t.because()
 	case trace.CopyCreated:
