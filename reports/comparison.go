@@ -30,10 +30,12 @@ func NewComparison(part Part, scenario string, firstSeed uint64, variants []Vari
 	return &Comparison{part, comparison.New(scenario, firstSeed, variants)}
 }
 
-// Add takes a run of the variant with this index, and the baseline's totals under the same seed.
+// Add takes the runs of all variants under one seed.
 // It is safe for concurrent use, and the order of the calls does not matter.
-func (c *Comparison) Add(variant int, result *Result, baseline *Figures) {
-	c.state.Add(variant, &result.run, baseline)
+func (c *Comparison) Add(results []*Result) {
+	for i, result := range results {
+		c.state.Add(i, &result.run, &results[0].run.Figures.Totals)
+	}
 }
 
 // Variants returns the statistics, the baseline's first.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/model"
+	"github.com/karmasim/karmasim/model/api"
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
 )
@@ -19,22 +20,35 @@ func (s *Scenario) WithEvents(keep bool) *Scenario {
 	return &changed
 }
 
-// Run plays the scenario once. One seed gives one result, on every machine.
+// Run plays the scenario once, and judges its expectations: see the result's OK.
+// One seed gives one result, on every machine.
 func (s *Scenario) Run() (*reports.Result, error) {
 	events := len(s.loaded.World.Objects) <= eventsUpTo
 	if s.events != nil {
 		events = *s.events
 	}
-	run, err := s.play(model.Options{Seed: s.Seed(), Events: events})
+	return s.judge(model.Options{Seed: s.Seed(), Events: events})
+}
+
+func (s *Scenario) judge(options model.Options) (*reports.Result, error) {
+	run, err := s.play(options)
 	if err != nil {
 		return nil, err
 	}
-	return reports.New(run), nil
+	result := reports.New(run)
+	if err := result.Expect(s.expectations); err != nil {
+		return nil, err
+	}
+	return result, nil
 }
 
 // play runs the model, and puts the warnings of loading before its own.
 func (s *Scenario) play(options model.Options) (*trace.Trace, error) {
-	run, err := model.Run(s.loaded.World, options)
+	return s.playWorld(s.loaded.World, options)
+}
+
+func (s *Scenario) playWorld(world *api.World, options model.Options) (*trace.Trace, error) {
+	run, err := model.Run(world, options)
 	if err != nil {
 		return nil, err
 	}

@@ -9,12 +9,15 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/model/trace"
+	"github.com/karmasim/karmasim/reports"
+	"github.com/karmasim/karmasim/scenarios/internal/expect"
 	"github.com/karmasim/karmasim/scenarios/internal/load"
 )
 
 // Scenario is a fleet, what runs on it and what happens to it.
 type Scenario struct {
-	loaded *load.Scenario
+	loaded       *load.Scenario
+	expectations []reports.Expectation
 	// seed and events are nil until WithSeed and WithEvents overrule the defaults.
 	seed   *uint64
 	events *bool
@@ -51,7 +54,11 @@ func newScenario(loaded *load.Scenario, err error) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Scenario{loaded: loaded}, nil
+	expectations, err := expect.Parse(loaded.File, loaded.Expect)
+	if err != nil {
+		return nil, err
+	}
+	return &Scenario{loaded: loaded, expectations: expectations}, nil
 }
 
 func setsOf(settings []Setting) []load.Set {
@@ -85,13 +92,12 @@ func (s *Scenario) Set(path, value string) (*Scenario, error) {
 }
 
 func (s *Scenario) with(sets []load.Set) (*Scenario, error) {
-	loaded, err := s.loaded.With(sets)
+	changed, err := newScenario(s.loaded.With(sets))
 	if err != nil {
 		return nil, err
 	}
-	changed := *s
-	changed.loaded = loaded
-	return &changed, nil
+	changed.seed, changed.events = s.seed, s.events
+	return changed, nil
 }
 
 // WithSeed returns the scenario with a seed in place of the file's. It costs next to nothing.

@@ -22,6 +22,10 @@ Exit status: 0 fine; 1 an expectation, baseline or drill is broken; 2 bad input 
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		newRunCommand(),
+		newCompareCommand(),
+		newCheckCommand(),
+		newExploreCommand(),
+		newMergeCommand(),
 		newReportCommand(),
 		newSchemaCommand(),
 		newScheduleCommand(),

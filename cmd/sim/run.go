@@ -15,15 +15,18 @@ FILE may be - for standard input. The exit status is 1 if one of its expectation
 		Example: `  sim run failback.yaml
   sim run failback.yaml --set karmada.version=v1.19 --seed 7
   sim run failback.yaml --workload web --events
-  sim run failback.yaml --out result.json`,
+  sim run failback.yaml --out result.json
+  sim run race.yaml --replay race.replay.json`,
 		Args:              oneFile("scenario"),
 		ValidArgsFunction: filesEnding("yaml", "yml", "json"),
 	}
 	play := addScenarioFlags(cmd)
 	out := addOutput(cmd, (*reports.Result)(nil))
 	out.addSelection()
+	replay := cmd.Flags().String("replay", "", "repeat the failure that `file` holds, which sim explore saved")
+	complete(cmd, "replay", filesEnding("json"))
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		if err := out.check(args...); err != nil {
+		if err := out.check(args[0], *replay); err != nil {
 			return err
 		}
 		scenario, err := play.load(args[0])
@@ -33,7 +36,12 @@ FILE may be - for standard input. The exit status is 1 if one of its expectation
 		if out.wantsEvents() {
 			scenario = scenario.WithEvents(true)
 		}
-		result, err := scenario.Run()
+		var result *reports.Result
+		if cmd.Flags().Changed("replay") {
+			result, err = scenario.Replay(*replay)
+		} else {
+			result, err = scenario.Run()
+		}
 		if err != nil {
 			return err
 		}

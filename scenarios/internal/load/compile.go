@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/karmasim/karmasim/model/api"
 	"github.com/karmasim/karmasim/model/trace"
@@ -80,7 +81,7 @@ func compile(file string, d draft, folder *folder, earlier *library) (*Scenario,
 		Seeds:    int(root.Get("seeds").IntOr(0)),
 		Variants: c.variants(d),
 		Silenced: root.Get("silence").Texts(),
-		Expect:   root.Get("expect").Node(), Explore: root.Get("explore").Node(), Tolerance: root.Get("tolerance").Node(),
+		Expect:   root.Get("expect").Node(), Explore: c.bounds(root.Get("explore")), Tolerance: root.Get("tolerance").DurationOr(time.Second),
 	}
 	if len(c.problems) > 0 {
 		return nil, inReadingOrder(c.problems, file)

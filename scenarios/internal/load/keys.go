@@ -37,10 +37,10 @@ var scenarioShape = g.Object(
 	g.Optional("faults", g.OneOrMore(faultShape), "Outages drawn from the seed."),
 	g.Optional("silence", g.OneOrMore(warningCode), "Codes of warnings to leave out."),
 	g.Optional("expect", g.Free(), "What must hold in the result."),
-	g.Optional("seeds", g.Integer(1, maxSeeds), "How many runs compare, check and explore make."),
+	g.Optional("seeds", g.Integer(1, MaxSeeds), "How many runs compare, check and explore make."),
 	g.Optional("variants", g.List(variantShape).NamedBy("name"), "What compare plays. The first is the baseline."),
-	g.Optional("explore", g.Free(), "The bounds of explore's search."),
-	g.Optional("tolerance", g.Free(), "How far times may differ from those of a saved trace."),
+	g.Optional("explore", exploreShape, "The bounds of explore's search."),
+	g.Optional("tolerance", g.Duration(), "How far times may differ from those of a saved trace. Default 1s."),
 )
 
 var flagValue = g.Choice("a value or a list", g.Text(), nil, g.List(g.Text()))
@@ -154,6 +154,13 @@ var warningCode = g.Checked("a warning's code", func(text string) error {
 	}
 	return nil
 })
+
+var exploreShape = g.Object(
+	g.Optional("maxDelay", g.Duration(), "The longest delay. Default 5s."),
+	g.Optional("delays", g.Integer(1, MaxDelays), "The most delays in one run. Default 3."),
+	g.Optional("tries", g.Integer(1, MaxSeeds), "How many sets of delays to try. Default 2000."),
+	g.Optional("sorts", g.OneOrMore(g.Enum("watch", "request", "worker")), "What may be delayed. Default: all."),
+)
 
 var variantShape = g.Object(
 	g.Required("name", g.Text(), "The variant's name."),

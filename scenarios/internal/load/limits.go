@@ -18,7 +18,9 @@ const (
 	maxTests = 1_000_000
 	// maxNamed bounds the objects and clusters that the globs of all steps stand for.
 	maxNamed = 10_000_000
-	maxSeeds = 100_000_000
+	// MaxSeeds bounds the seeds of a study, and the tries of a search; MaxDelays the delays of one try.
+	MaxSeeds  = 100_000_000
+	MaxDelays = 100
 )
 
 // enoughProblems is where the search for nearest names ends, as each takes a pass over all names.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"gopkg.in/yaml.v3"
 
@@ -30,8 +31,11 @@ type Scenario struct {
 	// Warnings are those of loading, less the silenced ones.
 	Warnings []trace.Warning
 	Silenced []string
-	// Expect, Explore and Tolerance are as written, or nil. A node that a Set put in has no line.
-	Expect, Explore, Tolerance *yaml.Node
+	// Expect is as written, or nil. A node that a Set put in has no line.
+	Expect *yaml.Node
+	// Explore has zero for a bound that the file does not give.
+	Explore   Bounds
+	Tolerance time.Duration
 	// Sets lists what has been changed since the file was read.
 	Sets []Set
 

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/karmasim/karmasim/reports"
+	"github.com/karmasim/karmasim/scenarios"
+)
+
+func newCheckCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check PATH...",
+		Short: "Test scenarios against their expectations and saved traces",
+		Long: `Test the scenarios in files and folders. Each must meet its expectations under all its seeds,
+and under the first have the outcomes of its saved trace, NAME.trace beside it.
+The exit status is 1 if one does not, or has no saved trace.`,
+		Example: `  sim check scenarios/ --update
+  sim check scenarios/ --junit report.xml
+  sim check failback.yaml --no-trace --seeds 500
+  sim check failback.yaml --against recorded.json`,
+		Args:              someFiles("scenario or folder"),
+		ValidArgsFunction: filesEnding("yaml", "yml", "json"),
+	}
+	var options scenarios.CheckOptions
+	play, work := addScenarioFlags(cmd), addStudy(cmd, (*reports.Checks)(nil))
+	junit := addJUnit(work.output)
+	update := cmd.Flags().Bool("update", false, "save each trace that is missing, damaged or different")
+	cmd.Flags().BoolVar(&options.NoTrace, "no-trace", false, "test only the expectations")
+	cmd.Flags().StringVar(&options.Against, "against", "", "compare with this `recording` of a real Karmada, in place of the saved trace")
+	complete(cmd, "against", filesEnding("json"))
+	addCount(cmd, &options.Seeds, "seeds", "test the expectations under `N` seeds (default: the scenario's, or 1)")
+	addTime(cmd, "tolerance", "let an outcome move by this `time` from the saved trace (default: the scenario's, or 1s)", func(length time.Duration) error {
+		options.Tolerance = &length
+		return nil
+	})
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if cmd.Flags().Changed("against") && options.Against == "" {
+			return errors.New("--against is empty; name a recording")
+		}
+		inputs := append([]string{options.Against}, args...)
+		options.Settings, err = play.settings()
+		if err := errors.Join(err, work.check(inputs...), work.leaveToMerge("junit"), junit.check(inputs...)); err != nil {
+			return err
+		}
+		if cmd.Flags().Changed("seed") {
+			options.Seed = &play.seed
+		}
+		if *update {
+			options.Update = saveBytes
+		}
+		options.Batch = work.batch()
+		checks, err := scenarios.Check(cmd.Context(), args, options)
+		if err == nil {
+			err = saveJUnit(junit.path, checks)
+		}
+		return work.show(checks, err)
+	}
+	return cmd
+}
+
+func addJUnit(out *output) *sideFile {
+	return addSideFile(out, "junit", "also write the checks to a `file` as JUnit XML")
+}
+
+func saveJUnit(path string, checks reports.Report) error {
+	if path == "" {
+		return nil
+	}
+	return saveFile(path, func(out io.Writer) error { return checks.Write(out, reports.JUnit, reports.View{}) })
+}
+
+// someFiles is the Args of a command that takes one path or more. What says what a path holds.
+func someFiles(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return usageError(cmd, errors.New(cmd.Name()+" takes at least one "+what))
+		}
+		return nil
+	}
+}

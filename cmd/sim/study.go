@@ -1,0 +1,161 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/karmasim/karmasim/reports"
+	"github.com/karmasim/karmasim/scenarios"
+)
+
+// study holds the flags of a command that makes many runs: -o, --out, --shard and --parallel.
+// Call check before the work, give the work batch(), and end with show.
+type study struct {
+	*output
+	shard    reports.Shard
+	parallel int
+	bar      *progressbar.ProgressBar
+}
+
+func addStudy(cmd *cobra.Command, kind reports.Study) *study {
+	s := &study{output: addOutput(cmd, kind)}
+	cmd.Flags().Func("shard", "do only slice `I/N` of the work, with I from 0, and write it as JSON for sim merge", func(text string) (err error) {
+		s.shard, err = reports.ParseShard(text)
+		return err
+	})
+	complete(cmd, "shard", cobra.NoFileCompletions)
+	addCount(cmd, &s.parallel, "parallel", "make `N` runs at a time (default: one for each core)")
+	return s
+}
+
+// addCount declares a flag for a number from 1 up, which stays 0 if it is not given.
+func addCount(cmd *cobra.Command, count *int, name, usage string) {
+	cmd.Flags().Func(name, usage, func(text string) (err error) {
+		if *count, err = strconv.Atoi(text); err != nil || *count < 1 {
+			return errors.New("give a whole number from 1 up")
+		}
+		return nil
+	})
+	complete(cmd, name, cobra.NoFileCompletions)
+}
+
+// addTime declares a flag for a length of time.
+func addTime(cmd *cobra.Command, name, usage string, set func(time.Duration) error) {
+	cmd.Flags().Func(name, usage, func(text string) error {
+		length, err := time.ParseDuration(text)
+		if err != nil || length < 0 {
+			return errors.New("give a time with its unit, such as 500ms or 2s")
+		}
+		return set(length)
+	})
+	complete(cmd, name, cobra.NoFileCompletions)
+}
+
+func (s *study) sharded() bool { return s.shard.Count > 0 }
+
+func (s *study) check(inputs ...string) error {
+	if s.sharded() {
+		if s.format == "" && (!s.toFile() || s.formatFromEnding() != nil) {
+			s.format = string(reports.JSON)
+		}
+		if s.format != string(reports.JSON) {
+			return fmt.Errorf("a shard is written as JSON, not as %s; ask `sim merge` for that format", s.format)
+		}
+	}
+	return s.output.check(inputs...)
+}
+
+// leaveToMerge refuses, in a shard, a flag that needs the whole result.
+func (s *study) leaveToMerge(flag string) error {
+	if s.sharded() && s.cmd.Flags().Changed(flag) {
+		return fmt.Errorf("--%s needs all shards; give it to `sim merge`", flag)
+	}
+	return nil
+}
+
+// batch has a progress bar if standard error is a terminal.
+func (s *study) batch() scenarios.Batch {
+	batch := scenarios.Batch{Shard: s.shard, Parallel: s.parallel}
+	if file, ok := s.cmd.ErrOrStderr().(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		batch.Progress = func(done, total int) {
+			if s.bar == nil {
+				s.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(file), progressbar.OptionThrottle(100*time.Millisecond),
+					progressbar.OptionShowCount(), progressbar.OptionSetWidth(30), progressbar.OptionClearOnFinish())
+			}
+			_ = s.bar.Set(done)
+		}
+	}
+	return batch
+}
+
+// show takes what the work returned. A shard that is written has succeeded: the verdict is for the merge.
+func (s *study) show(report reports.Study, err error) error {
+	if s.bar != nil {
+		_ = s.bar.Clear()
+	}
+	switch {
+	case err != nil:
+		return err
+	case s.sharded():
+		return s.write(report)
+	}
+	return showStudy(s.output, report)
+}
+
+func showStudy(out *output, report reports.Study) error {
+	warn(out.cmd, report.Warnings())
+	if err := out.write(report); err != nil {
+		return err
+	}
+	if checks, ok := report.(*reports.Checks); ok && checks.Err() != nil {
+		return checks.Err()
+	}
+	if !report.OK() {
+		return errBroken
+	}
+	return nil
+}
+
+// saveBytes replaces a file in one step, unless it is read-only.
+func saveBytes(path string, content []byte) error {
+	if err := checkWritable(path); err != nil {
+		return err
+	}
+	return saveFile(path, func(out io.Writer) error {
+		_, err := out.Write(content)
+		return err
+	})
+}
+
+// sideFile is a flag that names a file to be written beside the report.
+type sideFile struct {
+	out        *output
+	flag, path string
+}
+
+func addSideFile(out *output, flag, usage string) *sideFile {
+	f := &sideFile{out: out, flag: flag}
+	out.cmd.Flags().StringVar(&f.path, flag, "", usage)
+	return f
+}
+
+func (f *sideFile) check(inputs ...string) error {
+	switch {
+	case !f.out.cmd.Flags().Changed(f.flag):
+		return nil
+	case f.path == "" || f.path == "-":
+		return fmt.Errorf("--%s needs the name of a file", f.flag)
+	case filepath.Clean(f.path) == filepath.Clean(f.out.path):
+		return fmt.Errorf("--%s and --out name the same file; give each its own", f.flag)
+	}
+	return checkWritable(f.path, inputs...)
+}

@@ -1,0 +1,190 @@
+package scenarios
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"sort"
+	"sync/atomic"
+	"time"
+
+	"github.com/karmasim/karmasim/model"
+	"github.com/karmasim/karmasim/reports"
+	"github.com/karmasim/karmasim/scenarios/internal/batch"
+	"github.com/karmasim/karmasim/scenarios/internal/discover"
+	"github.com/karmasim/karmasim/scenarios/internal/source"
+)
+
+// CheckOptions say what Check holds scenarios to.
+type CheckOptions struct {
+	// Settings are made in every scenario. Seed, Seeds and Tolerance overrule each file's own, if they are set.
+	Settings  []Setting
+	Seed      *uint64
+	Seeds     int
+	Tolerance *time.Duration
+	// NoTrace leaves saved traces out.
+	NoTrace bool
+	// Update, if set, is called to store each trace that is missing, damaged or different. Calls may overlap.
+	Update func(path string, content []byte) error
+	// Against is the path of a recording of a real Karmada, which takes the place of the one scenario's saved trace.
+	Against string
+	Batch
+}
+
+// Check tests the scenarios in some files, folders and globs against their expectations, under each seed,
+// and against their saved traces, under the first. A scenario that cannot be checked does not
+// stop the others: see the report's Err.
+func Check(ctx context.Context, paths []string, options CheckOptions) (*reports.Checks, error) {
+	files, err := discover.Scenarios(paths)
+	if err != nil {
+		return nil, err
+	}
+	c := checker{CheckOptions: options, jobs: make([]checkJob, len(files))}
+	if err := c.prepare(files); err != nil {
+		return nil, err
+	}
+	err = batch.Each(ctx, Batch{Parallel: options.Parallel}, len(files), func(i int) error {
+		c.jobs[i].err = c.load(&c.jobs[i], files[i])
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	checks, runs := reports.NewChecks(partOf(options.Batch, c.inputs)), 0
+	for i := range c.jobs {
+		job := &c.jobs[i]
+		if job.firstRun = runs; job.err != nil {
+			checks.Add(files[i], "").AddError(0, job.err)
+			continue
+		}
+		job.check, runs = checks.Add(files[i], job.scenario.command()), runs+job.seeds
+	}
+	if err := batch.Each(ctx, options.Batch, runs, c.run); err != nil {
+		return nil, err
+	}
+	return checks, nil
+}
+
+type checker struct {
+	CheckOptions
+	recording *reports.Result
+	recorded  []byte
+	jobs      []checkJob
+}
+
+type checkJob struct {
+	scenario *Scenario
+	err      error
+	// firstRun numbers its first seed among the runs of all scenarios.
+	seeds, firstRun int
+	check           reports.Check
+	// refusedAt is 1 more than the index of some seed that showed bad input. Later seeds need not run.
+	refusedAt atomic.Int64
+}
+
+func (c *checker) usesTraces() bool { return !c.NoTrace && c.Against == "" }
+
+func (c *checker) prepare(files []string) error {
+	switch {
+	case len(files) == 0:
+		return errors.New("there is no scenario to check; name a file or folder")
+	case c.Update != nil && !c.usesTraces():
+		return errors.New("--update saves traces, which --no-trace and --against leave out; give only one of them")
+	case c.Tolerance != nil && !c.usesTraces():
+		return errors.New("--tolerance is for saved traces, which --no-trace and --against leave out; give only one of them")
+	case c.Tolerance != nil && *c.Tolerance < 0:
+		return errors.New("the tolerance is negative; give a time such as 1s")
+	case c.Against != "" && len(files) > 1:
+		return fmt.Errorf("a recording is of one scenario, but there are %d; name its file", len(files))
+	case c.Against != "":
+		return c.readRecording()
+	}
+	owners := map[string]string{}
+	for _, file := range files {
+		path := discover.TracePath(file)
+		if other, taken := owners[path]; taken && c.usesTraces() {
+			return fmt.Errorf("%s and %s would share the saved trace %s; rename one", other, file, path)
+		}
+		owners[path] = file
+	}
+	return nil
+}
+
+func (c *checker) readRecording() error {
+	file, err := source.ReadFile(c.Against)
+	if err != nil {
+		return err
+	}
+	c.recorded = file.Text()
+	c.recording, err = reports.Read(file.Name, bytes.NewReader(c.recorded))
+	return err
+}
+
+func (c *checker) load(job *checkJob, file string) (err error) {
+	if file == source.Stdin && c.usesTraces() {
+		return errors.New("a scenario on standard input has no place for a saved trace; name a file, or add --no-trace")
+	}
+	if job.scenario, err = Load(file, c.Settings...); err != nil {
+		return err
+	}
+	if c.NoTrace && c.Against == "" && len(job.scenario.expectations) == 0 {
+		return fmt.Errorf("%s: there is nothing to check; add `expect`, or leave out --no-trace", file)
+	}
+	job.scenario.seed = c.Seed
+	job.seeds, err = job.scenario.seeds(c.Seeds, 1)
+	return err
+}
+
+func (c *checker) tolerance(job *checkJob) time.Duration {
+	if c.Tolerance != nil {
+		return *c.Tolerance
+	}
+	return job.scenario.loaded.Tolerance
+}
+
+func (c *checker) inputs() []string {
+	inputs := []string{fmt.Sprint(c.NoTrace, c.Update != nil), string(c.recorded)}
+	for i := range c.jobs {
+		if job := &c.jobs[i]; job.err != nil {
+			inputs = append(inputs, "refused")
+		} else {
+			inputs = append(inputs, fmt.Sprintln(job.scenario.loaded.Digest(), job.scenario.Seed(), job.seeds, c.tolerance(job)))
+		}
+	}
+	return inputs
+}
+
+func (c *checker) run(number int) error {
+	job := &c.jobs[sort.Search(len(c.jobs), func(i int) bool { return c.jobs[i].firstRun > number })-1]
+	index := number - job.firstRun
+	if refused := job.refusedAt.Load(); refused > 0 && int64(index) >= refused {
+		return nil
+	}
+	seed := job.scenario.Seed() + uint64(index)
+	result, err := job.scenario.judge(model.Options{Seed: seed})
+	if err == nil && index == 0 && c.recording != nil {
+		err = c.compareRecording(job)
+	}
+	if err != nil {
+		job.check.AddError(seed, err)
+		job.refusedAt.CompareAndSwap(0, int64(index)+1)
+		return nil
+	}
+	job.check.AddRun(result)
+	if index > 0 || !c.usesTraces() {
+		return nil
+	}
+	return job.check.AddTrace(result, discover.TracePath(job.scenario.loaded.File), c.tolerance(job), c.Update)
+}
+
+func (c *checker) compareRecording(job *checkJob) error {
+	agreement, err := reports.Against(c.recording, func(seed uint64) (*reports.Result, error) {
+		return job.scenario.judge(model.Options{Seed: seed})
+	})
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.Against, err)
+	}
+	job.check.AddAgreement(c.Against, agreement)
+	return nil
+}

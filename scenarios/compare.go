@@ -1,0 +1,87 @@
+package scenarios
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/karmasim/karmasim/model"
+	"github.com/karmasim/karmasim/reports"
+	"github.com/karmasim/karmasim/scenarios/internal/batch"
+	"github.com/karmasim/karmasim/scenarios/internal/load"
+	"github.com/karmasim/karmasim/scenarios/internal/sweep"
+)
+
+// CompareOptions say what Compare plays.
+type CompareOptions struct {
+	// Vary holds the axes of a grid, each as PATH=A,B,C. Without any, the scenario's own variants are played.
+	Vary []string
+	// Seeds is the number of runs of each variant, from the scenario's seed up. 0 stands for the file's, or 100.
+	Seeds int
+	Batch
+}
+
+// Compare plays each variant under the same seeds. The first is the baseline.
+func (s *Scenario) Compare(ctx context.Context, options CompareOptions) (*reports.Comparison, error) {
+	seeds, err := s.seeds(options.Seeds, 100)
+	if err != nil {
+		return nil, err
+	}
+	players, variants, err := s.variants(options.Vary)
+	if err != nil {
+		return nil, err
+	}
+	part := partOf(options.Batch, func() []string {
+		inputs := []string{s.Name(), fmt.Sprint(s.Seed(), seeds)}
+		for i, player := range players {
+			inputs = append(inputs, variants[i].Name, player.loaded.Digest())
+		}
+		return inputs
+	})
+	comparison := reports.NewComparison(part, s.Name(), s.Seed(), variants)
+	// A seed is the unit of work, since its runs are paired. With few seeds, its variants take the idle cores.
+	spare := Batch{Parallel: max(options.Workers()*max(options.Shard.Count, 1)/seeds, 1)}
+	err = batch.Each(ctx, options.Batch, seeds, func(n int) error {
+		results := make([]*reports.Result, len(players))
+		err := batch.Each(ctx, spare, len(players), func(i int) (err error) {
+			seed := s.Seed() + uint64(n)
+			if results[i], err = players[i].judge(model.Options{Seed: seed}); err != nil {
+				return fmt.Errorf("%w\n(in the variant %q, with seed %d)", err, variants[i].Name, seed)
+			}
+			return nil
+		})
+		if err == nil {
+			comparison.Add(results)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return comparison, nil
+}
+
+func (s *Scenario) variants(axes []string) (players []*Scenario, variants []reports.Variant, err error) {
+	wanted := s.loaded.Variants
+	if len(axes) > 0 {
+		if wanted, err = sweep.Grid(axes); err != nil {
+			return nil, nil, err
+		}
+	} else if len(wanted) == 0 {
+		wanted = []load.Variant{{Name: s.Name()}}
+	}
+	for _, variant := range wanted {
+		if err := sweep.CheckPaths(variant); err != nil {
+			return nil, nil, err
+		}
+		player, err := s.with(variant.Sets)
+		if err != nil {
+			return nil, nil, err
+		}
+		sets := map[string]string{}
+		for _, set := range variant.Sets {
+			sets[load.FullPath(set.Path)] = set.Value
+		}
+		players, variants = append(players, player), append(variants, reports.Variant{Name: variant.Name, Set: sets, Command: player.command()})
+	}
+	return players, variants, nil
+}

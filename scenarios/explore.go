@@ -1,0 +1,128 @@
+package scenarios
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/karmasim/karmasim/model/trace"
+	"github.com/karmasim/karmasim/reports"
+	"github.com/karmasim/karmasim/scenarios/internal/explore"
+	"github.com/karmasim/karmasim/scenarios/internal/load"
+	"github.com/karmasim/karmasim/scenarios/internal/source"
+)
+
+// ExploreOptions bound the search. A zero field stands for what the scenario says, or else the default.
+type ExploreOptions struct {
+	// MaxDelay is the longest delay, and Delays the most in one run: 5s and 3 by default.
+	MaxDelay time.Duration
+	Delays   int
+	// Tries counts the sets of delays to try, which Seeds share: 2000 and 5 by default.
+	Tries, Seeds int
+	// Sorts lists what may be delayed: "watch", "request" and "worker" by default.
+	Sorts []string
+	Batch
+}
+
+// Explore searches for delays under which an expectation breaks, and shrinks the first that it finds.
+// Without expectations, a run must settle and have no downtime or excess churn that the undisturbed one lacks.
+func (s *Scenario) Explore(ctx context.Context, options ExploreOptions) (*reports.Exploration, error) {
+	search, err := s.search(options)
+	if err != nil {
+		return nil, err
+	}
+	part := partOf(options.Batch, func() []string {
+		return []string{s.Name(), s.loaded.Digest(), fmt.Sprint(search.FirstSeed, search.Seeds, search.Tries, search.Delays, search.MaxDelay, search.Sorts)}
+	})
+	subject, skipped := s.subject()
+	failure, err := explore.Search(ctx, subject, &search, options.Batch)
+	if err != nil {
+		return nil, err
+	}
+	search.Warnings = append(search.Warnings, s.loaded.Unsilenced(skipped)...)
+	exploration := reports.NewExploration(part, search)
+	if failure == nil {
+		return exploration, nil
+	}
+	result, err := subject.Repeat(failure.Seed, failure.Delays)
+	if err != nil {
+		return nil, err
+	}
+	replay := explore.Replay{Scenario: s.Name(), Digest: s.loaded.WorldDigest()}
+	for _, set := range s.loaded.Sets {
+		replay.Set = append(replay.Set, explore.Setting{Path: set.Path, Value: set.Value})
+	}
+	exploration.Fail(failure.Try, result, replay.Encode(failure))
+	return exploration, nil
+}
+
+func (s *Scenario) search(options ExploreOptions) (reports.Search, error) {
+	seeds, err := s.seeds(options.Seeds, 5)
+	if err != nil {
+		return reports.Search{}, err
+	}
+	own := s.loaded.Explore
+	search := reports.Search{
+		Scenario: s.Name(), Command: s.command(), FirstSeed: s.Seed(), Seeds: seeds, Sorts: options.Sorts,
+		MaxDelay: cmp.Or(options.MaxDelay, own.MaxDelay), Delays: cmp.Or(options.Delays, own.Delays), Tries: cmp.Or(options.Tries, own.Tries),
+	}
+	if len(search.Sorts) == 0 {
+		search.Sorts = own.Sorts
+	}
+	err = explore.Complete(&search)
+	return search, err
+}
+
+// subject leaves out the expectations that allow some runs to break them, with a warning for each.
+func (s *Scenario) subject() (subject *explore.Subject, skipped []trace.Warning) {
+	subject = &explore.Subject{World: s.loaded.World, Run: s.playWorld}
+	for _, e := range s.expectations {
+		if e.Share == 0 || e.Share == 1 {
+			subject.Expectations = append(subject.Expectations, e)
+			continue
+		}
+		skipped = append(skipped, trace.Warning{
+			Code:    "share-not-explored",
+			Message: fmt.Sprintf("%s: %q need hold only in a share of runs, so one ordering cannot break it; `sim check` tests it", e.Place, e.Text),
+		})
+	}
+	return subject, skipped
+}
+
+// Replay repeats the failure that Explore saved at a path, with its events. A scenario that has no
+// settings of its own takes those that were explored. It is an error if the two then play differently.
+func (s *Scenario) Replay(path string) (*reports.Result, error) {
+	file, err := source.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	replay, delays, err := explore.ReadReplay(file.Name, file.Text())
+	if err != nil {
+		return nil, err
+	}
+	if s.seed != nil && *s.seed != replay.Seed {
+		return nil, fmt.Errorf("%s: its delays are for seed %d, not %d; leave out --seed", file.Name, replay.Seed, *s.seed)
+	}
+	played := s
+	if len(s.loaded.Sets) == 0 {
+		var sets []load.Set
+		for _, set := range replay.Set {
+			sets = append(sets, load.Set{Path: set.Path, Value: set.Value})
+		}
+		played, err = s.with(sets)
+	}
+	if err != nil || played.loaded.WorldDigest() != replay.Digest {
+		return nil, fmt.Errorf("%s: it is a replay of another scenario: %s has other clusters, manifests, steps or settings than %q had; "+
+			"give the same file and --set, or run `sim explore` again", file.Name, s.loaded.File, replay.Scenario)
+	}
+	subject, _ := played.subject()
+	result, err := subject.Repeat(replay.Seed, delays)
+	if err != nil {
+		return nil, err
+	}
+	if !explore.AllHappened(result.Trace(), delays) {
+		return nil, fmt.Errorf("%s: the run never comes to one of its delays, so the file was edited or the model has changed; run `sim explore` again", file.Name)
+	}
+	return result, nil
+}

@@ -1,0 +1,65 @@
+package explore
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/karmasim/karmasim/reports"
+)
+
+// grain is the unit of delays.
+const grain = time.Millisecond
+
+// shrink drops and shortens delays for as long as the same expectation breaks.
+func (s *searcher) shrink(ctx context.Context, failure *Failure) error {
+	var fault error
+	failure.Delays = minimise(failure.Delays, func(delays []Delay) bool {
+		if fault != nil {
+			return false
+		}
+		result, err := s.disturb(int(failure.Seed-s.FirstSeed), delays, false)
+		if fault = err; err != nil {
+			return false
+		}
+		fault = ctx.Err()
+		return slices.ContainsFunc(result.Verdicts(), func(v reports.Verdict) bool { return !v.OK && v.Expect == failure.broken })
+	})
+	return fault
+}
+
+// minimise returns delays that still break, and no longer do if any one is left out or is a grain shorter.
+func minimise(delays []Delay, breaks func([]Delay) bool) []Delay {
+	for before := []Delay(nil); !slices.Equal(before, delays); {
+		before = delays
+		for i := len(delays) - 1; i >= 0; i-- {
+			if fewer := slices.Delete(slices.Clone(delays), i, i+1); breaks(fewer) {
+				delays = fewer
+			}
+		}
+		for i := range delays {
+			delays = shorten(delays, i, breaks)
+		}
+	}
+	return delays
+}
+
+func shorten(delays []Delay, i int, breaks func([]Delay) bool) []Delay {
+	with := func(length time.Duration) []Delay {
+		changed := slices.Clone(delays)
+		changed[i].Length = length
+		return changed
+	}
+	if delays[i].Length == grain || !breaks(with(delays[i].Length-grain)) {
+		return delays
+	}
+	harmless, harmful := time.Duration(0), delays[i].Length-grain
+	for harmful-harmless > grain {
+		if middle := ((harmless + harmful) / 2).Truncate(grain); breaks(with(middle)) {
+			harmful = middle
+		} else {
+			harmless = middle
+		}
+	}
+	return with(harmful)
+}

@@ -1,0 +1,67 @@
+package scenarios
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"math"
+	"runtime/debug"
+	"strings"
+
+	"github.com/karmasim/karmasim/reports"
+	"github.com/karmasim/karmasim/scenarios/internal/batch"
+	"github.com/karmasim/karmasim/scenarios/internal/load"
+)
+
+// Batch says how the runs of a study are made, which never changes its result: the Shard to make,
+// the number of runs in Parallel (0 for one to a core), and a Progress function.
+type Batch = batch.Options
+
+// seeds settles how many seeds a study has: as many as asked for, as the file says, or the command's default.
+func (s *Scenario) seeds(asked, byDefault int) (int, error) {
+	seeds := cmp.Or(asked, s.loaded.Seeds, byDefault)
+	if seeds < 1 || seeds > load.MaxSeeds {
+		return 0, fmt.Errorf("there cannot be %d seeds; give from 1 to %d", seeds, load.MaxSeeds)
+	}
+	if s.Seed() > math.MaxUint64-uint64(seeds-1) {
+		return 0, fmt.Errorf("there are no %d seeds from %d on; start from a lower one", seeds, s.Seed())
+	}
+	return seeds, nil
+}
+
+// command plays the scenario with its settings. It lacks the seed.
+func (s *Scenario) command() string {
+	words := []string{"sim", "run", s.loaded.File}
+	if s.loaded.File == "<stdin>" {
+		words[2] = "-"
+	}
+	for _, set := range s.loaded.Sets {
+		words = append(words, "--set", set.Path+"="+set.Value)
+	}
+	return reports.ShellWords(words...)
+}
+
+// partOf ties a shard to this build and to the inputs that decide a study's result.
+// It calls inputs only for a shard, as digests read every manifest.
+func partOf(work Batch, inputs func() []string) reports.Part {
+	if work.Shard.Count == 0 {
+		return reports.Part{}
+	}
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q%q", buildVersion(), inputs()))
+	return reports.Part{Shard: work.Shard, Study: hex.EncodeToString(sum[:12])}
+}
+
+func buildVersion() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return ""
+	}
+	version := info.Main.Version
+	for _, module := range info.Deps {
+		if strings.HasSuffix(module.Path, "/karmasim") {
+			version = module.Version
+		}
+	}
+	return version
+}
