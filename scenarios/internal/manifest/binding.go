@@ -60,7 +60,7 @@ type bindingSpec struct {
 }
 
 type replicaRequirements struct {
-	Request Resources `json:"resourceRequest"`
+	Request resourceList `json:"resourceRequest"`
 	Claim   struct {
 		NodeSelector map[string]string `json:"nodeSelector"`
 		Affinity     *nodeSelector     `json:"hardNodeAffinity"`

@@ -121,9 +121,9 @@ func (r *reading) clusterStatus() api.ClusterStatus {
 			} `json:"resources"`
 		} `json:"apiEnablements"`
 		Summary *struct {
-			Allocatable Resources `json:"allocatable"`
-			Allocated   Resources `json:"allocated"`
-			Allocating  Resources `json:"allocating"`
+			Allocatable resourceList `json:"allocatable"`
+			Allocated   resourceList `json:"allocated"`
+			Allocating  resourceList `json:"allocating"`
 			Modelings   []struct {
 				Grade int   `json:"grade"`
 				Count int32 `json:"count"`

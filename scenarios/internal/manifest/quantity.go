@@ -57,11 +57,10 @@ func (q quantity) of(name string) int64 {
 	return q.whole
 }
 
-// Resources reads a mapping such as {cpu: 8, memory: 32Gi, nvidia.com/gpu: 1}.
-type Resources struct{ api.Resources }
+// resourceList reads a mapping such as {cpu: 8, memory: 32Gi, nvidia.com/gpu: 1}.
+type resourceList struct{ api.Resources }
 
-// UnmarshalNode implements source.Unmarshaler.
-func (r *Resources) UnmarshalNode(d *source.Decoder, node *yaml.Node) {
+func (r *resourceList) UnmarshalNode(d *source.Decoder, node *yaml.Node) {
 	var given map[string]quantity
 	d.Decode(node, &given)
 	sum := amounts{}

@@ -26,8 +26,6 @@ type Decoder struct {
 	Lenient bool
 	// StrictText refuses a bare number or boolean where text belongs, as an API server does.
 	StrictText bool
-	// Locate, if set, gives the position of nodes that may come from elsewhere than File.
-	Locate func(*yaml.Node) api.Position
 
 	path []pathStep
 }
@@ -59,11 +57,8 @@ func (d *Decoder) DecodeAs(name string, node *yaml.Node, target any) bool {
 
 // Position returns where a node was written.
 func (d *Decoder) Position(node *yaml.Node) api.Position {
-	switch {
-	case node == nil:
+	if node == nil {
 		return api.Position{File: d.File}
-	case d.Locate != nil:
-		return d.Locate(node)
 	}
 	return api.Position{File: d.File, Line: node.Line}
 }
