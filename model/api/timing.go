@@ -2,8 +2,8 @@ package api
 
 import "time"
 
-// Distribution is a random length of time. It is log-normal if Median is set, exponential
-// if Mean is set, and otherwise uniform from Min to Max; a constant has the two equal.
+// Distribution is a random length of time. It is log-normal above Min if Median is set,
+// exponential if Mean is set, and otherwise uniform from Min to Max; a constant has the two equal.
 type Distribution struct {
 	Median, P90 time.Duration
 	Mean        time.Duration
@@ -53,23 +53,32 @@ func milliseconds(median, p90 float64) Distribution {
 	return Distribution{Median: time.Duration(median * unit), P90: time.Duration(p90 * unit)}
 }
 
+// measured fits all three quantiles of a latency whose slow side is too long for a plain log-normal.
+func measured(p10, median, p90 float64) Distribution {
+	d := milliseconds(median, p90)
+	if floor := (p10*p90 - median*median) / (p10 + p90 - 2*median); floor > 0 && floor < p10 {
+		d.Min = time.Duration(floor * float64(time.Millisecond)).Round(time.Microsecond)
+	}
+	return d
+}
+
 // MeasuredTiming returns the latencies of a real control plane with no network delay.
 func MeasuredTiming() Timing {
 	return Timing{
 		Watch:                milliseconds(1, 4),
 		Client:               milliseconds(2, 5),
-		TemplateRead:         milliseconds(2, 6),
-		TemplateWrite:        milliseconds(4, 8),
-		PolicyWrite:          milliseconds(13, 33), // not measured; a binding's update passes a webhook too
-		BindingWrite:         milliseconds(13, 33),
-		BindingStatusWrite:   milliseconds(10, 20),
-		WorkWrite:            milliseconds(18, 33),
-		WorkStatusWrite:      milliseconds(7, 16),
+		TemplateRead:         measured(1, 2, 6),
+		TemplateWrite:        measured(3, 4, 8),
+		PolicyWrite:          measured(7, 13, 33), // not measured; a binding's update passes a webhook too
+		BindingWrite:         measured(7, 13, 33),
+		BindingStatusWrite:   measured(6, 10, 20),
+		WorkWrite:            measured(10, 18, 33),
+		WorkStatusWrite:      measured(4, 7, 16),
 		ClusterWrite:         milliseconds(6, 12),
-		EventPost:            milliseconds(3, 10),
+		EventPost:            measured(2, 3, 10),
 		Scheduling:           Constant(0),
-		SchedulerPatch:       milliseconds(11, 19),
-		SchedulerStatusPatch: milliseconds(12, 19),
+		SchedulerPatch:       measured(8, 11, 19),
+		SchedulerStatusPatch: measured(10, 12, 19),
 	}
 }
 
@@ -78,7 +87,7 @@ func MeasuredMemberTiming() MemberTiming {
 	return MemberTiming{
 		PodStartup:  Constant(5 * time.Second),
 		PodShutdown: Constant(0),
-		Request:     milliseconds(6, 12),
+		Request:     measured(4, 6, 12),
 		Probe:       Constant(8 * time.Millisecond),
 		Watch:       milliseconds(1, 4),
 		Controller:  milliseconds(20, 45),

@@ -29,8 +29,8 @@ type controller struct {
 	overrideIndex, bindingIndex selection.Index
 	// wanted is scratch space, by cluster.
 	wanted []bool
-	// stalledAt holds, by binding, the generation at which its wait for Directly was last reported.
-	stalledAt []int32
+	// stalled marks the bindings whose wait for Directly has been reported.
+	stalled []bool
 }
 
 // Start runs the controller, and returns its cache of override policies.
@@ -109,19 +109,17 @@ func (c *controller) deleteWork(pass *machinery.Pass, id object.ID) error {
 }
 
 func (c *controller) waitsForDirectly(b *object.Binding) bool {
-	for _, task := range b.Tasks {
-		if task.Mode != api.Directly || !c.Release.DirectlyWaits {
-			continue
-		}
-		if id, ok := c.CopyNames.Find(b.ID, task.From); ok && c.Manager.Works.Get(id) != nil {
-			if reported := machinery.Slot(&c.stalledAt, b.ID); *reported != b.Generation {
-				*reported = b.Generation
-				c.Aside(c.CopyNames.Event(trace.WorkHeld, id, "purgeMode Directly starts nothing elsewhere until the old copy is gone"))
-			}
-			return true
+	waits := c.Release.DirectlyWaits && slices.ContainsFunc(b.Tasks, func(task object.Task) bool {
+		id, known := c.CopyNames.Find(b.ID, task.From)
+		return task.Mode == api.Directly && known && c.Manager.Works.Get(id) != nil
+	})
+	stalled := waits && len(b.Clusters) > 0
+	if stalled != machinery.At(c.stalled, b.ID) {
+		if *machinery.Slot(&c.stalled, b.ID) = stalled; stalled {
+			c.Note(c.CopyNames.Event(trace.WorkHeld, c.CopyNames.ID(b.ID, b.Clusters[0].Cluster), "purgeMode Directly waits until the old copy is gone"))
 		}
 	}
-	return false
+	return waits
 }
 
 // ensureWorks writes one Work after another. A failure does not stop the later ones.

@@ -32,8 +32,8 @@ type Latency struct {
 func NewLatency(d api.Distribution) Latency {
 	const normalP90 = 1.2815515655446004
 	l := Latency{Distribution: d}
-	if d.Median > 0 && d.P90 > d.Median {
-		l.sigma = math.Log(float64(d.P90)/float64(d.Median)) / normalP90
+	if d.Median > d.Min && d.P90 > d.Median {
+		l.sigma = math.Log(float64(d.P90-d.Min)/float64(d.Median-d.Min)) / normalP90
 	}
 	return l
 }
@@ -43,7 +43,7 @@ func (l *Latency) Draw(stream sim.Stream, n uint32) time.Duration {
 	switch {
 	case l.Median > 0:
 		z := normalQuantiles()[stream.Bits(n)>>(64-quantileBits)]
-		return rounded(float64(l.Median) * math.Exp(l.sigma*z))
+		return l.Min + rounded(float64(l.Median-l.Min)*math.Exp(l.sigma*z))
 	case l.Mean > 0:
 		uniform := (float64(stream.Bits(n)>>32) + 0.5) / (1 << 32)
 		return rounded(-float64(l.Mean) * math.Log(uniform))
