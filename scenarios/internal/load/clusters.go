@@ -50,6 +50,9 @@ func (c *compiler) clusters(exported []*api.Cluster) {
 		}
 		listed[name.Text()] = name.Position()
 	}
+	for i := range c.world.Members {
+		c.checkExportedSize(&c.world.Members[i])
+	}
 	if len(c.members) == 0 && len(c.problems) == 0 {
 		c.refuse(c.root.Get("clusters"), "the scenario has no cluster", "list some under clusters, or put exported Cluster objects among the manifests")
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -61,6 +62,28 @@ func (c *compiler) exportedMember(cluster *api.Cluster, timing api.MemberTiming)
 		c.warn(cluster.Position, "nodes-guessed", fmt.Sprintf("cluster %s %s; state its nodes or pools in an entry under clusters", cluster.Name, doubt))
 	}
 	return member
+}
+
+// checkExportedSize warns of stated nodes that are not the export's, whose pods run at time zero whether they fit or not.
+func (c *compiler) checkExportedSize(member *api.Member) {
+	// An export gives what is allocatable, and users know their nodes by the somewhat larger capacity.
+	const slack = 0.15
+	summary := member.Cluster.Status.Summary
+	if summary == nil {
+		return
+	}
+	for _, name := range []string{"cpu", "memory"} {
+		stated, exported := 0.0, float64(summary.Allocatable.Amount(name))
+		for _, pool := range member.Pools {
+			stated += float64(pool.Count) * float64(pool.Capacity.Amount(name))
+		}
+		if exported > 0 && math.Abs(stated/exported-1) > slack {
+			c.warn(member.Cluster.Position, "nodes-differ-from-export", fmt.Sprintf(
+				"the nodes stated for %s have %.0f%% of the %s in its export, and time zero is the exported state all the same; "+
+					"to resize the cluster, use the step nodes", member.Cluster.Name, 100*stated/exported, name))
+			return
+		}
+	}
 }
 
 func (c *compiler) statesNodes(cluster string) bool {

@@ -98,6 +98,16 @@ func TestExport(t *testing.T) {
 	assert.Empty(t, s.Warnings)
 }
 
+func TestSetsOnAnExport(t *testing.T) {
+	s := mustLoad(t, fmt.Sprintf(exportedFleet, 8))
+	_, err := s.With([]Set{{Path: "manifests.Cluster/east.spec.regoin", Value: "x"}})
+	assert.ErrorContains(t, err, `did you mean "region"?`)
+	moved, err := s.With([]Set{{Path: "manifests.Cluster/east.spec.region", Value: "x"}, {Path: "clusters.east.nodes.count", Value: "2"}})
+	require.NoError(t, err)
+	assert.Equal(t, "x", moved.World.Members[0].Cluster.Spec.Region)
+	assert.Equal(t, []string{"nodes-differ-from-export"}, codesOf(moved))
+}
+
 func TestExportKeepsEveryDevice(t *testing.T) {
 	for _, devices := range []int64{1, 3, 9} {
 		s := mustLoad(t, fmt.Sprintf(exportedFleet, devices))

@@ -200,9 +200,27 @@ func (r *listReader) readEdited(d document) manifest.Batch {
 		if err != nil {
 			return manifest.Batch{Problems: source.Problems{{Position: edit.origin, Cause: err.Error()}}}
 		}
+		if problems := r.faultsOfEdit(d, edited); len(problems) > 0 {
+			return manifest.Batch{Problems: problems}
+		}
 		d.node = edited
 	}
 	return r.library.reader.Node(d.file, d.node)
+}
+
+// faultsOfEdit holds an edit of an exported object to the checks that the object itself is spared, so that a misspelt path is an error.
+func (r *listReader) faultsOfEdit(d document, edited *yaml.Node) source.Problems {
+	asNew := func(node *yaml.Node) *yaml.Node {
+		return source.With(source.With(node, nil, "metadata", "uid"), nil, "metadata", "resourceVersion")
+	}
+	if asNew(d.node) == d.node {
+		return nil
+	}
+	old := map[string]bool{}
+	for _, problem := range r.library.reader.Node(d.file, asNew(d.node)).Problems {
+		old[problem.Cause] = true
+	}
+	return slices.DeleteFunc(r.library.reader.Node(d.file, asNew(edited)).Problems, func(problem source.Problem) bool { return old[problem.Cause] })
 }
 
 func (r *listReader) filesOf(entry g.Value) []source.File {
