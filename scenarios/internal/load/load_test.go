@@ -51,7 +51,6 @@ func filesWith(scenario string) fstest.MapFS {
 		"apps/web.yaml": {Data: []byte(webManifests)},
 		"next/web.yaml": {Data: []byte(strings.ReplaceAll(webManifests, "web:1", "web:2"))},
 		"next-api.yaml": {Data: []byte(strings.ReplaceAll(webManifests, "web", "api"))},
-		"empty.yaml":    {Data: []byte("# nothing\n")},
 		"day.csv":       {Data: []byte("time,cpu,memory\n0,1,1Gi\n60,2,\n")},
 	}
 }
@@ -146,7 +145,6 @@ func TestWarnings(t *testing.T) {
 		"timeline: [{apply: {manifests: next/, selfHeal: true}}]":                                     "option-ignored",
 		"timeline: [{load: {workload: web, metrics: {rps: 5}}}]":                                      "metric-unused",
 		"workloads: [{workload: web, image: '*:2', neverReady: true}]":                                "image-unused",
-		"timeline: [{apply: [next/, empty.yaml]}]":                                                    "manifest-empty",
 		"kinds: [{apiVersion: example.com/v1, kind: Thing}]":                                          "kind-unused",
 	} {
 		s := mustLoad(t, text+fleet)

@@ -160,11 +160,7 @@ func (r *listReader) add(batch manifest.Batch) (ok bool) {
 // readFiles lets the reader parse piece by piece, which takes far less memory than the files' trees.
 func (r *listReader) readFiles(entry g.Value) {
 	files := r.filesOf(entry)
-	batch := r.library.reader.Read(files...)
-	if len(files) > 0 && len(batch.Objects)+len(batch.Problems)+len(batch.Warnings) == 0 {
-		r.list.warn(entry.Position(), "manifest-empty", entry.Text()+" holds no object that Karmada acts on; check the path")
-	}
-	if !r.add(batch) {
+	if !r.add(r.library.reader.Read(files...)) {
 		for _, file := range files {
 			r.unread.texts = append(r.unread.texts, file.Text())
 		}
