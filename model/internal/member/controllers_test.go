@@ -147,3 +147,13 @@ func TestOperatorRestartsAllComponentsOnAChange(t *testing.T) {
 	assert.Equal(t, "0:4 10:0 15:4 20:0", r.serving(flink))
 	assert.Equal(t, object.Unhealthy, r.health(flink))
 }
+
+func TestRunTimeEndsAnOperatedJobButNoDeployment(t *testing.T) {
+	training, web := job(3, 0), edited(deployment(1), func(s *api.Template) { s.Pod.RunTime = time.Minute })
+	training.Class, training.Components = api.Operated, []api.Component{{Replicas: 1, Pod: training.Pod}, {Replicas: 2, Pod: training.Pod}}
+	r := running(t, newMember("m"), training, web)
+	assert.Equal(t, "0:3 60:0", r.serving(training))
+	assert.Equal(t, 3, r.entry(recorder.Finished, training))
+	assert.Equal(t, "0:1", r.serving(web))
+	assert.Equal(t, []string{"run-time-ignored"}, r.warnings())
+}

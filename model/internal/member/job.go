@@ -15,7 +15,7 @@ const (
 	jobFailed   = "Failed"
 )
 
-// jobProgress is how far a Job or a Pod has come.
+// jobProgress is how far a workload that ends has come.
 type jobProgress struct {
 	succeeded, failed int32
 	// failedInARow counts from the last success. No pod is created before retryAt.
@@ -27,7 +27,7 @@ type jobProgress struct {
 
 func (v *visit) syncJob() {
 	progress, spec := &v.more().job, &v.spec.Job
-	active, _ := v.count(selection{})
+	active := v.active()
 	wanted, done := v.replicas(), progress.succeeded > 0 && active == 0
 	// A member's share of the completions may be 0, so only the spec can say whether there are any.
 	if spec.Completions > 0 {
@@ -38,6 +38,7 @@ func (v *visit) syncJob() {
 	}
 	switch {
 	case progress.outcome != "":
+		v.Recorder.Set(recorder.Finished, v.id, v.desired())
 	case progress.failed > spec.BackoffLimit:
 		v.finish(jobFailed)
 	case done:
@@ -68,14 +69,17 @@ func (v *visit) syncPod() {
 func (v *visit) finish(outcome string) {
 	v.extra.job.outcome, v.changed = outcome, true
 	v.note(trace.JobFinished, 0, 0, outcome)
-	v.Recorder.Set(recorder.Finished, v.id, v.replicas())
+	v.Recorder.Set(recorder.Finished, v.id, v.desired())
 	v.deleteAll()
 }
 
 // endOfWork returns when pods that are Ready from now on succeed.
 func (v *visit) endOfWork(c *cohort) sim.Time {
 	switch {
-	case c.template.RunTime <= 0 || v.spec.Class != api.Job && v.spec.Class != api.Pod:
+	case c.template.RunTime <= 0:
+		return never
+	case v.spec.Class != api.Job && v.spec.Class != api.Pod && v.spec.Class != api.Operated:
+		v.Recorder.Warn("run-time-ignored", v.spec.Ref.String()+" keeps its pods running, so its runTime does nothing; give that to Jobs only")
 		return never
 	case v.Settling:
 		// Otherwise every Job would be over before the scenario begins.
@@ -99,7 +103,7 @@ func (v *visit) succeed(c *cohort) {
 	progress.succeeded += c.Count
 	progress.failedInARow, progress.retryAt = 0, 0
 	v.remove(c)
-	if active, _ := v.count(selection{}); active == 0 && (v.spec.Job.Completions == 0 || progress.succeeded >= v.copy.Completions) {
+	if v.active() == 0 && (v.spec.Job.Completions == 0 || progress.succeeded >= v.copy.Completions) {
 		v.finish(jobComplete)
 	}
 }

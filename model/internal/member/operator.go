@@ -10,16 +10,18 @@ import (
 )
 
 // syncOperated keeps each component at its count. On a change it stops all pods, and starts anew once they are gone.
+// Pods with a run time make it a batch job, which starts no more pods after the first has succeeded.
 func (v *visit) syncOperated() {
-	if x, revision := v.more(), v.operatedRevision(); x.revision != revision {
-		x.revision = revision
-		var running int32
-		for i := range v.pods {
-			if v.pods[i].phase != terminating {
-				running += v.pods[i].Count
-			}
+	x := v.more()
+	if x.job.succeeded > 0 {
+		if x.job.outcome == "" && v.active() == 0 {
+			v.finish(jobComplete)
 		}
-		if running > 0 {
+		return
+	}
+	if revision := v.operatedRevision(); x.revision != revision {
+		x.revision = revision
+		if running := v.active(); running > 0 {
 			v.note(trace.RolloutStarted, running, 0, "")
 			v.deleteAll()
 			return

@@ -68,6 +68,16 @@ func (v *visit) count(selected selection) (pods, availablePods int32) {
 	return pods, availablePods
 }
 
+// active counts the pods of all parts that are not terminating.
+func (v *visit) active() (pods int32) {
+	for i := range v.pods {
+		if v.pods[i].phase != terminating {
+			pods += v.pods[i].Count
+		}
+	}
+	return pods
+}
+
 // scale creates or deletes pods until so many are selected, as a ReplicaSet does.
 func (v *visit) scale(selected selection, template *api.PodTemplate, wanted int32) {
 	switch have, _ := v.count(selected); {

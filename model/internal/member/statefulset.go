@@ -45,9 +45,8 @@ func (v *visit) noteRevision(revision uint64, isRollout bool) {
 }
 
 func (v *visit) outdated() int32 {
-	all, _ := v.count(selection{})
 	current, _ := v.count(selection{template: v.podTemplate()})
-	return all - current
+	return v.active() - current
 }
 
 // scaleInOrder adds or removes at most one pod. It reports whether exactly the wanted pods are there and available.
