@@ -91,7 +91,9 @@ func (r *reading) object() api.Object {
 	if len(r.Problems) > 0 || !isKarmadas && !r.isServed() {
 		return nil
 	}
-	r.readMetadata()
+	if r.readMetadata(); r.Full() {
+		return nil
+	}
 	r.warnOfUnmodelledKind()
 	if !isKarmadas {
 		return r.template()

@@ -84,6 +84,7 @@ func (r *reading) locate(path string) api.Position {
 		for key, value := range source.Entries(node) {
 			if key.Value == step {
 				next, line = value, key.Line
+				break
 			}
 		}
 		node = next
