@@ -7,6 +7,8 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -17,6 +19,7 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
 	"github.com/karmasim/karmasim/reports/internal/document"
+	"github.com/karmasim/karmasim/reports/internal/figure"
 	"github.com/karmasim/karmasim/reports/internal/tracetest"
 )
 
@@ -227,5 +230,17 @@ func BenchmarkReportOfFleet(b *testing.B) {
 				require.NoError(b, result.Write(io.Discard, format, reports.View{}))
 			}
 		})
+	}
+}
+
+func TestManualIsTrue(t *testing.T) {
+	read := func(path string) string {
+		content, err := os.ReadFile(filepath.Join("..", path))
+		require.NoError(t, err)
+		return string(content)
+	}
+	assert.Contains(t, read("docs/reports.md"), render(t, reopen(t, read("testdata/formats/v1/result.json")), reports.Table, reports.View{}))
+	for _, name := range figure.Names() {
+		assert.Contains(t, read("docs/figures.md"), "`"+name+"`")
 	}
 }

@@ -89,7 +89,7 @@ func (o *output) check(inputs ...string) error {
 		if strings.Contains(o.format, ".") {
 			hint = ", or --out to name a file"
 		}
-		return fmt.Errorf("%s has no format %q; use %s%s", o.cmd.CommandPath(), o.format, strings.Join(o.names(), ", "), hint)
+		return fmt.Errorf("%s has no format %q; use %s%s", o.cmd.Name(), o.format, strings.Join(o.names(), ", "), hint)
 	}
 	if o.toFile() {
 		return checkWritable(o.path, inputs...)
@@ -109,7 +109,7 @@ func (o *output) formatFromEnding() error {
 		}
 		known = append(known, e.ending)
 	}
-	return fmt.Errorf("--out %s: its ending names no format of %s; end it in one of %s, or add -o", o.path, o.cmd.CommandPath(), strings.Join(known, " "))
+	return fmt.Errorf("--out %s: its ending names no format of %s; end it in one of %s, or add -o", o.path, o.cmd.Name(), strings.Join(known, " "))
 }
 
 func (o *output) write(report reports.Report) error {

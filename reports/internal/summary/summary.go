@@ -35,7 +35,7 @@ func Document(run *outcome.Run, width int, allEvents bool) *document.Document {
 		d.Add(document.Note(run.Description))
 	}
 	d.Add(chart.Draw(run, featured, names, min(width, widestChart)), figures(run, featured, names, width))
-	d.Add(notes(run, featured)...)
+	d.Add(notes(run, featured, names)...)
 	if allEvents && len(run.Events) > 0 {
 		d.Add(document.Heading{Level: 2, Text: "Events"}, events(run, names))
 	} else {
@@ -105,10 +105,19 @@ func expectations(run *outcome.Run) (list document.List) {
 	return list
 }
 
-func notes(run *outcome.Run, featured []int) (blocks []document.Block) {
+func notes(run *outcome.Run, featured []int, names []string) (blocks []document.Block) {
 	var sentences []string
 	if left := len(run.Workloads) - len(featured); left > 0 {
 		sentences = append(sentences, fmt.Sprintf("%s not shown; --workload picks by name or glob.", words.Count(left, "other object")))
+	}
+	var uncounted []string
+	for i, figures := range run.Figures.Workloads {
+		if figures.PeakReplicas == 0 && figures.MaxDeployed > 0 {
+			uncounted = append(uncounted, names[i])
+		}
+	}
+	if len(uncounted) > 0 {
+		sentences = append(sentences, "Never counted as down, for want of a replica count: "+words.List(uncounted, 4)+".")
 	}
 	if run.Recorded && run.Figures.Totals.Churn.Excess > 0 {
 		sentences = append(sentences, "A recording has no steps, so a move and its return count as excess churn.")

@@ -183,7 +183,7 @@ func ofEviction(t telling) string {
 	case trace.EvictionFailed:
 		return "cannot be evicted from " + t.cluster + t.because()
 	case trace.EvictionWaiting:
-		return "the eviction from " + t.cluster + " waits" + t.because()
+		return "the eviction from " + t.cluster + " waits" + t.detail(" for ", "")
 	case trace.EvictionEnded:
 		return "the eviction from " + t.cluster + " ends" + t.because()
 	}
