@@ -126,7 +126,7 @@ func (a *Agent) start(int) {
 	case machinery.Up:
 		a.plane.Cause = max(a.plane.Cause, a.link.Cause)
 		a.draws++
-		a.next(plane.LockWait(&a.plane.Karmada.Agent, a.stream.Keyed(uint64(a.draws))), sim.Essential, a.lead)
+		a.next(plane.LockWait(&a.plane.Karmada.Agent.LeaderFlags, a.stream.Keyed(uint64(a.draws))), sim.Essential, a.lead)
 	}
 }
 

@@ -95,7 +95,7 @@ func (p *Plane) SetDead(m *Member, dead bool) {
 func (p *Plane) WatchDeaths(watcher func()) { p.deathWatchers = append(p.deathWatchers, watcher) }
 
 // LockWait draws how long a new process waits for its predecessor's leader lock: until its first try after the lease has run out.
-func LockWait(flags *api.ControllerFlags, stream sim.Stream) (wait time.Duration) {
+func LockWait(flags *api.LeaderFlags, stream sim.Stream) (wait time.Duration) {
 	retry := max(flags.LeaderRetryPeriod, flags.LeaderLease/1000)
 	for n := uint32(0); flags.LeaderElect && wait < flags.LeaderLease; n++ {
 		wait += retry + stream.Within(n, retry*6/5)

@@ -16,12 +16,12 @@ func (t *Timeline) restart(a api.Restart, occasion string) {
 	if whole {
 		t.during(nil, a.Downtime, func() { p.Link.Set(p.Env, machinery.Refusing) }, func() { p.Link.Set(p.Env, machinery.Up) })
 	}
-	for _, process := range []*machinery.Process{p.Manager.Process, t.cast.Scheduler, t.cast.Descheduler} {
+	elections := [...]*api.LeaderFlags{&p.Karmada.Manager.LeaderFlags, &p.Karmada.Scheduler.LeaderFlags, &p.Karmada.Descheduler.LeaderFlags}
+	for i, process := range [...]*machinery.Process{p.Manager.Process, t.cast.Scheduler, t.cast.Descheduler} {
 		if process == nil || !whole && process.Name != a.Component {
 			continue
 		}
-		// All three have the same defaults for leader election; the controller manager's flags stand for them.
-		lock := plane.LockWait(&p.Karmada.Manager, p.Random.Named("leader lock").Named(process.Name).Named(occasion))
+		lock := plane.LockWait(elections[i], p.Random.Named("leader lock").Named(process.Name).Named(occasion))
 		note := func(reason trace.Reason) {
 			event := object.WorkloadEvent(reason, trace.None, process.Name)
 			event.Component = process.Name
