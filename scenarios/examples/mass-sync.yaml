@@ -75,5 +75,7 @@ variants:
 seeds: 20
 
 expect:
+  # Up to 12 s apart, which no debounce covers: member2 goes 2, 1, 2 for most of them.
+  - {workload: web-100, churn: {excess: 2}}
   - {at: end, serving: {member2: 2}}
   - {downtimeSeconds: 0}

@@ -70,3 +70,4 @@ expect:
   - {workload: web, at: end, serving: {member2: 2}}
   - {workload: web, downtimeSeconds: 0}
   - {workload: web, churn: {excess: "<= 2"}}
+  - {workload: web, churn: {excess: 2}, share: 80%}

@@ -79,5 +79,5 @@ variants:
 seeds: 200
 
 expect:
-  # member2 is emptied. Whether member1 is too depends on a race that the debounce has no part in.
-  - {workload: web, cluster: member2, at: end, serving: 0}
+  # No, with or without the debounce. Only the last variant saves them, and so breaks this.
+  - {workload: web, at: end, serving: 0}
