@@ -8,6 +8,7 @@ import (
 	"github.com/karmasim/karmasim/reports/internal/comparison"
 	"github.com/karmasim/karmasim/reports/internal/document"
 	"github.com/karmasim/karmasim/reports/internal/shard"
+	"github.com/karmasim/karmasim/reports/internal/svgchart"
 )
 
 type (
@@ -52,6 +53,9 @@ var comparisonRenderings = renderings[*Comparison]{
 	{JSON, func(c *Comparison, out io.Writer, _ View) error { return writeJSON(out, c.state.Summarise()) }},
 	{CSV, func(c *Comparison, out io.Writer, _ View) error { return c.state.Summarise().WriteCSV(out) }},
 	fromDocument(Markdown, (*Comparison).document),
+	{SVG, func(c *Comparison, out io.Writer, _ View) error {
+		return svgchart.WriteComparison(out, c.state.Summarise())
+	}},
 }
 
 func (c *Comparison) document(View) (*document.Document, error) {

@@ -13,7 +13,11 @@ import (
 func (s *Summary) Document() *document.Document {
 	d := &document.Document{}
 	d.Add(s.table())
+	var unsaved []string
 	for _, scenario := range s.Scenarios {
+		if scenario.Trace != nil && scenario.Trace.Status == Missing {
+			unsaved, scenario.Trace = append(unsaved, scenario.Trace.Path), nil
+		}
 		for _, one := range scenario.cases() {
 			if one.failure == "" {
 				continue
@@ -30,6 +34,9 @@ func (s *Summary) Document() *document.Document {
 				d.Add(document.Command(one.command))
 			}
 		}
+	}
+	if len(unsaved) > 0 {
+		d.Add(document.Text(document.Bad, missingText(words.List(unsaved, 3))))
 	}
 	tone := document.Good
 	if !s.OK {

@@ -98,7 +98,7 @@ func (s *Scenario) traceCase() checkCase {
 	switch t := s.Trace; {
 	case t.ok():
 	case t.Status == Missing:
-		one.failure = t.Path + ": there is no saved trace; save one with --update, or do without with --no-trace"
+		one.failure = missingText(t.Path)
 	default:
 		d := t.Difference
 		one.failure = fmt.Sprintf("%s:%d: %s; if that is intended, save it with --update", t.Path, d.Line, d.What)
@@ -106,6 +106,10 @@ func (s *Scenario) traceCase() checkCase {
 		one.command = s.repeat(t.Seed)
 	}
 	return one
+}
+
+func missingText(paths string) string {
+	return "There is no saved trace at " + paths + ". Add --update to save what happens now, or --no-trace to test only the expectations."
 }
 
 func (s *Summary) verdict() string {

@@ -26,20 +26,35 @@ func (g Group) Title() string {
 	return strings.Join(names, " = ")
 }
 
+// tellers names, for a figure that mostly follows from another, that other.
+var tellers = map[string]string{"availability": "downtimeSeconds", "churn.created": "churn.excess", "churn.deleted": "churn.excess"}
+
+// implied reports whether a figure varies along with another, which gives each variant the same verdict.
+func (s *Summary) implied(name string) bool {
+	teller := tellers[name]
+	return teller != "" && !s.constant(name) && !s.constant(teller) && s.all(func(v *VariantSummary) bool {
+		own := v.Figures[name].Difference
+		return own == nil || own.Verdict == v.Figures[teller].Difference.Verdict
+	})
+}
+
+func (s *Summary) constant(name string) bool {
+	first := s.Variants[0].Figures[name].Min
+	return s.all(func(v *VariantSummary) bool { return v.Figures[name].Min == first && v.Figures[name].Max == first })
+}
+
 // Groups sorts the figures into those that vary and those that have one value in all runs of all variants.
+// It leaves out those that are implied.
 func (s *Summary) Groups() (varying []Group, constant []figure.Figure) {
 	for _, f := range figure.All {
-		first, measured := s.Variants[0].Figures[f.Name]
-		if !measured {
-			continue
-		}
-		if s.all(func(v *VariantSummary) bool {
-			return v.Figures[f.Name].Min == first.Min && v.Figures[f.Name].Max == first.Min
-		}) {
+		_, measured := s.Variants[0].Figures[f.Name]
+		switch twin := slices.IndexFunc(varying, func(g Group) bool { return s.alike(g[0], f) }); {
+		case !measured || s.implied(f.Name):
+		case s.constant(f.Name):
 			constant = append(constant, f)
-		} else if twin := slices.IndexFunc(varying, func(g Group) bool { return s.alike(g[0], f) }); twin >= 0 {
+		case twin >= 0:
 			varying[twin] = append(varying[twin], f)
-		} else {
+		default:
 			varying = append(varying, Group{f})
 		}
 	}
@@ -79,7 +94,9 @@ func (s *Summary) Document() *document.Document {
 		d.Add(document.Heading{Level: 2, Text: group.Title()}, s.table(group[0]))
 	}
 	if table := s.expectations(); len(table.Rows) > 0 {
-		d.Add(document.Heading{Level: 2, Text: "Expectations"}, table)
+		d.Add(document.Heading{Level: 2, Text: "Expectations that some runs break"}, table)
+	} else if len(s.Variants[0].Expectations) > 0 {
+		d.Add(document.Text(document.Good, "Every expectation holds in every run."))
 	}
 	s.addNotes(d, varying, constant)
 	s.addCommand(d, varying)
@@ -91,10 +108,9 @@ func (s *Summary) gainsAndPrices(varying []Group) *document.Table {
 	for _, v := range s.Variants[1:] {
 		found := map[string][]string{}
 		for _, group := range varying {
-			if f := group[0]; !implied(f.Name, &v) {
-				difference := v.Figures[f.Name].Difference
-				found[difference.Verdict] = append(found[difference.Verdict], f.Label+" "+difference.amount(f))
-			}
+			f := group[0]
+			difference := v.Figures[f.Name].Difference
+			found[difference.Verdict] = append(found[difference.Verdict], f.Label+" "+difference.amount(f))
 		}
 		for row := range max(len(found[Better]), len(found[Worse]), 1) {
 			name := document.Cell{}
@@ -105,12 +121,6 @@ func (s *Summary) gainsAndPrices(varying []Group) *document.Table {
 		}
 	}
 	return table
-}
-
-// implied reports whether another figure already tells of a figure's change.
-func implied(name string, v *VariantSummary) bool {
-	teller := map[string]string{"availability": "downtimeSeconds", "churn.created": "churn.excess", "churn.deleted": "churn.excess"}[name]
-	return teller != "" && v.Figures[teller].Difference.Verdict == v.Figures[name].Difference.Verdict
 }
 
 func nth(texts []string, row int, tone document.Tone) document.Cell {
@@ -134,7 +144,8 @@ func (d *Difference) amount(f figure.Figure) string {
 	return sign + words.Figure(f.Unit, math.Abs(float64(d.Mean)))
 }
 
-func (d *Difference) cell(f figure.Figure) document.Cell {
+// Cell gives the verdict and its amount. It may be called on the baseline's nil.
+func (d *Difference) Cell(f figure.Figure) document.Cell {
 	switch {
 	case d == nil:
 		return document.Cell{Text: "baseline", Tone: document.Faint}
@@ -177,7 +188,7 @@ func (s *Summary) table(f figure.Figure) *document.Table {
 		}
 		table.TextRow(v.Name, often, show(st.Mean), interval, show(far), show(st.Worst), strconv.FormatUint(st.WorstSeed, 10))
 		if row := &table.Rows[len(table.Rows)-1]; len(s.Variants) > 1 {
-			*row = append(*row, st.Difference.cell(f))
+			*row = append(*row, st.Difference.Cell(f))
 		}
 	}
 	return table
@@ -185,18 +196,13 @@ func (s *Summary) table(f figure.Figure) *document.Table {
 
 func (s *Summary) expectations() *document.Table {
 	table := &document.Table{Columns: []document.Column{
-		{Title: "variant", Key: true}, {Title: "expect"}, {Title: "held in", Numeric: true}, {Title: "broken by seed", Numeric: true},
+		{Title: "variant", Key: true}, {Title: "expect"}, {Title: "held in", Numeric: true}, {Title: "first seed", Numeric: true},
 	}}
 	for _, v := range s.Variants {
 		for _, e := range v.Expectations {
-			score, seed := document.Cell{Text: e.Score(), Tone: document.Good}, document.Cell{}
-			if !e.OK {
-				score.Tone = document.Bad
-			}
 			if e.FirstBreak != nil {
-				seed.Text = strconv.FormatUint(e.FirstBreak.Seed, 10)
+				table.TextRow(v.Name, e.Expect, e.Score(), strconv.FormatUint(e.FirstBreak.Seed, 10))
 			}
-			table.Row(document.Cell{Text: v.Name}, document.Cell{Text: e.Expect}, score, seed)
 		}
 	}
 	return table
@@ -218,6 +224,9 @@ func (s *Summary) addNotes(d *document.Document, varying []Group, constant []fig
 		} else {
 			fixed = append(fixed, f.Name+" "+words.Figure(f.Unit, float64(value)))
 		}
+	}
+	if left := slices.DeleteFunc(figure.Names(), func(name string) bool { return !s.implied(name) }); len(left) > 0 {
+		d.Add(document.Note("Moving with the figures above, and given by -o json and -o csv: " + strings.Join(left, ", ") + "."))
 	}
 	if len(fixed) > 0 {
 		d.Add(document.Note("The same in every run: " + strings.Join(fixed, ", ") + "."))

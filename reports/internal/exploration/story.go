@@ -47,7 +47,15 @@ func tell(run *outcome.Run) []Line {
 			told = append(told, event)
 		}
 	}
-	return linesOf(run, abridge(withoutIdleReads(told)))
+	return linesOf(run, abridge(withoutIdleReads(withoutAsides(told))))
+}
+
+// withoutAsides drops updates that change no count, and reports of health where no eviction waits for them.
+func withoutAsides(events []*trace.Event) []*trace.Event {
+	evicts := slices.ContainsFunc(events, func(e *trace.Event) bool { return e.Reason == trace.Evicted })
+	return slices.DeleteFunc(events, func(e *trace.Event) bool {
+		return e.Reason == trace.CopyUpdated && e.From == e.To || e.Reason == trace.HealthGathered && !evicts
+	})
 }
 
 func span(run *outcome.Run, broken outcome.Expectation) (from, to time.Duration) {
@@ -116,7 +124,7 @@ func linesOf(run *outcome.Run, events []*trace.Event) []Line {
 		switch event.Reason {
 		case trace.Delayed:
 			line.Text = heldUp(event) + " is held up for " + words.Exact(time.Duration(event.To)*time.Millisecond)
-		case trace.StaleRead:
+		case trace.StaleRead, trace.ObjectApplied, trace.ObjectDeleted:
 			line.Text = words.Event(run.Trace, event)
 		default:
 			line.Text = words.Sentence(run.Trace, event, names)

@@ -1,4 +1,5 @@
 // Package svgchart draws a run as one SVG picture: a lane for each troubled cluster, and a panel for each workload.
+// It draws a comparison too.
 package svgchart
 
 import (
@@ -72,6 +73,10 @@ func Write(out io.Writer, run *outcome.Run) error {
 	for _, workload := range run.Featured() {
 		bands = append(bands, panelBand(run, workload, names[workload], shades))
 	}
+	return writeBands(out, bands)
+}
+
+func writeBands(out io.Writer, bands []band) error {
 	height := 2 * margin
 	for _, b := range bands {
 		height += b.height
