@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports/internal/document"
@@ -39,7 +40,7 @@ func Draw(run *outcome.Run, workloads []int, names []string, width int) (drawing
 	for _, r := range slices.Concat(p.steps(width-labelWidth-1), []row{p.ruler()}, rows) {
 		drawing = append(drawing, r.line(labelWidth, remarkWidth))
 	}
-	return append(drawing, legend(rows, remarkWidth > 0, width)...)
+	return append(drawing, p.legend(rows, remarkWidth > 0, width)...)
 }
 
 func (p painter) rows(workloads []int, names []string) []row {
@@ -139,7 +140,7 @@ func cut(text string, width int) string {
 }
 
 // legend explains the marks that the rows use.
-func legend(rows []row, remarks bool, width int) document.Drawing {
+func (p painter) legend(rows []row, remarks bool, width int) document.Drawing {
 	var entries []document.Line
 	for _, entry := range []struct {
 		mark
@@ -158,6 +159,10 @@ func legend(rows []row, remarks bool, width int) document.Drawing {
 	}
 	if remarks && slices.ContainsFunc(rows, func(r row) bool { return r.label.Tone == document.Normal && strings.Contains(r.remark, "→") }) {
 		entries = append(entries, document.Line{{Text: "→ replicas deployed", Tone: document.Faint}})
+	}
+	// Where columns are long, brief trouble fills more of the picture than of the time.
+	if column := p.end / time.Duration(p.columns); column >= 5*time.Minute {
+		entries = append(entries, document.Line{{Text: "a column is " + words.Duration(column) + "; less still gets one", Tone: document.Faint}})
 	}
 	if len(entries) == 0 {
 		return nil

@@ -2,6 +2,7 @@ package story
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -14,15 +15,22 @@ import (
 
 // draftSteps splits each step around the workload or cluster that it names, so that twenty failures at once are one line.
 func (t *Teller) draftSteps() {
-	subjects := map[string]bool{}
+	subjects, untold := map[string]bool{}, map[string]bool{}
 	for _, name := range t.names {
-		subjects[name] = true
+		subjects[name], untold[path.Base(name)] = true, true
+	}
+	for _, workload := range t.workloads {
+		delete(untold, path.Base(t.names[workload]))
 	}
 	for i := range t.run.Clusters {
 		subjects[t.run.Clusters[i].Name] = true
 	}
 	for _, step := range t.run.Steps {
 		d := draft{at: step.At, order: ofStep, before: step.Text, subjects: []string{""}, tone: document.Strong, weight: essential}
+		// A step that names some other workload is the first to make room.
+		if slices.ContainsFunc(strings.Fields(step.Text), func(word string) bool { return untold[path.Base(word)] }) {
+			d.weight = aside
+		}
 		start := 0
 		for word := range strings.SplitSeq(step.Text, " ") {
 			if subjects[word] {

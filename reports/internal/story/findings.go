@@ -48,7 +48,7 @@ func (t *Teller) Findings(workload int) []Finding {
 		findings = t.ofSpells(workload, "degraded", document.Caution, degraded)
 	} else if last := degraded[len(degraded)-1]; last.Open && !stretches[len(stretches)-1].Down() {
 		end := stretches[len(stretches)-1]
-		findings = append(findings, exactly(fmt.Sprintf("is still degraded at the end, with %d of %d pods", end.Serving, end.Wanted), t.obstacle(workload, last)))
+		findings = append(findings, exactly(fmt.Sprintf("is still degraded at the end, with %d of %d pods", end.Serving, end.Wanted), t.obstacle(workload, last).text))
 	}
 	if excess := figures.Churn.Excess; excess > 0 {
 		finding := exactly("had excess churn of "+words.Count(excess, "replica"), "")
@@ -110,8 +110,16 @@ func (t *Teller) ofSpells(workload int, state string, tone document.Tone, spells
 		if spell.Fewest > 0 {
 			what += fmt.Sprintf(", with as few as %d of %d pods", spell.Fewest, spell.Wanted)
 		}
-		clauses := []string{t.onset(workload, spell), t.noticed(workload, spell), t.obstacle(workload, spell), t.ending(workload, spell)}
-		pattern := fmt.Sprint(state, spell.Open, spell.Fewest, spell.Wanted, lead != "", strings.ReplaceAll(clauses[0], t.names[workload], ""), clauses[2], t.clustersIn(clauses[3]))
+		onset := t.onset(workload, spell)
+		course, since := t.course(workload, spell)
+		ending := t.ending(workload, spell, since)
+		clauses := []string{onset}
+		for _, link := range course {
+			clauses = append(clauses, link.text)
+		}
+		clauses = append(clauses, ending)
+		pattern := fmt.Sprint(state, spell.Open, spell.Fewest, spell.Wanted, lead != "",
+			strings.ReplaceAll(onset, t.names[workload], ""), t.obstacle(workload, spell).text, t.clustersIn(ending))
 		why := strings.Join(slices.DeleteFunc(clauses, func(c string) bool { return c == "" }), "; ")
 		findings = append(findings, Finding{What: what, Why: why, Tone: tone, Extent: words.Duration(spell.Length()), pattern: pattern, size: spell.Length().Seconds()})
 	}

@@ -61,6 +61,14 @@ func TestFailoverIsToldFromSeriesAlone(t *testing.T) {
 	assert.Equal(t, "was down for 46.3s from 20s: member1 failed; Karmada noticed after 41.1s; new pods in member2 took 5s to start", finding(run))
 }
 
+func TestWaitForEvictionIsAccountedFor(t *testing.T) {
+	run := stuck(event(61.2, trace.EvictionQueued, ""))
+	run.Workloads[0] = tracetest.Moved("web", 0, 1, 91.1)
+	assert.Contains(t, finding(run), "noticed after 41.1s; it waited 30s in the eviction queue; new pods in member2 took 5s to start")
+	run.Events = nil
+	assert.Contains(t, finding(run), "noticed after 41.1s; it was evicted 30s later; new pods")
+}
+
 func TestShorteningDropsTheLeastImportantFirst(t *testing.T) {
 	whole := timeline(tracetest.Failover(), 40)
 	assert.Equal(t, slices.Delete(slices.Clone(whole), 3, 4), timeline(tracetest.Failover(), len(whole)-1))

@@ -32,7 +32,8 @@ const (
 type weight uint8
 
 const (
-	detail weight = iota
+	aside weight = iota
+	detail
 	normal
 	essential
 )
@@ -136,15 +137,21 @@ func foldRepeats(drafts []draft) (folded []draft) {
 	return folded
 }
 
-// foldSubjects tells once what happened to several subjects together, unless that would put a subject's beats out of order.
+// foldSubjects tells once what happened to several subjects together,
+// unless a step came between or that would put a subject's beats out of order.
 func foldSubjects(drafts []draft) (folded []draft) {
 	latestOfText, latestOfSubject := map[[2]string]int{}, map[string]int{}
+	var lastStep time.Duration
 	for _, d := range drafts {
+		if d.order == ofStep {
+			lastStep = d.at
+		}
 		text, subject := [2]string{d.before, d.after}, d.subjects[0]
 		i, told := latestOfText[text]
 		previous, known := latestOfSubject[subject]
-		if told && d.at-folded[i].at <= inOneGo && (!known || previous < i) {
+		if told && d.at-folded[i].at <= inOneGo && lastStep-folded[i].at < together && (!known || previous < i) {
 			folded[i].subjects = append(folded[i].subjects, subject)
+			folded[i].weight = max(folded[i].weight, d.weight)
 			folded[i].repeats, folded[i].until = max(folded[i].repeats, d.repeats), max(folded[i].until, d.until, d.at)
 		} else {
 			i, folded = len(folded), append(folded, d)
@@ -157,7 +164,7 @@ func foldSubjects(drafts []draft) (folded []draft) {
 // shorten drops the lightest beats, and of equally heavy ones the latest.
 func shorten(drafts []draft, most int) []draft {
 	drafts = slices.Clone(drafts)
-	for lightest := detail; lightest <= essential && len(drafts) > most; lightest++ {
+	for lightest := aside; lightest <= essential && len(drafts) > most; lightest++ {
 		over := len(drafts) - most
 		slices.Reverse(drafts)
 		drafts = slices.DeleteFunc(drafts, func(d draft) bool {

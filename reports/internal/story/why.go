@@ -1,6 +1,7 @@
 package story
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -16,7 +17,7 @@ import (
 func (t *Teller) onset(workload int, spell figure.Spell) string {
 	w := &t.run.Workloads[workload]
 	if spell.From == 0 {
-		return ""
+		return t.unmetAtStart(w)
 	}
 	var failed, emptied, shrunk, other []string
 	var cause trace.EventID
@@ -63,6 +64,17 @@ func (t *Teller) onset(workload int, spell figure.Spell) string {
 	return "more replicas were asked for"
 }
 
+// unmetAtStart says what the series show of a workload that was short of pods before the timeline began.
+func (t *Teller) unmetAtStart(w *trace.Workload) string {
+	switch pending := series.At(series.Pods(w.Pending), 0); {
+	case len(series.At(series.Listed(w.Scheduled), 0)) == 0:
+		return "it began in no cluster, as no policy claimed it or none could place it"
+	case len(pending) > 0:
+		return "it began with pods Pending in " + words.Placement(pending, t.run.Clusters)
+	}
+	return ""
+}
+
 func purgesDirectly(event *trace.Event) bool {
 	return event.Reason == trace.Evicted && event.Detail == "Directly"
 }
@@ -84,17 +96,43 @@ func (t *Teller) noticedAt(workload int, spell figure.Spell) (at time.Duration, 
 	return at, noticed
 }
 
-func (t *Teller) noticed(workload int, spell figure.Spell) string {
+// clause is one link in the account of a spell.
+type clause struct {
+	at   time.Duration
+	text string
+}
+
+// course tells, in order, what a spell's time went on before new pods were sent. It returns when the last of that ended.
+func (t *Teller) course(workload int, spell figure.Spell) (clauses []clause, since time.Duration) {
+	since = spell.From
 	if at, noticed := t.noticedAt(workload, spell); noticed {
-		return "Karmada noticed after " + words.Duration(at-spell.From)
+		clauses, since = append(clauses, clause{at, "Karmada noticed after " + words.Duration(at-spell.From)}), at
 	}
-	return ""
+	if obstacle := t.obstacle(workload, spell); obstacle.text != "" {
+		clauses = append(clauses, obstacle)
+	}
+	evicted := since
+	for at, change := range series.Differences(series.Listed(t.run.Workloads[workload].Evicting)) {
+		if change.Before == trace.None && at > evicted && at < spell.To && (evicted == since || t.servingAt(workload, at).Total() > 0) {
+			evicted = at
+		}
+	}
+	if wait := evicted - since; wait > together {
+		text := "it was evicted " + words.Duration(wait) + " later"
+		if t.happened(workload, since, since+together, trace.EvictionQueued) {
+			text = "it waited " + words.Duration(wait) + " in the eviction queue"
+		}
+		clauses = append(clauses, clause{evicted, text})
+	}
+	slices.SortStableFunc(clauses, func(a, b clause) int { return cmp.Compare(a.at, b.at) })
+	return clauses, evicted
 }
 
 // obstacle gives the most telling reason for which a spell did not end sooner.
-func (t *Teller) obstacle(workload int, spell figure.Spell) string {
-	from := spell.From
-	if from == 0 {
+func (t *Teller) obstacle(workload int, spell figure.Spell) clause {
+	// A change that was held up just before the spell can be its cause.
+	from := spell.From - inOneGo
+	if spell.From == 0 {
 		from = -1 << 62
 	}
 	var best *trace.Event
@@ -103,7 +141,7 @@ func (t *Teller) obstacle(workload int, spell figure.Spell) string {
 		dead := event.Cluster != trace.None && series.ValueAt(t.run.Clusters[event.Cluster].State, event.At) == trace.Failed
 		rank := slices.Index(obstacles, event.Reason)
 		switch {
-		case !t.obstructs(event):
+		case !t.obstructs(event), event.At < spell.From && spell.From > 0 && event.Reason != trace.DispatchHeld:
 		case event.Workload == trace.None && (!dead || !slices.Contains(clusters, event.Cluster)):
 		case event.Reason == trace.DispatchHeld && dead:
 		case !spell.Open && rank > slices.Index(obstacles, trace.DispatchHeld):
@@ -113,13 +151,13 @@ func (t *Teller) obstacle(workload int, spell figure.Spell) string {
 		}
 	}
 	if best == nil {
-		return ""
+		return clause{}
 	}
-	return words.Event(t.run.Trace, best)
+	return clause{best.At, words.Event(t.run.Trace, best)}
 }
 
 // ending says how a spell ended, and how its time divides between Karmada and the pods' start.
-func (t *Teller) ending(workload int, spell figure.Spell) string {
+func (t *Teller) ending(workload int, spell figure.Spell, since time.Duration) string {
 	w := &t.run.Workloads[workload]
 	if spell.Open {
 		return t.inaction(w, spell)
@@ -140,10 +178,6 @@ func (t *Teller) ending(workload int, spell figure.Spell) string {
 		if point.At > 0 && point.At >= spell.From-together && point.At <= spell.To {
 			sent = point.At
 		}
-	}
-	since, noticed := t.noticedAt(workload, spell)
-	if !noticed || since > sent {
-		since = spell.From
 	}
 	switch starting := words.Duration(spell.To - sent); {
 	case sent != trace.None && sent-since > together:

@@ -71,7 +71,7 @@ func (t *Teller) draftPlacements(workload int) {
 		if point.At == 0 || evicted || !slices.ContainsFunc(changes, func(d series.Difference) bool { return t.run.Shows(d.Cluster) }) {
 			continue
 		}
-		d := t.about(workload, point.At, "scheduled to "+words.Placement(point.Counts, t.run.Clusters))
+		d := t.about(workload, point.At, t.placementWords(point))
 		d.weight = detail
 		if slices.ContainsFunc(changes, func(d series.Difference) bool { return d.Before == trace.None || d.After == trace.None }) {
 			d.weight = essential
@@ -80,6 +80,19 @@ func (t *Teller) draftPlacements(workload int) {
 		}
 		t.drafts = append(t.drafts, d)
 	}
+}
+
+// placementWords gives the whole of a small placement, and of a large one what has changed.
+func (t *Teller) placementWords(point series.Snapshot) string {
+	const small = 4
+	if len(point.Counts) <= small {
+		return "scheduled to " + words.Placement(point.Counts, t.run.Clusters)
+	}
+	var changes []string
+	for _, change := range point.Changes() {
+		changes = append(changes, fmt.Sprintf("%s (%d → %d)", t.run.Clusters[change.Cluster].Name, max(change.Before, 0), max(change.After, 0)))
+	}
+	return "rescheduled in " + words.List(changes, small)
 }
 
 // draftCopies tells what members did that the binding does not imply: detours, and what came late.

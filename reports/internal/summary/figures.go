@@ -66,7 +66,8 @@ func worthShowing(run *outcome.Run, f figure.Figure) bool {
 	case "recoverySeconds":
 		return slices.ContainsFunc(run.Figures.Workloads, func(s figure.Set) bool { return s.RecoverySeconds != s.DegradedSeconds })
 	case "strandedSeconds":
-		return totals.StrandedSeconds > 0
+		// Every move leaves the old pods serving for an instant.
+		return slices.ContainsFunc(run.Figures.Workloads, func(s figure.Set) bool { return s.StrandedSeconds >= 1 })
 	case "apartSeconds":
 		return len(run.Groups) > 0
 	case "availability":

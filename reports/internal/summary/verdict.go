@@ -2,6 +2,7 @@ package summary
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/karmasim/karmasim/reports/internal/document"
 	"github.com/karmasim/karmasim/reports/internal/figure"
@@ -53,10 +54,12 @@ func victimsOf(run *outcome.Run, names []string, value func(*figure.Set) float64
 }
 
 func (v victims) subject() string {
-	switch v.count {
-	case 1:
+	switch {
+	case v.count == 1:
 		return v.worst
-	case v.of:
+	case v.of == 2:
+		return "both workloads"
+	case v.count == v.of:
 		return fmt.Sprintf("all %d workloads", v.count)
 	}
 	return fmt.Sprintf("%d of %d workloads", v.count, v.of)
@@ -87,6 +90,9 @@ func harm(run *outcome.Run, names []string) (spans []document.Span) {
 		add(document.Good, "No downtime, and no excess churn.")
 	default:
 		add(document.Good, "No downtime, and no replica moved.")
+	}
+	if down.count > 0 && run.Duration >= 24*time.Hour {
+		add(document.Strong, "Availability: "+words.Percent(totals.Availability)+".")
 	}
 	unrecovered := victimsOf(run, names, func(s *figure.Set) float64 {
 		if figure.Never(s.RecoverySeconds) {
