@@ -188,3 +188,48 @@ func TestOnlyArgoTriesAgainAfterAnOutage(t *testing.T) {
 		assert.Contains(t, run.codes(), "apply-failed", tool)
 	}
 }
+
+func TestArgoWaitsForEachKindOfWorkload(t *testing.T) {
+	const everything = `{apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: all},
+  spec: {resourceSelectors: [{apiVersion: %s, kind: %s}], placement: {}}}`
+	const rollouts = "kinds: [{apiVersion: argoproj.io/v1alpha1, kind: Rollout}]"
+	for _, c := range []struct{ apiVersion, kind, workload string }{
+		{"apps/v1", "StatefulSet", stagedWorkload("StatefulSet", "web", 1)},
+		{"apps/v1", "ReplicaSet", stagedWorkload("ReplicaSet", "web", 2)},
+		{"apps/v1", "DaemonSet", stagedWorkload("DaemonSet", "web", -1)},
+		{"argoproj.io/v1alpha1", "Rollout", strings.Replace(stagedWorkload("Rollout", "web", 2), "apps/v1", "argoproj.io/v1alpha1", 1)},
+		{"v1", "Pod", `{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: "app:1"}]}}`},
+	} {
+		run := stage{rollouts + "\nduration: 1m", []string{fmt.Sprintf(everything, c.apiVersion, c.kind)}, []string{
+			stagedApply("0s", "tool: argocd", c.workload, settingsMap(inWave("next", 1))),
+		}}.play(t)
+
+		applied := run.all(trace.ObjectApplied)
+		if assert.Len(t, applied, 2, c.kind) {
+			assert.InDelta(t, 5.4, applied[1].At.Seconds(), 0.4, c.kind)
+		}
+	}
+}
+
+func TestSelfHealFightsAnAutoscaler(t *testing.T) {
+	fight := func(options string) staged {
+		return balanced("duration: 10m", 5, stagedApply("0s", "tool: argocd, selfHeal: true"+options, stagedWeb(10)), loadOf("1s", "cpu: 1")).play(t)
+	}
+	run := fight("")
+	assert.GreaterOrEqual(t, len(run.all(trace.DriftReverted)), 6)
+	assert.GreaterOrEqual(t, len(run.all(trace.Autoscaled)), 7)
+	assert.Equal(t, []int32{10, 20}, fight(", ignoreReplicas: true").counts())
+}
+
+func TestAHandEditOfAPolicySurvivesOnlyAHelmUpgrade(t *testing.T) {
+	const running = "suspension: {dispatching: false},"
+	for tool, want := range map[string][2]int32{"helm": {2, 2}, "kubectl": {1, 3}} {
+		run := stage{"", []string{stagedWeb(4), stagedPolicy("web", 1, 1, running)}, []string{
+			"{at: 1s, patch: {object: PropagationPolicy/web, merge: {spec: {suspension: {dispatching: true}}}}}",
+			stagedApply("10s", "tool: "+tool, stagedPolicy("web", 1, 3, running)),
+		}}.play(t)
+
+		assert.NotEmpty(t, run.all(trace.Scheduled), tool)
+		assert.Equal(t, want, run.deployedAt(time.Hour), tool)
+	}
+}

@@ -1,6 +1,6 @@
 name: blind-autoscaler
 description: The cluster with 9 of 10 pods dies under a FederatedHPA. What does the autoscaler make of the one pod that it still sees?
-duration: 15m
+duration: 20m
 
 clusters:
   - {name: member1}
@@ -38,7 +38,7 @@ manifests:
     spec:
       scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
       minReplicas: 2
-      maxReplicas: 60
+      maxReplicas: 200
       metrics:
         - type: Resource
           resource: {name: cpu, target: {type: Utilization, averageUtilization: 50}}
@@ -56,6 +56,6 @@ variants:
 seeds: 50
 
 expect:
-  # It takes the unseen pods to be as busy as that one, and goes to its maximum. Ten would have been enough.
-  - {workload: web, at: 3m, replicas: 60}
+  # It takes the unseen pods to be as busy as that one, and scales until member2's tenth carries the load.
+  - {workload: web, at: 3m, replicas: 100}
   - {workload: web, at: end, replicas: 10}
