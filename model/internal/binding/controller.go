@@ -89,10 +89,13 @@ func (c *controller) orphans(b *object.Binding) (orphans []object.ID) {
 		b.EachWantedCluster(func(cluster object.ID) { c.wanted[cluster] = true })
 	}
 	for _, at := range c.CopyNames.Of(b.ID) {
-		if !c.wanted[at.Cluster] {
-			if work := c.Manager.Works.Get(at.Copy); work != nil && work.Binding == b.Incarnation {
-				orphans = append(orphans, at.Copy)
-			}
+		if c.wanted[at.Cluster] {
+			continue
+		}
+		if work := c.Manager.Works.Get(at.Copy); work != nil && work.Binding == b.Incarnation {
+			orphans = append(orphans, at.Copy)
+		} else if live := c.Works.Get(at.Copy); work == nil && live != nil && !live.Terminating {
+			c.warnOfLostWrite(at.Copy)
 		}
 	}
 	return orphans
@@ -160,6 +163,9 @@ func (c *controller) writeWork(pass *machinery.Pass, b *object.Binding, id objec
 			return errWorkTerminating
 		}
 		if old.Manifest == *manifest && old.Binding == b.Incarnation && old.Suspended == suspended && old.Preserve == b.Preserve {
+			if live := c.Works.Get(id); live != nil && live.Manifest != *manifest {
+				c.warnOfLostWrite(id)
+			}
 			return nil
 		}
 		work, event.Reason, event.From = *old, trace.WorkUpdated, old.Replicas
@@ -177,6 +183,14 @@ func (c *controller) writeWork(pass *machinery.Pass, b *object.Binding, id objec
 		return errClusterGone
 	}
 	return c.Works.Create(work.Clone(), event)
+}
+
+// warnOfLostWrite changes nothing that the controller does. Works do not wake it, so a pass that
+// trusts a cache which lacks the write of the pass before leaves the Work wrong until the binding changes again.
+func (c *controller) warnOfLostWrite(id object.ID) {
+	c.Aside(c.CopyNames.Event(trace.WorkHeld, id, "the controller's cache did not show its own last write yet, so it saw nothing to correct"))
+	c.Recorder.Warn("stale-work-cache", "in this run the binding controller missed a correction of "+c.CopyNames.Name(id)+
+		", as its cache lagged behind its own write; that rare race is Karmada's own, and any later change of the binding mends it")
 }
 
 func isSuspended(s *api.Suspension, cluster string) bool {

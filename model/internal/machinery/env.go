@@ -32,6 +32,9 @@ type Env struct {
 	// EveryPoll keeps idle polls running.
 	EveryPoll bool
 
+	// Answer is how long the answer to a request takes to come back.
+	Answer Latency
+
 	// Tracing records events. Those before time zero are kept only for the workloads that Explains picks.
 	Tracing  bool
 	Explains func(workload int32) bool

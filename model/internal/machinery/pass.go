@@ -29,11 +29,11 @@ type Pass struct {
 	object   string
 	workload int32
 
-	fiber             *fiber
-	timer             sim.Timer
-	lastStale         string
-	blocked           bool
-	aborted, finished bool
+	fiber              *fiber
+	timer              sim.Timer
+	lastStale          string
+	blocked, requested bool
+	aborted, finished  bool
 }
 
 func (p *Process) newPass(component string, stream sim.Stream) *Pass {
@@ -156,6 +156,7 @@ func (p *Pass) Call(client *Client, latency *Latency) error {
 	}
 	delay := client.reserve(env.Now())
 	if client.Link == nil || client.Link.state == Up {
+		p.requested = true
 		delay += p.Draw(p.process.overhead) + p.Draw(latency) + p.extraDelay(trace.RequestDelay)
 	}
 	p.Sleep(delay)

@@ -208,6 +208,10 @@ func (w *Worker) reconcile(p *Pass) {
 	if !p.aborted {
 		p.result = w.config.Reconcile(p, p.key)
 	}
+	// The answer to a write travels as its watch event does, so the next pass mostly, but not always, sees what this one wrote.
+	if p.requested {
+		p.Sleep(p.Draw(w.process.overhead) + p.Draw(&w.process.env.Answer))
+	}
 }
 
 // passBlocked ends the skipping of polls once all workers are taken, since a poll would now have to wait its turn.

@@ -57,11 +57,25 @@ func (v *visit) report() {
 	if x := v.extra; x != nil && x.job.outcome != "" {
 		status.Finished, status.Crashed = true, x.job.outcome == jobFailed
 	}
+	v.stagger(&status)
 	if status != v.copy.Status {
 		v.copy = v.copy.Clone()
 		v.copy.Status = status
 		// The copy was read at this very moment, so the write cannot conflict.
 		_ = v.Copies.Update(v.copy, trace.Event{})
+	}
+}
+
+// stagger reports the first pod of a cohort ahead of the rest. Real pods never change at the
+// very same moment, and each further report costs Karmada requests and restarts its timers.
+func (v *visit) stagger(status *object.CopyStatus) {
+	last := &v.copy.Status
+	change := status.Ready - last.Ready
+	first := !v.staggered && !v.Settling && (change > 1 || change < -1) && status.Replicas == last.Replicas
+	if v.staggered = first; first {
+		status.Ready = last.Ready + min(max(change, -1), 1)
+		status.Available = min(status.Ready, max(status.Available, last.Available))
+		v.prompt()
 	}
 }
 

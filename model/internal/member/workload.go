@@ -25,7 +25,7 @@ type workload struct {
 	draws uint32
 	alarm int32
 
-	passDue, prompted bool
+	passDue, prompted, staggered bool
 	// known and queued say that it is on the cluster's lists of copies and of those waiting.
 	known, queued bool
 }
