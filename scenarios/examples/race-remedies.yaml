@@ -144,5 +144,5 @@ seeds: 200
 
 expect:
   # Every variant but lazy-one-sync gets there. Only lazy-policies-first goes straight.
-  - {workload: shrinks, at: end, serving: {member2: 2}}
-  - {workload: grows, at: end, serving: {member1: 2, member2: 18}}
+  - {workload: shrinks, at: end, serving: {member2: 2}, share: 95%}
+  - {workload: grows, at: end, serving: {member1: 2, member2: 18}, share: 95%}

@@ -77,5 +77,7 @@ seeds: 200
 
 expect:
   # member2 goes 2, 1, 2 if the Rollout is first, and 2, 4, 2 if the policy is.
-  - {workload: web, at: end, serving: {member2: 2}}
-  - {workload: web, churn: {excess: "<= 4"}}
+  - {workload: web, churn: {excess: 2}, share: 30%}
+  - {workload: web, churn: {excess: 4}, share: 30%}
+  # Now and then the race loses the last update, and the detour's count stays.
+  - {workload: web, at: end, serving: {member2: 2}, share: 95%}

@@ -79,7 +79,7 @@ func (c *cron) armRule(id object.ID, spec *api.CronFederatedHPA, index int) {
 }
 
 func (c *cron) fire(pass *machinery.Pass, spec *api.CronFederatedHPA, rule *api.CronRule) {
-	why := "rule " + rule.Name + " of " + spec.Ref.String()
+	why := "rule " + rule.Name + " of " + spec.String()
 	err := pass.QuickRetry(func() error {
 		if spec.Target.Kind == "FederatedHPA" {
 			return c.moveBounds(pass, spec.Target, rule)

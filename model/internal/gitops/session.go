@@ -46,7 +46,7 @@ func (s *session) write(pass *machinery.Pass, o api.Object) bool {
 	if err == nil {
 		cause := p.Cause
 		if s.healing && p.Tracing && p.Differs(merged) {
-			p.Note(s.event(trace.DriftReverted, o, o.Metadata().Ref.String()))
+			p.Note(s.event(trace.DriftReverted, o, o.Metadata().String()))
 		}
 		s.warnOfDroppedCount(o, merged)
 		err = p.Put(merged)
@@ -59,12 +59,12 @@ func (s *session) write(pass *machinery.Pass, o api.Object) bool {
 }
 
 // patch applies an object that has just been read, and sends nothing if nothing differs.
-func (s *session) patch(pass *machinery.Pass, o api.Object) bool {
+func (s *session) patch(pass *machinery.Pass, o api.Object) {
 	if s.differs(o) {
-		return s.write(pass, o)
+		s.write(pass, o)
+	} else {
+		s.applied[o.Metadata().Ref] = o
 	}
-	s.applied[o.Metadata().Ref] = o
-	return true
 }
 
 func (s *session) differs(o api.Object) bool {
@@ -72,12 +72,14 @@ func (s *session) differs(o api.Object) bool {
 	return err != nil || s.plane.Differs(merged)
 }
 
-func (s *session) remove(pass *machinery.Pass, o api.Object) bool {
+func (s *session) remove(pass *machinery.Pass, o api.Object) {
 	err := pass.Request(s.plane.WriteLatency(o))
 	if err == nil {
 		err = s.plane.Remove(o.Metadata().Ref)
 	}
-	return errors.Is(err, machinery.ErrNotFound) || s.check(pass, o, "deleted", err)
+	if !errors.Is(err, machinery.ErrNotFound) {
+		s.check(pass, o, "deleted", err)
+	}
 }
 
 func (s *session) check(pass *machinery.Pass, o api.Object, verb string, err error) bool {
