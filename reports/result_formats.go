@@ -9,6 +9,7 @@ import (
 	"github.com/karmasim/karmasim/reports/internal/resultfile"
 	"github.com/karmasim/karmasim/reports/internal/summary"
 	"github.com/karmasim/karmasim/reports/internal/svgchart"
+	"github.com/karmasim/karmasim/reports/internal/webpage"
 )
 
 var resultRenderings = renderings[*Result]{
@@ -17,6 +18,7 @@ var resultRenderings = renderings[*Result]{
 	{CSV, func(r *Result, out io.Writer, view View) error { return longcsv.Write(out, &r.run, view.Events) }},
 	fromDocument(Markdown, (*Result).document),
 	{SVG, func(r *Result, out io.Writer, _ View) error { return svgchart.Write(out, &r.run) }},
+	{HTML, func(r *Result, out io.Writer, _ View) error { return webpage.WriteRun(out, &r.run) }},
 	{Perfetto, func(r *Result, out io.Writer, _ View) error { return perfetto.Write(out, &r.run) }},
 }
 
