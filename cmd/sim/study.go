@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -97,7 +98,7 @@ func (s *study) batch() scenarios.Batch {
 	return batch
 }
 
-// show takes what the work returned. A shard that is written has succeeded: the verdict is for the merge.
+// show takes what the work returned. A shard leaves the verdict to the merge, so that no engine runs it again for that.
 func (s *study) show(report reports.Study, err error) error {
 	if s.bar != nil {
 		_ = s.bar.Clear()
@@ -106,21 +107,30 @@ func (s *study) show(report reports.Study, err error) error {
 	case err != nil:
 		return err
 	case s.sharded():
-		return s.write(report)
+		if err := cmp.Or(s.write(report), badInput(report)); err != nil {
+			return err
+		}
+		s.cmd.PrintErrf("shard %d/%d is done; `sim merge` gives the report and the verdict\n", s.shard.Index, s.shard.Count)
+		return nil
 	}
 	return showStudy(s.output, report)
 }
 
 func showStudy(out *output, report reports.Study) error {
 	warn(out.cmd, report.Warnings())
-	if err := out.write(report); err != nil {
+	if err := cmp.Or(out.write(report), badInput(report)); err != nil {
 		return err
-	}
-	if checks, ok := report.(*reports.Checks); ok && checks.Err() != nil {
-		return checks.Err()
 	}
 	if !report.OK() {
 		return errBroken
+	}
+	return nil
+}
+
+// badInput is that of the scenarios which a check went on past.
+func badInput(report reports.Study) error {
+	if checks, ok := report.(*reports.Checks); ok {
+		return checks.Err()
 	}
 	return nil
 }

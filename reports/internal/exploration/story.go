@@ -120,11 +120,16 @@ func linesOf(run *outcome.Run, events []*trace.Event) []Line {
 			lines = append(lines, Line{At: lines[len(lines)-1].At, Text: "..."})
 			continue
 		}
+		if event.Reason == trace.EvictionEnded && event.Detail == trace.EndedHealthy {
+			lines = append(lines, staleHealth(run, event)...)
+		}
 		line := Line{At: series.Seconds(event.At), Reason: event.Reason}
 		switch event.Reason {
 		case trace.Delayed:
 			line.Text = heldUp(event) + " is held up for " + words.Exact(time.Duration(event.To)*time.Millisecond)
-		case trace.StaleRead, trace.ObjectApplied, trace.ObjectDeleted:
+		case trace.StaleRead:
+			line.Text = staleRead(event)
+		case trace.ObjectApplied, trace.ObjectDeleted:
 			line.Text = words.Event(run.Trace, event)
 		default:
 			line.Text = words.Sentence(run.Trace, event, names)
@@ -132,6 +137,42 @@ func linesOf(run *outcome.Run, events []*trace.Event) []Line {
 		lines = append(lines, line)
 	}
 	return lines
+}
+
+func staleRead(event *trace.Event) string {
+	kind, object, _ := strings.Cut(event.Detail, " ")
+	if event.From == 0 {
+		return fmt.Sprintf("%s misses %s, which its stale cache of %s does not have yet", event.Component, object, kind)
+	}
+	return fmt.Sprintf("%s reads %s from its stale cache of %s: version %d, while %d is stored", event.Component, object, kind, event.From, event.To)
+}
+
+// staleHealth names the targets whose Healthy is from before they were given more replicas.
+// No cache is behind here: the stale thing is the binding's own status.
+func staleHealth(run *outcome.Run, ended *trace.Event) (lines []Line) {
+	workload := &run.Workloads[ended.Workload]
+	serving := series.At(series.Pods(workload.Serving), ended.At)
+	for _, target := range series.At(series.Listed(workload.Scheduled), ended.At) {
+		if ready, _ := serving.Of(target.Cluster); ready < target.Count && !reportedSinceScheduled(run, ended, target.Cluster) {
+			lines = append(lines, Line{series.Seconds(ended.At), trace.StaleRead, fmt.Sprintf(
+				"%s acts on a stale Healthy for %s, from before the rescheduling; it serves %d of %d",
+				ended.Component, run.Clusters[target.Cluster].Name, ready, target.Count)})
+		}
+	}
+	return lines
+}
+
+func reportedSinceScheduled(run *outcome.Run, ended *trace.Event, cluster int32) bool {
+	for i := len(run.Events) - 1; i >= 0; i-- {
+		switch event := &run.Events[i]; {
+		case event.At > ended.Began || event.Workload != ended.Workload:
+		case event.Reason == trace.Scheduled:
+			return false
+		case event.Reason == trace.HealthGathered && event.Cluster == cluster && event.Detail == "Healthy":
+			return true
+		}
+	}
+	return false
 }
 
 // heldUp says what a Delayed event is about.
