@@ -13,6 +13,8 @@ import (
 	"github.com/karmasim/karmasim/reports"
 )
 
+const manyPieces, ballastBytes = 200, 16 << 20
+
 // Options say where and how fast the work is done. They never change its result.
 type Options struct {
 	// Shard picks a slice of the work. The report is then good only for reports.Merge.
@@ -43,6 +45,11 @@ func Each(ctx context.Context, options Options, count int, do func(piece int) er
 	work := work{do: do, progress: options.Progress, first: first, stride: stride}
 	if first < count {
 		work.total = (count-first-1)/stride + 1
+	}
+	if work.total >= manyPieces {
+		// Small runs keep almost nothing alive, so the collector would start every few dozen of them.
+		// Untouched ballast spaces it out, without changing a setting of the whole process.
+		defer runtime.KeepAlive(make([]byte, ballastBytes))
 	}
 	if workers := min(options.Workers(), work.total); workers == 1 {
 		work.serve(ctx)
