@@ -4,12 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/karmasim/karmasim/model/trace"
+	"github.com/karmasim/karmasim/reports/internal/decision"
 	"github.com/karmasim/karmasim/reports/internal/document"
 )
 
@@ -64,23 +63,7 @@ func (s *Schedule) document(View) (*document.Document, error) {
 			{Label: "before", Text: listShares(b.Before)},
 			{Label: "after", Text: listShares(b.After), Tone: document.Strong},
 		})
-		for _, attempt := range b.Decision.Attempts {
-			switch {
-			case attempt.Affinity != "" && attempt.Failure != "":
-				d.Add(document.Text(document.Bad, fmt.Sprintf("Affinity term %s: %s", attempt.Affinity, attempt.Failure)))
-			case attempt.Affinity != "":
-				d.Add(document.Text(document.Good, fmt.Sprintf("Affinity term %s: Success", attempt.Affinity)))
-			case attempt.Failure != "":
-				d.Add(document.Text(document.Bad, attempt.Failure))
-			}
-			table := &document.Table{Columns: verdictColumns}
-			for _, verdict := range attempt.Clusters {
-				table.Row(verdictCells(&attempt, &verdict)...)
-			}
-			if len(table.Rows) > 0 {
-				d.Add(table)
-			}
-		}
+		decision.AddAttempts(d, b.Decision)
 	}
 	return d, nil
 }
@@ -91,8 +74,8 @@ func (s *Schedule) records(View) (*document.Document, error) {
 	outcomes := &document.Table{Name: "bindings", Columns: []document.Column{
 		binding, {Title: "reason"}, {Title: "affinity"}, {Title: "trigger"}, {Title: "failure"},
 	}}
-	shares := &document.Table{Name: "clusters", Columns: []document.Column{binding, verdictColumns[0], {Title: "replicas", Numeric: true}}}
-	verdicts := &document.Table{Name: "attempts", Columns: append([]document.Column{binding, {Title: "term", Key: true}}, verdictColumns...)}
+	shares := &document.Table{Name: "clusters", Columns: []document.Column{binding, decision.Columns[0], {Title: "replicas", Numeric: true}}}
+	verdicts := &document.Table{Name: "attempts", Columns: append([]document.Column{binding, {Title: "term", Key: true}}, decision.Columns...)}
 	for _, b := range s.Bindings {
 		outcomes.TextRow(b.Binding, b.Reason, b.Affinity, b.Decision.Trigger, b.Failure)
 		for _, share := range b.After {
@@ -100,44 +83,11 @@ func (s *Schedule) records(View) (*document.Document, error) {
 		}
 		for _, attempt := range b.Decision.Attempts {
 			for _, verdict := range attempt.Clusters {
-				verdicts.Row(append([]document.Cell{{Text: b.Binding}, {Text: attempt.Affinity}}, verdictCells(&attempt, &verdict)...)...)
+				verdicts.Row(append([]document.Cell{{Text: b.Binding}, {Text: attempt.Affinity}}, decision.Cells(&attempt, &verdict)...)...)
 			}
 		}
 	}
 	return &document.Document{Blocks: []document.Block{outcomes, shares, verdicts}}, nil
-}
-
-var verdictColumns = []document.Column{
-	{Title: "Cluster", Name: "cluster", Key: true},
-	{Title: "Score", Name: "score", Numeric: true},
-	{Title: "Free", Name: "free", Numeric: true},
-	{Title: "Share", Name: "share", Numeric: true},
-	{Title: "Refused by", Name: "refusedBy"},
-}
-
-func verdictCells(attempt *trace.Attempt, v *trace.ClusterVerdict) []document.Cell {
-	cells := make([]document.Cell, len(verdictColumns))
-	name, score, free, share, refusals := &cells[0], &cells[1], &cells[2], &cells[3], &cells[4]
-	name.Text = v.Cluster
-	if v.Share > 0 || v.Selected && attempt.Failure == "" {
-		share.Text = strconv.Itoa(int(v.Share))
-	}
-	if len(v.Refusals) > 0 {
-		var parts []string
-		for _, refusal := range v.Refusals {
-			parts = append(parts, refusal.Filter+": "+refusal.Detail)
-		}
-		refusals.Text, refusals.Tone = strings.Join(parts, "; "), document.Caution
-		return cells
-	}
-	score.Text, free.Text = strconv.Itoa(int(v.Score)), strconv.FormatInt(v.Free, 10)
-	if v.Free == math.MaxInt32 {
-		free.Text, free.Exact = "any", free.Text
-	}
-	if !v.Selected && slices.ContainsFunc(attempt.Clusters, func(other trace.ClusterVerdict) bool { return other.Selected }) {
-		refusals.Text, refusals.Tone = "not selected by the spread constraints", document.Faint
-	}
-	return cells
 }
 
 func listShares(shares []trace.Share) string {

@@ -58,6 +58,7 @@ func writeStudy[R Report, S any](all renderings[R], report R, part Part, command
 var mergers = map[string]func([]*shard.File) (Study, error){
 	"compare": mergeComparisons,
 	"check":   mergeChecks,
+	"drill":   mergeDrills,
 	"explore": mergeExplorations,
 }
 

@@ -21,7 +21,13 @@ Exit status: 0 fine; 1 an expectation, baseline or drill is broken; 2 bad input 
 	}
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
+		newInitCommand(),
+		newExamplesCommand(),
+		newValidateCommand(),
 		newRunCommand(),
+		newExplainCommand(),
+		newDrillCommand(),
+		newPreviewCommand(),
 		newCompareCommand(),
 		newCheckCommand(),
 		newExploreCommand(),

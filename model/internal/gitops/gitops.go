@@ -58,6 +58,9 @@ func (t *Tools) Apply(action api.Apply, occasion string) {
 				s.pause(pass)
 				s.write(pass, o)
 			}
+			if action.Prune {
+				s.pruneOwned(pass)
+			}
 		})
 	}
 }

@@ -137,3 +137,17 @@ func (s *session) await(pass *machinery.Pass, signal *machinery.Signal, met func
 		pass.Wait(signal, forEver, sim.Background)
 	}
 }
+
+// pruneOwned is kubectl's --prune, which remembers no earlier apply.
+func (s *session) pruneOwned(pass *machinery.Pass) {
+	wanted := make(map[api.Ref]bool, len(s.Objects))
+	for _, o := range s.Objects {
+		wanted[o.Metadata().Ref] = true
+	}
+	for _, o := range s.Owns {
+		if ref := o.Metadata().Ref; !wanted[ref] && s.plane.Live(ref) != nil {
+			s.pause(pass)
+			s.remove(pass, o)
+		}
+	}
+}

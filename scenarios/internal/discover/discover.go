@@ -2,6 +2,7 @@
 package discover
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -30,7 +31,7 @@ func Scenarios(paths []string) ([]string, error) {
 			continue
 		}
 		if info, err := os.Stat(path); path != source.Stdin && (err != nil || info.IsDir()) {
-			found = slices.DeleteFunc(found, func(file string) bool { return !isScenario(file) })
+			found = slices.DeleteFunc(found, func(file string) bool { return !IsScenario(file) })
 		}
 		if len(found) == 0 {
 			problems.Add(api.Position{File: path}, "there is no scenario here", "name a file or folder with one; a scenario has keys such as clusters, manifests and timeline")
@@ -56,14 +57,27 @@ func keyLine(keys []string) *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^(` + strings.Join(keys, "|") + `):`)
 }
 
-// isScenario errs towards yes, since a scenario that is skipped would read as a pass.
-func isScenario(path string) bool {
+// IsResult reports whether a file is a recording, or JSON that a command has written.
+func IsResult(path string) bool {
+	if filepath.Ext(path) != ".json" {
+		return false
+	}
+	file, err := source.ReadFile(path)
+	has := func(key string) bool { return bytes.Contains(file.Text(), []byte(`"`+key+`"`)) }
+	return err == nil && (has("durationSeconds") || has("formatVersion")) && !has("apiVersion") && !has("manifests")
+}
+
+// IsScenario errs towards yes, since a scenario that is skipped would read as a pass.
+func IsScenario(path string) bool {
 	if _, err := os.Stat(TracePath(path)); err == nil && filepath.Ext(path) != ".json" {
 		return true
 	}
 	file, err := source.ReadFile(path)
 	if err != nil {
 		return true
+	}
+	if foreignLine.Match(file.Text()) && !scenarioLine.Match(file.Text()) {
+		return false // spares parsing a large export
 	}
 	roots, err := file.Documents()
 	if err != nil {

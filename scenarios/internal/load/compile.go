@@ -10,6 +10,7 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 	g "github.com/karmasim/karmasim/scenarios/internal/grammar"
 	"github.com/karmasim/karmasim/scenarios/internal/source"
+	"github.com/karmasim/karmasim/scenarios/internal/trap"
 )
 
 // findings is what loading has to tell the user.
@@ -86,7 +87,8 @@ func compile(file string, d draft, folder *folder, earlier *library) (*Scenario,
 	if len(c.problems) > 0 {
 		return nil, inReadingOrder(c.problems, file)
 	}
-	s.Warnings = s.Unsilenced(c.warnings)
+	s.Survey = trap.New(c.world)
+	s.Warnings = s.Unsilenced(append(c.warnings, s.Survey.Warnings()...))
 	for _, name := range slices.Sorted(maps.Keys(c.files)) {
 		s.files = append(s.files, c.files[name])
 	}

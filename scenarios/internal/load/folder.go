@@ -19,6 +19,8 @@ type folder struct {
 	// files is nil for the machine's own file system.
 	files fs.FS
 	base  string
+	// bare is set if there is no scenario file, only manifests, which need no clusters.
+	bare bool
 
 	mutex    sync.Mutex
 	listings map[string][]string

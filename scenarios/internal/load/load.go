@@ -17,6 +17,7 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/scenarios/internal/grammar"
 	"github.com/karmasim/karmasim/scenarios/internal/source"
+	"github.com/karmasim/karmasim/scenarios/internal/trap"
 )
 
 // Scenario is a checked scenario. It never changes, and any number of runs may share it.
@@ -31,6 +32,8 @@ type Scenario struct {
 	// Warnings are those of loading, less the silenced ones.
 	Warnings []trace.Warning
 	Silenced []string
+	// Survey knows what the settings rule out.
+	Survey *trap.Survey
 	// Expect is as written, or nil. A node that a Set put in has no line.
 	Expect *yaml.Node
 	// Explore has zero for a bound that the file does not give.

@@ -23,7 +23,7 @@ var toolNames = map[string]string{kubectl: "kubectl", argoCD: "Argo CD", flux: "
 
 // toolsWithOption lists the options that not every tool has.
 var toolsWithOption = map[string][]string{
-	"prune": {argoCD, flux, helm}, "ignoreReplicas": {argoCD, flux}, "interval": {flux},
+	"ignoreReplicas": {argoCD, flux}, "interval": {flux},
 	"selfHeal": {argoCD}, "serverSide": {argoCD}, "waveDelay": {argoCD}, "respectIgnoreDifferences": {argoCD},
 }
 

@@ -1,0 +1,42 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/karmasim/karmasim/reports"
+)
+
+func newExplainCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "explain FILE --workload NAME",
+		Short: "Show why a workload is where it is, and why it did not move",
+		Long: `Play a scenario once, and account for one workload at one time: the chain of causes that put it where it is,
+the scheduler's verdict on each cluster, every condition that keeps it from moving, and its downtime split into
+detection, toleration, queueing, scheduling and start-up.`,
+		Example: `  sim explain failback.yaml --workload web
+  sim explain failback.yaml --workload web --at 45s -o json`,
+		Args:              oneFile("scenario"),
+		ValidArgsFunction: filesEnding("yaml", "yml", "json"),
+	}
+	play, out := addScenarioFlags(cmd), addOutput(cmd, (*reports.Explanation)(nil))
+	workload := cmd.Flags().String("workload", "", "`name` of the workload or other object; needless if only one has pods")
+	at := cmd.Flags().String("at", "end", "the `time` to explain, such as 90s or 2m30s")
+	complete(cmd, "workload", cobra.NoFileCompletions)
+	complete(cmd, "at", cobra.NoFileCompletions)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := out.check(args...); err != nil {
+			return err
+		}
+		scenario, err := play.load(args[0])
+		if err != nil {
+			return err
+		}
+		explanation, err := scenario.Explain(*workload, *at)
+		if err != nil {
+			return err
+		}
+		warn(cmd, explanation.Warnings())
+		return out.write(explanation)
+	}
+	return cmd
+}

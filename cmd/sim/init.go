@@ -1,0 +1,87 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/karmasim/karmasim/reports"
+	"github.com/karmasim/karmasim/scenarios"
+)
+
+func newInitCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "init [PATH...]",
+		Short: "Write a first scenario around your manifests or an export",
+		Long: `Write a commented scenario around files, folders or globs of manifests; - is standard input.
+Its clusters are the exported Cluster objects, or else made up to suit the policies. Karmada's version, gates
+and flags come from its own Deployments, if those are given. What had to be guessed is said on standard error.
+
+Printed, the scenario has absolute paths, so that it runs wherever it is saved. With --out they are relative to that
+file, which is never replaced. Without a PATH it is the example failback.`,
+		Example: `  sim init apps/ --out fleet.yaml
+  kubectl get clusters,deploy,pp,cpp,op,cop,clustertaintpolicies,rb -A -o yaml > export/objects.yaml
+  kubectl --context host -n karmada-system get deploy -o yaml > export/karmada.yaml
+  sim init export/ --out production.yaml`,
+		ValidArgsFunction: filesEnding("yaml", "yml", "json"),
+	}
+	path := cmd.Flags().String("out", "", "write the scenario to a new `file`")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := checkNew(cmd, *path); err != nil {
+			return err
+		}
+		text, guesses, err := scenarios.Init(args, *path)
+		if err != nil {
+			return err
+		}
+		for _, guess := range guesses {
+			cmd.PrintErrln("guessed:", reports.Printable(guess))
+		}
+		return printOrCreate(cmd, *path, text)
+	}
+	return cmd
+}
+
+// checkNew makes sure that --out, if it names a file, names one that can be created.
+func checkNew(cmd *cobra.Command, path string) error {
+	switch _, err := os.Lstat(path); {
+	case path == "" && cmd.Flags().Changed("out"):
+		return errors.New("--out is empty; name a file, or leave it out for standard output")
+	case path == "" || path == "-":
+		return nil
+	case err == nil:
+		return exists(path)
+	}
+	return checkWritable(path)
+}
+
+func exists(path string) error {
+	return fmt.Errorf("%s exists, and is left as it is; name another file, or remove it first", path)
+}
+
+// printOrCreate writes a scenario to standard output, or to a file that does not exist yet.
+func printOrCreate(cmd *cobra.Command, path string, text []byte) error {
+	if err := checkNew(cmd, path); err != nil {
+		return err
+	}
+	if path == "" || path == "-" {
+		_, err := cmd.OutOrStdout().Write(text)
+		return err
+	}
+	// Claiming the name first keeps a file that has appeared meanwhile.
+	claim, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return exists(path)
+	} else if err != nil {
+		return cannotWrite(path, err)
+	}
+	if err := errors.Join(claim.Close(), saveBytes(path, text)); err != nil {
+		_ = os.Remove(path)
+		return err
+	}
+	cmd.PrintErrln(reports.Printable("wrote " + path + "; next: " + reports.ShellWords("sim", "run", path)))
+	return nil
+}

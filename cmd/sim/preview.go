@@ -1,0 +1,51 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/karmasim/karmasim/reports"
+	"github.com/karmasim/karmasim/scenarios"
+)
+
+func newPreviewCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "preview FILE --apply PATH...",
+		Short: "Show what a change will create, move, restart and delete",
+		Long: `Start from the scenario's time zero, apply the manifests as a tool would, and play until all has settled, under many seeds.
+The scenario's own timeline, faults and duration are left out. The report has what becomes of each object, and the dips
+and surges on the way. Its Markdown suits a comment on a pull request. A PATH may be - for standard input.`,
+		Example: `  sim preview fleet.yaml --apply next/
+  sim preview fleet.yaml --apply apps/ --tool argocd --prune --out comment.md
+  helm template shop | sim preview fleet.yaml --apply - --tool helm`,
+		Args:              someFiles("scenario"),
+		ValidArgsFunction: filesEnding("yaml", "yml", "json"),
+	}
+	var options scenarios.PreviewOptions
+	play, work := addScenarioFlags(cmd), &study{output: addOutput(cmd, (*reports.Preview)(nil))}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&options.Apply, "apply", nil, "the change: a file, folder or glob of manifests; more may follow that `path`")
+	flags.StringVar(&options.Tool, "tool", "", "apply as this `tool` does: kubectl (default), argocd, flux or helm")
+	flags.BoolVar(&options.Prune, "prune", false, "delete the objects that the change no longer has")
+	flags.StringSliceVar(&options.Owns, "owns", nil, "prune only among these: `names` or globs of objects, or paths as in the scenario (default: all)")
+	addCount(cmd, &options.Seeds, "seeds", "play the change under `N` seeds (default: the scenario's, or 100, or 10 for over 400 objects)")
+	addCount(cmd, &options.Parallel, "parallel", "make `N` runs at a time (default: one for each core)")
+	complete(cmd, "apply", filesEnding("yaml", "yml", "json"))
+	complete(cmd, "tool", cobra.FixedCompletions([]string{"kubectl", "argocd", "flux", "helm"}, cobra.ShellCompDirectiveNoFileComp))
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(options.Apply) > 0 {
+			options.Apply = append(options.Apply, args[1:]...)
+		}
+		if err := work.check(slices.Concat(args, options.Apply)...); err != nil {
+			return err
+		}
+		scenario, err := play.load(args[0])
+		if err != nil {
+			return err
+		}
+		options.Progress = work.batch().Progress
+		return work.show(scenario.Preview(cmd.Context(), options))
+	}
+	return cmd
+}

@@ -1,0 +1,115 @@
+package scenarios
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/karmasim/karmasim/model"
+	"github.com/karmasim/karmasim/model/api"
+	"github.com/karmasim/karmasim/reports"
+	"github.com/karmasim/karmasim/scenarios/internal/batch"
+	"github.com/karmasim/karmasim/scenarios/internal/load"
+	"github.com/karmasim/karmasim/scenarios/internal/loss"
+	"github.com/karmasim/karmasim/scenarios/internal/source"
+)
+
+// strikeAt is when a drill's loss or a preview's change comes.
+const strikeAt = 10 * time.Second
+
+// DrillOptions say which losses Drill plays.
+type DrillOptions struct {
+	// Pairs adds every two clusters.
+	Pairs bool
+	// Disconnect cuts the clusters' links to the control plane, and leaves their pods serving.
+	Disconnect bool
+	Batch
+}
+
+// Drill loses each cluster, zone and region in turn, for good, in place of the scenario's own timeline and faults.
+func (s *Scenario) Drill(ctx context.Context, options DrillOptions) (*reports.Drill, error) {
+	losses, err := loss.List(s.loaded.World.Members, options.Pairs)
+	if err != nil {
+		return nil, err
+	}
+	if len(losses) == 0 || !slices.ContainsFunc(s.loaded.World.Objects, hasPods) {
+		return nil, fmt.Errorf("%s: at time zero there is no workload with pods, or no cluster, so there is nothing to drill; add them under manifests and clusters", s.loaded.File)
+	}
+	var all []string
+	for i := range losses {
+		lost := &losses[i]
+		lost.Disconnected = options.Disconnect
+		lost.Command = s.commandWith("explain", s.loaded.Instead("", lossStep(lost.Clusters, options.Disconnect))) + fmt.Sprint(" --seed ", s.Seed())
+		if lost.Kind == "cluster" {
+			all = append(all, lost.Name)
+		}
+	}
+	// One load, in which every cluster is lost, has the warnings of all the losses.
+	drilled, err := s.instead("the drill", lossStep(all, options.Disconnect))
+	if err != nil {
+		return nil, err
+	}
+	part := partOf(options.Batch, func() []string { return []string{s.Name(), s.loaded.Digest(), fmt.Sprint(s.Seed(), losses)} })
+	drill := reports.NewDrill(part, s.Name(), s.loaded.World.Karmada.Version, s.Seed(), losses)
+	err = batch.Each(ctx, options.Batch, len(losses), func(i int) error {
+		world := *drilled.loaded.World
+		world.Steps = slices.Clone(world.Steps)
+		step := &world.Steps[len(world.Steps)-1]
+		step.Action, step.Text = api.Lose{Clusters: losses[i].Clusters, Outage: step.Action.(api.Lose).Outage}, losses[i].Name+" is lost"
+		run, err := drilled.playWorld(&world, model.Options{Seed: s.Seed(), Events: true})
+		if err == nil {
+			drill.Add(i, reports.New(run), drilled.loaded.Survey)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return drill, nil
+}
+
+func hasPods(object api.Object) bool {
+	template, ok := object.(*api.Template)
+	return ok && template.Class != api.Plain
+}
+
+func lossStep(clusters []string, disconnect bool) *yaml.Node {
+	if disconnect {
+		return strike("disconnect", texts(clusters))
+	}
+	return strike("fail", texts(clusters))
+}
+
+func strike(action string, value *yaml.Node) *yaml.Node {
+	return source.With(source.With(source.Mapping(), source.String(strikeAt.String()), "at"), value, action)
+}
+
+func texts(all []string) *yaml.Node {
+	list := source.List()
+	for _, text := range all {
+		list.Content = append(list.Content, source.String(text))
+	}
+	return list
+}
+
+// instead returns the scenario with one step in place of its timeline. The origin stands for that step in messages.
+func (s *Scenario) instead(origin string, step *yaml.Node) (*Scenario, error) {
+	loaded, err := s.loaded.Rewritten(s.loaded.Instead(origin, step))
+	if err != nil {
+		return nil, err
+	}
+	return &Scenario{loaded: loaded, seed: s.seed}, nil
+}
+
+// commandWith is command for another verb and further sets.
+func (s *Scenario) commandWith(verb string, sets []load.Set) string {
+	command := "sim " + verb + strings.TrimPrefix(s.command(), "sim run")
+	for _, set := range sets {
+		command += " --set " + reports.ShellWords(set.Path+"="+set.Value)
+	}
+	return command
+}

@@ -1,0 +1,55 @@
+package scenarios
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/karmasim/karmasim/model"
+	"github.com/karmasim/karmasim/model/api"
+	"github.com/karmasim/karmasim/reports"
+	"github.com/karmasim/karmasim/scenarios/internal/source"
+)
+
+// Explain plays the scenario once, and says why a workload is where it is at a time, what holds it back,
+// and where its downtime went. The workload may be left empty if only one has pods.
+// The time is written as in a scenario; empty or "end" stands for the end of the run.
+func (s *Scenario) Explain(workload, at string) (*reports.Explanation, error) {
+	var moment *time.Duration
+	if at != "" && at != "end" {
+		length, ok := source.ParseDuration(at)
+		if !ok {
+			return nil, fmt.Errorf("%s is not a time; %s", source.Quote(at), source.DurationCure)
+		}
+		moment = &length
+	}
+	if workload == "" {
+		var names []string
+		for _, object := range s.loaded.World.Objects {
+			if hasPods(object) {
+				names = append(names, object.(*api.Template).Ref.String())
+			}
+		}
+		if len(names) == 0 {
+			return nil, errors.New("name what to explain with --workload")
+		}
+		if names = slices.Compact(names); len(names) > 1 {
+			return nil, fmt.Errorf("there are %d workloads; pick one, as in --workload %s", len(names), names[0])
+		}
+		workload = names[0]
+	}
+	// The names are known for sure only after the run, so this keeps the decisions of all that may be meant.
+	run, err := s.play(model.Options{Seed: s.Seed(), Events: true, Explain: func(name string) bool {
+		matches, _ := path.Match(path.Base(workload), path.Base(name))
+		return matches
+	}})
+	if err != nil {
+		return nil, err
+	}
+	if moment == nil {
+		moment = &run.Duration
+	}
+	return reports.New(run).Explain(workload, *moment, s.loaded.Survey)
+}

@@ -1,0 +1,141 @@
+package scenarios
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/karmasim/karmasim/model"
+	"github.com/karmasim/karmasim/model/api"
+	"github.com/karmasim/karmasim/reports"
+	"github.com/karmasim/karmasim/scenarios/internal/batch"
+	"github.com/karmasim/karmasim/scenarios/internal/source"
+)
+
+// PreviewOptions describe a change.
+type PreviewOptions struct {
+	// Apply lists files, folders or globs, from the working directory; "-" is standard input.
+	Apply []string
+	// Tool is kubectl, which is the default, argocd, flux or helm.
+	Tool string
+	// Prune deletes the objects that Owns names, or without any all the scenario's, if the change does not have them.
+	Prune bool
+	// Owns holds names and globs of objects, and paths of the files that hold them, from the scenario's folder.
+	Owns []string
+	// Seeds is the number of runs. 0 stands for the file's, or 100, or with more than 400 objects 10.
+	Seeds int
+	// Parallel and Progress are as in a Batch.
+	Parallel int
+	Progress func(done, total int)
+}
+
+// Preview applies a change under many seeds, in place of the scenario's own timeline and faults.
+func (s *Scenario) Preview(ctx context.Context, options PreviewOptions) (*reports.Preview, error) {
+	usual := 100
+	if len(s.loaded.World.Objects) > eventsUpTo {
+		usual = 10
+	}
+	seeds, err := s.seeds(options.Seeds, usual)
+	if err != nil {
+		return nil, err
+	}
+	step, err := s.applyStep(&options)
+	if err != nil {
+		return nil, err
+	}
+	changed, err := s.instead("the command line", step)
+	if err != nil {
+		return nil, err
+	}
+	calm := *changed.loaded.World
+	apply := calm.Steps[len(calm.Steps)-1].Action.(api.Apply)
+	calm.Steps = calm.Steps[:len(calm.Steps)-1]
+	undisturbed, err := model.Run(&calm, model.Options{Seed: s.Seed()})
+	if err != nil {
+		return nil, err
+	}
+	change := changeOf(&calm, &apply)
+	if !slices.Contains(options.Apply, source.Stdin) {
+		change.Command = changed.command()
+	}
+	preview := reports.NewPreview(change, undisturbed)
+	err = batch.Each(ctx, Batch{Parallel: options.Parallel, Progress: options.Progress}, seeds, func(n int) error {
+		run, err := changed.play(model.Options{Seed: s.Seed() + uint64(n), Events: true})
+		if err == nil {
+			preview.Add(reports.New(run), changed.loaded.Survey)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return preview, nil
+}
+
+func (s *Scenario) applyStep(options *PreviewOptions) (*yaml.Node, error) {
+	switch {
+	case len(options.Apply) == 0:
+		return nil, errors.New("there is no change to preview; name its manifests with --apply")
+	case len(options.Owns) > 0 && !options.Prune:
+		return nil, errors.New("--owns says what may be pruned; add --prune, or leave it out")
+	}
+	paths := make([]string, len(options.Apply))
+	for i, path := range options.Apply {
+		if _, err := source.Expand("", path); err != nil {
+			return nil, err
+		}
+		paths[i] = s.loaded.Spell(path)
+	}
+	apply := source.With(source.With(source.Mapping(), texts(paths), "manifests"), source.String(cmp.Or(options.Tool, "kubectl")), "tool")
+	if options.Prune {
+		owns := options.Owns
+		if len(owns) == 0 && len(s.loaded.World.Objects) > 0 {
+			owns = []string{"*"}
+		}
+		apply = source.With(source.With(apply, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!bool", Value: "true"}, "prune"), texts(owns), "owns")
+	}
+	return strike("apply", apply), nil
+}
+
+// changeOf holds what is applied against what is there.
+func changeOf(world *api.World, apply *api.Apply) reports.Change {
+	change := reports.Change{Scenario: world.Name, Karmada: world.Karmada.Version, Tool: apply.Tool, Added: []string{}, Changed: []string{}, Pruned: []string{}}
+	live, applied := map[api.Ref]api.Object{}, map[api.Ref]bool{}
+	for _, object := range world.Objects {
+		live[object.Metadata().Ref] = object
+	}
+	for _, member := range world.Members {
+		live[member.Cluster.Ref] = member.Cluster
+	}
+	for _, object := range apply.Objects {
+		ref := object.Metadata().Ref
+		switch applied[ref] = true; {
+		case live[ref] == nil:
+			change.Added = append(change.Added, ref.String())
+		case differs(live[ref], object):
+			change.Changed = append(change.Changed, ref.String())
+		default:
+			change.Unchanged++
+		}
+	}
+	for _, object := range apply.Owns {
+		if ref := object.Metadata().Ref; apply.Prune && !applied[ref] {
+			change.Pruned = append(change.Pruned, ref.String())
+		}
+	}
+	return change
+}
+
+func differs(live, applied api.Object) bool {
+	a, b := live.Metadata(), applied.Metadata()
+	if template, ok := applied.(*api.Template); ok && template.ReplicasStated {
+		if old, ok := live.(*api.Template); !ok || old.Replicas != template.Replicas {
+			return true
+		}
+	}
+	return a.Content != b.Content || !maps.Equal(a.Labels, b.Labels) || !maps.Equal(a.Annotations, b.Annotations)
+}

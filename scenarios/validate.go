@@ -1,0 +1,114 @@
+package scenarios
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/karmasim/karmasim/model/api"
+	"github.com/karmasim/karmasim/model/trace"
+	"github.com/karmasim/karmasim/reports"
+	"github.com/karmasim/karmasim/scenarios/internal/discover"
+	"github.com/karmasim/karmasim/scenarios/internal/load"
+	"github.com/karmasim/karmasim/scenarios/internal/source"
+)
+
+// ValidateOptions say what Validate judges by.
+type ValidateOptions struct {
+	// Settings change each scenario, and describe the installation and the fleet for bare manifests.
+	Settings []Setting
+	// Silence lists codes of warnings to leave out.
+	Silence []string
+}
+
+// Validate checks scenarios and manifests in files, folders or globs, without a run. The path "-" is standard input.
+// Manifests that one of the scenarios names are judged as part of it, and all the others together.
+func Validate(paths []string, options ValidateOptions) *reports.Validation {
+	v := validator{ValidateOptions: options, seen: map[string]bool{}, covered: map[string]bool{}}
+	inputs, err := discover.Sort(paths)
+	v.refuse(err)
+	for _, file := range inputs.Scenarios {
+		v.scenario(file)
+	}
+	if bare := slices.DeleteFunc(inputs.Manifests, v.isCovered); len(bare) > 0 {
+		v.take(load.Manifests(bare, setsOf(options.Settings)))
+	}
+	return &v.verdict
+}
+
+type validator struct {
+	ValidateOptions
+	verdict reports.Validation
+	// seen holds the messages so far, and covered the files that scenarios name.
+	seen, covered map[string]bool
+	// doubtful holds the folders of refused scenarios, which may name any manifest there.
+	doubtful []string
+}
+
+func (v *validator) scenario(file string) {
+	s, err := Load(file, v.Settings...)
+	if err != nil {
+		v.refuse(err)
+		v.doubtful = append(v.doubtful, absolute(filepath.Dir(file))+string(filepath.Separator))
+		return
+	}
+	v.verdict.Scenarios++
+	v.take(s.loaded, nil)
+	for _, variant := range s.loaded.Variants {
+		varied, err := s.with(variant.Sets)
+		if v.refuse(err); err == nil {
+			v.cover(varied.loaded)
+		}
+	}
+}
+
+func (v *validator) take(loaded *load.Scenario, err error) {
+	if v.refuse(err); err != nil {
+		return
+	}
+	v.cover(loaded)
+	v.verdict.Objects += len(loaded.World.Objects)
+	for _, member := range loaded.World.Members {
+		if member.Cluster.Document != nil {
+			v.verdict.Objects++
+		}
+	}
+	for _, warning := range loaded.Warnings {
+		v.warn(warning)
+	}
+}
+
+func (v *validator) cover(loaded *load.Scenario) {
+	for _, file := range loaded.Files() {
+		v.covered[absolute(file.Name)] = true
+	}
+}
+
+func (v *validator) isCovered(file string) bool {
+	path := absolute(file)
+	return v.covered[path] || file != source.Stdin && slices.ContainsFunc(v.doubtful, func(folder string) bool { return strings.HasPrefix(path, folder) })
+}
+
+func (v *validator) warn(warning trace.Warning) {
+	if !slices.Contains(v.Silence, warning.Code) && !v.seen[warning.Message] {
+		v.seen[warning.Message], v.verdict.Warnings = true, append(v.verdict.Warnings, warning)
+	}
+}
+
+func (v *validator) refuse(err error) {
+	var problems source.Problems
+	problems.Include(api.Position{}, err)
+	for _, problem := range problems {
+		if message := problem.Error(); !v.seen[message] {
+			v.seen[message], v.verdict.Problems = true, append(v.verdict.Problems, message)
+		}
+	}
+}
+
+// absolute serves only to tell whether two paths are one, for which a path that it cannot resolve will do as it is.
+func absolute(path string) string {
+	if full, err := filepath.Abs(path); err == nil {
+		return full
+	}
+	return path
+}
