@@ -71,7 +71,20 @@ func TestARunThatNeverRecoversIsNotAveragedAway(t *testing.T) {
 	assert.InDelta(t, 0.1, never.NeverShare, 0)
 	assert.EqualValues(t, 7, never.WorstSeed)
 	assert.Equal(t, "worse", never.Difference.Verdict)
+	assert.Contains(t, writtenAs(t, comparison, Table), "worse (never: +10 runs)")
 	assert.Regexp(t, `"mean": null,\s+"ci95": null`, writtenAs(t, comparison, JSON))
 	assert.Contains(t, writtenAs(t, comparison, CSV), "other,recoverySeconds,mean,\n")
 	assert.Contains(t, writtenAs(t, comparison, SVG), ">never<")
+}
+
+func TestOneRunThatNeverRecoversHidesNoPriceAndSpoilsAGain(t *testing.T) {
+	once := func(seed int) float64 {
+		if seed == 7 {
+			return math.Inf(1)
+		}
+		return 5
+	}
+	later := func(int) float64 { return 7 }
+	assert.Contains(t, writtenAs(t, compareRecoveries(once, later), Table), "worse +2s")
+	assert.Equal(t, "unsupported", compareRecoveries(later, once).Variants()[1].Figures["recoverySeconds"].Difference.Verdict)
 }

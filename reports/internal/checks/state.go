@@ -3,6 +3,7 @@ package checks
 
 import (
 	"errors"
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -112,9 +113,14 @@ func (s *State) Merge(other *State) error {
 func (s *State) Err() error {
 	var faults []error
 	for _, f := range s.Files {
-		if f.Refusal != nil {
-			faults = append(faults, errors.New(f.Refusal.Message))
+		if f.Refusal == nil {
+			continue
 		}
+		message := f.Refusal.Message
+		if stem := strings.TrimSuffix(f.Path, filepath.Ext(f.Path)); len(s.Files) > 1 && !strings.HasPrefix(message, stem) {
+			message = f.Path + ": " + message
+		}
+		faults = append(faults, errors.New(message))
 	}
 	return errors.Join(faults...)
 }

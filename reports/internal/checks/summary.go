@@ -2,7 +2,6 @@ package checks
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports/internal/tally"
@@ -84,7 +83,8 @@ func (s *Scenario) cases() []checkCase {
 	if r := s.Recording; r != nil {
 		one := checkCase{name: "recording"}
 		if len(r.Disagreements) > 0 {
-			one.failure = fmt.Sprintf("%s: the model disagrees: %s", r.Path, strings.Join(r.Disagreements, "; "))
+			one.failure = r.Path + ": the model disagrees with the recording:"
+			one.details = r.Disagreements
 		}
 		cases = append(cases, one)
 	}

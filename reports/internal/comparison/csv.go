@@ -54,6 +54,9 @@ func (st *Statistics) list(runs int, text func(statistic, value string)) {
 		interval("difference.ci95", d.CI95)
 		number("difference.worse", Value(d.Worse))
 		number("difference.better", Value(d.Better))
+		if d.MoreNever != 0 {
+			number("difference.moreNever", Value(d.MoreNever))
+		}
 		text("difference.verdict", d.Verdict)
 	}
 }

@@ -135,7 +135,7 @@ func nth(texts []string, row int, tone document.Tone) document.Cell {
 
 func (d *Difference) amount(f figure.Figure) string {
 	if figure.Never(float64(d.Mean)) {
-		return "in " + words.Count(max(d.Worse, d.Better), "run")
+		return fmt.Sprintf("(never: %+d runs)", d.MoreNever)
 	}
 	sign := "+"
 	if d.Mean < 0 {

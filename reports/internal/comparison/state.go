@@ -51,6 +51,9 @@ type sample struct {
 	Differences stats.Moments `json:"differences"`
 	Worse       int           `json:"worse"`
 	Better      int           `json:"better"`
+	// Lost counts the seeds under which only the baseline recovered, and Regained the reverse. Differences leaves them out.
+	Lost     int `json:"lost"`
+	Regained int `json:"regained"`
 }
 
 // New starts a comparison whose baseline is the first variant.
@@ -119,7 +122,12 @@ func (s *sample) pair(f *figure.Figure, value, baseline float64) {
 	} else if f.Worse(baseline, value) {
 		s.Better++
 	}
-	if !figure.Never(value) && !figure.Never(baseline) {
+	switch is, was := figure.Never(value), figure.Never(baseline); {
+	case is && !was:
+		s.Lost++
+	case was && !is:
+		s.Regained++
+	case !is:
 		s.Differences.Add(value - baseline)
 	}
 }
@@ -157,6 +165,8 @@ func (s *sample) merge(other *sample) {
 	s.Never += other.Never
 	s.Worse += other.Worse
 	s.Better += other.Better
+	s.Lost += other.Lost
+	s.Regained += other.Regained
 }
 
 func (s *sample) figure() *figure.Figure {

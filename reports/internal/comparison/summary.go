@@ -64,13 +64,16 @@ type Statistics struct {
 
 // Difference is that from the baseline, seed by seed.
 type Difference struct {
-	// Mean is +Inf, and CI95 nil, if either side has a run that never recovered.
+	// Mean and CI95 are over the seeds under which both sides recovered. They are +Inf and nil
+	// if there is none, or if the verdict rests on MoreNever.
 	Mean Value           `json:"mean"`
 	CI95 *stats.Interval `json:"ci95"`
 	// Worse and Better count seeds.
-	Worse   int    `json:"worse"`
-	Better  int    `json:"better"`
-	Verdict string `json:"verdict"`
+	Worse  int `json:"worse"`
+	Better int `json:"better"`
+	// MoreNever is how many more runs than the baseline's never recovered.
+	MoreNever int    `json:"moreNever,omitempty"`
+	Verdict   string `json:"verdict"`
 }
 
 // The verdicts on a difference.
@@ -166,12 +169,14 @@ func (s *sample) statistics(highest float64) Statistics {
 }
 
 func (s *sample) difference() *Difference {
-	d := &Difference{Mean: Value(math.Inf(1)), Worse: s.Worse, Better: s.Better, Verdict: Unsupported}
-	supported, worse := stats.Lopsided(s.Worse, s.Better), s.Worse > s.Better
-	if s.Differences.Count == s.runs() {
+	d := &Difference{Mean: Value(math.Inf(1)), Worse: s.Worse, Better: s.Better, MoreNever: s.Lost - s.Regained, Verdict: Unsupported}
+	supported, worse := stats.Lopsided(s.Lost, s.Regained), d.MoreNever > 0
+	if !supported && s.Differences.Count > 0 {
 		mean, interval := s.Differences.Mean(), s.Differences.DifferenceInterval()
-		supported, worse = !interval.Contains(0), s.figure().Worse(mean, 0)
-		if d.Mean = Value(tidy(mean)); s.runs() > 1 {
+		worse = s.figure().Worse(mean, 0)
+		// A quicker recovery is no gain if it fails more often.
+		supported = !interval.Contains(0) && (worse || d.MoreNever <= 0)
+		if d.Mean = Value(tidy(mean)); s.Differences.Count > 1 {
 			d.CI95 = tidied(interval)
 		}
 	}
