@@ -9,6 +9,7 @@ import (
 	"github.com/karmasim/karmasim/reports/internal/document"
 	"github.com/karmasim/karmasim/reports/internal/shard"
 	"github.com/karmasim/karmasim/reports/internal/svgchart"
+	"github.com/karmasim/karmasim/reports/internal/webpage"
 )
 
 type (
@@ -55,6 +56,9 @@ var comparisonRenderings = renderings[*Comparison]{
 	fromDocument(Markdown, (*Comparison).document),
 	{SVG, func(c *Comparison, out io.Writer, _ View) error {
 		return svgchart.WriteComparison(out, c.state.Summarise())
+	}},
+	{HTML, func(c *Comparison, out io.Writer, _ View) error {
+		return webpage.WriteComparison(out, c.state.Summarise())
 	}},
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/karmasim/karmasim/reports/internal/drill"
 	"github.com/karmasim/karmasim/reports/internal/shard"
 	"github.com/karmasim/karmasim/reports/internal/svgchart"
+	"github.com/karmasim/karmasim/reports/internal/webpage"
 )
 
 type (
@@ -50,6 +51,7 @@ var drillRenderings = renderings[*Drill]{
 	{CSV, func(d *Drill, out io.Writer, _ View) error { return d.state.Summarise().WriteCSV(out) }},
 	fromDocument(Markdown, (*Drill).document),
 	{SVG, func(d *Drill, out io.Writer, _ View) error { return svgchart.WriteHeatMap(out, d.state.Summarise()) }},
+	{HTML, func(d *Drill, out io.Writer, _ View) error { return webpage.WriteDrill(out, d.state.Summarise()) }},
 }
 
 func (d *Drill) document(View) (*document.Document, error) {

@@ -11,7 +11,9 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports/internal/document"
 	"github.com/karmasim/karmasim/reports/internal/exploration"
+	"github.com/karmasim/karmasim/reports/internal/outcome"
 	"github.com/karmasim/karmasim/reports/internal/shard"
+	"github.com/karmasim/karmasim/reports/internal/webpage"
 )
 
 // Search holds the bounds of a search for delays, and what it covered.
@@ -24,6 +26,8 @@ type Exploration struct {
 
 	part  Part
 	state *exploration.State
+	// broken is the run of the failure. Shards do not hold it.
+	broken *outcome.Run
 }
 
 // NewExploration starts one in which nothing has broken.
@@ -35,12 +39,13 @@ var unfitForFileName = regexp.MustCompile(`[^\pL\pN_]+`)
 
 func newExploration(part Part, state *exploration.State) *Exploration {
 	name := strings.Trim(unfitForFileName.ReplaceAllString(fmt.Sprintf("%.50s", state.Scenario), "-"), "-")
-	return &Exploration{cmp.Or(name, "scenario") + ".replay.json", part, state}
+	return &Exploration{ReplayPath: cmp.Or(name, "scenario") + ".replay.json", part: part, state: state}
 }
 
 // Fail records the try that broke an expectation: its run, with events, and the JSON that repeats it.
 func (e *Exploration) Fail(try int, result *Result, replay []byte) {
-	e.state.Fail(try, &result.run, replay)
+	e.broken = &result.run
+	e.state.Fail(try, e.broken, replay)
 }
 
 // OK reports whether nothing broke.
@@ -63,6 +68,13 @@ var explorationRenderings = renderings[*Exploration]{
 	fromDocument(Table, (*Exploration).document),
 	{JSON, func(e *Exploration, out io.Writer, _ View) error { return writeJSON(out, e.state) }},
 	fromDocument(Markdown, (*Exploration).document),
+	{HTML, func(e *Exploration, out io.Writer, view View) error {
+		findings, err := e.document(view)
+		if err != nil {
+			return err
+		}
+		return webpage.WriteExploration(out, e.state, findings, e.broken)
+	}},
 }
 
 func (e *Exploration) document(View) (*document.Document, error) {

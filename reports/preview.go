@@ -6,6 +6,7 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports/internal/document"
 	"github.com/karmasim/karmasim/reports/internal/preview"
+	"github.com/karmasim/karmasim/reports/internal/webpage"
 )
 
 // Change is what a Preview is about, with fields named as in the JSON.
@@ -33,6 +34,7 @@ var previewRenderings = renderings[*Preview]{
 	{JSON, func(p *Preview, out io.Writer, _ View) error { return writeJSON(out, p.state.Summarise()) }},
 	{CSV, func(p *Preview, out io.Writer, _ View) error { return p.state.Summarise().WriteCSV(out) }},
 	fromDocument(Markdown, func(p *Preview, _ View) (*document.Document, error) { return p.state.Summarise().Document(true), nil }),
+	{HTML, func(p *Preview, out io.Writer, _ View) error { return webpage.WritePreview(out, p.state.Summarise()) }},
 }
 
 // Formats lists the formats in which a preview can be written.

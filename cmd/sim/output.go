@@ -60,7 +60,7 @@ func (o *output) addSelection() {
 
 // wantsEvents reports whether the run must record events even if it is a large one.
 func (o *output) wantsEvents() bool {
-	return o.view.Events || len(o.view.Workloads) > 0 || reports.Format(o.format) == reports.Perfetto
+	return o.view.Events || len(o.view.Workloads) > 0 || slices.Contains([]reports.Format{reports.Perfetto, reports.HTML}, reports.Format(o.format))
 }
 
 func (o *output) names() []string {

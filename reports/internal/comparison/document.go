@@ -243,12 +243,16 @@ func (s *Summary) addCommand(d *document.Document, varying []Group) {
 		return
 	}
 	f := varying[0][0]
+	d.Add(document.Text(document.Normal, "To see the worst run by "+f.Name+":"), document.Command(s.WorstCommand(f)))
+}
+
+// WorstCommand repeats the run that was worst by a figure.
+func (s *Summary) WorstCommand(f figure.Figure) string {
 	worst := slices.MaxFunc(s.Variants, func(a, b VariantSummary) int {
 		if f.LowerIsWorse {
 			a, b = b, a
 		}
 		return cmp.Compare(a.Figures[f.Name].Worst, b.Figures[f.Name].Worst)
 	})
-	d.Add(document.Text(document.Normal, "To see the worst run by "+f.Name+":"),
-		document.Command(fmt.Sprintf("%s --seed %d", worst.Command, worst.Figures[f.Name].WorstSeed)))
+	return fmt.Sprintf("%s --seed %d", worst.Command, worst.Figures[f.Name].WorstSeed)
 }

@@ -33,9 +33,9 @@ type index struct {
 	Workloads []entry `json:"workloads"`
 	// SharedLog has the events that belong to no workload.
 	SharedLog *place `json:"sharedLog,omitempty"`
-	// First is the entry to show first, and Window the times.
-	First  int      `json:"first"`
-	Window [2]int64 `json:"window"`
+	// First is the entry to show first, and Window the times, in seconds.
+	First  int        `json:"first"`
+	Window [2]float64 `json:"window"`
 }
 
 // mark is a step, or a lane's value from a time on.
@@ -71,7 +71,7 @@ type entry struct {
 func (b *builder) index(order []int, focus Focus) *index {
 	run := b.run
 	x := &index{
-		TicksPerSecond: b.ticks(time.Second), Duration: b.ticks(run.Duration), Window: [2]int64{b.ticks(focus.From), b.ticks(focus.To)},
+		TicksPerSecond: b.ticks(time.Second), Duration: b.ticks(run.Duration), Window: [2]float64{focus.FromSeconds, focus.ToSeconds},
 		Steps: []mark{}, Clusters: []cluster{}, Workloads: []entry{},
 	}
 	for _, step := range run.Steps {

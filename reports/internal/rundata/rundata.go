@@ -31,8 +31,8 @@ type Packed struct {
 // Focus says what the page shows first. The zero value is the whole run of the worst workload.
 type Focus struct {
 	// Workload is a full name.
-	Workload string
-	From, To time.Duration
+	Workload               string
+	FromSeconds, ToSeconds float64
 }
 
 type builder struct {

@@ -19,7 +19,8 @@ func WriteRun(out io.Writer, run *outcome.Run) error {
 		p.element("p", run.Description, "class", "description")
 	}
 	p.spans("h1", parts.Verdict, " ")
-	p.blocks(parts.Findings, parts.Broken)
+	p.list(parts.Broken)
+	p.firstFew(parts.Findings)
 	if len(run.Warnings) > 0 {
 		p.open("p", "class", "note")
 		p.element("a", words.Count(len(run.Warnings), "warning"), "href", "#warnings")
@@ -35,6 +36,20 @@ func WriteRun(out io.Writer, run *outcome.Run) error {
 	p.expectations(run)
 	p.warnings(run.Warnings)
 	return p.write(out)
+}
+
+// firstFew folds away the lesser findings, which would push the chart off the first screen.
+func (p *page) firstFew(findings document.List) {
+	const few = 3
+	if len(findings) <= few+1 {
+		p.list(findings)
+		return
+	}
+	p.list(findings[:few])
+	p.open("details")
+	p.element("summary", words.Count(len(findings)-few, "more finding"))
+	p.list(findings[few:])
+	p.close("details")
 }
 
 func (p *page) expectations(run *outcome.Run) {

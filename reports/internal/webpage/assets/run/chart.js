@@ -73,7 +73,7 @@ class Plot {
       axes: [
         {
           ...axis, size: 26, grid: { show: false }, ticks: { ...axis.grid, size: 4 }, gap: 3, incrs: axisSteps,
-          space: () => 36 + 7 * clock(viewport.to, decimalsOf(viewport.span / 10)).length,
+          space: () => (width < 500 ? 10 : 30) + 7 * clock(viewport.to, decimalsOf(viewport.span / 10)).length,
           values: (_, ticks, __, ___, step) => ticks.map((at) => clock(at, decimalsOf(step), step >= 1)),
         },
         { ...axis, size: pixels("--gutter"), incrs: countSteps, values: (_, ticks) => ticks.map((count) => (count >= 1e5 ? `${count / 1000}k` : String(count))) },

@@ -19,7 +19,6 @@ async function loadRun() {
   const run = await unpackChunk(0);
   run.seconds = (ticks) => ticks / run.ticksPerSecond;
   run.duration = run.seconds(run.duration);
-  run.window = run.window.map(run.seconds);
   for (const step of run.steps) step.at = run.seconds(step.at);
   for (const lane of run.clusters.flatMap((cluster) => cluster.lanes)) {
     lane.times = lane.marks.map((mark) => run.seconds(mark.at));

@@ -1,5 +1,8 @@
 // Holds what the reader has picked, and redraws what follows from it.
 
+// A detour may be over before any pod is ready, so only the deployed count is sure to show it.
+const stackShowing = (trouble) => (trouble?.sort === "detour" ? "deployed" : "serving");
+
 class Explorer {
   constructor(run) {
     this.run = run;
@@ -40,6 +43,8 @@ class Explorer {
     this.workload = workload;
     const [chart, own] = await Promise.all([workload.chart && loadChart(run, workload.chart), loadLog(run, workload.log)]);
     if (this.workload !== workload) return;
+    // An object without pods had no serving count to show, so what it showed was not the reader's choice.
+    const wasPlain = this.chart?.stacks[0].name !== "serving";
     this.chart = chart;
     this.markPicked(workload);
     this.drawHeading(workload, chart);
@@ -50,16 +55,15 @@ class Explorer {
     this.chosen = this.log.byId.get(chart.troubles[0]?.cause);
     this.log.drawChain(this.chosen);
     this.drawTroubles(chart.troubles);
-    byId("stacks").replaceChildren(...chart.stacks.map(({ name }) => make("button", { onclick: () => this.showStack((this.askedStack = name)) }, name)));
-    // A detour is over before any pod is ready, so only the deployed count shows it.
-    this.showStack(this.askedStack ?? (chart.troubles[0]?.sort === "detour" ? "deployed" : "serving"));
+    byId("stacks").replaceChildren(...chart.stacks.map(({ name }) => make("button", { onclick: () => this.showStack(name) }, name)));
+    this.showStack(wasPlain ? "serving" : this.stackName);
   }
 
   drawHeading(workload, chart) {
     Object.assign(byId("name"), { textContent: workload.name, title: workload.fullName });
     byId("figures").replaceChildren(...(workload.figures ?? []).map((value, i) => make("div", {}, make("dt", {}, this.run.figureLabels[i]), make("dd", {}, value))));
-    // The top of the page has told of the first workload already.
-    const findings = workload === this.run.workloads[this.run.first] ? [] : (chart?.findings ?? []);
+    // When the page opens, its top has just told of this workload.
+    const findings = this.plot && this.run.workloads.length > 1 ? (chart?.findings ?? []) : [];
     byId("findings").replaceChildren(...findings.map(({ what, why }) => make("li", {}, make("span", { className: "strong" }, `It ${what}`), why ? `: ${why}.` : ".")));
     const leftOut = (part) => `Its ${part} left out to keep this file small; add --workload ${workload.fullName} to the command.`;
     const eventless = this.run.sharedLog.events.length > 0 && !workload.log && workload.fullName;
@@ -69,7 +73,7 @@ class Explorer {
   drawTroubles(troubles) {
     const buttons = troubles.slice(0, 4).map((trouble) => make("button", {
       onclick: () => {
-        this.showStack(trouble.sort === "detour" ? "deployed" : "serving");
+        this.showStack(stackShowing(trouble));
         this.viewport.frame(trouble.from, trouble.to);
         this.choose(trouble.cause);
       },
@@ -120,7 +124,10 @@ async function start() {
   byId("explorer").hidden = false;
   const explorer = new Explorer(run);
   await explorer.pick(run.workloads[run.first]);
-  if (run.window[1] > 0) explorer.viewport.frame(...run.window);
+  if (run.window[1] > 0) {
+    explorer.showStack(stackShowing(explorer.chart?.troubles[0]));
+    explorer.viewport.frame(...run.window);
+  }
   byId("loading").hidden = true;
 }
 

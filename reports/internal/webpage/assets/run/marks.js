@@ -48,7 +48,7 @@ function drawShades(viewport, shades, troubles) {
   // The gravest come first, and more than one to a pixel cannot be seen.
   shades.replaceChildren(...inView.slice(0, width).map((trouble) => {
     const room = (viewport.share(trouble.to) - viewport.share(trouble.from)) * width;
-    const label = [trouble.text, trouble.text.split(" ").pop()].find((text) => room > 8 * text.length) ?? "";
+    const label = [trouble.text, trouble.text.split(" ").pop()].find((text) => room > 8.5 * text.length) ?? "";
     return viewport.place(make("div", { className: `shade ${trouble.sort}` }, label), trouble.from, trouble.to);
   }));
 }
@@ -76,7 +76,7 @@ function periodsOf(viewport, lane, choose) {
     // A short fault must stay in sight, and a short calm need not.
     if (room < 1 && (!mark.style || pixel === lastPixel)) continue;
     lastPixel = pixel;
-    const period = make("div", { className: `period ${mark.style ?? ""}`, title: `${mark.text} from ${clock(from)}, for ${lasting(to - from)}` }, room > 24 ? mark.text : "");
+    const period = make("div", { className: `period ${mark.style ?? ""}`, title: `${mark.text} from ${clock(from)}, for ${lasting(to - from)}` }, room > Math.min(8 * mark.text.length + 5, 70) ? mark.text : "");
     if (room < 2) period.style.zIndex = 1;
     if (mark.cause) {
       period.classList.add("caused");
