@@ -77,7 +77,7 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 func (c *controller) dispatch(pass *machinery.Pass, h *host.Host, work *object.Work, cluster *object.Cluster) error {
 	dispatching := object.VerdictOf(!work.Suspended)
 	if work.Dispatching != dispatching {
-		if err := h.SetWorkStatus(pass, work.ID, trace.Event{}, func(s *object.WorkStatus) { s.Dispatching = dispatching }); err != nil {
+		if err := h.SetWorkStatus(pass, work.ID, trace.Event{}, func(s object.WorkStatus) object.WorkStatus { s.Dispatching = dispatching; return s }); err != nil {
 			return err
 		}
 		pass.Post(1, 1)
@@ -101,7 +101,7 @@ func (c *controller) dispatch(pass *machinery.Pass, h *host.Host, work *object.W
 	} else {
 		failure = c.apply(pass, work)
 	}
-	err := h.SetWorkStatus(pass, work.ID, trace.Event{}, func(s *object.WorkStatus) { s.Applied = object.VerdictOf(failure == nil) })
+	err := h.SetWorkStatus(pass, work.ID, trace.Event{}, func(s object.WorkStatus) object.WorkStatus { s.Applied = object.VerdictOf(failure == nil); return s })
 	pass.Post(1, 2)
 	if failure != nil {
 		return failure

@@ -24,16 +24,18 @@ type Host struct {
 }
 
 // SetWorkStatus changes a Work's status, with quick retry, and sends nothing if that changes nothing.
-func (h *Host) SetWorkStatus(pass *machinery.Pass, id object.ID, event trace.Event, change func(*object.WorkStatus)) error {
+func (h *Host) SetWorkStatus(pass *machinery.Pass, id object.ID, event trace.Event, change func(object.WorkStatus) object.WorkStatus) error {
 	return pass.QuickRetry(func() error {
 		read := h.Works.Get(id)
 		if read == nil {
 			return machinery.ErrNotFound
 		}
-		updated := read.Clone()
-		if change(&updated.WorkStatus); updated.WorkStatus == read.WorkStatus {
+		status := change(read.WorkStatus)
+		if status == read.WorkStatus {
 			return nil
 		}
+		updated := machinery.Draft(h.plane.Works, read)
+		updated.WorkStatus = status
 		return h.plane.Works.Write(pass, &h.plane.Latency.WorkStatusWrite, updated, event)
 	})
 }

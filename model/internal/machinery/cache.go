@@ -34,14 +34,12 @@ func (c *Cache[P]) Get(id ID) P {
 // All returns the cached objects by ID, with nil for those that do not exist.
 func (c *Cache[P]) All() []P { return c.items }
 
-func (c *Cache[P]) put(id ID, updated P) {
+func (c *Cache[P]) put(id ID, old, updated P) {
 	var none P
-	slot := Slot(&c.items, id)
-	old := *slot
 	if old == none && updated == none {
 		return
 	}
-	*slot = updated
+	*Slot(&c.items, id) = updated
 	for _, handler := range c.handlers {
 		handler(old, updated)
 	}

@@ -5,26 +5,6 @@ import "github.com/karmasim/karmasim/sim"
 // LowPriority is that of start-up listings and of template keys that a policy caused.
 const LowPriority = -100
 
-// Keys is what a queue remembers of each key. Queues whose keys never overlap, as
-// those of the agents, can share one, so that each does not pay for the whole space.
-type Keys struct {
-	states []keyState
-}
-
-type keyState struct {
-	timer      sim.Timer
-	due        sim.Time
-	eventsFull sim.Time
-	// arrival is the key's place in the line; 0 while it is not dirty.
-	arrival       uint32
-	priority      int32
-	cause         int32
-	draws, passes uint32
-	failures      uint16
-	processing    bool
-	deadline      bool
-}
-
 type place struct {
 	priority int32
 	arrival  uint32
@@ -46,7 +26,7 @@ type queue struct {
 	expire      func(int)
 }
 
-func (q *queue) state(key ID) *keyState { return Slot(&q.keys.states, key) }
+func (q *queue) state(key ID) *keyState { return q.keys.state(key) }
 
 func (q *queue) add(key ID, priority int32) {
 	s := q.state(key)
@@ -103,6 +83,9 @@ func (q *queue) done(key ID) {
 	s := q.state(key)
 	s.processing = false
 	if s.arrival == 0 {
+		if q.env.Settling && s.failures == 0 && !q.env.Pending(s.timer) {
+			q.keys.shelve(key)
+		}
 		return
 	}
 	if !q.prioritised {

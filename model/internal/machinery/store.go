@@ -72,6 +72,8 @@ type Store[P Object[P]] struct {
 	versions  []uint32
 	observers []func(old, updated P)
 	watches   []*Watch[P]
+	// amended is the object that Draft has let be changed in place, and former what it was.
+	amended, former P
 }
 
 // NewStore makes an empty store.
@@ -116,9 +118,35 @@ func (s *Store[P]) Update(object P, event trace.Event) error {
 		return ErrConflict
 	case head.Terminating && !head.Finalizer:
 		object = none
+	case object == s.amended:
+		s.commit(head.ID, s.former, object, &event)
+		s.amended = none
+		return nil
 	}
 	s.commit(head.ID, old, object, &event)
 	return nil
+}
+
+// Amendable is an object that can take another's value.
+type Amendable[P comparable] interface {
+	Object[P]
+	Assign(P)
+}
+
+// Draft returns a clone for a change of status, which must be given to Update before anything else is done.
+// Before time zero, when every cache holds what the store does, it returns the stored object itself and
+// keeps the former value aside for those who are told of the change. That spares most of a large fleet's garbage.
+func Draft[P Amendable[P]](s *Store[P], read P) P {
+	var none P
+	if !s.env.Settling || s.amended != none || s.Get(read.Head().ID) != read {
+		return read.Clone()
+	}
+	if s.former == none {
+		s.former = read.Clone()
+	}
+	s.former.Assign(read)
+	s.amended = read
+	return read
 }
 
 // Delete removes an object, or marks it as terminating if it has a finalizer.
@@ -161,11 +189,11 @@ func (s *Store[P]) commit(id ID, old, updated P, event *trace.Event) {
 	}
 	s.env.Touch()
 	for _, watch := range s.watches {
-		watch.send(id, version, updated)
+		watch.send(id, version, old, updated)
 	}
 	if s.Route != nil {
 		if watch := s.Route(id); watch != nil {
-			watch.send(id, version, updated)
+			watch.send(id, version, old, updated)
 		}
 	}
 	for _, observer := range s.observers {

@@ -55,13 +55,13 @@ func NewWatch[P Object[P]](cache *Cache[P], process *Process, scope string, late
 // Synced reports whether the cache has been filled since its process started.
 func (w *Watch[P]) Synced() bool { return !w.unsynced }
 
-func (w *Watch[P]) send(id ID, version uint32, object P) {
+func (w *Watch[P]) send(id ID, version uint32, old, object P) {
 	env, space := w.process.env, w.cache.store.space
 	if w.process.stopped {
 		return
 	}
 	if env.Settling {
-		w.cache.put(id, object)
+		w.cache.put(id, old, object)
 		return
 	}
 	delay := w.latency.Draw(w.stream.Keyed(space.Key(id)), version)
@@ -90,7 +90,7 @@ func (w *Watch[P]) deliver(int) {
 		w.pending[w.head] = change[P]{}
 		w.head++
 		env.Cause = next.cause
-		w.cache.put(next.id, next.object)
+		w.cache.put(next.id, At(w.cache.items, next.id), next.object)
 	}
 	if w.head >= len(w.pending)/2 {
 		w.pending, w.head = append(w.pending[:0], w.pending[w.head:]...), 0

@@ -112,7 +112,9 @@ func (w *Worker) AddWithPriority(key ID, priority int32) {
 	if w.process.stopped {
 		return
 	}
-	w.Rouse(key)
+	if len(w.dormant) > 0 {
+		w.Rouse(key)
+	}
 	w.queue.add(key, priority)
 	w.kick()
 }
@@ -277,8 +279,14 @@ func (w *Worker) reset() {
 	env := w.process.env
 	env.Cancel(w.kicked)
 	w.queue.line, w.dormant, w.retries.full = w.queue.line[:0], nil, 0
-	for key := range w.queue.keys.states {
-		if state := &w.queue.keys.states[key]; w.config.Owns == nil || w.config.Owns(ID(key)) {
+	keys := w.queue.keys
+	for key, slot := range keys.slots {
+		switch {
+		case slot == 0 || w.config.Owns != nil && !w.config.Owns(ID(key)):
+		case slot < 0:
+			keys.slots[key] = 0
+		default:
+			state := &keys.states[slot-1]
 			env.Cancel(state.timer)
 			*state = keyState{draws: state.draws, passes: state.passes}
 		}

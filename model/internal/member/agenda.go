@@ -82,12 +82,22 @@ func (f *fleet) alarmAt(at sim.Time) int32 {
 }
 
 func (f *fleet) ring(number int) {
-	cause := f.Cause
-	for _, id := range f.agenda.alarms[number-1].copies {
+	// Before time zero a whole fleet is due at once. Taken in batches, its reports do not pile up in the queues.
+	const batch = 1024
+	cause, due := f.Cause, f.agenda.alarms[number-1].copies
+	more := f.Settling && len(due) > batch
+	if more {
+		set := &f.agenda.alarms[number-1]
+		due, set.copies, set.timer = due[:batch], due[batch:], f.After(time.Nanosecond, f.agenda.fire, number)
+	}
+	for _, id := range due {
 		if v := f.visit(id); v.alarm == int32(number) {
 			v.alarm, f.Cause = 0, cause
 			v.wake()
 		}
+	}
+	if more {
+		return
 	}
 	const worthKeeping = 1024
 	if rung := &f.agenda.alarms[number-1]; cap(rung.copies) > worthKeeping {

@@ -2,6 +2,7 @@ package member
 
 import (
 	"github.com/karmasim/karmasim/model/api"
+	"github.com/karmasim/karmasim/model/internal/machinery"
 	"github.com/karmasim/karmasim/model/internal/object"
 	"github.com/karmasim/karmasim/model/internal/recorder"
 	"github.com/karmasim/karmasim/model/trace"
@@ -59,7 +60,7 @@ func (v *visit) report() {
 	}
 	v.stagger(&status)
 	if status != v.copy.Status {
-		v.copy = v.copy.Clone()
+		v.copy = machinery.Draft(v.Copies, v.copy)
 		v.copy.Status = status
 		// The copy was read at this very moment, so the write cannot conflict.
 		_ = v.Copies.Update(v.copy, trace.Event{})

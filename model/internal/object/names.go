@@ -100,7 +100,7 @@ type Located struct {
 }
 
 // Of returns the copy IDs that a template has ever had, in order of cluster.
-// The list never changes: one that grows in the middle is a new one.
+// The list is good until the template gets another, so a pass must not wait while it reads it.
 func (n *CopyNames) Of(template ID) []Located {
 	if int(template) < len(n.byTemplate) {
 		return n.byTemplate[template]
@@ -122,20 +122,47 @@ func (n *CopyNames) ID(template, cluster ID) ID {
 	if id, ok := n.Find(template, cluster); ok {
 		return id
 	}
-	for int(template) >= len(n.byTemplate) {
-		n.byTemplate = append(n.byTemplate, nil)
-	}
+	n.extendTo(template)
 	id, known := ID(len(n.pairs)), n.byTemplate[template]
 	n.pairs = append(n.pairs, Pair{template, cluster})
-	i := position(known, cluster)
-	if i < len(known) {
-		known = slices.Clip(known)
-	}
-	n.byTemplate[template] = slices.Insert(known, i, Located{cluster, id})
+	n.byTemplate[template] = slices.Insert(known, position(known, cluster), Located{cluster, id})
 	return id
 }
 
+// Reserve gives IDs to a template's copies in all the clusters of a first placement, in one sweep.
+func (n *CopyNames) Reserve(template ID, targets []Target) {
+	if len(n.Of(template)) > 0 {
+		return
+	}
+	known := make([]Located, len(targets))
+	for i, target := range targets {
+		known[i] = Located{target.Cluster, ID(len(n.pairs))}
+		n.pairs = append(grown(n.pairs), Pair{template, target.Cluster})
+	}
+	slices.SortFunc(known, func(a, b Located) int { return int(a.Cluster - b.Cluster) })
+	n.extendTo(template)
+	n.byTemplate[template] = known
+}
+
+func (n *CopyNames) extendTo(template ID) {
+	for int(template) >= len(n.byTemplate) {
+		n.byTemplate = append(n.byTemplate, nil)
+	}
+}
+
+// grown doubles a full list, where append would grow a long one in many small steps.
+func grown(pairs []Pair) []Pair {
+	if len(pairs) < cap(pairs) {
+		return pairs
+	}
+	return slices.Grow(pairs, len(pairs)+8)
+}
+
 func position(known []Located, cluster ID) int {
+	// A template that is in every cluster has each at its own index.
+	if int(cluster) < len(known) && known[cluster].Cluster == cluster {
+		return int(cluster)
+	}
 	low, high := 0, len(known)
 	for low < high {
 		if middle := (low + high) / 2; known[middle].Cluster < cluster {

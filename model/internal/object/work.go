@@ -63,10 +63,10 @@ type Report struct {
 // Work is one manifest on its way to one member.
 type Work struct {
 	machinery.Header
+	Suspended, Preserve bool
 	Manifest
 	// Binding is the incarnation of the binding that it belongs to.
-	Binding             uint32
-	Suspended, Preserve bool
+	Binding uint32
 	WorkStatus
 }
 
@@ -79,10 +79,10 @@ type WorkStatus struct {
 // Copy is an object in a member. A writer of its spec raises its generation as Kubernetes would.
 type Copy struct {
 	machinery.Header
-	Manifest
 	// Managed is false for an object that Karmada did not make, or has let go of.
 	Managed bool
-	Status  CopyStatus
+	Manifest
+	Status CopyStatus
 }
 
 // With returns a clone with another manifest, and the generation that the member's API server would give it.
@@ -117,3 +117,9 @@ func (w *Work) Clone() *Work { clone := *w; return &clone }
 
 // Clone implements machinery.Object.
 func (c *Copy) Clone() *Copy { clone := *c; return &clone }
+
+// Assign implements machinery.Amendable.
+func (w *Work) Assign(other *Work) { *w = *other }
+
+// Assign implements machinery.Amendable.
+func (c *Copy) Assign(other *Copy) { *c = *other }

@@ -49,6 +49,8 @@ type Plane struct {
 	// Exported, if set, reports whether an export shows a copy as applied.
 	Exported func(copyID object.ID) bool
 
+	// kept is scratch space, by cluster.
+	kept          []bool
 	byBareName    map[api.Ref][]object.ID
 	companions    map[object.ID][]object.ID
 	atTimeZero    []func()

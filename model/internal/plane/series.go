@@ -60,8 +60,13 @@ func (p *Plane) recordBinding(old, updated *object.Binding) {
 		after.Clusters, after.Tasks = updated.Clusters, updated.Tasks
 	}
 	if !slices.Equal(before.Clusters, after.Clusters) {
+		p.CopyNames.Reserve(id, after.Clusters)
+		p.kept = append(p.kept[:0], make([]bool, len(p.Members))...)
+		for _, target := range after.Clusters {
+			p.kept[target.Cluster] = true
+		}
 		for _, target := range before.Clusters {
-			if !after.Targets(target.Cluster) {
+			if !p.kept[target.Cluster] {
 				p.Recorder.Set(recorder.Scheduled, p.CopyNames.ID(id, target.Cluster), trace.None)
 			}
 		}

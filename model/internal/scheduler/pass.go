@@ -20,6 +20,8 @@ func (s *scheduler) schedule(pass *machinery.Pass, id object.ID) error {
 	switch {
 	case b == nil || b.Policy == nil:
 		return nil
+	case s.state(id).steady == b && !s.Explained(id):
+		return nil
 	case b.Terminating:
 		pass.Post(1, eventTargets)
 		return nil
@@ -27,6 +29,9 @@ func (s *scheduler) schedule(pass *machinery.Pass, id object.ID) error {
 	result := s.decide(pass, b)
 	if result.Reason == core.Unchanged {
 		s.tellKept(b, &result)
+		if b.ObservedGeneration == b.Generation {
+			s.state(id).steady = b
+		}
 		return s.patchStatus(pass, b, statusOf(b).observing(b.Generation))
 	}
 	pass.Sleep(pass.Draw(&s.Latency.Scheduling))

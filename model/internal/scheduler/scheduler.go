@@ -41,6 +41,8 @@ type memory struct {
 type state struct {
 	// patched is the binding as the last result was stored, which the cache may not show yet.
 	patched *object.Binding
+	// steady is the binding as a pass last found nothing to do for it. Only a cluster's removal can change that answer.
+	steady  *object.Binding
 	told    told
 	waiting waiting
 	// expiry is pending while it has room reserved anywhere.
@@ -131,6 +133,9 @@ func (s *scheduler) clusterChanged(old, updated *object.Cluster) {
 	switch {
 	case old == nil:
 	case updated.Terminating && !old.Terminating:
+		for i := range s.states {
+			s.states[i].steady = nil
+		}
 		s.queueAffected(updated)
 	case old.Generation != updated.Generation || !maps.Equal(old.Labels, updated.Labels):
 		s.queueAffected(old, updated)

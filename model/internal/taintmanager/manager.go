@@ -2,7 +2,7 @@
 package taintmanager
 
 import (
-	"cmp"
+	"math"
 	"slices"
 	"time"
 
@@ -119,10 +119,7 @@ func (m *manager) scan(_ *machinery.Pass, id object.ID) machinery.Result {
 	}
 	listed := state.changed
 	state.scanned, state.changed = cluster.Generation, nil
-	order := m.Random.Named("listing order")
-	slices.SortFunc(listed, func(a, b object.ID) int {
-		return cmp.Compare(order.Keyed(m.CopyNames.Key(a)), order.Keyed(m.CopyNames.Key(b)))
-	})
+	m.shuffle(listed)
 	anyDue, anyQueued := false, false
 	for _, key := range listed {
 		b := m.Manager.Bindings.Get(m.CopyNames.Pair(key).Template)
@@ -147,6 +144,18 @@ func (m *manager) scan(_ *machinery.Pass, id object.ID) machinery.Result {
 		return machinery.Recheck(rescan)
 	}
 	return machinery.Idle(rescan)
+}
+
+// shuffle puts keys in the run's own order, as upstream lists them from a map.
+func (m *manager) shuffle(keys []object.ID) {
+	order, ranked := m.Random.Named("listing order"), make([]uint64, len(keys))
+	for i, key := range keys {
+		ranked[i] = uint64(order.Keyed(m.CopyNames.Key(key)))&^math.MaxUint32 | uint64(key)
+	}
+	slices.Sort(ranked)
+	for i, rank := range ranked {
+		keys[i] = object.ID(uint32(rank))
+	}
 }
 
 func (m *manager) bindingsOn(cluster object.ID, ids []object.ID, first bool) []object.ID {

@@ -29,10 +29,19 @@ func Start(p *plane.Plane, hosts *host.Hosts, objects *objectwatcher.Watcher) {
 		})
 	})
 	objects.Cache.On(func(old, updated *object.Copy) {
-		if updated != nil && updated.Managed || updated == nil && old.Managed {
+		if updated != nil && updated.Managed && !c.canWait(updated) || updated == nil && old.Managed {
 			queues.Add(machinery.IDOf(old, updated))
 		}
 	})
+}
+
+// canWait is a short cut to time zero. Only application failover could tell whether a copy was reported before its pods came to rest.
+func (c *controller) canWait(seen *object.Copy) bool {
+	if !c.Settling || seen.Spec.Class == api.Plain || seen.Status.ObservedGeneration > 0 {
+		return false
+	}
+	b := c.Bindings.Get(c.CopyNames.Pair(seen.ID).Template)
+	return b != nil && b.Policy != nil && (b.Policy.Failover == nil || b.Policy.Failover.Application == nil)
 }
 
 func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
@@ -67,13 +76,13 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	if report.Health != work.Report.Health {
 		event = c.CopyNames.Event(trace.HealthReported, id, report.Health.String())
 	}
-	return machinery.Outcome(h.SetWorkStatus(pass, id, event, func(s *object.WorkStatus) { s.Report = report }))
+	return machinery.Outcome(h.SetWorkStatus(pass, id, event, func(s object.WorkStatus) object.WorkStatus { s.Report = report; return s }))
 }
 
 func (c *controller) recreate(pass *machinery.Pass, h *host.Host, work *object.Work) error {
 	failure := c.objects.Create(pass, work)
 	pass.Post(1, 1)
 	// Upstream only logs a failure of this write.
-	_ = h.SetWorkStatus(pass, work.ID, trace.Event{}, func(s *object.WorkStatus) { s.Applied = object.VerdictOf(failure == nil) })
+	_ = h.SetWorkStatus(pass, work.ID, trace.Event{}, func(s object.WorkStatus) object.WorkStatus { s.Applied = object.VerdictOf(failure == nil); return s })
 	return failure
 }
