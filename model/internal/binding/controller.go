@@ -140,7 +140,7 @@ func (c *controller) ensureWorks(pass *machinery.Pass, b *object.Binding, templa
 		id := c.CopyNames.ID(b.ID, target.Cluster)
 		manifest, err := c.manifest(pass, &recipe, i)
 		if err == nil {
-			err = pass.QuickRetry(func() error { return c.writeWork(pass, b, id, &manifest) })
+			err = pass.QuickRetry(func() error { return c.writeWork(pass, &recipe, id, &manifest) })
 		}
 		if err != nil {
 			failure = err
@@ -152,8 +152,8 @@ func (c *controller) ensureWorks(pass *machinery.Pass, b *object.Binding, templa
 	return failure
 }
 
-func (c *controller) writeWork(pass *machinery.Pass, b *object.Binding, id object.ID, manifest *object.Manifest) error {
-	cluster := c.CopyNames.Pair(id).Cluster
+func (c *controller) writeWork(pass *machinery.Pass, r *recipe, id object.ID, manifest *object.Manifest) error {
+	b, cluster := r.binding, c.CopyNames.Pair(id).Cluster
 	suspended := isSuspended(b.Suspension, c.Members[cluster].Name)
 	old := c.Manager.Works.Get(id)
 	work := object.Work{Header: machinery.Header{ID: id, Finalizer: true}}
@@ -162,7 +162,7 @@ func (c *controller) writeWork(pass *machinery.Pass, b *object.Binding, id objec
 		if old.Terminating {
 			return errWorkTerminating
 		}
-		if old.Manifest == *manifest && old.Binding == b.Incarnation && old.Suspended == suspended && old.Preserve == b.Preserve {
+		if old.Manifest == *manifest && old.Binding == b.Incarnation && old.Suspended == suspended && old.Preserve == b.Preserve && old.Overwrite == r.overwrite {
 			if live := c.Works.Get(id); live != nil && live.Manifest != *manifest {
 				c.warnOfLostWrite(id)
 			}
@@ -172,7 +172,7 @@ func (c *controller) writeWork(pass *machinery.Pass, b *object.Binding, id objec
 		work.Generation++
 	}
 	work.Manifest, work.Binding, work.Suspended, work.Preserve = *manifest, b.Incarnation, suspended, b.Preserve
-	event.To = manifest.Replicas
+	work.Overwrite, event.To = r.overwrite, manifest.Replicas
 	if err := pass.Request(&c.Latency.WorkWrite); err != nil {
 		return err
 	}

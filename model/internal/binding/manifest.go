@@ -13,12 +13,12 @@ const conflictAnnotation = "work.karmada.io/conflict-resolution"
 
 // recipe is what the manifests of one pass have in common.
 type recipe struct {
-	binding     *object.Binding
-	targets     []object.Target
-	base        object.Manifest
-	takesShare  bool
-	completions []int32
-	overrides   []*api.OverridePolicy
+	binding               *object.Binding
+	targets               []object.Target
+	base                  object.Manifest
+	takesShare, overwrite bool
+	completions           []int32
+	overrides             []*api.OverridePolicy
 }
 
 func (c *controller) newRecipe(b *object.Binding, template *object.Template, targets []object.Target) recipe {
@@ -26,10 +26,11 @@ func (c *controller) newRecipe(b *object.Binding, template *object.Template, tar
 	r := recipe{binding: b, targets: targets, overrides: c.overridesFor(spec), takesShare: spec.Revised && c.usesShare(b)}
 	r.base = object.Manifest{
 		Spec: spec, Replicas: template.Replicas, Completions: spec.Job.Completions,
-		TemplateGeneration: template.Generation, Claim: template.Claim, Overwrite: b.Overwrite,
+		TemplateGeneration: template.Generation, Claim: template.Claim,
 	}
+	r.overwrite = b.Overwrite
 	if own, ok := spec.Annotations[conflictAnnotation]; ok && (own == "overwrite" || own == "abort") {
-		r.base.Overwrite = own == "overwrite"
+		r.overwrite = own == "overwrite"
 	}
 	if spec.Job.Completions > 0 && b.Replicas > 0 && b.Divided() {
 		r.completions = c.divideCompletions(spec.Job.Completions, targets, template.UID)

@@ -29,7 +29,7 @@ func Start(p *plane.Plane) {
 	queue := p.Controller("binding-status-controller", &p.TemplateNames, p.Karmada.Manager.BindingSyncs, c.sync)
 	followsSchedule := p.Karmada.Proposals.FreshStatusEviction != api.Off || p.KeepsShares()
 	p.Manager.Works.On(func(old, updated *object.Work) {
-		if old != nil && (updated == nil || old.WorkStatus != updated.WorkStatus) {
+		if old != nil && (updated == nil || old.WorkStatus != updated.WorkStatus && !c.canWait(updated)) {
 			queue.Add(p.CopyNames.Pair(old.ID).Template)
 		}
 	})
@@ -39,6 +39,11 @@ func Start(p *plane.Plane) {
 			queue.Add(updated.ID)
 		}
 	})
+}
+
+// canWait is a short cut to time zero: a Work that is being applied will be gathered when its first report comes.
+func (c *controller) canWait(work *object.Work) bool {
+	return c.Settling && work.Dispatching == object.Yes && work.Applied != object.No && work.Report.Health == object.Unknown
 }
 
 func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {

@@ -32,10 +32,8 @@ type Env struct {
 	// EveryPoll keeps idle polls running.
 	EveryPoll bool
 
-	// Answer is how long the answer to a request takes to come back.
-	Answer Latency
-
-	// Tracing records events. Those before time zero are kept only for the workloads that Explains picks.
+	// Tracing records events. Before time zero it keeps only those of the workloads
+	// that Explains picks, and those that say why a workload starts out nowhere.
 	Tracing  bool
 	Explains func(workload int32) bool
 	Events   []trace.Event
@@ -72,7 +70,8 @@ func (e *Env) Explained(workload int32) bool {
 }
 
 func (e *Env) record(event *trace.Event) {
-	if e.Settling && !e.Explained(event.Workload) {
+	stuck := event.Reason == trace.NoPolicy || event.Reason == trace.ScheduleFailed || event.Reason == trace.BindingHeld
+	if e.Settling && !stuck && !e.Explained(event.Workload) {
 		return
 	}
 	event.At, event.Began, event.Cause = e.Now(), e.Now(), trace.EventID(e.Cause)

@@ -210,9 +210,9 @@ func (w *Worker) reconcile(p *Pass) {
 	if !p.aborted {
 		p.result = w.config.Reconcile(p, p.key)
 	}
-	// The answer to a write travels as its watch event does, so the next pass mostly, but not always, sees what this one wrote.
+	// The last answer has to travel back and be read, so the next pass mostly, but not always, sees what this one wrote.
 	if p.requested {
-		p.Sleep(p.Draw(w.process.overhead) + p.Draw(&w.process.env.Answer))
+		p.Sleep(p.Draw(w.process.overhead) + p.Draw(w.process.overhead))
 	}
 }
 

@@ -10,16 +10,15 @@ import (
 // Manifest is an object as it is sent to one member.
 type Manifest struct {
 	// Spec is the template after overrides. Its own counts are stale; Replicas and Completions are the ones to read.
-	Spec                  *api.Template
+	Spec *api.Template
+	// State holds the labels of state preservation; nil for none.
+	State                 *string
 	Replicas, Completions int32
 	// TemplateGeneration is an annotation, and Claim a label.
 	TemplateGeneration int32
 	Claim              Claim
 	// Share is the scheduled count that it was made for. Only the strict eviction rule keeps it.
-	Share     int32
-	Overwrite bool
-	// State holds the labels of state preservation; nil for none.
-	State *string
+	Share int32
 }
 
 // Verdict is the status of a condition that may be absent.
@@ -63,7 +62,7 @@ type Report struct {
 // Work is one manifest on its way to one member.
 type Work struct {
 	machinery.Header
-	Suspended, Preserve bool
+	Suspended, Preserve, Overwrite bool
 	Manifest
 	// Binding is the incarnation of the binding that it belongs to.
 	Binding uint32

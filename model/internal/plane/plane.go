@@ -74,7 +74,6 @@ func New(env *machinery.Env, world *api.World) *Plane {
 	p.TemplateNames.AreWorkloads = true
 	p.CopyNames = object.CopyNames{Templates: &p.TemplateNames, Clusters: &p.ClusterNames}
 	p.Recorder = recorder.New(env, &p.CopyNames, &trace.Trace{})
-	env.Answer = p.Latency.Watch
 	p.nameTemplates()
 	p.addMembers()
 

@@ -61,6 +61,10 @@ func (r *Recorder) Set(series Series, id object.ID, count int32) {
 	if !r.env.Settling {
 		pair := r.copies.Pair(id)
 		changes := changesOf(&r.Trace.Workloads[pair.Template], series)
+		if n := len(*changes); n == cap(*changes) {
+			// A change or two on top of a long start is the common case, so the list does not double.
+			*changes = append(make([]trace.Change, 0, n+n/4+4), *changes...)
+		}
 		*changes = append(*changes, trace.Change{At: r.now(), Cluster: pair.Cluster, Count: count, Cause: trace.EventID(r.env.Cause)})
 	}
 	r.changed()
@@ -114,6 +118,7 @@ func (r *Recorder) Warn(code, message string) {
 func (r *Recorder) Begin() {
 	var scratch []trace.Change
 	for i := range r.Trace.Workloads {
+		var shared []trace.Change
 		for series := range seriesCount {
 			scratch = scratch[:0]
 			for _, at := range r.copies.Of(object.ID(i)) {
@@ -122,7 +127,11 @@ func (r *Recorder) Begin() {
 				}
 			}
 			if len(scratch) > 0 {
-				*changesOf(&r.Trace.Workloads[i], series) = slices.Clone(scratch)
+				// Series that start alike share their list until one of them changes.
+				if !slices.Equal(shared, scratch) {
+					shared = slices.Clip(slices.Clone(scratch))
+				}
+				*changesOf(&r.Trace.Workloads[i], series) = shared
 			}
 		}
 	}
