@@ -8,14 +8,14 @@ import (
 )
 
 // Group returns the workloads that an Application names, its own first, and the names that
-// match no workload or several. If its own name is one of those, there is no group.
+// match no workload or several.
 func (p *Plane) Group(application *api.Application) (members []object.ID, unmatched []string) {
-	for i, name := range append([]string{application.Name}, application.RelatedApplications...) {
+	for _, name := range append([]string{application.Name}, application.RelatedApplications...) {
 		matches := p.workloadsNamed(application.Namespace, name)
 		switch {
 		case len(matches) != 1:
 			unmatched = append(unmatched, name)
-		case (i == 0 || len(members) > 0) && !slices.Contains(members, matches[0]):
+		case !slices.Contains(members, matches[0]):
 			members = append(members, matches[0])
 		}
 	}
