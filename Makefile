@@ -20,7 +20,8 @@ $(GOLANGCI_LINT):
 
 # One package at a time, so that benchmarks do not disturb each other.
 bench:
-	go test -p 1 -run '^$$' -bench . -benchmem -timeout 1h ./...
+	go test -p 1 -run '^$$' -bench . -skip '^BenchmarkCompare$$' -benchmem -timeout 1h ./...
+	go test -run '^$$' -bench '^BenchmarkCompare$$' -benchmem -benchtime 5s -cpu 1,2 ./scenarios
 
 dist:
 	.ci/dist

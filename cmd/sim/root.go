@@ -16,6 +16,7 @@ and reports what was down, for how long and why.
 Exit status: 0 fine; 1 an expectation, baseline or drill is broken; 2 bad input or usage.`,
 		Example: `  sim run failback.yaml
   sim run failback.yaml --set karmada.version=v1.19`,
+		Version:       ownVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -36,6 +37,7 @@ Exit status: 0 fine; 1 an expectation, baseline or drill is broken; 2 bad input 
 		newSchemaCommand(),
 		newScheduleCommand(),
 		newVersionsCommand(),
+		newVersionCommand(),
 	)
 	return root
 }

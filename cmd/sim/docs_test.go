@@ -1,0 +1,150 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/spf13/cobra"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const (
+	repository = "../.."
+	skipped    = "..."
+)
+
+func pages(t *testing.T) []string {
+	t.Helper()
+	found, err := filepath.Glob(filepath.Join(repository, "docs", "*.md"))
+	require.NoError(t, err)
+	return append(found, filepath.Join(repository, "README.md"))
+}
+
+func readPage(t *testing.T, page string) string {
+	t.Helper()
+	text, err := os.ReadFile(page)
+	require.NoError(t, err)
+	return string(text)
+}
+
+// TestDocsShowRealOutput runs each page's console blocks, in order, in a scratch copy of what they use.
+// What follows a command must be its whole output, in which "..." stands for any lines.
+func TestDocsShowRealOutput(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("the pages' commands need a POSIX shell")
+	}
+	for _, page := range pages(t) {
+		lines := strings.Split(readPage(t, page), "\n")
+		if !slices.Contains(lines, "```console") {
+			continue
+		}
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			for _, used := range []string{"scenarios/examples", "testdata/export", "testdata/recordings/failback", "testdata/studies"} {
+				require.NoError(t, os.CopyFS(filepath.Join(dir, used), os.DirFS(filepath.Join(repository, used))))
+			}
+			runBlocks(t, dir, lines)
+			if *update {
+				require.NoError(t, os.WriteFile(page, []byte(strings.Join(lines, "\n")), 0o600))
+			}
+		})
+	}
+}
+
+func runBlocks(t *testing.T, dir string, lines []string) {
+	t.Helper()
+	inBlock := false
+	for i, line := range lines {
+		if strings.HasPrefix(line, "```") {
+			inBlock = line == "```console"
+		}
+		command, isCommand := strings.CutPrefix(line, "$ ")
+		if !inBlock || !isCommand {
+			continue
+		}
+		length := slices.IndexFunc(lines[i+1:], func(next string) bool { return next == "```" || strings.HasPrefix(next, "$ ") })
+		require.GreaterOrEqual(t, length, 0, "the block on line %d is not closed", i+1)
+		quoted, printed := lines[i+1:i+1+length], runInShell(t, dir, command)
+		if *update {
+			refresh(quoted, printed)
+		}
+		assert.True(t, quotes(quoted, printed), "line %d, %s\nquoted:\n%s\nprinted:\n%s", i+1, line, strings.Join(quoted, "\n"), strings.Join(printed, "\n"))
+	}
+}
+
+func runInShell(t *testing.T, dir, command string) []string {
+	t.Helper()
+	shell := exec.CommandContext(t.Context(), "sh", "-c", command)
+	shell.Dir = dir
+	output, err := shell.CombinedOutput()
+	require.NotNil(t, shell.ProcessState, "%v", err)
+	require.LessOrEqual(t, shell.ProcessState.ExitCode(), exitBroken, "%s\n%s", command, output)
+	if len(output) == 0 {
+		return nil
+	}
+	return strings.Split(strings.TrimRight(string(output), "\n"), "\n")
+}
+
+func quotes(quoted, printed []string) bool {
+	switch {
+	case len(quoted) == 0:
+		return len(printed) == 0
+	case quoted[0] == skipped:
+		return quotes(quoted[1:], printed) || len(printed) > 0 && quotes(quoted, printed[1:])
+	}
+	return len(printed) > 0 && strings.TrimRight(printed[0], " ") == quoted[0] && quotes(quoted[1:], printed[1:])
+}
+
+// refresh replaces each run of quoted lines by the run of printed ones that is most like it.
+func refresh(quoted, printed []string) {
+	for len(quoted) > 0 {
+		length := slices.Index(append(slices.Clone(quoted), skipped), skipped)
+		best, least := 0, -1
+		for start := 0; start+length <= len(printed); start++ {
+			distance := 0
+			for k := range length {
+				distance += levenshtein.ComputeDistance(quoted[k], printed[start+k])
+			}
+			if least < 0 || distance < least {
+				best, least = start, distance
+			}
+		}
+		if least < 0 {
+			return
+		}
+		for k := range length {
+			quoted[k] = strings.TrimRight(printed[best+k], " ")
+		}
+		quoted, printed = quoted[min(length+1, len(quoted)):], printed[best+length:]
+	}
+}
+
+func TestDocsLinkToFilesThatExist(t *testing.T) {
+	link := regexp.MustCompile(`\]\(([^)#:]+)[)#]`)
+	readme := readPage(t, filepath.Join(repository, "README.md"))
+	for _, page := range pages(t) {
+		for _, match := range link.FindAllStringSubmatch(readPage(t, page), -1) {
+			_, err := os.Stat(filepath.Join(filepath.Dir(page), match[1]))
+			assert.NoError(t, err, page)
+		}
+		if name := filepath.Base(page); name != "README.md" {
+			assert.True(t, strings.Contains(readme, "(docs/"+name+")"), "the README does not list %s", name)
+		}
+	}
+}
+
+func TestDocsAndHelpCoverEveryCommand(t *testing.T) {
+	page := readPage(t, filepath.Join(repository, "docs", "commands.md"))
+	for _, command := range slices.DeleteFunc(newRoot().Commands(), func(c *cobra.Command) bool { return c.Hidden }) {
+		assert.Contains(t, page, "`sim "+command.Name())
+		assert.Contains(t, command.Example, "sim "+command.Name())
+	}
+}
