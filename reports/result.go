@@ -55,7 +55,7 @@ func (r *Result) Workload(name string) (Figures, error) {
 	return r.run.Figures.Workloads[index], nil
 }
 
-// OK reports whether every expectation of the scenario held.
+// OK reports whether every expectation held, but for those that have to only in a share of runs.
 func (r *Result) OK() bool { return len(r.run.Broken()) == 0 }
 
 // MarshalJSON returns what Write writes in the JSON format.

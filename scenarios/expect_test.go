@@ -79,7 +79,7 @@ func TestABrokenExpectationGivesTheValueAndTheTime(t *testing.T) {
 		`{workload: web, eventually: {serving: 2, replicas: 2}}`:            "never; serving 4, replicas 4 at 1m",
 		`{cluster: a, at: 30s, state: up}`:                                  "failed at 30s",
 		`{cluster: b, at: end, taints: ["example.com/drain:NoSchedule"]}`:   "[] at 1m",
-		`{workload: db, at: end, evicting: [a], share: 50%, x-note: spare}`: "[] at 1m",
+		`{workload: db, at: end, evicting: [a], share: 100%, x-note: spare}`: "[] at 1m",
 	} {
 		result, err := runExpecting(entry)
 		require.NoError(t, err, entry)

@@ -32,16 +32,23 @@ type Expectation struct {
 	Place string `json:"-"`
 }
 
-// Broken lists the expectations that do not hold.
-func (r *Run) Broken() []Expectation {
-	var broken []Expectation
+// Broken lists the expectations that have to hold in every run, and do not in this one.
+func (r *Run) Broken() []Expectation { return r.unmet(false) }
+
+// Excused lists those that do not hold either, but have to only in a share of runs.
+func (r *Run) Excused() []Expectation { return r.unmet(true) }
+
+func (r *Run) unmet(excused bool) (unmet []Expectation) {
 	for _, expectation := range r.Expectations {
-		if !expectation.OK {
-			broken = append(broken, expectation)
+		if !expectation.OK && expectation.Excusable() == excused {
+			unmet = append(unmet, expectation)
 		}
 	}
-	return broken
+	return unmet
 }
+
+// Excusable reports whether some runs are allowed to miss the expectation.
+func (e Expectation) Excusable() bool { return e.Share > 0 && e.Share < 1 }
 
 // Event returns the event with an ID, or nil if the trace does not have it.
 func (r *Run) Event(id trace.EventID) *trace.Event {

@@ -102,6 +102,12 @@ func expectations(run *outcome.Run) (list document.List) {
 	if len(broken) > most {
 		list = append(list, document.Item{Text: fmt.Sprintf("and %d more, which -o json lists", len(broken)-most)})
 	}
+	excused := run.Excused()
+	for _, expectation := range excused[:min(len(excused), most)] {
+		list = append(list, document.Item{
+			Text: fmt.Sprintf("expected %s in %s of runs, got %s", expectation.Expect, words.Percent(expectation.Share), expectation.Actual), Tone: document.Caution,
+		})
+	}
 	return list
 }
 

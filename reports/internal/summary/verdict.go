@@ -20,8 +20,12 @@ func Verdict(run *outcome.Run, names []string) document.Paragraph {
 		})
 	}
 	verdict = append(verdict, harm(run, names)...)
-	switch {
+	switch excused := len(run.Excused()); {
 	case broken > 0 || len(run.Expectations) == 0:
+	case excused > 0:
+		verdict = append(verdict, document.Span{
+			Text: fmt.Sprintf("Unmet, as some runs may be: %d of %s.", excused, words.Count(len(run.Expectations), "expectation")), Tone: document.Caution,
+		})
 	case len(run.Expectations) == 1:
 		verdict = append(verdict, document.Span{Text: "The expectation holds.", Tone: document.Good})
 	default:
