@@ -59,7 +59,9 @@ func (p *page) expectations(run *outcome.Run) {
 	table := &document.Table{Columns: []document.Column{{Title: "verdict"}, {Title: "expected"}, {Title: "actual"}}}
 	for _, expectation := range run.Expectations {
 		verdict := document.Cell{Text: "holds", Tone: document.Good}
-		if !expectation.OK {
+		if !expectation.OK && expectation.Excusable() {
+			verdict = document.Cell{Text: "unmet, as some runs may be", Tone: document.Caution}
+		} else if !expectation.OK {
 			verdict = document.Cell{Text: "broken", Tone: document.Bad}
 		}
 		table.Row(verdict, document.Cell{Text: expectation.Expect}, document.Cell{Text: expectation.Actual})
