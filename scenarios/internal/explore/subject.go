@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"slices"
 	"time"
 
 	"github.com/karmasim/karmasim/model"
@@ -70,15 +71,17 @@ func (s *Subject) neverSettles(run *trace.Trace, options model.Options) (bool, e
 
 // testsSettling is false for a world that is meant to go on changing.
 func (s *Subject) testsSettling() bool {
-	if len(s.World.Faults) > 0 {
-		return false
-	}
-	for _, object := range s.World.Objects {
-		if _, cron := object.(*api.CronFederatedHPA); cron {
-			return false
-		}
-	}
-	return true
+	return len(s.World.Faults) == 0 && !hasCron(s.World.Objects) && !slices.ContainsFunc(s.World.Steps, func(step api.Step) bool {
+		apply, _ := step.Action.(api.Apply)
+		return hasCron(apply.Objects)
+	})
+}
+
+func hasCron(objects []api.Object) bool {
+	return slices.ContainsFunc(objects, func(object api.Object) bool {
+		_, cron := object.(*api.CronFederatedHPA)
+		return cron
+	})
 }
 
 func (s *Subject) tested() (texts []string) {
