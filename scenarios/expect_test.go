@@ -67,18 +67,18 @@ func TestExpectationsThatHold(t *testing.T) {
 
 func TestABrokenExpectationGivesTheValueAndTheTime(t *testing.T) {
 	for entry, actual := range map[string]string{
-		`{workload: db, downtimeSeconds: "< 25"}`:                           "25, first at 20s",
-		`{minServing: ">= 1"}`:                                              "db: 0, first at 20s (broken for 1 of 2)",
-		`{workload: db, recoverySeconds: null}`:                             "25, first at 20s",
-		`{workload: web, at: 30s, serving: {a: 2, b: 2}}`:                   "{b: 2} at 30s",
-		`{workload: web, at: 10s, serving: {b: 2}}`:                         "{a: 2, b: 2} at 10s",
-		`{workload: ConfigMap/web, at: end, deployed: {}}`:                  "{a: 0, b: 0} at 1m",
-		`{workload: web, always: {serving: ">= 3"}}`:                        "2 at 20s",
-		`{workload: web, cluster: "*", from: 25s, always: {serving: 2}}`:    "web in a: 0 at 25s (broken for 1 of 2)",
-		`{workload: db, from: 21s, until: 44s, eventually: {serving: 1}}`:   "never; 0 at 44s",
-		`{workload: web, eventually: {serving: 2, replicas: 2}}`:            "never; serving 4, replicas 4 at 1m",
-		`{cluster: a, at: 30s, state: up}`:                                  "failed at 30s",
-		`{cluster: b, at: end, taints: ["example.com/drain:NoSchedule"]}`:   "[] at 1m",
+		`{workload: db, downtimeSeconds: "< 25"}`:                            "25, first at 20s",
+		`{minServing: ">= 1"}`:                                               "db: 0, first at 20s (broken for 1 of 2)",
+		`{workload: db, recoverySeconds: null}`:                              "25, first at 20s",
+		`{workload: web, at: 30s, serving: {a: 2, b: 2}}`:                    "{b: 2} at 30s",
+		`{workload: web, at: 10s, serving: {b: 2}}`:                          "{a: 2, b: 2} at 10s",
+		`{workload: ConfigMap/web, at: end, deployed: {}}`:                   "{a: 0, b: 0} at 1m",
+		`{workload: web, always: {serving: ">= 3"}}`:                         "2 at 20s",
+		`{workload: web, cluster: "*", from: 25s, always: {serving: 2}}`:     "web in a: 0 at 25s (broken for 1 of 2)",
+		`{workload: db, from: 21s, until: 44s, eventually: {serving: 1}}`:    "never; 0 at 44s",
+		`{workload: web, eventually: {serving: 2, replicas: 2}}`:             "never; serving 4, replicas 4 at 1m",
+		`{cluster: a, at: 30s, state: up}`:                                   "failed at 30s",
+		`{cluster: b, at: end, taints: ["example.com/drain:NoSchedule"]}`:    "[] at 1m",
 		`{workload: db, at: end, evicting: [a], share: 100%, x-note: spare}`: "[] at 1m",
 	} {
 		result, err := runExpecting(entry)
