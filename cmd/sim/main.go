@@ -28,7 +28,10 @@ const (
 // Wrapped, its message is printed too. Every other error gives status 2.
 var errBroken = errors.New("broken")
 
-func main() { os.Exit(execute(newRoot(), os.Stderr)) }
+func main() {
+	paceCollector()
+	os.Exit(execute(newRoot(), os.Stderr))
+}
 
 func execute(root *cobra.Command, stderr io.Writer) (status int) {
 	defer func() {
