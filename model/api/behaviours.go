@@ -45,6 +45,7 @@ type Behaviours struct {
 	PolicyPassOnGenerationOnly bool
 	WorkerPriorityQueues       bool
 	SharedDependencyMerges     bool
+	DependencyUpdateRetries    bool
 
 	// Dispatch and status.
 	DirectlyWaits            bool

@@ -84,7 +84,7 @@ const (
 	Evicted         Reason = "Evicted"         // From: replicas; Detail: the purge mode
 	EvictionFailed  Reason = "EvictionFailed"  // Detail: why
 	EvictionWaiting Reason = "EvictionWaiting" // Detail: what the task waits for
-	EvictionEnded   Reason = "EvictionEnded"   // Detail: EndedHealthy, EndedTimeout or EndedByUser
+	EvictionEnded   Reason = "EvictionEnded"   // Detail: one of the reasons below
 )
 
 // Why an eviction task ended.
@@ -92,6 +92,7 @@ const (
 	EndedHealthy = "every target reports Healthy"
 	EndedTimeout = "its time ran out"
 	EndedByUser  = "a user released it"
+	EndedErased  = "a patch made from an older list of tasks erased it"
 )
 
 // Dispatch and status. Workload and Cluster are set on all.

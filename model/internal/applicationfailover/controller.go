@@ -136,7 +136,18 @@ func (c *controller) evict(pass *machinery.Pass, b *object.Binding, settings *ap
 	if len(tasks) == 0 {
 		return nil
 	}
-	return eviction.Evict(c.Plane, pass, b, tasks...)
+	return eviction.Evict(c.Plane, pass, b, tasks, c.companionTask)
+}
+
+// companionTask keeps to a companion's own settings, if it has any: one that must never run twice says so there.
+func (c *controller) companionTask(companion *object.Binding, leading object.Task) object.Task {
+	settings := settingsOf(companion)
+	if settings == nil {
+		return following(leading)
+	}
+	// State that cannot be read does not hold the group back.
+	own, _ := c.task(companion, settings, leading.From)
+	return own
 }
 
 func (c *controller) task(b *object.Binding, settings *api.ApplicationFailover, cluster object.ID) (task object.Task, err error) {

@@ -2,6 +2,7 @@ package applicationfailover
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/karmasim/karmasim/model/api"
 	"github.com/karmasim/karmasim/model/internal/eviction"
@@ -38,12 +39,18 @@ func startRelated(p *plane.Plane) {
 		}
 		for _, task := range updated.Tasks {
 			if task.ByApplication && !task.Related && !old.Evicting(task.From) {
-				r.toFollow[updated.ID] = append(r.toFollow[updated.ID], eviction.Follow(task))
+				r.toFollow[updated.ID] = append(r.toFollow[updated.ID], following(task))
 				queue.Add(updated.ID)
 			}
 		}
 	})
 	p.Manager.OnStart(func() { clear(r.toFollow) })
+}
+
+// following gives a related workload the purge mode and grace period of the one that it follows.
+func following(task object.Task) object.Task {
+	task.Related, task.State, task.Before = true, "", nil
+	return task
 }
 
 func warnOfUnmatched(p *plane.Plane, application *api.Application) {
@@ -58,10 +65,10 @@ func warnOfUnmatched(p *plane.Plane, application *api.Application) {
 func (r *related) sync(pass *machinery.Pass, main object.ID) machinery.Result {
 	tasks := r.toFollow[main]
 	for _, application := range r.Applications.All() {
-		if application == nil {
+		if application == nil || application.Spec.Name != r.TemplateNames.Ref(main).Name {
 			continue
 		}
-		if group, _ := r.Group(application.Spec); len(group) > 0 && group[0] == main {
+		if group, unmatched := r.Group(application.Spec); !slices.Contains(unmatched, application.Spec.Name) && group[0] == main {
 			if err := r.follow(pass, group[1:], tasks); err != nil {
 				return machinery.Outcome(err)
 			}
@@ -76,7 +83,7 @@ func (r *related) follow(pass *machinery.Pass, others []object.ID, tasks []objec
 		for _, id := range others {
 			err := pass.QuickRetry(func() error {
 				if b := r.Manager.Bindings.Get(id); b != nil && !b.Terminating && b.Targets(task.From) {
-					return eviction.Evict(r.Plane, pass, b, task)
+					return eviction.Alone(r.Plane, pass, b, []object.Task{task})
 				}
 				return nil
 			})

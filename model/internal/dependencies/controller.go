@@ -4,6 +4,7 @@
 package dependencies
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/karmasim/karmasim/model/api"
@@ -13,12 +14,18 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// parentUpdates is the number of metadata updates that a parent gets at first: a finalizer, then an annotation.
-const parentUpdates = 2
+// The marks that a parent gets, each by an update of its own, counted in Binding.Depends.
+const (
+	hasFinalizer = iota + 1
+	hasAnnotation
+)
 
+// controller's tables stand for labels and annotations, so a restart keeps them.
 type controller struct {
 	*plane.Plane
-	// attached lists, by parent, the bindings that may name it; parents lists, by dependency, who may need it.
+	// recorded holds, by parent, the dependencies that its annotation lists.
+	recorded map[object.ID][]api.Ref
+	// attached lists, by parent, the bindings that may name it; parents lists, by dependency, who needs it.
 	attached, parents map[object.ID][]object.ID
 }
 
@@ -49,126 +56,74 @@ func propagates(b *object.Binding) bool {
 
 func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	if c.attached == nil {
-		c.attached, c.parents = map[object.ID][]object.ID{}, map[object.ID][]object.ID{}
+		c.recorded, c.attached, c.parents = map[object.ID][]api.Ref{}, map[object.ID][]object.ID{}, map[object.ID][]object.ID{}
 	}
 	parent := c.Manager.Bindings.Get(id)
-	var needed []object.ID
-	if propagates(parent) && !parent.Terminating {
-		template, err := c.FetchTemplate(pass, id)
-		if template == nil {
-			return machinery.Outcome(err)
-		}
-		if template.Spec.Class == api.Plain && len(template.Spec.Dependencies) == 0 && len(c.attached[id]) == 0 {
-			return machinery.Result{}
-		}
-		pass.Post(1, 1)
-		if parent, err = c.markParent(pass, parent); err != nil {
-			return machinery.Outcome(err)
-		}
-		needed = c.known(id, template.Spec.Dependencies)
+	if !propagates(parent) || parent.Terminating {
+		c.record(id, nil)
+		return machinery.Outcome(c.detachOrphans(pass, id))
 	}
-	for _, dependency := range c.attached[id] {
-		if !slices.Contains(needed, dependency) {
-			if err := pass.QuickRetry(func() error { return c.detach(pass, id, dependency) }); err != nil {
-				return machinery.Outcome(err)
-			}
-		}
-	}
-	c.attached[id] = needed
-	for _, dependency := range needed {
-		if err := pass.QuickRetry(func() error { return c.attach(pass, parent, dependency) }); err != nil {
-			return machinery.Outcome(err)
-		}
-	}
-	return machinery.Result{}
-}
-
-func (c *controller) markParent(pass *machinery.Pass, parent *object.Binding) (*object.Binding, error) {
-	for parent.Depends < parentUpdates {
-		parent = parent.Clone()
-		parent.Depends++
-		if err := c.Bindings.Write(pass, &c.Latency.BindingWrite, parent, trace.Event{}); err != nil {
-			return nil, err
-		}
-	}
-	return parent, nil
-}
-
-// known returns the dependencies that the scenario has at any time, and remembers who needs them.
-func (c *controller) known(parent object.ID, refs []api.Ref) (ids []object.ID) {
-	for _, ref := range refs {
-		if id, ok := c.TemplateNames.Find(ref); ok {
-			ids = append(ids, id)
-			if !slices.Contains(c.attached[parent], id) {
-				c.parents[id] = append(c.parents[id], parent)
-			}
-		}
-	}
-	return ids
-}
-
-func (c *controller) attach(pass *machinery.Pass, parent *object.Binding, id object.ID) error {
-	template := c.Manager.Templates.Get(id)
+	template, err := c.FetchTemplate(pass, id)
 	if template == nil {
-		return nil
+		return machinery.Outcome(err)
 	}
-	old, b := c.Manager.Bindings.Get(id), object.NewBinding(template)
-	if old != nil {
-		if old.Owner != template.Incarnation || old.Terminating {
-			return machinery.ErrAlreadyExists
+	refs := template.Spec.Dependencies
+	if template.Spec.Class == api.Plain && len(refs) == 0 && len(c.recorded[id]) == 0 && len(c.attached[id]) == 0 {
+		return machinery.Result{}
+	}
+	pass.Post(1, 2)
+	if err := c.markParent(pass, parent, refs); err != nil {
+		return machinery.Outcome(err)
+	}
+	if err := c.detachOrphans(pass, id); err != nil {
+		return machinery.Outcome(err)
+	}
+	var failure error
+	for _, ref := range refs {
+		failure = cmp.Or(failure, c.send(pass, parent, ref))
+	}
+	return machinery.Outcome(failure)
+}
+
+// markParent adds the finalizer, and keeps the annotation that lists the dependencies up to date.
+func (c *controller) markParent(pass *machinery.Pass, parent *object.Binding, refs []api.Ref) error {
+	mark := func(read *object.Binding, marks uint8) error {
+		parent = read.Clone()
+		parent.Depends = marks
+		return c.Bindings.Write(pass, &c.Latency.BindingWrite, parent, trace.Event{})
+	}
+	if parent.Depends < hasFinalizer {
+		if err := mark(parent, hasFinalizer); err != nil {
+			return err
 		}
-		b = machinery.Revise(old)
 	}
-	i := slices.IndexFunc(b.RequiredBy, func(r object.Requirer) bool { return r.Binding == parent.ID })
-	moved := i < 0 || !slices.Equal(b.RequiredBy[i].Clusters, parent.Clusters)
-	if i < 0 {
-		b.RequiredBy = append(slices.Clip(b.RequiredBy), object.Requirer{Binding: parent.ID, Clusters: parent.Clusters})
-	} else if moved {
-		b.RequiredBy = slices.Clone(b.RequiredBy)
-		b.RequiredBy[i].Clusters = parent.Clusters
-	}
-	b.Source, b.TemplateVersion, b.TemplateUID = template.Spec, template.Version, template.UID
-	c.inherit(b, parent)
-	if !moved && b.TemplateVersion == old.TemplateVersion && b.Overwrite == old.Overwrite && b.Preserve == old.Preserve {
+	if parent.Depends == hasAnnotation && slices.Equal(c.recorded[parent.ID], refs) {
 		return nil
 	}
-	if err := pass.Request(&c.Latency.BindingWrite); err != nil {
+	err := pass.QuickRetry(func() error {
+		err := mark(parent, hasAnnotation)
+		if cached := c.Manager.Bindings.Get(parent.ID); err != nil && cached != nil {
+			parent = cached
+		}
 		return err
+	})
+	if err == nil {
+		c.record(parent.ID, refs)
 	}
-	pass.Post(1, 1)
-	var event trace.Event
-	if c.Tracing {
-		event = object.WorkloadEvent(trace.DependencyBound, id, c.TemplateNames.Name(parent.ID))
-	}
-	if old == nil {
-		return c.Bindings.Create(b, event)
-	}
-	return c.Bindings.Update(b, event)
+	return err
 }
 
-// inherit gives a dependency without a policy of its own the settings of its parents.
-func (c *controller) inherit(b, parent *object.Binding) {
-	if b.Policy != nil {
-		return
-	}
-	b.Overwrite, b.Preserve = parent.Overwrite, parent.Preserve
-	if !c.Release.SharedDependencyMerges {
-		return
-	}
-	for _, requirer := range b.RequiredBy {
-		if other := c.Manager.Bindings.Get(requirer.Binding); other != nil {
-			b.Overwrite, b.Preserve = b.Overwrite || other.Overwrite, b.Preserve || other.Preserve
+// record notes a parent's dependencies. Those that the scenario never has need no watching.
+func (c *controller) record(parent object.ID, refs []api.Ref) {
+	for _, ref := range c.recorded[parent] {
+		if id, ok := c.TemplateNames.Find(ref); ok && !slices.Contains(refs, ref) {
+			c.parents[id] = slices.DeleteFunc(c.parents[id], func(other object.ID) bool { return other == parent })
 		}
 	}
-}
-
-func (c *controller) detach(pass *machinery.Pass, parent, id object.ID) error {
-	isParent := func(r object.Requirer) bool { return r.Binding == parent }
-	read := c.Manager.Bindings.Get(id)
-	if read == nil || !slices.ContainsFunc(read.RequiredBy, isParent) {
-		return nil
+	for _, ref := range refs {
+		if id, ok := c.TemplateNames.Find(ref); ok && !slices.Contains(c.recorded[parent], ref) {
+			c.parents[id] = append(c.parents[id], parent)
+		}
 	}
-	b := machinery.Revise(read)
-	b.RequiredBy = slices.DeleteFunc(slices.Clone(b.RequiredBy), isParent)
-	return c.Bindings.Write(pass, &c.Latency.BindingWrite, b, trace.Event{})
+	c.recorded[parent] = refs
 }

@@ -56,18 +56,23 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	kept := make([]object.Task, 0, len(b.Tasks))
 	var ended []trace.Event
 	var next time.Duration
-	stamped, timed, timeout := false, false, c.Karmada.Manager.GracefulEvictionTimeout
+	stamped, timed, inherited := false, false, c.Karmada.Manager.GracefulEvictionTimeout
 	for _, task := range b.Tasks {
+		timeout := c.Karmada.Manager.GracefulEvictionTimeout
 		if task.GracePeriodSeconds != nil {
 			timeout = time.Duration(*task.GracePeriodSeconds) * time.Second
-		} else if c.Release.GracePeriodStaysWithItsTask {
-			timeout = c.Karmada.Manager.GracefulEvictionTimeout
 		}
 		if task.Created == object.Unset {
 			task.Created, stamped = c.Stamp(), true
-		} else if why := assess(&task, timeout, c.Now(), obstacle == ""); why != "" {
-			ended = append(ended, trace.Event{Reason: trace.EvictionEnded, Workload: id, Cluster: task.From, Detail: why})
-			continue
+		} else {
+			// Older releases judge a task without a grace period by that of the one before, but set the timer by its own.
+			if task.GracePeriodSeconds != nil || c.Release.GracePeriodStaysWithItsTask {
+				inherited = timeout
+			}
+			if why := assess(&task, inherited, c.Now(), obstacle == ""); why != "" {
+				ended = append(ended, trace.Event{Reason: trace.EvictionEnded, Workload: id, Cluster: task.From, Detail: why})
+				continue
+			}
 		}
 		kept = append(kept, task)
 		if left := task.Created + timeout; task.SuppressDeletion == nil && (!timed || left < next) {
@@ -98,17 +103,24 @@ func (c *controller) patch(pass *machinery.Pass, read *object.Binding, kept []ob
 	if c.Release.LockedEvictionPatch && live.Version != read.Version {
 		return machinery.ErrConflict
 	}
+	pass.Post(len(ended), 2)
 	if slices.EqualFunc(live.Tasks, kept, func(a, b object.Task) bool { return a.From == b.From && a.Created == b.Created }) {
 		return nil
 	}
 	b := machinery.Revise(live)
 	b.Tasks = kept
+	for _, task := range live.Tasks {
+		if !read.Evicting(task.From) {
+			ended = append(ended, trace.Event{Reason: trace.EvictionEnded, Workload: b.ID, Cluster: task.From, Detail: trace.EndedErased})
+		}
+	}
 	var last trace.Event
 	for _, event := range ended {
-		c.Aside(last)
-		last = event
+		if live.Evicting(event.Cluster) {
+			c.Aside(last)
+			last = event
+		}
 	}
-	pass.Post(len(ended), 2)
 	*machinery.Slot(&c.waitingFor, b.ID) = ""
 	return c.Bindings.Update(b, last)
 }
@@ -131,12 +143,7 @@ func (c *controller) obstacle(b *object.Binding) string {
 		return own
 	}
 	for _, id := range companions {
-		other := c.Manager.Bindings.Get(id)
-		if other == nil || other.Policy == nil {
-			continue
-		}
-		left := !slices.ContainsFunc(b.Tasks, func(task object.Task) bool { return other.Targets(task.From) })
-		if !left || unreadiness(other, strict) != "" {
+		if other := c.Manager.Bindings.Get(id); other != nil && other.Policy != nil && unreadiness(other, strict) != "" {
 			return "the rest of its group to be Healthy"
 		}
 	}

@@ -30,8 +30,9 @@ type statusKey struct {
 }
 
 type status struct {
-	decided  map[api.Ref]bool
-	finished sim.Time
+	decided    map[api.Ref]bool
+	generation int32
+	finished   sim.Time
 }
 
 // Start runs the controller.
@@ -56,15 +57,21 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	}
 	s := c.statusOf(rebalancer)
 	workloads := slices.SortedFunc(slices.Values(rebalancer.Spec.Workloads), func(a, b api.Ref) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(c.apiVersion(a), c.apiVersion(b)), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	})
 	var failure error
+	news := s.generation != rebalancer.Generation
 	for _, ref := range workloads {
-		if s.decided[ref] {
-			continue
+		if !s.decided[ref] {
+			err := c.trigger(pass, rebalancer, ref)
+			s.decided[ref], news, failure = err == nil, news || err == nil, cmp.Or(failure, err)
 		}
-		err := c.trigger(pass, rebalancer, ref)
-		s.decided[ref], s.finished, failure = err == nil, c.Stamp(), cmp.Or(failure, err)
+	}
+	if news {
+		if err := pass.Request(&c.Latency.PolicyWrite); err != nil {
+			return machinery.Outcome(err)
+		}
+		s.generation, s.finished = rebalancer.Generation, c.Stamp()
 	}
 	ttl := rebalancer.Spec.TTLSecondsAfterFinished
 	if failure != nil || ttl == nil {
@@ -77,6 +84,15 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 		return machinery.Outcome(err)
 	}
 	return machinery.Outcome(c.Rebalancers.Delete(id, trace.Event{}))
+}
+
+func (c *controller) apiVersion(ref api.Ref) string {
+	if id, ok := c.TemplateNames.Find(ref); ok {
+		if template := c.Templates.Get(id); template != nil {
+			return template.Spec.APIVersion
+		}
+	}
+	return ""
 }
 
 func (c *controller) statusOf(rebalancer *object.Rebalancer) *status {

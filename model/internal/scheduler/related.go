@@ -20,7 +20,7 @@ func (s *scheduler) pinToGroup(in *core.Binding, b *object.Binding) {
 	// workloadAffinity among the members would tie them to the cluster that they are all leaving.
 	movers := []core.Binding{*in}
 	movers[0].Peers = s.othersIn(b, b.AffinityGroup, false, group...)
-	var companions [][]core.Share
+	var companions, staying [][]core.Share
 	for _, id := range group {
 		other := s.latest(id)
 		if id == b.ID || !s.watches(other) || other.Terminating {
@@ -36,14 +36,17 @@ func (s *scheduler) pinToGroup(in *core.Binding, b *object.Binding) {
 			s.describe(&mover, other)
 			mover.Peers = s.othersIn(other, other.AffinityGroup, false, group...)
 			movers = append(movers, mover)
+		} else if len(other.Clusters) > 0 {
+			staying = append(staying, other.Clusters)
 		}
 	}
 	if len(companions) == 0 {
 		return
 	}
-	if in.Target, in.Pinned = s.fleet.CommonTarget(movers, companions); in.Pinned {
-		in.Peers = movers[0].Peers
-	} else if len(movers) > 1 {
+	target, found := s.fleet.CommonTarget(movers, companions)
+	if found && !slices.ContainsFunc(staying, func(shares []core.Share) bool { return !core.Lists(shares, target) }) {
+		in.Target, in.Pinned, in.Peers = target, true, movers[0].Peers
+	} else if len(movers)+len(staying) > 1 {
 		s.reportNoCommonTarget(b, from)
 	}
 }

@@ -1,6 +1,7 @@
 package taintmanager
 
 import (
+	"errors"
 	"time"
 
 	"github.com/karmasim/karmasim/model/api"
@@ -16,6 +17,8 @@ const (
 	// haltedPace is the pause that an eviction rate of 0 stands for.
 	haltedPace = 1800 * time.Second
 )
+
+var errNeverScheduled = errors.New("the binding lacks the annotation in which the scheduler keeps the applied placement")
 
 func (m *manager) evictionQueue() machinery.Config {
 	config := machinery.Config{
@@ -36,6 +39,15 @@ func (m *manager) pace() time.Duration {
 	return time.Duration(min(float64(time.Second)/rate, float64(365*24*time.Hour)))
 }
 
+// pause is the pace, unless the rate-limiter flags allow less: they cap a high eviction rate at their own.
+func (m *manager) pause(key object.ID) time.Duration {
+	if m.Settling {
+		return 0
+	}
+	bucket := &m.pacers[m.scopeOf(m.CopyNames.Pair(key).Template)]
+	return max(m.pace(), m.Karmada.Manager.Retry.BaseDelay, bucket.Reserve(m.Now()))
+}
+
 // work sleeps after every item that did not fail, even one with nothing to do.
 func (m *manager) work(pass *machinery.Pass, key object.ID) machinery.Result {
 	if m.Release.OnlyDueBindingsQueued {
@@ -50,7 +62,7 @@ func (m *manager) work(pass *machinery.Pass, key object.ID) machinery.Result {
 		if m.Release.OnlyDueBindingsQueued {
 			urgency = sim.Essential
 		}
-		pass.Wait(nil, m.pace(), urgency)
+		pass.Wait(nil, m.pause(key), urgency)
 	}
 	return machinery.Result{}
 }
@@ -67,21 +79,33 @@ func (m *manager) evictIfDue(pass *machinery.Pass, key object.ID) error {
 		return nil
 	}
 	if verdict.left > 0 {
-		m.queueOf(b).AddAfter(key, verdict.left)
+		m.queueOf(b.ID).AddAfter(key, verdict.left)
 		return nil
 	}
 	m.announce(key, verdict)
-	task := object.Task{From: pair.Cluster, Mode: m.purgeMode(b, verdict)}
-	if failover := clusterFailover(b); failover != nil {
-		var err error
-		if task.State, err = eviction.PreserveState(m.Plane, b, pair.Cluster, failover.StatePreservation); err != nil {
-			if m.queueOf(b).Failures(key) == 0 {
-				m.Aside(m.CopyNames.Event(trace.EvictionFailed, key, err.Error()))
-			}
-			return err
+	task, err := m.task(b, pair.Cluster, verdict)
+	if err != nil {
+		if m.queueOf(b.ID).Failures(key) == 0 {
+			m.Aside(m.CopyNames.Event(trace.EvictionFailed, key, err.Error()))
 		}
+		return err
 	}
-	return eviction.Evict(m.Plane, pass, b, task)
+	return eviction.Evict(m.Plane, pass, b, []object.Task{task}, func(companion *object.Binding, _ object.Task) object.Task {
+		// Chance decides which of a group is evicted first, so that one's policy must not rule the others.
+		own, _ := m.task(companion, pair.Cluster, verdict)
+		return own
+	})
+}
+
+func (m *manager) task(b *object.Binding, cluster object.ID, verdict verdict) (task object.Task, err error) {
+	task = object.Task{From: cluster, Mode: m.purgeMode(b, verdict)}
+	if b.Applied == nil {
+		return task, errNeverScheduled
+	}
+	if failover := clusterFailover(b); failover != nil {
+		task.State, err = eviction.PreserveState(m.Plane, b, cluster, failover.StatePreservation)
+	}
+	return task, err
 }
 
 func (m *manager) purgeMode(b *object.Binding, verdict verdict) api.PurgeMode {
@@ -99,39 +123,4 @@ func clusterFailover(b *object.Binding) *api.ClusterFailover {
 		return nil
 	}
 	return b.Policy.Failover.Cluster
-}
-
-// verdict says when a binding must leave a cluster, and for which taint.
-type verdict struct {
-	never, tolerated bool
-	left             time.Duration
-	taint            string
-}
-
-// judge reads the tolerations of the placement that the scheduler last applied, not those of the spec.
-func judge(taints []api.Taint, applied *api.Placement, now sim.Time) verdict {
-	const mostSeconds = 100 * 365 * 24 * 3600
-	result := verdict{never: true, tolerated: true}
-	for i := range taints {
-		taint := &taints[i]
-		if taint.Effect != api.NoExecute {
-			continue
-		}
-		var toleration *api.Toleration
-		if applied != nil {
-			toleration = api.FirstToleration(applied.ClusterTolerations, taint)
-		}
-		switch {
-		case toleration == nil:
-			return verdict{taint: taint.Key}
-		case toleration.TolerationSeconds != nil:
-			left := object.Reading(taint.TimeAdded) + time.Duration(min(max(*toleration.TolerationSeconds, 0), mostSeconds))*time.Second - now
-			if result.never || left < result.left {
-				result = verdict{tolerated: true, left: left, taint: taint.Key}
-			}
-		case result.never:
-			result.taint = taint.Key
-		}
-	}
-	return result
 }

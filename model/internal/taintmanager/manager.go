@@ -23,6 +23,7 @@ type manager struct {
 	scans *machinery.Worker
 	// The eviction queues are keyed by copy ID. The second serves ClusterResourceBindings.
 	queues   [2]*machinery.Worker
+	pacers   [2]machinery.Bucket
 	clusters []scanState
 	// announced holds, by copy, the last reason given, so that a rescan does not repeat it.
 	announced []trace.Reason
@@ -55,7 +56,8 @@ func Start(p *plane.Plane) {
 	}
 	p.Manager.Clusters.On(func(old, updated *object.Cluster) { m.scans.Add(machinery.IDOf(old, updated)) })
 	p.Manager.Bindings.On(m.bindingChanged)
-	p.Manager.OnStart(func() { clear(m.clusters) })
+	m.forget()
+	p.Manager.OnStart(m.forget)
 	p.AtTimeZero(func() {
 		for id := range m.clusters {
 			if m.clusters[id].scanned != 0 {
@@ -65,6 +67,13 @@ func Start(p *plane.Plane) {
 			}
 		}
 	})
+}
+
+func (m *manager) forget() {
+	clear(m.clusters)
+	for i := range m.pacers {
+		m.pacers[i] = machinery.NewBucket(m.Karmada.Manager.Retry.Bucket)
+	}
 }
 
 func switchedOff(k *api.Karmada) string {
@@ -120,7 +129,7 @@ func (m *manager) scan(_ *machinery.Pass, id object.ID) machinery.Result {
 	listed := state.changed
 	state.scanned, state.changed = cluster.Generation, nil
 	m.shuffle(listed)
-	anyDue, anyQueued := false, false
+	anyDue, anyFailing, anyQueued := false, false, false
 	for _, key := range listed {
 		b := m.Manager.Bindings.Get(m.CopyNames.Pair(key).Template)
 		if b == nil || !b.Targets(id) || m.Settling && m.Imported(b.ID) {
@@ -129,18 +138,20 @@ func (m *manager) scan(_ *machinery.Pass, id object.ID) machinery.Result {
 		verdict := judge(cluster.Spec.Taints, b.Applied, m.Now())
 		cause := m.Cause
 		m.announce(key, verdict)
+		queue := m.queueOf(b.ID)
 		switch {
 		case queuesAll:
-			m.queueOf(b).Add(key)
+			queue.Add(key)
 		case !verdict.never:
-			m.queueOf(b).AddAfter(key, verdict.left)
+			queue.AddAfter(key, verdict.left)
 		}
-		m.Cause, anyDue, anyQueued = cause, anyDue || !verdict.never, true
+		failing := queue.Failures(key) > 0
+		m.Cause, anyDue, anyFailing, anyQueued = cause, anyDue || !verdict.never && !failing, anyFailing || failing, true
 	}
 	switch {
 	case queuesAll && anyDue:
 		return machinery.Again(rescan)
-	case queuesAll && anyQueued && m.Release.PacedEviction && !m.Settling:
+	case anyFailing, queuesAll && anyQueued && m.Release.PacedEviction && !m.Settling:
 		return machinery.Recheck(rescan)
 	}
 	return machinery.Idle(rescan)
@@ -191,9 +202,11 @@ func (m *manager) announce(key object.ID, verdict verdict) {
 	}
 }
 
-func (m *manager) queueOf(b *object.Binding) *machinery.Worker {
-	if b.Source.Namespace == "" {
-		return m.queues[1]
+func (m *manager) queueOf(binding object.ID) *machinery.Worker { return m.queues[m.scopeOf(binding)] }
+
+func (m *manager) scopeOf(binding object.ID) int {
+	if m.TemplateNames.Ref(binding).Namespace == "" {
+		return 1
 	}
-	return m.queues[0]
+	return 0
 }

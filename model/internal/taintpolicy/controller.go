@@ -30,8 +30,10 @@ func Start(p *plane.Plane) {
 	})
 	c.policies.On(func(old, updated *object.TaintPolicy) {
 		if updated != nil && machinery.SpecChanged(old, updated) {
-			for id := range p.ClusterNames.Len() {
-				queue.Add(id)
+			for _, cluster := range p.Manager.Clusters.All() {
+				if cluster != nil && updated.Spec.Spec.TargetClusters.Matches(&cluster.Cluster, p.Release) {
+					queue.Add(cluster.ID)
+				}
 			}
 		}
 	})

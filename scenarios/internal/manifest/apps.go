@@ -46,8 +46,8 @@ func (r *reading) rebalancer() api.Object {
 
 func (r *reading) application() api.Object {
 	if r.karmada.Proposals.RelatedApplications == api.Off {
-		r.warn(codeProposalOff, "kind", "no release of Karmada has the kind Application, so it is ignored; set karmada.proposals.relatedApplications to try the proposal")
-		return nil
+		r.warn(codeProposalOff, "kind", "no release of Karmada has the kind Application, so it moves nothing and only says whose time apart to measure; "+
+			"set karmada.proposals.relatedApplications to try the proposal")
 	}
 	var spec struct {
 		Related []string `json:"relatedApplications"`

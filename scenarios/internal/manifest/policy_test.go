@@ -209,7 +209,7 @@ func TestTheDeprecatedOverrideIsOneRule(t *testing.T) {
 func TestApplicationNeedsItsProposal(t *testing.T) {
 	text := object("apps.karmada.io/v1alpha1", "Application", "relatedApplications: [cache, db, cache]")
 	assert.Contains(t, warning(t, at(t, "v1.18"), text), "proposal-off")
-	assert.Empty(t, read(t, at(t, "v1.18"), text).Objects)
+	assert.Len(t, read(t, at(t, "v1.18"), text).Objects, 1, "its group is still measured")
 	on := at(t, "v1.18", func(k *api.Karmada) { k.Proposals.RelatedApplications = api.AsPromised })
 	assert.Equal(t, []string{"cache", "db"}, one[api.Application](t, on, text).RelatedApplications)
 }

@@ -139,6 +139,9 @@ var behaviours = []behaviour{
 	{"SharedDependencyMerges", func(b *api.Behaviours) *bool { return &b.SharedDependencyMerges }, 16, nil,
 		"A shared dependency follows one parent's conflict and preservation settings",
 		"It takes Overwrite and preservation if any parent has them"},
+	{"DependencyUpdateRetries", func(b *api.Behaviours) *bool { return &b.DependencyUpdateRetries }, 17, nil,
+		"Each pass sends an update of every dependency's binding, and a conflict backs off",
+		"Only a change is sent, and a conflict is retried at once"},
 
 	// Dispatch and status.
 	{"DirectlyWaits", func(b *api.Behaviours) *bool { return &b.DirectlyWaits }, 15, nil,
