@@ -15,12 +15,12 @@ import (
 const (
 	releasedRule  = "false"
 	submittedRule = "asSubmitted"
-	strictRule    = "true"
+	promisedRule  = "true"
 )
 
 func underEachRule(t *testing.T, test func(t *testing.T, rule, setting string)) {
 	t.Helper()
-	for _, rule := range []string{releasedRule, submittedRule, strictRule} {
+	for _, rule := range []string{releasedRule, submittedRule, promisedRule} {
 		t.Run(rule, func(t *testing.T) { test(t, rule, "karmada.proposals.freshStatusEviction="+rule) })
 	}
 }
@@ -61,7 +61,7 @@ func TestATargetThatOnlyGrowsIsOftenNotWaitedFor(t *testing.T) {
 			}
 			assert.Zero(t, run.totals().DowntimeSeconds)
 		}
-		if rule == strictRule {
+		if rule == promisedRule {
 			assert.Zero(t, early)
 		} else {
 			assert.InDelta(t, 30, early, 20, "both outcomes are common")
@@ -82,7 +82,7 @@ func TestATargetThatCannotReportIsNeverWaitedFor(t *testing.T) {
 				for _, run := range story.underSeeds(t, 10, setting, "clusters.b.syncMode="+blind.mode, "duration=12m") {
 					require.Equal(t, map[string]int32{"b": 4}, run.shares("web"))
 					require.Equal(t, map[string]int32{"b": 2}, run.servingAt("web", theEnd))
-					if rule == strictRule {
+					if rule == promisedRule {
 						assert.Equal(t, []string{trace.EndedTimeout}, run.said("web", trace.EvictionEnded))
 						assert.InDelta(t, 660, run.first(t, trace.CopyDeleted, "web", "a"), 1.5)
 					} else {
