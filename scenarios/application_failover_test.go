@@ -46,7 +46,8 @@ func TestHealingOrARestartStartsTheTolerationAgain(t *testing.T) {
 
 func TestATolerationOfZeroWaitsForTheBindingsNextEvent(t *testing.T) {
 	story := webOnABC(aThenB, failsOver(0, ""), crashInA, `{at: 1m, patch: {object: Deployment/web, merge: {metadata: {labels: {edited: "yes"}}}}}`)
-	run := story.once(t, "timing.podStartup=0s", "duration=2m")
+	// One pod makes one change of status.
+	run := story.once(t, "manifests.Deployment/web.spec.replicas=1", "timing.podStartup=0s", "duration=2m")
 	assert.InDelta(t, 10, run.first(t, trace.UnhealthyNoted, "web", "a"), 0.2)
 	assert.InDelta(t, 60, run.first(t, trace.Evicted, "web", "a"), 0.2)
 }
@@ -71,7 +72,8 @@ func TestWhatApplicationFailoverDoesNotSee(t *testing.T) {
 
 func TestGracefullyFailsForEverWithoutItsGate(t *testing.T) {
 	run := webOnABC(aThenB, failsOver(30, ""), crashInA).once(t, "karmada.featureGates.GracefulEviction=false")
-	assert.Contains(t, run.said("web", trace.EvictionFailed)[0], "GracefulEviction")
+	require.Equal(t, []string{"eviction-fails"}, run.warningCodes())
+	assert.Contains(t, run.Warnings[0].Message, "GracefulEviction")
 	assert.Equal(t, map[string]int32{"a": 4}, run.shares("web"))
 	assert.True(t, run.Settled)
 }
@@ -102,13 +104,16 @@ func TestWithNowhereToGoAHealedCopyIsStillDeleted(t *testing.T) {
 }
 
 func TestAGracePeriodOnceSpreadToTheNextTask(t *testing.T) {
-	story := webOnABC(splitOverAB, failsOver(30, "gracePeriodSeconds: 60"), crashInA, `{at: 42s, taint: {cluster: b, key: drain, effect: NoExecute}}`)
-	// The first task must be in the list while the second is judged, so it is the second that gets the longer time.
-	settings := []string{"clusters.b.podStartup=20s", "karmada.flags.graceful-eviction-timeout=20s", "duration=3m"}
-	own := story.once(t, append(settings, "karmada.version=v1.16.3")...)
-	assert.InDelta(t, 62, own.first(t, trace.EvictionEnded, "web", "b"), 1.2)
-	spread := story.once(t, append(settings, "karmada.version=v1.16.2")...)
-	assert.Greater(t, spread.first(t, trace.EvictionEnded, "web", "b"), 99.0)
+	story := webOnABC(copiedToAB, failsOver(30, "gracePeriodSeconds: 60"),
+		crashInA, `{at: 30s, crash: {workload: web, cluster: b}}`, `{at: 42s, taint: {cluster: b, key: drain, effect: NoExecute}}`)
+	play := func(version string) evictionRun {
+		run := story.once(t, "karmada.flags.graceful-eviction-timeout=20s", "duration=95s", "karmada.version="+version)
+		require.Less(t, run.first(t, trace.Evicted, "web", "a"), run.first(t, trace.Evicted, "web", "b"))
+		return run
+	}
+	own := play("v1.16.3")
+	assert.InDelta(t, own.first(t, trace.Evicted, "web", "b")+19.5, own.first(t, trace.EvictionEnded, "web", "b"), 0.7)
+	assert.Empty(t, play("v1.16.2").said("web", trace.EvictionEnded))
 }
 
 func preserving(path string) string {
@@ -138,7 +143,8 @@ func TestStateReachesOnlyASingleNewTargetOfADirectPurge(t *testing.T) {
 
 func TestStateThatIsNotThereStopsTheEviction(t *testing.T) {
 	crashed := webOnABC(aThenB, failsOver(30, "purgeMode: Directly, "+preserving("{.readyReplicas}")), crashInA).once(t, injectionOn)
-	assert.Contains(t, crashed.said("web", trace.EvictionFailed)[0], "{.readyReplicas}", "a counter of 0 is left out")
+	require.Equal(t, []string{"eviction-fails"}, crashed.warningCodes())
+	assert.Contains(t, crashed.Warnings[0].Message, "{.readyReplicas}", "a counter of 0 is left out")
 	assert.Empty(t, crashed.said("web", trace.Evicted))
 	assert.True(t, crashed.Settled)
 

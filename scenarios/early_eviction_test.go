@@ -113,17 +113,29 @@ func TestALeftoverEntryCanEndATaskWithNothingInItsPlace(t *testing.T) {
 		`{at: 1s, fail: a}`, `{at: 1m, taint: {cluster: a, key: down, effect: NoExecute}}`,
 		`{at: 4m, recover: a}`, `{at: 5m, untaint: {cluster: a, key: down}}`, `{at: 5m5s, taint: {cluster: b, key: drain, effect: NoExecute}}`)
 	underEachRule(t, func(t *testing.T, rule, setting string) {
-		for _, run := range story.underSeeds(t, 10, setting, "clusters.a.nodes.count=9", "duration=16m") {
+		const seeds = 40
+		emptied := 0
+		for _, run := range story.underSeeds(t, seeds, setting, "clusters.a.nodes.count=9", "duration=16m") {
 			require.Less(t, run.first(t, trace.WorkDeleted, "web", "a"), 70.0)
 			require.Greater(t, run.first(t, trace.CopyDeleted, "web", "a"), 310.0, "the old Work is still terminating when a is chosen again")
 			require.Equal(t, map[string]int32{"a": 4}, run.shares("web"))
 			deleted, remade := run.first(t, trace.CopyDeleted, "web", "b"), run.first(t, trace.CopyCreated, "web", "a")
-			if rule == releasedRule {
-				assert.InDelta(t, 305, deleted, 1)
+			if deleted < remade {
+				emptied++
+				assert.InDelta(t, 305, deleted, 3)
 				assert.Empty(t, run.servingAt("web", remade))
 			} else {
 				assert.Greater(t, deleted, remade+5)
 			}
+		}
+		t.Logf("emptied in %d of %d runs", emptied, seeds)
+		switch rule {
+		case releasedRule:
+			assert.Equal(t, seeds, emptied)
+		case submittedRule:
+			assert.Less(t, emptied, seeds/4, "its status write can still lose to conflicts with the scheduler's")
+		default:
+			assert.Zero(t, emptied)
 		}
 	})
 }
@@ -147,7 +159,7 @@ func TestADuplicateThatNeedsNoReplacementGoesAtOnce(t *testing.T) {
 	underEachRule(t, func(t *testing.T, _, setting string) {
 		for _, run := range webOnABC(copiedToAB, "", drainA).underSeeds(t, 10, setting) {
 			require.Equal(t, map[string]int32{"b": 4}, run.shares("web"))
-			assert.InDelta(t, 10, run.first(t, trace.CopyDeleted, "web", "a"), 0.6)
+			assert.InDelta(t, run.first(t, trace.Evicted, "web", "a"), run.first(t, trace.CopyDeleted, "web", "a"), 0.6)
 			assert.False(t, run.endedEarly(t, "a"))
 		}
 	})

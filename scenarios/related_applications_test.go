@@ -140,6 +140,15 @@ func TestUnmatchedNamesAndCyclesDoNoHarm(t *testing.T) {
 	}
 }
 
+func TestAnApplicationNeedNotBeNamedAfterAWorkload(t *testing.T) {
+	story := webAndDB(aThenC, "", crashInA).alsoHaving(relating("shop", "web, db"))
+	promised := story.once(t, relatedAsPromised)
+	assert.Equal(t, []string{"related-application-unmatched"}, promised.warningCodes())
+	assert.Equal(t, map[string]int32{"c": 4}, promised.shares("web"))
+	assert.Equal(t, map[string]int32{"c": 2}, promised.shares("db"))
+	assert.Empty(t, story.once(t, relatedAsSubmitted).said("db", trace.Evicted), "there is no main workload to follow")
+}
+
 func TestWorkloadAffinityGivesACommonTargetButNoJointEviction(t *testing.T) {
 	const affine = `workloadAffinity: {affinity: {groupByLabelKey: group}}, ` + placeAggregated
 	pair := func(dbTolerations, step string) schedulingStory {

@@ -19,7 +19,7 @@ func toleratingThen(tolerations, placement string) string {
 
 // manyOnA is a counted group of workloads that start in a.
 func manyOnA(name string, count int, placement string) string {
-	return fmt.Sprintf(`{count: %d, manifests: [%s, %s]}`, count, stagedWorkload("Deployment", name, 0), policyPlacing(name, placement))
+	return fmt.Sprintf(`{count: %d, manifests: [%s, %s]}`, count, stagedWorkload("Deployment", name, 1), policyPlacing(name, placement))
 }
 
 func TestTheEarliestTolerationToRunOutDecides(t *testing.T) {
@@ -123,7 +123,7 @@ func TestARestartAtAnyMomentLosesNoEviction(t *testing.T) {
 			for _, name := range []string{"web", "settings", "app-1", "app-4"} {
 				assert.Equal(t, []string{"b"}, run.copiesAt(name, theEnd), "%s, restart at %s on %s", name, at, version)
 			}
-			assert.Equal(t, map[string]int32{"b": 4}, run.servingAt("web", run.first(t, trace.CopyDeleted, "web", "a")+0.001))
+			assert.Zero(t, run.totals().DegradedSeconds, at)
 		}
 	}
 }

@@ -127,7 +127,7 @@ func (c *controller) evict(pass *machinery.Pass, b *object.Binding, settings *ap
 		task, err := c.task(b, settings, s.cluster)
 		if err != nil {
 			if c.queue.Failures(b.ID) == 0 {
-				c.Aside(trace.Event{Reason: trace.EvictionFailed, Workload: b.ID, Cluster: s.cluster, Detail: err.Error()})
+				eviction.ReportFailure(c.Plane, b.ID, s.cluster, err)
 			}
 			return err
 		}

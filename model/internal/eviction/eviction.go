@@ -45,6 +45,13 @@ func Alone(p *plane.Plane, pass *machinery.Pass, read *object.Binding, tasks []o
 	return err
 }
 
+// ReportFailure tells why no task could be made. A run without a duration may end before the event, so it is a warning too.
+func ReportFailure(p *plane.Plane, binding, cluster object.ID, cause error) {
+	p.Aside(trace.Event{Reason: trace.EvictionFailed, Workload: binding, Cluster: cluster, Detail: cause.Error()})
+	p.Recorder.Warn("eviction-fails", p.TemplateNames.Name(binding)+" cannot be evicted from "+p.Members[cluster].Name+": "+cause.Error()+
+		"; Karmada leaves it there and tries again until that is mended")
+}
+
 func store(p *plane.Plane, read *object.Binding, tasks []object.Task) error {
 	if live := p.Bindings.Get(read.ID); live != nil && live.Version != read.Version {
 		return machinery.ErrConflict

@@ -8,7 +8,6 @@ import (
 	"github.com/karmasim/karmasim/model/internal/eviction"
 	"github.com/karmasim/karmasim/model/internal/machinery"
 	"github.com/karmasim/karmasim/model/internal/object"
-	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/sim"
 )
 
@@ -86,7 +85,7 @@ func (m *manager) evictIfDue(pass *machinery.Pass, key object.ID) error {
 	task, err := m.task(b, pair.Cluster, verdict)
 	if err != nil {
 		if m.queueOf(b.ID).Failures(key) == 0 {
-			m.Aside(m.CopyNames.Event(trace.EvictionFailed, key, err.Error()))
+			eviction.ReportFailure(m.Plane, b.ID, pair.Cluster, err)
 		}
 		return err
 	}
