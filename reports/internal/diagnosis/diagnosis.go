@@ -17,6 +17,7 @@ type Settings interface {
 	OnLoss(workload, cluster string) []string
 	OnTaint(workload, cluster string) []string
 	OnUnhealthy(workload, cluster string) []string
+	OnBackup(workload, cluster string) []string
 	OnReturn(workload, cluster string) []string
 	// Policy names the policy that claims a workload at time zero.
 	Policy(workload string) string

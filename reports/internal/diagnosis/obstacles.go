@@ -15,9 +15,9 @@ import (
 // EvictionOff is not here, as it names only the first switch that is off, and the settings name them all.
 var overcomeBy = map[trace.Reason][]trace.Reason{
 	trace.NoPolicy:        {trace.PolicyClaimed},
-	trace.PolicyReleased:  {trace.PolicyClaimed},
+	trace.PolicyReleased:  {trace.PolicyClaimed, trace.NoPolicy},
 	trace.ObjectRefused:   {trace.ObjectApplied},
-	trace.BindingHeld:     {trace.BindingUpdated},
+	trace.BindingHeld:     {trace.BindingUpdated, trace.PolicyReleased},
 	trace.ScheduleFailed:  {trace.Scheduled, trace.ScheduleKept},
 	trace.ScheduleKept:    {trace.Scheduled, trace.ScheduleFailed},
 	trace.AutoscalerHeld:  {trace.Autoscaled},
@@ -56,7 +56,9 @@ func (e *Examiner) inquire(workload int, at time.Duration, all bool) []string {
 	w := &e.run.Workloads[workload]
 	q := inquiry{Examiner: e, State: StateAt(w, at), workload: workload, name: w.Name, at: at}
 	for _, target := range q.Scheduled {
-		q.ofTarget(target.Cluster)
+		if q.ofTarget(target.Cluster); all {
+			q.add(e.settings.OnBackup(q.name, e.run.Clusters[target.Cluster].Name)...)
+		}
 	}
 	short := q.Serving.Total() < max(q.Scheduled.Total(), int(series.ValueAt(w.Replicas, at)))
 	for _, left := range q.left() {
@@ -188,7 +190,10 @@ func (q *inquiry) bears(event *trace.Event, all bool) bool {
 	case trace.DispatchHeld:
 		return all || lists(q.Scheduled, event.Cluster)
 	case trace.ScheduleKept:
-		return all && event.At >= 0
+		// A pass that only follows up a move was not expected to move anything.
+		return all && event.At >= 0 && !slices.ContainsFunc(q.Chain(event), func(cause *trace.Event) bool {
+			return cause.Workload == event.Workload && (cause.Reason == trace.Scheduled || cause.Reason == trace.Evicted)
+		})
 	case trace.EvictionWaiting, trace.CopyAbandoned:
 		return all
 	}

@@ -92,8 +92,9 @@ func (e *Examiner) marks(w *trace.Workload, spell figure.Spell, turns []*trace.E
 		}
 		last := &marks[len(marks)-1]
 		phase, turns := e.phaseAfter(event)
-		// Only trouble in the cluster that was starting the pods sets a repair back.
-		if setback := event.Cluster == starting && starting != trace.None && phase != Toleration; !turns || phase < last.phase && !setback {
+		// Only trouble in the cluster that was starting the pods sets a repair back, while a new loss may start one.
+		setback := event.Cluster == starting && starting != trace.None && phase != Toleration || last.phase == Blocked
+		if !turns || phase < last.phase && !setback {
 			continue
 		}
 		if starting = trace.None; phase == Startup {

@@ -3,9 +3,7 @@ package drill
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/karmasim/karmasim/reports/internal/document"
 	"github.com/karmasim/karmasim/reports/internal/words"
@@ -14,13 +12,12 @@ import (
 const (
 	mostWorkloads = 30
 	mostLosses    = 24
-	mostReasons   = 12
 	mostNamed     = 4
 )
 
 // Legend explains the cells.
 const Legend = "A time is from the loss until all pods serve again; \"down\" marks a spell with none. \"never\" gives the pods serving and wanted at the end. " +
-	"\"moves\" loses no pod, \"stranded\" leaves old pods running, and \"-\" is untouched."
+	"\"moves\" loses no pod, \"stranded\" leaves old pods running, \"no place\" loses them when the link is back, and \"-\" is untouched."
 
 // Verdict answers the drill's question in a sentence.
 func (m *Matrix) Verdict() (document.Tone, string) {
@@ -110,7 +107,7 @@ func (i *Impact) tone() document.Tone {
 func (m *Matrix) ShortBefore() string {
 	var short []string
 	for _, w := range m.Workloads {
-		if w.Serving < w.Wanted {
+		if w.Serving < w.Wanted && w.Serving > 0 {
 			short = append(short, fmt.Sprintf("%s (%d/%d)", w.Name, w.Serving, w.Wanted))
 		}
 	}
@@ -118,69 +115,6 @@ func (m *Matrix) ShortBefore() string {
 		return ""
 	}
 	return "Short of pods before any loss, and held only to that: " + words.List(short, mostNamed) + "."
-}
-
-// reason is one cause of no recovery, with all that it holds for.
-type reason struct {
-	text      string
-	workloads map[string]bool
-	losses    []string
-}
-
-// addReasons tells each cause once, however many cells share it.
-func (m *Matrix) addReasons(d *document.Document) {
-	var reasons []*reason
-	byText, names, command := map[string]*reason{}, m.names(), ""
-	for i := range m.Losses {
-		trial := &m.Losses[i]
-		for _, impact := range trial.Impacts {
-			if impact.Outcome == Never && command == "" {
-				command = trial.Command + " --workload " + names[impact.Workload]
-			}
-			for _, text := range impact.Why {
-				r := byText[text]
-				if r == nil {
-					r = &reason{text: text, workloads: map[string]bool{}}
-					byText[text], reasons = r, append(reasons, r)
-				}
-				if r.workloads[impact.Workload] = true; len(r.losses) == 0 || r.losses[len(r.losses)-1] != trial.Title() {
-					r.losses = append(r.losses, trial.Title())
-				}
-			}
-		}
-	}
-	if command == "" {
-		return
-	}
-	slices.SortStableFunc(reasons, func(a, b *reason) int { return len(b.workloads) - len(a.workloads) })
-	d.Add(document.Heading{Level: 2, Text: "Why never"})
-	var list document.List
-	scope := ""
-	for _, r := range reasons[:min(len(reasons), mostReasons)] {
-		if own := m.scope(r); own != scope {
-			if scope = own; list != nil {
-				d.Add(list)
-			}
-			d.Add(document.Text(document.Strong, own))
-			list = nil
-		}
-		list = append(list, document.Item{Text: r.text})
-	}
-	d.Add(list)
-	if more := len(reasons) - mostReasons; more > 0 {
-		d.Add(document.Note("JSON and CSV have " + words.Count(more, "more reason") + "."))
-	}
-	d.Add(document.Text(document.Normal, "To look into the first:"), document.Command(command))
-}
-
-func (m *Matrix) scope(r *reason) string {
-	var workloads []string
-	for _, w := range m.Workloads {
-		if r.workloads[w.Workload] {
-			workloads = append(workloads, w.Name)
-		}
-	}
-	return words.List(workloads, mostNamed) + ", on losing " + strings.Replace(words.List(r.losses, mostNamed), " and ", " or ", 1) + ":"
 }
 
 // WriteCSV writes a record for each value of each workload that a loss touches.

@@ -31,7 +31,9 @@ type Loss struct {
 // The outcomes of a loss for a workload.
 const (
 	// Moved workloads change clusters with no pod missing.
-	Moved    = "moved"
+	Moved = "moved"
+	// Unplaced ones serve on, but are evicted with no place for some replicas, which go when the link is back.
+	Unplaced = "unplaced"
 	Recovers = "recovers"
 	Never    = "never"
 )
@@ -100,13 +102,16 @@ func (s *State) Add(loss int, run *outcome.Run, settings diagnosis.Settings) {
 			continue
 		}
 		impact.Workload, impact.Scheduled = w.Name, map[string]int32{}
-		for _, share := range series.At(series.Listed(w.Scheduled), run.Duration) {
+		scheduled := series.At(series.Listed(w.Scheduled), run.Duration)
+		for _, share := range scheduled {
 			impact.Scheduled[run.Clusters[share.Cluster].Name] = share.Count
 		}
-		switch impact.Outcome {
-		case "":
-			impact.Outcome = Moved
-		case Never:
+		if impact.Outcome == "" {
+			if impact.Outcome = Moved; scheduled.Total() < impact.Wanted {
+				impact.Outcome = Unplaced
+			}
+		}
+		if impact.Outcome == Never || impact.Outcome == Unplaced {
 			impact.Why = examiner.Causes(i, run.Duration)
 		}
 		impacts = append(impacts, impact)
@@ -120,9 +125,11 @@ func (s *State) Add(loss int, run *outcome.Run, settings diagnosis.Settings) {
 	s.Warned.Add(run.Trace)
 }
 
-// measure does not blame a loss for the pods that were missing before it.
+// measure does not blame a loss for the pods that were missing before it, unless that is all of them.
 func measure(before figure.Stretch, stretches []figure.Stretch, at time.Duration) Impact {
-	harmed := func(s figure.Stretch) bool { return s.Degraded() && (!before.Degraded() || s.Serving < before.Serving) }
+	harmed := func(s figure.Stretch) bool {
+		return s.Down() || s.Degraded() && (!before.Degraded() || s.Serving < before.Serving)
+	}
 	last := stretches[len(stretches)-1]
 	impact := Impact{MinServing: before.Serving, Serving: last.Serving, Wanted: last.Wanted, Stranded: last.Stranded}
 	var recovery, down time.Duration

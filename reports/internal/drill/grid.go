@@ -91,6 +91,8 @@ func (i *Impact) Label() string {
 		return "-"
 	case i.Outcome == Never:
 		return fmt.Sprintf("never (%d/%d)", i.Serving, i.Wanted)
+	case i.Outcome == Unplaced:
+		return "no place"
 	case i.Outcome == Moved && i.Stranded:
 		return "moves, stranded"
 	case i.Outcome == Moved:

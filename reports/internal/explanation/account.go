@@ -130,6 +130,9 @@ func causeOf(run *outcome.Run, event *trace.Event, workload int32, names []strin
 	if event.Workload != workload {
 		cause.Text = words.Sentence(run.Trace, event, names)
 	}
+	if event.At < 0 && event.Component == "export" {
+		cause.Text += ", as the export shows"
+	}
 	if event.At >= 0 {
 		cause.Seconds = new(series.Seconds(event.At))
 	}

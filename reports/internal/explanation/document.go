@@ -31,7 +31,7 @@ func (a *Account) Document() *document.Document {
 	if len(a.Causes) > 0 {
 		d.Add(document.Heading{Level: 2, Text: "Why it is there"}, a.causeList())
 	}
-	if a.Decision != nil {
+	if a.Decision != nil && len(a.Decision.Attempts) > 0 {
 		d.Add(document.Text(document.Normal, "The scheduler's reason: "+a.Decision.Trigger+"."))
 		decision.AddAttempts(d, a.Decision)
 	}

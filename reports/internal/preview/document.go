@@ -24,8 +24,8 @@ const (
 func (s *Summary) Verdict() document.Paragraph {
 	var deeds, risks []string
 	for _, action := range actions {
-		if n := s.count(func(e *Effect) bool { return e.does(action) }); n > 0 {
-			deeds = append(deeds, fmt.Sprintf("%s %d", action, n))
+		if who := s.those("object", func(e *Effect) bool { return e.does(action) }); who != "" {
+			deeds = append(deeds, action+" "+who)
 		}
 	}
 	verdict := document.Text(document.Strong, "This change will "+words.List(deeds, len(actions))+".")
@@ -44,23 +44,28 @@ func (s *Summary) Verdict() document.Paragraph {
 		{"can dip", func(e *Effect) bool { return e.Dip != nil && e.Downtime == nil }},
 		{"can surge", func(e *Effect) bool { return e.Surge != nil }},
 	} {
-		if n := s.count(risk.of); n > 0 {
-			risks = append(risks, words.Count(n, "workload")+" "+risk.text)
+		if who := s.those("workload", risk.of); who != "" {
+			risks = append(risks, who+" "+risk.text)
 		}
 	}
 	if risks == nil {
 		return append(verdict, document.Span{Text: "No dip or surge in " + words.Count(s.Runs, "run") + ".", Tone: document.Good})
 	}
-	return append(verdict, document.Span{Text: words.List(risks, len(risks)) + ".", Tone: document.Bad})
+	return append(verdict, document.Span{Text: "Look out: " + words.List(risks, len(risks)) + ".", Tone: document.Bad})
 }
 
-func (s *Summary) count(test func(*Effect) bool) (n int) {
+// those names the one effect that passes a test, or counts them; empty for none.
+func (s *Summary) those(noun string, test func(*Effect) bool) string {
+	count, name := 0, ""
 	for _, effect := range s.Effects {
 		if test(effect) {
-			n++
+			count, name = count+1, effect.Name
 		}
 	}
-	return n
+	if count > 1 {
+		return words.Count(count, noun)
+	}
+	return name
 }
 
 func (e *Effect) does(action string) bool {
@@ -68,7 +73,7 @@ func (e *Effect) does(action string) bool {
 }
 
 func (e *Effect) endsShort() bool {
-	return slices.ContainsFunc(e.Endings, func(ending Ending) bool { return ending.Serving < ending.Wanted })
+	return slices.ContainsFunc(e.Endings, func(ending Ending) bool { return ending.Short })
 }
 
 // gravity puts first what a reviewer must not miss.
@@ -169,9 +174,9 @@ func (s *Summary) onTheWay(effects []*Effect) (list document.List, seed uint64) 
 			}
 		}
 		swing(e.Downtime, document.Bad, "has no serving pod for up to %s", words.Seconds)
-		if i := slices.IndexFunc(e.Endings, func(ending Ending) bool { return ending.Serving < ending.Wanted || ending.Why != nil }); i >= 0 {
+		if i := slices.IndexFunc(e.Endings, func(ending Ending) bool { return ending.Short || ending.Why != nil }); i >= 0 {
 			ending, what := &e.Endings[i], "is held back"
-			if ending.Serving < ending.Wanted {
+			if ending.Short {
 				what = fmt.Sprintf("ends with %d of %d pods serving", ending.Serving, ending.Wanted)
 			}
 			add(document.Bad, strings.Join(append([]string{what + " (" + s.share(ending.Runs) + ")"}, ending.Why...), "; "), ending.Seed)

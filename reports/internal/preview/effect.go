@@ -37,11 +37,13 @@ type Ending struct {
 	// Before and After are the deployed replicas by cluster.
 	Before map[string]int32 `json:"before"`
 	After  map[string]int32 `json:"after"`
-	// Serving and Wanted count pods at the end. Why says what holds the object back.
-	Serving int      `json:"serving"`
-	Wanted  int      `json:"wanted"`
-	Why     []string `json:"why,omitempty"`
-	Runs    int      `json:"runs"`
+	// Serving and Wanted count pods at the end. Short is true if more are missing than before the change.
+	Serving int  `json:"serving"`
+	Wanted  int  `json:"wanted"`
+	Short   bool `json:"short"`
+	// Why says what holds the object back.
+	Why  []string `json:"why,omitempty"`
+	Runs int      `json:"runs"`
 	// Seed is the lowest that ends so.
 	Seed uint64 `json:"seed"`
 }
@@ -124,21 +126,22 @@ func observe(run *outcome.Run, examiner *diagnosis.Examiner, index int, at time.
 		Runs: 1, Seed: run.Seed,
 	}
 	effect := &Effect{Workload: w.Name, Plain: w.Plain}
-	short := false
 	if stretches := figure.Stretches(run.Trace, w); len(stretches) > 0 {
-		last := stretches[len(stretches)-1]
-		ending.Serving, ending.Wanted, short = last.Serving, last.Wanted, last.Degraded()
-		effect.swings(run, index, stretches[slices.IndexFunc(stretches, func(s figure.Stretch) bool { return s.To >= at }):], before, after)
+		stretches = stretches[slices.IndexFunc(stretches, func(s figure.Stretch) bool { return s.To >= at }):]
+		first, last := stretches[0], stretches[len(stretches)-1]
+		ending.Serving, ending.Wanted = last.Serving, last.Wanted
+		ending.Short = last.Degraded() && (last.Wanted-last.Serving > first.Wanted-first.Serving || last.Serving < first.Serving)
+		effect.swings(run, index, stretches, before, after)
 	}
 	held := happened[trace.ScheduleFailed] || happened[trace.BindingHeld] || happened[trace.DispatchHeld] || happened[trace.WorkHeld] ||
 		happened[trace.NoPolicy] || happened[trace.PolicyReleased]
-	if short || held {
+	if ending.Short || held {
 		ending.Why = examiner.Causes(index, run.Duration)
 	}
 	if len(ending.Actions) == 0 && held && len(ending.Why) > 0 {
 		ending.Actions = []string{Hold}
 	}
-	if len(ending.Actions) == 0 && effect.Dip == nil && effect.Surge == nil && effect.Excess == nil && after.Serving.Total() == before.Serving.Total() {
+	if len(ending.Actions) == 0 && effect.Dip == nil && effect.Surge == nil && effect.Excess == nil && !ending.Short {
 		return nil
 	}
 	effect.Endings = []Ending{ending}

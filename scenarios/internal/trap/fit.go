@@ -55,9 +55,13 @@ func (f *fit) atLeast(count int) bool {
 	return len(f.found) >= count
 }
 
-// suits overlooks the taints that come and go with a cluster's health.
+func (f *fit) names(cluster *api.Cluster) bool {
+	return slices.ContainsFunc(f.affinities, func(a *api.ClusterAffinity) bool { return a.Matches(cluster, &f.survey.karmada.Behaviours) })
+}
+
+// suits overlooks the taints of an exported cluster, which come and go with its health.
 func (f *fit) suits(cluster *api.Cluster) bool {
-	return slices.ContainsFunc(f.affinities, func(a *api.ClusterAffinity) bool { return a.Matches(cluster, &f.survey.karmada.Behaviours) }) &&
+	return f.names(cluster) &&
 		!slices.ContainsFunc(cluster.Spec.Taints, func(taint api.Taint) bool {
 			return cluster.UID == "" && api.FirstToleration(f.placement.ClusterTolerations, &taint) == nil
 		})

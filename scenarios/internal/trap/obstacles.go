@@ -1,6 +1,8 @@
 package trap
 
 import (
+	"slices"
+
 	"github.com/karmasim/karmasim/model/api"
 )
 
@@ -49,13 +51,34 @@ func (s *Survey) OnReturn(workload, cluster string) []string {
 	if p == nil || !s.fitOf(&p.Spec.Placement).suits(s.members[cluster].Cluster) {
 		return nil
 	}
-	if len(p.Spec.Placement.ClusterAffinities) > 1 && !s.karmada.Behaviours.RebalanceRestartsAffinities {
-		return sentences([]gap{{
-			"Karmada moves nothing back to " + cluster + " by itself, and in " + s.karmada.Version + " even a WorkloadRebalancer resumes at the affinity term in use",
-			"upgrade and rebalance, or take the terms after the first out of the policy for a moment",
-		}})
+	if len(p.Spec.Placement.ClusterAffinities) > 1 && s.termOf(p, cluster) == 0 {
+		return s.noFailback(p)
 	}
 	return sentences([]gap{{"Karmada moves nothing back to " + cluster + " by itself", "create a WorkloadRebalancer"}})
+}
+
+// OnBackup lists what keeps a workload in a cluster that is not its policy's first choice.
+func (s *Survey) OnBackup(workload, cluster string) []string {
+	if p := s.holderOf(workload); p != nil && s.termOf(p, cluster) > 0 {
+		return s.noFailback(p)
+	}
+	return nil
+}
+
+func (s *Survey) noFailback(p *policy) []string {
+	stays := gap{"Karmada does not go back to the affinity term " + p.Spec.Placement.ClusterAffinities[0].AffinityName + " by itself", "create a WorkloadRebalancer"}
+	if !s.karmada.Behaviours.RebalanceRestartsAffinities {
+		stays.cause += ", and in " + s.karmada.Version + " even a WorkloadRebalancer resumes at the term in use"
+		stays.cure = "upgrade and rebalance, or take the later terms out of the policy for a moment"
+	}
+	return sentences([]gap{stays})
+}
+
+// termOf returns the index of the first affinity term that has a cluster, or -1.
+func (s *Survey) termOf(p *policy, cluster string) int {
+	return slices.IndexFunc(p.Spec.Placement.ClusterAffinities, func(term api.AffinityTerm) bool {
+		return s.fitOf(&api.Placement{ClusterAffinities: []api.AffinityTerm{term}}).names(s.members[cluster].Cluster)
+	})
 }
 
 // Policy names the policy that claims a workload at time zero; empty if none does.
@@ -74,10 +97,22 @@ func (s *Survey) holderOf(workload string) *policy {
 }
 
 func (s *Survey) withSpare(gaps []gap, workload, cluster string) []string {
-	if p := s.holderOf(workload); p != nil && !s.timeline.refits {
-		if fit := s.fitOf(&p.Spec.Placement); !fit.atLeast(2) {
-			gaps = append(gaps, gap{"its policy allows no cluster but " + cluster, "allow a second one"})
-		}
+	p := s.holderOf(workload)
+	if p == nil || s.timeline.refits {
+		return sentences(gaps)
+	}
+	onwards := p.Spec.Placement
+	term := max(s.termOf(p, cluster), 0)
+	onwards.ClusterAffinities = onwards.ClusterAffinities[term:]
+	switch {
+	case !s.fitOf(&p.Spec.Placement).atLeast(2):
+		gaps = append(gaps, gap{"its policy allows no cluster but " + cluster, "allow a second one"})
+	case !s.fitOf(&onwards).atLeast(2):
+		gaps = append(gaps, gap{
+			"its policy has no cluster but " + cluster + " in the affinity term " + onwards.ClusterAffinities[0].AffinityName +
+				" or a later one, and the scheduler does not go back to an earlier term",
+			"list the earlier clusters again in a last term",
+		})
 	}
 	return sentences(gaps)
 }

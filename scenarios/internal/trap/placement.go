@@ -35,8 +35,7 @@ func (s *Survey) warnOfPlacements(list *warnings) {
 	}
 	withPods := make(map[*policy]bool, len(s.policies))
 	for _, t := range s.templates {
-		if s.steady(t.holder) {
-			withPods[t.holder] = withPods[t.holder] || t.Class != api.Plain
+		if withPods[t.holder] = withPods[t.holder] || t.Class != api.Plain; s.steady(t.holder) {
 			p.judgeWorkload(t)
 		}
 	}
@@ -46,13 +45,26 @@ func (s *Survey) warnOfPlacements(list *warnings) {
 		if alone {
 			p.judgeToleration(policy, &policy.Meta, api.MeasuredMemberTiming().PodStartup.Max, "by default")
 		}
-		if alone || withPods[policy] {
-			p.judgeFailover(policy)
-		}
-		if policy.held > 0 && !s.bare() {
-			p.judgeNames(policy)
+		if final := s.final(policy); final != nil {
+			if alone || withPods[policy] {
+				p.judgeFailover(final)
+			}
+			if policy.held > 0 && !s.bare() {
+				p.judgeNames(final)
+			}
 		}
 	}
+}
+
+// final returns a policy as the last step to apply it leaves it, or nil if it is only patched or deleted.
+func (s *Survey) final(p *policy) *policy {
+	switch {
+	case len(p.later) > 0:
+		return &policy{PropagationPolicy: p.later[len(p.later)-1]}
+	case s.steady(p):
+		return p
+	}
+	return nil
 }
 
 func (p *placements) fit(policy *policy) *fit {
