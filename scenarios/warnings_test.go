@@ -13,7 +13,7 @@ import (
 )
 
 // codeInSource finds a code in the ways that one is given: to a method that warns, to a field, or to a constant.
-var codeInSource = regexp.MustCompile(`(?:\.[Ww]arn\((?:[\w.]+(?:\(\))?, )?|\blist\.add\(|\bCode: +|\bcode[A-Z]\w* += )"([a-z]+(?:-[a-z]+)*)"`)
+var codeInSource = regexp.MustCompile(`(?:\.[Ww]arn\((?:[\w.]+\.\w+(?:\(\))?, |at, )?|\blist\.add\(|\bCode: +|\bcode[A-Z]\w* += )"([a-z]+(?:-[a-z]+)*)"`)
 
 func TestTheManualListsEveryWarningCode(t *testing.T) {
 	var inCode, inManual []string

@@ -190,9 +190,9 @@ func (q *inquiry) bears(event *trace.Event, all bool) bool {
 	case trace.DispatchHeld:
 		return all || lists(q.Scheduled, event.Cluster)
 	case trace.ScheduleKept:
-		// A pass that only follows up a move was not expected to move anything.
+		// Nobody expects a move from a pass that only follows up a move, or the loss of a cluster.
 		return all && event.At >= 0 && !slices.ContainsFunc(q.Chain(event), func(cause *trace.Event) bool {
-			return cause.Workload == event.Workload && (cause.Reason == trace.Scheduled || cause.Reason == trace.Evicted)
+			return cause.Reason == trace.ClusterNotReady || cause.Workload == event.Workload && (cause.Reason == trace.Scheduled || cause.Reason == trace.Evicted)
 		})
 	case trace.EvictionWaiting, trace.CopyAbandoned:
 		return all

@@ -158,7 +158,8 @@ func timeline(run *outcome.Run, teller *story.Teller, featured []int, whole bool
 	if omitted > 0 {
 		blocks = append(blocks, document.Note(words.Count(omitted, "line")+" left out; --workload narrows the story and --events tells it all."))
 	}
-	if whole && !run.Recorded {
+	// Every step makes an event, while a run with no step may simply have none.
+	if whole && !run.Recorded && len(run.Steps) > 0 {
 		blocks = append(blocks, document.Note("This result was saved without its events; `sim run --events` records them."))
 	}
 	return blocks
