@@ -9,18 +9,14 @@ import (
 	"github.com/karmasim/karmasim/model/api"
 	"github.com/karmasim/karmasim/model/internal/host"
 	"github.com/karmasim/karmasim/model/internal/machinery"
+	"github.com/karmasim/karmasim/model/internal/namespace"
 	"github.com/karmasim/karmasim/model/internal/object"
 	"github.com/karmasim/karmasim/model/internal/plane"
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/sim"
 )
 
-const (
-	removalCheck = 10 * time.Second
-	// Kubernetes' namespace controller waits before it empties a namespace, and again before it looks whether it is empty.
-	namespaceGrace   = 5 * time.Second
-	namespaceRecheck = 8 * time.Second
-)
+const removalCheck = 10 * time.Second
 
 type controller struct {
 	*plane.Plane
@@ -86,7 +82,7 @@ func (c *controller) remove(pass *machinery.Pass, cluster *object.Cluster) machi
 	id := cluster.ID
 	if c.namespaces[id] == active {
 		c.namespaces[id] = terminating
-		c.After(namespaceGrace, c.emptyNamespace, int(id))
+		c.After(namespace.Grace, c.emptyNamespace, int(id))
 	}
 	if c.namespaces[id] == terminating {
 		if cluster.Spec.Pull && !cluster.Ready() {
@@ -134,7 +130,7 @@ func (c *controller) emptyNamespace(cluster int) {
 			_ = c.Works.Delete(id, event) // it was listed a moment ago
 		}
 	}
-	c.At(c.Now()+namespaceRecheck, urgency, c.emptyNamespace, cluster)
+	c.At(c.Now()+namespace.Recheck, urgency, c.emptyNamespace, cluster)
 }
 
 func (c *controller) worksIn(cluster object.ID, works []*object.Work) (ids []object.ID) {

@@ -22,6 +22,7 @@ import (
 	"github.com/karmasim/karmasim/model/internal/host"
 	"github.com/karmasim/karmasim/model/internal/machinery"
 	"github.com/karmasim/karmasim/model/internal/member"
+	"github.com/karmasim/karmasim/model/internal/namespace"
 	"github.com/karmasim/karmasim/model/internal/objectwatcher"
 	"github.com/karmasim/karmasim/model/internal/plane"
 	"github.com/karmasim/karmasim/model/internal/rebalancer"
@@ -81,6 +82,7 @@ func assemble(p *plane.Plane) *world {
 
 	detector.Start(p, binding.Start(p))
 	collectGarbage(p)
+	namespace.Start(p)
 	dependencies.Start(p)
 	execution.Start(p, hosts, objects)
 	workstatus.Start(p, hosts, objects)
