@@ -119,4 +119,5 @@ type JobSpec struct {
 	Completions  int32
 	BackoffLimit int32
 	Suspended    bool
+	Indexed      bool
 }

@@ -15,7 +15,10 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-var errNotReady = errors.New("the cluster is not Ready")
+var (
+	errNotReady          = errors.New("the cluster is not Ready")
+	errNothingToPreserve = errors.New("it is to be preserved and does not exist, so its Work cannot go")
+)
 
 type controller struct {
 	*plane.Plane
@@ -147,9 +150,7 @@ func (c *controller) preserve(pass *machinery.Pass, work *object.Work) error {
 	case err != nil:
 		return err
 	case read == nil:
-		return machinery.ErrNotFound
-	case !read.Managed:
-		return nil
+		return errNothingToPreserve
 	}
-	return c.objects.Abandon(pass, read)
+	return c.objects.Abandon(pass, work, read)
 }

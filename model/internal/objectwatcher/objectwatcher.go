@@ -48,15 +48,25 @@ func New(p *plane.Plane, hosts *host.Hosts) *Watcher {
 	return w
 }
 
-func (w *Watcher) watchOf(id object.ID) *machinery.Watch[*object.Copy] {
-	p := w.plane
-	pair := p.CopyNames.Pair(id)
-	kind := p.TemplateNames.Ref(pair.Template).Kind
+// startedWatch returns the watch on a copy's kind in its member; nil before the first write of that kind there.
+func (w *Watcher) startedWatch(id object.ID) *machinery.Watch[*object.Copy] {
+	pair := w.plane.CopyNames.Pair(id)
+	kind := w.plane.TemplateNames.Ref(pair.Template).Kind
 	for _, known := range w.watches[pair.Cluster] {
 		if known.kind == kind {
 			return known.watch
 		}
 	}
+	return nil
+}
+
+func (w *Watcher) watchOf(id object.ID) *machinery.Watch[*object.Copy] {
+	if watch := w.startedWatch(id); watch != nil {
+		return watch
+	}
+	p := w.plane
+	pair := p.CopyNames.Pair(id)
+	kind := p.TemplateNames.Ref(pair.Template).Kind
 	member, link := &p.Members[pair.Cluster], w.hosts.Client(pair.Cluster).Link
 	watch := machinery.NewWatch(w.Cache, w.hosts.Of(pair.Cluster).Process, kind+" in "+member.Name, &member.Latency.Watch, link)
 	watch.OnResume = func() {
@@ -70,7 +80,7 @@ func (w *Watcher) watchOf(id object.ID) *machinery.Watch[*object.Copy] {
 
 // Read returns a member's object from the cache, or live while the cache has never been filled.
 func (w *Watcher) Read(pass *machinery.Pass, id object.ID) (*object.Copy, error) {
-	if w.watchOf(id).Synced() {
+	if watch := w.startedWatch(id); watch != nil && watch.Synced() {
 		return w.Cache.Get(id), nil
 	}
 	if err := w.call(pass, id); err != nil {
@@ -102,10 +112,7 @@ func (w *Watcher) Update(pass *machinery.Pass, work *object.Work, read *object.C
 	if !read.Managed && !work.Overwrite {
 		return errUnmanaged
 	}
-	manifest := work.Manifest
-	if manifest.Spec.Kind == "Deployment" && manifest.Spec.Labels[retainLabel] == "true" {
-		manifest.Replicas = read.Replicas
-	}
+	manifest := retaining(work.Manifest, read)
 	if read.Managed && manifest == read.Manifest {
 		*machinery.Slot(&w.written, work.ID) = read.Generation
 		return nil
@@ -113,23 +120,40 @@ func (w *Watcher) Update(pass *machinery.Pass, work *object.Work, read *object.C
 	updated := read.With(manifest, true)
 	event := w.plane.CopyNames.Event(trace.CopyUpdated, work.ID, "")
 	event.From, event.To = read.Replicas, manifest.Replicas
-	if err := w.write(pass, updated, event); err != nil {
+	if err := w.write(pass, read, updated, event); err != nil {
 		return err
 	}
 	*machinery.Slot(&w.written, work.ID) = updated.Generation
 	return nil
 }
 
-// Abandon takes Karmada's labels off an object and leaves it running.
-func (w *Watcher) Abandon(pass *machinery.Pass, read *object.Copy) error {
-	return w.write(pass, read.With(read.Manifest, false), w.plane.CopyNames.Event(trace.CopyAbandoned, read.ID, "preserveResourcesOnDeletion is set"))
+func retaining(manifest object.Manifest, read *object.Copy) object.Manifest {
+	if manifest.Spec.Kind == "Deployment" && manifest.Spec.Labels[retainLabel] == "true" {
+		manifest.Replicas = read.Replicas
+	}
+	return manifest
+}
+
+// Abandon updates an object one last time, without Karmada's labels, and leaves it running.
+func (w *Watcher) Abandon(pass *machinery.Pass, work *object.Work, read *object.Copy) error {
+	if !read.Managed && !work.Overwrite {
+		return errUnmanaged
+	}
+	event := w.plane.CopyNames.Event(trace.CopyAbandoned, read.ID, "preserveResourcesOnDeletion is set")
+	return w.write(pass, read, read.With(retaining(work.Manifest, read), false), event)
 }
 
 // Delete removes an object. One that the cache lacks, or that is not Karmada's, needs no call.
 func (w *Watcher) Delete(pass *machinery.Pass, id object.ID) error {
 	read, err := w.Read(pass, id)
-	if read == nil || !read.Managed {
+	if err != nil {
 		return err
+	}
+	if read == nil || !read.Managed {
+		if live := w.plane.Copies.Get(id); live != nil && live.Managed {
+			w.plane.Aside(w.plane.CopyNames.Event(trace.CopyAbandoned, id, "Karmada's cache of the member did not show it, so it saw nothing to delete"))
+		}
+		return nil
 	}
 	if err := w.call(pass, id); err != nil {
 		return err
@@ -149,8 +173,13 @@ func (w *Watcher) Drifted(work *object.Work, seen *object.Copy) bool {
 		!plane.SameValue(work.State, seen.State) || work.Spec != seen.Spec && !maps.Equal(work.Spec.Labels, seen.Spec.Labels)
 }
 
-func (w *Watcher) write(pass *machinery.Pass, updated *object.Copy, event trace.Event) error {
+func (w *Watcher) write(pass *machinery.Pass, read, updated *object.Copy, event trace.Event) error {
 	if err := w.call(pass, updated.ID); err != nil {
+		return err
+	}
+	if err := refusal(&read.Manifest, &updated.Manifest); err != nil {
+		w.plane.Recorder.Warn("member-refuses-update", "an update of "+w.plane.CopyNames.Name(read.ID)+" fails: "+err.Error()+
+			". The copy stays as it was for as long as its Work asks for that; delete the object and create it again")
 		return err
 	}
 	return w.plane.Copies.Update(updated, event)

@@ -240,6 +240,9 @@ func (r *Reader) Admit(old, updated api.Object) error {
 			return refuse("spec.podManagementPolicy", recreate)
 		case old.APIVersion == "batch/v1" && old.Pod != nil && updated.Pod != nil && !old.Job.Suspended && old.Pod.Revision != updated.Pod.Revision:
 			return refuse("a Job's spec.template", recreate)
+		case old.APIVersion == "batch/v1" && old.Job.Completions != updated.Job.Completions &&
+			(!updated.Job.Indexed || updated.Job.Completions != updated.Replicas):
+			return refuse("a Job's spec.completions", recreate)
 		}
 	}
 	return nil

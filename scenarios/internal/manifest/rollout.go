@@ -117,6 +117,9 @@ func (r *reading) jobSpec() api.JobSpec {
 	r.DecodeAs("spec.backoffLimit", source.Field(r.root, "spec", "backoffLimit"), &spec.BackoffLimit)
 	r.within("spec.backoffLimit", spec.BackoffLimit, 0, math.MaxInt32)
 	r.DecodeAs("spec.suspend", source.Field(r.root, "spec", "suspend"), &spec.Suspended)
+	var mode string
+	r.DecodeAs("spec.completionMode", source.Field(r.root, "spec", "completionMode"), &mode)
+	spec.Indexed = mode == "Indexed"
 	// The server gives a Job with neither count one of each. It is written down, as parallelism may be set later.
 	if r.meta.APIVersion == "batch/v1" && source.Field(r.root, specParallelism...) == nil && source.Field(r.root, "spec", "completions") == nil {
 		spec.Completions, r.root = 1, source.With(r.root, source.Number(1), "spec", "completions")
