@@ -18,6 +18,8 @@ type controller struct {
 	hosts  *host.Hosts
 	queues host.Workers
 	probes []probes
+
+	inventories []inventory
 }
 
 // probes is the controller's memory of one cluster.
@@ -31,7 +33,7 @@ type probes struct {
 
 // Start runs the controller in every host.
 func Start(p *plane.Plane, hosts *host.Hosts) {
-	c := &controller{Plane: p, hosts: hosts, probes: make([]probes, len(p.Members))}
+	c := &controller{Plane: p, hosts: hosts, probes: make([]probes, len(p.Members)), inventories: make([]inventory, len(p.Members))}
 	c.queues = hosts.NewWorkers("clusterStatus", hosts.Of, func(h *host.Host) machinery.Config {
 		return machinery.Config{
 			Name: "cluster-status-controller", Space: &p.ClusterNames, Workers: h.Flags.ClusterSyncs,
@@ -48,8 +50,8 @@ func Start(p *plane.Plane, hosts *host.Hosts) {
 	for i := range p.Members {
 		member := &p.Members[i]
 		member.CapacityChanged = func() { c.rouse(member.ID) }
-		member.Link.Observe(member.CapacityChanged)
-		hosts.Of(member.ID).OnStart(func() { c.probes[member.ID] = probes{} })
+		member.Link.Observe(func() { c.linkChanged(member.ID) })
+		hosts.Of(member.ID).OnStart(func() { c.probes[member.ID], c.inventories[member.ID].frozen = probes{}, nil })
 	}
 	p.AtTimeZero(func() {
 		for id := range p.ClusterNames.Len() {
@@ -72,7 +74,7 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	h, member, memory := c.hosts.Of(id), &c.Members[id], &c.probes[id]
 	cluster := h.Clusters.Get(id)
 	if cluster == nil {
-		*memory = probes{}
+		*memory, c.inventories[id].frozen = probes{}, nil
 		return machinery.Result{}
 	}
 	period := h.Flags.StatusUpdateFrequency + member.Latency.Probe.Typical()
@@ -80,6 +82,9 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 		memory.last, memory.idle = object.VerdictOf(cluster.Ready()), false
 		c.AtTimeZero(func() { c.queues.Of(id).Rouse(id) })
 		return machinery.Idle(period)
+	}
+	if !c.Settling && c.awaitsClusterController(cluster) {
+		return machinery.Result{}
 	}
 	client := c.hosts.Client(id)
 	pass.ExpectsFailure = memory.last == object.No && !cluster.Ready()
@@ -100,6 +105,13 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	return machinery.Idle(period)
 }
 
+// awaitsClusterController stands for upstream's wait for the finalizer, which a new cluster gets just after its first taint.
+// That taint wakes this controller, and its removal is what tells the scheduler of the cluster.
+func (c *controller) awaitsClusterController(cluster *object.Cluster) bool {
+	return cluster.Condition("Ready") == "" && !c.Karmada.Manager.Disabled["cluster"] &&
+		plane.FindTaint(cluster, object.NotReadyTaint, api.NoSchedule) == nil
+}
+
 // applyThreshold returns what the Ready condition is to be. It follows the probes only once they have agreed for long enough.
 func (c *controller) applyThreshold(flags *api.ControllerFlags, id object.ID, cluster *object.Cluster, reachable bool) bool {
 	memory := &c.probes[id]
@@ -110,14 +122,17 @@ func (c *controller) applyThreshold(flags *api.ControllerFlags, id object.ID, cl
 	first := memory.last == object.Absent
 	if observed := object.VerdictOf(reachable); observed != memory.last {
 		memory.last, memory.flippedAt = observed, c.Now()
-		if !first {
+		if first {
+			// A first observation starts no clock, so those like it count at once too.
+			memory.flippedAt -= threshold
+		} else {
 			event := object.ClusterEvent(reason, id, "")
 			event.To, c.Cause = int32(threshold/time.Second), c.Members[id].Link.Cause
 			c.Note(event)
 		}
 		memory.cause = c.Cause
 	}
-	if first || cluster.Condition("Ready") == "" || c.Now() >= memory.flippedAt+threshold {
+	if cluster.Condition("Ready") == "" || c.Now() >= memory.flippedAt+threshold {
 		return reachable
 	}
 	return cluster.Ready()
@@ -133,11 +148,7 @@ func (c *controller) status(h *host.Host, read *object.Cluster, ready, reachable
 	}
 	summary := read.Status.Summary
 	if ready && reachable && h.Flags.ResourceModeling {
-		var models []api.Grade
-		if c.Karmada.Gates.CustomizedClusterResourceModeling {
-			models = read.Spec.ResourceModels
-		}
-		summary = c.Members[read.ID].Inside.Summary(models)
+		summary = c.summary(read)
 	}
 	if condition.Status == read.Condition("Ready") && summary == read.Status.Summary {
 		return nil

@@ -17,6 +17,8 @@ const (
 	restartWaitsReset  = 10 * time.Minute
 	// droppedStart is how long a new process takes to give up dialling the control plane.
 	droppedStart = 30 * time.Second
+	// dialNoticesLink bounds how long its dial takes to notice that packets flow again.
+	dialNoticesLink = 10 * time.Second
 )
 
 // Agent is the life of one karmada-agent. Its leader lock is on the control plane, so a
@@ -38,10 +40,10 @@ type Agent struct {
 	stream sim.Stream
 	draws  uint32
 	// timer is the next turn in its life: an exit, a start or the taking of the lock.
-	timer       sim.Timer
-	dead        bool
-	startedAt   sim.Time
-	restartWait time.Duration
+	timer          sim.Timer
+	dead, dialling bool
+	startedAt      sim.Time
+	restartWait    time.Duration
 }
 
 func newAgent(p *plane.Plane, member *plane.Member) *Agent {
@@ -80,6 +82,8 @@ func (a *Agent) surroundingsChanged() {
 			a.draws++
 			a.next(a.member.Latency.PodStartup.Draw(a.stream, a.draws), sim.Essential, a.start)
 		}
+	case a.dialling && up:
+		a.next(a.within(dialNoticesLink), sim.Essential, a.start)
 	case a.process.Stopped() || up == (was == machinery.Up):
 	case up:
 		p.Cancel(a.timer)
@@ -95,6 +99,7 @@ func (a *Agent) surroundingsChanged() {
 func (a *Agent) stop() {
 	p := a.plane
 	p.Cancel(a.timer)
+	a.dialling = false
 	a.Lease.pause(p.Now())
 	if !a.process.Stopped() {
 		a.note(trace.ProcessDown)
@@ -117,7 +122,7 @@ func (a *Agent) exit(int) {
 
 // start is a new process, which registers with the control plane or exits, and then waits for its predecessor's lock.
 func (a *Agent) start(int) {
-	a.startedAt = a.plane.Now()
+	a.startedAt, a.dialling = a.plane.Now(), a.link.State() == machinery.Dropping
 	switch a.link.State() {
 	case machinery.Refusing:
 		a.exit(0)

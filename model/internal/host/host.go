@@ -60,7 +60,15 @@ func Start(p *plane.Plane) *Hosts {
 			h.byCluster[i] = h.addAgent(member)
 		}
 	}
+	p.Clusters.Observe(h.warnOfNewSyncMode)
 	return h
+}
+
+func (h *Hosts) warnOfNewSyncMode(_, updated *object.Cluster) {
+	if updated != nil && updated.Spec.Pull != (h.Of(updated.ID).Agent != nil) {
+		h.plane.Recorder.Warn("sync-mode-changed", "a step changes the syncMode of "+updated.Name+
+			", but the model keeps it as it was at time zero; list the member twice, and unjoin one and join the other")
+	}
 }
 
 func (h *Hosts) addAgent(member *plane.Member) *Host {
