@@ -94,7 +94,7 @@ func (c *controller) orphans(b *object.Binding) (orphans []object.ID) {
 		}
 		if work := c.Manager.Works.Get(at.Copy); work != nil && work.Binding == b.Incarnation {
 			orphans = append(orphans, at.Copy)
-		} else if live := c.Works.Get(at.Copy); work == nil && live != nil && !live.Terminating {
+		} else if live := c.Works.Get(at.Copy); work == nil && live != nil && !live.Terminating && live.Binding == b.Incarnation {
 			c.warnOfLostWrite(at.Copy)
 		}
 	}
@@ -163,7 +163,7 @@ func (c *controller) writeWork(pass *machinery.Pass, r *recipe, id object.ID, ma
 			return errWorkTerminating
 		}
 		if old.Manifest == *manifest && old.Binding == b.Incarnation && old.Suspended == suspended && old.Preserve == b.Preserve && old.Overwrite == r.overwrite {
-			if live := c.Works.Get(id); live != nil && live.Manifest != *manifest {
+			if live := c.Works.Get(id); live == nil || live.Terminating || live.Manifest != *manifest || live.Suspended != suspended {
 				c.warnOfLostWrite(id)
 			}
 			return nil

@@ -34,6 +34,9 @@ func (c *controller) newRecipe(b *object.Binding, template *object.Template, tar
 	}
 	if spec.Job.Completions > 0 && b.Replicas > 0 && b.Divided() {
 		r.completions = c.divideCompletions(spec.Job.Completions, targets, template.UID)
+		if r.completions != nil && !c.Release.CompletionsByName {
+			r.completions = c.byPosition(r.completions, targets)
+		}
 	}
 	return r
 }
@@ -79,7 +82,7 @@ func (c *controller) divideCompletions(completions int32, targets []object.Targe
 		order[i], total = i, total+int64(target.Replicas)
 	}
 	if total == 0 {
-		return shares
+		return nil
 	}
 	direction := 1 - 2*parity(uid)
 	slices.SortFunc(order, func(a, b int) int {
@@ -109,6 +112,25 @@ func (c *controller) divideCompletions(completions int32, targets []object.Targe
 		})]++
 	}
 	return shares
+}
+
+// byPosition hands out the shares in the order in which the division lists them, which need not be that of the targets.
+func (c *controller) byPosition(shares []int32, targets []object.Target) []int32 {
+	order := make([]int, len(targets))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int {
+		if c.Release.WebsterDivision {
+			return cmp.Compare(c.Members[targets[a].Cluster].Name, c.Members[targets[b].Cluster].Name)
+		}
+		return cmp.Or(cmp.Compare(targets[b].Replicas, targets[a].Replicas), cmp.Compare(shares[b], shares[a]))
+	})
+	listed := make([]int32, len(shares))
+	for position, i := range order {
+		listed[position] = shares[i]
+	}
+	return listed
 }
 
 // parity is the lowest bit of the FNV-1a hash, which every multiplication by its odd prime leaves alone.

@@ -11,7 +11,7 @@ import (
 )
 
 // writeBinding pairs one template with one policy. Its retries read only the binding again.
-func (d *detector) writeBinding(pass *machinery.Pass, template *object.Template, policy *object.Policy) error {
+func (d *detector) writeBinding(pass *machinery.Pass, template *object.Template, policy *object.Policy, priority int32) error {
 	if template.Spec.Counted {
 		pass.Post(1, 1)
 	}
@@ -25,6 +25,7 @@ func (d *detector) writeBinding(pass *machinery.Pass, template *object.Template,
 			*b = *old
 		}
 		d.fill(b, template, policy)
+		b.Priority = priority
 		event := d.policyEvent(trace.BindingUpdated, template.ID, policy.ID)
 		event.To = b.Replicas
 		if old != nil {
@@ -54,39 +55,34 @@ func (d *detector) fill(b *object.Binding, template *object.Template, policy *ob
 	if spec.Suspension != nil || d.Release.SuspensionClears {
 		b.Suspension = spec.Suspension
 	}
-	b.Priority, b.AffinityGroup, b.AntiAffinityGroup = d.priorityOf(spec), "", ""
+	b.AffinityGroup, b.AntiAffinityGroup = "", ""
 	if groups := spec.Placement.WorkloadAffinity; groups != nil && d.Karmada.Gates.WorkloadAffinity && template.Spec.Namespace != "" {
 		b.AffinityGroup = groupOf(groups.Affinity, template.Spec)
 		b.AntiAffinityGroup = groupOf(groups.AntiAffinity, template.Spec)
 	}
 }
 
-func (d *detector) priorityOf(spec *api.PropagationSpec) int32 {
+// priorityOf reads a policy's PriorityClass. One that the world never mentions is more likely left out of the scenario than missing in earnest.
+func (d *detector) priorityOf(spec *api.PropagationSpec) (int32, error) {
 	if spec.SchedulePriority == nil || !d.Karmada.Gates.PriorityBasedScheduling {
-		return 0
+		return 0, nil
 	}
 	class := spec.SchedulePriority.PriorityClassName
 	if id, ok := d.TemplateNames.Find(api.Ref{Kind: "PriorityClass", Name: class}); ok {
 		if stored := d.Manager.Templates.Get(id); stored != nil {
-			return stored.Spec.Priority
+			return stored.Spec.Priority, nil
 		}
-		if d.Settling {
-			return d.priorityToCome(class)
-		}
+		return 0, errClassMissing
+	}
+	switch class {
+	case "system-cluster-critical":
+		return 2_000_000_000, nil
+	case "system-node-critical":
+		return 2_000_001_000, nil
 	}
 	d.Recorder.Warn("priority-class-missing", "the PriorityClass "+class+" is not among the manifests, so priority 0 is used; "+
 		"Karmada itself makes no binding until the class exists. Add it to the manifests")
-	return 0
-}
-
-// priorityToCome looks ahead among the manifests, as the real detector would retry until the class has been applied.
-func (d *detector) priorityToCome(class string) int32 {
-	for _, o := range d.World.Objects {
-		if template, ok := o.(*api.Template); ok && template.Kind == "PriorityClass" && template.Name == class {
-			return template.Priority
-		}
-	}
-	return 0
+	return 0, nil
 }
 
 func groupOf(grouping *api.WorkloadGrouping, template *api.Template) string {

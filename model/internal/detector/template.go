@@ -13,6 +13,7 @@ var (
 	errNoPolicy          = errors.New("no policy selects it")
 	errPolicyTerminating = errors.New("its policy is being deleted")
 	errOverrideMissing   = errors.New("an override policy under dependentOverrides does not exist")
+	errClassMissing      = errors.New("the PriorityClass under schedulePriority does not exist")
 	errOldBinding        = errors.New("the binding of an earlier object of that name is still there")
 )
 
@@ -53,7 +54,11 @@ func (d *detector) syncTemplate(pass *machinery.Pass, key object.ID) machinery.R
 		d.Aside(object.WorkloadEvent(trace.BindingHeld, id, "its policy is Lazy, and takes effect at the next change of the template"))
 		return machinery.Result{}
 	}
-	return machinery.Outcome(d.writeBinding(pass, template, policy))
+	priority, err := d.priorityOf(&policy.Spec.Spec)
+	if err != nil {
+		return d.hold(key, err)
+	}
+	return machinery.Outcome(d.writeBinding(pass, template, policy, priority))
 }
 
 func (d *detector) hold(key object.ID, why error) machinery.Result {

@@ -65,6 +65,7 @@ func (w *world) settle() error {
 		return err
 	}
 	if !w.Settled() {
+		w.RunUntil(longestSettling)
 		w.Recorder.Warn("unsettled-at-start", "the manifests alone never settle, so time zero is an hour after they were applied, with "+
 			w.stillMoving()+" still changing; look for a toleration that is shorter than a pod's start-up, or a start-up that takes this long")
 	}

@@ -93,10 +93,16 @@ func setSkips(manager *api.ControllerFlags, namespaces, apis string) error {
 	}
 	manager.SkippedNamespaces, manager.SkippedAPIs = namespaces, apis
 	manager.Skips = func(object *api.Meta) bool {
-		return slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(object.Namespace) }) ||
+		return isKarmadas(object) || slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(object.Namespace) }) ||
 			slices.ContainsFunc(skipped, func(s skippedAPI) bool { return s.covers(object) })
 	}
 	return nil
+}
+
+// isKarmadas reports whether an object is in one of Karmada's own namespaces, or claimed by a controller other than the detector.
+func isKarmadas(object *api.Meta) bool {
+	return object.Namespace == "karmada-system" || object.Namespace == "karmada-cluster" ||
+		strings.HasPrefix(object.Namespace, "karmada-es-") || object.Labels["resourcetemplate.karmada.io/claimed-by"] != ""
 }
 
 // skippedAPI is a group, one version of it, or some kinds of that version.
