@@ -109,7 +109,7 @@ func (b *builder) notes(entries []entry) (notes []string) {
 	case b.run.Recorded:
 		notes = append(notes, "A recording has no steps, events or real cluster states.")
 	case len(b.run.Events) == 0:
-		notes = append(notes, "This run kept no events, so there are no causes to follow; sim run --events records them.")
+		notes = append(notes, "This run kept no events, so there are no causes to follow; sim run --events saves them in a result.")
 	case eventless > 0:
 		notes = append(notes, fmt.Sprintf(leftOut, "events", words.Count(eventless, "workload")))
 	}
