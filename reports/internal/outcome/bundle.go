@@ -3,7 +3,6 @@ package outcome
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"slices"
 
 	"github.com/karmasim/karmasim/model/trace"
@@ -25,11 +24,16 @@ func (b Bundle) Includes(cluster int32) bool {
 // ClustersOf lists, in order, the clusters to which a workload was ever scheduled or in which it ever existed.
 func ClustersOf(workload *trace.Workload) []int32 {
 	var clusters []int32
-	for _, walk := range []iter.Seq[series.Snapshot]{series.Listed(workload.Scheduled), series.Listed(workload.Deployed), series.Pods(workload.Serving)} {
-		for _, change := range series.Differences(walk) {
-			clusters = append(clusters, change.Cluster)
+	add := func(changes []trace.Change, least int32) {
+		for change := range series.Net(changes) {
+			if change.Count >= least {
+				clusters = append(clusters, change.Cluster)
+			}
 		}
 	}
+	add(workload.Scheduled, 0)
+	add(workload.Deployed, 0)
+	add(workload.Serving, 1)
 	slices.Sort(clusters)
 	return slices.Compact(clusters)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports/internal/figure"
 	"github.com/karmasim/karmasim/reports/internal/outcome"
+	"github.com/karmasim/karmasim/reports/internal/series"
 	"github.com/karmasim/karmasim/reports/internal/words"
 )
 
@@ -75,7 +76,10 @@ func (b *builder) rise(t *track, at time.Duration, by int64, cause trace.EventID
 	t.count += by
 	now := b.ticks(max(at, 0))
 	if last := len(t.Gaps) - 1; last >= 0 && now <= t.at {
-		t.Rises[last] += by
+		if t.Rises[last] += by; t.Rises[last] == 0 {
+			t.at -= t.Gaps[last]
+			t.Gaps, t.Rises, t.Causes = t.Gaps[:last], t.Rises[:last], t.Causes[:min(last, len(t.Causes))]
+		}
 		return
 	}
 	t.Gaps, t.Rises, t.at = append(t.Gaps, now-t.at), append(t.Rises, by), now
@@ -95,16 +99,18 @@ var byCluster = []struct {
 	{"pending", func(w *trace.Workload) []trace.Change { return w.Pending }},
 }
 
-// eachRise reads a series as rises. A plain object has no replicas, so each copy of it counts as one.
-func eachRise(changes []trace.Change, plain bool, counts []int32, visit func(trace.Change, int64)) {
+// eachRise reads a series as rises of the count or, with copies, of the number of entries.
+func eachRise(changes []trace.Change, copies bool, counts []int32, visit func(trace.Change, int64)) {
 	clear(counts)
-	for _, change := range changes {
+	for change := range series.Net(changes) {
 		count := max(change.Count, 0)
-		if plain && change.Count != trace.None {
+		if copies && change.Count != trace.None {
 			count = 1
 		}
-		visit(change, int64(count)-int64(counts[change.Cluster]))
-		counts[change.Cluster] = count
+		if count != counts[change.Cluster] {
+			visit(change, int64(count)-int64(counts[change.Cluster]))
+			counts[change.Cluster] = count
+		}
 	}
 }
 
@@ -116,7 +122,7 @@ func (b *builder) chart(workload int) *chart {
 	c, bandOf := b.emptyChart(b.run.Bundles(w, mostBands))
 	counts := make([]int32, len(b.run.Clusters))
 	for _, source := range byCluster {
-		if w.Plain && source.name == "serving" || source.name == "pending" && len(w.Pending) == 0 {
+		if w.Plain && source.name == "serving" {
 			continue
 		}
 		tracks := make([]track, len(c.Bands))
@@ -125,7 +131,7 @@ func (b *builder) chart(workload int) *chart {
 				b.rise(&tracks[i], change.At, by, change.Cause)
 			}
 		})
-		c.Stacks = append(c.Stacks, stack{source.name, tracks})
+		c.add(stack{source.name, tracks})
 	}
 	if w.Plain {
 		c.Note = "This object has no pods, so the chart counts its copies."
@@ -149,6 +155,13 @@ func (b *builder) chart(workload int) *chart {
 	return c
 }
 
+// add leaves out pending pods if there never were any, as is usual.
+func (c *chart) add(s stack) {
+	if s.Name != "pending" || slices.ContainsFunc(s.Tracks, func(t track) bool { return len(t.Gaps) > 0 }) {
+		c.Stacks = append(c.Stacks, s)
+	}
+}
+
 // emptyChart also gives the band of each cluster, or trace.None.
 func (b *builder) emptyChart(bundles []outcome.Bundle) (c *chart, bandOf []int) {
 	c = &chart{Bands: []band{}, Lines: []line{}, Troubles: []trouble{}}
@@ -159,6 +172,11 @@ func (b *builder) emptyChart(bundles []outcome.Bundle) (c *chart, bandOf []int) 
 			added.ClusterGaps, previous, bandOf[cluster] = append(added.ClusterGaps, cluster-previous), cluster, i
 		}
 		c.Bands = append(c.Bands, added)
+	}
+	for cluster := range b.run.Clusters {
+		if !b.run.Shows(int32(cluster)) {
+			c.Note = "Only the clusters of --cluster are stacked; the wanted count is of all."
+		}
 	}
 	return c, bandOf
 }
@@ -187,9 +205,12 @@ func (b *builder) troubles(w *trace.Workload, stretches []figure.Stretch) []trou
 }
 
 func causeAt(changes []trace.Change, at time.Duration) trace.EventID {
-	i, found := slices.BinarySearchFunc(changes, at, func(c trace.Change, at time.Duration) int { return cmp.Compare(c.At, at) })
-	if !found {
-		return 0
+	first, _ := slices.BinarySearchFunc(changes, at, func(c trace.Change, at time.Duration) int { return cmp.Compare(c.At, at) })
+	for change := range series.Net(changes[first:]) {
+		if change.At == at {
+			return change.Cause
+		}
+		break
 	}
-	return changes[i].Cause
+	return 0
 }

@@ -75,7 +75,7 @@ func TestStacksAddUpToTheSeries(t *testing.T) {
 }
 
 func TestBudgetKeepsTheWorstAndSaysSo(t *testing.T) {
-	const budget = 400_000
+	const budget = 150_000
 	run := tracetest.WideFleet(400, 100)
 	for i := range 40_000 {
 		run.Events = append(run.Events, trace.Event{At: time.Duration(i) * 77_777_777, Workload: int32(i % 400), Reason: trace.PodsReady, Cluster: int32(i * i % 97)})

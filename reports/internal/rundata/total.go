@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports/internal/figure"
+	"github.com/karmasim/karmasim/reports/internal/outcome"
 	"github.com/karmasim/karmasim/reports/internal/words"
 )
 
@@ -26,29 +28,26 @@ func (b *builder) totalChart() *chart {
 	}
 	c, bandOf := b.emptyChart(b.run.Bundles(b.standIn(), mostBands))
 	if grain > b.tick {
-		c.Note = "The total is sampled every " + words.Exact(grain) + "; a workload's own chart has every change."
+		c.Note = strings.TrimSpace(c.Note + " The total is sampled every " + words.Exact(grain) + "; a workload's own chart has every change.")
 	}
 	counts := make([]int32, len(b.run.Clusters))
 	for _, source := range byCluster {
-		rises, seen := make([]map[time.Duration]int64, len(c.Bands)), false
+		rises := make([]map[time.Duration]int64, len(c.Bands))
 		for i := range rises {
 			rises[i] = map[time.Duration]int64{}
 		}
 		b.eachWithPods(func(w *trace.Workload) {
 			eachRise(source.of(w), false, counts, func(change trace.Change, by int64) {
-				if i := bandOf[change.Cluster]; i != trace.None && by != 0 {
+				if i := bandOf[change.Cluster]; i != trace.None {
 					rises[i][sampled(change.At)] += by
-					seen = true
 				}
 			})
 		})
-		if seen || source.name != "pending" {
-			added := stack{source.name, []track{}}
-			for _, band := range rises {
-				added.Tracks = append(added.Tracks, b.trackOf(band))
-			}
-			c.Stacks = append(c.Stacks, added)
+		added := stack{source.name, []track{}}
+		for _, band := range rises {
+			added.Tracks = append(added.Tracks, b.trackOf(band))
 		}
+		c.add(added)
 	}
 	wanted := map[time.Duration]int64{}
 	b.eachWithPods(func(w *trace.Workload) {
@@ -71,8 +70,16 @@ func (b *builder) eachWithPods(visit func(*trace.Workload)) {
 }
 
 func (b *builder) totalGrain() time.Duration {
-	changes := 0
-	b.eachWithPods(func(w *trace.Workload) { changes += len(w.Serving) + len(w.Deployed) })
+	changes, counts := 0, make([]int32, len(b.run.Clusters))
+	b.eachWithPods(func(w *trace.Workload) {
+		for _, source := range byCluster {
+			eachRise(source.of(w), false, counts, func(change trace.Change, _ int64) {
+				if change.At > 0 {
+					changes++
+				}
+			})
+		}
+	})
 	if changes <= mostTotalPoints {
 		return b.tick
 	}
@@ -87,13 +94,13 @@ func (b *builder) totalGrain() time.Duration {
 func (b *builder) standIn() *trace.Workload {
 	moved, counts := map[int32]int64{}, make([]int32, len(b.run.Clusters))
 	b.eachWithPods(func(w *trace.Workload) {
-		for _, changes := range [][]trace.Change{w.Scheduled, w.Deployed} {
-			for _, change := range changes {
-				moved[change.Cluster] += 0
-			}
+		for _, cluster := range outcome.ClustersOf(w) {
+			moved[cluster] += 0
 		}
 		eachRise(w.Serving, false, counts, func(change trace.Change, by int64) {
-			moved[change.Cluster] += max(by, -by) * min(int64(max(change.At, 0)), 1)
+			if change.At > 0 {
+				moved[change.Cluster] += max(by, -by)
+			}
 		})
 	})
 	clusters := slices.Sorted(maps.Keys(moved))

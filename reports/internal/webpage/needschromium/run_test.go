@@ -36,6 +36,10 @@ func TestRunShowsWhatBroke(t *testing.T) {
 	tab.hover(0.9)
 	assert.Equal(t, []string{"member1 failed, believed not Ready 2", "member2 2", "deployed 4", "wanted 2"}, tab.texts("#readout div"))
 
+	tab.click("#legend button", "member1")
+	assert.Equal(t, []string{orange, orange}, []string{tab.paint(0.9, 0.1), tab.paint(0.9, 0.7)}, "what is left fills the chart")
+	tab.click("#legend button", "member1")
+
 	tab.click("#theme", "Dark")
 	assert.Equal(t, "#2b8bcb", tab.paint(0.9, 0.1), "the canvas follows the theme")
 	tab.click("#theme", "Light")
@@ -54,7 +58,7 @@ func TestClickShowsCauses(t *testing.T) {
 	tab.click("#chain button", "not Ready")
 	assert.Equal(t, []string{"20.000s", "1m01.100s"}, tab.texts("#chain time"))
 	tab.click("#zoom-chain", "")
-	assert.Equal(t, "1m02s from 9.725s", tab.text("#window"))
+	assert.Equal(t, "1m2s from 9.725s", tab.text("#window"))
 
 	tab.click("#zoom-all", "")
 	tab.do(chromedp.MouseClickXY(tab.spot(plotArea, "", 20.0/120)))
@@ -118,10 +122,10 @@ func TestSearchAmongTenThousand(t *testing.T) {
 	browser(t)
 	tab := open(t, reports.New(tracetest.Fleet(10_000, 100)))
 	assert.Equal(t, "app-9999", tab.text("#name"), "the worst comes first")
-	assert.Equal(t, "10000, worst first; search for the rest", tab.text("#matches"))
+	assert.Equal(t, "The worst of 10000", tab.text("#matches"))
 
 	tab.search("app-12")
-	assert.Equal(t, "111 found, worst first; search for the rest", tab.text("#matches"))
+	assert.Equal(t, "The worst of 111 found", tab.text("#matches"))
 	tab.press(kb.Enter)
 	tab.waitFor(`document.querySelector("#name").textContent === "app-12"`)
 	assert.Contains(t, tab.text("#findings"), "It was degraded for 46.6s from 20s")

@@ -23,22 +23,33 @@ function swatch(band) {
   return element;
 }
 
-const lineSwatch = (position) => make("span", { className: `swatch line-${position}` });
+// A band can be switched off, since one of 94 clusters would flatten the other six.
+function drawLegend(chart, redraw) {
+  const toggle = (band, button) => {
+    band.hidden = !band.hidden;
+    button.ariaPressed = String(!band.hidden);
+    redraw();
+  };
+  byId("legend").replaceChildren(
+    ...chart.bands.map((band) => make("li", {},
+      make("button", { ariaPressed: "true", title: "Show or hide", onclick: (event) => toggle(band, event.currentTarget) }, swatch(band), band.name))),
+    ...chart.lines.map((line, position) => make("li", {}, make("span", { className: `swatch line-${position}` }), line.name)),
+  );
+}
 
 class Plot {
   constructor(viewport, chart, stack) {
     Object.assign(this, { viewport, chart, stack });
     const tracks = [...stack.tracks, ...chart.lines.map((line) => line.track)];
     this.times = [...new Set(tracks.flatMap((track) => track.times))].sort((a, b) => a - b);
+    const shown = (each) => each.tracks.filter((_, i) => !chart.bands[i].hidden);
+    // A line is of all clusters, so it says nothing about a part of them.
+    this.lines = chart.bands.some((band) => band.hidden) ? [] : chart.lines;
     // All stacks share one scale, so that a switch between them compares like with like.
-    this.peak = Math.max(1, ...chart.stacks.map((each) => peakOf(each.tracks)), ...chart.lines.map((line) => peakOf([line.track])));
+    this.peak = Math.max(1, ...chart.stacks.map((each) => peakOf(shown(each))), ...this.lines.map((line) => peakOf([line.track])));
     this.shades = make("div", { id: "shades" });
     this.uplot = new uPlot(this.options(), this.columns(), byId("plot"));
     this.uplot.over.append(this.shades);
-    byId("legend").replaceChildren(
-      ...chart.bands.map((band) => make("li", {}, swatch(band), band.name)),
-      ...chart.lines.map((line, position) => make("li", {}, lineSwatch(position), line.name)),
-    );
   }
 
   destroy() { this.uplot.destroy(); }
@@ -50,9 +61,10 @@ class Plot {
     const { from, to } = this.viewport;
     const times = [from, ...this.times.slice(countUpTo(this.times, from), countUpTo(this.times, to)).filter((at) => at < to), to];
     let below = times.map(() => 0);
-    const tops = this.stack.tracks.map((track) => (below = times.map((at, i) => below[i] + countAt(track, at))));
+    const tops = this.stack.tracks.map((track, band) =>
+      (below = this.chart.bands[band].hidden ? below : times.map((at, i) => below[i] + countAt(track, at))));
     // The highest band is painted first, and each lower one over it.
-    return [times, ...tops.reverse(), ...this.chart.lines.map((line) => times.map((at) => countAt(line.track, at)))];
+    return [times, ...tops.reverse(), ...this.lines.map((line) => times.map((at) => countAt(line.track, at)))];
   }
 
   options() {
@@ -66,7 +78,7 @@ class Plot {
     return {
       width,
       height: width < 500 ? 190 : 230,
-      padding: [2, pixels("--margin"), 0, 0],
+      padding: [8, pixels("--margin"), 0, 0],
       legend: { show: false },
       cursor: { x: false, y: false, points: { show: false }, drag: { setScale: false, dist: 4 }, bind: { dblclick: () => () => viewport.showAll() } },
       scales: { x: { time: false, range: () => [viewport.from, viewport.to] }, y: { range: () => [0, this.peak * 1.22] } },
@@ -81,7 +93,7 @@ class Plot {
       series: [
         {},
         ...chart.bands.map((band) => ({ ...steps, width: 0, fill: resolveColor(band.color) })).reverse(),
-        ...chart.lines.map((_, position) => ({ ...steps, width: 2, stroke: resolveColor("--ink"), dash: dashes[position] })),
+        ...this.lines.map((_, position) => ({ ...steps, width: 2, stroke: resolveColor("--ink"), dash: dashes[position] })),
       ],
       hooks: { setSelect: [(uplot) => this.zoomToSelection(uplot)] },
     };

@@ -13,6 +13,7 @@ class Explorer {
     setUpArrows(byId("events"));
     setUpArrows(byId("chain"));
     this.setUpButtons();
+    byId("log").style.setProperty("--clock-width", `${0.66 * clock(run.duration).length}em`);
     addEventListener("themechange", () => this.showStack(this.stackName));
     new ResizeObserver(() => {
       // Redrawing inside the observer would change the size that it is watching.
@@ -55,6 +56,7 @@ class Explorer {
     this.chosen = this.log.byId.get(chart.troubles[0]?.cause);
     this.log.drawChain(this.chosen);
     this.drawTroubles(chart.troubles);
+    drawLegend(chart, () => this.showStack(this.stackName));
     byId("stacks").replaceChildren(...chart.stacks.map(({ name }) => make("button", { onclick: () => this.showStack(name) }, name)));
     this.showStack(wasPlain ? "serving" : this.stackName);
   }

@@ -53,14 +53,14 @@ function drawShades(viewport, shades, troubles) {
   }));
 }
 
-// The clusters with a colour get lanes, and a few of the rest if they had trouble.
+// Of many clusters, the first few get lanes: those that had trouble, and those with a colour.
 function clustersToShow(run, chart, all) {
   const used = new Set(chart.bands.flatMap((band) => band.clusters));
   const bandOf = new Map(chart.bands.filter((band) => band.clusters.length === 1).map((band) => [band.clusters[0], band]));
   const clusters = run.clusters.map((cluster, i) => ({ ...cluster, band: bandOf.get(i), used: used.has(i) })).filter((cluster) => cluster.lanes.length > 0);
-  const rank = (cluster) => (cluster.band ? 0 : 2) + (cluster.troubled ? 0 : 1);
-  const few = clusters.length <= 4 ? clusters
-    : clusters.filter((cluster) => cluster.band || (cluster.used && cluster.troubled)).sort((a, b) => rank(a) - rank(b)).slice(0, 6);
+  const troubled = clusters.filter((cluster) => cluster.used && cluster.troubled).sort((a, b) => !a.band - !b.band).slice(0, 6);
+  const calm = clusters.filter((cluster) => cluster.band && !cluster.troubled).slice(0, Math.max(3 - troubled.length, 1));
+  const few = clusters.length <= 4 ? clusters : [...troubled, ...calm];
   return { shown: all ? clusters : clusters.filter((cluster) => few.includes(cluster)), few: few.length, total: clusters.length };
 }
 

@@ -17,7 +17,7 @@ function setUpPicker(workloads, pick) {
     // The total has no full name, and is no workload.
     const count = matches.filter((workload) => workload.fullName).length;
     byId("matches").textContent = count === 0 ? "No workload matches."
-      : `${count}${query ? " found" : ""}, worst first${matches.length > most ? "; search for the rest" : ""}`;
+      : matches.length > most ? `The worst of ${count}${query ? " found" : ""}` : `${count}${query ? " found" : ""}, worst first`;
   };
 
   search.oninput = draw;

@@ -15,7 +15,7 @@ function clock(at, decimals = 3, trim = false) {
     if (count > 0 || (text && !trim)) text += (text && !trim ? String(count).padStart(2, "0") : count) + name;
   }
   if (trim && rest === 0) return text || "0s";
-  return text + (text && rest < 10 * scale ? "0" : "") + (rest / scale).toFixed(decimals) + "s";
+  return text + (text && !trim && rest < 10 * scale ? "0" : "") + (rest / scale).toFixed(decimals) + "s";
 }
 
 // A length of time, to about three digits: 12ms, 46.3s, 2m45s.
