@@ -5,6 +5,7 @@ package scheduler
 import (
 	"cmp"
 	"maps"
+	"slices"
 
 	"github.com/karmasim/karmasim/model/internal/machinery"
 	"github.com/karmasim/karmasim/model/internal/object"
@@ -144,16 +145,28 @@ func (s *scheduler) clusterChanged(old, updated *object.Cluster) {
 
 // queueAffected queues in random order, as upstream walks a map.
 func (s *scheduler) queueAffected(versions ...*object.Cluster) {
+	// Most bindings of a large fleet share their placement with many others.
+	type question struct {
+		placement    uint64
+		term         string
+		acknowledged bool
+	}
+	answers := map[question]bool{}
 	var affected []*object.Binding
 	for _, b := range s.bindings.All() {
 		if b == nil || b.Policy == nil || s.ignores(b) != "" {
 			continue
 		}
-		for _, cluster := range versions {
-			if core.Affects(&cluster.Cluster, &b.Policy.Placement, b.ObservedAffinity, b.ObservedGeneration == b.Generation, s.Release) {
-				affected = append(affected, b)
-				break
-			}
+		asked := question{b.Policy.Placement.Hash, b.ObservedAffinity, b.ObservedGeneration == b.Generation}
+		affects, known := answers[asked]
+		if !known {
+			affects = slices.ContainsFunc(versions, func(cluster *object.Cluster) bool {
+				return core.Affects(&cluster.Cluster, &b.Policy.Placement, asked.term, asked.acknowledged, s.Release)
+			})
+			answers[asked] = affects
+		}
+		if affects {
+			affected = append(affected, b)
 		}
 	}
 	last := versions[len(versions)-1]
