@@ -55,16 +55,12 @@ func (s *Scenario) Drill(ctx context.Context, options DrillOptions) (*reports.Dr
 	}
 	part := partOf(options.Batch, func() []string { return []string{s.Name(), s.loaded.Digest(), fmt.Sprint(s.Seed(), losses)} })
 	drill := reports.NewDrill(part, s.Name(), s.loaded.World.Karmada.Version, s.Seed(), losses)
-	explain, err := drilled.unplaced()
-	if err != nil {
-		return nil, err
-	}
 	err = batch.Each(ctx, options.Batch, len(losses), func(i int) error {
 		world := *drilled.loaded.World
 		world.Steps = slices.Clone(world.Steps)
 		step := &world.Steps[len(world.Steps)-1]
 		step.Action, step.Text = api.Lose{Clusters: losses[i].Clusters, Outage: step.Action.(api.Lose).Outage}, losses[i].Name+" is lost"
-		run, err := drilled.playWorld(&world, model.Options{Seed: s.Seed(), Events: true, Explain: explain})
+		run, err := drilled.playWorld(&world, model.Options{Seed: s.Seed(), Events: true})
 		if err == nil {
 			drill.Add(i, reports.New(run), drilled.loaded.Survey)
 		}
@@ -74,23 +70,6 @@ func (s *Scenario) Drill(ctx context.Context, options DrillOptions) (*reports.Dr
 		return nil, err
 	}
 	return drill, nil
-}
-
-// unplaced picks the workloads that start with no cluster. Their reasons lie before time zero, and are kept only if asked for.
-func (s *Scenario) unplaced() (func(workload string) bool, error) {
-	world := *s.loaded.World
-	world.Steps, world.Duration = world.Steps[:len(world.Steps)-1], time.Nanosecond
-	run, err := model.Run(&world, model.Options{Seed: s.Seed()})
-	if err != nil {
-		return nil, err
-	}
-	names := map[string]bool{}
-	for i := range run.Workloads {
-		if w := &run.Workloads[i]; len(w.Scheduled) == 0 && !w.Plain {
-			names[w.Name] = true
-		}
-	}
-	return func(workload string) bool { return names[workload] }, nil
 }
 
 func hasPods(object api.Object) bool {

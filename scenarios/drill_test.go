@@ -44,7 +44,7 @@ func TestADrillPlaysEachSetOfClustersOnce(t *testing.T) {
 }
 
 func TestADrillAgreesWithARunOfTheSameLoss(t *testing.T) {
-	fleet := switchesOn + twoClusters + manifestsOf(deploymentOf("web", 2, "v1"), policyOf("web", "web", aThenB), taintOnLoss)
+	fleet := switchesOn + twoClusters + manifestsOf(deploymentOf("web", 2, "v1"), policyOf("web", "web", firstAThenB), taintOnLoss)
 	result, err := parsed(t, fleet+"timeline: [{at: 10s, fail: a}]").Run()
 	require.NoError(t, err)
 

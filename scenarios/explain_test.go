@@ -43,30 +43,30 @@ func TestDowntimeGoesToItsParts(t *testing.T) {
 	recreated := func(image string) string {
 		return strings.Replace(deploymentOf("web", 2, image), "spec: {replicas", "spec: {strategy: {type: Recreate}, replicas", 1)
 	}
-	plain := twoClusters + manifestsOf(web, policyOf("web", "web", aThenB))
+	plain := twoClusters + manifestsOf(web, policyOf("web", "web", firstAThenB))
 	// The parts are detection, toleration, queueing, scheduling, start-up and blocked. A detection of 35 s stands for 30 to 40.
 	for name, c := range map[string]struct {
 		scenario string
 		parts    []float64
 	}{
-		"a failover": {failing(policyOf("web", "web", aThenB)), []float64{35, 0, 0, 0, 5, 0}},
+		"a failover": {failing(policyOf("web", "web", firstAThenB)), []float64{35, 0, 0, 0, 5, 0}},
 		"a toleration": {
-			failing(policyOf("web", "web", aThenB+", clusterTolerations: [{key: down, operator: Exists, effect: NoExecute, tolerationSeconds: 90}]")),
+			failing(policyOf("web", "web", firstAThenB+", clusterTolerations: [{key: down, operator: Exists, effect: NoExecute, tolerationSeconds: 90}]")),
 			[]float64{35, 90, 0, 0, 5, 0},
 		},
-		"Directly":        {failing(policyOf("web", "web", aThenB, "failover: {cluster: {purgeMode: Directly}}")), []float64{35, 0, 0, 600, 5, 0}},
+		"Directly":        {failing(policyOf("web", "web", firstAThenB, "failover: {cluster: {purgeMode: Directly}}")), []float64{35, 0, 0, 600, 5, 0}},
 		"a short outage":  {plain + "timeline: [{at: 20s, fail: a}, {at: 30s, recover: a}]", []float64{10, 0, 0, 0, 5, 0}},
 		"no failover":     {plain + "timeline: [{at: 20s, fail: a}, {at: 155s, recover: a}]", []float64{35, 0, 0, 0, 5, 100}},
 		"a healed crash":  {plain + "timeline: [{at: 20s, crash: web}, {at: 50s, heal: web}]", []float64{0, 0, 0, 0, 5, 30}},
 		"no room for now": {plain + "timeline: [{at: 20s, nodes: {cluster: a, count: 0}}, {at: 50s, nodes: {cluster: a, count: 1}}]", []float64{0, 0, 0, 0, 5, 30}},
-		"a new workload":  {twoClusters + manifestsOf(policyOf("web", "web", aThenB)) + "timeline: [{at: 20s, apply: [" + web + "]}]", []float64{0, 0, 0, 0, 5, 0}},
+		"a new workload":  {twoClusters + manifestsOf(policyOf("web", "web", firstAThenB)) + "timeline: [{at: 20s, apply: [" + web + "]}]", []float64{0, 0, 0, 0, 5, 0}},
 		"a Recreate rollout": {
-			twoClusters + manifestsOf(recreated("v1"), policyOf("web", "web", aThenB)) + "timeline: [{at: 20s, apply: [" + recreated("v2") + "]}]",
+			twoClusters + manifestsOf(recreated("v1"), policyOf("web", "web", firstAThenB)) + "timeline: [{at: 20s, apply: [" + recreated("v2") + "]}]",
 			[]float64{0, 0, 0, 0, 5, 0},
 		},
 		"application failover": {
 			twoClusters + "timeline: [{at: 20s, crash: {workload: web, cluster: a}}]\n" +
-				manifestsOf(web, policyOf("web", "web", aThenB, "propagateDeps: true, failover: {application: {decisionConditions: {tolerationSeconds: 40}}}")),
+				manifestsOf(web, policyOf("web", "web", firstAThenB, "propagateDeps: true, failover: {application: {decisionConditions: {tolerationSeconds: 40}}}")),
 			[]float64{0, 40, 0, 0, 5, 0},
 		},
 	} {
@@ -93,12 +93,22 @@ func TestDowntimeGoesToItsParts(t *testing.T) {
 
 func TestAMassEvictionQueues(t *testing.T) {
 	scenario := parsed(t, switchesOn+twoClusters+"timeline: [{at: 20s, fail: a}]\n"+
-		manifestsOf(taintOnLoss, "{count: 9, manifests: ["+deploymentOf("web", 1, "v1")+", "+policyOf("web", "web", aThenB)+"]}"))
+		manifestsOf(taintOnLoss, "{count: 9, manifests: ["+deploymentOf("web", 1, "v1")+", "+policyOf("web", "web", firstAThenB)+"]}"))
 	longest := 0.0
 	for _, number := range "123456789" {
 		longest = max(longest, explained(t, scenario, "web-"+string(number), "").Downtime.QueueingSeconds)
 	}
 	assert.InDelta(t, 4, longest, 0.3, "three go at once, and then three every 2 s")
+}
+
+func TestARepairInTwoStagesWaitsTwice(t *testing.T) {
+	divided := "replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Weighted}, " +
+		"clusterTolerations: [{key: down, operator: Exists, effect: NoExecute, tolerationSeconds: 100}]"
+	scenario := parsed(t, switchesOn+"clusters: [{name: a}, {name: b}, {name: c}]\n"+manifestsOf(deploymentOf("web", 6, "v1"), policyOf("web", "web", divided), taintOnLoss)+
+		"timeline: [{at: 20s, fail: [a, b]}, {at: 70s, taint: {cluster: a, key: drain, effect: NoExecute}}]")
+	split := explained(t, scenario, "web", "").Degraded
+	assert.InDelta(t, 2*5, split.StartupSeconds, 0.5)
+	assert.InDelta(t, 100-5, split.TolerationSeconds, 10)
 }
 
 func TestThePartsAddUpInEveryExample(t *testing.T) {
@@ -124,7 +134,7 @@ func TestThePartsAddUpInEveryExample(t *testing.T) {
 func TestEveryMissingConditionIsNamed(t *testing.T) {
 	web, fail := deploymentOf("web", 2, "v1"), "duration: 5m\ntimeline: [{at: 20s, fail: a}]\n"
 	onlyA := policyOf("web", "web", "clusterAffinity: {clusterNames: [a]}, clusterTolerations: [{operator: Exists}]")
-	movable := manifestsOf(web, policyOf("web", "web", aThenB), taintOnLoss)
+	movable := manifestsOf(web, policyOf("web", "web", firstAThenB), taintOnLoss)
 	for name, c := range map[string]struct {
 		scenario, at string
 		obstacles    []string
@@ -136,9 +146,9 @@ func TestEveryMissingConditionIsNamed(t *testing.T) {
 		"a blip":            {switchesOn + twoClusters + "timeline: [{at: 20s, fail: a}, {at: 30s, recover: a}]\n" + movable, "", []string{"never marked it not Ready"}},
 		"no failback":       {switchesOn + twoClusters + "timeline: [{at: 20s, fail: a}, {at: 2m, recover: a}]\n" + movable, "", []string{"does not go back to the affinity term first"}},
 		"no policy":         {twoClusters + manifestsOf(web), "", []string{"no propagation policy"}},
-		"a crash": {twoClusters + "timeline: [{at: 5s, crash: web}]\n" + manifestsOf(web, policyOf("web", "web", aThenB)), "",
+		"a crash": {twoClusters + "timeline: [{at: 5s, crash: web}]\n" + manifestsOf(web, policyOf("web", "web", firstAThenB)), "",
 			[]string{"2 pods that cannot get Ready", "no application failover"}},
-		"nothing amiss": {twoClusters + manifestsOf(web, policyOf("web", "web", aThenB)), "", nil},
+		"nothing amiss": {twoClusters + manifestsOf(web, policyOf("web", "web", firstAThenB)), "", nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			obstacles := explained(t, parsed(t, c.scenario), "", c.at).Obstacles
@@ -151,7 +161,7 @@ func TestEveryMissingConditionIsNamed(t *testing.T) {
 }
 
 func TestCausesLeadFromTheStepToThePlacement(t *testing.T) {
-	scenario := parsed(t, switchesOn+twoClusters+"timeline: [{at: 20s, fail: a}]\n"+manifestsOf(deploymentOf("web", 2, "v1"), policyOf("web", "web", aThenB), taintOnLoss))
+	scenario := parsed(t, switchesOn+twoClusters+"timeline: [{at: 20s, fail: a}]\n"+manifestsOf(deploymentOf("web", 2, "v1"), policyOf("web", "web", firstAThenB), taintOnLoss))
 	after := explained(t, scenario, "web", "")
 	var reasons []string
 	for _, cause := range after.Causes {

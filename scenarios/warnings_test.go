@@ -33,7 +33,11 @@ func TestTheManualListsEveryWarningCode(t *testing.T) {
 	for _, match := range regexp.MustCompile("(?m)^\\| `([a-z-]+)` \\|").FindAllSubmatch(manual, -1) {
 		inManual = append(inManual, string(match[1]))
 	}
-	slices.Sort(inCode)
 	require.NotEmpty(t, inCode)
-	assert.ElementsMatch(t, slices.Compact(inCode), inManual, "list A is the code's, and list B is that of docs/warnings.md")
+	for _, code := range inCode {
+		assert.True(t, slices.Contains(inManual, code), "docs/warnings.md lacks %s", code)
+	}
+	for _, code := range inManual {
+		assert.True(t, slices.Contains(inCode, code), "docs/warnings.md has %s, which nothing gives", code)
+	}
 }

@@ -91,6 +91,9 @@ func (o *output) check(inputs ...string) error {
 		}
 		return fmt.Errorf("%s has no format %q; use %s%s", o.cmd.Name(), o.format, strings.Join(o.names(), ", "), hint)
 	}
+	if o.toFile() && holdsManifests(o.path) {
+		return fmt.Errorf("cannot write %s: it is also an input, or looks like one; name another file", o.path)
+	}
 	if o.toFile() {
 		return checkWritable(o.path, inputs...)
 	}

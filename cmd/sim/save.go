@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 	"syscall"
 )
 
@@ -135,4 +137,21 @@ func withoutPath(err error) error {
 		return pathErr.Err
 	}
 	return err
+}
+
+// holdsManifests reports whether a file exists and is YAML, or JSON for Kubernetes. No report is either, and a command
+// may be reading it through a folder or a scenario.
+func holdsManifests(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	head, _ := io.ReadAll(io.LimitReader(file, 1024)) // what cannot be read is no input
+	isJSON := bytes.HasPrefix(bytes.TrimSpace(head), []byte("{"))
+	ending := strings.ToLower(filepath.Ext(path))
+	return bytes.Contains(head, []byte(`"apiVersion"`)) || (ending == ".yaml" || ending == ".yml") && (!isJSON || bytes.Contains(head, []byte("apiVersion")))
 }

@@ -2,6 +2,7 @@ package diagnosis
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -83,15 +84,29 @@ func (e *Examiner) marks(w *trace.Workload, spell figure.Spell, turns []*trace.E
 	marks := []mark{{spell.From, e.opening(w, spell.From, turns[first:])}}
 	starting := int32(trace.None)
 	var ending *trace.Event
+	// waiting holds how far the repair has come for each cluster that is still to be left.
+	waiting := map[int32]Phase{}
 	for _, event := range turns[first:] {
 		if event.At > spell.To {
 			break
 		}
-		if event.Reason == trace.PodsReady {
-			ending = event
-		}
 		last := &marks[len(marks)-1]
 		phase, turns := e.phaseAfter(event)
+		switch {
+		case event.Reason == trace.Evicted || event.Reason == trace.PodsReady:
+			delete(waiting, event.Cluster)
+		case turns && phase <= Queueing && event.Reason != trace.UnhealthyNoted:
+			waiting[event.Cluster] = phase
+		}
+		if event.Reason == trace.PodsReady {
+			if ending = event; last.phase == Startup && event.Cluster == starting {
+				marks, starting = append(marks, mark{event.At, afterSomePods(w, event, waiting)}), trace.None
+				if marks[len(marks)-1].phase == Startup {
+					starting = event.Cluster
+				}
+			}
+			continue
+		}
 		// Only trouble in the cluster that was starting the pods sets a repair back, while a new loss may start one.
 		setback := event.Cluster == starting && starting != trace.None && phase != Toleration || last.phase == Blocked
 		if !turns || phase < last.phase && !setback {
@@ -106,6 +121,20 @@ func (e *Examiner) marks(w *trace.Workload, spell figure.Spell, turns []*trace.E
 		marks = append(marks, mark{event.At, phase})
 	}
 	return e.withRestart(marks, ending, spell)
+}
+
+// afterSomePods gives what is left to wait for once some pods are Ready.
+func afterSomePods(w *trace.Workload, ready *trace.Event, waiting map[int32]Phase) Phase {
+	state := StateAt(w, ready.At)
+	switch pending := count(state.Pending, ready.Cluster); {
+	case ready.To+pending < count(state.Deployed, ready.Cluster):
+		return Startup
+	case len(waiting) > 0:
+		return slices.Max(slices.Collect(maps.Values(waiting)))
+	case pending > 0:
+		return Blocked
+	}
+	return Startup
 }
 
 // withRestart adds the start-up of pods that came back where they were, after a step recovered or healed them.

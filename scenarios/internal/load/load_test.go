@@ -139,7 +139,6 @@ func TestInstallation(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	for text, code := range map[string]string{
 		"karmada: {version: v1.19, proposals: {bindingUpdateDebounce: 2s}}":                           "debounce-no-effect",
-		"timeline: [{disconnect: member1}, {recover: member1}]":                                       "step-does-nothing",
 		"timeline: [{join: member1}]":                                                                 "step-does-nothing",
 		"timeline: [{at: 9s, scale: {workload: web, replicas: 1}}, {at: 1s, delete: Deployment/web}]": "step-does-nothing",
 		"timeline: [{apply: {manifests: next/, selfHeal: true}}]":                                     "option-ignored",
@@ -152,6 +151,7 @@ func TestWarnings(t *testing.T) {
 		assert.Regexp(t, `^s\.yaml:\d: .+; .+`, s.Warnings[0].Message)
 		assert.Empty(t, mustLoad(t, text+fleet+"silence: "+code).Warnings, text)
 	}
+	assert.Equal(t, []string{"step-does-nothing", "failover-off"}, codesOf(mustLoad(t, "timeline: [{disconnect: member1}, {recover: member1}]"+fleet)))
 }
 
 func TestTimingFromGeneralToParticular(t *testing.T) {

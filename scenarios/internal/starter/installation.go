@@ -142,7 +142,7 @@ func (d *draft) readArgs(in *installation, c *component) {
 		warnings, err := release.SetFlag(&after, c.name, name, value)
 		before.Manager.Skips, after.Manager.Skips, before.Agent.Skips, after.Agent.Skips = nil, nil, nil, nil
 		if err != nil {
-			d.guess(fmt.Sprintf("the flag %s at %s does not matter, and is left out: %v", name, c.at, err))
+			d.guess(fmt.Sprintf("the flag %s at %s does not matter, and is left out: %s", name, c.at, causeOf(err)))
 		} else if len(warnings) > 0 || !reflect.DeepEqual(before, after) {
 			in.setFlag(c.name, name, value)
 		}
@@ -158,13 +158,19 @@ func (d *draft) readGates(in *installation, c *component, list string) {
 		switch _, err := release.SetGates(&trial, pair); {
 		case pair == "":
 		case err != nil:
-			d.guess(fmt.Sprintf("the gate %s at %s does not matter, and is left out: %v", name, c.at, err))
+			d.guess(fmt.Sprintf("the gate %s at %s does not matter, and is left out: %s", name, c.at, causeOf(err)))
 		case !stated:
 			in.gates[name] = on
 		case earlier != on:
 			d.guess(fmt.Sprintf("the gate %s is %t for all components, though it is %t at %s", name, earlier, on, c.at))
 		}
 	}
+}
+
+// causeOf drops an error's cure, which is for someone who writes a scenario.
+func causeOf(err error) string {
+	cause, _, _ := strings.Cut(err.Error(), "; ")
+	return cause
 }
 
 func (in *installation) setFlag(component, name, value string) {

@@ -21,7 +21,7 @@ const (
 	switchesOn  = "karmada: {featureGates: {Failover: true}, flags: {enable-no-execute-taint-eviction: true, allow-no-execute-taint-policy: true}}\n"
 	taintOnLoss = `{apiVersion: policy.karmada.io/v1alpha1, kind: ClusterTaintPolicy, metadata: {name: down}, spec: {taints: [{key: down, effect: NoExecute}], ` +
 		`addOnConditions: [{conditionType: Ready, operator: In, statusValues: ["False"]}], removeOnConditions: [{conditionType: Ready, operator: In, statusValues: ["True"]}]}}`
-	aThenB = `clusterAffinities: [{affinityName: first, clusterNames: [a]}, {affinityName: second, clusterNames: [b]}], ` +
+	firstAThenB = `clusterAffinities: [{affinityName: first, clusterNames: [a]}, {affinityName: second, clusterNames: [b]}], ` +
 		`replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}`
 )
 
