@@ -55,7 +55,7 @@ func axisOf(summary *comparison.Summary, f figure.Figure) scale {
 	if f.Unit == figure.Replicas {
 		leastStep = 1
 	}
-	return newScale(f.Unit, min(low, high), high, 4, leastStep)
+	return newScale(f.Unit, min(low, high), high, leastStep)
 }
 
 // widened joins the bins that would be drawn over each other.

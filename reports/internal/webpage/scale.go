@@ -15,8 +15,9 @@ type scale struct {
 	ticks []float64
 }
 
-// newScale covers the values from low to high in about so many parts.
-func newScale(unit figure.Unit, low, high float64, parts int, leastStep float64) scale {
+// newScale covers the values from low to high in about four parts.
+func newScale(unit figure.Unit, low, high, leastStep float64) scale {
+	const parts = 4
 	step := max(roundStep(unit, high-low, parts), leastStep)
 	first := math.Floor(low / step)
 	s := scale{unit: unit}

@@ -98,7 +98,7 @@ func changesOf(summary *comparison.Summary, f figure.Figure, better bool) (chang
 		}
 		changes, low, high = append(changes, e), min(low, e.low), max(high, e.high)
 	}
-	return changes, newScale(f.Unit, low, high, 4, 0)
+	return changes, newScale(f.Unit, low, high, 0)
 }
 
 func (m *markup) tradeOff(summary *comparison.Summary, gain, price figure.Figure) {
