@@ -177,3 +177,24 @@ func TestWorkloadAffinityGivesACommonTargetButNoJointEviction(t *testing.T) {
 	assert.Less(t, promised.since("web"), 42.0)
 	assert.Equal(t, promised.copiesAt("db", theEnd), promised.copiesAt("web", theEnd))
 }
+
+func TestAsPromisedLeavesAGroupThatIsSpreadOutSpreadOut(t *testing.T) {
+	for placement, want := range map[string]map[string]int32{"": {"b": 4, "c": 4}, placeEvenly: {"b": 2, "c": 2}} {
+		story := webOnABC(placement, "", drainA).alsoHaving(oneCPUPods("db", 4), policyPlacing("db", placement), relating("web", "db"))
+		run := story.once(t, relatedAsPromised)
+		assert.Equal(t, want, run.servingAt("web", theEnd))
+		assert.Equal(t, want, run.servingAt("db", theEnd))
+		assert.Zero(t, run.totals().DegradedSeconds)
+		assert.Empty(t, run.Warnings)
+	}
+}
+
+func TestAnApplicationCountsFromItsCreationToItsDeletion(t *testing.T) {
+	for _, form := range []string{relatedAsSubmitted, relatedAsPromised} {
+		created := webAndDB(aThenC, "", `{at: 1s, apply: [`+relating("web", "db")+`]}`, crashInA).once(t, form)
+		assert.Len(t, created.said("db", trace.Evicted), 1, form)
+		deleted := webAndDB(aThenC, "", `{at: 1s, delete: Application/web}`, crashInA).alsoHaving(relating("web", "db")).once(t, form)
+		assert.Len(t, deleted.said("web", trace.Evicted), 1, form)
+		assert.Empty(t, deleted.said("db", trace.Evicted), form)
+	}
+}
