@@ -25,14 +25,14 @@ func underEachRule(t *testing.T, test func(t *testing.T, rule, setting string)) 
 	}
 }
 
-// endedEarly reports whether web's task for the cluster ended on health while the others served fewer than its 4 replicas.
-func (r evictionRun) endedEarly(t *testing.T, cluster string) bool {
+// endedEarly reports whether web's task for a ended on health while the others served fewer than its 4 replicas.
+func (r evictionRun) endedEarly(t *testing.T) bool {
 	t.Helper()
-	ends := r.eventsOf(trace.EvictionEnded, "web", cluster)
+	ends := r.eventsOf(trace.EvictionEnded, "web", "a")
 	require.NotEmpty(t, ends)
 	var elsewhere int32
 	for name, pods := range r.servingAt("web", ends[0].At.Seconds()) {
-		if name != cluster {
+		if name != "a" {
 			elsewhere += pods
 		}
 	}
@@ -55,7 +55,7 @@ func TestATargetThatOnlyGrowsIsOftenNotWaitedFor(t *testing.T) {
 		for _, run := range webOnABC(splitOverAB, "", drainA).underSeeds(t, 60, setting) {
 			require.Equal(t, map[string]int32{"a": 2, "b": 2}, run.servingAt("web", 10))
 			require.Equal(t, []string{trace.EndedHealthy}, run.said("web", trace.EvictionEnded))
-			if run.endedEarly(t, "a") {
+			if run.endedEarly(t) {
 				early++
 				assert.InDelta(t, 5, run.totals().DegradedSeconds, 0.5, "one pod start-up")
 			}
@@ -86,7 +86,7 @@ func TestATargetThatCannotReportIsNeverWaitedFor(t *testing.T) {
 						assert.Equal(t, []string{trace.EndedTimeout}, run.said("web", trace.EvictionEnded))
 						assert.InDelta(t, 660, run.first(t, trace.CopyDeleted, "web", "a"), 1.5)
 					} else {
-						assert.True(t, run.endedEarly(t, "a"), "seed %d", run.Seed)
+						assert.True(t, run.endedEarly(t), "seed %d", run.Seed)
 					}
 				}
 			})
@@ -103,7 +103,7 @@ func TestANewTargetGivesOneThatGrowsTimeToReport(t *testing.T) {
 			require.Equal(t, map[string]int32{"a": 2, "b": 2}, run.servingAt("web", 10))
 			require.Equal(t, map[string]int32{"b": 3, "c": 1}, run.shares("web"))
 			assert.InDelta(t, 30, run.first(t, trace.EvictionEnded, "web", "a"), 0.5, "b is the slower")
-			assert.False(t, run.endedEarly(t, "a"))
+			assert.False(t, run.endedEarly(t))
 		}
 	})
 }
@@ -160,7 +160,7 @@ func TestADuplicateThatNeedsNoReplacementGoesAtOnce(t *testing.T) {
 		for _, run := range webOnABC(copiedToAB, "", drainA).underSeeds(t, 10, setting) {
 			require.Equal(t, map[string]int32{"b": 4}, run.shares("web"))
 			assert.InDelta(t, run.first(t, trace.Evicted, "web", "a"), run.first(t, trace.CopyDeleted, "web", "a"), 0.6)
-			assert.False(t, run.endedEarly(t, "a"))
+			assert.False(t, run.endedEarly(t))
 		}
 	})
 }
@@ -178,7 +178,7 @@ func TestAJobIsReplacedOnceItExists(t *testing.T) {
 	underEachRule(t, func(t *testing.T, _, setting string) {
 		for _, run := range webAsJob(webOnABC(aThenB, "", drainA)).underSeeds(t, 10, setting) {
 			assert.Greater(t, run.first(t, trace.EvictionEnded, "web", "a"), run.first(t, trace.CopyCreated, "web", "b"))
-			assert.True(t, run.endedEarly(t, "a"))
+			assert.True(t, run.endedEarly(t))
 		}
 	})
 }
