@@ -17,7 +17,7 @@ import (
 
 var (
 	errNotReady          = errors.New("the cluster is not Ready")
-	errNothingToPreserve = errors.New("it is to be preserved and does not exist, so its Work cannot go")
+	errNothingToPreserve = errors.New("it is to be preserved, and does not exist")
 )
 
 type controller struct {
@@ -144,13 +144,18 @@ func (c *controller) remove(pass *machinery.Pass, work *object.Work, cluster *ob
 	return c.Works.Write(pass, &c.Latency.WorkWrite, gone, event)
 }
 
+// preserve needs an object that it may update. Without one it fails for ever, and the Work stays.
 func (c *controller) preserve(pass *machinery.Pass, work *object.Work) error {
 	read, err := c.objects.Read(pass, work.ID)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case read == nil:
-		return errNothingToPreserve
 	}
-	return c.objects.Abandon(pass, work, read)
+	if err = errNothingToPreserve; read != nil {
+		err = c.objects.Abandon(pass, work, read)
+	}
+	if c.Copies.Get(work.ID) == nil || objectwatcher.Lasting(err) {
+		c.Recorder.Warn("preserved-work-stuck", "the Work of "+c.CopyNames.Name(work.ID)+" cannot be deleted, and so no new one can be made there: "+
+			"preserveResourcesOnDeletion needs a copy that Karmada can update. Real Karmada needs its finalizer removed by hand")
+	}
+	return err
 }

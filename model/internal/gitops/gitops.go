@@ -41,7 +41,8 @@ type Tools struct {
 func New(p *plane.Plane) *Tools { return &Tools{plane: p} }
 
 // Apply begins to send the objects and returns at once. The occasion is unique in the run.
-func (t *Tools) Apply(action api.Apply, occasion string) {
+// It calls returned when the user could go on: once kubectl has ended, and at once with a tool that works on its own.
+func (t *Tools) Apply(action api.Apply, occasion string, returned func()) {
 	if t.applied == nil {
 		t.applied = make(map[api.Ref]api.Object, len(t.plane.World.Objects))
 		for _, o := range t.plane.World.Objects {
@@ -51,6 +52,7 @@ func (t *Tools) Apply(action api.Apply, occasion string) {
 	switch action.Tool {
 	case argoCD, flux, helm:
 		t.appOf(&action).submit(&action, occasion)
+		returned()
 	default:
 		t.process(kubectl).Go(kubectl, occasion, func(pass *machinery.Pass) {
 			s := &session{Tools: t, Apply: &action, tool: kubectl, name: occasion}
@@ -61,6 +63,7 @@ func (t *Tools) Apply(action api.Apply, occasion string) {
 			if action.Prune {
 				s.pruneOwned(pass)
 			}
+			returned()
 		})
 	}
 }

@@ -14,6 +14,11 @@ var (
 	errPodNeeds    = errors.New("the member refuses to change a Pod's requests or node selector")
 )
 
+// Lasting reports whether a write failed for a reason that no retry mends.
+func Lasting(err error) bool {
+	return errors.Is(err, errUnmanaged) || errors.Is(err, errCompletions) || errors.Is(err, errJobTemplate) || errors.Is(err, errPodNeeds)
+}
+
 // refusal is the verdict of a member's API server on an update. Karmada retries a refused one for ever.
 func refusal(old, updated *object.Manifest) error {
 	before, after := old.Spec, updated.Spec

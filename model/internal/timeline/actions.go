@@ -11,6 +11,11 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
+// cordonTaint may be removed from a cluster that lacks it, as uncordon does not mind that.
+const cordonTaint = "cluster.karmada.io/unschedulable"
+
+var errNoSuchTaint = errors.New("none of its clusters has that taint")
+
 // perform does what a step says. What is not a request to the control plane happens at once.
 func (t *Timeline) perform(step *api.Step, occasion string) {
 	p := t.plane
@@ -40,13 +45,18 @@ func (t *Timeline) perform(step *api.Step, occasion string) {
 	case api.Restart:
 		t.restart(a, occasion)
 	case api.Apply:
-		t.cast.Tools.Apply(a, occasion)
+		t.inTurn(func(done func()) { t.cast.Tools.Apply(a, occasion, done) })
 	default:
 		if t.user == nil {
 			t.user = p.NewComponent("user", api.RateLimit{})
 			t.user.Client.Link = &p.Link
 		}
-		t.user.Go(component, occasion, func(pass *machinery.Pass) { t.request(pass, step, occasion) })
+		t.inTurn(func(done func()) {
+			t.user.Go(component, occasion, func(pass *machinery.Pass) {
+				t.request(pass, step, occasion)
+				done()
+			})
+		})
 	}
 }
 
@@ -76,9 +86,15 @@ func (t *Timeline) request(pass *machinery.Pass, step *api.Step, occasion string
 			return p.SetTaints(c, p.WithTaint(plane.WithoutTaint(c.Spec.Taints, a.Taint.Key, a.Taint.Effect), a.Taint))
 		})
 	case api.RemoveTaint:
+		reached, found := false, a.Key == cordonTaint
 		toClusters(a.Clusters, func(c *object.Cluster) error {
-			return p.SetTaints(c, plane.WithoutTaint(c.Spec.Taints, a.Key, a.Effect))
+			left := plane.WithoutTaint(c.Spec.Taints, a.Key, a.Effect)
+			reached, found = true, found || len(left) < len(c.Spec.Taints)
+			return p.SetTaints(c, left)
 		})
+		if reached && !found {
+			t.report(step, errNoSuchTaint)
+		}
 	case api.SetCondition:
 		toClusters(a.Clusters, func(c *object.Cluster) error {
 			c = c.Clone()

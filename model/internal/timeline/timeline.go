@@ -35,6 +35,7 @@ type Timeline struct {
 	plane *plane.Plane
 	cast  Cast
 	user  *machinery.Process
+	line  *line
 	// played counts the playings of each step, and waiting lists the steps whose tests do not hold yet.
 	played   []int
 	waiting  []int
@@ -140,6 +141,9 @@ func (t *Timeline) play(i int) {
 	t.announce(step.Text, subjectOf(p, step.Action))
 	if t.played[i] > 1 || !holdsBeforeZero(step) {
 		t.perform(step, "step "+strconv.Itoa(i)+"."+strconv.Itoa(t.played[i]))
+	}
+	if load, ok := step.Action.(api.Load); ok && len(load.Points) > 0 {
+		t.Busy = max(t.Busy, p.Now()+load.Points[len(load.Points)-1].Offset)
 	}
 	if t.played[i] < step.Times {
 		t.at(p.Now()+step.Every, t.play, i)
