@@ -187,11 +187,12 @@ func staticWeights(weights ...string) string {
 var tenSecondPods = []string{"workloads=[{workload: batch, runTime: 10s, podStartup: 0s}]"}
 
 func TestADividedJobSharesItsCompletions(t *testing.T) {
-	for _, version := range []string{"v1.14", "v1.18"} {
-		divided := batchStory("parallelism: 4, completions: 12", staticWeights("a=1", "b=3")).play(t, append(tenSecondPods, "karmada.version="+version)...)
-		assert.Equal(t, perCluster{"a": 1, "b": 3}, divided.copiesOf("batch", 0))
-		divided.onceBetween(t, trace.JobFinished, "a", 30, 31)
-		divided.onceBetween(t, trace.JobFinished, "b", 30, 31)
+	// The quotas are 1.8 and 7.2. Rounding down gives the rest to the heavier, and Webster's method to the nearer.
+	for version, inA := range map[string]float64{"v1.15": 1, "v1.16": 2} {
+		divided := batchStory("parallelism: 5, completions: 9", staticWeights("a=1", "b=4")).play(t, append(tenSecondPods, "karmada.version="+version)...)
+		assert.Equal(t, perCluster{"a": 1, "b": 4}, divided.copiesOf("batch", 0))
+		divided.onceBetween(t, trace.JobFinished, "a", 10*inA, 10*inA+1)
+		divided.onceBetween(t, trace.JobFinished, "b", 20, 21)
 	}
 	duplicated := batchStory("parallelism: 2, completions: 12", onlyIn("a, b")).play(t, tenSecondPods...)
 	duplicated.onceBetween(t, trace.JobFinished, "a", 60, 61)

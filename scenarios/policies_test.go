@@ -169,6 +169,17 @@ func TestPolicyAndTemplatePassesOverlapOnlyInOldReleases(t *testing.T) {
 	assert.Greater(t, secondPassBegan("v1.14.4"), 11.0)
 }
 
+func TestAUsersChangeOvertakesAPolicysBacklogOnThePriorityQueue(t *testing.T) {
+	story := webStory(webTo("p", "a"), policySending("PropagationPolicy", "many", selectsShop, "b", ""), `{count: 100, manifests: [`+oneCPUPods("other", 0)+`]}`).
+		then(patchAt("0s", "PropagationPolicy/many", "placement: {"+onlyIn("c")+"}"), `{at: 100ms, scale: {workload: web, replicas: 3}}`)
+	updatedAt := func(version string) float64 {
+		run := story.play(t, "karmada.version="+version, "karmada.featureGates.ControllerPriorityQueue=true")
+		return run.lastEvent("web", "", trace.BindingUpdated).At.Seconds()
+	}
+	assert.Greater(t, updatedAt("v1.15"), 2.0, "the gate does not reach the detector")
+	assert.Less(t, updatedAt("v1.16"), 0.5)
+}
+
 func TestTheDetectorPassesOverSomeTemplates(t *testing.T) {
 	everything := policySending("ClusterPropagationPolicy", "all", selectsDeployments, "a", "")
 	for metadata, propagated := range map[string]bool{

@@ -199,13 +199,15 @@ func checkCopies(t *testing.T, w *randomWorkload, run schedulingRun) (compared i
 		share, isScheduled := scheduled[cluster]
 		count, isDeployed := deployed[cluster]
 		_, kept := evicting[cluster]
-		last := run.lastEvent(w.name, cluster, trace.CopyCreated, trace.CopyAbandoned)
+		last := run.lastEvent(w.name, cluster, trace.CopyCreated, trace.CopyAbandoned).Reason
+		// With no event at all, a preserved copy was left behind before time zero.
+		abandoned := !isScheduled && (last == trace.CopyAbandoned || last == "" && w.preserved)
 		stuck := slices.ContainsFunc(run.Warnings, func(warning trace.Warning) bool {
 			return (warning.Code == "stale-work-cache" || warning.Code == "preserved-work-stuck") && strings.Contains(warning.Message, w.ref()+" in "+cluster)
 		})
 		// A binding that fits nowhere else keeps listing a cluster that is being removed.
 		emptied := run.lastEvent(w.name, cluster, trace.WorkCreated, trace.WorkDeleted).Component == "namespace-controller" && run.unschedulable(w.name)
-		if kept || stuck || emptied || !isScheduled && last.Reason == trace.CopyAbandoned {
+		if kept || stuck || emptied || abandoned {
 			continue
 		}
 		compared++

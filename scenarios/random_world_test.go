@@ -27,6 +27,8 @@ type randomWorkload struct {
 	unclaimed bool
 	// ownCounts marks one whose copies need not have their shares: by an override, a retained count or a suspension.
 	ownCounts, suspended bool
+	// preserved marks one whose copies stay behind when it moves.
+	preserved bool
 }
 
 func (w *randomWorkload) ref() string { return w.kind + "/default/" + w.name }
@@ -129,7 +131,7 @@ func (w *randomWorld) drawWorkload(name string) {
 		spec += fmt.Sprintf(", propagateDeps: true, failover: {application: {decisionConditions: {tolerationSeconds: %s}%s}}",
 			w.pick("30", "120", "600"), w.pick("", "", ", purgeMode: Never"))
 	}
-	if w.oneIn(12) {
+	if workload.preserved = w.oneIn(12); workload.preserved {
 		spec += ", preserveResourcesOnDeletion: true, conflictResolution: Overwrite"
 	}
 	objects := []string{
