@@ -29,6 +29,7 @@ func TestWidestFleetCanBeMailed(t *testing.T) {
 	var page bytes.Buffer
 	require.NoError(t, WriteRun(&page, measured(tracetest.WideFleet(10_000, 100))))
 	assert.Less(t, page.Len(), mailable)
+	assert.False(t, bytes.Contains(page.Bytes(), []byte("that fared best are left out")))
 }
 
 func TestLargestDrillCanBeMailed(t *testing.T) {

@@ -1,6 +1,9 @@
 package needschromium
 
 import (
+	"encoding/hex"
+	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -142,6 +145,30 @@ func TestSearchAmongTenThousand(t *testing.T) {
 	tab.hover(0.01)
 	assert.Subset(t, tab.texts("#readout div"), []string{"serving 1600000", "wanted 2000000"})
 	tab.assertFitsPhoneAndGoesDark()
+}
+
+func TestPageThatIsFullSaysSo(t *testing.T) {
+	browser(t)
+	// Noise that is longer than gzip's memory costs its whole size in each chart and event that names the cluster.
+	noise := make([]byte, 40_000)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+	run := tracetest.Failover()
+	run.Clusters[1].Name = hex.EncodeToString(noise)
+	for i := range int32(200) {
+		run.Workloads = append(run.Workloads, tracetest.Steady(fmt.Sprint("app-", i), 1, 1))
+		run.Events = append(run.Events, trace.Event{At: tracetest.At(70), Workload: i + 1, Cluster: 1, Reason: trace.CopyUpdated})
+	}
+	tab := open(t, reports.New(run))
+	size := evaluate[float64](tab, "document.documentElement.outerHTML.length")
+	assert.True(t, 9e6 < size && size < 10e6, size)
+	assert.Regexp(t, `the charts of the \d+ workloads that fared best are left out.*the events of the \d+`, tab.text(".left-out"))
+
+	for _, pick := range [][2]string{{"app-199", "Its chart is left out"}, {"app-80", "Its events are left out"}} {
+		tab.search(pick[0] + kb.Enter)
+		tab.waitFor(fmt.Sprintf(`document.querySelector("#name").textContent === %q`, pick[0]))
+		assert.Contains(t, tab.text("#chart-note"), pick[1])
+		assert.Contains(t, tab.text("#figures"), "down 0s")
+	}
 }
 
 func TestRecording(t *testing.T) {

@@ -102,7 +102,7 @@ func TestDrillSaysWhyNever(t *testing.T) {
 	tab.click("td.never", "0/4")
 	assert.Equal(t, "api, on losing primary: never (0/4)", tab.text("#cell h3"))
 	assert.Contains(t, tab.text("#cell li"), "enable-no-execute-taint-eviction")
-	assert.Contains(t, tab.text("h2"), "Why never")
+	assert.Contains(t, tab.text("main > h2 ~ ul"), "enable-no-execute-taint-eviction", "the reasons follow the map")
 }
 
 func TestPreview(t *testing.T) {
@@ -118,7 +118,7 @@ spec:
 	preview, err := example(t, "failback").Preview(t.Context(), scenarios.PreviewOptions{Apply: []string{change}, Seeds: 3})
 	require.NoError(t, err)
 	tab := open(t, preview)
-	assert.Equal(t, "This change will move 1. 1 workload can go down.", tab.text("h1"))
+	assert.Equal(t, "This change will move web. Look out: web can go down.", tab.text("h1"))
 	assert.Equal(t, []string{"web", "move", "primary=3", "backup=3"}, tab.texts(".card td"))
 	assert.Contains(t, tab.text("main"), "has no serving pod for up to")
 	tab.assertFitsPhoneAndGoesDark()
