@@ -24,6 +24,10 @@ func TestTraps(t *testing.T) {
 		impatient  = "propagateDeps: true, failover: {application: {decisionConditions: {tolerationSeconds: 20}}}"
 		preemption = "priority: 5, preemption: Always"
 	)
+	const federated = "autoscaling.karmada.io/v1alpha1, kind: FederatedHPA"
+	autoscaler := func(kind, target string) string {
+		return "{apiVersion: " + kind + ", metadata: {name: web}, spec: {maxReplicas: 3, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: " + target + "}}}"
+	}
 	under := func(placement string, more ...string) string { return policyOf("web", "web", placement, more...) }
 	for name, c := range map[string]struct {
 		scenario string
@@ -57,7 +61,11 @@ func TestTraps(t *testing.T) {
 		"too little room":             {twoClusters + manifestsOf(deploymentOf("web", 49, "v1"), anywhere), []string{"nowhere-to-go"}, []string{"48 of its 49"}},
 		"a label that comes later": {scenario: twoClusters + manifestsOf(web, under("clusterAffinity: {labelSelector: {matchLabels: {env: prod}}}")) +
 			"timeline: [{at: 1s, patch: {object: Cluster/a, merge: {metadata: {labels: {env: prod}}}}}]"},
-		"silenced": {scenario: "silence: failover-off\n" + twoClusters + fail + manifestsOf(web, anywhere)},
+		"a misspelt code":                      {"silence: failover-of\n" + twoClusters, []string{"unknown-code"}, []string{`test.yaml:1`, `did you mean "failover-off"`}},
+		"an autoscaler with its target":        {scenario: twoClusters + manifestsOf(web, anywhere, autoscaler(federated, "web"))},
+		"an autoscaler without it":             {twoClusters + manifestsOf(web, anywhere, autoscaler(federated, "wbe")), []string{"autoscaler-without-target"}, []string{"wbe"}},
+		"an autoscaler that reaches no member": {twoClusters + manifestsOf(web, anywhere, autoscaler("autoscaling/v2, kind: HorizontalPodAutoscaler", "web")), []string{"no-policy"}, nil},
+		"silenced":                             {scenario: "silence: failover-off\n" + twoClusters + fail + manifestsOf(web, anywhere)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			scenario := parsed(t, c.scenario)

@@ -25,6 +25,7 @@ type ValidateOptions struct {
 // Manifests that one of the scenarios names are judged as part of it, and all the others together.
 func Validate(paths []string, options ValidateOptions) *reports.Validation {
 	v := validator{ValidateOptions: options, seen: map[string]bool{}, covered: map[string]bool{}}
+	v.verdict.Warnings = load.UnknownCodes("--silence", options.Silence)
 	inputs, err := discover.Sort(paths)
 	v.refuse(err)
 	for _, file := range inputs.Scenarios {

@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/karmasim/karmasim/scenarios/internal/load"
 )
 
 // codeInSource finds a code in the ways that one is given: to a method that warns, to a field, or to a constant.
@@ -37,6 +39,7 @@ func TestTheManualListsEveryWarningCode(t *testing.T) {
 	for _, code := range inCode {
 		assert.True(t, slices.Contains(inManual, code), "docs/warnings.md lacks %s", code)
 	}
+	assert.Equal(t, slices.Sorted(slices.Values(inManual)), load.Codes, "load.Codes differs from docs/warnings.md")
 	for _, code := range inManual {
 		assert.True(t, slices.Contains(inCode, code), "docs/warnings.md has %s, which nothing gives", code)
 	}

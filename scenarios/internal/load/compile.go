@@ -88,7 +88,7 @@ func compile(file string, d draft, folder *folder, earlier *library) (*Scenario,
 		return nil, inReadingOrder(c.problems, file)
 	}
 	s.Survey = trap.New(c.world)
-	s.Warnings = s.Unsilenced(append(c.warnings, s.Survey.Warnings()...))
+	s.Warnings = s.Unsilenced(slices.Concat(c.warnings, s.Survey.Warnings(), UnknownCodes(root.Get("silence").Position().String(), s.Silenced)))
 	for _, name := range slices.Sorted(maps.Keys(c.files)) {
 		s.files = append(s.files, c.files[name])
 	}

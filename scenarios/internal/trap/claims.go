@@ -19,7 +19,7 @@ const nameKey = "."
 
 func (s *Survey) shelve() shelves {
 	// Only what some selector asks for is worth a shelf.
-	all := shelves{}
+	all := make(shelves, len(s.policies))
 	for _, p := range s.policies {
 		p.eachSelector(func(selector *api.ResourceSelector) {
 			for _, wanted := range shelvesFor(p, selector) {
@@ -105,14 +105,21 @@ func (s *Survey) settleClaims(byRef map[api.Ref]*policy) {
 	for _, t := range s.templates {
 		t.holder = byRef[t.claim]
 	}
+	contested := false
 	for _, p := range s.policies {
 		all.each(p, func(t *template) {
+			before := t.holder
 			if p.selected++; s.takes(p, t) {
 				t.holder = p
 			}
+			contested = contested || t.holder != p || before != nil && before != p
 		})
 	}
 	for _, p := range s.policies {
+		if !contested {
+			p.held = p.selected
+			continue
+		}
 		all.each(p, func(t *template) {
 			switch {
 			case t.holder == p:
@@ -163,7 +170,7 @@ func (s *Survey) warnOfClaims(list *warnings) {
 		}
 	}
 	for _, t := range s.templates {
-		if t.holder == nil && t.Class != api.Plain && !t.placed && !s.skipped(t) {
+		if t.holder == nil && (t.Class != api.Plain || t.Autoscaler != nil) && !t.placed && !s.skipped(t) {
 			list.add("no-policy", &t.Meta, func() string {
 				return "no propagation policy among the manifests selects it, so it runs nowhere; add one, or check the namespace and resourceSelectors of the one that should"
 			})

@@ -17,6 +17,7 @@ type Survey struct {
 	policies      []*policy
 	templates     []*template
 	taintPolicies []*api.ClusterTaintPolicy
+	autoscalers   []api.Object
 	byName        map[string]*template
 	members       map[string]*api.Member
 	// exported worlds start from their claims, and not from the order of their objects.
@@ -72,7 +73,7 @@ func New(world *api.World) *Survey {
 			s.timeline.drained[member.Cluster.Name] = true
 		}
 	}
-	policies := map[api.Ref]*policy{}
+	policies := make(map[api.Ref]*policy, len(world.Objects)/2)
 	for _, object := range world.Objects {
 		s.exported = s.exported || object.Metadata().UID != ""
 		s.add(object, policies, false)
@@ -124,6 +125,8 @@ func (s *Survey) add(object api.Object, policies map[api.Ref]*policy, byStep boo
 				t.claim = object.Policy
 			}
 		}
+	case *api.FederatedHPA, *api.CronFederatedHPA:
+		s.autoscalers = append(s.autoscalers, object)
 	case *api.ClusterTaintPolicy:
 		s.taintPolicies = append(s.taintPolicies, object)
 	case *api.Cluster:

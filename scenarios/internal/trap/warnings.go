@@ -17,6 +17,7 @@ func (s *Survey) Warnings() []trace.Warning {
 	s.warnOfFailover(&list)
 	s.warnOfClaims(&list)
 	s.warnOfPlacements(&list)
+	s.warnOfAutoscalers(&list)
 	for code, count := range list.counts {
 		if count > mostAlike {
 			list.all[list.last[code]].Message += fmt.Sprintf(" (and %d more like it)", count-mostAlike)
