@@ -29,7 +29,7 @@ func (s *Scenario) Explain(workload, at string) (*reports.Explanation, error) {
 		var names []string
 		for _, object := range s.loaded.World.Objects {
 			if hasPods(object) {
-				names = append(names, object.(*api.Template).Ref.String())
+				names = append(names, object.(*api.Template).String())
 			}
 		}
 		if len(names) == 0 {
@@ -41,10 +41,16 @@ func (s *Scenario) Explain(workload, at string) (*reports.Explanation, error) {
 		workload = names[0]
 	}
 	// The names are known for sure only after the run, so this keeps the decisions of all that may be meant.
-	run, err := s.play(model.Options{Seed: s.Seed(), Events: true, Explain: func(name string) bool {
+	options := model.Options{Seed: s.Seed(), Events: true, Explain: func(name string) bool {
 		matches, _ := path.Match(path.Base(workload), path.Base(name))
 		return matches
-	}})
+	}}
+	run, err := s.play(options)
+	if world := *s.loaded.World; err == nil && moment != nil && *moment > run.Duration && run.Settled && world.Duration == 0 {
+		// The run ended only because all had settled, which says nothing against a later time.
+		world.Duration = *moment
+		run, err = s.playWorld(&world, options)
+	}
 	if err != nil {
 		return nil, err
 	}

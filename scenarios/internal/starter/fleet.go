@@ -50,10 +50,9 @@ func (d *draft) makeUpFleet() {
 		}
 	}
 	f.nodes = nodesFor(d.objects)
-	switch {
-	case f.madeUp == 0:
+	if f.madeUp == 0 {
 		d.guess(fmt.Sprintf("the fleet is the %d clusters that the policies name; add the output of `kubectl get clusters -o yaml` to have it read", named))
-	default:
+	} else {
 		d.guess(fmt.Sprintf("the fleet has %d clusters, of which %d are made up to suit the policies; add the output of `kubectl get clusters -o yaml` to have it read",
 			len(f.clusters), f.madeUp))
 	}

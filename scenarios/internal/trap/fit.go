@@ -40,7 +40,10 @@ func (s *Survey) fitOf(placement *api.Placement) *fit {
 
 func (f *fit) members() iter.Seq[*api.Member] {
 	return func(yield func(*api.Member) bool) {
-		for i := 0; f.atLeast(i+1) && yield(f.found[i]); i++ {
+		for i := 0; f.atLeast(i + 1); i++ {
+			if !yield(f.found[i]) {
+				return
+			}
 		}
 	}
 }

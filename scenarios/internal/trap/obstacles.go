@@ -37,7 +37,7 @@ func (s *Survey) OnUnhealthy(workload, cluster string) []string {
 	case s.byName[workload].Health == api.NoHealthRule:
 		gaps = append(gaps, gap{"Karmada has no health rule for its kind, so application failover never acts", "move it by hand"})
 	case p.Spec.Failover == nil || p.Spec.Failover.Application == nil:
-		gaps = append(gaps, gap{p.Ref.String() + " has no application failover", "add failover.application, with propagateDeps: true"})
+		gaps = append(gaps, gap{p.String() + " has no application failover", "add failover.application, with propagateDeps: true"})
 	}
 	if s.karmada.Manager.Disabled["applicationFailover"] {
 		gaps = append(gaps, controllerOff("applicationFailover"))
@@ -84,7 +84,7 @@ func (s *Survey) termOf(p *policy, cluster string) int {
 // Policy names the policy that claims a workload at time zero; empty if none does.
 func (s *Survey) Policy(workload string) string {
 	if t := s.byName[workload]; t != nil && t.holder != nil && max(t.order, t.holder.order) < s.initial {
-		return t.holder.Ref.String()
+		return t.holder.String()
 	}
 	return ""
 }

@@ -108,7 +108,7 @@ func (s *Survey) add(object api.Object, policies map[api.Ref]*policy, byStep boo
 			known.later, s.timeline.changed[object.Ref] = append(known.later, object), true
 		}
 	case *api.Template:
-		name := object.Ref.String()
+		name := object.String()
 		switch known := s.byName[name]; {
 		case known == nil:
 			s.byName[name] = &template{Template: object, order: order, claim: object.ClaimedBy}

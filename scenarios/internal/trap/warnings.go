@@ -2,7 +2,6 @@ package trap
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/karmasim/karmasim/model/api"
 	"github.com/karmasim/karmasim/model/trace"
@@ -42,15 +41,4 @@ func (w *warnings) add(code string, subject *api.Meta, text func() string) {
 	}
 	w.last[code] = len(w.all)
 	w.all = append(w.all, trace.Warning{Code: code, Message: message})
-}
-
-// listed joins the first few names.
-func listed(names []string) string {
-	if len(names) > mostAlike {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:mostAlike-1], ", "), len(names)-mostAlike+1)
-	}
-	if len(names) < 2 {
-		return strings.Join(names, "")
-	}
-	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
 }
