@@ -17,11 +17,11 @@ var Codes = strings.Fields(`
 	flag-obsolete gate-not-modelled ignored-field ignored-object image-unused kind-unused kustomization many-autoscalers
 	matches-nothing member-refuses-update metric-unused namespace-not-propagated never-settles no-common-target no-policy
 	no-spare-cluster node-labels-unknown nodes-differ-from-export nodes-guessed not-in-release not-modelled nowhere-to-go
-	object-repeated option-ignored override-fails pods-fit-no-node policy-selects-nothing policy-shadowed priority-class-missing
-	proposal-off purge-directly rebalance-fails related-application-unmatched replicas-dropped replicas-not-retained run-time-ignored
-	scheduler-crash share-not-explored stale-work-cache state-assumed step-does-nothing step-failed step-not-played sync-mode-changed
-	sync-stuck toleration-too-short too-many-components uninterpreted-kind unknown-cluster unknown-code unknown-node-pool
-	unsettled-at-start`)
+	object-repeated option-ignored override-fails pods-fit-no-node policy-selects-nothing policy-shadowed preserved-work-stuck
+	priority-class-missing proposal-off purge-directly rebalance-fails related-application-unmatched replicas-dropped
+	replicas-not-retained run-time-ignored scheduler-crash share-not-explored stale-work-cache state-assumed step-does-nothing
+	step-failed step-not-played sync-mode-changed sync-stuck toleration-too-short too-many-components uninterpreted-kind
+	unknown-cluster unknown-code unknown-node-pool unsettled-at-start`)
 
 // UnknownCodes warns of the codes to be silenced that no warning has. That is no error, as a later sim may have them.
 func UnknownCodes(place string, silenced []string) (warnings []trace.Warning) {
