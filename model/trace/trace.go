@@ -59,8 +59,8 @@ type Workload struct {
 	Scheduled, Deployed, Serving, Pending []Change
 	// Evicting has an entry of 0 for each cluster that has an eviction task.
 	Evicting []Change
-	// Finished has an entry for each cluster where a Job or Pod has run to its end, with the replicas that
-	// it had. Those are no longer wanted, and so neither down nor degraded.
+	// Finished counts the replicas of a Job or Pod that have no work left: all of them once it has run to
+	// its end. Those are no longer wanted, and so neither down nor degraded.
 	Finished []Change
 	Loads    []Load
 }

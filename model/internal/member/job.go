@@ -27,14 +27,9 @@ type jobProgress struct {
 
 func (v *visit) syncJob() {
 	progress, spec := &v.more().job, &v.spec.Job
-	active := v.active()
-	wanted, done := v.replicas(), progress.succeeded > 0 && active == 0
-	// A member's share of the completions may be 0, so only the spec can say whether there are any.
-	if spec.Completions > 0 {
-		left := max(v.copy.Completions-progress.succeeded, 0)
-		wanted, done = min(wanted, left), left == 0
-	} else if progress.succeeded > 0 {
-		wanted = min(wanted, active)
+	wanted, done := v.workLeft()
+	if progress.outcome == "" && !done {
+		v.noteIdleReplicas(wanted)
 	}
 	switch {
 	case progress.outcome != "":
@@ -45,11 +40,30 @@ func (v *visit) syncJob() {
 		v.finish(jobComplete)
 	case spec.Suspended:
 		v.deleteAll()
-	case wanted > active && progress.retryAt > v.Now() && !v.Settling:
+	case wanted > v.active() && progress.retryAt > v.Now() && !v.Settling:
 		v.passBy(progress.retryAt)
 	default:
 		v.scale(selection{}, v.podTemplate(), wanted)
 	}
+}
+
+// workLeft returns how many pods a Job still has work for, and whether it has done all.
+func (v *visit) workLeft() (pods int32, done bool) {
+	succeeded := v.more().job.succeeded
+	switch {
+	// A member's share of the completions may be 0, so only the spec can say whether there are any.
+	case v.spec.Job.Completions > 0:
+		left := max(v.copy.Completions-succeeded, 0)
+		return min(v.replicas(), left), left == 0
+	case succeeded > 0:
+		return min(v.replicas(), v.active()), v.active() == 0
+	}
+	return v.replicas(), false
+}
+
+// noteIdleReplicas records the replicas that have no work left as finished, so that a short last wave is not degraded.
+func (v *visit) noteIdleReplicas(working int32) {
+	v.Recorder.SetPositive(recorder.Finished, v.id, v.replicas()-working)
 }
 
 // syncPod takes a change of the template, or the loss of the node, for a new start of the one pod.
@@ -105,6 +119,9 @@ func (v *visit) succeed(c *cohort) {
 	v.remove(c)
 	if v.active() == 0 && (v.spec.Job.Completions == 0 || progress.succeeded >= v.copy.Completions) {
 		v.finish(jobComplete)
+	} else if v.spec.Class == api.Job {
+		working, _ := v.workLeft()
+		v.noteIdleReplicas(working)
 	}
 }
 

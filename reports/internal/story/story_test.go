@@ -99,3 +99,11 @@ func TestRaceIsToldWithItsCounts(t *testing.T) {
 	run.Workloads[0].Deployed = append(run.Workloads[0].Deployed, tracetest.Set(30, 1, 4), tracetest.Set(30.05, 1, 2))
 	assert.Equal(t, "had excess churn of 4 replicas: member2 goes 2 → 4 → 2 within 50ms at 30s", finding(run))
 }
+
+func TestAJobBetweenWavesIsNotSaidToHaveStopped(t *testing.T) {
+	run := tracetest.Failover()
+	batch := tracetest.Steady("batch", 1, 2)
+	batch.Name, batch.Serving = "Job/default/batch", append(batch.Serving, tracetest.Set(30, 1, trace.None), tracetest.Set(35, 1, 2))
+	run.Workloads, run.Events = []trace.Workload{batch}, nil
+	assert.Contains(t, finding(run), "its pods in member2 ended with work still to do")
+}

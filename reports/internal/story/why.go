@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/karmasim/karmasim/model/trace"
@@ -54,6 +55,8 @@ func (t *Teller) onset(workload int, spell figure.Spell) string {
 		return "its copy in " + words.List(shrunk, 3) + " was scaled down before other pods were ready"
 	case len(other) > 0 && step != nil && step.At == spell.From:
 		return step.Detail
+	case len(other) > 0 && strings.HasPrefix(w.Name, "Job/"):
+		return "its pods in " + words.List(other, 3) + " ended with work still to do"
 	case len(other) > 0 && step != nil:
 		return fmt.Sprintf("its pods in %s stopped after “%s”", words.List(other, 3), step.Detail)
 	case len(other) > 0:
