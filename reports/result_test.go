@@ -244,3 +244,11 @@ func TestManualIsTrue(t *testing.T) {
 		assert.Contains(t, read("docs/figures.md"), "`"+name+"`")
 	}
 }
+
+func TestTheVerdictDoesNotClearADaemonSetThatLostAllPods(t *testing.T) {
+	run := tracetest.Failover()
+	agent := tracetest.Moved("agent", 0, 1, 60)
+	agent.Name, agent.Replicas, agent.Scheduled = "DaemonSet/default/agent", nil, nil
+	run.Workloads, run.Events = []trace.Workload{agent}, nil
+	assert.Regexp(t, `^At times no pod of agent served`, render(t, reports.New(run), reports.Table, reports.View{}))
+}

@@ -9,6 +9,9 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
+// highestUtilisation keeps a huge demand on a tiny request within an int64.
+const highestUtilisation = 1e18
+
 // Loads lists a workload's loads in the order of their metrics.
 func Loads(workload *trace.Workload) []trace.Load {
 	return slices.SortedFunc(slices.Values(workload.Loads), func(a, b trace.Load) int { return cmp.Compare(a.Metric, b.Metric) })
@@ -29,7 +32,7 @@ func Utilisation(workload *trace.Workload) [][]trace.Point[int64] {
 		for _, at := range Moments(serving, load.Demand, load.Request) {
 			share := int64(trace.None)
 			if requested := float64(ValueAt(serving, at)) * float64(ValueAt(load.Request, at)); requested > 0 {
-				share = int64(math.Round(float64(ValueAt(load.Demand, at)) * 100_000 / requested))
+				share = int64(min(math.Round(float64(ValueAt(load.Demand, at))*100_000/requested), highestUtilisation))
 			}
 			all[i] = append(all[i], trace.Point[int64]{At: at, Value: share})
 		}

@@ -116,14 +116,14 @@ func notes(run *outcome.Run, featured []int, names []string) (blocks []document.
 	if left := len(run.Workloads) - len(featured); left > 0 {
 		sentences = append(sentences, fmt.Sprintf("%s not shown; --workload picks by name or glob.", words.Count(left, "other object")))
 	}
-	var uncounted []string
+	var countless []string
 	for i, figures := range run.Figures.Workloads {
-		if figures.PeakReplicas == 0 && figures.MaxDeployed > 0 {
-			uncounted = append(uncounted, names[i])
+		if uncounted(&figures) {
+			countless = append(countless, names[i])
 		}
 	}
-	if len(uncounted) > 0 {
-		sentences = append(sentences, "Never counted as down, for want of a replica count: "+words.List(uncounted, 4)+".")
+	if len(countless) > 0 {
+		sentences = append(sentences, "Never counted as down, for want of a replica count: "+words.List(countless, 4)+".")
 	}
 	if run.Recorded && run.Figures.Totals.Churn.Excess > 0 {
 		sentences = append(sentences, "A recording has no steps, so a move and its return count as excess churn.")

@@ -76,10 +76,19 @@ func (v victims) were(state string) string {
 	return fmt.Sprintf("%s were %s, %s the longest, for %s.", v.subject(), state, v.worst, words.Seconds(v.value))
 }
 
+// uncounted reports whether a workload has pods and no replica count, as a DaemonSet has.
+func uncounted(s *figure.Set) bool { return s.PeakReplicas == 0 && s.MaxDeployed > 0 }
+
 func harm(run *outcome.Run, names []string) (spans []document.Span) {
 	add := func(tone document.Tone, text string) { spans = append(spans, document.Span{Text: text, Tone: tone}) }
 	down := victimsOf(run, names, func(s *figure.Set) float64 { return s.DowntimeSeconds })
 	degraded := victimsOf(run, names, func(s *figure.Set) float64 { return s.DegradedSeconds })
+	podless := victimsOf(run, names, func(s *figure.Set) float64 {
+		if uncounted(s) && s.MinServing == 0 {
+			return 1
+		}
+		return 0
+	})
 	totals := &run.Figures.Totals
 	switch {
 	case down.of == 0:
@@ -88,6 +97,8 @@ func harm(run *outcome.Run, names []string) (spans []document.Span) {
 		add(document.Bad, "Outage: "+down.were("down"))
 	case degraded.count > 0:
 		add(document.Caution, "No downtime, but "+degraded.were("degraded"))
+	case podless.count > 0:
+		add(document.Caution, "At times no pod of "+podless.subject()+" served, which is not counted as downtime.")
 	case totals.Churn.Excess > 0:
 		add(document.Good, "No downtime.")
 	case totals.Churn.Created+totals.Churn.Deleted > 0:
