@@ -68,6 +68,14 @@ func TestArgoWaitsForAWaveToBeHealthy(t *testing.T) {
 	assert.NotContains(t, run.codes(), "sync-stuck")
 }
 
+func TestAGapLongerThanTheWaveDelayHoldsBetweenWaves(t *testing.T) {
+	step := stagedApply("0s", "tool: argocd, gap: 7s", settingsMap("first"), settingsMap(inWave("second", 1)))
+	applied := stage{"", nil, []string{step}}.play(t).all(trace.ObjectApplied)
+
+	require.Len(t, applied, 2)
+	assert.InDelta(t, 7, (applied[1].At - applied[0].At).Seconds(), 0.1)
+}
+
 func TestAWorkloadInAnEarlierWaveThanItsFirstPolicyBlocksTheSync(t *testing.T) {
 	run := stage{"", nil, []string{stagedApply("0s", "tool: argocd", stagedWeb(2), stagedPolicy(inWave("web", 1), 1, 1, ""))}}.play(t)
 

@@ -67,7 +67,7 @@ func (a *app) runWaves(pass *machinery.Pass, s *session, waves []wave) {
 			return
 		}
 		if !last {
-			pass.Sleep(s.WaveDelay)
+			pass.Sleep(max(s.WaveDelay, s.Gap))
 		}
 		if a.awaitWave(pass, s, &w); s.failed {
 			return
