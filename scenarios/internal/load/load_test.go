@@ -1,6 +1,7 @@
 package load
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -183,4 +184,12 @@ faults:
 		Clusters: []string{"member2"}, Together: true, Kinds: []api.Outage{api.Dropping, api.Refusing},
 		Between: api.Distribution{Mean: 24 * time.Hour}, Repair: api.Distribution{Min: time.Hour, Max: 2 * time.Hour},
 	}}, s.World.Faults)
+}
+
+func TestAnImageGlobIsHeldAgainstTheImagesOfPatches(t *testing.T) {
+	const release = "timeline: [{patch: {object: Deployment/web, merge: {spec: {template: {spec: {containers: [{name: c, image: 'shop/web:bad'}]}}}}}}]\n"
+	for glob, unused := range map[string]bool{"*:bad": false, "*:bda": true} {
+		warnings := mustLoad(t, release+"workloads: [{workload: web, image: '"+glob+"', neverReady: true}]"+fleet).Warnings
+		assert.Equal(t, unused, strings.Contains(fmt.Sprint(warnings), "image-unused"), glob)
+	}
 }

@@ -2,6 +2,7 @@ package load
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -75,14 +76,27 @@ func (c *compiler) checkPodSettings() {
 // unslashed lets a star cross the slashes of an image's name.
 var unslashed = strings.NewReplacer("/", "|")
 
-// mayHaveImage is true with any override or patch, whose images are known only in a run.
+var imageInJSON = regexp.MustCompile(`"image":"([^"]*)"`)
+
+// mayHaveImage is true with any override, whose images are known only in a run.
 func (c *compiler) mayHaveImage(glob string) bool {
+	fits := func(image string) bool { return matches(unslashed.Replace(glob), unslashed.Replace(image)) }
+	var patches [][]byte
 	objects := slices.Clone(c.names.objects)
 	for _, step := range c.world.Steps {
 		switch action := step.Action.(type) {
 		case api.Apply:
 			objects = append(objects, action.Objects...)
-		case api.Patch, api.EditInMember:
+		case api.Patch:
+			patches = append(patches, action.Merge)
+		case api.EditInMember:
+			if patches = append(patches, action.Merge); action.Create != nil {
+				objects = append(objects, action.Create)
+			}
+		}
+	}
+	for _, patch := range patches {
+		if slices.ContainsFunc(imageInJSON.FindAllSubmatch(patch, -1), func(found [][]byte) bool { return fits(string(found[1])) }) {
 			return true
 		}
 	}
@@ -92,6 +106,6 @@ func (c *compiler) mayHaveImage(glob string) bool {
 			_, overrides := object.(*api.OverridePolicy)
 			return overrides || ok && len(template.Components) > 0
 		}
-		return slices.ContainsFunc(template.Pod.Containers, func(c api.Container) bool { return matches(unslashed.Replace(glob), unslashed.Replace(c.Image)) })
+		return slices.ContainsFunc(template.Pod.Containers, func(c api.Container) bool { return fits(c.Image) })
 	})
 }

@@ -107,7 +107,8 @@ func (r *reading) refuse(path, cause, cure string) {
 }
 
 func (r *reading) warn(code, path, text string) {
-	if len(r.notes) < source.MaxProblems {
+	// The same fault in two fields counts as one object's.
+	if len(r.notes) < source.MaxProblems && !slices.ContainsFunc(r.notes, func(n note) bool { return n.text == text }) {
 		r.notes = append(r.notes, note{r.locate(path), r.meta.Ref, code, text})
 	}
 }

@@ -122,9 +122,18 @@ func (r *reading) readCount(in *interpreter, t *api.Template) {
 	case in.replicas != nil:
 		t.Replicas = r.countAt(r.root, "", 1, in.replicas...)
 		t.ReplicasStated = !source.IsNull(source.Field(r.root, in.replicas...))
+		// Leaving out spec.replicas is usual under an autoscaler. A path of the user's own that leads nowhere is more likely a slip.
+		if path := strings.Join(in.replicas, "."); !t.ReplicasStated && path != "spec.replicas" && r.described() {
+			r.warn(codeApproximated, "kind", "this "+r.meta.Kind+" has no replica count at "+path+", so it counts as 1; check the path in the kind's description")
+		}
 	case in.class == api.Pod:
 		t.Replicas, t.ReplicasStated = 1, true
 	}
+}
+
+// described reports whether the scenario describes the object's kind.
+func (r *reading) described() bool {
+	return r.custom[api.API{APIVersion: r.meta.APIVersion, Kind: r.meta.Kind}] != nil
 }
 
 // countAt reads a number of pods from below the node, which messages call by the given path.
@@ -146,7 +155,7 @@ func (r *reading) readPods(in *interpreter, t *api.Template) {
 	var dependencies []api.Ref
 	if in.pod != nil {
 		node := source.Field(r.root, in.pod...)
-		if node == nil && r.custom[api.API{APIVersion: r.meta.APIVersion, Kind: r.meta.Kind}] != nil {
+		if node == nil && r.described() {
 			r.warn(codeApproximated, "kind", "this "+r.meta.Kind+" has no pod template at "+strings.Join(in.pod, ".")+
 				", so its pods ask for nothing and never roll; check the path in the kind's description")
 		}

@@ -166,7 +166,9 @@ func TestACustomKindIsAWorkloadOnceDescribed(t *testing.T) {
 	assert.Empty(t, read(t, reader, text).Warnings)
 	pool := one[api.Template](t, reader, object("example.com/v1", "Pool", "size: {wanted: 7}, pods: {"+smallPod+"}"))
 	assert.Equal(t, reading{api.StatefulSet, api.HealthyWhenRolledOut, 7, true, true, 500}, readingOf(pool))
-	assert.Contains(t, warning(t, reader, object("example.com/v1", "Pool", "")), "no pod template at spec.pods.template")
+	assert.Contains(t, warning(t, reader, object("example.com/v1", "Pool", "size: {wanted: 7}")), "no pod template at spec.pods.template")
+	assert.Contains(t, warning(t, reader, object("example.com/v1", "Pool", "pods: {"+smallPod+"}")), "no replica count at spec.size.wanted")
+	assert.Empty(t, read(t, reader, object("argoproj.io/v1alpha1", "Rollout", smallPod)).Warnings)
 }
 
 func TestObjectsThatKubernetesWouldRefuse(t *testing.T) {
@@ -248,4 +250,11 @@ func TestASecretsDataIsNeitherKeptNorPrinted(t *testing.T) {
 		require.NotEmpty(t, problems)
 		assert.NotContains(t, problems.Error(), "hunter")
 	}
+}
+
+func TestAWarningCountsObjectsAndNotFields(t *testing.T) {
+	const managers = "jobManager: {resource: {cpu: 1, memory: 2048m}}, taskManager: {resource: {cpu: 1, memory: 2048m}}"
+	warnings := read(t, at(t, "v1.18"), object("flink.apache.org/v1beta1", "FlinkDeployment", managers)).Warnings
+	require.NotEmpty(t, warnings)
+	assert.Contains(t, warnings[0].Message, "FlinkDeployment/default/web: Karmada reads Flink's memory")
 }
