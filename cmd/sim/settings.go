@@ -52,17 +52,3 @@ func (f *scenarioFlags) load(path string) (*scenarios.Scenario, error) {
 	}
 	return scenario, nil
 }
-
-// completeSetting offers the paths that every scenario has and that are changed most, and then the releases.
-func completeSetting(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	const version = "karmada.version="
-	if !strings.HasPrefix(typed, version) {
-		return []cobra.Completion{version, "karmada.featureGates.", "karmada.flags.", "karmada.proposals.", "clusters.", "timeline.", "debounce=", "duration="},
-			cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
-	}
-	releases, directive := completeVersion(cmd, args, typed)
-	for i := range releases {
-		releases[i] = version + releases[i]
-	}
-	return releases, directive
-}

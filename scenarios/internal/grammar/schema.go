@@ -49,7 +49,11 @@ func (s *Shape) spelledOut(definitions keywords) keywords {
 		}
 		return keywords{"anyOf": []keywords{s.item.schema(definitions), list}}
 	case dictionaryForm:
-		return keywords{"type": []string{"object", "null"}, "additionalProperties": s.item.schema(definitions)}
+		dictionary := keywords{"type": []string{"object", "null"}, "additionalProperties": s.item.schema(definitions)}
+		if s.knownKeys != nil {
+			dictionary["propertyNames"] = keywords{"examples": s.knownKeys}
+		}
+		return dictionary
 	case choiceForm:
 		var options []keywords
 		for _, option := range []*Shape{s.scalar, s.mapping, s.sequence} {

@@ -31,6 +31,8 @@ type Shape struct {
 	shortKey string
 
 	item *Shape
+	// knownKeys are offered for a dictionary by editors and shells. Someone else checks them.
+	knownKeys []string
 	// single lets one item stand for a list of one.
 	single bool
 	// nameKey is the field by which a path can pick an item. With addable, an unknown name adds one.
@@ -72,9 +74,9 @@ func OneOrMore(item *Shape) *Shape {
 	return &Shape{form: listForm, noun: item.noun + " or a list of them", item: item, single: true}
 }
 
-// Dictionary is a mapping with keys of the user's choice.
-func Dictionary(item *Shape) *Shape {
-	return &Shape{form: dictionaryForm, noun: "a mapping", item: item}
+// Dictionary is a mapping with keys of the user's choice, for which it may have suggestions.
+func Dictionary(item *Shape, knownKeys ...string) *Shape {
+	return &Shape{form: dictionaryForm, noun: "a mapping", item: item, knownKeys: knownKeys}
 }
 
 // Choice picks a shape by the kind of the node. A nil shape rules that kind out.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/karmasim/karmasim/model/api"
 	g "github.com/karmasim/karmasim/scenarios/internal/grammar"
+	"github.com/karmasim/karmasim/scenarios/internal/release"
 )
 
 // formatVersion is the newest version of the scenario format that this program reads.
@@ -47,8 +48,8 @@ var flagValue = g.Choice("a value or a list", g.Text(), nil, g.List(g.Text()))
 
 var karmadaShape = g.Object(
 	g.Optional("version", g.Text(), "v1.14 to v1.19, with or without a patch number. Default v1.18."),
-	g.Optional("featureGates", g.Dictionary(g.Switch()), "Feature gates by their real names."),
-	g.Optional("flags", g.Dictionary(g.Choice("a value", g.Text(), g.Dictionary(flagValue), g.List(g.Text()))),
+	g.Optional("featureGates", g.Dictionary(g.Switch(), release.GateNames()...), "Feature gates by their real names."),
+	g.Optional("flags", g.Dictionary(g.Choice("a value", g.Text(), g.Dictionary(flagValue), g.List(g.Text())), release.FlagNames("")...),
 		"Flags by their real names, for every component that has them or under one component's name."),
 	g.Optional("components", g.OneOrMore(g.Enum("descheduler", "scheduler-estimator")), "Optional parts that are installed."),
 	g.Optional("proposals", g.Object(

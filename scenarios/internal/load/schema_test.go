@@ -85,7 +85,7 @@ func TestTheReferenceHasEveryKey(t *testing.T) {
 	page := reference(t)
 	keys := regexp.MustCompile(`"([\w$]+)": \{\n(?: +"(?:\$ref|additionalProperties|anyOf)".*\n)?`).FindAllStringSubmatch(string(Schema()), -1)
 	require.Greater(t, len(keys), 100)
-	schemaWords := []string{"properties", "patternProperties", "additionalProperties", "definitions", "items", "if", "then", "else", "clusterStep", "distribution", "names", "quantity", "test"}
+	schemaWords := []string{"properties", "patternProperties", "propertyNames", "additionalProperties", "definitions", "items", "if", "then", "else", "clusterStep", "distribution", "names", "quantity", "test"}
 	for _, key := range keys {
 		if !slices.Contains(schemaWords, key[1]) {
 			assert.True(t, regexp.MustCompile("`"+regexp.QuoteMeta(key[1])+"`|[ {\n]"+key[1]+":").MatchString(page), key[1])
