@@ -82,7 +82,7 @@ func TestJobWorksFromTimeZeroUntilItsCompletions(t *testing.T) {
 func TestReplicasWithNoWorkInTheLastWaveHaveFinished(t *testing.T) {
 	batch := job(3, 4)
 	r := running(t, newMember("m"), batch)
-	assert.Equal(t, trace.None, r.at(59).entry(recorder.Finished, batch))
+	assert.Zero(t, r.at(59).entry(recorder.Finished, batch))
 	assert.Equal(t, 2, r.at(61).entry(recorder.Finished, batch))
 	assert.False(t, r.status(batch).Finished)
 	assert.Equal(t, 3, r.at(200).entry(recorder.Finished, batch))
