@@ -1,6 +1,8 @@
 package scenarios_test
 
 import (
+	"path"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -30,7 +32,7 @@ func drilled(t *testing.T, scenario *scenarios.Scenario, options scenarios.Drill
 	}](t, drill).Losses {
 		losses = append(losses, loss.Name)
 		for _, one := range loss.Impacts {
-			impacts[loss.Name+": "+one.Workload[len("Deployment/default/"):]] = one
+			impacts[loss.Name+": "+path.Base(one.Workload)] = one
 		}
 	}
 	return losses, impacts, drill.OK()
@@ -58,6 +60,27 @@ func TestAWorkloadThatRunsNowhereFailsADrill(t *testing.T) {
 	_, impacts, ok := drilled(t, parsed(t, twoClusters+manifestsOf(deploymentOf("web", 2, "v1"))), scenarios.DrillOptions{})
 	assert.False(t, ok)
 	assert.Equal(t, []string{"matches no propagation policy"}, impacts["a: web"].Why)
+}
+
+func TestADrillHoldsADaemonSetToItsPods(t *testing.T) {
+	asDaemons := strings.NewReplacer("kind: Deployment", "kind: DaemonSet", "replicas: 2, ", "")
+	fleet := twoClusters + asDaemons.Replace(manifestsOf(deploymentOf("web", 2, "v1"), policyOf("web", "web", firstAThenB)))
+	_, impacts, ok := drilled(t, parsed(t, fleet), scenarios.DrillOptions{})
+	assert.False(t, ok)
+	assert.Contains(t, impacts["a: web"].Why[0], "Failover")
+
+	_, impacts, ok = drilled(t, parsed(t, switchesOn+fleet+"- "+taintOnLoss), scenarios.DrillOptions{})
+	assert.True(t, ok)
+	assert.InDelta(t, 35+5, *impacts["a: web"].RecoverySeconds, 6)
+}
+
+func TestADrillDoesNotBlameALossForTheGapsOfAJob(t *testing.T) {
+	job := "{apiVersion: batch/v1, kind: Job, metadata: {name: web}, spec: {parallelism: 1, completions: 200, " +
+		"template: {spec: {restartPolicy: Never, containers: [{name: app, image: v1}]}}}}"
+	policy := strings.Replace(policyOf("web", "web", "clusterAffinity: {clusterNames: [a]}"), "apps/v1, kind: Deployment", "batch/v1, kind: Job", 1)
+	_, impacts, _ := drilled(t, parsed(t, twoClusters+"workloads: [{workload: web, runTime: 1m}]\n"+manifestsOf(job, policy)), scenarios.DrillOptions{})
+	assert.Equal(t, "never", impacts["a: web"].Outcome)
+	assert.NotContains(t, impacts, "b: web")
 }
 
 func TestADrillOfTheExport(t *testing.T) {

@@ -60,7 +60,7 @@ func (e *Examiner) inquire(workload int, at time.Duration, all bool) []string {
 			q.add(e.settings.OnBackup(q.name, e.run.Clusters[target.Cluster].Name)...)
 		}
 	}
-	short := q.Serving.Total() < max(q.Scheduled.Total(), int(series.ValueAt(w.Replicas, at)))
+	short := len(q.Scheduled) == 0 || q.Serving.Total() < max(q.Scheduled.Total(), int(series.ValueAt(w.Replicas, at)))
 	for _, left := range q.left() {
 		switch cluster := &e.run.Clusters[left]; {
 		case Lost(cluster, at) && short:

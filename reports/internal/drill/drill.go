@@ -2,6 +2,7 @@
 package drill
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"sync"
@@ -93,12 +94,13 @@ func (s *State) Add(loss int, run *outcome.Run, settings diagnosis.Settings) {
 		if w.Plain {
 			continue
 		}
-		stretches := figure.Stretches(run.Trace, w)
+		stretches := figure.Stretches(run.Trace, withWants(w))
 		after := slices.IndexFunc(stretches, func(s figure.Stretch) bool { return s.To >= at })
 		before := stretches[after]
 		workloads = append(workloads, Workload{w.Name, names[i], before.Serving, before.Wanted})
 		impact := measure(before, stretches[after:], at)
-		if impact.Outcome == "" && !slices.ContainsFunc(w.Scheduled, func(c trace.Change) bool { return c.At >= at }) {
+		unchanged := impact.Outcome == "" && !changesFrom(w.Scheduled, at)
+		if unchanged || impact.Outcome != Never && !exposed(w, run.Clusters, at) {
 			continue
 		}
 		impact.Workload, impact.Scheduled = w.Name, map[string]int32{}
@@ -107,7 +109,7 @@ func (s *State) Add(loss int, run *outcome.Run, settings diagnosis.Settings) {
 			impact.Scheduled[run.Clusters[share.Cluster].Name] = share.Count
 		}
 		if impact.Outcome == "" {
-			if impact.Outcome = Moved; scheduled.Total() < impact.Wanted {
+			if impact.Outcome = Moved; len(scheduled) == 0 || scheduled.Total() < int(series.ValueAt(w.Replicas, run.Duration)) {
 				impact.Outcome = Unplaced
 			}
 		}
@@ -123,6 +125,38 @@ func (s *State) Add(loss int, run *outcome.Run, settings diagnosis.Settings) {
 	}
 	s.Trials[loss].Done, s.Trials[loss].Impacts = true, impacts
 	s.Warned.Add(run.Trace)
+}
+
+func changesFrom(changes []trace.Change, at time.Duration) bool {
+	return len(changes) > 0 && changes[len(changes)-1].At >= at
+}
+
+// exposed tells the loss's doing from what a workload does anyway, as a Job does between its waves.
+func exposed(w *trace.Workload, clusters []trace.Cluster, at time.Duration) bool {
+	return changesFrom(w.Evicting, at) || changesFrom(w.Pending, at) ||
+		slices.ContainsFunc(w.Scheduled, func(c trace.Change) bool { return diagnosis.Lost(&clusters[c.Cluster], at) })
+}
+
+// withWants gives a workload that has pods but no replica count, such as a DaemonSet, one to be held to:
+// the pods that it wants in each scheduled cluster, and at least one.
+func withWants(w *trace.Workload) *trace.Workload {
+	if len(w.Serving) == 0 || slices.ContainsFunc(w.Replicas, func(p trace.Point[int32]) bool { return p.Value > 0 }) {
+		return w
+	}
+	counted := *w
+	counted.Replicas, counted.Scheduled = []trace.Point[int32]{{Value: 1}}, nil
+	changes := slices.Concat(w.Scheduled, w.Deployed)
+	slices.SortStableFunc(changes, func(a, b trace.Change) int { return cmp.Compare(a.At, b.At) })
+	for _, change := range changes {
+		state := diagnosis.StateAt(w, change.At)
+		if _, listed := state.Scheduled.Of(change.Cluster); listed {
+			change.Count, _ = state.Deployed.Of(change.Cluster)
+		} else {
+			change.Count = trace.None
+		}
+		counted.Scheduled = append(counted.Scheduled, change)
+	}
+	return &counted
 }
 
 // measure does not blame a loss for the pods that were missing before it, unless that is all of them.
