@@ -37,12 +37,14 @@ func TestRandomWorlds(t *testing.T) {
 			checkCauses(t, run)
 			checkSameAnswer(t, loaded.World, run)
 			if !run.Settled {
+				checkClustersHealed(t, loaded.World, run)
 				checkKnownLoop(t, drawn, run)
 				return
 			}
 			settled++
 			// A run ends soon after its last change, and so can lack the events that say why nothing followed.
 			run = checkStaysSettled(t, *loaded.World, run)
+			checkClustersHealed(t, loaded.World, run)
 			for _, workload := range drawn.workloads {
 				if checkSum(t, workload, run) {
 					summed++
@@ -147,14 +149,27 @@ func checkStaysSettled(t *testing.T, world api.World, run schedulingRun) (longer
 	return longer
 }
 
-// checkKnownLoop allows the one loop that needs no taint: application failover that keeps finding its workload Unhealthy.
+// checkKnownLoop allows Karmada's two loops: application failover that keeps finding its
+// workload Unhealthy, and a taint that stays and is tolerated for a limited time.
 func checkKnownLoop(t *testing.T, drawn *randomWorld, run schedulingRun) {
 	require.Contains(t, run.warningCodes(), "never-settles")
 	require.True(t, slices.ContainsFunc(run.Events, func(event trace.Event) bool {
 		return event.Reason == trace.Evicted && event.At > run.Duration-time.Hour && slices.ContainsFunc(drawn.workloads, func(w *randomWorkload) bool {
-			return w.failsOver && run.workload(w.name) == event.Workload
+			return run.workload(w.name) == event.Workload && (w.failsOver || w.tolerates && len(run.taintsAt(int(event.Cluster), atLast)) > 0)
 		})
-	}), "it never settles, and no application failover is looping")
+	}), "it never settles, and no eviction is looping")
+}
+
+// checkClustersHealed spares a removed cluster, and the taints of a release whose unlocked patch can outlast a flicker of Ready.
+func checkClustersHealed(t *testing.T, world *api.World, run schedulingRun) {
+	for i, cluster := range run.Clusters {
+		if len(run.timesOf(trace.ClusterRemoved, cluster.Name)) == 0 {
+			assert.True(t, cluster.Ready[len(cluster.Ready)-1].Value, "%s is not Ready", cluster.Name)
+		}
+		if world.Karmada.Behaviours.LockedTaintPolicyPatch {
+			assert.Empty(t, run.taintsAt(i, atLast), "the taints of %s", cluster.Name)
+		}
+	}
 }
 
 // lastEvent returns the workload's last event of one of the reasons, in a cluster if one is named.

@@ -21,8 +21,8 @@ type randomWorld struct {
 type randomWorkload struct {
 	kind, name string
 	divided    bool
-	// failsOver marks application failover, which can loop for ever.
-	failsOver bool
+	// Application failover and a toleration that runs out can each loop for ever.
+	failsOver, tolerates bool
 	// unclaimed marks one whose template or policy is gone, so that nothing schedules it.
 	unclaimed bool
 	// ownCounts marks one whose copies need not have their shares: by an override, a retained count or a suspension.
@@ -149,11 +149,15 @@ func (w *randomWorld) drawWorkload(name string) {
 func (w *randomWorld) drawPlacement(workload *randomWorkload) string {
 	strategy := w.pick(placeAggregated, placeEvenly, placeByRoom, "replicaScheduling: {replicaSchedulingType: Duplicated}")
 	workload.divided = strings.Contains(strategy, "Divided")
-	return strategy + w.pick("", "",
+	placement := strategy + w.pick("", "",
 		fmt.Sprintf(", clusterAffinity: {exclude: [%s]}", w.cluster()),
 		fmt.Sprintf(", clusterAffinities: [{affinityName: first, clusterNames: [%s]}, {affinityName: rest}]", w.cluster()),
 		", spreadConstraints: [{spreadByField: cluster, minGroups: 1, maxGroups: 2}]",
-	) + w.pick("", "", "", ", clusterTolerations: [{operator: Exists, effect: NoExecute, tolerationSeconds: 45}]")
+	)
+	if workload.tolerates = w.IntN(4) == 3; workload.tolerates {
+		placement += ", clusterTolerations: [{operator: Exists, effect: NoExecute, tolerationSeconds: 45}]"
+	}
+	return placement
 }
 
 func (w *randomWorld) drawClusterStep() {

@@ -93,7 +93,7 @@ type ControllerFlags struct {
 	GracefulEvictionTimeout         time.Duration
 
 	ClusterSyncs, WorkSyncs, BindingSyncs, TemplateSyncs int
-	PolicySyncs, ClusterPolicySyncs, DependencySyncs     int
+	PolicySyncs, ClusterPolicySyncs                      int
 	// Skips reports whether the skipped-propagating flags hide an object from the detector.
 	Skips func(*Meta) bool
 	// SkippedNamespaces and SkippedAPIs are the values of the two flags that Skips is made from.

@@ -38,8 +38,6 @@ var modelledFlags = []flag{
 		set: into(controllerPart, parseCount, func(f *api.ControllerFlags) *int { return &f.PolicySyncs })},
 	{name: "concurrent-cluster-propagation-policy-syncs", of: manager, standard: "1",
 		set: into(controllerPart, parseCount, func(f *api.ControllerFlags) *int { return &f.ClusterPolicySyncs })},
-	{name: "concurrent-dependent-resource-syncs", of: manager, standard: "2",
-		set: into(controllerPart, parseCount, func(f *api.ControllerFlags) *int { return &f.DependencySyncs })},
 	{name: "leader-elect", of: everyone &^ webhook, standard: "true",
 		set: into(leaderPart, parseBool, func(f *api.LeaderFlags) *bool { return &f.LeaderElect })},
 	{name: "leader-elect-lease-duration", of: everyone &^ webhook, standard: "15s",
