@@ -2,7 +2,7 @@ package api
 
 import "time"
 
-// Action is what a step does: one of the types of this file. Clusters are given by their names.
+// Action is what a step does: one of the types declared below it. Clusters are given by their names.
 type Action interface {
 	action()
 }

@@ -64,6 +64,5 @@ type BindingStatus struct {
 type CopyStatus struct {
 	Cluster                 string
 	Applied                 bool
-	Health                  string
 	Replicas, ReadyReplicas int32
 }

@@ -41,6 +41,7 @@ type API struct {
 }
 
 // Condition is a status condition. Status is True, False or Unknown.
+// Reason counts only in that a new one is a change, which wakes the taint policy controller.
 type Condition struct {
 	Type, Status, Reason string
 }

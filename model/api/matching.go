@@ -90,8 +90,8 @@ type Specificity int
 const (
 	NoMatch Specificity = iota
 	MatchesKind
-	MatchesLabels
-	MatchesName
+	matchesLabels
+	matchesName
 )
 
 // Selects returns the specificity of the best of the selectors that matches the object.
@@ -103,12 +103,12 @@ func Selects(selectors []ResourceSelector, object *Meta) Specificity {
 		case s.Kind != object.Kind || s.APIVersion != object.APIVersion || s.Namespace != "" && s.Namespace != object.Namespace:
 		case s.Name != "":
 			if s.Name == object.Name {
-				return MatchesName
+				return matchesName
 			}
 		case s.LabelSelector == nil:
 			best = max(best, MatchesKind)
 		case s.LabelSelector.Matches(object.Labels):
-			best = MatchesLabels
+			best = matchesLabels
 		}
 	}
 	return best

@@ -15,6 +15,7 @@ type Position struct {
 	Line int
 }
 
+// String reads file:line, or is the bare file if the line is not known.
 func (p Position) String() string {
 	if p.Line == 0 {
 		return p.File
@@ -27,6 +28,7 @@ type Ref struct {
 	Kind, Namespace, Name string
 }
 
+// String reads Kind/namespace/name, or Kind/name.
 func (r Ref) String() string {
 	if r.Namespace == "" {
 		return r.Kind + "/" + r.Name

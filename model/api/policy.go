@@ -9,6 +9,7 @@ type PropagationPolicy struct {
 }
 
 // PropagationSpec says which templates go where. It is already defaulted.
+// Association is accepted and has no effect.
 type PropagationSpec struct {
 	ResourceSelectors           []ResourceSelector `json:"resourceSelectors"`
 	Association                 bool               `json:"association,omitempty"`
@@ -144,7 +145,7 @@ type StateRule struct {
 	JSONPath       string `json:"jsonPath"`
 }
 
-// Suspension stops dispatch to all or some clusters. Scheduling exists on bindings only.
+// Suspension stops dispatch to all or some clusters.
 type Suspension struct {
 	Dispatching           bool               `json:"dispatching,omitempty"`
 	DispatchingOnClusters *SuspendedClusters `json:"dispatchingOnClusters,omitempty"`

@@ -26,6 +26,4 @@ type Site struct {
 type DelayPoint struct {
 	Site
 	At time.Duration
-	// Workload is the index of the workload concerned, or None.
-	Workload int32
 }

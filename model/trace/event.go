@@ -41,14 +41,14 @@ const (
 
 // Cluster health and taints. Cluster is set on all.
 const (
-	ProbeFailed     Reason = "ProbeFailed"     // the first in a row; To: the threshold in seconds
-	ProbeSucceeded  Reason = "ProbeSucceeded"  // likewise
-	ClusterReady    Reason = "ClusterReady"    //
+	ProbeFailed     Reason = "ProbeFailed"    // the first in a row; To: the threshold in seconds
+	ProbeSucceeded  Reason = "ProbeSucceeded" // likewise
+	ClusterReady    Reason = "ClusterReady"
 	ClusterNotReady Reason = "ClusterNotReady" // Detail: False or Unknown
 	TaintAdded      Reason = "TaintAdded"      // Detail: key:effect
 	TaintRemoved    Reason = "TaintRemoved"    // Detail: key:effect
-	ClusterRemoved  Reason = "ClusterRemoved"  //
-	WatchResumed    Reason = "WatchResumed"    // Karmada hears from the member again
+	ClusterRemoved  Reason = "ClusterRemoved"
+	WatchResumed    Reason = "WatchResumed" // Karmada hears from the member again
 )
 
 // From a template to its binding. Workload is set on all.
@@ -56,7 +56,7 @@ const (
 	PolicyClaimed   Reason = "PolicyClaimed"   // Detail: the policy
 	PolicyReleased  Reason = "PolicyReleased"  // Detail: the policy
 	PolicyPreempted Reason = "PolicyPreempted" // Detail: the policy that took it
-	NoPolicy        Reason = "NoPolicy"        //
+	NoPolicy        Reason = "NoPolicy"
 	BindingUpdated  Reason = "BindingUpdated"  // From, To: replicas; Detail: the policy
 	BindingHeld     Reason = "BindingHeld"     // the detector did not write the binding; Detail: why
 	RebalanceAsked  Reason = "RebalanceAsked"  // Detail: the rebalancer, which reports success

@@ -118,7 +118,7 @@ func (e *Env) steered() bool { return e.Delays != nil || e.ListDelayPoints }
 // extraDelay passes one occasion for a delay, and returns the delay chosen for it.
 func (e *Env) extraDelay(site trace.Site, workload int32) time.Duration {
 	if e.ListDelayPoints {
-		e.DelayPoints = append(e.DelayPoints, trace.DelayPoint{Site: site, At: e.Now() - e.Origin, Workload: workload})
+		e.DelayPoints = append(e.DelayPoints, trace.DelayPoint{Site: site, At: e.Now() - e.Origin})
 	}
 	delay := e.Delays[site]
 	if delay > 0 {

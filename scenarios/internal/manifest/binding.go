@@ -191,7 +191,7 @@ func (r *reading) bindingStatus() api.BindingStatus {
 		replicas, _ := source.Int(source.Field(c.Status, "replicas"))
 		ready, _ := source.Int(source.Field(c.Status, "readyReplicas"))
 		status.Copies = append(status.Copies, api.CopyStatus{
-			Cluster: c.Cluster, Applied: c.Applied, Health: c.Health,
+			Cluster: c.Cluster, Applied: c.Applied,
 			Replicas: int32(min(max(replicas, 0), MaxReplicas)), ReadyReplicas: int32(min(max(ready, 0), MaxReplicas)),
 		})
 	}

@@ -78,7 +78,7 @@ func TestAnExportedBinding(t *testing.T) {
 	}, binding.Spec)
 	assert.Equal(t, api.BindingStatus{
 		SchedulerObservedGeneration: 6, ObservedAffinityName: "main", LastScheduledTime: time.Date(2026, 5, 2, 10, 0, 1, 0, time.UTC), ScheduledReason: "Success",
-		Copies: []api.CopyStatus{{Cluster: "north", Applied: true, Health: "Unhealthy", Replicas: 3, ReadyReplicas: 2}},
+		Copies: []api.CopyStatus{{Cluster: "north", Applied: true, Replicas: 3, ReadyReplicas: 2}},
 	}, binding.Status)
 }
 
