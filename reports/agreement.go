@@ -5,9 +5,6 @@ import (
 	"github.com/karmasim/karmasim/reports/internal/agreement"
 )
 
-// sharpWithinSeconds is twice what the unknown phase of the health probe alone accounts for.
-const sharpWithinSeconds = 5
-
 // Agreement says how well the model matches a recording of a real Karmada.
 type Agreement struct {
 	// Subjects counts the recorded workloads and clusters. One is Reproduced if some one seed gives
@@ -33,15 +30,4 @@ func Against(recording *Result, play func(seed uint64) (*Result, error)) (Agreem
 		return result.Trace(), nil
 	})
 	return Agreement(found), err
-}
-
-// Sharp returns the median of the downtime errors of some recordings, and whether it is at most 5 s.
-// It guards against a model that reproduces everything only because its seeds scatter widely.
-func Sharp(agreements ...Agreement) (medianErrorSeconds float64, ok bool) {
-	var all []float64
-	for _, one := range agreements {
-		all = append(all, one.DowntimeErrors...)
-	}
-	median := agreement.Median(all)
-	return median, median <= sharpWithinSeconds
 }

@@ -16,9 +16,13 @@ type (
 	// Variant is one of the things that a Comparison compares: its Name, what it has Set,
 	// and the Command that plays it.
 	Variant = comparison.Variant
-	// VariantSummary is an entry of a comparison's `variants`, with fields named as in the JSON:
-	// Figures["churn.excess"].Mean, for instance. It has +Inf where the JSON has null for a value.
+	// VariantSummary is an entry of a comparison's `variants`: a Variant, its Runs, its Expectations,
+	// and Figures, which maps each of FigureNames to Statistics.
 	VariantSummary = comparison.VariantSummary
+	// Statistics describes one figure over the runs of a variant, with fields named as in the JSON: Mean, CI95,
+	// Min, P5, P50, P95, Max, Worst, WorstSeed, NonZeroShare, NonZeroShareCI95, NeverShare, Histogram, and
+	// Difference, which is nil for the baseline. A value converts to float64, and is +Inf where the JSON has null.
+	Statistics = comparison.Statistics
 )
 
 // Comparison sums up the runs of some variants under the same seeds. Its size hardly grows with their number.

@@ -13,7 +13,7 @@ import (
 )
 
 type (
-	// Loss is one column of a Drill, with fields named as in the JSON.
+	// Loss is one column of a Drill, with fields named as in the JSON: Name, Kind, Clusters, Disconnected and Command.
 	Loss = drill.Loss
 	// Settings tells a report what a scenario's settings rule out, which no event shows. Package scenarios provides it.
 	Settings = diagnosis.Settings
@@ -25,7 +25,7 @@ type Drill struct {
 	state *drill.State
 }
 
-// NewDrill starts one.
+// NewDrill starts a drill in which no loss has been played.
 func NewDrill(part Part, scenario, karmada string, seed uint64, losses []Loss) *Drill {
 	state := &drill.State{Scenario: scenario, Karmada: karmada, Seed: seed, Trials: make([]drill.Trial, len(losses))}
 	for i, loss := range losses {

@@ -1,4 +1,7 @@
 // Package reports turns the trace of a run into figures, verdicts and their renderings.
+//
+// Most programs get a Result or another Report from package scenarios, and only read or write it.
+// The constructors, and the methods that add to a report, are how package scenarios fills one.
 package reports
 
 import (

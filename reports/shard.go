@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
-	"strings"
 
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports/internal/shard"
@@ -21,20 +19,6 @@ type Study interface {
 
 // Shard is slice Index, from 0, of Count. The zero value is the whole.
 type Shard struct{ Index, Count int }
-
-// ParseShard reads I/N.
-func ParseShard(text string) (Shard, error) {
-	before, after, _ := strings.Cut(text, "/")
-	index, indexErr := strconv.Atoi(before)
-	count, countErr := strconv.Atoi(after)
-	if indexErr != nil || countErr != nil || count < 1 {
-		return Shard{}, errors.New("write a shard as I/N, such as 0/4 for the first of four")
-	}
-	if index < 0 || index >= count {
-		return Shard{}, fmt.Errorf("shards count from 0, so I must be from 0 to %d", count-1)
-	}
-	return Shard{index, count}, nil
-}
 
 // Part says how much of a study a report holds. That of a shard is written only as JSON, for Merge.
 type Part struct {

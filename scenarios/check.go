@@ -44,7 +44,7 @@ func Check(ctx context.Context, paths []string, options CheckOptions) (*reports.
 	if err := c.prepare(files); err != nil {
 		return nil, err
 	}
-	err = batch.Each(ctx, Batch{Parallel: options.Parallel}, len(files), func(i int) error {
+	err = batch.Each(ctx, batch.Options{Parallel: options.Parallel}, len(files), func(i int) error {
 		c.jobs[i].err = c.load(&c.jobs[i], files[i])
 		return nil
 	})
@@ -60,7 +60,7 @@ func Check(ctx context.Context, paths []string, options CheckOptions) (*reports.
 		}
 		job.check, runs = checks.Add(files[i], job.scenario.command()), runs+job.seeds
 	}
-	if err := batch.Each(ctx, options.Batch, runs, c.run); err != nil {
+	if err := batch.Each(ctx, batch.Options(options.Batch), runs, c.run); err != nil {
 		return nil, err
 	}
 	return checks, nil

@@ -39,8 +39,8 @@ func (s *Scenario) Compare(ctx context.Context, options CompareOptions) (*report
 	})
 	comparison := reports.NewComparison(part, s.Name(), s.Seed(), variants)
 	// A seed is the unit of work, since its runs are paired. With few seeds, its variants take the idle cores.
-	spare := Batch{Parallel: max(options.Workers()*max(options.Shard.Count, 1)/seeds, 1)}
-	err = batch.Each(ctx, options.Batch, seeds, func(n int) error {
+	spare := batch.Options{Parallel: max(batch.Options(options.Batch).Workers()*max(options.Shard.Count, 1)/seeds, 1)}
+	err = batch.Each(ctx, batch.Options(options.Batch), seeds, func(n int) error {
 		results := make([]*reports.Result, len(players))
 		err := batch.Each(ctx, spare, len(players), func(i int) (err error) {
 			seed := s.Seed() + uint64(n)

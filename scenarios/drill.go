@@ -55,7 +55,7 @@ func (s *Scenario) Drill(ctx context.Context, options DrillOptions) (*reports.Dr
 	}
 	part := partOf(options.Batch, func() []string { return []string{s.Name(), s.loaded.Digest(), fmt.Sprint(s.Seed(), losses)} })
 	drill := reports.NewDrill(part, s.Name(), s.loaded.World.Karmada.Version, s.Seed(), losses)
-	err = batch.Each(ctx, options.Batch, len(losses), func(i int) error {
+	err = batch.Each(ctx, batch.Options(options.Batch), len(losses), func(i int) error {
 		world := *drilled.loaded.World
 		world.Steps = slices.Clone(world.Steps)
 		step := &world.Steps[len(world.Steps)-1]

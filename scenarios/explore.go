@@ -8,6 +8,7 @@ import (
 
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
+	"github.com/karmasim/karmasim/scenarios/internal/batch"
 	"github.com/karmasim/karmasim/scenarios/internal/explore"
 	"github.com/karmasim/karmasim/scenarios/internal/load"
 	"github.com/karmasim/karmasim/scenarios/internal/source"
@@ -36,7 +37,7 @@ func (s *Scenario) Explore(ctx context.Context, options ExploreOptions) (*report
 		return []string{s.Name(), s.loaded.Digest(), fmt.Sprint(search.FirstSeed, search.Seeds, search.Tries, search.Delays, search.MaxDelay, search.Sorts)}
 	})
 	subject, skipped := s.subject()
-	failure, err := explore.Search(ctx, subject, &search, options.Batch)
+	failure, err := explore.Search(ctx, subject, &search, batch.Options(options.Batch))
 	if err != nil {
 		return nil, err
 	}

@@ -63,7 +63,7 @@ func (s *Scenario) Preview(ctx context.Context, options PreviewOptions) (*report
 		change.Command = changed.command()
 	}
 	preview := reports.NewPreview(change, undisturbed)
-	err = batch.Each(ctx, Batch{Parallel: options.Parallel, Progress: options.Progress}, seeds, func(n int) error {
+	err = batch.Each(ctx, batch.Options{Parallel: options.Parallel, Progress: options.Progress}, seeds, func(n int) error {
 		run, err := changed.play(model.Options{Seed: s.Seed() + uint64(n), Events: true})
 		if err == nil {
 			preview.Add(reports.New(run), changed.loaded.Survey)

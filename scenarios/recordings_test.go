@@ -3,6 +3,7 @@ package scenarios_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -18,17 +19,22 @@ func TestEveryRecordingAgrees(t *testing.T) {
 	files, err := filepath.Glob(filepath.Join(recordings, "*", "recorded*.json"))
 	require.NoError(t, err)
 	require.NotEmpty(t, files)
-	var agreements []reports.Agreement
+	var downtimeErrors []float64
 	for _, file := range files {
 		t.Run(filepath.Base(filepath.Dir(file))+"/"+filepath.Base(file), func(t *testing.T) {
 			agreement := holdAgainst(t, file)
 			assert.Empty(t, agreement.Disagreements)
-			agreements = append(agreements, agreement)
+			downtimeErrors = append(downtimeErrors, agreement.DowntimeErrors...)
 		})
 	}
-	median, sharp := reports.Sharp(agreements...)
-	t.Logf("%d recordings, median downtime error %.1f s", len(agreements), median)
-	assert.True(t, sharp, "the median downtime error is %.1f s", median)
+	// This guards against a model that reproduces everything only because its seeds scatter widely.
+	// The bound is twice what the unknown phase of the health probe alone accounts for.
+	const sharpWithinSeconds = 5.0
+	require.NotEmpty(t, downtimeErrors)
+	slices.Sort(downtimeErrors)
+	median := (downtimeErrors[(len(downtimeErrors)-1)/2] + downtimeErrors[len(downtimeErrors)/2]) / 2
+	t.Logf("%d recordings, median downtime error %.1f s", len(files), median)
+	assert.LessOrEqual(t, median, sharpWithinSeconds, "the median downtime error, in seconds")
 }
 
 func holdAgainst(t *testing.T, file string) reports.Agreement {

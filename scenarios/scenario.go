@@ -72,9 +72,6 @@ func setsOf(settings []Setting) []load.Set {
 // Name returns the scenario's name.
 func (s *Scenario) Name() string { return s.loaded.World.Name }
 
-// Description returns the question that the scenario asks.
-func (s *Scenario) Description() string { return s.loaded.World.Description }
-
 // Warnings returns the warnings that are known without a run. A result has them too.
 func (s *Scenario) Warnings() []trace.Warning { return slices.Clone(s.loaded.Warnings) }
 

@@ -10,13 +10,18 @@ import (
 	"strings"
 
 	"github.com/karmasim/karmasim/reports"
-	"github.com/karmasim/karmasim/scenarios/internal/batch"
 	"github.com/karmasim/karmasim/scenarios/internal/load"
 )
 
-// Batch says how the runs of a study are made, which never changes its result: the Shard to make,
-// the number of runs in Parallel (0 for one to a core), and a Progress function.
-type Batch = batch.Options
+// Batch says how the runs of a study are made, which never changes its result.
+type Batch struct {
+	// Shard picks a slice of the work. The report is then good only for reports.Merge.
+	Shard reports.Shard
+	// Parallel is the number of runs at a time; 0 stands for one for each core.
+	Parallel int
+	// Progress, if set, is called as work gets done, by one goroutine at a time.
+	Progress func(done, total int)
+}
 
 // seeds settles how many seeds a study has: as many as asked for, as the file says, or the command's default.
 func (s *Scenario) seeds(asked, byDefault int) (int, error) {

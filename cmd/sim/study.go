@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -30,12 +31,26 @@ type study struct {
 func addStudy(cmd *cobra.Command, kind reports.Study) *study {
 	s := &study{output: addOutput(cmd, kind)}
 	cmd.Flags().Func("shard", "do only slice `I/N` of the work, with I from 0, and write it as JSON for sim merge", func(text string) (err error) {
-		s.shard, err = reports.ParseShard(text)
+		s.shard, err = parseShard(text)
 		return err
 	})
 	complete(cmd, "shard", cobra.NoFileCompletions)
 	addCount(cmd, &s.parallel, "parallel", "make `N` runs at a time (default: one for each core)")
 	return s
+}
+
+// parseShard reads I/N.
+func parseShard(text string) (reports.Shard, error) {
+	before, after, _ := strings.Cut(text, "/")
+	index, indexErr := strconv.Atoi(before)
+	count, countErr := strconv.Atoi(after)
+	if indexErr != nil || countErr != nil || count < 1 {
+		return reports.Shard{}, errors.New("write a shard as I/N, such as 0/4 for the first of four")
+	}
+	if index < 0 || index >= count {
+		return reports.Shard{}, fmt.Errorf("shards count from 0, so I must be from 0 to %d", count-1)
+	}
+	return reports.Shard{Index: index, Count: count}, nil
 }
 
 // addCount declares a flag for a number from 1 up, which stays 0 if it is not given.

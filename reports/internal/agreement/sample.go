@@ -120,15 +120,15 @@ func (s *sample) downtimeErrors() (errors []float64) {
 		for _, run := range family.simulated {
 			downtimes = append(downtimes, run.downtimeSeconds)
 		}
-		if typical, recorded := Median(downtimes), family.recorded.downtimeSeconds; max(typical, recorded) > noticeableSeconds {
+		if typical, recorded := median(downtimes), family.recorded.downtimeSeconds; max(typical, recorded) > noticeableSeconds {
 			errors = append(errors, math.Abs(typical-recorded))
 		}
 	}
 	return errors
 }
 
-// Median is the mean of the middle two values where their number is even, and 0 where there are none.
-func Median(values []float64) float64 {
+// median is the mean of the middle two values where their number is even, and 0 where there are none.
+func median(values []float64) float64 {
 	if len(values) == 0 {
 		return 0
 	}

@@ -71,7 +71,7 @@ func (s *Scenario) cases() []checkCase {
 		if !e.OK {
 			one.failure = fmt.Sprintf("%s: expected %s; actual %s", e.Place, e.Expect, e.FirstBreak.Actual)
 			if e.Runs > 1 {
-				one.failure += fmt.Sprintf(" with seed %d; held in %s", e.FirstBreak.Seed, e.Score())
+				one.failure += fmt.Sprintf(" with seed %d; held in %s", e.FirstBreak.Seed, tally.Score(e))
 			}
 			one.command = s.repeat(e.FirstBreak.Seed)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/karmasim/karmasim/reports/internal/document"
 	"github.com/karmasim/karmasim/reports/internal/figure"
 	"github.com/karmasim/karmasim/reports/internal/stats"
+	"github.com/karmasim/karmasim/reports/internal/tally"
 	"github.com/karmasim/karmasim/reports/internal/words"
 )
 
@@ -144,8 +145,8 @@ func (d *Difference) amount(f figure.Figure) string {
 	return sign + words.Figure(f.Unit, math.Abs(float64(d.Mean)))
 }
 
-// Cell gives the verdict and its amount. It may be called on the baseline's nil.
-func (d *Difference) Cell(f figure.Figure) document.Cell {
+// DifferenceCell gives the verdict and its amount. It takes the baseline's nil too.
+func DifferenceCell(d *Difference, f figure.Figure) document.Cell {
 	switch {
 	case d == nil:
 		return document.Cell{Text: "baseline", Tone: document.Faint}
@@ -188,7 +189,7 @@ func (s *Summary) table(f figure.Figure) *document.Table {
 		}
 		table.TextRow(v.Name, often, show(st.Mean), interval, show(far), show(st.Worst), strconv.FormatUint(st.WorstSeed, 10))
 		if row := &table.Rows[len(table.Rows)-1]; len(s.Variants) > 1 {
-			*row = append(*row, st.Difference.Cell(f))
+			*row = append(*row, DifferenceCell(st.Difference, f))
 		}
 	}
 	return table
@@ -201,7 +202,7 @@ func (s *Summary) expectations() *document.Table {
 	for _, v := range s.Variants {
 		for _, e := range v.Expectations {
 			if e.FirstBreak != nil {
-				table.TextRow(v.Name, e.Expect, e.Score(), strconv.FormatUint(e.FirstBreak.Seed, 10))
+				table.TextRow(v.Name, e.Expect, tally.Score(e), strconv.FormatUint(e.FirstBreak.Seed, 10))
 			}
 		}
 	}

@@ -71,7 +71,7 @@ func (m *Matrix) Document() *document.Document {
 	grid := m.Worst(mostWorkloads, mostLosses)
 	table := &document.Table{Columns: []document.Column{{Title: "Workload", Key: true}}}
 	for _, loss := range grid.Losses {
-		table.Columns = append(table.Columns, document.Column{Title: loss.Title()})
+		table.Columns = append(table.Columns, document.Column{Title: Heading(loss.Loss)})
 	}
 	for row, w := range grid.Workloads {
 		cells := []document.Cell{{Text: w.Name}}

@@ -106,8 +106,8 @@ func (i *Impact) Label() string {
 // Dark reports whether there was a time at which no pod served.
 func (i *Impact) Dark() bool { return i.DowntimeSeconds == nil || *i.DowntimeSeconds > 0 }
 
-// Title names the loss for a column.
-func (l *Loss) Title() string {
+// Heading names a loss for a column.
+func Heading(l Loss) string {
 	if l.Disconnected {
 		return l.Name + " cut off"
 	}

@@ -2,12 +2,11 @@ package exploration
 
 import (
 	"fmt"
-	"math"
 	"strings"
-	"time"
 
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports/internal/document"
+	"github.com/karmasim/karmasim/reports/internal/series"
 	"github.com/karmasim/karmasim/reports/internal/words"
 )
 
@@ -29,7 +28,7 @@ func (s *State) Document(replayCommand string) *document.Document {
 	}
 	var story document.List
 	for _, line := range f.Story {
-		item := document.Item{Label: words.Clock(duration(line.At), 3), Text: line.Text}
+		item := document.Item{Label: words.Clock(series.Duration(line.At), 3), Text: line.Text}
 		if line.Reason == trace.Delayed || line.Reason == trace.StaleRead {
 			item.Tone = document.Caution
 		}
@@ -45,8 +44,6 @@ func (s *State) Document(replayCommand string) *document.Document {
 	return d
 }
 
-func duration(seconds float64) time.Duration { return time.Duration(math.Round(seconds * 1e9)) }
-
 func (s *State) addCoverage(d *document.Document) {
 	tries := fmt.Sprintf("%d tries", s.Tries)
 	if s.Tries == 1 {
@@ -57,7 +54,7 @@ func (s *State) addCoverage(d *document.Document) {
 	if s.PointsAlone == s.Points {
 		alone = fmt.Sprintf("all %d", s.Points)
 	}
-	longest := words.Exact(duration(s.MaxDelaySeconds))
+	longest := words.Exact(series.Duration(s.MaxDelaySeconds))
 	covered := document.List{
 		{Label: "tested", Text: strings.Join(s.Tested, "; ")},
 		{Label: "seeds", Text: fmt.Sprintf("%d, from %d", s.Seeds, s.FirstSeed)},

@@ -3,7 +3,6 @@ package exploration
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -61,7 +60,7 @@ func withoutAsides(events []*trace.Event) []*trace.Event {
 func span(run *outcome.Run, broken outcome.Expectation) (from, to time.Duration) {
 	trouble := run.Duration
 	if broken.Seconds != nil {
-		trouble = time.Duration(math.Round(*broken.Seconds * 1e9))
+		trouble = series.Duration(*broken.Seconds)
 	}
 	to = trouble + aftermath
 	for i := range run.Events {

@@ -40,7 +40,7 @@ func (r *Run) Excused() []Expectation { return r.unmet(true) }
 
 func (r *Run) unmet(excused bool) (unmet []Expectation) {
 	for _, expectation := range r.Expectations {
-		if !expectation.OK && expectation.Excusable() == excused {
+		if !expectation.OK && Excusable(expectation) == excused {
 			unmet = append(unmet, expectation)
 		}
 	}
@@ -48,7 +48,7 @@ func (r *Run) unmet(excused bool) (unmet []Expectation) {
 }
 
 // Excusable reports whether some runs are allowed to miss the expectation.
-func (e Expectation) Excusable() bool { return e.Share > 0 && e.Share < 1 }
+func Excusable(e Expectation) bool { return e.Share > 0 && e.Share < 1 }
 
 // Event returns the event with an ID, or nil if the trace does not have it.
 func (r *Run) Event(id trace.EventID) *trace.Event {

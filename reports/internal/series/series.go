@@ -5,6 +5,7 @@ package series
 import (
 	"cmp"
 	"iter"
+	"math"
 	"slices"
 	"time"
 
@@ -239,3 +240,6 @@ func Names(counts Counts, clusters []trace.Cluster) []string {
 
 // Seconds converts a time to the nearest float, so that 46.3 s prints as 46.3.
 func Seconds(d time.Duration) float64 { return float64(d) / 1e9 }
+
+// Duration undoes Seconds.
+func Duration(seconds float64) time.Duration { return time.Duration(math.Round(seconds * 1e9)) }

@@ -72,7 +72,7 @@ func (s barScale) bar(variant *comparison.VariantSummary) band {
 		middle, label := c.Center().Y, lettering(10, ink)
 		label.YAlign = text.YCenter
 		c.FillText(label, vg.Point{X: margin, Y: middle}, fit(label, variant.Name, barLeft-2*margin))
-		verdict := st.Difference.Cell(s.figure)
+		verdict := comparison.DifferenceCell(st.Difference, s.figure)
 		if !figure.Never(float64(st.Mean)) {
 			box(c, vg.Rectangle{Min: vg.Point{X: barLeft, Y: middle - 5}, Max: vg.Point{X: s.x(float64(st.Mean)), Y: middle + 5}}, shadeOf(verdict.Tone))
 		}

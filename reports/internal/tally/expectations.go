@@ -71,8 +71,8 @@ func (all *Expectations) absorb(i int, more Expectation) {
 	}
 }
 
-// Score says how often it held, and how often it had to.
-func (e *Expectation) Score() string {
+// Score says how often an expectation held, and how often it had to.
+func Score(e Expectation) string {
 	score := fmt.Sprintf("%d of %s", e.Held, words.Count(e.Runs, "run"))
 	if e.Share < 1 {
 		score += ", " + words.Percent(e.Share) + " needed"

@@ -74,7 +74,7 @@ func heatOf(impact *drill.Impact) string {
 func (m *markup) heatMap(grid drill.Grid) {
 	m.raw(`<div id="heat-scroll"><table id="heat"><thead><tr><th scope="col">workload \ loss</th>`)
 	for _, loss := range grid.Losses {
-		m.element("th", loss.Title(), "scope", "col", "data-command", loss.Command)
+		m.element("th", drill.Heading(loss.Loss), "scope", "col", "data-command", loss.Command)
 	}
 	m.raw("</tr></thead><tbody>\n")
 	details := details{numbers: map[string]int{}}

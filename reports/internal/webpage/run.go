@@ -59,7 +59,7 @@ func (p *page) expectations(run *outcome.Run) {
 	table := &document.Table{Columns: []document.Column{{Title: "verdict"}, {Title: "expected"}, {Title: "actual"}}}
 	for _, expectation := range run.Expectations {
 		verdict := document.Cell{Text: "holds", Tone: document.Good}
-		if !expectation.OK && expectation.Excusable() {
+		if !expectation.OK && outcome.Excusable(expectation) {
 			verdict = document.Cell{Text: "unmet, as some runs may be", Tone: document.Caution}
 		} else if !expectation.OK {
 			verdict = document.Cell{Text: "broken", Tone: document.Bad}

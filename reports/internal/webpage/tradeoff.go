@@ -133,7 +133,7 @@ func (m *markup) tradeOff(summary *comparison.Summary, gain, price figure.Figure
 			class = "baseline"
 		}
 		m.open("circle", "class", class, "cx", coordinate(x(p.mean)), "cy", coordinate(y(g.mean)), "r", "5")
-		m.element("title", name+": "+gain.Label+" "+variant.Figures[gain.Name].Difference.Cell(gain).Text+", "+price.Label+" "+variant.Figures[price.Name].Difference.Cell(price).Text)
+		m.element("title", name+": "+gain.Label+" "+comparison.DifferenceCell(variant.Figures[gain.Name].Difference, gain).Text+", "+price.Label+" "+comparison.DifferenceCell(variant.Figures[price.Name].Difference, price).Text)
 		m.close("circle")
 		if numbered(summary) {
 			name = strconv.Itoa(i + 1)

@@ -106,7 +106,7 @@ func Seconds(seconds float64) string {
 	if math.Abs(seconds) > 1e9 {
 		return fmt.Sprintf("%.0fd", seconds/day.Seconds())
 	}
-	return Duration(time.Duration(math.Round(seconds * 1e9)))
+	return Duration(series.Duration(seconds))
 }
 
 // Number gives a number in full, for programs to read. It is empty for a figure that is null.

@@ -15,13 +15,10 @@ import (
 
 const manyPieces, ballastBytes = 200, 16 << 20
 
-// Options say where and how fast the work is done. They never change its result.
+// Options is scenarios.Batch, which describes the fields.
 type Options struct {
-	// Shard picks a slice of the work. The report is then good only for reports.Merge.
-	Shard reports.Shard
-	// Parallel is the number of runs at a time; 0 stands for one for each core.
+	Shard    reports.Shard
 	Parallel int
-	// Progress, if set, is called as work gets done, by one goroutine at a time.
 	Progress func(done, total int)
 }
 
