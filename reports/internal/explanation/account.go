@@ -128,7 +128,7 @@ func New(run *outcome.Run, workload int, at time.Duration, settings diagnosis.Se
 func causeOf(run *outcome.Run, event *trace.Event, workload int32, names []string) Cause {
 	cause := Cause{Component: event.Component, Reason: event.Reason, Text: words.Event(run.Trace, event), at: event.At}
 	if event.Workload != workload {
-		cause.Text = words.Sentence(run.Trace, event, names)
+		cause.Text = words.NewNarrator(run.Trace).Sentence(event, names)
 	}
 	if event.At < 0 && event.Component == "export" {
 		cause.Text += ", as the export shows"

@@ -131,7 +131,7 @@ func linesOf(run *outcome.Run, events []*trace.Event) []Line {
 		case trace.ObjectApplied, trace.ObjectDeleted:
 			line.Text = words.Event(run.Trace, event)
 		default:
-			line.Text = words.Sentence(run.Trace, event, names)
+			line.Text = words.NewNarrator(run.Trace).Sentence(event, names)
 		}
 		lines = append(lines, line)
 	}

@@ -18,12 +18,13 @@ import (
 
 type writer struct {
 	*document.CSV
-	run *outcome.Run
+	run      *outcome.Run
+	narrator words.Narrator
 }
 
 // Write writes the totals, each workload's figures and series, the clusters' series and the steps, and if asked the events.
 func Write(out io.Writer, run *outcome.Run, events bool) error {
-	w := writer{document.NewCSV(out, "kind", "workload", "cluster", "name", "t", "value"), run}
+	w := writer{document.NewCSV(out, "kind", "workload", "cluster", "name", "t", "value"), run, words.NewNarrator(run.Trace)}
 	w.figures("total", "", &run.Figures.Totals)
 	for i := range run.Workloads {
 		w.figures("figure", run.Workloads[i].Name, &run.Figures.Workloads[i])
@@ -120,5 +121,5 @@ func (w writer) event(event *trace.Event) {
 	if event.Cluster != trace.None {
 		cluster = w.run.Clusters[event.Cluster].Name
 	}
-	w.Record("event", workload, cluster, string(event.Reason), seconds(event.At), words.Event(w.run.Trace, event))
+	w.Record("event", workload, cluster, string(event.Reason), seconds(event.At), w.narrator.Event(event))
 }

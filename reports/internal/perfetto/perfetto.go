@@ -78,11 +78,13 @@ type writer struct {
 	run       *outcome.Run
 	tracks    map[trackName]*track
 	threads   int
+	narrator  words.Narrator
 }
 
 // Write gives each component a track of its actions, joined by their causes, and each workload its counters.
 func Write(out io.Writer, run *outcome.Run) error {
 	w := &writer{out: bufio.NewWriter(out), run: run, tracks: map[trackName]*track{}, separator: "{\"displayTimeUnit\": \"ms\", \"traceEvents\": [\n"}
+	w.narrator = words.NewNarrator(run.Trace)
 	w.process(scenarioProcess, "Scenario "+run.Scenario)
 	for _, step := range run.Steps {
 		w.slice(scenarioProcess, "steps", step.Text, step.At, step.At, args{})
@@ -162,7 +164,7 @@ func (w *writer) events() {
 		if event.At < 0 {
 			continue
 		}
-		details := args{What: words.Event(w.run.Trace, event)}
+		details := args{What: w.narrator.Event(event)}
 		if event.Workload != trace.None {
 			details.Workload = w.run.Workloads[event.Workload].Name
 		}

@@ -49,11 +49,12 @@ func (b *builder) log(groups map[int][]trace.EventID, workload int) *log {
 			kept[id] = true
 		}
 	}
+	narrator := words.NewNarrator(b.run.Trace)
 	for _, id := range slices.Sorted(maps.Keys(kept)) {
 		e := b.run.Event(id)
-		told, borrowed := words.Event(b.run.Trace, e), int(e.Workload) != workload
+		told, borrowed := narrator.Event(e), int(e.Workload) != workload
 		if borrowed {
-			told = words.Sentence(b.run.Trace, e, b.names)
+			told = narrator.Sentence(e, b.names)
 		}
 		l.Events = append(l.Events, event{id, b.ticks(e.At), e.Cause, e.Cluster, text(e.Component), text(told), borrowed})
 	}

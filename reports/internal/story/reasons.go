@@ -36,8 +36,9 @@ func (t *Teller) between(workload int32, from, to time.Duration) []*trace.Event 
 
 // draftReasons adds the events that say why something moved, or why it did not.
 func (t *Teller) draftReasons(workload int32) {
+	narrator := words.NewNarrator(t.run.Trace)
 	for _, event := range t.between(workload, 0, t.run.Duration) {
-		d := draft{at: event.At, order: ofEvent, subjects: []string{""}, after: words.Event(t.run.Trace, event), weight: normal}
+		d := draft{at: event.At, order: ofEvent, subjects: []string{""}, after: narrator.Event(event), weight: normal}
 		if workload != trace.None {
 			d.subjects, d.after = []string{t.names[workload]}, ": "+d.after
 		}
@@ -79,7 +80,7 @@ func (t *Teller) obstructs(event *trace.Event) bool {
 	case trace.WorkHeld:
 		return !soon(trace.WorkCreated, trace.WorkUpdated)
 	case trace.DispatchHeld:
-		_, wanted := series.At(series.Listed(t.run.Workloads[workload].Scheduled), event.At).Of(event.Cluster)
+		_, wanted := t.scheduledAt(workload, event.At).Of(event.Cluster)
 		return wanted && !soon(trace.CopyCreated)
 	case trace.UnhealthyNoted:
 		starting := t.happened(workload, event.At-promptly, event.At, trace.CopyCreated, trace.CopyUpdated)
@@ -94,7 +95,7 @@ func (t *Teller) endMatters(event *trace.Event) bool {
 		return true
 	}
 	serving := t.servingAt(int(event.Workload), event.At)
-	return slices.ContainsFunc(series.At(series.Listed(t.run.Workloads[event.Workload].Scheduled), event.At), func(target series.Entry) bool {
+	return slices.ContainsFunc(t.scheduledAt(int(event.Workload), event.At), func(target series.Entry) bool {
 		count, _ := serving.Of(target.Cluster)
 		return count < target.Count
 	})

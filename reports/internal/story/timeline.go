@@ -11,6 +11,7 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports/internal/document"
 	"github.com/karmasim/karmasim/reports/internal/outcome"
+	"github.com/karmasim/karmasim/reports/internal/series"
 	"github.com/karmasim/karmasim/reports/internal/words"
 )
 
@@ -72,11 +73,14 @@ type Teller struct {
 	workloads []int
 	events    map[int32][]*trace.Event
 	drafts    []draft
+
+	serving, scheduled series.Cursors
 }
 
 // New prepares to tell of some workloads, under the names given for all.
 func New(run *outcome.Run, workloads []int, names []string) *Teller {
 	t := &Teller{run: run, names: names, workloads: workloads, events: map[int32][]*trace.Event{trace.None: nil}}
+	t.serving, t.scheduled = series.Cursors{}, series.Cursors{}
 	for _, workload := range workloads {
 		t.events[int32(workload)] = nil
 	}

@@ -98,8 +98,10 @@ func (t *Teller) placementWords(point series.Snapshot) string {
 // draftCopies tells what members did that the binding does not imply: detours, and what came late.
 func (t *Teller) draftCopies(workload int) {
 	w := &t.run.Workloads[workload]
-	detours := figure.Detours(t.run.Trace, w.Deployed)
-	for _, detour := range detours {
+	// detourEnds gives, by cluster and time, the end of the latest detour that has begun.
+	detourEnds := map[int32][]trace.Point[int64]{}
+	for _, detour := range figure.Detours(t.run.Trace, w.Deployed) {
+		detourEnds[detour.Cluster] = append(detourEnds[detour.Cluster], trace.Point[int64]{At: detour.From, Value: int64(detour.To)})
 		if t.run.Shows(detour.Cluster) {
 			d := t.about(workload, detour.From, t.detourWords(detour))
 			d.tone, d.weight = document.Caution, essential
@@ -113,7 +115,7 @@ func (t *Teller) draftCopies(workload int) {
 	for at, change := range series.Differences(series.Listed(w.Deployed)) {
 		lastDecided := time.Duration(series.ValueAt(decided[change.Cluster], at))
 		prompt := lastDecided > 0 && at-lastDecided <= promptly
-		inDetour := slices.ContainsFunc(detours, func(d figure.Detour) bool { return d.Cluster == change.Cluster && d.From <= at && at <= d.To })
+		inDetour := at <= time.Duration(series.ValueAt(detourEnds[change.Cluster], at))
 		if at > 0 && !prompt && !inDetour && t.run.Shows(change.Cluster) && !t.happened(workload, at-together, at, trace.Autoscaled) {
 			text := t.copyWords(change)
 			if change.After == trace.None && lastDecided > 0 {
@@ -187,7 +189,11 @@ func degradedSpells(stretches []figure.Stretch) (spells []figure.Spell) {
 }
 
 func (t *Teller) servingAt(workload int, at time.Duration) series.Counts {
-	return series.At(series.Pods(t.run.Workloads[workload].Serving), at)
+	return t.serving.At(int32(workload), t.run.Workloads[workload].Serving, at)
+}
+
+func (t *Teller) scheduledAt(workload int, at time.Duration) series.Counts {
+	return t.scheduled.At(int32(workload), t.run.Workloads[workload].Scheduled, at)
 }
 
 // onlyGrows reports whether a spell is just the wait for the pods of a scale-up.

@@ -166,10 +166,11 @@ func timeline(run *outcome.Run, teller *story.Teller, featured []int, whole bool
 }
 
 func events(run *outcome.Run, names []string) (list document.List) {
+	narrator := words.NewNarrator(run.Trace)
 	for i := range run.Events {
 		event := &run.Events[i]
 		list = append(list, document.Item{
-			Label: words.Clock(event.At, 3), Text: words.Sentence(run.Trace, event, names) + " [" + event.Component + "]",
+			Label: words.Clock(event.At, 3), Text: narrator.Sentence(event, names) + " [" + event.Component + "]",
 		})
 	}
 	return list

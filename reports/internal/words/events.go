@@ -10,18 +10,30 @@ import (
 )
 
 // Sentence says what an event was. It starts with the name given for its workload, if it has one.
-func Sentence(run *trace.Trace, event *trace.Event, workloadNames []string) string {
+func (n Narrator) Sentence(event *trace.Event, workloadNames []string) string {
 	if event.Workload == trace.None {
-		return Event(run, event)
+		return n.Event(event)
 	}
-	return workloadNames[event.Workload] + ": " + Event(run, event)
+	return workloadNames[event.Workload] + ": " + n.Event(event)
 }
 
 // Event says what an event was, without naming its workload: "evicted from member1".
-func Event(run *trace.Trace, event *trace.Event) string {
-	told := telling{Event: event, run: run, cluster: "its cluster"}
+func Event(run *trace.Trace, event *trace.Event) string { return NewNarrator(run).Event(event) }
+
+// Narrator tells many events of one run, and is quick if they come in order.
+type Narrator struct {
+	run       *trace.Trace
+	scheduled series.Cursors
+}
+
+// NewNarrator starts at the beginning of a run.
+func NewNarrator(run *trace.Trace) Narrator { return Narrator{run, series.Cursors{}} }
+
+// Event is as the function of that name.
+func (n Narrator) Event(event *trace.Event) string {
+	told := telling{Event: event, Narrator: n, cluster: "its cluster"}
 	if event.Cluster != trace.None {
-		told.cluster = run.Clusters[event.Cluster].Name
+		told.cluster = n.run.Clusters[event.Cluster].Name
 	}
 	for _, topic := range [...]func(telling) string{ofTools, ofClusters, ofBindings, ofScheduling, ofEviction, ofDispatch, ofPods, ofMachinery} {
 		if text := topic(told); text != "" {
@@ -34,7 +46,7 @@ func Event(run *trace.Trace, event *trace.Event) string {
 
 type telling struct {
 	*trace.Event
-	run     *trace.Trace
+	Narrator
 	cluster string
 }
 
@@ -145,7 +157,7 @@ func ofScheduling(t telling) string {
 		if t.Workload == trace.None || t.At < 0 {
 			return "scheduled" + t.detail(" by affinity ", "")
 		}
-		counts := series.At(series.Listed(t.run.Workloads[t.Workload].Scheduled), t.At)
+		counts := t.scheduled.At(t.Workload, t.run.Workloads[t.Workload].Scheduled, t.At)
 		return "scheduled to " + Placement(counts, t.run.Clusters) + t.detail(" by affinity ", "")
 	case trace.ScheduleKept:
 		return "the scheduler moves nothing" + t.because()

@@ -1,0 +1,26 @@
+package series
+
+import (
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+func TestCursorsAgreeWithAWalkInAnyOrderOfTimes(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	var workloads [2][]trace.Change
+	for i := range 400 {
+		change := trace.Change{At: time.Duration(i / 6), Cluster: random.Int32N(4), Count: random.Int32N(4) - 1}
+		workloads[i%2] = append(workloads[i%2], change)
+	}
+	cursors := Cursors{}
+	for range 500 {
+		workload, at := random.Int32N(2), time.Duration(random.IntN(70))
+		want := At(Listed(workloads[workload]), at)
+		require.Equal(t, append(Counts{}, want...), append(Counts{}, cursors.At(workload, workloads[workload], at)...))
+	}
+}
