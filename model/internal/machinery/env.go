@@ -21,6 +21,9 @@ type Space interface {
 	Workload(ID) int32
 }
 
+// MostEvents ends the tracing of a run, so that an endless loop cannot fill the memory with events.
+const MostEvents = 1_000_000
+
 // Env is the state that all parts of one run share.
 type Env struct {
 	sim.Clock
@@ -83,6 +86,9 @@ func (e *Env) record(event *trace.Event) {
 	}
 	e.Events = append(e.Events, *event)
 	e.Cause = int32(len(e.Events))
+	if len(e.Events) == MostEvents {
+		e.Tracing = false
+	}
 }
 
 // Stamp is the present time as the API server stores it, in whole seconds.

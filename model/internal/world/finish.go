@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/karmasim/karmasim/model/api"
+	"github.com/karmasim/karmasim/model/internal/machinery"
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/sim"
 )
@@ -14,6 +16,11 @@ import (
 // finish completes the trace.
 func (w *world) finish(end sim.Time) *trace.Trace {
 	t := w.Recorder.Trace
+	if n := len(w.Events); n == machinery.MostEvents {
+		w.Recorder.Warn("events-cut", fmt.Sprintf(
+			"events were kept only up to %s, where they reached the limit of %d; series and figures are whole, but later causes are not told. Shorten the duration, or play fewer workloads",
+			max(w.Events[n-1].At-w.Origin, 0).Truncate(time.Second), n))
+	}
 	t.Scenario, t.Description, t.Karmada = w.World.Name, w.World.Description, w.Karmada.Version
 	t.Proposals, t.Groups = proposalsOn(&w.Karmada.Proposals), w.groups()
 	t.Duration, t.Settled, t.DelayPoints = end-w.Origin, w.Settled(), w.DelayPoints
