@@ -19,6 +19,8 @@ type folder struct {
 	// files is nil for the machine's own file system.
 	files fs.FS
 	base  string
+	// scenario is the scenario's own file, which is no manifest even if it lies among them.
+	scenario string
 	// bare is set if there is no scenario file, only manifests, which need no clusters.
 	bare bool
 
@@ -42,6 +44,9 @@ func (f *folder) list(name string) (paths []string, err error) {
 		paths, err = source.Expand(f.base, name)
 	} else {
 		paths, err = listFS(f.files, path.Join(f.base, name))
+	}
+	if len(paths) > 1 {
+		paths = slices.DeleteFunc(paths, func(path string) bool { return filepath.Clean(path) == f.scenario })
 	}
 	if err == nil {
 		f.listings[name] = paths

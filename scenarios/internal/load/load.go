@@ -112,6 +112,7 @@ func (s *Scenario) Unsilenced(warnings []trace.Warning) []trace.Warning {
 }
 
 func read(file source.File, folder *folder, sets []Set) (*Scenario, error) {
+	folder.scenario = filepath.Clean(file.Name)
 	root, err := onlyDocument(file)
 	if err != nil {
 		return nil, err

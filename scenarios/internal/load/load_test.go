@@ -193,3 +193,15 @@ func TestAnImageGlobIsHeldAgainstTheImagesOfPatches(t *testing.T) {
 		assert.Equal(t, unused, strings.Contains(fmt.Sprint(warnings), "image-unused"), glob)
 	}
 }
+
+func TestAScenarioAmongItsManifestsIsNotOneOfThem(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "web.yaml"), []byte(webManifests), 0o600))
+	for _, entry := range []string{".", "'*.yaml'"} {
+		path := filepath.Join(dir, "s.yaml")
+		require.NoError(t, os.WriteFile(path, []byte("clusters: [{name: a}]\nmanifests: ["+entry+"]"), 0o600))
+		s, err := File(path, nil)
+		require.NoError(t, err, entry)
+		assert.Len(t, s.World.Objects, 2, entry)
+	}
+}
