@@ -165,6 +165,13 @@ func TestFaultsStrikeTogetherAndOverlap(t *testing.T) {
 	assert.InDelta(t, 10.0/60, shareDown(run, 2), 1e-9)
 }
 
+func TestARandomRepairDoesNotEndAStepsOutage(t *testing.T) {
+	run := webStory().then(`{at: 0s, fail: a}`, `{at: 0s, disconnect: b}`, `{at: 30m, recover: a}`).
+		play(t, "duration=1h", "faults=[{mtbf: 1m, mttr: 1s, kinds: [fail, drop]}]")
+	assert.InDelta(t, 0.5, shareDown(run, 0), 0.03)
+	assert.InDelta(t, 1, shareDown(run, 1), 1e-9)
+}
+
 func TestEachLatencyLiesOnItsPath(t *testing.T) {
 	story := schedulingStory{clusters: threeClusters, manifests: []string{webTo("p", "a")}}.then(applyAt("0s", oneCPUPods("web", 2)))
 	for latency, reason := range map[string]trace.Reason{

@@ -21,11 +21,11 @@ func (t *Timeline) perform(step *api.Step, occasion string) {
 	p := t.plane
 	switch a := step.Action.(type) {
 	case api.Lose:
-		t.eachMember(a.Clusters, func(m *plane.Member) { t.setOutage(m, a.Outage, true) })
+		t.eachMember(a.Clusters, func(m *plane.Member) { t.stepOutage(m, a.Outage, true) })
 	case api.Recover:
-		t.eachMember(a.Clusters, func(m *plane.Member) { p.SetDead(m, false) })
+		t.eachMember(a.Clusters, func(m *plane.Member) { t.stepOutage(m, api.Dead, false) })
 	case api.Reconnect:
-		t.eachMember(a.Clusters, func(m *plane.Member) { p.Cut(m, machinery.Up) })
+		t.eachMember(a.Clusters, func(m *plane.Member) { t.stepOutage(m, api.Refusing, false) })
 	case api.Resize:
 		t.eachMember(a.Clusters, func(m *plane.Member) { m.Inside.Resize(a.Pool, a.Count) })
 	case api.Crash:

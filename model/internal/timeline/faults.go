@@ -21,8 +21,23 @@ type badLuck struct {
 	between, repair machinery.Latency
 	stream          sim.Stream
 	count           uint32
-	// struck counts, for each member, the lines that hold it dead and those that hold it cut off.
-	struck [][2]int
+}
+
+// holders is what keeps an outage going: some lines of bad luck, and perhaps a step.
+type holders struct {
+	lines  int
+	byStep bool
+	// outage is the step's.
+	outage api.Outage
+}
+
+// stepOutage begins or ends an outage by a step. No random repair ends one that a step began.
+func (t *Timeline) stepOutage(m *plane.Member, outage api.Outage, on bool) {
+	if t.struck != nil {
+		held := &t.struck[m.ID][min(outage, 1)]
+		held.byStep, held.outage = on, outage
+	}
+	t.setOutage(m, outage, on)
 }
 
 func (t *Timeline) startFaults() {
@@ -30,7 +45,7 @@ func (t *Timeline) startFaults() {
 	if len(p.World.Faults) == 0 {
 		return
 	}
-	struck := make([][2]int, len(p.Members))
+	t.struck = make([][2]holders, len(p.Members))
 	for i := range p.World.Faults {
 		fault := &p.World.Faults[i]
 		size := 1
@@ -39,7 +54,7 @@ func (t *Timeline) startFaults() {
 		}
 		for first := 0; first < len(fault.Clusters); first += size {
 			line := &badLuck{
-				timeline: t, fault: fault, clusters: fault.Clusters[first : first+size], struck: struck,
+				timeline: t, fault: fault, clusters: fault.Clusters[first : first+size],
 				between: machinery.NewLatency(fault.Between), repair: machinery.NewLatency(fault.Repair),
 				stream: p.Random.Named("faults").Keyed(uint64(i)).Named(fault.Clusters[first]),
 			}
@@ -72,13 +87,16 @@ func (b *badLuck) set(outage api.Outage, on bool, words string) {
 	t := b.timeline
 	t.announce(strings.Join(b.clusters, ", ")+" "+words+" (at random)", subjectOf(t.plane, api.Lose{Clusters: b.clusters}))
 	t.eachMember(b.clusters, func(m *plane.Member) {
-		holders := &b.struck[m.ID][min(outage, 1)]
+		held := &t.struck[m.ID][min(outage, 1)]
 		if on {
-			*holders++
+			held.lines++
 		} else {
-			*holders--
+			held.lines--
 		}
-		if on || *holders == 0 {
+		switch {
+		case held.byStep:
+			t.setOutage(m, held.outage, true)
+		case on || held.lines == 0:
 			t.setOutage(m, outage, on)
 		}
 	})

@@ -42,6 +42,8 @@ type Timeline struct {
 	checking sim.Timer
 	// downs counts, by process, the outages that it is in.
 	downs map[*machinery.Process]int
+	// struck is nil without random faults. It has, for each member, what holds it dead and what holds it cut off.
+	struck [][2]holders
 }
 
 // New prepares the timeline. A load at time zero holds from now on, during the settling too.
