@@ -11,7 +11,7 @@ import (
 )
 
 func TestApplicationFailoverInEachPurgeMode(t *testing.T) {
-	play := func(mode string, steps ...string) evictionRun {
+	play := func(mode string, steps ...string) played {
 		story := webOnABC(aThenB, failsOver(30, "purgeMode: "+mode), append([]string{crashInA}, steps...)...)
 		story.karmada = ""
 		run := story.once(t)
@@ -106,7 +106,7 @@ func TestWithNowhereToGoAHealedCopyIsStillDeleted(t *testing.T) {
 func TestAGracePeriodOnceSpreadToTheNextTask(t *testing.T) {
 	story := webOnABC(copiedToAB, failsOver(30, "gracePeriodSeconds: 60"),
 		crashInA, `{at: 30s, crash: {workload: web, cluster: b}}`, `{at: 42s, taint: {cluster: b, key: drain, effect: NoExecute}}`)
-	play := func(version string) evictionRun {
+	play := func(version string) played {
 		run := story.once(t, "karmada.flags.graceful-eviction-timeout=20s", "duration=95s", "karmada.version="+version)
 		require.Less(t, run.first(t, trace.Evicted, "web", "a"), run.first(t, trace.Evicted, "web", "b"))
 		return run

@@ -89,7 +89,7 @@ func TestAFailingMetricAllowsOnlyScalingUp(t *testing.T) {
 		}}.play(t)
 
 		assert.Equal(t, want, run.counts(), demand)
-		assert.Contains(t, run.codes(), "autoscaler-without-load")
+		assert.Contains(t, run.warningCodes(), "autoscaler-without-load")
 	}
 }
 
@@ -127,7 +127,7 @@ func TestPodsWithoutSamplesDampTheAutoscaler(t *testing.T) {
 func TestAnAutoscalerSleepsThroughARecovery(t *testing.T) {
 	run := balanced("", 5, `{at: 10s, disconnect: "*"}`, loadOf("30s", "cpu: 1"), `{at: 200s, reconnect: "*"}`).play(t)
 
-	failures := run.all(trace.AutoscalerError)
+	failures := run.eventsOf(trace.AutoscalerError, "", "")
 	require.Len(t, failures, 1)
 	require.Equal(t, []int32{10, 20}, run.counts())
 	assert.InDelta(t, 327.7, run.countedAt(1)-failures[0].At.Seconds(), 0.5, "the sixteenth retry")
@@ -140,7 +140,7 @@ func TestLostPacketsHoldUpEveryAutoscaler(t *testing.T) {
 		s := balanced("karmada: {flags: {cluster-failure-threshold: 1h}}", 5, "{at: 0s, load: {workload: Deployment/api, cpu: 200m}}",
 			"{at: 1s, disconnect: {cluster: member1, mode: "+mode+"}}", "{at: 17s, load: {workload: Deployment/api, cpu: 400m}}")
 		s.objects = append(s.objects, stagedWorkload("Deployment", "api", 4), elsewhere, stagedHPA("Deployment", "api", halfTheCPU, ""))
-		moves := s.play(t).all(trace.Autoscaled)
+		moves := s.play(t).eventsOf(trace.Autoscaled, "", "")
 		require.Len(t, moves, 1)
 		return moves[0].At.Seconds()
 	}
@@ -171,7 +171,7 @@ func TestTwoAutoscalersOfOneWorkloadBothFail(t *testing.T) {
 	run := s.play(t)
 
 	assert.Equal(t, []int32{10}, run.counts())
-	assert.Contains(t, run.codes(), "autoscaler-cannot-work")
+	assert.Contains(t, run.warningCodes(), "autoscaler-cannot-work")
 }
 
 func stagedCron(target, rules string) string {
@@ -190,14 +190,14 @@ func TestCronRules(t *testing.T) {
 
 	run = stage{"duration: 10m\nkarmada: {version: v1.14.5}", objects, nil}.play(t)
 	assert.Equal(t, []int32{4, 0}, run.counts())
-	assert.Contains(t, run.codes(), "cron-from-zero")
+	assert.Contains(t, run.warningCodes(), "cron-from-zero")
 
 	run = stage{"duration: 10m", objects, []string{"{at: 50s, controlPlaneOutage: 20s}"}}.play(t)
 	assert.Equal(t, []int32{4, 6}, run.counts(), "a missed firing is not made up")
 
 	run = stage{"", objects, nil}.play(t)
 	assert.True(t, run.Settled)
-	assert.Contains(t, run.codes(), "cron-without-duration")
+	assert.Contains(t, run.warningCodes(), "cron-without-duration")
 }
 
 func TestACronRuleMovesAnAutoscalersBounds(t *testing.T) {
@@ -208,7 +208,7 @@ func TestACronRuleMovesAnAutoscalersBounds(t *testing.T) {
 
 	require.Equal(t, []int32{10, 30}, run.counts())
 	assert.InDelta(t, 60, run.countedAt(1), 0.3, "the change starts a pass at once")
-	assert.Contains(t, run.codes(), "cron-rule-failed")
+	assert.Contains(t, run.warningCodes(), "cron-rule-failed")
 }
 
 func inMembers(top, metadata string, actions ...string) stage {
@@ -222,12 +222,12 @@ func inMembers(top, metadata string, actions ...string) stage {
 const retained = `, labels: {resourcetemplate.karmada.io/retain-replicas: "true"}`
 
 func TestAutoscalersInsideMembers(t *testing.T) {
-	total := func(run staged) int32 { return run.deployedAt(time.Hour)[0] + run.deployedAt(time.Hour)[1] }
+	total := func(run played) int32 { return run.deployedAt(time.Hour)[0] + run.deployedAt(time.Hour)[1] }
 	doubled := loadOf("10s", "cpu: 400m")
 
 	run := inMembers("duration: 2m", "", doubled).play(t)
-	assert.Greater(t, len(run.all(trace.Autoscaled)), 10, "Karmada undoes each move")
-	assert.Contains(t, run.codes(), "replicas-not-retained")
+	assert.Greater(t, len(run.eventsOf(trace.Autoscaled, "", "")), 10, "Karmada undoes each move")
+	assert.Contains(t, run.warningCodes(), "replicas-not-retained")
 
 	run = inMembers("", retained, doubled).play(t)
 	assert.GreaterOrEqual(t, total(run), int32(8))
@@ -297,7 +297,7 @@ func TestSkippingAnAutoscalersIdlePollsChangesNothing(t *testing.T) {
 		require.NoError(t, err)
 		require.Equal(t, polling.Duration, skipping.Duration, "seed %d", seed)
 		require.Equal(t, uncaused(polling), uncaused(skipping.Trace), "seed %d", seed)
-		moves += len(skipping.all(trace.Autoscaled))
+		moves += len(skipping.eventsOf(trace.Autoscaled, "", ""))
 	}
 	assert.Greater(t, moves, 10*troubledSeeds)
 }
@@ -310,7 +310,7 @@ func TestNoAutoscalerMovesAfterARunHasSettled(t *testing.T) {
 			settled++
 			longer := *world
 			longer.Duration = short.Duration + time.Hour
-			assert.Equal(t, len(short.all(trace.Autoscaled)), len(playWorld(t, &longer, seed).all(trace.Autoscaled)), "seed %d", seed)
+			assert.Equal(t, len(short.eventsOf(trace.Autoscaled, "", "")), len(playWorld(t, &longer, seed).eventsOf(trace.Autoscaled, "", "")), "seed %d", seed)
 		}
 	}
 	assert.Greater(t, settled, troubledSeeds*2/3)

@@ -10,15 +10,6 @@ import (
 
 const pullsA = "clusters.a.syncMode=Pull"
 
-func (r schedulingRun) taintsAt(cluster int, seconds float64) (taints []string) {
-	for _, point := range r.Clusters[cluster].Taints {
-		if point.At.Seconds() <= seconds {
-			taints = point.Value
-		}
-	}
-	return taints
-}
-
 func TestWhenALostClusterTurnsNotReady(t *testing.T) {
 	const notReady, unreachable = "cluster.karmada.io/not-ready:NoSchedule", "cluster.karmada.io/unreachable:NoSchedule"
 	const refuse, drop = "disconnect: a", "disconnect: {cluster: a, mode: drop}"
@@ -39,9 +30,9 @@ func TestWhenALostClusterTurnsNotReady(t *testing.T) {
 		"Pull, a longer grace":       {refuse, []string{pullsA, "karmada.flags.cluster-monitor-grace-period=2m"}, 109, 125.5, unreachable},
 	} {
 		t.Run(name, func(t *testing.T) {
-			webStory(webTo("p", "a")).then("{at: 100s, "+c.step+"}").forSeeds(t, func(run schedulingRun) {
+			webStory(webTo("p", "a")).then("{at: 100s, "+c.step+"}").forSeeds(t, func(run played) {
 				run.onceBetween(t, trace.ClusterNotReady, "a", 100+c.earliest, 100+c.latest)
-				assert.Equal(t, []string{c.taint}, run.taintsAt(0, atLast))
+				assert.Equal(t, []string{c.taint}, run.taintsAt(0, theEnd))
 				assert.Equal(t, perCluster{"a": 2}, run.shares("web"), "with defaults nothing fails over")
 			}, c.settings...)
 		})
@@ -49,38 +40,38 @@ func TestWhenALostClusterTurnsNotReady(t *testing.T) {
 }
 
 func TestAShortOutageIsNeverSeen(t *testing.T) {
-	webStory().then(`{at: 0s, every: 45s, times: 5, disconnect: a}`, `{at: 29s, every: 45s, times: 5, reconnect: a}`).forSeeds(t, func(run schedulingRun) {
-		assert.Len(t, run.timesOf(trace.ProbeFailed, "a"), 5)
-		assert.Empty(t, run.timesOf(trace.ClusterNotReady, "a"))
+	webStory().then(`{at: 0s, every: 45s, times: 5, disconnect: a}`, `{at: 29s, every: 45s, times: 5, reconnect: a}`).forSeeds(t, func(run played) {
+		assert.Len(t, run.times(trace.ProbeFailed, "", "a"), 5)
+		assert.Empty(t, run.times(trace.ClusterNotReady, "", "a"))
 	})
 }
 
 func TestAnAgentOutlivesOnlyAShortCut(t *testing.T) {
-	cutFor := func(end string) schedulingStory {
+	cutFor := func(end string) storyline {
 		return webStory(webTo("p", "a")).then(`{at: 0s, disconnect: a}`, `{at: 1s, scale: {workload: web, replicas: 3}}`, `{at: `+end+`, reconnect: a}`)
 	}
-	cutFor("8s").forSeeds(t, func(run schedulingRun) {
-		assert.Empty(t, run.timesOf(trace.ProcessDown, "a"))
+	cutFor("8s").forSeeds(t, func(run played) {
+		assert.Empty(t, run.times(trace.ProcessDown, "", "a"))
 		run.onceBetween(t, trace.CopyUpdated, "a", 8, 25)
 	}, pullsA)
 	// The kubelet starts it again 0, 10, 30, 70 and 150 s after its exit, and then it waits for its own old lock.
-	cutFor("100s").forSeeds(t, func(run schedulingRun) {
+	cutFor("100s").forSeeds(t, func(run played) {
 		exit := run.onceBetween(t, trace.ProcessDown, "a", 10, 12)
 		back := run.onceBetween(t, trace.ProcessUp, "a", exit+150+15, exit+150+20)
 		run.onceBetween(t, trace.ClusterReady, "a", back, back+1)
 		run.onceBetween(t, trace.CopyUpdated, "a", back, back+1)
-		assert.Equal(t, perCluster{"a": 2}, run.podsOf("web", back), "its pods ran on")
+		assert.Equal(t, perCluster{"a": 2}, run.servingAt("web", back), "its pods ran on")
 	}, pullsA)
-	cutFor("100s").forSeeds(t, func(run schedulingRun) {
-		assert.Empty(t, run.timesOf(trace.ProcessDown, "a"))
-		assert.Len(t, run.timesOf(trace.ClusterNotReady, "a"), 1)
+	cutFor("100s").forSeeds(t, func(run played) {
+		assert.Empty(t, run.times(trace.ProcessDown, "", "a"))
+		assert.Len(t, run.times(trace.ClusterNotReady, "", "a"), 1)
 		run.onceBetween(t, trace.ClusterReady, "a", 100, 171)
 	}, pullsA, "karmada.flags.leader-elect=false")
 }
 
 func TestAnAgentThatIsDiallingGetsThroughWhenPacketsFlowAgain(t *testing.T) {
 	// Its starts are 0, 40, 90 and 160 s after its exit at 10 to 12 s, and each dials for 30 s.
-	webStory().then(`{at: 0s, disconnect: {cluster: a, mode: drop}}`, `{at: 180s, reconnect: a}`).forSeeds(t, func(run schedulingRun) {
+	webStory().then(`{at: 0s, disconnect: {cluster: a, mode: drop}}`, `{at: 180s, reconnect: a}`).forSeeds(t, func(run played) {
 		run.onceBetween(t, trace.ProcessUp, "a", 195, 210)
 	}, pullsA)
 }
@@ -93,11 +84,11 @@ func TestARecoveredPullClusterIsReadyWithoutTheSuccessThreshold(t *testing.T) {
 }
 
 func TestAnAgentsRestartIsSeenOnlyPastTheGracePeriod(t *testing.T) {
-	restartFor := func(downtime string) schedulingStory {
+	restartFor := func(downtime string) storyline {
 		return webStory().then(`{at: 0s, restart: {component: agent, cluster: a, downtime: ` + downtime + `}}`)
 	}
-	restartFor("5s").forSeeds(t, func(run schedulingRun) { assert.Empty(t, run.timesOf(trace.ClusterNotReady, "a")) }, pullsA)
-	restartFor("1m").forSeeds(t, func(run schedulingRun) {
+	restartFor("5s").forSeeds(t, func(run played) { assert.Empty(t, run.times(trace.ClusterNotReady, "", "a")) }, pullsA)
+	restartFor("1m").forSeeds(t, func(run played) {
 		run.onceBetween(t, trace.ClusterNotReady, "a", 29, 45.5)
 		run.onceBetween(t, trace.ClusterReady, "a", 75, 80)
 	}, pullsA)
@@ -116,18 +107,18 @@ func TestARestartedManagerBelievesItsFirstProbeAndForgetsItsBackOff(t *testing.T
 func TestAControlPlaneOutageLeavesPodsAloneAndCanTakePullClustersOut(t *testing.T) {
 	run := webStory(webTo("p", "a, b")).then(`{at: 0s, controlPlaneOutage: 200s}`, `{at: 10s, scale: {workload: web, replicas: 9}}`).play(t, pullsA)
 	assert.Contains(t, run.warningCodes(), "step-failed")
-	assert.Equal(t, perCluster{"a": 2, "b": 2}, run.podsOf("web", atLast))
-	assert.Empty(t, run.timesOf(trace.PodsLost, ""))
+	assert.Equal(t, perCluster{"a": 2, "b": 2}, run.servingAt("web", theEnd))
+	assert.Empty(t, run.times(trace.PodsLost, "", ""))
 	// The manager is back at about 217 s, but the agent not before its start 310 s after its exit.
 	run.onceBetween(t, trace.ClusterNotReady, "a", 255, 266)
 	run.onceBetween(t, trace.ClusterReady, "a", 335, 343)
-	assert.Empty(t, run.timesOf(trace.ClusterNotReady, "b"))
+	assert.Empty(t, run.times(trace.ClusterNotReady, "", "b"))
 }
 
 func TestAReadyConditionSetByHandLastsUntilTheNextProbe(t *testing.T) {
-	webStory().then(`{at: 0s, condition: {cluster: a, type: Ready, status: "False"}}`).forSeeds(t, func(run schedulingRun) {
+	webStory().then(`{at: 0s, condition: {cluster: a, type: Ready, status: "False"}}`).forSeeds(t, func(run played) {
 		run.onceBetween(t, trace.ClusterReady, "a", 0, 10.5)
-		assert.Empty(t, run.taintsAt(0, atLast))
+		assert.Empty(t, run.taintsAt(0, theEnd))
 	})
 }
 

@@ -10,11 +10,11 @@ import (
 )
 
 // relatedPair has web and db, of 6 CPU each, evicted from the cluster home. Each has its own list of backups.
-func relatedPair(webBackups, dbBackups string) schedulingStory {
+func relatedPair(webBackups, dbBackups string) storyline {
 	placement := func(backups string) string {
 		return fmt.Sprintf(`clusterAffinities: [{affinityName: home, clusterNames: [home]}, {affinityName: away, clusterNames: [%s]}], %s`, backups, placeAggregated)
 	}
-	return schedulingStory{
+	return storyline{
 		karmada:  `featureGates: {Failover: true}, flags: {enable-no-execute-taint-eviction: true}, proposals: {relatedApplications: true}`,
 		clusters: `{name: home}, {name: small, nodes: {count: 1}}, {name: medium, nodes: {count: 2}}, {name: large, nodes: {count: 9}}`,
 		manifests: []string{

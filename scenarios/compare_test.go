@@ -27,13 +27,6 @@ func loadStudy(t testing.TB, name string, settings ...string) *scenarios.Scenari
 	return scenario
 }
 
-func rendered(t *testing.T, report reports.Report, format reports.Format) string {
-	t.Helper()
-	var text strings.Builder
-	require.NoError(t, report.Write(&text, format, reports.View{}))
-	return text.String()
-}
-
 func TestOnlyAWindowLongerThanTheGapHidesTheRace(t *testing.T) {
 	race := loadStudy(t, "race", "timeline.0.apply.gap=200ms")
 	comparison, err := race.Compare(t.Context(), scenarios.CompareOptions{Vary: []string{"debounce=0s,50ms,2s"}, Seeds: 100})

@@ -16,7 +16,7 @@ func readingSettings(name string) string {
 }
 
 // webWithSettings is webOnABC with a ConfigMap that follows web.
-func webWithSettings(placement, more string, timeline ...string) schedulingStory {
+func webWithSettings(placement, more string, timeline ...string) storyline {
 	story := webOnABC(placement, "propagateDeps: true, "+more, timeline...)
 	story.manifests[0] = readingSettings("web")
 	return story.alsoHaving(settingsConfigMap)

@@ -13,8 +13,8 @@ import (
 )
 
 // losingNodes leaves 4 of web's 12 pods in cluster a without a node at 10 s.
-func losingNodes(strategy string) schedulingStory {
-	return schedulingStory{
+func losingNodes(strategy string) storyline {
+	return storyline{
 		karmada:   `components: [descheduler, scheduler-estimator]`,
 		clusters:  `{name: a}, {name: b}`,
 		manifests: []string{oneCPUPods("web", 24), policyPlacing("web", strategy)},
@@ -38,7 +38,7 @@ func TestTheDeschedulerMovesPendingPodsAfterFiveToSevenMinutes(t *testing.T) {
 func TestTheDeschedulerLeavesStaticWeightsAndCrashedPods(t *testing.T) {
 	crashing := losingNodes(placeByRoom)
 	crashing.timeline = []string{`{at: 10s, crash: {workload: web, cluster: a}}`}
-	for _, story := range []schedulingStory{losingNodes(placeEvenly), crashing} {
+	for _, story := range []storyline{losingNodes(placeEvenly), crashing} {
 		assert.Equal(t, map[string]int32{"a": 12, "b": 12}, story.play(t, "duration=20m").shares("web"))
 		assert.Less(t, story.play(t).Duration, 5*time.Minute, "rounds that can do nothing do not prolong a run")
 	}
@@ -67,6 +67,6 @@ func TestSkippingIdleDeschedulerRoundsChangesNothing(t *testing.T) {
 	require.NoError(t, err)
 	plain, err := model.Run(loaded.World, model.Options{Seed: 1, Events: true, EveryPoll: true})
 	require.NoError(t, err)
-	require.Len(t, schedulingRun{skipping}.said("web", trace.Descheduled), 2)
+	require.Len(t, played{skipping}.said("web", trace.Descheduled), 2)
 	assert.Equal(t, plain.Workloads, skipping.Workloads)
 }

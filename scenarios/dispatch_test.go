@@ -28,11 +28,11 @@ func TestAnObjectThatKarmadaDidNotMakeIsTakenOverOnlyWithOverwrite(t *testing.T)
 		"the annotation holds it up": {"Overwrite", "work.karmada.io/conflict-resolution: abort", 5},
 	} {
 		t.Run(name, func(t *testing.T) {
-			run := schedulingStory{clusters: threeClusters, manifests: []string{webWith("annotations: {" + c.annotation + "}")}}.then(
+			run := storyline{clusters: threeClusters, manifests: []string{webWith("annotations: {" + c.annotation + "}")}}.then(
 				`{at: 5s, createInMember: {cluster: a, manifests: [`+oneCPUPods("web", 5)+`]}}`,
 				applyAt("10s", webTo("p", "a", "conflictResolution: "+c.policy)), `{at: 60s, delete: Deployment/web}`).play(t)
 			assert.Equal(t, perCluster{"a": c.replicas}, run.copiesOf("web", 59))
-			assert.Equal(t, c.replicas == 5, len(run.copiesOf("web", atLast)) > 0, "only its own objects are deleted")
+			assert.Equal(t, c.replicas == 5, len(run.copiesOf("web", theEnd)) > 0, "only its own objects are deleted")
 		})
 	}
 }
@@ -40,12 +40,12 @@ func TestAnObjectThatKarmadaDidNotMakeIsTakenOverOnlyWithOverwrite(t *testing.T)
 func TestPreservedCopiesOutliveTheirTemplateAndAMove(t *testing.T) {
 	const preserve = "preserveResourcesOnDeletion: true"
 	deletion := `{at: 10s, delete: Deployment/web}`
-	assert.Empty(t, webStory(webTo("p", "a")).then(deletion).play(t).podsOf("web", atLast))
-	assert.Equal(t, perCluster{"a": 2}, webStory(webTo("p", "a", preserve)).then(deletion).play(t).podsOf("web", atLast))
+	assert.Empty(t, webStory(webTo("p", "a")).then(deletion).play(t).servingAt("web", theEnd))
+	assert.Equal(t, perCluster{"a": 2}, webStory(webTo("p", "a", preserve)).then(deletion).play(t).servingAt("web", theEnd))
 
 	run := webStory(webTo("p", "a", preserve)).then(patchAt("10s", "PropagationPolicy/p", "placement: {"+onlyIn("b")+"}"),
 		patchAt("20s", "PropagationPolicy/p", "placement: {"+onlyIn("a")+"}"), `{at: 30s, scale: {workload: web, replicas: 3}}`).play(t)
-	assert.Equal(t, perCluster{"a": 2, "b": 2}, run.copiesOf("web", atLast), "what was let go of is in the way on the return")
+	assert.Equal(t, perCluster{"a": 2, "b": 2}, run.copiesOf("web", theEnd), "what was let go of is in the way on the return")
 }
 
 func TestAWorkWithNothingToPreserveBlocksItsCluster(t *testing.T) {
@@ -55,14 +55,14 @@ func TestAWorkWithNothingToPreserveBlocksItsCluster(t *testing.T) {
 	run := webStory(webTo("p", "a", "preserveResourcesOnDeletion: true")).then(`{at: 0s, disconnect: b}`,
 		moveTo("1s", "b"), moveTo("2s", "c"), `{at: 10s, reconnect: b}`, moveTo("60s", "b")).play(t)
 	assert.Equal(t, perCluster{"b": 2}, run.shares("web"))
-	assert.NotContains(t, run.copiesOf("web", atLast), "b")
+	assert.NotContains(t, run.copiesOf("web", theEnd), "b")
 	assert.Contains(t, run.warningCodes(), "preserved-work-stuck")
 }
 
 func TestATemplateThatIsMadeAgainGetsNewCopies(t *testing.T) {
-	webStory(webTo("p", "a")).then(`{at: 10s, delete: Deployment/web}`, applyAt("10.02s", oneCPUPods("web", 3))).forSeeds(t, func(run schedulingRun) {
+	webStory(webTo("p", "a")).then(`{at: 10s, delete: Deployment/web}`, applyAt("10.02s", oneCPUPods("web", 3))).forSeeds(t, func(run played) {
 		run.onceBetween(t, trace.CopyDeleted, "a", 10, 11)
-		assert.Equal(t, perCluster{"a": 3}, run.podsOf("web", 17))
+		assert.Equal(t, perCluster{"a": 3}, run.servingAt("web", 17))
 	})
 }
 
@@ -74,8 +74,8 @@ func TestDriftIsRepaired(t *testing.T) {
 			assert.Equal(t, perCluster{"a": 2}, run.copiesOf("web", 21))
 			assert.Equal(t, component, run.lastEvent("web", "a", trace.CopyUpdated).Component)
 			assert.Equal(t, component, run.lastEvent("web", "a", trace.CopyCreated).Component)
-			assert.Empty(t, run.podsOf("web", 44))
-			assert.Equal(t, perCluster{"a": 2}, run.podsOf("web", 46))
+			assert.Empty(t, run.servingAt("web", 44))
+			assert.Equal(t, perCluster{"a": 2}, run.servingAt("web", 46))
 		})
 	}
 }
@@ -86,7 +86,7 @@ func TestOnlyOlderReleasesRepairDriftInAClusterThatIsNotReady(t *testing.T) {
 	assert.Equal(t, perCluster{"a": 2}, story.play(t, slowToTrust).copiesOf("web", 121))
 	run := story.play(t, slowToTrust, "karmada.version=v1.19")
 	assert.Equal(t, perCluster{"a": 6}, run.copiesOf("web", 360))
-	assert.Equal(t, perCluster{"a": 2}, run.copiesOf("web", atLast))
+	assert.Equal(t, perCluster{"a": 2}, run.copiesOf("web", theEnd))
 }
 
 func TestSuspensionStopsRepairs(t *testing.T) {
@@ -95,14 +95,14 @@ func TestSuspensionStopsRepairs(t *testing.T) {
 	for version, recreated := range map[string]bool{"v1.14.1": true, "v1.14.2": false, "v1.19": false} {
 		run := story.play(t, "karmada.version="+version)
 		assert.Equal(t, perCluster{"a": 6}, run.copiesOf("web", 39), version)
-		assert.Equal(t, recreated, len(run.copiesOf("web", atLast)) > 0, version)
+		assert.Equal(t, recreated, len(run.copiesOf("web", theEnd)) > 0, version)
 	}
 }
 
 func TestRetainedReplicasAreSetOnlyAtCreation(t *testing.T) {
-	run := schedulingStory{clusters: threeClusters, manifests: []string{webWith(`labels: {resourcetemplate.karmada.io/retain-replicas: "true"}`), webTo("p", "a")}}.
+	run := storyline{clusters: threeClusters, manifests: []string{webWith(`labels: {resourcetemplate.karmada.io/retain-replicas: "true"}`), webTo("p", "a")}}.
 		then(editWebInA, `{at: 30s, scale: {workload: web, replicas: 3}}`, patchAt("40s", "PropagationPolicy/p", "placement: {"+onlyIn("a, b")+"}")).play(t)
-	assert.Equal(t, perCluster{"a": 6, "b": 3}, run.copiesOf("web", atLast))
+	assert.Equal(t, perCluster{"a": 6, "b": 3}, run.copiesOf("web", theEnd))
 }
 
 func TestWhichScalesReachMembersWithoutTheScheduler(t *testing.T) {
@@ -123,17 +123,17 @@ func TestWhichScalesReachMembersWithoutTheScheduler(t *testing.T) {
 
 func TestDirectlyWaitsForADeadClusterFromV115(t *testing.T) {
 	story := webStory(taintWhileDown, policyPlacing("web", `clusterAffinities: [{affinityName: one, clusterNames: [a]}, {affinityName: two, clusterNames: [b]}]`)).then(`{at: 0s, fail: a}`)
-	story.karmada = evictsOnTaints
+	story.karmada = evictionOn
 	const directly = "karmada.flags.no-execute-taint-eviction-purge-mode=Directly"
 	story.play(t, directly, "karmada.version=v1.14").onceBetween(t, trace.CopyCreated, "b", 30, 41)
 	story.play(t, directly, "karmada.version=v1.15").onceBetween(t, trace.CopyCreated, "b", 629, 641)
 }
 
 func TestRecoveryDoesNotWakeDispatch(t *testing.T) {
-	webStory(webTo("p", "a")).then(`{at: 0s, fail: a}`, `{at: 50s, scale: {workload: web, replicas: 4}}`, `{at: 200s, recover: a}`).forSeeds(t, func(run schedulingRun) {
+	webStory(webTo("p", "a")).then(`{at: 0s, fail: a}`, `{at: 50s, scale: {workload: web, replicas: 4}}`, `{at: 200s, recover: a}`).forSeeds(t, func(run played) {
 		run.onceBetween(t, trace.ClusterReady, "a", 230, 241)
 		assert.Equal(t, perCluster{"a": 2}, run.copiesOf("web", 300))
-		assert.Equal(t, perCluster{"a": 4}, run.copiesOf("web", atLast))
+		assert.Equal(t, perCluster{"a": 4}, run.copiesOf("web", theEnd))
 	})
 }
 
@@ -156,7 +156,7 @@ func TestCapacityIsSeenLateAfterAnOutage(t *testing.T) {
 	story := webStory(policyPlacing("web", onlyIn("a")+", "+placeByRoom)).then(`{at: 0s, disconnect: a}`, `{at: 10s, nodes: {cluster: a, count: 5}}`,
 		`{at: 20s, scale: {workload: web, replicas: 35}}`, `{at: 300s, reconnect: a}`)
 	var late int
-	story.forSeeds(t, func(run schedulingRun) {
+	story.forSeeds(t, func(run played) {
 		ready := run.onceBetween(t, trace.ClusterReady, "a", 300, 311)
 		assert.Equal(t, perCluster{"a": 35}, run.shares("web"))
 		assert.Less(t, run.since("web"), 373.0)
@@ -167,8 +167,8 @@ func TestCapacityIsSeenLateAfterAnOutage(t *testing.T) {
 	assert.Positive(t, late, "the watch on nodes resumes on its own, up to a minute after the link")
 }
 
-func batchStory(spec, placement string) schedulingStory {
-	return schedulingStory{karmada: evictsOnTaints, clusters: threeClusters, manifests: []string{
+func batchStory(spec, placement string) storyline {
+	return storyline{karmada: evictionOn, clusters: threeClusters, manifests: []string{
 		`{apiVersion: batch/v1, kind: Job, metadata: {name: batch}, spec: {` + spec + `, template: {spec: {containers: [{name: app, image: app}]}}}}`,
 		karmadaPolicy("PropagationPolicy", "batch", `resourceSelectors: [{apiVersion: batch/v1, kind: Job}], placement: {`+placement+`}`),
 	}}
@@ -215,7 +215,7 @@ func TestASurvivorRefusesTheCompletionsOfAnEvictedJob(t *testing.T) {
 	} {
 		run := batchStory(spec, staticWeights("a=1", "b=1")).then(drain).play(t)
 		assert.Equal(t, perCluster{"b": 4}, run.shares("batch"), spec)
-		assert.Equal(t, perCluster{"b": survivor}, run.copiesOf("batch", atLast), spec)
+		assert.Equal(t, perCluster{"b": survivor}, run.copiesOf("batch", theEnd), spec)
 		if survivor == 2 {
 			assert.Contains(t, run.warningCodes(), "member-refuses-update")
 		}
@@ -229,7 +229,7 @@ func TestAMemberRefusesOverridesOfWhatCannotChange(t *testing.T) {
 	newImage := override(`imageOverrider: [{component: Tag, operator: replace, value: v2}]`)
 	assert.Contains(t, batchStory("parallelism: 1", onlyIn("a")).then(newImage).play(t).warningCodes(), "member-refuses-update")
 
-	pod := schedulingStory{clusters: threeClusters, manifests: []string{
+	pod := storyline{clusters: threeClusters, manifests: []string{
 		`{apiVersion: v1, kind: Pod, metadata: {name: one}, spec: {containers: [{name: app, image: app, resources: {requests: {cpu: 1}}}]}}`,
 		karmadaPolicy("PropagationPolicy", "p", `resourceSelectors: [{apiVersion: v1, kind: Pod}], placement: {`+onlyIn("a")+`}`),
 	}}
@@ -252,20 +252,20 @@ func TestThirdPartyKindsFailOver(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			kind := fmt.Sprintf("apiVersion: %s, kind: %s", c.apiVersion, c.kind)
-			run := schedulingStory{karmada: evictsOnTaints, clusters: `{name: a, nodes: {count: 5}}, {name: b}`, manifests: []string{
+			run := storyline{karmada: evictionOn, clusters: `{name: a, nodes: {count: 5}}, {name: b}`, manifests: []string{
 				taintWhileDown, "{" + kind + ", metadata: {name: job}, " + c.body + "}",
 				karmadaPolicy("PropagationPolicy", "p", "resourceSelectors: [{"+kind+"}], placement: {"+onOne+"}"),
 			}}.then(`{at: 10s, fail: a}`, `{at: 100s, recover: a}`).play(t, c.setting)
-			require.Equal(t, perCluster{"a": 4}, run.podsOf("job", 0))
-			assert.Empty(t, run.podsOf("job", 44))
-			assert.Equal(t, perCluster{"b": 4}, run.podsOf("job", 57))
-			assert.Equal(t, perCluster{"b": 4}, run.copiesOf("job", atLast))
+			require.Equal(t, perCluster{"a": 4}, run.servingAt("job", 0))
+			assert.Empty(t, run.servingAt("job", 44))
+			assert.Equal(t, perCluster{"b": 4}, run.servingAt("job", 57))
+			assert.Equal(t, perCluster{"b": 4}, run.copiesOf("job", theEnd))
 		})
 	}
 }
 
-func namespaceStory(labels, policy string) schedulingStory {
-	return schedulingStory{clusters: `{name: a}, {name: b, syncMode: Pull}, {name: c, joined: false}`, manifests: []string{
+func namespaceStory(labels, policy string) storyline {
+	return storyline{clusters: `{name: a}, {name: b, syncMode: Pull}, {name: c, joined: false}`, manifests: []string{
 		`{apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {` + labels + `}}}`,
 		webWith("namespace: shop"), webTo("p, namespace: shop", "a", policy),
 	}}
@@ -276,11 +276,11 @@ func TestANamespaceGoesEverywhereWithNoPolicy(t *testing.T) {
 	assert.Equal(t, perCluster{"a": 0, "b": 0}, run.copiesOf("shop", 0))
 	assert.Equal(t, perCluster{"a": 0, "b": 0, "c": 0}, run.copiesOf("shop", 11))
 
-	for _, run := range []schedulingRun{
+	for _, run := range []played{
 		namespaceStory(`namespace.karmada.io/skip-auto-propagation: "true"`, "").play(t),
 		namespaceStory("", "").play(t, `karmada.flags.controllers="*,-namespace"`),
 	} {
-		assert.Empty(t, run.copiesOf("shop", atLast))
+		assert.Empty(t, run.copiesOf("shop", theEnd))
 		assert.Contains(t, run.warningCodes(), "namespace-not-propagated")
 	}
 }
@@ -288,13 +288,13 @@ func TestANamespaceGoesEverywhereWithNoPolicy(t *testing.T) {
 func TestDeletingANamespaceDeletesWhatItHolds(t *testing.T) {
 	deletion := `{at: 10s, delete: Namespace/shop}`
 	run := namespaceStory("", "").then(deletion).play(t)
-	assert.Equal(t, perCluster{"a": 2}, run.podsOf("web", 14))
-	assert.Empty(t, run.podsOf("web", 16))
-	assert.Empty(t, run.copiesOf("shop", atLast))
+	assert.Equal(t, perCluster{"a": 2}, run.servingAt("web", 14))
+	assert.Empty(t, run.servingAt("web", 16))
+	assert.Empty(t, run.copiesOf("shop", theEnd))
 
 	preserved := namespaceStory("", "preserveResourcesOnDeletion: true").then(deletion).play(t)
-	assert.Equal(t, perCluster{"a": 2}, preserved.podsOf("web", 27))
-	assert.Empty(t, preserved.podsOf("web", 29), "it goes with the member's namespace")
+	assert.Equal(t, perCluster{"a": 2}, preserved.servingAt("web", 27))
+	assert.Empty(t, preserved.servingAt("web", 29), "it goes with the member's namespace")
 }
 
 func TestControllersCanBeSwitchedOff(t *testing.T) {
@@ -303,7 +303,7 @@ func TestControllersCanBeSwitchedOff(t *testing.T) {
 		"binding": trace.WorkCreated, "execution": trace.CopyCreated, "workStatus": trace.HealthReported,
 		"bindingStatus": trace.HealthGathered, "cluster": trace.TaintAdded, "clusterStatus": trace.ClusterNotReady,
 	} {
-		assert.NotEmpty(t, story.play(t).timesOf(reason, "a"), controller)
-		assert.Empty(t, story.play(t, `karmada.flags.controllers="*,-`+controller+`"`).timesOf(reason, "a"), controller)
+		assert.NotEmpty(t, story.play(t).times(reason, "", "a"), controller)
+		assert.Empty(t, story.play(t, `karmada.flags.controllers="*,-`+controller+`"`).times(reason, "", "a"), controller)
 	}
 }

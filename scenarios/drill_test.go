@@ -102,11 +102,11 @@ func TestADrillOfTheExport(t *testing.T) {
 
 func TestADrillIsTheSameAtAnyParallelism(t *testing.T) {
 	scenario := fromExport(t, nil)
-	var texts [][]byte
+	var texts []string
 	for _, parallel := range []int{1, 7} {
 		drill, err := scenario.Drill(t.Context(), scenarios.DrillOptions{Pairs: true, Batch: scenarios.Batch{Parallel: parallel}})
 		require.NoError(t, err)
-		texts = append(texts, written(t, drill, reports.JSON))
+		texts = append(texts, rendered(t, drill, reports.JSON))
 	}
-	assert.Equal(t, string(texts[0]), string(texts[1]))
+	assert.Equal(t, texts[0], texts[1])
 }

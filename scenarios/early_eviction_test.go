@@ -26,7 +26,7 @@ func underEachRule(t *testing.T, test func(t *testing.T, rule, setting string)) 
 }
 
 // endedEarly reports whether web's task for a ended on health while the others served fewer than its 4 replicas.
-func (r evictionRun) endedEarly(t *testing.T) bool {
+func (r played) endedEarly(t *testing.T) bool {
 	t.Helper()
 	ends := r.eventsOf(trace.EvictionEnded, "web", "a")
 	require.NotEmpty(t, ends)
@@ -166,7 +166,7 @@ func TestADuplicateThatNeedsNoReplacementGoesAtOnce(t *testing.T) {
 }
 
 // webAsJob makes web a Job, which has no health rule.
-func webAsJob(story schedulingStory) schedulingStory {
+func webAsJob(story storyline) storyline {
 	story.manifests = []string{
 		`{apiVersion: batch/v1, kind: Job, metadata: {name: web}, spec: {parallelism: 4, template: {spec: {restartPolicy: Never, containers: [{name: app, image: app}]}}}}`,
 		strings.Replace(story.manifests[1], "apps/v1, kind: Deployment", "batch/v1, kind: Job", 1),
@@ -189,7 +189,7 @@ func TestSomeMovesAreEarlyByDesign(t *testing.T) {
 	rebalanced.clusters = `{name: a}, {name: b, joined: false, nodes: {count: 99}}`
 	underEachRule(t, func(t *testing.T, _, setting string) {
 		for name, move := range map[string]struct {
-			story     schedulingStory
+			story     storyline
 			evictions []string
 			deleted   float64
 		}{
@@ -212,7 +212,7 @@ func TestAnUnlockedStampErasesTheNextTask(t *testing.T) {
 	story := webOnABC(`clusterAffinities: [{affinityName: first, clusterNames: [a, b]}, {affinityName: second, clusterNames: [c]}], `+placeEvenly, "",
 		drainA, `{at: 11s, taint: {cluster: b, key: drain, effect: NoExecute}}`)
 	// The stamp for a's task is held up until b's has been added.
-	withSlowStamp := func(t *testing.T, settings ...string) evictionRun {
+	withSlowStamp := func(t *testing.T, settings ...string) played {
 		t.Helper()
 		run := story.withSlowRequest(t, "graceful-eviction-controller", 2*time.Second, settings...)
 		require.InDelta(t, 11, run.first(t, trace.Evicted, "web", "b"), 0.2)

@@ -13,10 +13,10 @@ import (
 )
 
 // stormOfEvictions mixes placements, releases and proposals with troubles that all end by the tenth minute.
-func stormOfEvictions(seed uint64) (story schedulingStory, settings []string) {
+func stormOfEvictions(seed uint64) (story storyline, settings []string) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
-	story = schedulingStory{karmada: evictionOn, clusters: `{name: a}, {name: b}, {name: c, syncMode: ` + pick("Push", "Pull") + `}`}
+	story = storyline{karmada: evictionOn, clusters: `{name: a}, {name: b}, {name: c, syncMode: ` + pick("Push", "Pull") + `}`}
 	story.manifests = []string{settingsConfigMap, relating("web", "db"), taintPolicyNamed("p", addWhileNotReady+", "+removeOnceReady)}
 	for _, name := range []string{"web", "db", "api", "queue"} {
 		placement := toleratingThen(pick("", "", toleratesAMinute, `{operator: Exists}`), pick(aThenB, aThenC, aThenAnyOther, splitOverAB, copiedToAB, placeByRoom))
@@ -49,7 +49,7 @@ func TestEvictionsSettleAtTheRightTimeWithOrWithoutIdlePolls(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			run := story.once(t, settings...)
 			require.True(t, run.Settled, settings)
-			longer := playEviction(t, story.loadWith(t, slices.Concat(settings, []string{"duration=3h"})...), model.Options{Seed: 1})
+			longer := playWith(t, story.loadWith(t, slices.Concat(settings, []string{"duration=3h"})...), model.Options{Seed: 1})
 			require.Equal(t, longer.outcome(), run.outcome(), "the run ended too early: %s", settings)
 			evictions += len(run.eventsOf(trace.Evicted, "", ""))
 		})

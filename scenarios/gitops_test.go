@@ -28,7 +28,7 @@ func TestEachToolSendsInItsOwnOrderAndKeepsTheGap(t *testing.T) {
 			stagedApply("1s", "gap: 500ms, tool: "+tool, stagedPolicy("web", 1, 10000, ""), stagedWeb(2)),
 		}}.play(t)
 
-		applied := run.all(trace.ObjectApplied)
+		applied := run.eventsOf(trace.ObjectApplied, "", "")
 		require.Len(t, applied, 2, tool)
 		assert.Equal(t, first, run.details(trace.ObjectApplied)[0], tool)
 		assert.InDelta(t, 0.55, (applied[1].At - applied[0].At).Seconds(), 0.05, tool)
@@ -49,7 +49,7 @@ func TestToolsDifferInHowMuchTheySendAtOnce(t *testing.T) {
 	}
 	// Flux first tries them four at a time.
 	for tool, seconds := range map[string]float64{"kubectl": 40, "argocd": 2, "helm": 1, "flux": 50} {
-		applied := stage{constant, nil, []string{stagedApply("0s", "gap: 0s, tool: "+tool, many...)}}.play(t).all(trace.ObjectApplied)
+		applied := stage{constant, nil, []string{stagedApply("0s", "gap: 0s, tool: "+tool, many...)}}.play(t).eventsOf(trace.ObjectApplied, "", "")
 		require.Len(t, applied, 40, tool)
 		assert.InDelta(t, seconds, applied[39].At.Seconds(), 0.01, tool)
 	}
@@ -60,17 +60,17 @@ func TestArgoWaitsForAWaveToBeHealthy(t *testing.T) {
 		stagedApply("0s", "tool: argocd", settingsMap(inWave("third", 2)), settingsMap(inWave("second", 1)), stagedWeb(4), evenPolicy),
 	}}.play(t)
 
-	applied := run.all(trace.ObjectApplied)
+	applied := run.eventsOf(trace.ObjectApplied, "", "")
 	require.Equal(t, []string{"Deployment/web", "ConfigMap/second", "ConfigMap/third"}, run.details(trace.ObjectApplied))
 	assert.Equal(t, []string{"Deployment/web"}, run.details(trace.SyncWaiting))
 	assert.InDelta(t, 5.4, applied[1].At.Seconds(), 0.4, "the new pods take 5 s")
 	assert.InDelta(t, 2, (applied[2].At - applied[1].At).Seconds(), 0.1, "the wave delay")
-	assert.NotContains(t, run.codes(), "sync-stuck")
+	assert.NotContains(t, run.warningCodes(), "sync-stuck")
 }
 
 func TestAGapLongerThanTheWaveDelayHoldsBetweenWaves(t *testing.T) {
 	step := stagedApply("0s", "tool: argocd, gap: 7s", settingsMap("first"), settingsMap(inWave("second", 1)))
-	applied := stage{"", nil, []string{step}}.play(t).all(trace.ObjectApplied)
+	applied := stage{"", nil, []string{step}}.play(t).eventsOf(trace.ObjectApplied, "", "")
 
 	require.Len(t, applied, 2)
 	assert.InDelta(t, 7, (applied[1].At - applied[0].At).Seconds(), 0.1)
@@ -81,7 +81,7 @@ func TestAWorkloadInAnEarlierWaveThanItsFirstPolicyBlocksTheSync(t *testing.T) {
 
 	assert.Equal(t, []string{"Deployment/web"}, run.details(trace.ObjectApplied))
 	assert.True(t, run.Settled)
-	assert.Contains(t, run.codes(), "sync-stuck")
+	assert.Contains(t, run.warningCodes(), "sync-stuck")
 }
 
 func TestACutOffMemberHoldsUpTheNextWave(t *testing.T) {
@@ -89,7 +89,7 @@ func TestACutOffMemberHoldsUpTheNextWave(t *testing.T) {
 		"{at: 0s, disconnect: member1}", stagedApply("1s", "tool: argocd", stagedWeb(4), settingsMap(inWave("next", 1))), "{at: 20s, reconnect: member1}",
 	}}.play(t)
 
-	applied := run.all(trace.ObjectApplied)
+	applied := run.eventsOf(trace.ObjectApplied, "", "")
 	require.Len(t, applied, 2)
 	assert.Greater(t, applied[1].At, 25*time.Second)
 }
@@ -116,7 +116,7 @@ func TestPruningComesFirstInArgoAndLastInTheOthers(t *testing.T) {
 
 		require.Equal(t, []string{"PropagationPolicy/web"}, run.details(trace.ObjectDeleted), tool)
 		require.Equal(t, []string{"PropagationPolicy/renamed"}, run.details(trace.ObjectApplied), tool)
-		assert.Equal(t, first, run.all(trace.ObjectDeleted)[0].At < run.all(trace.ObjectApplied)[0].At, tool)
+		assert.Equal(t, first, run.eventsOf(trace.ObjectDeleted, "", "")[0].At < run.eventsOf(trace.ObjectApplied, "", "")[0].At, tool)
 	}
 }
 
@@ -125,7 +125,7 @@ func TestSelfHealBacksOff(t *testing.T) {
 		stagedApply("0s", "tool: argocd, selfHeal: true", stagedWeb(2)), "{at: 10s, every: 700ms, scale: {workload: web, replicas: 5}}",
 	}}.play(t)
 
-	reverts := run.all(trace.DriftReverted)
+	reverts := run.eventsOf(trace.DriftReverted, "", "")
 	require.Len(t, reverts, 5)
 	for i, seconds := range []float64{10, 12, 18, 36, 90} {
 		assert.InDelta(t, seconds, reverts[i].At.Seconds(), 0.2)
@@ -165,7 +165,7 @@ func TestDroppingTheCountFromAManifestResetsItOnce(t *testing.T) {
 	}}.play(t)
 
 	assert.Equal(t, []int32{4, 1, 5}, run.counts())
-	assert.Contains(t, run.codes(), "replicas-dropped")
+	assert.Contains(t, run.warningCodes(), "replicas-dropped")
 }
 
 func TestAnApplyRemovesOnlyFieldsThatItOnceSet(t *testing.T) {
@@ -175,7 +175,7 @@ func TestAnApplyRemovesOnlyFieldsThatItOnceSet(t *testing.T) {
 	byHand := stage{"", []string{stagedWeb(4), evenPolicy}, []string{
 		"{at: 1s, patch: {object: PropagationPolicy/web, merge: {spec: {" + suspended + "}}}}", commit,
 	}}.play(t)
-	assert.NotEmpty(t, byHand.all(trace.Scheduled))
+	assert.NotEmpty(t, byHand.eventsOf(trace.Scheduled, "", ""))
 	assert.Equal(t, [2]int32{2, 2}, byHand.deployedAt(time.Hour))
 
 	inGit := stage{"", []string{stagedWeb(4), evenPolicy}, []string{
@@ -193,7 +193,7 @@ func TestOnlyArgoTriesAgainAfterAnOutage(t *testing.T) {
 
 		assert.Equal(t, want, run.counts(), tool)
 		assert.Contains(t, strings.Join(run.details(trace.ObjectRefused), ""), "refused", tool)
-		assert.Contains(t, run.codes(), "apply-failed", tool)
+		assert.Contains(t, run.warningCodes(), "apply-failed", tool)
 	}
 }
 
@@ -212,7 +212,7 @@ func TestArgoWaitsForEachKindOfWorkload(t *testing.T) {
 			stagedApply("0s", "tool: argocd", c.workload, settingsMap(inWave("next", 1))),
 		}}.play(t)
 
-		applied := run.all(trace.ObjectApplied)
+		applied := run.eventsOf(trace.ObjectApplied, "", "")
 		if assert.Len(t, applied, 2, c.kind) {
 			assert.InDelta(t, 5.4, applied[1].At.Seconds(), 0.4, c.kind)
 		}
@@ -220,12 +220,12 @@ func TestArgoWaitsForEachKindOfWorkload(t *testing.T) {
 }
 
 func TestSelfHealFightsAnAutoscaler(t *testing.T) {
-	fight := func(options string) staged {
+	fight := func(options string) played {
 		return balanced("duration: 10m", 5, stagedApply("0s", "tool: argocd, selfHeal: true"+options, stagedWeb(10)), loadOf("1s", "cpu: 1")).play(t)
 	}
 	run := fight("")
-	assert.GreaterOrEqual(t, len(run.all(trace.DriftReverted)), 6)
-	assert.GreaterOrEqual(t, len(run.all(trace.Autoscaled)), 7)
+	assert.GreaterOrEqual(t, len(run.eventsOf(trace.DriftReverted, "", "")), 6)
+	assert.GreaterOrEqual(t, len(run.eventsOf(trace.Autoscaled, "", "")), 7)
 	assert.Equal(t, []int32{10, 20}, fight(", ignoreReplicas: true").counts())
 }
 
@@ -237,7 +237,7 @@ func TestAHandEditOfAPolicySurvivesOnlyAHelmUpgrade(t *testing.T) {
 			stagedApply("10s", "tool: "+tool, stagedPolicy("web", 1, 3, running)),
 		}}.play(t)
 
-		assert.NotEmpty(t, run.all(trace.Scheduled), tool)
+		assert.NotEmpty(t, run.eventsOf(trace.Scheduled, "", ""), tool)
 		assert.Equal(t, want, run.deployedAt(time.Hour), tool)
 	}
 }

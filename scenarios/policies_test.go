@@ -30,19 +30,19 @@ func TestTheBestPolicyClaimsATemplate(t *testing.T) {
 		"namespaced beats any other": {policySending(clusterWide, "p", selectsWeb, "a", "priority: 9"), policySending(namespaced, "q", selectsDeployments, "b", "")},
 	} {
 		t.Run(name, func(t *testing.T) {
-			run := schedulingStory{clusters: threeClusters, manifests: append(policies, oneCPUPods("web", 2))}.play(t)
-			assert.Equal(t, perCluster{"b": 2}, run.copiesOf("web", atLast))
+			run := storyline{clusters: threeClusters, manifests: append(policies, oneCPUPods("web", 2))}.play(t)
+			assert.Equal(t, perCluster{"b": 2}, run.copiesOf("web", theEnd))
 		})
 	}
 }
 
 func TestTheRightPolicyIsFoundAmongMany(t *testing.T) {
-	story := schedulingStory{clusters: threeClusters, manifests: []string{
+	story := storyline{clusters: threeClusters, manifests: []string{
 		`{count: 30, manifests: [` + policyPlacing("other", onlyIn("a")) + `, ` + oneCPUPods("other", 0) + `]}`,
 		policySending("PropagationPolicy", "shop", selectsShop, "b", ""), oneCPUPods("web", 2),
 	}}
 	run := story.play(t)
-	assert.Equal(t, perCluster{"b": 2}, run.copiesOf("web", atLast))
+	assert.Equal(t, perCluster{"b": 2}, run.copiesOf("web", theEnd))
 }
 
 func TestAClaimSticksUnlessItIsPreempted(t *testing.T) {
@@ -64,7 +64,7 @@ func TestAClaimSticksUnlessItIsPreempted(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			run := webStory(c.holder).then(applyAt("10s", c.rival)).play(t, c.gate)
-			assert.Equal(t, perCluster{c.ends: 2}, run.copiesOf("web", atLast))
+			assert.Equal(t, perCluster{c.ends: 2}, run.copiesOf("web", theEnd))
 		})
 	}
 }
@@ -100,7 +100,7 @@ func TestATemplateThatLosesItsLabelFreezesUntilItsPolicyIsHandled(t *testing.T) 
 		`{at: 20s, patch: {object: PropagationPolicy/p, merge: {metadata: {annotations: {note: x}}}}}`,
 		patchAt("30s", "PropagationPolicy/p", "priority: 1"))
 	run := story.play(t)
-	assert.Equal(t, perCluster{"a": 2}, run.copiesOf("web", atLast))
+	assert.Equal(t, perCluster{"a": 2}, run.copiesOf("web", theEnd))
 	run.onceBetween(t, trace.PolicyReleased, "", 30, 31)
 	// Before v1.18 the annotation is enough to start a policy pass.
 	story.play(t, "karmada.version=v1.17").onceBetween(t, trace.PolicyReleased, "", 20, 21)
@@ -117,14 +117,14 @@ func TestALazyPolicyWaitsForTheTemplate(t *testing.T) {
 	assert.Equal(t, perCluster{"a": 3}, run.copiesOf("web", 49))
 	assert.Equal(t, perCluster{"b": 3}, run.copiesOf("web", 51))
 
-	policyFirst := schedulingStory{clusters: threeClusters, manifests: []string{webTo("p", "a", lazy), oneCPUPods("web", 2)}}
+	policyFirst := storyline{clusters: threeClusters, manifests: []string{webTo("p", "a", lazy), oneCPUPods("web", 2)}}
 	assert.Equal(t, perCluster{"a": 2}, policyFirst.play(t).copiesOf("web", 0))
 }
 
 func TestDeletingALazyPolicyReleasesATemplateWithNoBinding(t *testing.T) {
 	story := webStory().then(applyAt("5s", webTo("p", "a", "activationPreference: Lazy")), `{at: 10s, delete: PropagationPolicy/p}`, applyAt("20s", webTo("q", "b")))
-	assert.Equal(t, perCluster{"b": 2}, story.play(t, "karmada.version=v1.14.4").copiesOf("web", atLast))
-	assert.Empty(t, story.play(t, "karmada.version=v1.14.3").copiesOf("web", atLast))
+	assert.Equal(t, perCluster{"b": 2}, story.play(t, "karmada.version=v1.14.4").copiesOf("web", theEnd))
+	assert.Empty(t, story.play(t, "karmada.version=v1.14.3").copiesOf("web", theEnd))
 }
 
 func TestWhatAPolicyDependsOnIsAwaitedWithBackOff(t *testing.T) {
@@ -136,7 +136,7 @@ func TestWhatAPolicyDependsOnIsAwaitedWithBackOff(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			story := schedulingStory{clusters: threeClusters, manifests: []string{webTo("p", "a", c.field)}}
+			story := storyline{clusters: threeClusters, manifests: []string{webTo("p", "a", c.field)}}
 			run := story.then(applyAt("0s", oneCPUPods("web", 2)), applyAt("50s", c.object)).play(t, "karmada.version=v1.19")
 			// The object's arrival wakes nothing. The retries fall at about 41 and 82 s.
 			run.onceBetween(t, trace.CopyCreated, "a", 81, 84)
@@ -152,10 +152,10 @@ func TestSuspensionHoldsUpdatesButNotDeletions(t *testing.T) {
 	run := story.play(t, "karmada.version=v1.14.4")
 	assert.Equal(t, perCluster{"a": 2, "b": 4}, run.copiesOf("web", 29))
 	assert.Equal(t, perCluster{"a": 4, "b": 4}, run.copiesOf("web", 31))
-	assert.Equal(t, perCluster{"a": 2, "b": 4}, story.play(t, "karmada.version=v1.14.3").copiesOf("web", atLast), "it sticks")
+	assert.Equal(t, perCluster{"a": 2, "b": 4}, story.play(t, "karmada.version=v1.14.3").copiesOf("web", theEnd), "it sticks")
 
 	moved := webStory(webTo("p", "a")).then(patchAt("10s", "PropagationPolicy/p", "suspension: {dispatching: true}, placement: {"+onlyIn("b")+"}"))
-	assert.Empty(t, moved.play(t).copiesOf("web", atLast))
+	assert.Empty(t, moved.play(t).copiesOf("web", theEnd))
 }
 
 func TestPolicyAndTemplatePassesOverlapOnlyInOldReleases(t *testing.T) {
@@ -186,8 +186,8 @@ func TestTheDetectorPassesOverSomeTemplates(t *testing.T) {
 		"namespace: shop": true, "namespace: kube-public": false, "namespace: karmada-system": false, "namespace: karmada-es-a": false,
 		"labels: {resourcetemplate.karmada.io/claimed-by: x}": false,
 	} {
-		run := schedulingStory{clusters: threeClusters, manifests: []string{everything, stagedWorkload("Deployment", "web, "+metadata, 1)}}.play(t)
-		assert.Equal(t, propagated, len(run.copiesOf("web", atLast)) > 0, metadata)
+		run := storyline{clusters: threeClusters, manifests: []string{everything, stagedWorkload("Deployment", "web, "+metadata, 1)}}.play(t)
+		assert.Equal(t, propagated, len(run.copiesOf("web", theEnd)) > 0, metadata)
 	}
 }
 
@@ -203,7 +203,7 @@ func TestOverridesApplyInOrderAfterTheShare(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			run := webStory(append(overrides, webTo("p", "a, b"))...).play(t)
-			assert.Equal(t, perCluster{"a": 7, "b": 2}, run.copiesOf("web", atLast))
+			assert.Equal(t, perCluster{"a": 7, "b": 2}, run.copiesOf("web", theEnd))
 			assert.Equal(t, perCluster{"a": 2, "b": 2}, run.shares("web"))
 		})
 	}
@@ -216,14 +216,14 @@ func TestAnOverrideActsWhenItComesAndGoes(t *testing.T) {
 	story := webStory(webTo("p", "a, b"))
 
 	image := story.then(applyAt("10s", rule(`imageOverrider: [{component: Tag, operator: replace, value: v2}]`)), `{at: 60s, delete: OverridePolicy/o}`).play(t)
-	assert.Len(t, image.timesOf(trace.RolloutStarted, "a"), 2)
-	assert.Empty(t, image.timesOf(trace.RolloutStarted, "b"))
+	assert.Len(t, image.times(trace.RolloutStarted, "", "a"), 2)
+	assert.Empty(t, image.times(trace.RolloutStarted, "", "b"))
 
 	large := story.then(applyAt("10s", rule(`plaintext: [{path: /spec/template/spec/containers/0/resources/requests/cpu, operator: replace, value: "9"}]`))).play(t)
-	assert.Equal(t, perCluster{"a": 1}, large.valueAt(large.Workloads[0].Pending, atLast), "the surge pod fits on no node")
+	assert.Equal(t, perCluster{"a": 1}, large.countsAt(large.Workloads[0].Pending, theEnd), "the surge pod fits on no node")
 
 	broken := story.then(applyAt("10s", rule(`plaintext: [{path: /spec/no/such, operator: replace, value: 1}]`)), `{at: 20s, scale: {workload: web, replicas: 3}}`).play(t)
-	assert.Equal(t, perCluster{"a": 2, "b": 3}, broken.copiesOf("web", atLast))
+	assert.Equal(t, perCluster{"a": 2, "b": 3}, broken.copiesOf("web", theEnd))
 	assert.Contains(t, broken.warningCodes(), "override-fails")
 }
 

@@ -85,7 +85,7 @@ func TestAPreviewFindsARaceAndItsSeed(t *testing.T) {
 	for _, parallel := range []int{1, 5} {
 		preview, err := parsed(t, fleet).Preview(t.Context(), scenarios.PreviewOptions{Apply: []string{change}, Seeds: 30, Parallel: parallel})
 		require.NoError(t, err)
-		texts = append(texts, string(written(t, preview, reports.JSON)))
+		texts = append(texts, rendered(t, preview, reports.JSON))
 	}
 	assert.Equal(t, texts[0], texts[1])
 

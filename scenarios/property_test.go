@@ -32,7 +32,7 @@ func TestRandomWorlds(t *testing.T) {
 			}()
 			loaded, err := load.Bytes("random.yaml", []byte(drawn.text()), nil)
 			require.NoError(t, err)
-			run := schedulingRun{playWorld(t, loaded.World, seed).Trace}
+			run := playWorld(t, loaded.World, seed)
 			checkCounts(t, run)
 			checkCauses(t, run)
 			checkSameAnswer(t, loaded.World, run)
@@ -63,7 +63,7 @@ func seriesByCluster(w *trace.Workload) [][]trace.Change {
 	return [][]trace.Change{w.Scheduled, w.Deployed, w.Serving, w.Pending, w.Evicting, w.Finished}
 }
 
-func checkCounts(t *testing.T, run schedulingRun) {
+func checkCounts(t *testing.T, run played) {
 	for _, w := range run.Workloads {
 		for _, point := range w.Replicas {
 			require.GreaterOrEqual(t, point.Value, int32(0), w.Name)
@@ -81,7 +81,7 @@ func checkCounts(t *testing.T, run schedulingRun) {
 	}
 }
 
-func checkCauses(t *testing.T, run schedulingRun) {
+func checkCauses(t *testing.T, run played) {
 	for i, event := range run.Events {
 		if int(event.Cause) > i || event.Began > event.At || event.Component == "" || i > 0 && event.At < run.Events[i-1].At {
 			t.Fatalf("event %d is out of order or has no component: %+v", i+1, event)
@@ -120,7 +120,7 @@ func everyChange(run *trace.Trace) string {
 	return text.String()
 }
 
-func checkSameAnswer(t *testing.T, world *api.World, run schedulingRun) {
+func checkSameAnswer(t *testing.T, world *api.World, run played) {
 	require.True(t, assert.ObjectsAreEqual(run.Trace, playWorld(t, world, run.Seed).Trace), "a second run differs")
 	expected := everyChange(run.Trace)
 	for _, options := range []model.Options{{Seed: run.Seed}, {Seed: run.Seed, EveryPoll: true}} {
@@ -142,7 +142,7 @@ func requireSameLines(t *testing.T, expected, actual, what string) {
 	}
 }
 
-func checkStaysSettled(t *testing.T, world api.World, run schedulingRun) (longer schedulingRun) {
+func checkStaysSettled(t *testing.T, world api.World, run played) (longer played) {
 	world.Duration = run.Duration + 3*time.Hour
 	longer.Trace = playWorld(t, &world, run.Seed).Trace
 	requireSameLines(t, everyChange(run.Trace), everyChange(longer.Trace), "played for longer")
@@ -151,29 +151,29 @@ func checkStaysSettled(t *testing.T, world api.World, run schedulingRun) (longer
 
 // checkKnownLoop allows Karmada's two loops: application failover that keeps finding its
 // workload Unhealthy, and a taint that stays and is tolerated for a limited time.
-func checkKnownLoop(t *testing.T, drawn *randomWorld, run schedulingRun) {
+func checkKnownLoop(t *testing.T, drawn *randomWorld, run played) {
 	require.Contains(t, run.warningCodes(), "never-settles")
 	require.True(t, slices.ContainsFunc(run.Events, func(event trace.Event) bool {
 		return event.Reason == trace.Evicted && event.At > run.Duration-time.Hour && slices.ContainsFunc(drawn.workloads, func(w *randomWorkload) bool {
-			return run.workload(w.name) == event.Workload && (w.failsOver || w.tolerates && len(run.taintsAt(int(event.Cluster), atLast)) > 0)
+			return run.workload(w.name) == event.Workload && (w.failsOver || w.tolerates && len(run.taintsAt(int(event.Cluster), theEnd)) > 0)
 		})
 	}), "it never settles, and no eviction is looping")
 }
 
 // checkClustersHealed spares a removed cluster, and the taints of a release whose unlocked patch can outlast a flicker of Ready.
-func checkClustersHealed(t *testing.T, world *api.World, run schedulingRun) {
+func checkClustersHealed(t *testing.T, world *api.World, run played) {
 	for i, cluster := range run.Clusters {
-		if len(run.timesOf(trace.ClusterRemoved, cluster.Name)) == 0 {
+		if len(run.times(trace.ClusterRemoved, "", cluster.Name)) == 0 {
 			assert.True(t, cluster.Ready[len(cluster.Ready)-1].Value, "%s is not Ready", cluster.Name)
 		}
 		if world.Karmada.Behaviours.LockedTaintPolicyPatch {
-			assert.Empty(t, run.taintsAt(i, atLast), "the taints of %s", cluster.Name)
+			assert.Empty(t, run.taintsAt(i, theEnd), "the taints of %s", cluster.Name)
 		}
 	}
 }
 
 // lastEvent returns the workload's last event of one of the reasons, in a cluster if one is named.
-func (r schedulingRun) lastEvent(name, cluster string, reasons ...trace.Reason) (last trace.Event) {
+func (r played) lastEvent(name, cluster string, reasons ...trace.Reason) (last trace.Event) {
 	id := r.workload(name)
 	for _, event := range r.Events {
 		if event.Workload == id && slices.Contains(reasons, event.Reason) && (cluster == "" || r.Clusters[event.Cluster].Name == cluster) {
@@ -183,12 +183,12 @@ func (r schedulingRun) lastEvent(name, cluster string, reasons ...trace.Reason) 
 	return last
 }
 
-func (r schedulingRun) unschedulable(name string) bool {
+func (r played) unschedulable(name string) bool {
 	verdict := r.lastEvent(name, "", trace.Scheduled, trace.ScheduleKept, trace.ScheduleFailed).Reason
-	return verdict == trace.ScheduleFailed || verdict == "" && len(r.Workloads[r.workload(name)].Scheduled) == 0
+	return verdict == trace.ScheduleFailed || verdict == "" && len(r.series(name).Scheduled) == 0
 }
 
-func checkSum(t *testing.T, w *randomWorkload, run schedulingRun) (checked bool) {
+func checkSum(t *testing.T, w *randomWorkload, run played) (checked bool) {
 	series := run.Workloads[run.workload(w.name)]
 	if !w.divided || w.unclaimed || run.unschedulable(w.name) || w.kind == "DaemonSet" || w.kind == "ConfigMap" {
 		return false
@@ -202,12 +202,12 @@ func checkSum(t *testing.T, w *randomWorkload, run schedulingRun) (checked bool)
 }
 
 // checkCopies compares deployed with scheduled, and returns in how many clusters nothing excused a difference.
-func checkCopies(t *testing.T, w *randomWorkload, run schedulingRun) (compared int) {
+func checkCopies(t *testing.T, w *randomWorkload, run played) (compared int) {
 	if w.suspended {
 		return 0
 	}
 	series := run.Workloads[run.workload(w.name)]
-	scheduled, deployed, evicting := run.shares(w.name), run.copiesOf(w.name, atLast), run.valueAt(series.Evicting, atLast)
+	scheduled, deployed, evicting := run.shares(w.name), run.copiesOf(w.name, theEnd), run.countsAt(series.Evicting, theEnd)
 	either := maps.Clone(scheduled)
 	maps.Copy(either, deployed)
 	for _, cluster := range slices.Sorted(maps.Keys(either)) {

@@ -14,7 +14,7 @@ import (
 )
 
 // variantRuns plays a variant of an example under some seeds. The empty name is the example as it stands.
-func variantRuns(t *testing.T, example, variant string, seeds uint64) (runs []staged) {
+func variantRuns(t *testing.T, example, variant string, seeds uint64) (runs []played) {
 	t.Helper()
 	loaded, err := load.File("examples/"+example+".yaml", nil)
 	require.NoError(t, err)
@@ -30,7 +30,7 @@ func variantRuns(t *testing.T, example, variant string, seeds uint64) (runs []st
 	return runs
 }
 
-func shareOfRuns(runs []staged, holds func(staged) bool) float64 {
+func shareOfRuns(runs []played, holds func(played) bool) float64 {
 	count := 0
 	for _, run := range runs {
 		if holds(run) {
@@ -40,7 +40,7 @@ func shareOfRuns(runs []staged, holds func(staged) bool) float64 {
 	return float64(count) / float64(len(runs))
 }
 
-func churned(run staged) bool { return reports.New(run.Trace).Totals().Churn.Excess > 0 }
+func churned(run played) bool { return reports.New(run.Trace).Totals().Churn.Excess > 0 }
 
 func TestTheRaceEmergesAndAWindowHidesItAtAPrice(t *testing.T) {
 	assert.Greater(t, shareOfRuns(variantRuns(t, "race", "", 50), churned), 0.7)
@@ -48,19 +48,19 @@ func TestTheRaceEmergesAndAWindowHidesItAtAPrice(t *testing.T) {
 	today, debounced := variantRuns(t, "debounce", "today", 50), variantRuns(t, "debounce", "2s", 50)
 	assert.Greater(t, shareOfRuns(today, churned), 0.7)
 	assert.Zero(t, shareOfRuns(debounced, churned))
-	down := func(run staged) float64 { return reports.New(run.Trace).Totals().DowntimeSeconds }
+	down := func(run played) float64 { return reports.New(run.Trace).Totals().DowntimeSeconds }
 	assert.InDelta(t, 2, down(debounced[0])-down(today[0]), 0.2)
 }
 
 func TestOnlyArgoLeavesARolloutsOrderToChance(t *testing.T) {
-	rolloutFirst := func(run staged) bool { return run.details(trace.ObjectApplied)[0] == "Rollout/web" }
+	rolloutFirst := func(run played) bool { return run.details(trace.ObjectApplied)[0] == "Rollout/web" }
 	assert.InDelta(t, 0.5, shareOfRuns(variantRuns(t, "race-rollout", "argocd", 100), rolloutFirst), 0.15)
 	assert.InDelta(t, 1, shareOfRuns(variantRuns(t, "race-rollout", "flux", 20), rolloutFirst), 0)
 	assert.Zero(t, shareOfRuns(variantRuns(t, "race-rollout", "helm", 20), rolloutFirst))
 }
 
 func TestTheDebounceDoesNotSaveASuspendedCluster(t *testing.T) {
-	emptied := func(run staged) bool { return run.deployedAt(time.Hour)[0] == 0 }
+	emptied := func(run played) bool { return run.deployedAt(time.Hour)[0] == 0 }
 	assert.Greater(t, shareOfRuns(variantRuns(t, "suspend-to-zero", "today", 50), emptied), 0.4)
 	assert.Greater(t, shareOfRuns(variantRuns(t, "suspend-to-zero", "debounced", 50), emptied), 0.4)
 	assert.Zero(t, shareOfRuns(variantRuns(t, "suspend-to-zero", "policy-in-an-earlier-wave", 50), emptied))
@@ -69,14 +69,14 @@ func TestTheDebounceDoesNotSaveASuspendedCluster(t *testing.T) {
 func TestTheRateLimitSetsTheGapOfALargeSync(t *testing.T) {
 	run := variantRuns(t, "mass-sync", "debounced", 1)[0]
 
-	applied, names := run.all(trace.ObjectApplied), run.details(trace.ObjectApplied)
+	applied, names := run.eventsOf(trace.ObjectApplied, "", ""), run.details(trace.ObjectApplied)
 	workload, policy := slices.Index(names, "Deployment/web-250"), slices.Index(names, "PropagationPolicy/web-250")
 	assert.InDelta(t, 300*2/50, (applied[policy].At - applied[workload].At).Seconds(), 0.5, "two requests an object, 50 a second")
 	assert.True(t, churned(run))
 }
 
 func TestWhichProcedureGoesStraight(t *testing.T) {
-	arrived := func(run staged) bool { return run.deployedAt(time.Hour) == [2]int32{0, 2} }
+	arrived := func(run played) bool { return run.deployedAt(time.Hour) == [2]int32{0, 2} }
 	for variant, want := range map[string]struct{ churned, arrived bool }{
 		"one-sync":            {true, true},
 		"policies-first":      {true, true},

@@ -29,7 +29,7 @@ func TestTheReferencesTimelinesArePlayed(t *testing.T) {
 		"next/web.yaml": {Data: manifests},
 		"day.csv":       {Data: []byte("time,cpu\n0,1\n")},
 	}
-	played := 0
+	timelines := 0
 	for _, block := range blocks {
 		timeline, ok := strings.CutPrefix(string(block[1]), "timeline:")
 		if !ok {
@@ -43,7 +43,7 @@ func TestTheReferencesTimelinesArePlayed(t *testing.T) {
 			assert.NotEqual(t, "step-not-played", warning.Code, warning.Message)
 		}
 		assert.GreaterOrEqual(t, len(result.Trace().Steps), strings.Count(timeline, "\n  - "), timeline)
-		played++
+		timelines++
 	}
-	assert.Equal(t, 5, played)
+	assert.Equal(t, 5, timelines)
 }

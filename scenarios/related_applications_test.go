@@ -23,7 +23,7 @@ func relating(name, others string) string {
 }
 
 // webAndDB starts both in a. Alone, web would go to b, which has most room. db starts slowly.
-func webAndDB(dbPlacement, dbPolicy string, timeline ...string) schedulingStory {
+func webAndDB(dbPlacement, dbPolicy string, timeline ...string) storyline {
 	story := webOnABC(aThenAnyOther, failsOver(30, ""), timeline...).alsoHaving(oneCPUPods("db", 2), policyPlacing("db", dbPlacement, dbPolicy))
 	story.clusters = `{name: a}, {name: b, nodes: {count: 9}}, {name: c}`
 	return story
@@ -65,7 +65,7 @@ func TestAsSubmittedGoesOneWayOneStepAndOnlyOnApplicationFailure(t *testing.T) {
 }
 
 func TestAsPromisedMovesTheGroupToOneClusterAndKeepsItsOldCopies(t *testing.T) {
-	for name, story := range map[string]schedulingStory{
+	for name, story := range map[string]storyline{
 		"application failure":           webAndDB(aThenC, "", crashInA),
 		"taint":                         webAndDB(aThenC, "", drainA),
 		"taint that one would tolerate": webAndDB(toleratingThen(`{operator: Exists}`, aThenC), "", drainA),
@@ -96,7 +96,7 @@ func TestAsPromisedNeedsRoomForAll(t *testing.T) {
 }
 
 func TestAsPromisedSaysWhenThereIsNoCommonTarget(t *testing.T) {
-	play := func(dbPlacement string) evictionRun {
+	play := func(dbPlacement string) played {
 		story := webAndDB(dbPlacement, "", crashInA).alsoHaving(relating("web", "db"))
 		story.manifests[1] = policyPlacing("web", aThenB, failsOver(30, ""))
 		run := story.once(t, relatedAsPromised)
@@ -116,7 +116,7 @@ func TestAsPromisedJoinsACompanionThatIsElsewhereAlready(t *testing.T) {
 }
 
 func TestACompanionKeepsItsOwnPurgeMode(t *testing.T) {
-	for _, story := range []schedulingStory{webAndDB(aThenC, purgeDirectly, drainA), webAndDB(aThenC, failsOver(300, "purgeMode: Directly"), crashInA)} {
+	for _, story := range []storyline{webAndDB(aThenC, purgeDirectly, drainA), webAndDB(aThenC, failsOver(300, "purgeMode: Directly"), crashInA)} {
 		for _, run := range story.alsoHaving(relating("web", "db")).underSeeds(t, 8, relatedAsPromised) {
 			assert.Equal(t, []string{"Gracefully"}, run.said("web", trace.Evicted))
 			assert.Equal(t, []string{"Directly"}, run.said("db", trace.Evicted))
@@ -151,7 +151,7 @@ func TestAnApplicationNeedNotBeNamedAfterAWorkload(t *testing.T) {
 
 func TestWorkloadAffinityGivesACommonTargetButNoJointEviction(t *testing.T) {
 	const affine = `workloadAffinity: {affinity: {groupByLabelKey: group}}, ` + placeAggregated
-	pair := func(dbTolerations, step string) schedulingStory {
+	pair := func(dbTolerations, step string) storyline {
 		story := webOnABC(affine, failsOver(30, ""), step).alsoHaving(oneCPUPods("db", 2), policyPlacing("db", toleratingThen(dbTolerations, affine)))
 		story.clusters = `{name: a, nodes: {count: 9}}, {name: b}, {name: c}`
 		return story

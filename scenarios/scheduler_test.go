@@ -2,7 +2,6 @@ package scenarios_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
@@ -10,104 +9,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/karmasim/karmasim/model/trace"
-	"github.com/karmasim/karmasim/scenarios"
 )
-
-// The strategies, as parts of a placement.
-const (
-	placeAggregated = `replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}`
-	placeEvenly     = `replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Weighted}`
-	placeByRoom     = `replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Weighted, weightPreference: {dynamicWeight: AvailableReplicas}}`
-)
-
-// oneCPUPods is a Deployment of the group shop whose pods each ask for one CPU.
-func oneCPUPods(name string, replicas int) string {
-	return fmt.Sprintf(`{apiVersion: apps/v1, kind: Deployment, metadata: {name: %[1]s, labels: {group: shop}}, spec: {replicas: %[2]d, `+
-		`selector: {matchLabels: {app: %[1]s}}, template: {metadata: {labels: {app: %[1]s}}, `+
-		`spec: {containers: [{name: app, image: app, resources: {requests: {cpu: "1"}}}]}}}}`, name, replicas)
-}
-
-func policyPlacing(name, placement string, more ...string) string {
-	return fmt.Sprintf(`{apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: %[1]s}, `+
-		`spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: %[1]s}], placement: {%[2]s}, %[3]s}}`, name, placement, strings.Join(more, ", "))
-}
-
-// schedulingStory is a scenario in parts. Resource models are off, so that a node of 8 CPU takes 8 pods.
-type schedulingStory struct {
-	karmada, clusters   string
-	manifests, timeline []string
-}
-
-type schedulingRun struct{ *trace.Trace }
-
-func (s schedulingStory) text() []byte {
-	return fmt.Appendf(nil, "karmada: {%s}\nclusters: [%s]\nmanifests: [%s]\ntimeline: [%s]\n",
-		s.karmada, s.clusters, strings.Join(s.manifests, ",\n  "), strings.Join(s.timeline, ",\n  "))
-}
-
-func (s schedulingStory) play(t *testing.T, settings ...string) schedulingRun {
-	t.Helper()
-	sets := []scenarios.Setting{{Path: "karmada.featureGates.CustomizedClusterResourceModeling", Value: "false"}}
-	for _, setting := range settings {
-		path, value, _ := strings.Cut(setting, "=")
-		sets = append(sets, scenarios.Setting{Path: path, Value: value})
-	}
-	scenario, err := scenarios.Parse("story.yaml", s.text(), sets...)
-	require.NoError(t, err)
-	result, err := scenario.WithEvents(true).Run()
-	require.NoError(t, err)
-	return schedulingRun{result.Trace()}
-}
-
-func (r schedulingRun) workload(name string) int32 {
-	for i := range r.Workloads {
-		if strings.HasSuffix(r.Workloads[i].Name, "/"+name) {
-			return int32(i)
-		}
-	}
-	return trace.None
-}
-
-// placed returns a workload's spec.clusters at the end, and when that last changed, in seconds.
-func (r schedulingRun) placed(name string) (shares map[string]int32, since float64) {
-	shares = map[string]int32{}
-	for _, change := range r.Workloads[r.workload(name)].Scheduled {
-		cluster := r.Clusters[change.Cluster].Name
-		if shares[cluster], since = change.Count, change.At.Seconds(); change.Count == trace.None {
-			delete(shares, cluster)
-		}
-	}
-	return shares, since
-}
-
-func (r schedulingRun) shares(name string) map[string]int32 {
-	shares, _ := r.placed(name)
-	return shares
-}
-
-func (r schedulingRun) since(name string) float64 {
-	_, since := r.placed(name)
-	return since
-}
-
-func (r schedulingRun) said(name string, reason trace.Reason) (details []string) {
-	for _, event := range r.Events {
-		if event.Reason == reason && event.Workload == r.workload(name) {
-			details = append(details, event.Detail)
-		}
-	}
-	return details
-}
-
-func (r schedulingRun) warningCodes() (codes []string) {
-	for _, warning := range r.Warnings {
-		codes = append(codes, warning.Code)
-	}
-	return codes
-}
 
 // tooLittleRoom scales a workload past its cluster at 10 s.
-var tooLittleRoom = schedulingStory{
+var tooLittleRoom = storyline{
 	clusters:  `{name: a, nodes: {count: 1}}`,
 	manifests: []string{oneCPUPods("web", 2), policyPlacing("web", placeByRoom)},
 	timeline:  []string{`{at: 10s, scale: {workload: web, replicas: 12}}`, `{at: 100s, nodes: {cluster: a, count: 2}}`},
@@ -147,7 +52,7 @@ func TestARestartForgetsBackOff(t *testing.T) {
 }
 
 func TestNoClusterFitWaitsForAChangeOfACluster(t *testing.T) {
-	run := schedulingStory{
+	run := storyline{
 		clusters:  `{name: a}`,
 		manifests: []string{oneCPUPods("web", 2), policyPlacing("web", `clusterAffinity: {labelSelector: {matchLabels: {env: prod}}}`)},
 		timeline:  []string{`{at: 50s, patch: {object: Cluster/a, merge: {metadata: {labels: {env: prod}}}}}`},
@@ -157,7 +62,7 @@ func TestNoClusterFitWaitsForAChangeOfACluster(t *testing.T) {
 }
 
 func TestADividedWorkloadStaysOnATaintedClusterAndSaysWhy(t *testing.T) {
-	run := schedulingStory{
+	run := storyline{
 		clusters:  `{name: a}, {name: b}`,
 		manifests: []string{oneCPUPods("web", 2), policyPlacing("web", placeEvenly)},
 		timeline:  []string{`{at: 10s, taint: {cluster: a, key: down, effect: NoSchedule}}`},
@@ -168,7 +73,7 @@ func TestADividedWorkloadStaysOnATaintedClusterAndSaysWhy(t *testing.T) {
 }
 
 func TestTheDebounceWindowIsFixedFromTheFirstUpdate(t *testing.T) {
-	story := schedulingStory{
+	story := storyline{
 		clusters:  `{name: a}`,
 		manifests: []string{oneCPUPods("web", 2), policyPlacing("web", placeEvenly)},
 		timeline:  []string{`{at: 10s, scale: {workload: web, replicas: 9}}`, `{at: 11500ms, scale: {workload: web, replicas: 3}}`},
@@ -185,7 +90,7 @@ func TestTheDebounceWindowIsFixedFromTheFirstUpdate(t *testing.T) {
 
 func TestSuspendedSchedulingHoldsAScale(t *testing.T) {
 	suspend := `{at: %ds, patch: {object: ResourceBinding/web-deployment, merge: {spec: {suspension: {scheduling: %t}}}}}`
-	run := schedulingStory{
+	run := storyline{
 		clusters:  `{name: a}`,
 		manifests: []string{oneCPUPods("web", 2), policyPlacing("web", placeEvenly)},
 		timeline:  []string{fmt.Sprintf(suspend, 5, true), `{at: 10s, scale: {workload: web, replicas: 3}}`, fmt.Sprintf(suspend, 30, false)},
@@ -195,7 +100,7 @@ func TestSuspendedSchedulingHoldsAScale(t *testing.T) {
 }
 
 func TestAHigherPriorityIsScheduledFirst(t *testing.T) {
-	story := schedulingStory{
+	story := storyline{
 		clusters: `{name: a}`,
 		manifests: []string{
 			`{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: high}, value: 1000}`,
@@ -214,7 +119,7 @@ func TestAHigherPriorityIsScheduledFirst(t *testing.T) {
 }
 
 func TestOvercommitProtectionKeepsTwoWorkloadsOutOfRoomForOne(t *testing.T) {
-	story := schedulingStory{
+	story := storyline{
 		clusters:  `{name: a, nodes: {count: 3}}, {name: b, nodes: {count: 2}}`,
 		manifests: []string{policyPlacing("first", placeAggregated), policyPlacing("second", placeAggregated)},
 		timeline:  []string{fmt.Sprintf(`{at: 10s, apply: {gap: 500ms, manifests: [%s, %s]}}`, oneCPUPods("first", 15), oneCPUPods("second", 15))},
@@ -226,7 +131,7 @@ func TestOvercommitProtectionKeepsTwoWorkloadsOutOfRoomForOne(t *testing.T) {
 
 func TestAReservationEndsWhenTheCopyTurnsHealthyOrAfterFiveMinutes(t *testing.T) {
 	// While it lasts, the first workload counts twice: in the cluster's status and as reserved.
-	story := schedulingStory{
+	story := storyline{
 		karmada:   `featureGates: {SchedulingOvercommitProtection: true}, flags: {rate-limiter-max-delay: 1s}`,
 		clusters:  `{name: a, nodes: {count: 1}, podStartup: 100s}`,
 		manifests: []string{policyPlacing("first", placeByRoom), policyPlacing("second", placeByRoom)},
@@ -239,7 +144,7 @@ func TestAReservationEndsWhenTheCopyTurnsHealthyOrAfterFiveMinutes(t *testing.T)
 func TestWorkloadAffinityCountsResultsThatTheCacheDoesNotShowYet(t *testing.T) {
 	const one = `spreadConstraints: [{spreadByField: cluster, minGroups: 1, maxGroups: 1}]`
 	placement := one + `, workloadAffinity: {antiAffinity: {groupByLabelKey: group}}`
-	story := schedulingStory{
+	story := storyline{
 		karmada:   `featureGates: {WorkloadAffinity: true}`,
 		clusters:  `{name: a, nodes: {count: 9}}, {name: b}`,
 		manifests: []string{policyPlacing("first", placement), policyPlacing("second", placement)},
@@ -251,7 +156,7 @@ func TestWorkloadAffinityCountsResultsThatTheCacheDoesNotShowYet(t *testing.T) {
 }
 
 func TestTheAccurateEstimatorSeesThatNodesAreTooSmall(t *testing.T) {
-	story := schedulingStory{
+	story := storyline{
 		clusters:  `{name: a, syncMode: Pull, nodes: {count: 40, cpu: 900m}}, {name: b, nodes: {count: 1}}`,
 		manifests: []string{oneCPUPods("web", 4), policyPlacing("web", placeAggregated)},
 	}
@@ -266,7 +171,7 @@ func TestOldPriorityQueuesHoldABackOffBehindAHigherPriority(t *testing.T) {
 	only := func(cluster string) string {
 		return `clusterAffinity: {clusterNames: [` + cluster + `]}, ` + placeByRoom
 	}
-	story := schedulingStory{
+	story := storyline{
 		karmada:  `featureGates: {PriorityBasedScheduling: true}, flags: {cluster-status-update-frequency: 200ms}`,
 		clusters: `{name: a, nodes: {count: 1}}, {name: b, nodes: {count: 1}}`,
 		manifests: []string{

@@ -29,21 +29,21 @@ func TestUnjoinMovesAtOnceAndAbandonsWhatItCannotReach(t *testing.T) {
 	for _, mode := range []string{"Push", "Pull"} {
 		run := story.then(`{at: 60s, unjoin: a}`).play(t, "clusters.a.syncMode="+mode)
 		assert.Equal(t, perCluster{"b": 2}, run.copiesOf("web", 61), mode)
-		assert.Equal(t, perCluster{"b": 1}, run.podsOf("web", 61), "nothing waits for the new pod")
+		assert.Equal(t, perCluster{"b": 1}, run.servingAt("web", 61), "nothing waits for the new pod")
 		run.onceBetween(t, trace.ClusterRemoved, "a", 70, 81)
 
 		cutOff := story.then(`{at: 0s, disconnect: a}`, `{at: 60s, unjoin: a}`, `{at: 200s, reconnect: a}`).play(t, "clusters.a.syncMode="+mode)
-		assert.Equal(t, perCluster{"a": 1, "b": 2}, cutOff.podsOf("web", atLast), mode)
+		assert.Equal(t, perCluster{"a": 1, "b": 2}, cutOff.servingAt("web", theEnd), mode)
 		cutOff.onceBetween(t, trace.ClusterRemoved, "a", 70, 91)
 	}
 }
 
 func TestAClusterStaysTerminatingWhileItsReplicasFitNowhereElse(t *testing.T) {
-	run := schedulingStory{clusters: `{name: a}, {name: b, nodes: {count: 1}}`, manifests: []string{oneCPUPods("web", 20), policyPlacing("web", placeByRoom)}}.
+	run := storyline{clusters: `{name: a}, {name: b, nodes: {count: 1}}`, manifests: []string{oneCPUPods("web", 20), policyPlacing("web", placeByRoom)}}.
 		then(`{at: 0s, unjoin: a}`, `{at: 100s, nodes: {cluster: b, count: 3}}`).play(t)
 	assert.NotContains(t, run.copiesOf("web", 6), "a")
 	run.onceBetween(t, trace.ClusterRemoved, "a", 160, 175)
-	assert.Equal(t, perCluster{"b": 20}, run.podsOf("web", atLast))
+	assert.Equal(t, perCluster{"b": 20}, run.servingAt("web", theEnd))
 }
 
 func TestACordonKeepsOutOnlyWhatIsNotThereYet(t *testing.T) {
@@ -55,13 +55,13 @@ func TestACordonKeepsOutOnlyWhatIsNotThereYet(t *testing.T) {
 func TestAConditionSetByHandDrivesATaintPolicy(t *testing.T) {
 	story := webStory(strings.ReplaceAll(taintWhileDown, "conditionType: Ready", "conditionType: NetworkReady"), webTo("p", "a, b")).then(
 		`{at: 10s, condition: {cluster: a, type: NetworkReady, status: "False"}}`, `{at: 60s, condition: {cluster: a, type: NetworkReady, status: "True"}}`)
-	story.karmada = evictsOnTaints
+	story.karmada = evictionOn
 	run := story.play(t)
 	assert.Equal(t, perCluster{"b": 2}, run.copiesOf("web", 59))
 	assert.Equal(t, perCluster{"a": 2, "b": 2}, run.copiesOf("web", 61))
 }
 
-func stepTimes(run schedulingRun) (seconds []float64) {
+func stepTimes(run played) (seconds []float64) {
 	for _, step := range run.Steps {
 		seconds = append(seconds, step.At.Seconds())
 	}
@@ -78,9 +78,9 @@ func TestStepsOfOneMomentKeepTheirOrder(t *testing.T) {
 		`{at: 10s, scale: {workload: web, replicas: 0}}`, `{at: 10s, scale: {workload: web, replicas: 4}}`,
 		`{taint: {cluster: [b, c], key: drain, effect: NoSchedule}}`, `{untaint: {cluster: c, key: drain}}`,
 		applyAt("20s", oneCPUPods("api", 1)), patchAt("20s", "Deployment/api", "replicas: 3"),
-	).forSeeds(t, func(run schedulingRun) {
-		assert.Equal(t, []int32{2, 0, 4}, staged(run).counts())
-		assert.Empty(t, run.taintsAt(2, atLast))
+	).forSeeds(t, func(run played) {
+		assert.Equal(t, []int32{2, 0, 4}, played(run).counts())
+		assert.Empty(t, run.taintsAt(2, theEnd))
 		assert.NotContains(t, run.warningCodes(), "step-failed")
 	})
 }
@@ -93,9 +93,9 @@ func TestARunLastsAsLongAsItsLoad(t *testing.T) {
 
 func TestAStepWaitsForAState(t *testing.T) {
 	story := webStory(taintWhileDown, policyPlacing("web", onlyIn("a, b")+", "+placeEvenly)).then(`{at: 10s, fail: a}`, `{at: 20s, scale: {workload: web, replicas: 4}}`)
-	story.karmada = evictsOnTaints
+	story.karmada = evictionOn
 	plain := story.play(t)
-	last := func(reason trace.Reason) float64 { times := plain.timesOf(reason, ""); return times[len(times)-1] }
+	last := func(reason trace.Reason) float64 { times := plain.times(reason, "", ""); return times[len(times)-1] }
 	for when, expected := range map[string]float64{
 		`{cluster: a, ready: false}`:                                    last(trace.ClusterNotReady),
 		`{cluster: a, taints: ">= 2"}`:                                  last(trace.TaintAdded),
@@ -105,7 +105,7 @@ func TestAStepWaitsForAState(t *testing.T) {
 		`{workload: web, cluster: a, serving: 0}`:                       10,
 		`{workload: web, serving: "< 2"}`:                               10,
 		`[{workload: web, serving: 4}, {cluster: b, ready: true}]`:      last(trace.PodsReady),
-		`{workload: web, cluster: b, pending: "<= 0", serving: "!= 1"}`: plain.timesOf(trace.PodsReady, "b")[0],
+		`{workload: web, cluster: b, pending: "<= 0", serving: "!= 1"}`: plain.times(trace.PodsReady, "", "b")[0],
 	} {
 		times := stepTimes(story.then(`{at: 0s, when: ` + when + `, after: 100s, cordon: c}`).play(t))
 		assert.InDelta(t, expected+100, times[len(times)-1], 1e-6, when)
@@ -127,7 +127,7 @@ func TestAStepThatCannotBeDoneIsReported(t *testing.T) {
 }
 
 // shareDown is the part of a run for which a cluster was not up.
-func shareDown(run schedulingRun, cluster int) float64 {
+func shareDown(run played, cluster int) float64 {
 	var down float64
 	states := run.Clusters[cluster].State
 	for i, point := range states {
@@ -173,14 +173,14 @@ func TestARandomRepairDoesNotEndAStepsOutage(t *testing.T) {
 }
 
 func TestEachLatencyLiesOnItsPath(t *testing.T) {
-	story := schedulingStory{clusters: threeClusters, manifests: []string{webTo("p", "a")}}.then(applyAt("0s", oneCPUPods("web", 2)))
+	story := storyline{clusters: threeClusters, manifests: []string{webTo("p", "a")}}.then(applyAt("0s", oneCPUPods("web", 2)))
 	for latency, reason := range map[string]trace.Reason{
 		"templateWrite": trace.ObjectApplied, "client": trace.ObjectApplied, "watch": trace.BindingUpdated, "bindingWrite": trace.BindingUpdated,
 		"scheduling": trace.Scheduled, "schedulerPatch": trace.Scheduled, "workWrite": trace.WorkCreated, "memberRequest": trace.CopyCreated,
 		"memberWatch": trace.HealthReported, "memberController": trace.PodsReady, "podStartup": trace.PodsReady,
 		"workStatusWrite": trace.HealthReported, "bindingStatusWrite": trace.HealthGathered,
 	} {
-		usual, slow := story.play(t).timesOf(reason, ""), story.play(t, "timing."+latency+"=20s", "duration=10m").timesOf(reason, "")
+		usual, slow := story.play(t).times(reason, "", ""), story.play(t, "timing."+latency+"=20s", "duration=10m").times(reason, "", "")
 		require.NotEmpty(t, slow, latency)
 		assert.Less(t, usual[0], 6.0, latency)
 		assert.GreaterOrEqual(t, slow[0], 20.0, latency)
@@ -194,7 +194,7 @@ func TestAClustersOwnTimingWins(t *testing.T) {
 	run.onceBetween(t, trace.PodsReady, "b", 33, 50)
 }
 
-func playFailback(t *testing.T, seed uint64, version string) (schedulingRun, string) {
+func playFailback(t *testing.T, seed uint64, version string) (played, string) {
 	t.Helper()
 	scenario, err := scenarios.Load("examples/failback.yaml", scenarios.Setting{Path: "karmada.version", Value: version})
 	require.NoError(t, err)
@@ -202,7 +202,7 @@ func playFailback(t *testing.T, seed uint64, version string) (schedulingRun, str
 	require.NoError(t, err)
 	text, err := json.Marshal(result)
 	require.NoError(t, err)
-	return schedulingRun{result.Trace()}, string(text)
+	return played{result.Trace()}, string(text)
 }
 
 func TestOneSeedGivesOneResult(t *testing.T) {
@@ -214,21 +214,21 @@ func TestOneSeedGivesOneResult(t *testing.T) {
 		assert.Equal(t, expected, actual)
 	}
 	other, _ := playFailback(t, 2, "v1.18")
-	assert.NotEqual(t, first.timesOf(trace.ClusterNotReady, "primary"), other.timesOf(trace.ClusterNotReady, "primary"))
+	assert.NotEqual(t, first.times(trace.ClusterNotReady, "", "primary"), other.times(trace.ClusterNotReady, "", "primary"))
 	assert.Equal(t, first.shares("web"), other.shares("web"))
 }
 
 func TestFailbackExample(t *testing.T) {
 	old, _ := playFailback(t, 1, "v1.18")
 	assert.Len(t, old.said("web", trace.RebalanceAsked), 1)
-	assert.Equal(t, perCluster{"backup": 3}, old.podsOf("web", atLast), "the rebalancer succeeds and nothing moves")
-	assert.Equal(t, perCluster{"backup": 4}, old.podsOf("api", 359))
-	assert.Equal(t, perCluster{"primary": 4}, old.podsOf("api", atLast))
-	assert.Empty(t, old.podsOf("ledger", 164), "Directly starts nothing while the primary is dead")
+	assert.Equal(t, perCluster{"backup": 3}, old.servingAt("web", theEnd), "the rebalancer succeeds and nothing moves")
+	assert.Equal(t, perCluster{"backup": 4}, old.servingAt("api", 359))
+	assert.Equal(t, perCluster{"primary": 4}, old.servingAt("api", theEnd))
+	assert.Empty(t, old.servingAt("ledger", 164), "Directly starts nothing while the primary is dead")
 
 	latest, _ := playFailback(t, 1, "v1.19")
-	assert.Equal(t, perCluster{"backup": 3}, latest.podsOf("web", 359))
-	assert.Empty(t, latest.podsOf("web", 361))
-	assert.Empty(t, latest.podsOf("web", 365))
-	assert.Equal(t, perCluster{"primary": 3}, latest.podsOf("web", 366))
+	assert.Equal(t, perCluster{"backup": 3}, latest.servingAt("web", 359))
+	assert.Empty(t, latest.servingAt("web", 361))
+	assert.Empty(t, latest.servingAt("web", 365))
+	assert.Equal(t, perCluster{"primary": 3}, latest.servingAt("web", 366))
 }

@@ -143,21 +143,16 @@ const (
 	removeOnceReady  = `removeOnConditions: [{conditionType: Ready, operator: In, statusValues: ["True"]}]`
 )
 
-func (r evictionRun) taintsOfA() []string {
-	points := r.Clusters[0].Taints
-	return points[len(points)-1].Value
-}
-
 func TestATaintPolicyAddsAndRemovesOnlyAsItSays(t *testing.T) {
 	outage := webOnABC(aThenB, "", `{at: 1s, fail: a}`, `{at: 2m, recover: a}`)
 	both := outage.alsoHaving(taintPolicyNamed("p", addWhileNotReady+", "+removeOnceReady)).once(t)
 	assert.InDelta(t, both.first(t, trace.ClusterNotReady, "", "a"), both.first(t, trace.Evicted, "web", "a"), 0.2)
-	assert.Empty(t, both.taintsOfA())
+	assert.Empty(t, both.taintsAt(0, theEnd))
 
 	addOnly := outage.alsoHaving(taintPolicyNamed("p", addWhileNotReady))
-	assert.Equal(t, []string{"down:NoExecute"}, addOnly.once(t).taintsOfA())
-	assert.Empty(t, addOnly.once(t, "karmada.flags.controller-manager.controllers='*,-clustertaintpolicy'").taintsOfA())
-	assert.Empty(t, outage.alsoHaving(taintPolicyNamed("p", strings.Replace(addWhileNotReady, "Type: Ready", "Type: Absent", 1))).once(t).taintsOfA())
+	assert.Equal(t, []string{"down:NoExecute"}, addOnly.once(t).taintsAt(0, theEnd))
+	assert.Empty(t, addOnly.once(t, "karmada.flags.controller-manager.controllers='*,-clustertaintpolicy'").taintsAt(0, theEnd))
+	assert.Empty(t, outage.alsoHaving(taintPolicyNamed("p", strings.Replace(addWhileNotReady, "Type: Ready", "Type: Absent", 1))).once(t).taintsAt(0, theEnd))
 }
 
 func TestATaintRemovedByHandStaysOffUntilItsClustersNextTrigger(t *testing.T) {
@@ -175,7 +170,7 @@ func TestAnUnlockedTaintPatchDropsTheAutomaticTaint(t *testing.T) {
 	story := webOnABC(aThenB, "", `{at: 1s, fail: a}`).alsoHaving(taintPolicyNamed("p", addWhileNotReady))
 	removals := func(version string) []float64 {
 		run := story.withSlowRequest(t, "cluster-taint-policy-controller", time.Second, "karmada.version="+version)
-		assert.Len(t, run.taintsOfA(), 2, version)
+		assert.Len(t, run.taintsAt(0, theEnd), 2, version)
 		return run.times(trace.TaintRemoved, "", "a")
 	}
 	assert.Len(t, removals("v1.17"), 1)
@@ -183,7 +178,7 @@ func TestAnUnlockedTaintPatchDropsTheAutomaticTaint(t *testing.T) {
 }
 
 func TestARebalancerActsOnceUnlessItWasDeleted(t *testing.T) {
-	asked := func(spec string, settings ...string) evictionRun {
+	asked := func(spec string, settings ...string) played {
 		apply := `apply: [{apiVersion: apps.karmada.io/v1alpha1, kind: WorkloadRebalancer, metadata: {name: again}, spec: {` + spec +
 			` workloads: [{apiVersion: apps/v1, kind: Deployment, namespace: default, name: web}, {apiVersion: apps/v1, kind: Deployment, namespace: default, name: api}]}}]`
 		return webOnABC(splitOverAB, "", "{at: 10s, "+apply+"}", `{at: 20s, restart: {component: controller-manager}}`, "{at: 2m, "+apply+"}").

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -43,29 +42,11 @@ func fromExport(t *testing.T, edits []string, settings ...scenarios.Setting) *sc
 	return scenario
 }
 
-type exportRun struct{ *trace.Trace }
-
-func playExport(t *testing.T, edits []string, timeline string) exportRun {
+func playExport(t *testing.T, edits []string, timeline string) played {
 	t.Helper()
 	result, err := fromExport(t, edits, scenarios.Setting{Path: "timeline", Value: timeline}, scenarios.Setting{Path: "duration", Value: "20m"}).Run()
 	require.NoError(t, err)
-	return exportRun{result.Trace()}
-}
-
-func (r exportRun) workload(name string) *trace.Workload {
-	return &r.Workloads[slices.IndexFunc(r.Workloads, func(w trace.Workload) bool { return strings.HasSuffix(w.Name, "/"+name) })]
-}
-
-func (r exportRun) at(changes []trace.Change, moment time.Duration) map[string]int32 {
-	counts := map[string]int32{}
-	for _, change := range changes {
-		if name := r.Clusters[change.Cluster].Name; change.At <= moment {
-			if counts[name] = change.Count; change.Count == trace.None {
-				delete(counts, name)
-			}
-		}
-	}
-	return counts
+	return played{result.Trace()}
 }
 
 const (
@@ -87,22 +68,22 @@ func TestAnExportStaysAsItIs(t *testing.T) {
 				"catalog": {"east-1": 2, "east-2": 6, "west-1": 7}, "gateway": {"east-1": 2, "east-2": 2, "west-1": 2},
 				"checkout": {"west-1": 4}, "ledger": {"east-2": 2}, "search": {"east-2": 9},
 			} {
-				w := run.workload(workload)
-				assert.Equal(t, want, run.at(w.Scheduled, 0), workload)
-				assert.Equal(t, want, run.at(w.Deployed, 0), workload)
+				w := run.series(workload)
+				assert.Equal(t, want, run.countsAt(w.Scheduled, 0), workload)
+				assert.Equal(t, want, run.countsAt(w.Deployed, 0), workload)
 				for _, change := range slices.Concat(w.Scheduled, w.Deployed, w.Serving, w.Pending, w.Evicting) {
 					assert.Zero(t, change.At, workload)
 				}
 			}
-			assert.Equal(t, map[string]int32{"east-2": 2}, run.at(run.workload("search").Pending, 0))
-			assert.Equal(t, map[string]int32{"east-2": 7}, run.at(run.workload("search").Serving, 0))
+			assert.Equal(t, map[string]int32{"east-2": 2}, run.countsAt(run.series("search").Pending, 0))
+			assert.Equal(t, map[string]int32{"east-2": 7}, run.countsAt(run.series("search").Serving, 0))
 		})
 	}
 }
 
 func TestAnExportKeepsItsAffinityTerm(t *testing.T) {
 	run := playExport(t, nil, "[{at: 10s, scale: {workload: checkout, replicas: 5}}]")
-	assert.Equal(t, map[string]int32{"west-1": 5}, run.at(run.workload("checkout").Scheduled, time.Hour))
+	assert.Equal(t, map[string]int32{"west-1": 5}, run.countsAt(run.series("checkout").Scheduled, 3600))
 }
 
 func TestAnExportIsScheduledByItsOwnCapacity(t *testing.T) {
@@ -116,7 +97,7 @@ func TestAnExportIsScheduledByItsOwnCapacity(t *testing.T) {
 	}
 	require.Equal(t, "Success", schedule.Bindings[0].Reason)
 	run := playExport(t, nil, "[{at: 30s, scale: {workload: catalog, replicas: 27}}]")
-	assert.Equal(t, want, run.at(run.workload("catalog").Scheduled, time.Hour))
+	assert.Equal(t, want, run.countsAt(run.series("catalog").Scheduled, 3600))
 }
 
 func TestAnExportedEvictionTaskGoesOn(t *testing.T) {
@@ -127,23 +108,23 @@ func TestAnExportedEvictionTaskGoesOn(t *testing.T) {
 	both, backup := map[string]int32{"east-1": 4, "west-1": 4}, map[string]int32{"west-1": 4}
 	for more, end := range map[string]map[string]int32{"purgeMode: Gracefully": backup, "purgeMode: Never, suppressDeletion: true": both} {
 		run := playExport(t, task(more), "[]")
-		assert.Equal(t, both, run.at(run.workload("checkout").Deployed, 0), more)
-		assert.Equal(t, end, run.at(run.workload("checkout").Deployed, time.Second), more)
+		assert.Equal(t, both, run.countsAt(run.series("checkout").Deployed, 0), more)
+		assert.Equal(t, end, run.countsAt(run.series("checkout").Deployed, 1), more)
 	}
 }
 
 func TestAnExportedTaintEvictsFromTimeZero(t *testing.T) {
 	run := playExport(t, []string{east1Spec, east1Spec + "    taints: [{key: drain, effect: NoExecute, timeAdded: '2026-12-25T08:14:20Z'}]\n"}, "[]")
-	assert.Contains(t, run.at(run.workload("gateway").Scheduled, 0), "east-1")
-	assert.Equal(t, map[string]int32{"east-2": 2, "west-1": 2}, run.at(run.workload("gateway").Deployed, 15*time.Second))
+	assert.Contains(t, run.countsAt(run.series("gateway").Scheduled, 0), "east-1")
+	assert.Equal(t, map[string]int32{"east-2": 2, "west-1": 2}, run.countsAt(run.series("gateway").Deployed, 15))
 }
 
 func TestAClusterThatIsNotReadyInAnExportIsDead(t *testing.T) {
 	run := playExport(t, []string{"reason: ClusterReady\n      status: \"True\"", "reason: ClusterNotReachable\n      status: \"False\""}, "[{at: 10m, recover: east-1}]")
-	gateway := run.workload("gateway")
-	assert.NotContains(t, run.at(gateway.Serving, 0), "east-1")
-	assert.Contains(t, run.at(gateway.Deployed, 0), "east-1")
+	gateway := run.series("gateway")
+	assert.NotContains(t, run.countsAt(gateway.Serving, 0), "east-1")
+	assert.Contains(t, run.countsAt(gateway.Deployed, 0), "east-1")
 	assert.False(t, run.Clusters[0].Ready[0].Value)
-	assert.Contains(t, run.at(gateway.Serving, time.Hour), "east-1")
+	assert.Contains(t, run.countsAt(gateway.Serving, 3600), "east-1")
 	assert.True(t, slices.ContainsFunc(run.Warnings, func(w trace.Warning) bool { return w.Code == "exported-cluster-not-ready" }))
 }
