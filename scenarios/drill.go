@@ -36,7 +36,7 @@ func (s *Scenario) Drill(ctx context.Context, options DrillOptions) (*reports.Dr
 	if err != nil {
 		return nil, err
 	}
-	if len(losses) == 0 || !slices.ContainsFunc(s.loaded.World.Objects, hasPods) {
+	if len(losses) == 0 || !slices.ContainsFunc(s.loaded.World.Objects, load.HasPods) {
 		return nil, fmt.Errorf("%s: at time zero there is no workload with pods, or no cluster, so there is nothing to drill; add them under manifests and clusters", s.loaded.File)
 	}
 	var all []string
@@ -70,11 +70,6 @@ func (s *Scenario) Drill(ctx context.Context, options DrillOptions) (*reports.Dr
 		return nil, err
 	}
 	return drill, nil
-}
-
-func hasPods(object api.Object) bool {
-	template, ok := object.(*api.Template)
-	return ok && template.Class != api.Plain
 }
 
 func lossStep(clusters []string, disconnect bool) *yaml.Node {

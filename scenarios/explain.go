@@ -10,6 +10,7 @@ import (
 	"github.com/karmasim/karmasim/model"
 	"github.com/karmasim/karmasim/model/api"
 	"github.com/karmasim/karmasim/reports"
+	"github.com/karmasim/karmasim/scenarios/internal/load"
 	"github.com/karmasim/karmasim/scenarios/internal/source"
 )
 
@@ -28,7 +29,7 @@ func (s *Scenario) Explain(workload, at string) (*reports.Explanation, error) {
 	if workload == "" {
 		var names []string
 		for _, object := range s.loaded.World.Objects {
-			if hasPods(object) {
+			if load.HasPods(object) {
 				names = append(names, object.(*api.Template).String())
 			}
 		}

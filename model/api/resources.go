@@ -1,5 +1,7 @@
 package api
 
+import "slices"
+
 // Resources is an amount of everything that a pod can ask for and a node can offer.
 type Resources struct {
 	MilliCPU int64
@@ -31,6 +33,11 @@ func (r Resources) Amount(name string) int64 {
 		}
 	}
 	return 0
+}
+
+// Equal reports whether the two list the same resources in the same amounts.
+func (r *Resources) Equal(other *Resources) bool {
+	return r.MilliCPU == other.MilliCPU && r.Memory == other.Memory && r.Pods == other.Pods && slices.Equal(r.Extended, other.Extended)
 }
 
 // Requirements is what one replica needs.

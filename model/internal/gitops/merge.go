@@ -2,12 +2,12 @@ package gitops
 
 import (
 	"fmt"
-	"maps"
 	"strings"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 
 	"github.com/karmasim/karmasim/model/api"
+	"github.com/karmasim/karmasim/model/internal/plane"
 )
 
 // merged returns what an apply of the manifest would leave on the server. A field in the manifest
@@ -21,7 +21,7 @@ func (s *session) merged(wanted api.Object) (api.Object, error) {
 	// For a custom kind Helm sends only what changed between the two charts.
 	changesOnly := s.tool == helm && isCustom(wanted.Metadata())
 	result := wanted
-	if !sameText(live.Metadata(), last.Metadata()) {
+	if !plane.SameText(live.Metadata(), last.Metadata()) {
 		var err error
 		if result, err = s.mergeEdits(last, live, wanted, changesOnly); err != nil {
 			return nil, err
@@ -86,10 +86,6 @@ func (s *session) warnOfDroppedCount(wanted, merged api.Object) {
 			"%s stated its replicas when it was last applied and no longer does, so this apply resets them to %d; leave them out from the start",
 			manifest.Ref, result.Replicas))
 	}
-}
-
-func sameText(a, b *api.Meta) bool {
-	return a == b || a.Content == b.Content && maps.Equal(a.Labels, b.Labels) && maps.Equal(a.Annotations, b.Annotations)
 }
 
 func groupOf(m *api.Meta) string {

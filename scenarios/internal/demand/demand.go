@@ -23,7 +23,7 @@ const (
 	enoughFaults = 100
 )
 
-// Table is a trace.
+// Table is what one CSV file says of the demand over time.
 type Table struct {
 	Header  api.Position
 	Columns []Column

@@ -144,16 +144,17 @@ var (
 		_, ok := object.(*api.Template)
 		return ok
 	}}
-	workloadsWithPods = category{noun: "workload", accepts: hasPods}
+	workloadsWithPods = category{noun: "workload", accepts: HasPods}
 	// workloads lets a Service be named without making the Deployment of the same name ambiguous.
-	workloads         = category{noun: "workload", accepts: hasPods, otherwise: &templates}
+	workloads         = category{noun: "workload", accepts: HasPods, otherwise: &templates}
 	scalableWorkloads = category{noun: "workload with a replica count", accepts: func(object api.Object) bool {
 		template, ok := object.(*api.Template)
-		return ok && hasPods(object) && template.Class != api.DaemonSet && template.Class != api.Pod && (template.Class != api.Operated || template.Revised)
+		return ok && HasPods(object) && template.Class != api.DaemonSet && template.Class != api.Pod && (template.Class != api.Operated || template.Revised)
 	}}
 )
 
-func hasPods(object api.Object) bool {
+// HasPods reports whether the object is a template that runs pods in a member.
+func HasPods(object api.Object) bool {
 	template, ok := object.(*api.Template)
 	return ok && template.Class != api.Plain
 }

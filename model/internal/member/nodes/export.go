@@ -44,7 +44,7 @@ func (c *Cluster) Adopt(exported *api.ResourceSummary, models []api.Grade, pendi
 	}
 	if c.addsUpTo(&exported.Allocatable, &own.Allocatable) {
 		known.Allocatable = exported.Allocatable
-		if sameResources(&known.Allocated, &exported.Allocated) && len(exported.Modelings) == len(models) {
+		if known.Allocated.Equal(&exported.Allocated) && len(exported.Modelings) == len(models) {
 			known.Modelings = exported.Modelings
 		}
 	}

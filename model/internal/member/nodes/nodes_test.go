@@ -243,7 +243,7 @@ func TestGroupsBehaveAsSingleNodesWould(t *testing.T) {
 			r.pods = slices.DeleteFunc(r.pods, func(p placed) bool { return p.Count == 0 })
 			allocated, grades := r.plain.summary()
 			summary := r.cluster.Summary(testGrades)
-			require.True(t, sameResources(&allocated, &summary.Allocated), "seed %d: %v, not %v", seed, summary.Allocated, allocated)
+			require.True(t, allocated.Equal(&summary.Allocated), "seed %d: %v, not %v", seed, summary.Allocated, allocated)
 			require.Equal(t, grades, summary.Modelings, "seed %d", seed)
 			for i, nodes := range r.plain.nodes {
 				require.Len(t, r.cluster.pools[i].order, len(slices.Compact(slices.Clone(nodes))), "seed %d: one group for each run of equal nodes", seed)

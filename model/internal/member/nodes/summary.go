@@ -167,10 +167,6 @@ func addQuantity(total *api.Resources, name string, value int64) {
 }
 
 func sameSummary(a, b *api.ResourceSummary) bool {
-	return sameResources(&a.Allocated, &b.Allocated) && sameResources(&a.Allocating, &b.Allocating) &&
-		sameResources(&a.Allocatable, &b.Allocatable) && slices.Equal(a.Modelings, b.Modelings)
-}
-
-func sameResources(a, b *api.Resources) bool {
-	return a.MilliCPU == b.MilliCPU && a.Memory == b.Memory && a.Pods == b.Pods && slices.Equal(a.Extended, b.Extended)
+	return a.Allocated.Equal(&b.Allocated) && a.Allocating.Equal(&b.Allocating) &&
+		a.Allocatable.Equal(&b.Allocatable) && slices.Equal(a.Modelings, b.Modelings)
 }

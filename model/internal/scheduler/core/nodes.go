@@ -99,17 +99,13 @@ func pack(nodes []nodeRun, needs *api.Requirements, pods int64) ([]nodeRun, bool
 func joinEqual(nodes []nodeRun) []nodeRun {
 	joined := nodes[:0]
 	for _, n := range nodes {
-		if last := len(joined) - 1; last >= 0 && sameResources(&joined[last].free, &n.free) {
+		if last := len(joined) - 1; last >= 0 && joined[last].free.Equal(&n.free) {
 			joined[last].count += n.count
 		} else {
 			joined = append(joined, n)
 		}
 	}
 	return joined
-}
-
-func sameResources(a, b *api.Resources) bool {
-	return a.MilliCPU == b.MilliCPU && a.Memory == b.Memory && a.Pods == b.Pods && slices.Equal(a.Extended, b.Extended)
 }
 
 // packSet packs one pod set after another, and stops at the first that does not fit.
@@ -163,7 +159,7 @@ func repeatsOf(earlier, now []nodeRun, pods int64) int64 {
 	for i := range now {
 		used := earlier[i].count - now[i].count
 		switch {
-		case !sameResources(&earlier[i].free, &now[i].free) || used != 0 && min(earlier[i].count, now[i].count) <= pods:
+		case !earlier[i].free.Equal(&now[i].free) || used != 0 && min(earlier[i].count, now[i].count) <= pods:
 			return 0
 		case used > 0:
 			repeats = min(repeats, (now[i].count-pods-1)/used)
