@@ -116,7 +116,7 @@ func (w *world) play() (end sim.Time, err error) {
 	}
 	if !w.Settled() {
 		w.Recorder.Warn("never-settles", fmt.Sprintf(
-			"the run was stopped %s after its last step, with %s still changing; Karmada can loop like this for ever. Set `duration` to choose the end",
+			"the run was stopped %s after its last step, with %s still changing; Karmada can loop like this for ever, or may be waiting out a longer toleration or timeout. Set `duration` to choose the end",
 			"6 hours", w.stillMoving()))
 		return limit(), nil
 	}
