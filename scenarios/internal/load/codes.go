@@ -12,7 +12,7 @@ import (
 var Codes = strings.Fields(`
 	apply-failed approximated-kind autoscaler-cannot-work autoscaler-without-load autoscaler-without-target
 	binding-on-unknown-cluster binding-without-template claim-without-policy cron-from-zero cron-rule-failed cron-without-duration
-	debounce-no-effect descheduler-without-estimator empty-file estimator-not-asked eviction-fails exported-cluster-not-ready
+	debounce-no-effect descheduler-without-estimator empty-file estimator-not-asked events-cut eviction-fails exported-cluster-not-ready
 	exported-pods-pending exported-pods-unready failover-misses-cluster failover-off failover-tolerated flag-not-modelled
 	flag-obsolete gate-not-modelled ignored-field ignored-object image-unused kind-unused kustomization many-autoscalers
 	matches-nothing member-refuses-update metric-unused namespace-not-propagated never-settles no-common-target no-policy
