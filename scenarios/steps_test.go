@@ -79,7 +79,7 @@ func TestStepsOfOneMomentKeepTheirOrder(t *testing.T) {
 		`{taint: {cluster: [b, c], key: drain, effect: NoSchedule}}`, `{untaint: {cluster: c, key: drain}}`,
 		applyAt("20s", oneCPUPods("api", 1)), patchAt("20s", "Deployment/api", "replicas: 3"),
 	).forSeeds(t, func(run played) {
-		assert.Equal(t, []int32{2, 0, 4}, played(run).counts())
+		assert.Equal(t, []int32{2, 0, 4}, run.counts())
 		assert.Empty(t, run.taintsAt(2, theEnd))
 		assert.NotContains(t, run.warningCodes(), "step-failed")
 	})

@@ -46,7 +46,7 @@ type Stored[S comparable] struct {
 	Created sim.Time
 }
 
-// The kinds that are stored as the user wrote them.
+// Policy and the other kinds below are stored as the user wrote them.
 type (
 	Policy           = Stored[*api.PropagationPolicy]
 	OverridePolicy   = Stored[*api.OverridePolicy]

@@ -15,7 +15,7 @@ func (p *Plane) nameTemplates() {
 	p.eachObject(func(o api.Object) {
 		if template, ok := o.(*api.Template); ok && int(p.TemplateNames.ID(template.Ref)) == len(t.Workloads) {
 			t.Workloads = append(t.Workloads, trace.Workload{
-				Name: template.Ref.String(), Plain: template.Class == api.Plain, Replicas: make([]trace.Point[int32], 1, 2),
+				Name: template.String(), Plain: template.Class == api.Plain, Replicas: make([]trace.Point[int32], 1, 2),
 			})
 		}
 	})

@@ -53,7 +53,7 @@ func (w *world) groups() (groups []trace.Group) {
 	for _, application := range w.Applications.All() {
 		if application != nil {
 			members, _ := w.Group(application.Spec)
-			groups = append(groups, trace.Group{Name: application.Spec.Ref.String(), Workloads: members})
+			groups = append(groups, trace.Group{Name: application.Spec.String(), Workloads: members})
 		}
 	}
 	var positions map[string]int
@@ -88,7 +88,7 @@ func (w *world) stillMoving() string {
 	}
 	for _, c := range w.Clusters.All() {
 		if c != nil {
-			all = append(all, busy{c.Ref.String(), c.Version})
+			all = append(all, busy{c.String(), c.Version})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b busy) int { return cmp.Compare(b.writes, a.writes) })

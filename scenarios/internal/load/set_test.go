@@ -68,7 +68,7 @@ func TestSet(t *testing.T) {
 func TestBadSets(t *testing.T) {
 	base := mustLoad(t, settable)
 	for _, c := range [][3]string{
-		{"karmada.verison", "v1.19", `karmada has no key "verison"; did you mean "version"?`},
+		{"karmada.verison", "v1.19", `karmada has no key "verison"; did you mean "version"?`}, //nolint:misspell // the slip is the input
 		{"debouce", "1s", `did you mean "debounce"?`},
 		{"debounce", "soon", `"soon" is not a duration`},
 		{"debounce", "[1", `is not valid YAML`},

@@ -48,14 +48,14 @@ func TestDecodeFillsFieldsByTheirTags(t *testing.T) {
 
 func TestDecodeReportsEveryProblem(t *testing.T) {
 	d := Decoder{StrictText: true}
-	decodeSample(t, &d, "name: 1.10\ncount: 300\non: 'true'\nshare: .nan\nwait: -1s\nparts:\n- nmae: x\nlabels: [a]\nHidden: 1\nsince: ${NOW}")
+	decodeSample(t, &d, "name: 1.10\ncount: 300\non: 'true'\nshare: .nan\nwait: -1s\nparts:\n- nmae: x\nlabels: [a]\nHidden: 1\nsince: ${NOW}") //nolint:misspell // the slip is the input
 	assert.Equal(t, []string{
 		"in.yaml:1: spec.name: expected text, but YAML reads 1.10 as a number or boolean; put it in quotes",
 		"in.yaml:2: spec.count: 300 is out of range; use a value that fits int8",
 		`in.yaml:3: spec.on: expected true or false, found the text "true"; write one of the two, without quotes`,
 		`in.yaml:4: spec.share: expected a number, found ".nan"; write a number, without quotes or a unit`,
 		`in.yaml:5: spec.wait: expected a duration from 0 to 100 years, found the text "-1s"; ` + DurationCure,
-		`in.yaml:7: spec.parts[0]: unknown field "nmae"; did you mean "name"?`,
+		`in.yaml:7: spec.parts[0]: unknown field "nmae"; did you mean "name"?`, //nolint:misspell // the slip is the input
 		"in.yaml:8: spec.labels: expected a mapping, found a list; write it as key: value pairs, and check the indentation",
 		`in.yaml:9: spec: unknown field "Hidden"; use one of count, labels, name, on, parts, share, since, wait`,
 		`in.yaml:10: spec.since: expected a time, found the text "${NOW}"; ` + RenderFirst,
