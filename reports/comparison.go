@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"encoding/json"
 	"io"
 
 	"github.com/karmasim/karmasim/model/trace"
@@ -84,11 +83,4 @@ func mergeComparisons(files []*shard.File) (Study, error) {
 		return nil, err
 	}
 	return &Comparison{state: state}, nil
-}
-
-func writeJSON[V any](out io.Writer, value *V) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
 }

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -97,4 +98,11 @@ func fromDocument[R Report](format Format, fill func(R, View) (*document.Documen
 		}
 		return filled.WriteTerminal(out, view.terminal())
 	}}
+}
+
+func writeJSON[V any](out io.Writer, value *V) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
 }

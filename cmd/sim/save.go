@@ -155,3 +155,14 @@ func holdsManifests(path string) bool {
 	ending := strings.ToLower(filepath.Ext(path))
 	return bytes.Contains(head, []byte(`"apiVersion"`)) || (ending == ".yaml" || ending == ".yml") && (!isJSON || bytes.Contains(head, []byte("apiVersion")))
 }
+
+// saveBytes replaces a file in one step, unless it is read-only.
+func saveBytes(path string, content []byte) error {
+	if err := checkWritable(path); err != nil {
+		return err
+	}
+	return saveFile(path, func(out io.Writer) error {
+		_, err := out.Write(content)
+		return err
+	})
+}

@@ -2,13 +2,8 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -37,43 +32,6 @@ func addStudy(cmd *cobra.Command, kind reports.Study) *study {
 	complete(cmd, "shard", cobra.NoFileCompletions)
 	addCount(cmd, &s.parallel, "parallel", "make `N` runs at a time (default: one for each core)")
 	return s
-}
-
-// parseShard reads I/N.
-func parseShard(text string) (reports.Shard, error) {
-	before, after, _ := strings.Cut(text, "/")
-	index, indexErr := strconv.Atoi(before)
-	count, countErr := strconv.Atoi(after)
-	if indexErr != nil || countErr != nil || count < 1 {
-		return reports.Shard{}, errors.New("write a shard as I/N, such as 0/4 for the first of four")
-	}
-	if index < 0 || index >= count {
-		return reports.Shard{}, fmt.Errorf("shards count from 0, so I must be from 0 to %d", count-1)
-	}
-	return reports.Shard{Index: index, Count: count}, nil
-}
-
-// addCount declares a flag for a number from 1 up, which stays 0 if it is not given.
-func addCount(cmd *cobra.Command, count *int, name, usage string) {
-	cmd.Flags().Func(name, usage, func(text string) (err error) {
-		if *count, err = strconv.Atoi(text); err != nil || *count < 1 {
-			return errors.New("give a whole number from 1 up")
-		}
-		return nil
-	})
-	complete(cmd, name, cobra.NoFileCompletions)
-}
-
-// addTime declares a flag for a length of time.
-func addTime(cmd *cobra.Command, name, usage string, set func(time.Duration) error) {
-	cmd.Flags().Func(name, usage, func(text string) error {
-		length, err := time.ParseDuration(text)
-		if err != nil || length < 0 {
-			return errors.New("give a time with its unit, such as 500ms or 2s")
-		}
-		return set(length)
-	})
-	complete(cmd, name, cobra.NoFileCompletions)
 }
 
 func (s *study) sharded() bool { return s.shard.Count > 0 }
@@ -148,39 +106,4 @@ func badInput(report reports.Study) error {
 		return checks.Err()
 	}
 	return nil
-}
-
-// saveBytes replaces a file in one step, unless it is read-only.
-func saveBytes(path string, content []byte) error {
-	if err := checkWritable(path); err != nil {
-		return err
-	}
-	return saveFile(path, func(out io.Writer) error {
-		_, err := out.Write(content)
-		return err
-	})
-}
-
-// sideFile is a flag that names a file to be written beside the report.
-type sideFile struct {
-	out        *output
-	flag, path string
-}
-
-func addSideFile(out *output, flag, usage string) *sideFile {
-	f := &sideFile{out: out, flag: flag}
-	out.cmd.Flags().StringVar(&f.path, flag, "", usage)
-	return f
-}
-
-func (f *sideFile) check(inputs ...string) error {
-	switch {
-	case !f.out.cmd.Flags().Changed(f.flag):
-		return nil
-	case f.path == "" || f.path == "-":
-		return fmt.Errorf("--%s needs the name of a file", f.flag)
-	case filepath.Clean(f.path) == filepath.Clean(f.out.path):
-		return fmt.Errorf("--%s and --out name the same file; give each its own", f.flag)
-	}
-	return checkWritable(f.path, inputs...)
 }
