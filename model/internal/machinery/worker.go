@@ -212,7 +212,7 @@ func (w *Worker) reconcile(p *Pass) {
 	}
 	// The last answer has to travel back and be read, so the next pass mostly, but not always, sees what this one wrote.
 	if p.requested {
-		p.Sleep(p.Draw(w.process.overhead) + p.Draw(w.process.overhead))
+		p.Sleep(p.Draw(w.process.overhead))
 	}
 }
 
