@@ -121,12 +121,21 @@ func TestAnExpectationThatCannotBeJudgedIsAnError(t *testing.T) {
 		`{workload: web, at: end, ready: true}`:      "series of a cluster",
 		`{at: end, ready: true, serving: 1}`:         "mixes series",
 		`{cluster: a, downtimeSeconds: 0}`:           "in all its clusters",
+		`{apartSeconds: 0}`:                          "with a group",
+		`{secondsAboveTarget: 0}`:                    "with an autoscaler",
 		`{minServing: 1, share: 95}`:                 "no share",
 	} {
 		_, err := runExpecting(entry)
 		require.ErrorContains(t, err, message, entry)
 		assert.ErrorContains(t, err, "s.yaml:21: ", entry)
 	}
+}
+
+func TestADaemonSetHasNoDowntimeToExpect(t *testing.T) {
+	_, err := runExpecting(`{workload: db, downtimeSeconds: 0}`,
+		scenarios.Setting{Path: "manifests.1", Value: `{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: db}}`},
+		scenarios.Setting{Path: "manifests.4.spec.resourceSelectors", Value: `[{apiVersion: apps/v1, kind: DaemonSet}]`})
+	require.ErrorContains(t, err, "test minServing")
 }
 
 func TestATimeAfterTheEndNeedsARunThatHasSettled(t *testing.T) {

@@ -91,6 +91,9 @@ func Judge(run *outcome.Run, claim *Claim) (outcome.Expectation, error) {
 	judge, broken := judgeSeries, 0
 	if claim.When == "" {
 		judge = judgeFigure
+		if err := checkMeasured(run, claim.Tests[0].Name, subjects); err != nil {
+			return verdict, err
+		}
 	}
 	var first subject
 	for _, one := range subjects {

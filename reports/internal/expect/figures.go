@@ -36,6 +36,31 @@ func judgeFigure(run *outcome.Run, claim *Claim, of subject) (finding, error) {
 	return found, nil
 }
 
+// checkMeasured refuses a figure that none of the subjects can have, since a limit on it could never fail.
+func checkMeasured(run *outcome.Run, name string, subjects []subject) error {
+	var has func(workload int) bool
+	var needs string
+	switch name {
+	case "apartSeconds":
+		needs = "a group; add an Application that names the workload"
+		has = func(i int) bool {
+			return slices.ContainsFunc(run.Groups, func(g trace.Group) bool { return slices.Contains(g.Workloads, int32(i)) })
+		}
+	case "secondsAboveTarget", "surplusReplicaSeconds":
+		needs = "an autoscaler and a `load` step"
+		has = func(i int) bool { return len(run.Workloads[i].Loads) > 0 }
+	case "downtimeSeconds", "availability":
+		needs = "a replica count; for a DaemonSet test minServing"
+		has = func(i int) bool { return !figure.Uncounted(&run.Figures.Workloads[i]) }
+	default:
+		return nil
+	}
+	if slices.ContainsFunc(subjects, func(s subject) bool { return s.workload == noWorkload || has(s.workload) }) {
+		return nil
+	}
+	return fmt.Errorf("%s is measured only for a workload with %s", name, needs)
+}
+
 func clock(at time.Duration) string { return words.Exact(at.Round(time.Millisecond)) }
 
 // onset finds the first moment that went into a figure's value.

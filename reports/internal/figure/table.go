@@ -105,3 +105,6 @@ func Names() []string {
 	}
 	return names
 }
+
+// Uncounted reports whether a workload has pods and no replica count, as a DaemonSet has.
+func Uncounted(s *Set) bool { return s.PeakReplicas == 0 && s.MaxDeployed > 0 }

@@ -118,7 +118,7 @@ func notes(run *outcome.Run, featured []int, names []string) (blocks []document.
 	}
 	var countless []string
 	for i, figures := range run.Figures.Workloads {
-		if uncounted(&figures) {
+		if figure.Uncounted(&figures) {
 			countless = append(countless, names[i])
 		}
 	}

@@ -76,15 +76,12 @@ func (v victims) were(state string) string {
 	return fmt.Sprintf("%s were %s, %s the longest, for %s.", v.subject(), state, v.worst, words.Seconds(v.value))
 }
 
-// uncounted reports whether a workload has pods and no replica count, as a DaemonSet has.
-func uncounted(s *figure.Set) bool { return s.PeakReplicas == 0 && s.MaxDeployed > 0 }
-
 func harm(run *outcome.Run, names []string) (spans []document.Span) {
 	add := func(tone document.Tone, text string) { spans = append(spans, document.Span{Text: text, Tone: tone}) }
 	down := victimsOf(run, names, func(s *figure.Set) float64 { return s.DowntimeSeconds })
 	degraded := victimsOf(run, names, func(s *figure.Set) float64 { return s.DegradedSeconds })
 	podless := victimsOf(run, names, func(s *figure.Set) float64 {
-		if uncounted(s) && s.MinServing == 0 {
+		if figure.Uncounted(s) && s.MinServing == 0 {
 			return 1
 		}
 		return 0
