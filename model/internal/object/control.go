@@ -46,7 +46,9 @@ type Stored[S comparable] struct {
 	Created sim.Time
 }
 
-// Policy and the other kinds below are stored as the user wrote them.
+// The kinds that are stored as the user wrote them.
+//
+//nolint:revive // a comment on each would only repeat its name
 type (
 	Policy           = Stored[*api.PropagationPolicy]
 	OverridePolicy   = Stored[*api.OverridePolicy]
