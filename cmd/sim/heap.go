@@ -10,8 +10,9 @@ import (
 // Go lets the heap double between collections. That collects a small heap far too often,
 // and lets a large fleet, nearly all of which stays live, take twice the memory that it needs.
 const (
-	leastHeadroom        = 64 << 20
-	leastHeadroomPercent = 40
+	leastHeadroom = 96 << 20
+	// Up to largeHeap it may treble, and beyond that grow by a third.
+	largeHeap = 768 << 20
 	// smallestHeap is the size that the runtime assumes for any smaller one.
 	smallestHeap = 4 << 20
 )
@@ -23,6 +24,8 @@ func paceCollector() {
 	}
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(max(leastHeadroomPercent, int(100*leastHeadroom/max(live[0].Value.Uint64(), smallestHeap))))
+	size := max(int64(live[0].Value.Uint64()), smallestHeap)
+	headroom := max(leastHeadroom, min(2*size, largeHeap-size), size/3)
+	debug.SetGCPercent(int(100 * headroom / size))
 	runtime.AddCleanup(new([64]byte), func(struct{}) { paceCollector() }, struct{}{})
 }
