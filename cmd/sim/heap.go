@@ -11,7 +11,7 @@ import (
 // and lets a large fleet, nearly all of which stays live, take twice the memory that it needs.
 const (
 	leastHeadroom = 96 << 20
-	// Up to largeHeap it may treble, and beyond that grow by a third.
+	// Up to largeHeap it may treble. Beyond that it grows by a third, for as long as that can keep it within 1 GiB.
 	largeHeap = 768 << 20
 	// smallestHeap is the size that the runtime assumes for any smaller one.
 	smallestHeap = 4 << 20
@@ -26,6 +26,9 @@ func paceCollector() {
 	metrics.Read(live)
 	size := max(int64(live[0].Value.Uint64()), smallestHeap)
 	headroom := max(leastHeadroom, min(2*size, largeHeap-size), size/3)
+	if size > largeHeap*4/3 {
+		headroom = size
+	}
 	debug.SetGCPercent(int(100 * headroom / size))
 	runtime.AddCleanup(new([64]byte), func(struct{}) { paceCollector() }, struct{}{})
 }
