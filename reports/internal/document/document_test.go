@@ -30,6 +30,11 @@ func terminalText(t *testing.T, d *Document, terminal Terminal) string {
 	return text.String()
 }
 
+func TestALongPathBreaksBetweenItsParts(t *testing.T) {
+	lines := Terminal{}.wrap(Line{{"karmada.flags.cluster-monitor-grace-period=40s", Normal}}, 35)
+	assert.Equal(t, []string{"karmada.flags.", "cluster-monitor-grace-period=40s"}, lines)
+}
+
 func TestTerminalWrapsToItsWidth(t *testing.T) {
 	assert.Equal(t, `Title
 Broken: web was down

@@ -119,6 +119,10 @@ func (t Terminal) wrap(text Line, width int) []string {
 		for word := range strings.FieldsSeq(Printable(span.Text)) {
 			for word != "" {
 				piece := head(word, width)
+				// A path reads better when it breaks between its parts.
+				if cut := strings.LastIndexAny(piece, "./="); len(piece) < len(word) && cut >= len(piece)/3 {
+					piece = piece[:cut+1]
+				}
 				word = word[len(piece):]
 				if used > 0 && used+1+Width(piece) > width {
 					lines, line, used = append(lines, t.line(line)), nil, 0
