@@ -7,6 +7,7 @@ import (
 	"github.com/karmasim/karmasim/model/api"
 	"github.com/karmasim/karmasim/model/internal/machinery"
 	"github.com/karmasim/karmasim/model/internal/object"
+	"github.com/karmasim/karmasim/model/internal/scheduler/core"
 )
 
 const conflictAnnotation = "work.karmada.io/conflict-resolution"
@@ -34,9 +35,6 @@ func (c *controller) newRecipe(b *object.Binding, template *object.Template, tar
 	}
 	if spec.Job.Completions > 0 && b.Replicas > 0 && b.Divided() {
 		r.completions = c.divideCompletions(spec.Job.Completions, targets, template.UID)
-		if r.completions != nil && !c.Release.CompletionsByName {
-			r.completions = c.byPosition(r.completions, targets)
-		}
 	}
 	return r
 }
@@ -75,69 +73,20 @@ func (c *controller) manifest(pass *machinery.Pass, r *recipe, i int) (object.Ma
 }
 
 // divideCompletions shares a Job's completions in proportion to its replicas, as the scheduler shares those.
+// Older releases hand them out in the order in which the division lists them, which need not be that of the targets.
 func (c *controller) divideCompletions(completions int32, targets []object.Target, uid string) []int32 {
-	shares, order := make([]int32, len(targets)), make([]int, len(targets))
-	var total int64
-	for i, target := range targets {
-		order[i], total = i, total+int64(target.Replicas)
-	}
-	if total == 0 {
+	if !slices.ContainsFunc(targets, func(t object.Target) bool { return t.Replicas > 0 }) {
 		return nil
 	}
-	direction := 1 - 2*parity(uid)
-	slices.SortFunc(order, func(a, b int) int {
-		return direction * cmp.Compare(c.Members[targets[a].Cluster].Name, c.Members[targets[b].Cluster].Name)
+	byName := slices.SortedFunc(slices.Values(targets), func(a, b object.Target) int {
+		return cmp.Compare(c.Members[a.Cluster].Name, c.Members[b.Cluster].Name)
 	})
-	left := completions
-	for i, target := range targets {
-		// Webster's method may give less than the rounded-down quota, but never less than this.
-		shares[i] = int32(max(0, int64(completions-int32(len(targets)))*int64(target.Replicas)/total))
-		if !c.Release.WebsterDivision {
-			shares[i] = int32(int64(completions) * int64(target.Replicas) / total)
+	shares := make([]int32, len(targets))
+	for i, share := range core.InProportion(byName, completions, uid, c.Release) {
+		if c.Release.CompletionsByName {
+			i = slices.IndexFunc(targets, func(t object.Target) bool { return t.Cluster == share.Cluster })
 		}
-		left -= shares[i]
-	}
-	if !c.Release.WebsterDivision {
-		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(targets[b].Replicas, targets[a].Replicas) })
-		for _, i := range order[:left] {
-			shares[i]++
-		}
-		return shares
-	}
-	for ; left > 0; left-- {
-		shares[slices.MaxFunc(order, func(a, b int) int {
-			return cmp.Or(
-				cmp.Compare(int64(targets[a].Replicas)*(2*int64(shares[b])+1), int64(targets[b].Replicas)*(2*int64(shares[a])+1)),
-				cmp.Compare(shares[b], shares[a]))
-		})]++
+		shares[i] = share.Replicas
 	}
 	return shares
-}
-
-// byPosition hands out the shares in the order in which the division lists them, which need not be that of the targets.
-func (c *controller) byPosition(shares []int32, targets []object.Target) []int32 {
-	order := make([]int, len(targets))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int {
-		if c.Release.WebsterDivision {
-			return cmp.Compare(c.Members[targets[a].Cluster].Name, c.Members[targets[b].Cluster].Name)
-		}
-		return cmp.Or(cmp.Compare(targets[b].Replicas, targets[a].Replicas), cmp.Compare(shares[b], shares[a]))
-	})
-	listed := make([]int32, len(shares))
-	for position, i := range order {
-		listed[position] = shares[i]
-	}
-	return listed
-}
-
-// parity is the lowest bit of the FNV-1a hash, which every multiplication by its odd prime leaves alone.
-func parity(uid string) int {
-	bit := 1
-	for i := range len(uid) {
-		bit ^= int(uid[i] & 1)
-	}
-	return bit
 }

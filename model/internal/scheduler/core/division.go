@@ -5,6 +5,9 @@ import (
 	"hash/fnv"
 	"math/bits"
 	"slices"
+
+	"github.com/karmasim/karmasim/model/api"
+	"github.com/karmasim/karmasim/model/internal/object"
 )
 
 // party is a cluster in a division of replicas.
@@ -14,6 +17,25 @@ type party struct {
 	// previous settles ties when rounding down; kept is added to the seats afterwards.
 	previous, kept int32
 	seats          int32
+}
+
+// InProportion divides a number among targets, given in order of name, with their replicas as weights.
+// It lists the shares in the release's own order. Ties that old releases break at random go to the earlier name.
+func InProportion(targets []object.Target, number int32, uid string, release *api.Behaviours) []object.Target {
+	parties := make([]party, len(targets))
+	for i, target := range targets {
+		parties[i] = party{weight: int64(target.Replicas), cluster: target.Cluster, previous: -int32(i)}
+	}
+	if release.WebsterDivision {
+		webster(parties, number, oddUID(uid), nil)
+	} else {
+		roundDown(parties, number, func() bool { return false })
+	}
+	shares := make([]object.Target, len(parties))
+	for i, p := range parties {
+		shares[i] = object.Target{Cluster: p.cluster, Replicas: p.seats}
+	}
+	return shares
 }
 
 // oddUID reports whether ties in Webster's method go to the last name for a template with this UID.
