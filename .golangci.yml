@@ -13,24 +13,23 @@ linters:
     depguard:
       rules:
         leaves:
-          files: ["${base-path}/sim/*.go", "${base-path}/model/api/*.go", "${base-path}/model/trace/*.go", "!$test"]
+          files: ["${base-path}/internal/sim/*.go", "${base-path}/internal/api/*.go", "${base-path}/model/trace/*.go", "!$test"]
           deny:
             - {pkg: github.com/karmasim/karmasim, desc: the kernel and the plain data import nothing of ours}
         model:
-          files: ["${base-path}/model/**"]
+          files: ["${base-path}/internal/model/**", "!$test"]
           deny:
             - {pkg: github.com/karmasim/karmasim/scenarios, desc: the model knows nothing of files}
+            - {pkg: github.com/karmasim/karmasim/internal/scenario, desc: the model knows nothing of files}
             - {pkg: github.com/karmasim/karmasim/reports, desc: the model gives facts only}
-        controllers:
-          files: ["${base-path}/model/internal/**", "!$test"]
-          deny:
+            - {pkg: github.com/karmasim/karmasim/internal/report, desc: the model gives facts only}
             - {pkg: encoding/json, desc: documents are the loader's business}
             - {pkg: gopkg.in/yaml.v3, desc: documents are the loader's business}
             - {pkg: math/rand, desc: every draw comes from a named stream}
         reports:
-          files: ["${base-path}/reports/**", "!$test"]
+          files: ["${base-path}/reports/**", "${base-path}/internal/report/**", "!$test"]
           list-mode: lax
-          allow: [github.com/karmasim/karmasim/model/trace, github.com/karmasim/karmasim/reports]
+          allow: [github.com/karmasim/karmasim/model/trace, github.com/karmasim/karmasim/reports, github.com/karmasim/karmasim/internal/report]
           deny:
             - {pkg: github.com/karmasim/karmasim, desc: reports see the trace and never the live model}
         everywhere:

@@ -1,8 +1,8 @@
 package reports
 
 import (
+	"github.com/karmasim/karmasim/internal/report/agreement"
 	"github.com/karmasim/karmasim/model/trace"
-	"github.com/karmasim/karmasim/reports/internal/agreement"
 )
 
 // Agreement says how well the model matches a recording of a real Karmada.

@@ -4,10 +4,10 @@ import (
 	"io"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/report/checks"
+	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/shard"
 	"github.com/karmasim/karmasim/model/trace"
-	"github.com/karmasim/karmasim/reports/internal/checks"
-	"github.com/karmasim/karmasim/reports/internal/document"
-	"github.com/karmasim/karmasim/reports/internal/shard"
 )
 
 // Checks holds the verdicts on some scenarios' expectations, saved traces and recordings.

@@ -3,12 +3,12 @@ package reports
 import (
 	"io"
 
+	"github.com/karmasim/karmasim/internal/report/comparison"
+	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/shard"
+	"github.com/karmasim/karmasim/internal/report/svgchart"
+	"github.com/karmasim/karmasim/internal/report/webpage"
 	"github.com/karmasim/karmasim/model/trace"
-	"github.com/karmasim/karmasim/reports/internal/comparison"
-	"github.com/karmasim/karmasim/reports/internal/document"
-	"github.com/karmasim/karmasim/reports/internal/shard"
-	"github.com/karmasim/karmasim/reports/internal/svgchart"
-	"github.com/karmasim/karmasim/reports/internal/webpage"
 )
 
 type (

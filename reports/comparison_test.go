@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/model/trace"
-	"github.com/karmasim/karmasim/reports/internal/outcome"
 )
 
 // compareRecoveries makes two variants, whose recovery under each seed from 1 to 100 is given by a function.

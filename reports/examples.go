@@ -3,7 +3,7 @@ package reports
 import (
 	"io"
 
-	"github.com/karmasim/karmasim/reports/internal/document"
+	"github.com/karmasim/karmasim/internal/report/document"
 )
 
 // Example is one scenario of the library, with the question that it asks.

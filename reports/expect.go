@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/karmasim/karmasim/reports/internal/expect"
-	"github.com/karmasim/karmasim/reports/internal/figure"
-	"github.com/karmasim/karmasim/reports/internal/outcome"
+	"github.com/karmasim/karmasim/internal/report/expect"
+	"github.com/karmasim/karmasim/internal/report/figure"
+	"github.com/karmasim/karmasim/internal/report/outcome"
 )
 
 type (

@@ -5,10 +5,10 @@ import (
 	"io"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/explanation"
+	"github.com/karmasim/karmasim/internal/report/words"
 	"github.com/karmasim/karmasim/model/trace"
-	"github.com/karmasim/karmasim/reports/internal/document"
-	"github.com/karmasim/karmasim/reports/internal/explanation"
-	"github.com/karmasim/karmasim/reports/internal/words"
 )
 
 // Explanation says why one workload is where it is, what holds it back, and where its downtime went.

@@ -8,12 +8,12 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/exploration"
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/shard"
+	"github.com/karmasim/karmasim/internal/report/webpage"
 	"github.com/karmasim/karmasim/model/trace"
-	"github.com/karmasim/karmasim/reports/internal/document"
-	"github.com/karmasim/karmasim/reports/internal/exploration"
-	"github.com/karmasim/karmasim/reports/internal/outcome"
-	"github.com/karmasim/karmasim/reports/internal/shard"
-	"github.com/karmasim/karmasim/reports/internal/webpage"
 )
 
 // Search holds the bounds of a search for delays, and what it covered.

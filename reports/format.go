@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/karmasim/karmasim/reports/internal/document"
+	"github.com/karmasim/karmasim/internal/report/document"
 )
 
 // Format names a way to write a report.

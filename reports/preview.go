@@ -3,10 +3,10 @@ package reports
 import (
 	"io"
 
+	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/preview"
+	"github.com/karmasim/karmasim/internal/report/webpage"
 	"github.com/karmasim/karmasim/model/trace"
-	"github.com/karmasim/karmasim/reports/internal/document"
-	"github.com/karmasim/karmasim/reports/internal/preview"
-	"github.com/karmasim/karmasim/reports/internal/webpage"
 )
 
 // Change is what a Preview is about, with fields named as in the JSON.

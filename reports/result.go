@@ -9,10 +9,10 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/karmasim/karmasim/internal/report/figure"
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/resultfile"
 	"github.com/karmasim/karmasim/model/trace"
-	"github.com/karmasim/karmasim/reports/internal/figure"
-	"github.com/karmasim/karmasim/reports/internal/outcome"
-	"github.com/karmasim/karmasim/reports/internal/resultfile"
 )
 
 // Figures holds the figures of a workload, or their totals. Its fields are named as in a result's JSON:

@@ -3,13 +3,13 @@ package reports
 import (
 	"io"
 
-	"github.com/karmasim/karmasim/reports/internal/document"
-	"github.com/karmasim/karmasim/reports/internal/longcsv"
-	"github.com/karmasim/karmasim/reports/internal/perfetto"
-	"github.com/karmasim/karmasim/reports/internal/resultfile"
-	"github.com/karmasim/karmasim/reports/internal/summary"
-	"github.com/karmasim/karmasim/reports/internal/svgchart"
-	"github.com/karmasim/karmasim/reports/internal/webpage"
+	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/longcsv"
+	"github.com/karmasim/karmasim/internal/report/perfetto"
+	"github.com/karmasim/karmasim/internal/report/resultfile"
+	"github.com/karmasim/karmasim/internal/report/summary"
+	"github.com/karmasim/karmasim/internal/report/svgchart"
+	"github.com/karmasim/karmasim/internal/report/webpage"
 )
 
 var resultRenderings = renderings[*Result]{

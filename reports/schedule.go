@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/karmasim/karmasim/internal/report/decision"
+	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/model/trace"
-	"github.com/karmasim/karmasim/reports/internal/decision"
-	"github.com/karmasim/karmasim/reports/internal/document"
 )
 
 // Schedule is where the scheduler puts some bindings, and why.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/karmasim/karmasim/internal/report/shard"
 	"github.com/karmasim/karmasim/model/trace"
-	"github.com/karmasim/karmasim/reports/internal/shard"
 )
 
 // Study is a report over many runs, which can be made in shards and merged.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/words"
 	"github.com/karmasim/karmasim/model/trace"
-	"github.com/karmasim/karmasim/reports/internal/document"
-	"github.com/karmasim/karmasim/reports/internal/words"
 )
 
 // Validation is the verdict on some scenarios and manifests.

@@ -6,8 +6,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/model/trace"
-	"github.com/karmasim/karmasim/reports/internal/document"
 )
 
 // Versions is either the list of Karmada's releases, or what differs between the two that From and To name.

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/karmasim/karmasim/model"
+	"github.com/karmasim/karmasim/internal/model"
 	"github.com/karmasim/karmasim/model/trace"
 )
 

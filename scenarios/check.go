@@ -9,11 +9,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/karmasim/karmasim/model"
+	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/scenario/batch"
+	"github.com/karmasim/karmasim/internal/scenario/discover"
+	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/reports"
-	"github.com/karmasim/karmasim/scenarios/internal/batch"
-	"github.com/karmasim/karmasim/scenarios/internal/discover"
-	"github.com/karmasim/karmasim/scenarios/internal/source"
 )
 
 // CheckOptions say what Check holds scenarios to.

@@ -7,9 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/karmasim/karmasim/model"
+	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/model/trace"
-	"github.com/karmasim/karmasim/scenarios/internal/load"
 )
 
 // losingNodes leaves 4 of web's 12 pods in cluster a without a node at 10 s.

@@ -9,13 +9,13 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/karmasim/karmasim/model"
-	"github.com/karmasim/karmasim/model/api"
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/scenario/batch"
+	"github.com/karmasim/karmasim/internal/scenario/load"
+	"github.com/karmasim/karmasim/internal/scenario/loss"
+	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/reports"
-	"github.com/karmasim/karmasim/scenarios/internal/batch"
-	"github.com/karmasim/karmasim/scenarios/internal/load"
-	"github.com/karmasim/karmasim/scenarios/internal/loss"
-	"github.com/karmasim/karmasim/scenarios/internal/source"
 )
 
 // strikeAt is when a drill's loss or a preview's change comes.

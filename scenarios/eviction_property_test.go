@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/karmasim/karmasim/model"
+	"github.com/karmasim/karmasim/internal/model"
 	"github.com/karmasim/karmasim/model/trace"
 )
 

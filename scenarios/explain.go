@@ -7,11 +7,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/karmasim/karmasim/model"
-	"github.com/karmasim/karmasim/model/api"
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/scenario/load"
+	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/reports"
-	"github.com/karmasim/karmasim/scenarios/internal/load"
-	"github.com/karmasim/karmasim/scenarios/internal/source"
 )
 
 // Explain plays the scenario once, and says why a workload is where it is at a time, what holds it back,

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/scenario/batch"
+	"github.com/karmasim/karmasim/internal/scenario/explore"
+	"github.com/karmasim/karmasim/internal/scenario/load"
+	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
-	"github.com/karmasim/karmasim/scenarios/internal/batch"
-	"github.com/karmasim/karmasim/scenarios/internal/explore"
-	"github.com/karmasim/karmasim/scenarios/internal/load"
-	"github.com/karmasim/karmasim/scenarios/internal/source"
 )
 
 // ExploreOptions bound the search. A zero field stands for what the scenario says, or else the default.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/karmasim/karmasim/model/api"
-	"github.com/karmasim/karmasim/scenarios/internal/load"
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/load"
 )
 
 // stage is a scenario of two clusters, as lines of YAML.

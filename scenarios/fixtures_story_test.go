@@ -9,11 +9,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/karmasim/karmasim/model"
-	"github.com/karmasim/karmasim/model/api"
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/scenarios"
-	"github.com/karmasim/karmasim/scenarios/internal/load"
 )
 
 // storyline is a scenario in parts.

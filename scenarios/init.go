@@ -1,8 +1,8 @@
 package scenarios
 
 import (
-	"github.com/karmasim/karmasim/scenarios/internal/source"
-	"github.com/karmasim/karmasim/scenarios/internal/starter"
+	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/internal/scenario/starter"
 )
 
 // Init makes a commented scenario around the manifests in files, folders or globs, and lists what it had to guess.

@@ -9,11 +9,11 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/karmasim/karmasim/model"
-	"github.com/karmasim/karmasim/model/api"
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/scenario/batch"
+	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/reports"
-	"github.com/karmasim/karmasim/scenarios/internal/batch"
-	"github.com/karmasim/karmasim/scenarios/internal/source"
 )
 
 // PreviewOptions describe a change.

@@ -12,10 +12,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/karmasim/karmasim/model"
-	"github.com/karmasim/karmasim/model/api"
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/model/trace"
-	"github.com/karmasim/karmasim/scenarios/internal/load"
 )
 
 var randomWorlds = flag.Uint64("worlds", 120, "how many random worlds TestRandomWorlds plays")

@@ -3,8 +3,8 @@ package scenarios
 import (
 	"slices"
 
-	"github.com/karmasim/karmasim/model"
-	"github.com/karmasim/karmasim/model/api"
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model"
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
 )

@@ -8,10 +8,10 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/karmasim/karmasim/internal/scenario/expect"
+	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
-	"github.com/karmasim/karmasim/scenarios/internal/expect"
-	"github.com/karmasim/karmasim/scenarios/internal/load"
 )
 
 // Scenario is a fleet, what runs on it and what happens to it.

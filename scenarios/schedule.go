@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/karmasim/karmasim/model"
-	"github.com/karmasim/karmasim/model/api"
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/scenario/manifest"
+	"github.com/karmasim/karmasim/internal/scenario/release"
+	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
-	"github.com/karmasim/karmasim/scenarios/internal/manifest"
-	"github.com/karmasim/karmasim/scenarios/internal/release"
-	"github.com/karmasim/karmasim/scenarios/internal/source"
 )
 
 // ScheduleOptions describe the scheduler that Schedule asks.

@@ -9,8 +9,8 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/reports"
-	"github.com/karmasim/karmasim/scenarios/internal/load"
 )
 
 // Batch says how the runs of a study are made, which never changes its result.

@@ -9,10 +9,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/karmasim/karmasim/model"
+	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/scenario/load"
+	"github.com/karmasim/karmasim/internal/scenario/trap"
 	"github.com/karmasim/karmasim/model/trace"
-	"github.com/karmasim/karmasim/scenarios/internal/load"
-	"github.com/karmasim/karmasim/scenarios/internal/trap"
 )
 
 func TestTraps(t *testing.T) {

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/karmasim/karmasim/model/api"
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/discover"
+	"github.com/karmasim/karmasim/internal/scenario/load"
+	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
-	"github.com/karmasim/karmasim/scenarios/internal/discover"
-	"github.com/karmasim/karmasim/scenarios/internal/load"
-	"github.com/karmasim/karmasim/scenarios/internal/source"
 )
 
 // ValidateOptions say what Validate judges by.

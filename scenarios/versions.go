@@ -1,8 +1,8 @@
 package scenarios
 
 import (
+	"github.com/karmasim/karmasim/internal/scenario/release"
 	"github.com/karmasim/karmasim/reports"
-	"github.com/karmasim/karmasim/scenarios/internal/release"
 )
 
 // Versions lists the releases of Karmada that are modelled.

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/karmasim/karmasim/scenarios/internal/load"
+	"github.com/karmasim/karmasim/internal/scenario/load"
 )
 
 // codeInSource finds a code in the ways that one is given: to a method that warns, to a field, or to a constant.

@@ -1,0 +1,167 @@
+// Package applicationfailover evicts a workload from a cluster where it has been Unhealthy for too long.
+package applicationfailover
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/controllers/eviction"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+var errGateOff = errors.New("purgeMode Gracefully needs the feature gate GracefulEviction")
+
+type controller struct {
+	*plane.Plane
+	queue *machinery.Worker
+	// unhealthy holds, by binding, when each cluster was first seen Unhealthy.
+	unhealthy map[object.ID][]spell
+}
+
+type spell struct {
+	cluster object.ID
+	since   sim.Time
+	cause   int32
+}
+
+// Start runs the controller.
+func Start(p *plane.Plane) {
+	if p.Karmada.Manager.Disabled["applicationFailover"] {
+		return
+	}
+	c := &controller{Plane: p}
+	c.queue = p.Controller("application-failover-controller", &p.TemplateNames, p.Karmada.Manager.BindingSyncs, c.sync)
+	p.Manager.Bindings.On(func(old, updated *object.Binding) {
+		if id := machinery.IDOf(old, updated); (settingsOf(old) != nil || settingsOf(updated) != nil) && (!p.Settling || !p.Imported(id)) {
+			c.queue.Add(id)
+		}
+	})
+	p.Manager.OnStart(func() { c.unhealthy = nil })
+	p.AtTimeZero(func() {
+		for _, b := range p.Manager.Bindings.All() {
+			if settingsOf(b) != nil && p.Imported(b.ID) {
+				c.queue.Add(b.ID)
+			}
+		}
+	})
+	startRelated(p)
+}
+
+func settingsOf(b *object.Binding) *api.ApplicationFailover {
+	if b == nil || b.Policy == nil || b.Policy.Failover == nil {
+		return nil
+	}
+	return b.Policy.Failover.Application
+}
+
+func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+	b := c.Manager.Bindings.Get(id)
+	settings := settingsOf(b)
+	if settings == nil || !b.Policy.PropagateDeps || len(b.Entries) == 0 || b.Source.Health == api.NoHealthRule {
+		delete(c.unhealthy, id)
+		return machinery.Result{}
+	}
+	due, next := c.timeSpells(b, settings.Toleration())
+	if len(due) > 0 {
+		if err := c.evict(pass, b, settings, due); err != nil {
+			return machinery.Outcome(err)
+		}
+	}
+	c.unhealthy[id] = slices.DeleteFunc(c.unhealthy[id], func(s spell) bool {
+		entry := b.Entry(s.cluster)
+		return !b.Targets(s.cluster) || entry != nil && entry.Health != object.Unhealthy || slices.Contains(due, s)
+	})
+	return machinery.Deadline(next)
+}
+
+// timeSpells notes new spells of ill health. It returns those that have lasted too long, and when to look again.
+// A spell is never due in the pass that notes it, and a timer of zero is not set.
+func (c *controller) timeSpells(b *object.Binding, toleration time.Duration) (due []spell, next time.Duration) {
+	if c.unhealthy == nil {
+		c.unhealthy = map[object.ID][]spell{}
+	}
+	timed := false
+	for _, entry := range b.Entries {
+		if entry.Health != object.Unhealthy || b.Evicting(entry.Cluster) {
+			continue
+		}
+		left := toleration
+		i := slices.IndexFunc(c.unhealthy[b.ID], func(s spell) bool { return s.cluster == entry.Cluster })
+		switch {
+		case i < 0:
+			cause := c.Cause
+			if b.Targets(entry.Cluster) {
+				c.Note(trace.Event{Reason: trace.UnhealthyNoted, Workload: b.ID, Cluster: entry.Cluster, To: int32(toleration / time.Second)})
+			}
+			c.unhealthy[b.ID] = append(c.unhealthy[b.ID], spell{entry.Cluster, c.Now(), c.Cause})
+			c.Cause = cause
+			if !b.Targets(entry.Cluster) {
+				continue
+			}
+		case c.Now() > c.unhealthy[b.ID][i].since+toleration:
+			due = append(due, c.unhealthy[b.ID][i])
+			continue
+		default:
+			left -= (c.Now() - c.unhealthy[b.ID][i].since).Truncate(time.Second)
+		}
+		if !timed || left < next {
+			next, timed = left, true
+		}
+	}
+	return due, next
+}
+
+func (c *controller) evict(pass *machinery.Pass, b *object.Binding, settings *api.ApplicationFailover, due []spell) error {
+	var tasks []object.Task
+	for _, s := range due {
+		if !b.Targets(s.cluster) {
+			continue
+		}
+		c.Cause = s.cause
+		task, err := c.task(b, settings, s.cluster)
+		if err != nil {
+			if c.queue.Failures(b.ID) == 0 {
+				eviction.ReportFailure(c.Plane, b.ID, s.cluster, err)
+			}
+			return err
+		}
+		tasks = append(tasks, task)
+	}
+	if len(tasks) == 0 {
+		return nil
+	}
+	return eviction.Evict(c.Plane, pass, b, tasks, c.companionTask)
+}
+
+// companionTask keeps to a companion's own settings, if it has any: one that must never run twice says so there.
+func (c *controller) companionTask(companion *object.Binding, leading object.Task) object.Task {
+	settings := settingsOf(companion)
+	if settings == nil {
+		return following(leading)
+	}
+	// State that cannot be read does not hold the group back.
+	own, _ := c.task(companion, settings, leading.From)
+	return own
+}
+
+func (c *controller) task(b *object.Binding, settings *api.ApplicationFailover, cluster object.ID) (task object.Task, err error) {
+	task = object.Task{From: cluster, Mode: settings.PurgeMode, ByApplication: true, Before: b.Clusters}
+	switch settings.PurgeMode {
+	case api.Gracefully:
+		if !c.Karmada.Gates.GracefulEviction {
+			return task, errGateOff
+		}
+		task.GracePeriodSeconds = settings.GracePeriodSeconds
+	case api.Never:
+		task.SuppressDeletion = new(true)
+	case api.Directly:
+	}
+	task.State, err = eviction.PreserveState(c.Plane, b, cluster, settings.StatePreservation)
+	return task, err
+}

@@ -1,0 +1,132 @@
+// Package autoscaler has the demand on workloads and everything that scales them: FederatedHPA,
+// CronFederatedHPA, the HorizontalPodAutoscalers inside members and Karmada's two helpers for those.
+package autoscaler
+
+import (
+	"slices"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+)
+
+// Autoscalers is all the autoscaling of one run.
+type Autoscalers struct {
+	plane *plane.Plane
+	// workloads is indexed by template ID, and metricsDown by cluster ID. Both are empty if nothing needs them.
+	workloads   []workload
+	metricsDown []bool
+}
+
+// workload is the demand on one template, and the autoscalers that answer it.
+type workload struct {
+	demands []*demand
+	// specs are those stored on the control plane, and loops those that are running.
+	specs []*api.AutoscalerSpec
+	loops []*loop
+}
+
+// New starts the controllers that the world has work for.
+func New(p *plane.Plane) *Autoscalers {
+	a := &Autoscalers{plane: p}
+	var federated, local, cron bool
+	p.Mentions(func(o api.Object) bool {
+		switch o := o.(type) {
+		case *api.FederatedHPA:
+			federated = true
+		case *api.CronFederatedHPA:
+			cron = true
+		case *api.Template:
+			local = local || o.Autoscaler != nil
+		}
+		return false
+	})
+	loaded := slices.ContainsFunc(p.World.Steps, func(step api.Step) bool {
+		_, isLoad := step.Action.(api.Load)
+		return isLoad
+	})
+	if loaded || federated || local {
+		a.workloads, a.metricsDown = make([]workload, p.TemplateNames.Len()), make([]bool, len(p.Members))
+	}
+	if loaded {
+		a.recordLoads()
+	}
+	if federated || local {
+		a.watchMembers()
+	}
+	off := p.Karmada.Manager.Disabled
+	if federated && !off["federatedHorizontalPodAutoscaler"] {
+		startFederated(a)
+	}
+	if cron && !off["cronFederatedHorizontalPodAutoscaler"] {
+		startCron(p)
+	}
+	if local {
+		startLocal(a)
+	}
+	if local && !off["hpaScaleTargetMarker"] {
+		startMarker(p)
+	}
+	if !off["deploymentReplicasSyncer"] {
+		startSyncer(p)
+	}
+	return a
+}
+
+// MetricsOutage takes the metrics servers of some members down, or brings them back.
+func (a *Autoscalers) MetricsOutage(action api.MetricsOutage) {
+	for _, name := range action.Clusters {
+		if id, ok := a.plane.ClusterID(name); ok && a.metricsDown != nil {
+			a.metricsDown[id] = !action.Over
+			a.wakeIn(id)
+		}
+	}
+}
+
+// watchMembers wakes the loops on each change in a member that one of their passes could see.
+func (a *Autoscalers) watchMembers() {
+	p := a.plane
+	copyChanged := func(id object.ID) { a.wake(p.CopyNames.Pair(id).Template) }
+	p.WatchPods(copyChanged)
+	p.Copies.Observe(func(old, updated *object.Copy) {
+		if updated == nil {
+			updated = old
+		}
+		copyChanged(updated.ID)
+	})
+	for i := range p.Members {
+		p.Members[i].Link.Observe(func() { a.wakeIn(object.ID(i)) })
+	}
+}
+
+// workload returns nil for an object that no manifest has.
+func (a *Autoscalers) workload(ref api.Ref) (object.ID, *workload) {
+	if id, ok := a.plane.TemplateNames.Find(ref); ok && int(id) < len(a.workloads) {
+		return id, &a.workloads[id]
+	}
+	return none, nil
+}
+
+func (a *Autoscalers) wake(template object.ID) {
+	if int(template) < len(a.workloads) {
+		for _, l := range a.workloads[template].loops {
+			l.wake()
+		}
+	}
+}
+
+// wakeIn wakes the loops of every workload that has had to do with the cluster.
+func (a *Autoscalers) wakeIn(cluster object.ID) {
+	for id := range a.workloads {
+		if len(a.workloads[id].loops) > 0 {
+			if _, there := a.plane.CopyNames.Find(object.ID(id), cluster); there {
+				a.wake(object.ID(id))
+			}
+		}
+	}
+}
+
+// scalable reports whether the kind has a scale subresource.
+func scalable(t *api.Template) bool {
+	return t.Class == api.Deployment || t.Class == api.ReplicaSet || t.Class == api.StatefulSet
+}

@@ -1,0 +1,122 @@
+package autoscaler
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/karmasim/karmasim/internal/api"
+)
+
+var errAmbiguous = errors.New("two autoscalers select the same pods")
+
+// The values of the proposal autoscalerWhenBlind.
+const (
+	holdWhenBlind   = "hold"
+	neverDownBlind  = "noScaleDown"
+	missingIfUnseen = "countAsMissing"
+	// mostlyBlind is the share of the replicas out of sight above which holdWhenBlind holds.
+	mostlyBlind = 0.5
+)
+
+// decision is what one pass makes of its survey.
+type decision struct {
+	verdict
+	// err fails the pass. With a metric set it is that of another metric, and the verdict stands.
+	err error
+	// metric asked for the most. It is nil if there is no proposal.
+	metric *api.Metric
+	proposal
+	// remembered is the proposal after autoscalerWhenBlind.
+	remembered int32
+	// lasting is true if later passes would decide the same for as long as nothing else changes.
+	lasting bool
+}
+
+func failure(err error) decision { return decision{err: err, lasting: true} }
+
+func (d *decision) decided() bool { return d.err == nil || d.metric != nil }
+
+func (d *decision) moves(s *survey) bool { return d.decided() && d.verdict.replicas != s.current }
+
+// decide turns a survey into a count, and changes nothing. Before each metric, fetch sets the survey's sources.
+func (l *loop) decide(s *survey, fetch func(*api.Metric)) decision {
+	spec := l.spec
+	bounded := verdict{replicas: s.current}
+	bounded.atMost(spec.MaxReplicas, byMaximum)
+	bounded.atLeast(spec.MinReplicas, byMinimum)
+	if bounded.restraint != unrestrained {
+		return decision{verdict: bounded}
+	}
+	if l.hasRival() {
+		return failure(errAmbiguous)
+	}
+
+	var d decision
+	var unsampled int64
+	for i := range spec.Metrics {
+		metric := &spec.Metrics[i]
+		fetch(metric)
+		answer, err := l.autoscalers.propose(calculator{l.flags}, s, metric)
+		switch {
+		case err != nil && d.err == nil:
+			d.err = metricError{metric, err}
+		case err == nil && (d.metric == nil || answer.replicas > d.proposal.replicas):
+			d.metric, d.proposal = metric, answer
+		}
+		unsampled = max(unsampled, answer.missing)
+	}
+	if d.metric == nil || d.err != nil && d.proposal.replicas < s.current {
+		// The metric that failed might have asked for more.
+		return decision{verdict: bounded, err: d.err, lasting: s.reclassedAt == 0}
+	}
+
+	d.remembered = whenBlind(l.whenBlind, d.proposal.replicas, s.current, int64(s.unseen)+unsampled, int64(s.assigned))
+	now, window := l.autoscalers.plane.Now(), l.flags.DownscaleStabilization
+	past := l.history
+	if len(past.proposals) == 0 {
+		past.proposals = []dated{{now, s.current}}
+	}
+	d.verdict = past.restrain(spec, d.remembered, s.current, now, window)
+	// If the verdict is the same once all that is remembered has run out, it is the same on the way there.
+	d.lasting = s.reclassedAt == 0 && d.verdict.replicas == s.current && d.verdict == new(history).restrain(spec, d.remembered, s.current, now, window)
+	if d.remembered != d.proposal.replicas && d.restraint == unrestrained {
+		d.restraint = byBlindness
+	}
+	return d
+}
+
+// whenBlind revises a proposal that was made without sight of some of the assigned replicas.
+func whenBlind(policy string, proposed, current int32, unseen, assigned int64) int32 {
+	switch {
+	case policy == holdWhenBlind && float64(unseen) > mostlyBlind*float64(assigned):
+		return current
+	case policy == neverDownBlind && unseen > 0:
+		return max(proposed, current)
+	}
+	return proposed
+}
+
+type metricError struct {
+	metric *api.Metric
+	cause  error
+}
+
+func (e metricError) Error() string { return "metric " + e.metric.Name + ": " + e.cause.Error() }
+func (e metricError) Unwrap() error { return e.cause }
+
+// why puts the decision into words.
+func (d *decision) why(s *survey) string {
+	if d.metric == nil {
+		return string(d.restraint)
+	}
+	text := describe(d.metric, d.measured)
+	if s.unseen > 0 {
+		text += fmt.Sprintf(" with %d of %d replicas out of sight", s.unseen, s.assigned)
+	} else if d.missing > 0 {
+		text += fmt.Sprintf(" with no sample from %d pods", d.missing)
+	}
+	if d.restraint != unrestrained {
+		text += fmt.Sprintf(", which asks for %d, but %s", d.proposal.replicas, d.restraint)
+	}
+	return text
+}

@@ -1,0 +1,132 @@
+package autoscaler
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+)
+
+// kubernetesDefaults are the flags of a member's own controller manager.
+var kubernetesDefaults = api.AutoscalerFlags{
+	SyncPeriod: 15 * time.Second, DownscaleStabilization: 5 * time.Minute,
+	CPUInitializationPeriod: 5 * time.Minute, InitialReadinessDelay: 30 * time.Second, Tolerance: 0.1,
+}
+
+// local runs the HorizontalPodAutoscalers of all members, by the IDs of their copies. Each sees only its own
+// member and needs no link. Its passes take no time, and an error is tried again at the usual period.
+type local struct {
+	*plane.Plane
+	autoscalers *Autoscalers
+	worker      *machinery.Worker
+	loops       []*loop
+	survey      survey
+}
+
+func startLocal(a *Autoscalers) {
+	const name, workers = "horizontal-pod-autoscaler", 5
+	p := a.plane
+	c := &local{Plane: p, autoscalers: a}
+	c.worker = p.NewComponent(name, api.RateLimit{}).NewWorker(machinery.Config{
+		Name: name, Space: &p.CopyNames, Workers: workers, Reconcile: c.reconcile,
+	})
+	p.Copies.Observe(c.copyChanged)
+	p.AtTimeZero(func() {
+		for _, l := range c.loops {
+			if l != nil {
+				c.worker.Rephase(l.key)
+			}
+		}
+	})
+}
+
+func (c *local) copyChanged(old, updated *object.Copy) {
+	id := machinery.IDOf(old, updated)
+	l := machinery.At(c.loops, id)
+	var spec *api.AutoscalerSpec
+	if updated != nil {
+		spec = updated.Spec.Autoscaler
+	}
+	if l == nil && spec == nil || l != nil && l.spec == spec {
+		return
+	}
+	if l == nil {
+		m := &c.Members[c.CopyNames.Pair(id).Cluster]
+		l = &loop{autoscalers: c.autoscalers, worker: c.worker, key: id, cluster: m.ID, flags: &kubernetesDefaults}
+		l.onWake = func() {
+			if m.Dead {
+				l.forget()
+			}
+		}
+		*machinery.Slot(&c.loops, id) = l
+	}
+	fresh := l.spec == nil
+	l.aim(spec)
+	if spec != nil {
+		l.warnOfNoLoad()
+	}
+	// Kubernetes queues a new autoscaler behind its rate limiter, and a change waits for the next pass.
+	if fresh {
+		c.worker.AddAfter(id, l.period())
+	}
+}
+
+func (c *local) reconcile(_ *machinery.Pass, id object.ID) machinery.Result {
+	l, s := c.loops[id], &c.survey
+	if l.spec == nil {
+		return machinery.Result{}
+	}
+	l.beginPass()
+	s.begin(l.template, nil)
+	d, target := c.look(l)
+	l.remember(s, &d)
+	if d.moves(s) {
+		c.warnOfRevert(l, target)
+		scaled := machinery.Revise(target)
+		scaled.Replicas = d.verdict.replicas
+		if err := c.Copies.Update(scaled, l.moveEvent(s, &d)); err != nil {
+			d = decision{err: err}
+		} else {
+			l.moved(s, &d)
+		}
+	}
+	l.complain(s, &d)
+	return l.rest(&d)
+}
+
+func (c *local) look(l *loop) (decision, *object.Copy) {
+	m, s := &c.Members[l.cluster], &c.survey
+	var target *object.Copy
+	if l.template != none {
+		if id, ok := c.CopyNames.Find(l.template, m.ID); ok {
+			target = c.Copies.Get(id)
+		}
+	}
+	switch {
+	case m.Dead:
+		return decision{lasting: true}, nil
+	case target == nil:
+		return failure(errNoTarget), nil
+	case !scalable(target.Spec):
+		return failure(errNotScalable), nil
+	case target.Replicas == 0:
+		// Scaling to zero switches an autoscaler off.
+		return decision{lasting: true}, nil
+	}
+	s.spec, s.current = target.Spec, target.Replicas
+	s.list(m, target)
+	if !c.autoscalers.metricsDown[m.ID] {
+		s.sources = append(s.sources, object.Located{Cluster: m.ID, Copy: target.ID})
+	}
+	return l.decide(s, func(*api.Metric) {}), target
+}
+
+func (c *local) warnOfRevert(l *loop, target *object.Copy) {
+	if target.Managed && !retainsReplicas(target.Spec) {
+		c.Recorder.Warn("replicas-not-retained", fmt.Sprintf("a HorizontalPodAutoscaler scales %s inside the members, and Karmada puts the "+
+			"scheduled count back; only a Deployment with the label %s: \"true\" keeps a member's own count", l.spec.Target, retainLabel))
+	}
+}

@@ -1,0 +1,193 @@
+package autoscaler
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// loop is one running autoscaler, federated or inside a member: its spec, its memory and its poll.
+type loop struct {
+	autoscalers *Autoscalers
+	worker      *machinery.Worker
+	key         object.ID
+	flags       *api.AutoscalerFlags
+	whenBlind   string
+	// cluster is none for a FederatedHPA.
+	cluster object.ID
+	onWake  func()
+
+	spec     *api.AutoscalerSpec
+	template object.ID
+	history
+	told complaint
+
+	// standing is set while polls may be skipped, each of which would have renewed the last proposal.
+	standing bool
+	// disturbedAt is when something first happened that may end that; object.Unset if nothing has.
+	disturbedAt sim.Time
+	reminder    sim.Timer
+}
+
+// complaint is why the last pass did not move. It is recorded only when it changes.
+type complaint struct {
+	err       error
+	restraint restraint
+	proposed  int32
+}
+
+// aim gives the loop a new spec or, with nil, takes it out of service.
+func (l *loop) aim(spec *api.AutoscalerSpec) {
+	a := l.autoscalers
+	if l.spec != nil {
+		if id, w := a.workload(l.spec.Target); w != nil {
+			w.loops = slices.DeleteFunc(w.loops, func(other *loop) bool { return other == l })
+			a.wake(id)
+		}
+	}
+	l.spec, l.template = spec, none
+	if spec == nil {
+		l.forget()
+		return
+	}
+	if id, w := a.workload(spec.Target); w != nil {
+		l.template, w.loops = id, append(w.loops, l)
+		a.wake(id)
+	}
+}
+
+func (l *loop) forget() {
+	l.history, l.standing, l.told = history{}, false, complaint{}
+	l.autoscalers.plane.Cancel(l.reminder)
+}
+
+func (l *loop) hasRival() bool {
+	return slices.ContainsFunc(l.autoscalers.workloads[l.template].loops, func(other *loop) bool {
+		return other != l && other.cluster == l.cluster
+	})
+}
+
+// period differs by nanoseconds from loop to loop. Polls that have waited for the worker together
+// would otherwise fall at one instant from then on, in an order that depends on which were skipped.
+func (l *loop) period() time.Duration { return l.flags.SyncPeriod + time.Duration(l.key+1) }
+
+// wake says that the next poll may decide differently.
+func (l *loop) wake() {
+	l.disturb()
+	l.autoscalers.plane.Touch()
+	l.worker.Rouse(l.key)
+	l.onWake()
+}
+
+func (l *loop) disturb() {
+	if l.disturbedAt == object.Unset {
+		l.disturbedAt = l.autoscalers.plane.Now()
+	}
+}
+
+// beginPass dates the standing proposal to the last poll, skipped or not. That was
+// just over a period ago, unless this pass has had to wait for the worker.
+func (l *loop) beginPass() {
+	if l.standing {
+		last := l.autoscalers.plane.Now() - l.period()
+		if l.disturbedAt != object.Unset {
+			last = min(last, l.disturbedAt)
+		}
+		l.proposals[len(l.proposals)-1].at = last
+	}
+	l.standing, l.disturbedAt = false, object.Unset
+}
+
+// remember keeps the decision's proposal. The first pass keeps the count that it found, too.
+func (l *loop) remember(s *survey, d *decision) {
+	now, window := l.autoscalers.plane.Now(), l.flags.DownscaleStabilization
+	if len(l.proposals) == 0 && s.current > 0 {
+		l.propose(s.current, now, window)
+	}
+	if d.metric != nil {
+		l.propose(d.remembered, now, window)
+	}
+}
+
+func (l *loop) event(reason trace.Reason) trace.Event {
+	return trace.Event{Reason: reason, Workload: l.template, Cluster: l.cluster}
+}
+
+func (l *loop) moveEvent(s *survey, d *decision) trace.Event {
+	event := l.event(trace.Autoscaled)
+	event.From, event.To = s.current, d.verdict.replicas
+	if l.autoscalers.plane.Tracing {
+		event.Detail = d.why(s)
+	}
+	return event
+}
+
+func (l *loop) moved(s *survey, d *decision) {
+	l.told = complaint{}
+	if l.spec.Behavior != nil {
+		l.move(d.verdict.replicas-s.current, l.autoscalers.plane.Now())
+	}
+}
+
+// complain records an error, or a proposal that was not followed.
+func (l *loop) complain(s *survey, d *decision) {
+	p := l.autoscalers.plane
+	now := complaint{err: d.err}
+	if d.err == nil && !d.moves(s) && d.metric != nil && d.proposal.replicas != s.current {
+		now = complaint{restraint: d.restraint, proposed: d.proposal.replicas}
+	}
+	if now == l.told {
+		return
+	}
+	l.told = now
+	for _, hopeless := range []error{errNoRequest, errNoContainer, errAmbiguous, errNotScalable} {
+		if errors.Is(d.err, hopeless) {
+			p.Recorder.Warn("autoscaler-cannot-work", fmt.Sprintf("the autoscaler of %s fails on every pass: %v", l.spec.Target, d.err))
+		}
+	}
+	event := l.event(trace.AutoscalerError)
+	switch {
+	case !p.Tracing || now == complaint{}:
+		return
+	case d.err != nil:
+		event.Detail = d.err.Error()
+	default:
+		event.Reason, event.From, event.To, event.Detail = trace.AutoscalerHeld, s.current, d.proposal.replicas, d.why(s)
+	}
+	p.Aside(event)
+}
+
+// rest ends a pass that took no time and moved nothing.
+func (l *loop) rest(d *decision) machinery.Result {
+	if !d.lasting {
+		return machinery.Again(l.period())
+	}
+	l.standing = d.metric != nil
+	return machinery.Idle(l.period())
+}
+
+// warnOfNoLoad names the metrics for which the scenario gives no demand.
+func (l *loop) warnOfNoLoad() {
+	if l.template == none {
+		return
+	}
+	for i := range l.spec.Metrics {
+		metric := &l.spec.Metrics[i]
+		if l.autoscalers.workloads[l.template].demand(metric.Name) != nil {
+			continue
+		}
+		outcome := "it gets no samples of that and cannot scale down"
+		if isResource(metric) {
+			outcome = "by that metric the pods are idle and minReplicas is enough"
+		}
+		l.autoscalers.plane.Recorder.Warn("autoscaler-without-load", fmt.Sprintf(
+			"the autoscaler of %s reads %s, which no load step sets, so %s; add a load step at 0s", l.spec.Target, metric.Name, outcome))
+	}
+}

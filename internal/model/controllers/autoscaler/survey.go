@@ -1,0 +1,244 @@
+package autoscaler
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/model/recorder"
+	"github.com/karmasim/karmasim/internal/sim"
+)
+
+// sampleWindow is the stretch of time that a metrics server's sample covers.
+const sampleWindow = 15 * time.Second
+
+var (
+	errNoSamples   = errors.New("no cluster gave a sample")
+	errNoContainer = errors.New("the pods have no container of that name")
+)
+
+// survey is what one pass has seen of a workload in the members. Its lists are reused.
+type survey struct {
+	template   object.ID
+	spec       *api.Template
+	current    int32
+	replicas   int32
+	statusPods int32
+	// assigned is the binding's total, and unseen its part in clusters that were skipped.
+	assigned, unseen int32
+	listed           []listedPods
+	// sources are the copies whose members gave samples for the metric in hand.
+	sources []object.Located
+
+	reading reading
+	// reclassedAt is the next time at which a pod changes its class by itself; 0 for never.
+	reclassedAt sim.Time
+}
+
+// listedPods are pods in a member that answered or, with no cluster, pods that are only presumed.
+type listedPods struct {
+	plane.Pods
+	cluster object.ID
+}
+
+func (s *survey) begin(template object.ID, spec *api.Template) {
+	*s = survey{template: template, spec: spec, listed: s.listed[:0], sources: s.sources[:0], reading: reading{pods: s.reading.pods[:0]}}
+}
+
+func (s *survey) list(m *plane.Member, c *object.Copy) {
+	s.replicas += c.Replicas
+	s.statusPods += c.Status.Replicas
+	for _, pods := range m.Inside.Pods(c.ID) {
+		if pods.Count > 0 {
+			s.listed = append(s.listed, listedPods{pods, m.ID})
+		}
+	}
+}
+
+// presume lists the unseen replicas as running pods that have no samples.
+func (s *survey) presume() {
+	if s.unseen > 0 {
+		s.replicas += s.unseen
+		s.statusPods += s.unseen
+		s.listed = append(s.listed, listedPods{plane.Pods{Count: s.unseen, Template: s.spec.Pod, Ready: true}, none})
+	}
+}
+
+func (s *survey) sampledIn(cluster object.ID) bool {
+	return slices.ContainsFunc(s.sources, func(at object.Located) bool { return at.Cluster == cluster })
+}
+
+func (s *survey) lists(cluster object.ID) bool {
+	return slices.ContainsFunc(s.listed, func(pods listedPods) bool { return pods.cluster == cluster })
+}
+
+// propose works out one metric's proposal from the survey's pods and sources.
+func (a *Autoscalers) propose(c calculator, s *survey, metric *api.Metric) (proposal, error) {
+	p, d := a.plane, a.workloads[s.template].demand(metric.Name)
+	var load, serving, servingInSight int64
+	for _, at := range p.CopyNames.Of(s.template) {
+		count := int64(max(p.Recorder.Count(recorder.Serving, at.Copy), 0))
+		serving += count
+		if s.sampledIn(at.Cluster) {
+			servingInSight += count
+		}
+	}
+	if d != nil {
+		load = d.value
+	}
+	if len(s.sources) == 0 || d == nil && !isResource(metric) {
+		return proposal{}, errNoSamples
+	}
+	if metric.Source == "ContainerResource" && s.spec.Pod != nil &&
+		!slices.ContainsFunc(s.spec.Pod.Containers, func(c api.Container) bool { return c.Name == metric.Container }) {
+		return proposal{}, errNoContainer
+	}
+
+	r := &s.reading
+	*r = reading{
+		pods: r.pods[:0], now: p.Now(), sampledAt: p.Now(), window: sampleWindow,
+		current: s.current, calibration: float64(s.replicas) / float64(s.current),
+	}
+	each := load / max(serving, 1)
+	if s.spec.Class == api.StatefulSet && metric.Source != "Object" {
+		a.readNamesakes(c, s, metric, each)
+	} else {
+		a.read(s, metric, each)
+	}
+	if metric.Source == "Object" {
+		// Each member reports the part of the demand that its pods take.
+		inSight := int64(float64(load) * float64(servingInSight) / float64(max(serving, 1)))
+		return c.perObject(metric, r, inSight, s.statusPods), nil
+	}
+	for i := range r.pods {
+		if at := c.reclassedAt(&r.pods[i], metric, r); at != 0 && (s.reclassedAt == 0 || at < s.reclassedAt) {
+			s.reclassedAt = at
+		}
+	}
+	return c.perPod(metric, r)
+}
+
+// sampleOf is a pod's even share of the demand while it serves. A pod with no node has no sample.
+func sampleOf(pods *plane.Pods, each int64) int64 {
+	switch {
+	case pods.Pending:
+		return none
+	case pods.Ready && !pods.Terminating:
+		return each
+	}
+	return 0
+}
+
+func cohortOf(pods *plane.Pods, metric *api.Metric) cohort {
+	c := cohort{
+		count: int64(pods.Count), request: requestOf(pods.Template, metric), sample: none, readiness: notReady,
+		// The API server keeps whole seconds.
+		started: pods.Started.Truncate(time.Second), readyChanged: pods.ReadyChanged.Truncate(time.Second),
+		gone: pods.Terminating, pending: pods.Pending,
+	}
+	if pods.Ready {
+		c.readiness = ready
+	}
+	return c
+}
+
+// read fills the reading for pods whose names are all different.
+func (a *Autoscalers) read(s *survey, metric *api.Metric, each int64) {
+	r := &s.reading
+	for i := range s.listed {
+		pods := &s.listed[i]
+		c := cohortOf(&pods.Pods, metric)
+		if s.sampledIn(pods.cluster) {
+			c.sample = sampleOf(&pods.Pods, each)
+		}
+		r.pods = append(r.pods, c)
+	}
+	for _, at := range s.sources {
+		if s.lists(at.Cluster) {
+			continue
+		}
+		for _, pods := range a.plane.Members[at.Cluster].Inside.Pods(at.Copy) {
+			if sample := sampleOf(&pods, each); sample != none {
+				r.strays += int64(pods.Count)
+				r.straySum += int64(pods.Count) * sample
+			}
+		}
+	}
+}
+
+// readNamesakes is read for a StatefulSet. Its pods have the same names in every cluster, and samples go by
+// name: of two resource samples one is kept, and two custom ones are added.
+func (a *Autoscalers) readNamesakes(c calculator, s *survey, metric *api.Metric, each int64) {
+	type name struct {
+		sample  int64
+		sampled bool
+		// bearer is the pod that stands for the name, counted from 1.
+		bearer int
+	}
+	var names []name
+	named := func(ordinal int32) *name {
+		for int(ordinal) >= len(names) {
+			names = append(names, name{sample: none})
+		}
+		return &names[ordinal]
+	}
+	for _, at := range s.sources {
+		for _, pods := range a.plane.Members[at.Cluster].Inside.Pods(at.Copy) {
+			sample := sampleOf(&pods, each)
+			for i := int32(0); i < pods.Count && sample != none; i++ {
+				n := named(pods.Ordinal + i)
+				if n.sampled && !isResource(metric) {
+					n.sample += sample
+				} else {
+					n.sample, n.sampled = sample, true
+				}
+			}
+		}
+	}
+	r := &s.reading
+	for _, pods := range s.listed {
+		pod := cohortOf(&pods.Pods, metric)
+		if pods.cluster == none {
+			r.pods = append(r.pods, pod)
+			continue
+		}
+		for i := range pods.Count {
+			n := named(pods.Ordinal + i)
+			pod.count, pod.sample, pod.namesake = 1, n.sample, true
+			if n.bearer == 0 || c.classify(&pod, metric, r) > c.classify(&r.pods[n.bearer-1], metric, r) {
+				n.bearer = len(r.pods) + 1
+			}
+			r.pods = append(r.pods, pod)
+		}
+	}
+	for _, n := range names {
+		if n.bearer > 0 {
+			r.pods[n.bearer-1].namesake = false
+		} else if n.sampled {
+			r.strays++
+			r.straySum += n.sample
+		}
+	}
+}
+
+// describe says in a few words what a metric measured.
+func describe(metric *api.Metric, measured int64) string {
+	if byUtilization(metric) {
+		return fmt.Sprintf("%s is at %d%% against a target of %d%%", metric.Name, measured, metric.Target)
+	}
+	amount := func(thousandths int64) string {
+		const mebibyte = 1000 << 20
+		switch {
+		case metric.Name == "memory" && thousandths >= mebibyte:
+			return fmt.Sprintf("%dMi", thousandths/mebibyte)
+		case thousandths%1000 == 0:
+			return fmt.Sprint(thousandths / 1000)
+		}
+		return fmt.Sprintf("%dm", thousandths)
+	}
+	return fmt.Sprintf("%s is at %s against a target of %s", metric.Name, amount(measured), amount(metric.Target))
+}

@@ -1,0 +1,198 @@
+// Package binding is the binding controller: it keeps one Work for each cluster that a binding needs.
+package binding
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/controllers/selection"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+const directlyPoll = 5 * time.Second
+
+var (
+	errWorkTerminating = errors.New("an earlier Work for that cluster is still being deleted")
+	errClusterGone     = errors.New("the cluster is not registered, or is being removed")
+)
+
+type controller struct {
+	*plane.Plane
+	queue *machinery.Worker
+
+	overrides                   *machinery.Cache[*object.OverridePolicy]
+	overrideIndex, bindingIndex selection.Index
+	// wanted is scratch space, by cluster.
+	wanted []bool
+	// stalled marks the bindings whose wait for Directly has been reported.
+	stalled []bool
+}
+
+// Start runs the controller, and returns its cache of override policies.
+func Start(p *plane.Plane) *machinery.Cache[*object.OverridePolicy] {
+	c := &controller{Plane: p, wanted: make([]bool, len(p.Members))}
+	c.overrides = p.Overrides.Informer(p.Manager.Process, &p.Latency.Watch)
+	if p.Karmada.Manager.Disabled["binding"] {
+		return c.overrides
+	}
+	c.queue = p.Controller("binding-controller", &p.TemplateNames, p.Karmada.Manager.BindingSyncs, c.sync)
+	overridden := p.Mentions(plane.Is[*api.OverridePolicy])
+	p.Manager.Bindings.On(func(old, updated *object.Binding) {
+		if overridden && updated != nil && (old == nil || old.Source != updated.Source) {
+			c.bindingIndex.AddObject(updated.ID, &updated.Source.Meta)
+		}
+		if machinery.SpecChanged(old, updated) {
+			c.queue.Add(machinery.IDOf(old, updated))
+		}
+	})
+	c.overrides.On(c.overrideChanged)
+	return c.overrides
+}
+
+// sync acts on every generation, whether or not the scheduler has seen it.
+func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+	b := c.Manager.Bindings.Get(id)
+	if b == nil {
+		return machinery.Result{}
+	}
+	for _, orphan := range c.orphans(b) {
+		if err := c.deleteWork(pass, orphan); err != nil {
+			return machinery.Outcome(err)
+		}
+	}
+	if b.Terminating {
+		gone := b.Clone()
+		gone.Finalizer = false
+		return machinery.Outcome(c.Bindings.Write(pass, &c.Latency.BindingWrite, gone, trace.Event{}))
+	}
+	if c.waitsForDirectly(b) {
+		return machinery.Recheck(directlyPoll)
+	}
+	template, err := c.FetchTemplate(pass, id)
+	if template == nil {
+		return machinery.Outcome(err)
+	}
+	err = c.ensureWorks(pass, b, template)
+	pass.Post(1, 2)
+	return machinery.Outcome(err)
+}
+
+// orphans lists the binding's Works that no cluster of it, of a requirer or of a kept eviction calls for.
+func (c *controller) orphans(b *object.Binding) (orphans []object.ID) {
+	clear(c.wanted)
+	if !b.Terminating {
+		b.EachWantedCluster(func(cluster object.ID) { c.wanted[cluster] = true })
+	}
+	for _, at := range c.CopyNames.Of(b.ID) {
+		if c.wanted[at.Cluster] {
+			continue
+		}
+		if work := c.Manager.Works.Get(at.Copy); work != nil && work.Binding == b.Incarnation {
+			orphans = append(orphans, at.Copy)
+		} else if live := c.Works.Get(at.Copy); work == nil && live != nil && !live.Terminating && live.Binding == b.Incarnation {
+			c.warnOfLostWrite(at.Copy)
+		}
+	}
+	return orphans
+}
+
+func (c *controller) deleteWork(pass *machinery.Pass, id object.ID) error {
+	if err := pass.Request(&c.Latency.WorkStatusWrite); err != nil {
+		return err
+	}
+	if c.Works.Get(id) == nil {
+		return nil
+	}
+	return c.Works.Delete(id, c.CopyNames.Event(trace.WorkDeleted, id, ""))
+}
+
+func (c *controller) waitsForDirectly(b *object.Binding) bool {
+	waits := c.Release.DirectlyWaits && slices.ContainsFunc(b.Tasks, func(task object.Task) bool {
+		id, known := c.CopyNames.Find(b.ID, task.From)
+		return task.Mode == api.Directly && known && c.Manager.Works.Get(id) != nil
+	})
+	stalled := waits && len(b.Clusters) > 0
+	if stalled != machinery.At(c.stalled, b.ID) {
+		if *machinery.Slot(&c.stalled, b.ID) = stalled; stalled {
+			c.Note(c.CopyNames.Event(trace.WorkHeld, c.CopyNames.ID(b.ID, b.Clusters[0].Cluster), "purgeMode Directly waits until the old copy is gone"))
+		}
+	}
+	return waits
+}
+
+// ensureWorks writes one Work after another. A failure does not stop the later ones.
+func (c *controller) ensureWorks(pass *machinery.Pass, b *object.Binding, template *object.Template) (failure error) {
+	targets := b.Clusters
+	for _, requirer := range b.RequiredBy {
+		for _, target := range requirer.Clusters {
+			if !slices.ContainsFunc(targets, func(t object.Target) bool { return t.Cluster == target.Cluster }) {
+				targets = append(slices.Clip(targets), target)
+			}
+		}
+	}
+	recipe := c.newRecipe(b, template, targets)
+	for i, target := range targets {
+		id := c.CopyNames.ID(b.ID, target.Cluster)
+		manifest, err := c.manifest(pass, &recipe, i)
+		if err == nil {
+			err = pass.QuickRetry(func() error { return c.writeWork(pass, &recipe, id, &manifest) })
+		}
+		if err != nil {
+			failure = err
+			if c.queue.Failures(b.ID) == 0 && !errors.Is(err, machinery.ErrConflict) && !errors.Is(err, machinery.ErrAlreadyExists) {
+				c.Aside(c.CopyNames.Event(trace.WorkHeld, id, err.Error()))
+			}
+		}
+	}
+	return failure
+}
+
+func (c *controller) writeWork(pass *machinery.Pass, r *recipe, id object.ID, manifest *object.Manifest) error {
+	b, cluster := r.binding, c.CopyNames.Pair(id).Cluster
+	suspended := isSuspended(b.Suspension, c.Members[cluster].Name)
+	old := c.Manager.Works.Get(id)
+	work := object.Work{Header: machinery.Header{ID: id, Finalizer: true}}
+	event := c.CopyNames.Event(trace.WorkCreated, id, "")
+	if old != nil {
+		if old.Terminating {
+			return errWorkTerminating
+		}
+		if old.Manifest == *manifest && old.Binding == b.Incarnation && old.Suspended == suspended && old.Preserve == b.Preserve && old.Overwrite == r.overwrite {
+			if live := c.Works.Get(id); live == nil || live.Terminating || live.Manifest != *manifest || live.Suspended != suspended {
+				c.warnOfLostWrite(id)
+			}
+			return nil
+		}
+		work, event.Reason, event.From = *old, trace.WorkUpdated, old.Replicas
+		work.Generation++
+	}
+	work.Manifest, work.Binding, work.Suspended, work.Preserve = *manifest, b.Incarnation, suspended, b.Preserve
+	work.Overwrite, event.To = r.overwrite, manifest.Replicas
+	if err := pass.Request(&c.Latency.WorkWrite); err != nil {
+		return err
+	}
+	if old != nil {
+		return c.Works.Update(work.Clone(), event)
+	}
+	if record := c.Clusters.Get(cluster); record == nil || record.Terminating {
+		return errClusterGone
+	}
+	return c.Works.Create(work.Clone(), event)
+}
+
+// warnOfLostWrite changes nothing that the controller does. Works do not wake it, so a pass that
+// trusts a cache which lacks the write of the pass before leaves the Work wrong until the binding changes again.
+func (c *controller) warnOfLostWrite(id object.ID) {
+	c.Aside(c.CopyNames.Event(trace.WorkHeld, id, "the controller's cache did not show its own last write yet, so it saw nothing to correct"))
+	c.Recorder.Warn("stale-work-cache", "in this run the binding controller missed a correction of "+c.CopyNames.Name(id)+
+		", as its cache lagged behind its own write; that rare race is Karmada's own, and any later change of the binding mends it")
+}
+
+func isSuspended(s *api.Suspension, cluster string) bool {
+	return s != nil && (s.Dispatching || s.DispatchingOnClusters != nil && slices.Contains(s.DispatchingOnClusters.ClusterNames, cluster))
+}

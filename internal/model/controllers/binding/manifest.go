@@ -1,0 +1,92 @@
+package binding
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+)
+
+const conflictAnnotation = "work.karmada.io/conflict-resolution"
+
+// recipe is what the manifests of one pass have in common.
+type recipe struct {
+	binding               *object.Binding
+	targets               []object.Target
+	base                  object.Manifest
+	takesShare, overwrite bool
+	completions           []int32
+	overrides             []*api.OverridePolicy
+}
+
+func (c *controller) newRecipe(b *object.Binding, template *object.Template, targets []object.Target) recipe {
+	spec := template.Spec
+	r := recipe{binding: b, targets: targets, overrides: c.overridesFor(spec), takesShare: spec.Revised && c.usesShare(b)}
+	r.base = object.Manifest{
+		Spec: spec, Replicas: template.Replicas, Completions: spec.Job.Completions,
+		TemplateGeneration: template.Generation, Claim: template.Claim,
+	}
+	r.overwrite = b.Overwrite
+	if own, ok := spec.Annotations[conflictAnnotation]; ok && (own == "overwrite" || own == "abort") {
+		r.overwrite = own == "overwrite"
+	}
+	if spec.Job.Completions > 0 && b.Replicas > 0 && b.Divided() {
+		r.completions = c.divideCompletions(spec.Job.Completions, targets, template.UID)
+	}
+	return r
+}
+
+// usesShare says whether the cluster's share replaces the template's own count.
+func (c *controller) usesShare(b *object.Binding) bool {
+	switch {
+	case len(b.Components) > 1:
+		return false
+	case c.Release.ShareForAnyWorkload:
+		return c.IsWorkload(b)
+	}
+	return b.Replicas > 0 && (c.Release.DuplicatedUsesShare || b.Divided())
+}
+
+// manifest makes the object for the i-th target: its share first, then the overrides, which can overrule that.
+func (c *controller) manifest(pass *machinery.Pass, r *recipe, i int) (object.Manifest, error) {
+	target, manifest := r.targets[i], r.base
+	if r.takesShare {
+		manifest.Replicas = target.Replicas
+	}
+	if r.completions != nil {
+		manifest.Completions = r.completions[i]
+	}
+	if c.KeepsShares() {
+		manifest.Share = target.Replicas
+	}
+	if tasks := r.binding.Tasks; len(tasks) > 0 && len(r.targets) == 1 && c.Karmada.Gates.StatefulFailoverInjection {
+		last := &tasks[len(tasks)-1]
+		wasTarget := slices.ContainsFunc(last.Before, func(t object.Target) bool { return t.Cluster == target.Cluster })
+		if last.Mode == api.Directly && last.State != "" && !wasTarget {
+			manifest.State = &last.State
+		}
+	}
+	return manifest, c.override(pass, &manifest, r.overrides, target.Cluster)
+}
+
+// divideCompletions shares a Job's completions in proportion to its replicas, as the scheduler shares those.
+// Older releases hand them out in the order in which the division lists them, which need not be that of the targets.
+func (c *controller) divideCompletions(completions int32, targets []object.Target, uid string) []int32 {
+	if !slices.ContainsFunc(targets, func(t object.Target) bool { return t.Replicas > 0 }) {
+		return nil
+	}
+	byName := slices.SortedFunc(slices.Values(targets), func(a, b object.Target) int {
+		return cmp.Compare(c.Members[a.Cluster].Name, c.Members[b.Cluster].Name)
+	})
+	shares := make([]int32, len(targets))
+	for i, share := range core.InProportion(byName, completions, uid, c.Release) {
+		if c.Release.CompletionsByName {
+			i = slices.IndexFunc(targets, func(t object.Target) bool { return t.Cluster == share.Cluster })
+		}
+		shares[i] = share.Replicas
+	}
+	return shares
+}

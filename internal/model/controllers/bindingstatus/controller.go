@@ -1,0 +1,158 @@
+// Package bindingstatus gathers the Works' reports into their binding, and sums them into the template.
+//
+// A change of the binding's clusters does not wake it, nor does a Work that starts
+// terminating. That is why an entry can outlive the schedule that it was made for.
+package bindingstatus
+
+import (
+	"slices"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+type controller struct {
+	*plane.Plane
+	// wanted is scratch space, by cluster.
+	wanted []bool
+}
+
+// Start runs the controller.
+func Start(p *plane.Plane) {
+	if p.Karmada.Manager.Disabled["bindingStatus"] {
+		return
+	}
+	c := &controller{Plane: p, wanted: make([]bool, len(p.Members))}
+	queue := p.Controller("binding-status-controller", &p.TemplateNames, p.Karmada.Manager.BindingSyncs, c.sync)
+	followsSchedule := p.Karmada.Proposals.FreshStatusEviction != api.Off || p.KeepsShares()
+	p.Manager.Works.On(func(old, updated *object.Work) {
+		if old != nil && (updated == nil || old.WorkStatus != updated.WorkStatus && !c.canWait(updated)) {
+			queue.Add(p.CopyNames.Pair(old.ID).Template)
+		}
+	})
+	p.Manager.Bindings.On(func(old, updated *object.Binding) {
+		if updated != nil && updated.LastScheduled != object.Unset && (old == nil || old.TemplateVersion != updated.TemplateVersion ||
+			followsSchedule && !slices.Equal(old.Clusters, updated.Clusters)) {
+			queue.Add(updated.ID)
+		}
+	})
+}
+
+// canWait is a short cut to time zero: a Work that is being applied will be gathered when its first report comes.
+func (c *controller) canWait(work *object.Work) bool {
+	return c.Settling && work.Dispatching == object.Yes && work.Applied != object.No && work.Report.Health == object.Unknown
+}
+
+func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+	b := c.Manager.Bindings.Get(id)
+	if b == nil || b.Terminating {
+		return machinery.Result{}
+	}
+	entries := c.gather(b)
+	var gatheredFor []object.Target
+	if c.KeepsShares() {
+		gatheredFor = b.Clusters
+	}
+	if err := pass.QuickRetry(func() error { return c.writeEntries(pass, id, entries, gatheredFor) }); err != nil {
+		pass.Post(1, 1)
+		return machinery.Outcome(err)
+	}
+	if b.Source.Class == api.Plain {
+		return machinery.Result{}
+	}
+	return machinery.Outcome(pass.QuickRetry(func() error { return c.writeTemplateStatus(pass, id, entries) }))
+}
+
+func (c *controller) gather(b *object.Binding) []object.Entry {
+	copies := c.CopyNames.Of(b.ID)
+	entries := make([]object.Entry, 0, len(copies))
+	for _, at := range copies {
+		work := c.Manager.Works.Get(at.Copy)
+		switch {
+		case work == nil || work.Terminating || work.Binding != b.Incarnation:
+		case work.Applied == object.Yes:
+			entries = append(entries, object.Entry{Cluster: at.Cluster, Applied: true, Report: work.Report})
+		default:
+			entries = append(entries, object.Entry{Cluster: at.Cluster})
+		}
+	}
+	return entries
+}
+
+func (c *controller) writeEntries(pass *machinery.Pass, id object.ID, entries []object.Entry, gatheredFor []object.Target) error {
+	read := c.Manager.Bindings.Get(id)
+	if read == nil {
+		return machinery.ErrNotFound
+	}
+	applied := c.fullyApplied(read, entries)
+	if applied == read.FullyApplied && slices.Equal(entries, read.Entries) && slices.Equal(gatheredFor, read.EntriesFor) {
+		return nil
+	}
+	b := read.Clone()
+	b.Entries, b.FullyApplied, b.EntriesFor = entries, applied, gatheredFor
+	if err := c.Bindings.Write(pass, &c.Latency.BindingStatusWrite, b, c.healthEvent(read, entries)); err != nil {
+		return err
+	}
+	pass.Post(1, 1)
+	return nil
+}
+
+func (c *controller) fullyApplied(b *object.Binding, entries []object.Entry) bool {
+	clear(c.wanted)
+	wanted := 0
+	b.EachWantedCluster(func(cluster object.ID) {
+		if !c.wanted[cluster] {
+			c.wanted[cluster] = true
+			wanted++
+		}
+	})
+	return wanted > 0 && wanted == len(entries) &&
+		!slices.ContainsFunc(entries, func(e object.Entry) bool { return !e.Applied || !c.wanted[e.Cluster] })
+}
+
+// healthEvent tells of the first entry whose health is news.
+func (c *controller) healthEvent(old *object.Binding, entries []object.Entry) trace.Event {
+	if !c.Tracing || c.Settling {
+		return trace.Event{}
+	}
+	for _, entry := range entries {
+		if before := old.Entry(entry.Cluster); before == nil && entry.Health != object.Unknown || before != nil && before.Health != entry.Health {
+			return trace.Event{Reason: trace.HealthGathered, Workload: old.ID, Cluster: entry.Cluster, Detail: entry.Health.String()}
+		}
+	}
+	return trace.Event{}
+}
+
+func (c *controller) writeTemplateStatus(pass *machinery.Pass, id object.ID, entries []object.Entry) error {
+	if err := pass.Request(&c.Latency.TemplateRead); err != nil {
+		return err
+	}
+	live := c.Templates.Get(id)
+	if live == nil {
+		return nil
+	}
+	status := object.TemplateStatus{ObservedGeneration: live.Generation}
+	for i := range entries {
+		entry := &entries[i]
+		status.Replicas += entry.Replicas
+		status.Updated += entry.Updated
+		status.Ready += entry.Ready
+		status.Available += entry.Available
+		if entry.ObservedGeneration < entry.Generation || entry.TemplateGeneration < live.Generation {
+			status.ObservedGeneration = live.Status.ObservedGeneration
+		}
+	}
+	if status == live.Status {
+		return nil
+	}
+	updated := live.Clone()
+	updated.Status = status
+	if err := c.Templates.Write(pass, &c.Latency.TemplateWrite, updated, trace.Event{}); err != nil {
+		return err
+	}
+	pass.Post(1, 1)
+	return nil
+}

@@ -1,0 +1,143 @@
+// Package cluster is the cluster controller: the taints that follow the Ready condition,
+// the removal of a cluster, and the monitor of Pull clusters.
+package cluster
+
+import (
+	"slices"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/controllers/host"
+	"github.com/karmasim/karmasim/internal/model/controllers/namespace"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+const removalCheck = 10 * time.Second
+
+type controller struct {
+	*plane.Plane
+	// namespaces holds the state of each cluster's execution namespace.
+	namespaces []namespaceState
+}
+
+type namespaceState uint8
+
+const (
+	active namespaceState = iota
+	terminating
+	gone
+)
+
+// Start runs the controller.
+func Start(p *plane.Plane, hosts *host.Hosts) {
+	if p.Karmada.Manager.Disabled["cluster"] {
+		return
+	}
+	c := &controller{Plane: p, namespaces: make([]namespaceState, len(p.Members))}
+	queue := p.Controller("cluster-controller", &p.ClusterNames, p.Karmada.Manager.ClusterSyncs, c.sync)
+	p.Manager.Clusters.On(func(old, updated *object.Cluster) { queue.Add(machinery.IDOf(old, updated)) })
+	startMonitor(p, hosts)
+}
+
+func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+	cluster := c.Manager.Clusters.Get(id)
+	if cluster == nil {
+		return machinery.Result{}
+	}
+	if cluster.Terminating {
+		return c.remove(pass, cluster)
+	}
+	c.namespaces[id] = active
+	taints := c.taintsFor(cluster)
+	if slices.Equal(taints, cluster.Spec.Taints) {
+		return machinery.Result{}
+	}
+	if err := pass.Request(&c.Latency.ClusterWrite); err != nil {
+		return machinery.Outcome(err)
+	}
+	pass.Post(1, 1)
+	return machinery.Outcome(c.SetTaints(cluster, taints))
+}
+
+func (c *controller) taintsFor(cluster *object.Cluster) []api.Taint {
+	status, taints := cluster.Condition("Ready"), cluster.Spec.Taints
+	keep := func(key string, wanted bool) {
+		if wanted {
+			taints = c.WithTaint(taints, api.Taint{Key: key, Effect: api.NoSchedule})
+		} else {
+			taints = plane.WithoutTaint(taints, key, api.NoSchedule)
+		}
+	}
+	keep(object.NotReadyTaint, status == "False" || status == "")
+	keep(object.UnreachableTaint, status == "Unknown")
+	return taints
+}
+
+// remove uses no taint and no task, so the old copies go without waiting for new ones.
+func (c *controller) remove(pass *machinery.Pass, cluster *object.Cluster) machinery.Result {
+	id := cluster.ID
+	if c.namespaces[id] == active {
+		c.namespaces[id] = terminating
+		c.After(namespace.Grace, c.emptyNamespace, int(id))
+	}
+	if c.namespaces[id] == terminating {
+		if cluster.Spec.Pull && !cluster.Ready() {
+			if err := c.stripFinalizers(pass, id); err != nil {
+				return machinery.Outcome(err)
+			}
+		}
+		return machinery.Recheck(removalCheck)
+	}
+	if slices.ContainsFunc(c.Manager.Bindings.All(), func(b *object.Binding) bool { return b != nil && b.Targets(id) }) {
+		return machinery.Recheck(removalCheck)
+	}
+	removed := cluster.Clone()
+	removed.Finalizer = false
+	return machinery.Outcome(c.Clusters.Write(pass, &c.Latency.ClusterWrite, removed, object.ClusterEvent(trace.ClusterRemoved, id, "")))
+}
+
+func (c *controller) stripFinalizers(pass *machinery.Pass, cluster object.ID) error {
+	for _, id := range c.worksIn(cluster, c.Manager.Works.All()) {
+		if work := c.Manager.Works.Get(id); work != nil && work.Finalizer {
+			work = work.Clone()
+			work.Finalizer = false
+			event := c.CopyNames.Event(trace.CopyAbandoned, id, "the cluster is being removed and its agent does not answer")
+			if err := c.Works.Write(pass, &c.Latency.WorkWrite, work, event); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// emptyNamespace plays Kubernetes' namespace controller.
+func (c *controller) emptyNamespace(cluster int) {
+	left := c.worksIn(object.ID(cluster), c.Works.All())
+	if len(left) == 0 {
+		c.namespaces[cluster] = gone
+		c.Touch()
+		return
+	}
+	urgency := sim.Retry
+	for _, id := range left {
+		if !c.Works.Get(id).Terminating {
+			event := c.CopyNames.Event(trace.WorkDeleted, id, "")
+			event.Component, urgency = "namespace-controller", sim.Essential
+			_ = c.Works.Delete(id, event) // it was listed a moment ago
+		}
+	}
+	c.At(c.Now()+namespace.Recheck, urgency, c.emptyNamespace, cluster)
+}
+
+func (c *controller) worksIn(cluster object.ID, works []*object.Work) (ids []object.ID) {
+	for _, work := range works {
+		if work != nil && c.CopyNames.Pair(work.ID).Cluster == cluster {
+			ids = append(ids, work.ID)
+		}
+	}
+	return ids
+}

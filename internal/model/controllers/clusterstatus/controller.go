@@ -1,0 +1,188 @@
+// Package clusterstatus probes each member, and writes its Ready condition and resource summary.
+package clusterstatus
+
+import (
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/controllers/host"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+type controller struct {
+	*plane.Plane
+	hosts  *host.Hosts
+	queues host.Workers
+	probes []probes
+
+	inventories []inventory
+}
+
+// probes is the controller's memory of one cluster.
+type probes struct {
+	last      object.Verdict
+	flippedAt sim.Time
+	cause     int32
+	// idle is set while the poll may be dormant.
+	idle bool
+}
+
+// Start runs the controller in every host.
+func Start(p *plane.Plane, hosts *host.Hosts) {
+	c := &controller{Plane: p, hosts: hosts, probes: make([]probes, len(p.Members)), inventories: make([]inventory, len(p.Members))}
+	c.queues = hosts.NewWorkers("clusterStatus", hosts.Of, func(h *host.Host) machinery.Config {
+		return machinery.Config{
+			Name: "cluster-status-controller", Space: &p.ClusterNames, Workers: h.Flags.ClusterSyncs,
+			Prioritised: p.Karmada.Gates.ControllerPriorityQueue, Retry: h.Flags.Retry, Reconcile: c.sync,
+		}
+	})
+	hosts.OnCluster(func(old, updated *object.Cluster) {
+		if id := machinery.IDOf(old, updated); machinery.SpecChanged(old, updated) {
+			c.queues.Add(id)
+		} else {
+			c.rouse(id)
+		}
+	})
+	for i := range p.Members {
+		member := &p.Members[i]
+		member.CapacityChanged = func() { c.rouse(member.ID) }
+		member.Link.Observe(func() { c.linkChanged(member.ID) })
+		hosts.Of(member.ID).OnStart(func() { c.probes[member.ID], c.inventories[member.ID].frozen = probes{}, nil })
+	}
+	p.AtTimeZero(func() {
+		for id := range p.ClusterNames.Len() {
+			if queue := c.queues.Of(id); queue != nil {
+				queue.Rephase(id)
+			}
+		}
+	})
+}
+
+func (c *controller) rouse(id object.ID) {
+	if memory := &c.probes[id]; memory.idle {
+		memory.idle = false
+		c.queues.Of(id).Rouse(id)
+	}
+}
+
+// sync has no back-off for a failed probe. The next one comes a period after this one has ended.
+func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+	h, member, memory := c.hosts.Of(id), &c.Members[id], &c.probes[id]
+	cluster := h.Clusters.Get(id)
+	if cluster == nil {
+		*memory, c.inventories[id].frozen = probes{}, nil
+		return machinery.Result{}
+	}
+	period := h.Flags.StatusUpdateFrequency + member.Latency.Probe.Typical()
+	if c.Settling && member.Exported && cluster.Condition("Ready") != "" {
+		memory.last, memory.idle = object.VerdictOf(cluster.Ready()), false
+		c.AtTimeZero(func() { c.queues.Of(id).Rouse(id) })
+		return machinery.Idle(period)
+	}
+	if !c.Settling && c.awaitsClusterController(cluster) {
+		return machinery.Result{}
+	}
+	client := c.hosts.Client(id)
+	pass.ExpectsFailure = memory.last == object.No && !cluster.Ready()
+	reachable := pass.Reach(client.Link, client.Timeout) == nil
+	pass.ExpectsFailure = false
+	ready := c.applyThreshold(h.Flags, id, cluster, reachable)
+
+	if err := pass.QuickRetry(func() error { return c.write(pass, h, id, ready, reachable) }); err != nil {
+		return machinery.Outcome(err)
+	}
+	switch {
+	case ready != reachable || !c.wouldRepeat(h, id, reachable):
+		return machinery.Again(period)
+	case client.Link != nil && client.Link.State() == machinery.Dropping:
+		return machinery.Recheck(period)
+	}
+	memory.idle = true
+	return machinery.Idle(period)
+}
+
+// awaitsClusterController stands for upstream's wait for the finalizer, which a new cluster gets just after its first taint.
+// That taint wakes this controller, and its removal is what tells the scheduler of the cluster.
+func (c *controller) awaitsClusterController(cluster *object.Cluster) bool {
+	return cluster.Condition("Ready") == "" && !c.Karmada.Manager.Disabled["cluster"] &&
+		plane.FindTaint(cluster, object.NotReadyTaint, api.NoSchedule) == nil
+}
+
+// applyThreshold returns what the Ready condition is to be. It follows the probes only once they have agreed for long enough.
+func (c *controller) applyThreshold(flags *api.ControllerFlags, id object.ID, cluster *object.Cluster, reachable bool) bool {
+	memory := &c.probes[id]
+	reason, threshold := trace.ProbeFailed, flags.FailureThreshold
+	if reachable {
+		reason, threshold = trace.ProbeSucceeded, flags.SuccessThreshold
+	}
+	first := memory.last == object.Absent
+	if observed := object.VerdictOf(reachable); observed != memory.last {
+		memory.last, memory.flippedAt = observed, c.Now()
+		if first {
+			// A first observation starts no clock, so those like it count at once too.
+			memory.flippedAt -= threshold
+		} else {
+			event := object.ClusterEvent(reason, id, "")
+			event.To, c.Cause = int32(threshold/time.Second), c.Members[id].Link.Cause
+			c.Note(event)
+		}
+		memory.cause = c.Cause
+	}
+	if cluster.Condition("Ready") == "" || c.Now() >= memory.flippedAt+threshold {
+		return reachable
+	}
+	return cluster.Ready()
+}
+
+// status returns a clone with what a pass has found, or nil if that is no news. The summary is frozen unless all is well.
+func (c *controller) status(h *host.Host, read *object.Cluster, ready, reachable bool) *object.Cluster {
+	condition := api.Condition{Type: "Ready", Status: read.Condition("Ready")}
+	if ready {
+		condition.Status = "True"
+	} else if !reachable {
+		condition.Status = "False"
+	}
+	summary := read.Status.Summary
+	if ready && reachable && h.Flags.ResourceModeling {
+		summary = c.summary(read)
+	}
+	if condition.Status == read.Condition("Ready") && summary == read.Status.Summary {
+		return nil
+	}
+	updated := read.Clone()
+	updated.SetCondition(condition)
+	updated.Status.Summary = summary
+	return updated
+}
+
+func (c *controller) write(pass *machinery.Pass, h *host.Host, id object.ID, ready, reachable bool) error {
+	read := h.Clusters.Get(id)
+	if read == nil {
+		return nil
+	}
+	updated := c.status(h, read, ready, reachable)
+	if updated == nil {
+		return nil
+	}
+	var event trace.Event
+	if status := updated.Condition("Ready"); status != read.Condition("Ready") {
+		c.Cause, event = c.probes[id].cause, object.ClusterEvent(trace.ClusterNotReady, id, status)
+		if ready {
+			event = object.ClusterEvent(trace.ClusterReady, id, "")
+		}
+	}
+	return c.Clusters.Write(pass, &c.Latency.ClusterWrite, updated, event)
+}
+
+// wouldRepeat reports whether a pass made now would find what this one did, and have nothing to write.
+func (c *controller) wouldRepeat(h *host.Host, id object.ID, reachable bool) bool {
+	if link := c.hosts.Client(id).Link; link != nil && (link.State() == machinery.Up) != reachable {
+		return false
+	}
+	read := h.Clusters.Get(id)
+	return read == nil || c.status(h, read, reachable, reachable) == nil
+}

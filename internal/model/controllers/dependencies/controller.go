@@ -1,0 +1,129 @@
+// Package dependencies sends what a workload's pods refer to wherever the workload is scheduled.
+//
+// It follows spec.clusters only, so an evicted copy loses its ConfigMaps and Secrets at once.
+package dependencies
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// The marks that a parent gets, each by an update of its own, counted in Binding.Depends.
+const (
+	hasFinalizer = iota + 1
+	hasAnnotation
+)
+
+// controller's tables stand for labels and annotations, so a restart keeps them.
+type controller struct {
+	*plane.Plane
+	// recorded holds, by parent, the dependencies that its annotation lists.
+	recorded map[object.ID][]api.Ref
+	// attached lists, by parent, the bindings that may name it; parents lists, by dependency, who needs it.
+	attached, parents map[object.ID][]object.ID
+}
+
+// Start runs the controller, if the gate PropagateDeps is on.
+func Start(p *plane.Plane) {
+	if !p.Karmada.Gates.PropagateDeps {
+		return
+	}
+	c := &controller{Plane: p}
+	queue := p.Controller("dependencies-distributor", &p.TemplateNames, p.Karmada.Manager.BindingSyncs, c.sync)
+	p.Manager.Bindings.On(func(old, updated *object.Binding) {
+		if (propagates(old) || propagates(updated)) && machinery.SpecChanged(old, updated) && (old != nil || len(updated.Clusters) > 0) {
+			queue.Add(machinery.IDOf(old, updated))
+		}
+	})
+	p.Manager.Templates.On(func(old, updated *object.Template) {
+		if old == nil || updated != nil && (old.Spec != updated.Spec || old.Claim != updated.Claim) {
+			for _, parent := range c.parents[updated.ID] {
+				queue.Add(parent)
+			}
+		}
+	})
+}
+
+func propagates(b *object.Binding) bool {
+	return b != nil && b.Policy != nil && b.Policy.PropagateDeps && b.Source.Namespace != ""
+}
+
+func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+	if c.attached == nil {
+		c.recorded, c.attached, c.parents = map[object.ID][]api.Ref{}, map[object.ID][]object.ID{}, map[object.ID][]object.ID{}
+	}
+	parent := c.Manager.Bindings.Get(id)
+	if !propagates(parent) || parent.Terminating {
+		c.record(id, nil)
+		return machinery.Outcome(c.detachOrphans(pass, id))
+	}
+	template, err := c.FetchTemplate(pass, id)
+	if template == nil {
+		return machinery.Outcome(err)
+	}
+	refs := template.Spec.Dependencies
+	if template.Spec.Class == api.Plain && len(refs) == 0 && len(c.recorded[id]) == 0 && len(c.attached[id]) == 0 {
+		return machinery.Result{}
+	}
+	pass.Post(1, 2)
+	if err := c.markParent(pass, parent, refs); err != nil {
+		return machinery.Outcome(err)
+	}
+	if err := c.detachOrphans(pass, id); err != nil {
+		return machinery.Outcome(err)
+	}
+	var failure error
+	for _, ref := range refs {
+		failure = cmp.Or(failure, c.send(pass, parent, ref))
+	}
+	return machinery.Outcome(failure)
+}
+
+// markParent adds the finalizer, and keeps the annotation that lists the dependencies up to date.
+func (c *controller) markParent(pass *machinery.Pass, parent *object.Binding, refs []api.Ref) error {
+	mark := func(read *object.Binding, marks uint8) error {
+		parent = read.Clone()
+		parent.Depends = marks
+		return c.Bindings.Write(pass, &c.Latency.BindingWrite, parent, trace.Event{})
+	}
+	if parent.Depends < hasFinalizer {
+		if err := mark(parent, hasFinalizer); err != nil {
+			return err
+		}
+	}
+	if parent.Depends == hasAnnotation && slices.Equal(c.recorded[parent.ID], refs) {
+		return nil
+	}
+	err := pass.QuickRetry(func() error {
+		err := mark(parent, hasAnnotation)
+		if cached := c.Manager.Bindings.Get(parent.ID); err != nil && cached != nil {
+			parent = cached
+		}
+		return err
+	})
+	if err == nil {
+		c.record(parent.ID, refs)
+	}
+	return err
+}
+
+// record notes a parent's dependencies. Those that the scenario never has need no watching.
+func (c *controller) record(parent object.ID, refs []api.Ref) {
+	for _, ref := range c.recorded[parent] {
+		if id, ok := c.TemplateNames.Find(ref); ok && !slices.Contains(refs, ref) {
+			c.parents[id] = slices.DeleteFunc(c.parents[id], func(other object.ID) bool { return other == parent })
+		}
+	}
+	for _, ref := range refs {
+		if id, ok := c.TemplateNames.Find(ref); ok && !slices.Contains(c.recorded[parent], ref) {
+			c.parents[id] = append(c.parents[id], parent)
+		}
+	}
+	c.recorded[parent] = refs
+}

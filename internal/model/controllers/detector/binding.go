@@ -1,0 +1,137 @@
+package detector
+
+import (
+	"slices"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// writeBinding pairs one template with one policy. Its retries read only the binding again.
+func (d *detector) writeBinding(pass *machinery.Pass, template *object.Template, policy *object.Policy, priority int32) error {
+	if template.Spec.Counted {
+		pass.Post(1, 1)
+	}
+	return pass.QuickRetry(func() error {
+		old := d.Manager.Bindings.Get(template.ID)
+		b := object.NewBinding(template)
+		if old != nil {
+			if old.Owner != template.Incarnation {
+				return errOldBinding
+			}
+			*b = *old
+		}
+		d.fill(b, template, policy)
+		b.Priority = priority
+		event := d.policyEvent(trace.BindingUpdated, template.ID, policy.ID)
+		event.To = b.Replicas
+		if old != nil {
+			event.From = old.Replicas
+			if !sameSpec(old, b) {
+				b.Generation++
+			} else if old.Claim == b.Claim {
+				return nil
+			}
+		}
+		if err := pass.Request(&d.Latency.BindingWrite); err != nil {
+			return err
+		}
+		pass.Post(1, 1)
+		if old == nil {
+			return d.Bindings.Create(b, event)
+		}
+		return d.Bindings.Update(b, event)
+	})
+}
+
+func (d *detector) fill(b *object.Binding, template *object.Template, policy *object.Policy) {
+	spec := &policy.Spec.Spec
+	d.Interpret(b, template)
+	b.Claim, b.Policy = claimOf(policy), spec
+	b.Overwrite, b.Preserve = spec.ConflictResolution == "Overwrite", spec.PreserveResourcesOnDeletion
+	if spec.Suspension != nil || d.Release.SuspensionClears {
+		b.Suspension = spec.Suspension
+	}
+	b.AffinityGroup, b.AntiAffinityGroup = "", ""
+	if groups := spec.Placement.WorkloadAffinity; groups != nil && d.Karmada.Gates.WorkloadAffinity && template.Spec.Namespace != "" {
+		b.AffinityGroup = groupOf(groups.Affinity, template.Spec)
+		b.AntiAffinityGroup = groupOf(groups.AntiAffinity, template.Spec)
+	}
+}
+
+// priorityOf reads a policy's PriorityClass. One that the world never mentions is more likely left out of the scenario than missing in earnest.
+func (d *detector) priorityOf(spec *api.PropagationSpec) (int32, error) {
+	if spec.SchedulePriority == nil || !d.Karmada.Gates.PriorityBasedScheduling {
+		return 0, nil
+	}
+	class := spec.SchedulePriority.PriorityClassName
+	if id, ok := d.TemplateNames.Find(api.Ref{Kind: "PriorityClass", Name: class}); ok {
+		if stored := d.Manager.Templates.Get(id); stored != nil {
+			return stored.Spec.Priority, nil
+		}
+		return 0, errClassMissing
+	}
+	switch class {
+	case "system-cluster-critical":
+		return 2_000_000_000, nil
+	case "system-node-critical":
+		return 2_000_001_000, nil
+	}
+	d.Recorder.Warn("priority-class-missing", "the PriorityClass "+class+" is not among the manifests, so priority 0 is used; "+
+		"Karmada itself makes no binding until the class exists. Add it to the manifests")
+	return 0, nil
+}
+
+func groupOf(grouping *api.WorkloadGrouping, template *api.Template) string {
+	if grouping == nil {
+		return ""
+	}
+	if value, ok := template.Labels[grouping.GroupByLabelKey]; ok {
+		return grouping.GroupByLabelKey + "=" + value
+	}
+	return ""
+}
+
+// sameSpec compares what the detector writes. The template's version stands for all that comes from the template.
+func sameSpec(a, b *object.Binding) bool {
+	return a.TemplateVersion == b.TemplateVersion && a.Replicas == b.Replicas && a.Priority == b.Priority &&
+		a.Overwrite == b.Overwrite && a.Preserve == b.Preserve &&
+		a.AffinityGroup == b.AffinityGroup && a.AntiAffinityGroup == b.AntiAffinityGroup &&
+		sameSuspension(a.Suspension, b.Suspension) && samePolicy(a.Policy, b.Policy)
+}
+
+func samePolicy(a, b *api.PropagationSpec) bool {
+	return a == b || a != nil && b != nil && a.Placement.Hash == b.Placement.Hash &&
+		a.PropagateDeps == b.PropagateDeps && a.SchedulerName == b.SchedulerName && sameFailover(a.Failover, b.Failover)
+}
+
+func sameSuspension(a, b *api.Suspension) bool {
+	return bothOrNeither(a, b, func() bool {
+		x, y := a.DispatchingOnClusters, b.DispatchingOnClusters
+		return a.Dispatching == b.Dispatching && bothOrNeither(x, y, func() bool { return slices.Equal(x.ClusterNames, y.ClusterNames) })
+	})
+}
+
+func sameFailover(a, b *api.Failover) bool {
+	return bothOrNeither(a, b, func() bool {
+		return bothOrNeither(a.Cluster, b.Cluster, func() bool {
+			return a.Cluster.PurgeMode == b.Cluster.PurgeMode && sameRules(a.Cluster.StatePreservation, b.Cluster.StatePreservation)
+		}) && bothOrNeither(a.Application, b.Application, func() bool {
+			x, y := a.Application, b.Application
+			return x.PurgeMode == y.PurgeMode && plane.SameValue(x.GracePeriodSeconds, y.GracePeriodSeconds) &&
+				x.Toleration() == y.Toleration() && sameRules(x.StatePreservation, y.StatePreservation)
+		})
+	})
+}
+
+func sameRules(a, b *api.StatePreservation) bool {
+	return bothOrNeither(a, b, func() bool { return slices.Equal(a.Rules, b.Rules) })
+}
+
+func bothOrNeither[P comparable](a, b P, equal func() bool) bool {
+	var none P
+	return a == b || a != none && b != none && equal()
+}

@@ -1,0 +1,147 @@
+// Package detector matches templates with propagation policies and writes their bindings.
+package detector
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/controllers/selection"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+)
+
+const name = "detector"
+
+type detector struct {
+	*plane.Plane
+	policies  *machinery.Cache[*object.Policy]
+	overrides *machinery.Cache[*object.OverridePolicy]
+
+	templateQueue, policyQueue, clusterPolicyQueue *machinery.Worker
+
+	// waiting marks the templates that no policy matched. It is the only thing that a restart loses.
+	waiting                  []bool
+	policyIndex, waitingList selection.Index
+	// everClaimed lists, by policy, the templates that it may hold.
+	everClaimed [][]object.ID
+}
+
+// Start runs the detector. The cache of override policies is the binding controller's.
+func Start(p *plane.Plane, overrides *machinery.Cache[*object.OverridePolicy]) {
+	d := &detector{Plane: p, overrides: overrides, policies: p.Policies.Informer(p.Manager.Process, &p.Latency.Watch)}
+	flags := &p.Karmada.Manager
+	queue := func(name string, space machinery.Space, workers int, reconcile func(*machinery.Pass, object.ID) machinery.Result) *machinery.Worker {
+		return p.Manager.NewWorker(p.AsyncWorker(machinery.Config{Name: name, Space: space, Workers: workers, Retry: flags.Retry, Reconcile: reconcile}))
+	}
+	d.templateQueue = queue(name, keySpace{&p.TemplateNames}, flags.TemplateSyncs, d.syncTemplate)
+	d.policyQueue = queue("policy-detector", &p.PolicyNames, flags.PolicySyncs, d.syncPolicy)
+	d.clusterPolicyQueue = queue("cluster-policy-detector", &p.PolicyNames, flags.ClusterPolicySyncs, d.syncPolicy)
+	p.Manager.Templates.On(d.templateChanged)
+	d.policies.On(d.policyChanged)
+	p.Manager.OnStart(func() { d.waiting = nil })
+}
+
+// A template's key also says what queued it. Passes under different keys can overlap.
+type origin = object.ID
+
+const (
+	byUser origin = iota
+	// byKarmada passes do not write the binding of a Lazy policy.
+	byKarmada
+	// byPolicy is a key of its own only in releases whose policy-caused passes could overlap the others.
+	byPolicy
+	origins
+)
+
+type keySpace struct{ templates *object.Names }
+
+func (s keySpace) Key(key object.ID) uint64 {
+	return s.templates.Key(key/origins) + uint64(key%origins)
+}
+func (s keySpace) Name(key object.ID) string    { return s.templates.Name(key / origins) }
+func (s keySpace) Workload(key object.ID) int32 { return key / origins }
+
+func (d *detector) templateChanged(old, updated *object.Template) {
+	if updated == nil {
+		d.templateQueue.Add(old.ID * origins)
+		return
+	}
+	if skips := d.Karmada.Manager.Skips; (old == nil || old.Spec != updated.Spec) && skips != nil && skips(&updated.Spec.Meta) {
+		return
+	}
+	if updated.Claim.Held() && (old == nil || old.Claim != updated.Claim) {
+		for int(updated.Claim.Policy) >= len(d.everClaimed) {
+			d.everClaimed = append(d.everClaimed, nil)
+		}
+		d.everClaimed[updated.Claim.Policy] = append(d.everClaimed[updated.Claim.Policy], updated.ID)
+	}
+	from := byUser
+	if old != nil && old.Replicas == updated.Replicas {
+		if old.Spec == updated.Spec && old.Claim == updated.Claim {
+			return
+		}
+		if policy := d.claimant(updated.Claim); policy != nil && isLazy(policy) && onlyKarmadasMetadata(old.Spec, updated.Spec) {
+			from = byKarmada
+		}
+	}
+	d.templateQueue.Add(updated.ID*origins + from)
+}
+
+func (d *detector) policyChanged(old, updated *object.Policy) {
+	if updated == nil || d.Release.PolicyPassOnGenerationOnly && !machinery.SpecChanged(old, updated) {
+		return
+	}
+	if old == nil || old.Spec != updated.Spec {
+		d.policyIndex.AddPolicy(updated.ID, updated.Spec.Spec.ResourceSelectors)
+	}
+	d.queuePolicy(updated)
+	if old != nil && d.Karmada.Gates.PropagationPolicyPreemption && updated.Spec.Spec.Priority < old.Spec.Spec.Priority {
+		d.queuePreemptors(old, updated)
+	}
+}
+
+func (d *detector) queuePolicy(policy *object.Policy) {
+	if policy.Spec.Namespace == "" {
+		d.clusterPolicyQueue.Add(policy.ID)
+	} else {
+		d.policyQueue.Add(policy.ID)
+	}
+}
+
+// claimant returns the cached policy that a claim names, or nil.
+func (d *detector) claimant(claim object.Claim) *object.Policy {
+	if !claim.Held() {
+		return nil
+	}
+	return d.policies.Get(claim.Policy)
+}
+
+// mayHold lists the templates that a policy has ever claimed.
+func (d *detector) mayHold(policy object.ID) []object.ID {
+	if int(policy) >= len(d.everClaimed) {
+		return nil
+	}
+	ids := slices.Clone(d.everClaimed[policy])
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+func claimOf(policy *object.Policy) object.Claim {
+	return object.Claim{Policy: policy.ID, Incarnation: policy.Incarnation}
+}
+
+func isLazy(policy *object.Policy) bool { return policy.Spec.Spec.ActivationPreference == "Lazy" }
+
+func onlyKarmadasMetadata(old, updated *api.Template) bool {
+	return old == updated || old.Content == updated.Content &&
+		maps.Equal(usersOwn(old.Labels), usersOwn(updated.Labels)) && maps.Equal(usersOwn(old.Annotations), usersOwn(updated.Annotations))
+}
+
+func usersOwn(metadata map[string]string) map[string]string {
+	own := maps.Clone(metadata)
+	maps.DeleteFunc(own, func(key, _ string) bool { return strings.Contains(key, ".karmada.io") })
+	return own
+}

@@ -1,0 +1,131 @@
+package detector
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// syncPolicy writes the policy's content nowhere. It only decides which templates are to be looked at.
+func (d *detector) syncPolicy(pass *machinery.Pass, id object.ID) machinery.Result {
+	policy := d.policies.Get(id)
+	if policy == nil {
+		return machinery.Result{}
+	}
+	if policy.Terminating {
+		return machinery.Outcome(d.retire(pass, policy))
+	}
+	held := d.mayHold(id)
+	for _, template := range held {
+		if err := d.releaseIfUnselected(pass, template, policy); err != nil {
+			return machinery.Outcome(err)
+		}
+	}
+	for _, template := range held {
+		if d.bindsFor(template, policy) {
+			d.queueTemplate(template, policy)
+		}
+	}
+	for _, template := range d.waitingList.Objects(policy.Spec.Spec.ResourceSelectors) {
+		if !machinery.At(d.waiting, template) || !d.selects(policy, template) {
+			continue
+		}
+		if !d.hasDependentOverrides(policy) {
+			return machinery.Outcome(errOverrideMissing)
+		}
+		d.waiting[template] = false
+		d.queueTemplate(template, policy)
+	}
+	if d.Karmada.Gates.PropagationPolicyPreemption && policy.Spec.Spec.Preemption == "Always" {
+		return machinery.Outcome(d.preempt(pass, policy))
+	}
+	return machinery.Result{}
+}
+
+func (d *detector) queueTemplate(template object.ID, policy *object.Policy) {
+	from := byUser
+	if isLazy(policy) {
+		from = byKarmada
+	} else if !d.Release.DetectorSharesKey {
+		from = byPolicy
+	}
+	d.templateQueue.AddWithPriority(template*origins+from, machinery.LowPriority)
+}
+
+func (d *detector) bindsFor(template object.ID, policy *object.Policy) bool {
+	b := d.Manager.Bindings.Get(template)
+	return b != nil && b.Claim == claimOf(policy)
+}
+
+func (d *detector) selects(policy *object.Policy, id object.ID) bool {
+	template := d.Manager.Templates.Get(id)
+	return template != nil && api.Selects(policy.Spec.Spec.ResourceSelectors, &template.Spec.Meta) != api.NoMatch
+}
+
+func (d *detector) releaseIfUnselected(pass *machinery.Pass, template object.ID, policy *object.Policy) error {
+	if !d.bindsFor(template, policy) || d.Manager.Templates.Get(template) == nil || d.selects(policy, template) {
+		return nil
+	}
+	if err := d.releaseTemplate(pass, template, claimOf(policy)); err != nil {
+		return err
+	}
+	return d.releaseBinding(pass, template, claimOf(policy))
+}
+
+func (d *detector) retire(pass *machinery.Pass, policy *object.Policy) error {
+	for _, template := range d.mayHold(policy.ID) {
+		if d.bindsFor(template, policy) || d.Release.DeletionReleasesUnbound {
+			if err := d.release(pass, template, claimOf(policy)); err != nil {
+				return err
+			}
+		}
+	}
+	gone := policy.Clone()
+	gone.Finalizer = false
+	return d.Policies.Write(pass, &d.Latency.PolicyWrite, gone, trace.Event{})
+}
+
+// preempt rewrites the claims of the templates that the policy names and may take. Their events do the rest.
+func (d *detector) preempt(pass *machinery.Pass, policy *object.Policy) error {
+	var failures error
+	for _, selector := range policy.Spec.Spec.ResourceSelectors {
+		id, known := d.TemplateNames.Find(api.Ref{Kind: selector.Kind, Namespace: selector.Namespace, Name: selector.Name})
+		if !known || !d.selects(policy, id) {
+			continue
+		}
+		template := d.Manager.Templates.Get(id)
+		if holder := d.claimant(template.Claim); holder != nil && outranks(policy.Spec, holder.Spec) {
+			_, err := d.setClaim(pass, template, claimOf(policy), d.policyEvent(trace.PolicyPreempted, id, policy.ID))
+			pass.Post(1, 1)
+			failures = errors.Join(failures, err)
+		}
+	}
+	return failures
+}
+
+func outranks(preemptor, holder *api.PropagationPolicy) bool {
+	if preemptor.Kind != holder.Kind {
+		return preemptor.Namespace != ""
+	}
+	return preemptor.Spec.Priority > holder.Spec.Priority
+}
+
+// queuePreemptors gives their chance to the policies that a lowered one has fallen below, highest first.
+func (d *detector) queuePreemptors(old, lowered *object.Policy) {
+	var passed []*object.Policy
+	for _, policy := range d.policies.All() {
+		if policy != nil && policy.Spec.Namespace == lowered.Spec.Namespace && policy.Spec.Spec.Preemption == "Always" &&
+			policy.Spec.Spec.Priority > lowered.Spec.Spec.Priority && policy.Spec.Spec.Priority < old.Spec.Spec.Priority {
+			passed = append(passed, policy)
+		}
+	}
+	slices.SortStableFunc(passed, func(a, b *object.Policy) int { return cmp.Compare(b.Spec.Spec.Priority, a.Spec.Spec.Priority) })
+	for _, policy := range passed {
+		d.queuePolicy(policy)
+	}
+}

@@ -1,0 +1,157 @@
+package detector
+
+import (
+	"errors"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+var (
+	errNoPolicy          = errors.New("no policy selects it")
+	errPolicyTerminating = errors.New("its policy is being deleted")
+	errOverrideMissing   = errors.New("an override policy under dependentOverrides does not exist")
+	errClassMissing      = errors.New("the PriorityClass under schedulePriority does not exist")
+	errOldBinding        = errors.New("the binding of an earlier object of that name is still there")
+)
+
+func (d *detector) syncTemplate(pass *machinery.Pass, key object.ID) machinery.Result {
+	id := key / origins
+	template, err := d.FetchTemplate(pass, id)
+	if template == nil {
+		*machinery.Slot(&d.waiting, id) = false
+		return machinery.Outcome(err)
+	}
+	if skips := d.Karmada.Manager.Skips; skips != nil && skips(&template.Spec.Meta) {
+		return machinery.Result{}
+	}
+	policy := d.claimant(template.Claim)
+	switch {
+	case !template.Claim.Held():
+		if policy = d.bestPolicy(template.Spec); policy == nil {
+			return d.wait(template)
+		}
+	case policy == nil:
+		return machinery.Outcome(d.release(pass, id, template.Claim))
+	case policy.Terminating:
+		return d.hold(key, errPolicyTerminating)
+	case api.Selects(policy.Spec.Spec.ResourceSelectors, &template.Spec.Meta) == api.NoMatch:
+		d.Aside(object.WorkloadEvent(trace.BindingHeld, id, "the policy that claims it no longer selects it"))
+		return machinery.Result{}
+	}
+	if !d.hasDependentOverrides(policy) {
+		return d.hold(key, errOverrideMissing)
+	}
+	*machinery.Slot(&d.waiting, id) = false
+	if template.Claim != claimOf(policy) {
+		if template, err = d.setClaim(pass, template, claimOf(policy), d.policyEvent(trace.PolicyClaimed, id, policy.ID)); err != nil {
+			return machinery.Outcome(err)
+		}
+	}
+	if key%origins == byKarmada && isLazy(policy) {
+		d.Aside(object.WorkloadEvent(trace.BindingHeld, id, "its policy is Lazy, and takes effect at the next change of the template"))
+		return machinery.Result{}
+	}
+	priority, err := d.priorityOf(&policy.Spec.Spec)
+	if err != nil {
+		return d.hold(key, err)
+	}
+	return machinery.Outcome(d.writeBinding(pass, template, policy, priority))
+}
+
+func (d *detector) hold(key object.ID, why error) machinery.Result {
+	if d.templateQueue.Failures(key) == 0 {
+		d.Aside(object.WorkloadEvent(trace.BindingHeld, key/origins, why.Error()))
+	}
+	return machinery.Outcome(why)
+}
+
+// wait lists a template for policies to come. It is tried once more, in case one is on its way to the cache.
+func (d *detector) wait(template *object.Template) machinery.Result {
+	waiting := machinery.Slot(&d.waiting, template.ID)
+	d.waitingList.AddObject(template.ID, &template.Spec.Meta)
+	if *waiting {
+		d.Aside(object.WorkloadEvent(trace.NoPolicy, template.ID, ""))
+		return machinery.Result{}
+	}
+	*waiting = true
+	d.Touch()
+	return machinery.Outcome(errNoPolicy)
+}
+
+func (d *detector) bestPolicy(template *api.Template) *object.Policy {
+	var best *object.Policy
+	var bestRank api.PolicyRank
+	for _, id := range d.policyIndex.Policies(&template.Meta) {
+		if policy := d.policies.Get(id); policy != nil && !policy.Terminating {
+			if rank := policy.Spec.Rank(&template.Meta); rank.Beats(bestRank) {
+				best, bestRank = policy, rank
+			}
+		}
+	}
+	return best
+}
+
+func (d *detector) hasDependentOverrides(policy *object.Policy) bool {
+	for _, name := range policy.Spec.Spec.DependentOverrides {
+		present := func(ref api.Ref) bool {
+			id, ok := d.OtherNames.Find(ref)
+			return ok && d.overrides.Get(id) != nil
+		}
+		if !present(api.Ref{Kind: "ClusterOverridePolicy", Name: name}) &&
+			!present(api.Ref{Kind: "OverridePolicy", Namespace: policy.Spec.Namespace, Name: name}) {
+			return false
+		}
+	}
+	return true
+}
+
+// setClaim updates a template's claim. The annotations that carry it raise a Deployment's generation.
+func (d *detector) setClaim(pass *machinery.Pass, template *object.Template, claim object.Claim, event trace.Event) (*object.Template, error) {
+	claimed := template.Clone()
+	claimed.Claim = claim
+	if template.Spec.Kind == "Deployment" {
+		claimed.Generation++
+	}
+	return claimed, d.Templates.Write(pass, &d.Latency.TemplateWrite, claimed, event)
+}
+
+// release takes a claim off the binding and then off the template. The binding's spec, and so all copies, stay.
+func (d *detector) release(pass *machinery.Pass, id object.ID, claim object.Claim) error {
+	if err := d.releaseBinding(pass, id, claim); err != nil {
+		return err
+	}
+	return d.releaseTemplate(pass, id, claim)
+}
+
+func (d *detector) releaseBinding(pass *machinery.Pass, id object.ID, claim object.Claim) error {
+	return pass.QuickRetry(func() error {
+		b := d.Manager.Bindings.Get(id)
+		if b == nil || b.Claim != claim {
+			return nil
+		}
+		b = b.Clone()
+		b.Claim = object.Claim{}
+		return d.Bindings.Write(pass, &d.Latency.BindingWrite, b, trace.Event{})
+	})
+}
+
+func (d *detector) releaseTemplate(pass *machinery.Pass, id object.ID, claim object.Claim) error {
+	return pass.QuickRetry(func() error {
+		template := d.Manager.Templates.Get(id)
+		if template == nil || template.Claim != claim {
+			return nil
+		}
+		_, err := d.setClaim(pass, template, object.Claim{}, d.policyEvent(trace.PolicyReleased, id, claim.Policy))
+		return err
+	})
+}
+
+func (d *detector) policyEvent(reason trace.Reason, template, policy object.ID) trace.Event {
+	if !d.Tracing || d.Settling && !d.Explained(template) {
+		return trace.Event{}
+	}
+	return object.WorkloadEvent(reason, template, d.PolicyNames.Name(policy))
+}

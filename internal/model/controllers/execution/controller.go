@@ -1,0 +1,161 @@
+// Package execution is the execution controller: it makes each member's object match its Work.
+//
+// Only a Work's own changes wake it. What failed while a cluster was away waits for its
+// next retry, however long ago the cluster came back.
+package execution
+
+import (
+	"errors"
+
+	"github.com/karmasim/karmasim/internal/model/controllers/host"
+	"github.com/karmasim/karmasim/internal/model/controllers/objectwatcher"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+var (
+	errNotReady          = errors.New("the cluster is not Ready")
+	errNothingToPreserve = errors.New("it is to be preserved, and does not exist")
+)
+
+type controller struct {
+	*plane.Plane
+	hosts   *host.Hosts
+	objects *objectwatcher.Watcher
+	queues  host.Workers
+}
+
+// Start runs the controller in every host.
+func Start(p *plane.Plane, hosts *host.Hosts, objects *objectwatcher.Watcher) {
+	c := &controller{Plane: p, hosts: hosts, objects: objects}
+	c.queues = hosts.NewWorkers("execution", hosts.OfCopy, func(h *host.Host) machinery.Config {
+		return machinery.Config{
+			Name: "execution-controller", Space: &p.CopyNames, Workers: h.Flags.WorkSyncs,
+			Prioritised: p.Karmada.Gates.ControllerPriorityQueue, Retry: h.Flags.Retry, Reconcile: c.sync,
+		}
+	})
+	hosts.OnWork(func(old, updated *object.Work) {
+		if machinery.SpecChanged(old, updated) {
+			c.queues.Add(machinery.IDOf(old, updated))
+		}
+	})
+	if p.Release.ExecutionRepairsDrift {
+		objects.Cache.On(c.copyChanged)
+	}
+}
+
+func (c *controller) copyChanged(old, updated *object.Copy) {
+	if old == nil || !old.Managed || updated != nil && updated.Manifest == old.Manifest {
+		return
+	}
+	if work := c.hosts.OfCopy(old.ID).Works.Get(old.ID); work != nil && (updated == nil || c.objects.Drifted(work, updated)) {
+		c.queues.Add(old.ID)
+	}
+}
+
+func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+	h := c.hosts.OfCopy(id)
+	work := h.Works.Get(id)
+	if work == nil {
+		return machinery.Result{}
+	}
+	cluster := h.Clusters.Get(c.CopyNames.Pair(id).Cluster)
+	var err error
+	switch {
+	case cluster == nil:
+		err = errNotReady
+	case work.Terminating:
+		err = c.remove(pass, work, cluster)
+	default:
+		err = c.dispatch(pass, h, work, cluster)
+	}
+	if err != nil && c.queues.Of(id).Failures(id) == 0 && !errors.Is(err, machinery.ErrConflict) && !errors.Is(err, machinery.ErrNotFound) {
+		c.Note(c.CopyNames.Event(trace.DispatchHeld, id, err.Error()))
+	}
+	return machinery.Outcome(err)
+}
+
+func (c *controller) dispatch(pass *machinery.Pass, h *host.Host, work *object.Work, cluster *object.Cluster) error {
+	dispatching := object.VerdictOf(!work.Suspended)
+	if work.Dispatching != dispatching {
+		if err := h.SetWorkStatus(pass, work.ID, trace.Event{}, func(s object.WorkStatus) object.WorkStatus { s.Dispatching = dispatching; return s }); err != nil {
+			return err
+		}
+		pass.Post(1, 1)
+		// Upstream reads the Work again into the same variable, so the pass goes on with the newer one.
+		if work = h.Works.Get(work.ID); work == nil {
+			return machinery.ErrNotFound
+		}
+	}
+	if !c.Restoring(work.ID) {
+		if work.Suspended {
+			c.Aside(c.CopyNames.Event(trace.DispatchHeld, work.ID, "dispatch is suspended"))
+			return nil
+		}
+		if !cluster.Ready() {
+			return errNotReady
+		}
+	}
+	var failure error
+	if c.Release.MemberUpdateQuickRetry {
+		failure = pass.QuickRetry(func() error { return c.apply(pass, work) })
+	} else {
+		failure = c.apply(pass, work)
+	}
+	err := h.SetWorkStatus(pass, work.ID, trace.Event{}, func(s object.WorkStatus) object.WorkStatus { s.Applied = object.VerdictOf(failure == nil); return s })
+	pass.Post(1, 2)
+	if failure != nil {
+		return failure
+	}
+	return err
+}
+
+func (c *controller) apply(pass *machinery.Pass, work *object.Work) error {
+	read, err := c.objects.Read(pass, work.ID)
+	switch {
+	case err != nil:
+		return err
+	case read == nil:
+		return c.objects.Create(pass, work)
+	}
+	return c.objects.Update(pass, work, read)
+}
+
+func (c *controller) remove(pass *machinery.Pass, work *object.Work, cluster *object.Cluster) error {
+	var err error
+	var event trace.Event
+	switch {
+	case work.Preserve:
+		err = c.preserve(pass, work)
+	case cluster.Ready():
+		err = c.objects.Delete(pass, work.ID)
+	case cluster.Terminating:
+		event = c.CopyNames.Event(trace.CopyAbandoned, work.ID, "the cluster is being removed and is not Ready")
+	default:
+		err = errNotReady
+	}
+	if err != nil {
+		return err
+	}
+	gone := work.Clone()
+	gone.Finalizer = false
+	return c.Works.Write(pass, &c.Latency.WorkWrite, gone, event)
+}
+
+// preserve needs an object that it may update. Without one it fails for ever, and the Work stays.
+func (c *controller) preserve(pass *machinery.Pass, work *object.Work) error {
+	read, err := c.objects.Read(pass, work.ID)
+	if err != nil {
+		return err
+	}
+	if err = errNothingToPreserve; read != nil {
+		err = c.objects.Abandon(pass, work, read)
+	}
+	if c.Copies.Get(work.ID) == nil || objectwatcher.Lasting(err) {
+		c.Recorder.Warn("preserved-work-stuck", "the Work of "+c.CopyNames.Name(work.ID)+" cannot be deleted, and so no new one can be made there: "+
+			"preserveResourcesOnDeletion needs a copy that Karmada can update. Real Karmada needs its finalizer removed by hand")
+	}
+	return err
+}

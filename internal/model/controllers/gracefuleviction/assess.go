@@ -1,0 +1,44 @@
+package gracefuleviction
+
+import (
+	"slices"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// assess says why a stamped task ends; empty if it does not. The purge mode plays no part.
+func assess(task *object.Task, timeout time.Duration, now sim.Time, replaced bool) string {
+	switch {
+	case task.SuppressDeletion != nil && *task.SuppressDeletion:
+		return ""
+	case task.SuppressDeletion != nil:
+		return trace.EndedByUser
+	case now > task.Created+timeout:
+		return trace.EndedTimeout
+	case replaced:
+		return trace.EndedHealthy
+	}
+	return ""
+}
+
+// unreadiness says what a binding's new placement still lacks; empty for nothing.
+// The released test compares no counts and knows no entry's age. The strict one takes
+// only reports on objects that were written for the present schedule.
+func unreadiness(b *object.Binding, strict bool) string {
+	if b.ObservedGeneration != b.Generation {
+		return "the scheduler to find a place"
+	}
+	for _, target := range b.Clusters {
+		entry := b.Entry(target.Cluster)
+		if entry == nil || entry.Health != object.Healthy {
+			return "every target to report Healthy"
+		}
+		if strict && (entry.Share != target.Replicas || !slices.Contains(b.EntriesFor, target)) {
+			return "every target to report on its new share"
+		}
+	}
+	return ""
+}

@@ -1,0 +1,151 @@
+// Package gracefuleviction ends eviction tasks, which lets the old copies go.
+package gracefuleviction
+
+import (
+	"slices"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+type controller struct {
+	*plane.Plane
+	// waitingFor holds, by binding, the last reason given for keeping a task.
+	waitingFor []string
+}
+
+// Start runs the controller.
+func Start(p *plane.Plane) {
+	if p.Karmada.Manager.Disabled["gracefulEviction"] {
+		return
+	}
+	c := &controller{Plane: p}
+	queue := p.Controller("graceful-eviction-controller", &p.TemplateNames, p.Karmada.Manager.BindingSyncs, c.sync)
+	wake := func(b *object.Binding) {
+		if b != nil && len(b.Tasks) > 0 && (!p.Settling || !p.Imported(b.ID)) {
+			queue.Add(b.ID)
+		}
+	}
+	p.Manager.Bindings.On(func(old, updated *object.Binding) {
+		if old != nil && len(old.Tasks) > 0 && (updated == nil || len(updated.Tasks) == 0) {
+			queue.Withdraw(old.ID)
+		}
+		wake(updated)
+		for _, companion := range p.Companions(machinery.IDOf(old, updated)) {
+			wake(p.Manager.Bindings.Get(companion))
+		}
+	})
+	p.AtTimeZero(func() {
+		for _, b := range p.Manager.Bindings.All() {
+			wake(b)
+		}
+	})
+}
+
+// sync judges every task from one cached binding. It reads no Work and no Cluster.
+func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+	b := c.Manager.Bindings.Get(id)
+	if b == nil || b.Terminating || len(b.Tasks) == 0 {
+		return machinery.Result{}
+	}
+	obstacle := c.obstacle(b)
+	kept := make([]object.Task, 0, len(b.Tasks))
+	var ended []trace.Event
+	var next time.Duration
+	stamped, timed, inherited := false, false, c.Karmada.Manager.GracefulEvictionTimeout
+	for _, task := range b.Tasks {
+		timeout := c.Karmada.Manager.GracefulEvictionTimeout
+		if task.GracePeriodSeconds != nil {
+			timeout = time.Duration(*task.GracePeriodSeconds) * time.Second
+		}
+		if task.Created == object.Unset {
+			task.Created, stamped = c.Stamp(), true
+		} else {
+			// Older releases judge a task without a grace period by that of the one before, but set the timer by its own.
+			if task.GracePeriodSeconds != nil || c.Release.GracePeriodStaysWithItsTask {
+				inherited = timeout
+			}
+			if why := assess(&task, inherited, c.Now(), obstacle == ""); why != "" {
+				ended = append(ended, trace.Event{Reason: trace.EvictionEnded, Workload: id, Cluster: task.From, Detail: why})
+				continue
+			}
+		}
+		kept = append(kept, task)
+		if left := task.Created + timeout; task.SuppressDeletion == nil && (!timed || left < next) {
+			next, timed = left, true
+		}
+	}
+	if stamped || len(ended) > 0 {
+		if err := c.patch(pass, b, kept, ended); err != nil {
+			return machinery.Outcome(err)
+		}
+	} else {
+		c.explainWait(b, obstacle)
+	}
+	if !timed {
+		return machinery.Result{}
+	}
+	return machinery.Deadline(next - c.Now())
+}
+
+func (c *controller) patch(pass *machinery.Pass, read *object.Binding, kept []object.Task, ended []trace.Event) error {
+	if err := pass.Request(&c.Latency.BindingWrite); err != nil {
+		return err
+	}
+	live := c.Bindings.Get(read.ID)
+	if live == nil {
+		return nil
+	}
+	if c.Release.LockedEvictionPatch && live.Version != read.Version {
+		return machinery.ErrConflict
+	}
+	pass.Post(len(ended), 2)
+	if slices.EqualFunc(live.Tasks, kept, func(a, b object.Task) bool { return a.From == b.From && a.Created == b.Created }) {
+		return nil
+	}
+	b := machinery.Revise(live)
+	b.Tasks = kept
+	for _, task := range live.Tasks {
+		if !read.Evicting(task.From) {
+			ended = append(ended, trace.Event{Reason: trace.EvictionEnded, Workload: b.ID, Cluster: task.From, Detail: trace.EndedErased})
+		}
+	}
+	var last trace.Event
+	for _, event := range ended {
+		if live.Evicting(event.Cluster) {
+			c.Aside(last)
+			last = event
+		}
+	}
+	*machinery.Slot(&c.waitingFor, b.ID) = ""
+	return c.Bindings.Update(b, last)
+}
+
+func (c *controller) explainWait(b *object.Binding, obstacle string) {
+	if b.Tasks[0].SuppressDeletion != nil {
+		obstacle = "a user to release it, as its purge mode is Never"
+	}
+	if last := machinery.Slot(&c.waitingFor, b.ID); *last != obstacle {
+		*last = obstacle
+		c.Aside(trace.Event{Reason: trace.EvictionWaiting, Workload: b.ID, Cluster: b.Tasks[0].From, Detail: obstacle})
+	}
+}
+
+// obstacle says what keeps the tasks from ending on health; empty if nothing does.
+func (c *controller) obstacle(b *object.Binding) string {
+	companions := c.Companions(b.ID)
+	strict := c.Karmada.Proposals.FreshStatusEviction == api.AsPromised || len(companions) > 0
+	if own := unreadiness(b, strict); own != "" {
+		return own
+	}
+	for _, id := range companions {
+		if other := c.Manager.Bindings.Get(id); other != nil && other.Policy != nil && unreadiness(other, strict) != "" {
+			return "the rest of its group to be Healthy"
+		}
+	}
+	return ""
+}

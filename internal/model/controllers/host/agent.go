@@ -1,0 +1,200 @@
+package host
+
+import (
+	"time"
+
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// The kubelet restarts a container at once, then after waits that double, and forgets them after a good run.
+const (
+	firstRestartWait   = 10 * time.Second
+	longestRestartWait = 5 * time.Minute
+	restartWaitsReset  = 10 * time.Minute
+	// droppedStart is how long a new process takes to give up dialling the control plane.
+	droppedStart = 30 * time.Second
+	// dialNoticesLink bounds how long its dial takes to notice that packets flow again.
+	dialNoticesLink = 10 * time.Second
+)
+
+// Agent is the life of one karmada-agent. Its leader lock is on the control plane, so a
+// cut link ends the process, and the kubelet's restarts decide when it is back.
+type Agent struct {
+	Lease Lease
+	// Cause is the event at which it last stopped or started.
+	Cause int32
+
+	plane   *plane.Plane
+	member  *plane.Member
+	process *machinery.Process
+	// link leads to the control plane, and local to its own cluster's API.
+	link    machinery.Link
+	local   machinery.Client
+	works   *machinery.Watch[*object.Work]
+	cluster *machinery.Watch[*object.Cluster]
+
+	stream sim.Stream
+	draws  uint32
+	// timer is the next turn in its life: an exit, a start or the taking of the lock.
+	timer          sim.Timer
+	dead, dialling bool
+	startedAt      sim.Time
+	restartWait    time.Duration
+}
+
+func newAgent(p *plane.Plane, member *plane.Member) *Agent {
+	flags := &p.Karmada.Agent
+	a := &Agent{plane: p, member: member, process: p.NewComponent("agent of "+member.Name, flags.KubeAPI)}
+	a.stream = p.Random.Named("agent").Named(member.Name)
+	a.process.Client.Link = &a.link
+	a.local.Bucket = machinery.NewBucket(flags.ClusterAPI)
+	// Renewals are jittered by up to 4%, which is 2% on average.
+	a.Lease = Lease{Period: max(time.Millisecond, time.Duration(float64(flags.LeaseDuration)*flags.LeaseRenewFraction*1.02)), live: true}
+	member.Link.Observe(a.surroundingsChanged)
+	p.Link.Observe(a.surroundingsChanged)
+	p.WatchDeaths(a.surroundingsChanged)
+	p.AtTimeZero(func() { a.Lease.first = p.Now() - a.within(a.Lease.Period) })
+	return a
+}
+
+// Restart kills the process. A new one starts after the downtime.
+func (a *Agent) Restart(downtime time.Duration) {
+	if !a.dead {
+		a.stop()
+		a.next(downtime, sim.Essential, a.start)
+	}
+}
+
+func (a *Agent) surroundingsChanged() {
+	p, flags := a.plane, &a.plane.Karmada.Agent
+	was := a.link.State()
+	a.link.Set(p.Env, max(a.member.Link.State(), p.Link.State()))
+	up := a.link.State() == machinery.Up
+	switch {
+	case a.dead != a.member.Dead:
+		a.dead, a.restartWait = a.member.Dead, 0
+		a.stop()
+		if !a.dead {
+			a.draws++
+			a.next(a.member.Latency.PodStartup.Draw(a.stream, a.draws), sim.Essential, a.start)
+		}
+	case a.dialling && up:
+		a.next(a.within(dialNoticesLink), sim.Essential, a.start)
+	case a.process.Stopped() || up == (was == machinery.Up):
+	case up:
+		p.Cancel(a.timer)
+		a.Lease.resume(machinery.NextTick(a.Lease.first, a.Lease.Period, p.Now()))
+	default:
+		a.Lease.pause(p.Now())
+		if flags.LeaderElect {
+			a.next(a.within(flags.LeaderRetryPeriod)+flags.LeaderRenewDeadline, sim.Essential, a.exit)
+		}
+	}
+}
+
+func (a *Agent) stop() {
+	p := a.plane
+	p.Cancel(a.timer)
+	a.dialling = false
+	a.Lease.pause(p.Now())
+	if !a.process.Stopped() {
+		a.note(trace.ProcessDown)
+		a.process.Stop()
+	}
+}
+
+func (a *Agent) exit(int) {
+	a.stop()
+	if a.plane.Now()-a.startedAt > restartWaitsReset {
+		a.restartWait = 0
+	}
+	urgency := sim.Retry
+	if a.link.State() == machinery.Up {
+		urgency = sim.Essential
+	}
+	a.next(a.restartWait, urgency, a.start)
+	a.restartWait = min(max(2*a.restartWait, firstRestartWait), longestRestartWait)
+}
+
+// start is a new process, which registers with the control plane or exits, and then waits for its predecessor's lock.
+func (a *Agent) start(int) {
+	a.startedAt, a.dialling = a.plane.Now(), a.link.State() == machinery.Dropping
+	switch a.link.State() {
+	case machinery.Refusing:
+		a.exit(0)
+	case machinery.Dropping:
+		a.next(droppedStart, sim.Retry, a.exit)
+	case machinery.Up:
+		a.plane.Cause = max(a.plane.Cause, a.link.Cause)
+		a.draws++
+		a.next(plane.LockWait(&a.plane.Karmada.Agent.LeaderFlags, a.stream.Keyed(uint64(a.draws))), sim.Essential, a.lead)
+	}
+}
+
+func (a *Agent) lead(int) {
+	if a.link.State() != machinery.Up {
+		a.next(a.plane.Karmada.Agent.LeaderLease, sim.Retry, a.lead)
+		return
+	}
+	a.note(trace.ProcessUp)
+	a.process.Start()
+	a.Lease.resume(a.plane.Now())
+}
+
+func (a *Agent) next(after time.Duration, urgency sim.Urgency, turn func(int)) {
+	a.plane.Cancel(a.timer)
+	a.timer = a.plane.At(a.plane.Now()+after, urgency, turn, 0)
+}
+
+func (a *Agent) within(span time.Duration) time.Duration {
+	a.draws++
+	return a.stream.Within(a.draws, span)
+}
+
+func (a *Agent) note(reason trace.Reason) {
+	event := object.ClusterEvent(reason, a.member.ID, "agent")
+	event.Component = "agent"
+	a.plane.Note(event)
+	a.Cause = a.plane.Cause
+}
+
+// Lease is an agent's heartbeat. Its renewals are not events: the last one is worked out when someone asks.
+type Lease struct {
+	Period time.Duration
+	// Changed is called when renewals stop or go on.
+	Changed func()
+
+	live        bool
+	first, last sim.Time
+}
+
+// Live reports whether it is being renewed.
+func (l *Lease) Live() bool { return l.live }
+
+// Renewed returns when it was last renewed.
+func (l *Lease) Renewed(now sim.Time) sim.Time {
+	if !l.live || now < l.first {
+		return l.last
+	}
+	return now - (now-l.first)%l.Period
+}
+
+func (l *Lease) pause(now sim.Time) {
+	l.last, l.live = l.Renewed(now), false
+	l.notify()
+}
+
+func (l *Lease) resume(first sim.Time) {
+	l.first, l.live = first, true
+	l.notify()
+}
+
+func (l *Lease) notify() {
+	if l.Changed != nil {
+		l.Changed()
+	}
+}

@@ -1,0 +1,168 @@
+// Package host says where the member-facing controllers run: in the controller manager
+// for Push clusters, and in each Pull cluster's own karmada-agent.
+package host
+
+import (
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// Host is a process that runs cluster status, execution and work status for some clusters.
+type Host struct {
+	*machinery.Process
+	Flags    *api.ControllerFlags
+	Works    *machinery.Cache[*object.Work]
+	Clusters *machinery.Cache[*object.Cluster]
+	// Agent is nil for the controller manager.
+	Agent *Agent
+
+	plane *plane.Plane
+	index int
+}
+
+// SetWorkStatus changes a Work's status, with quick retry, and sends nothing if that changes nothing.
+func (h *Host) SetWorkStatus(pass *machinery.Pass, id object.ID, event trace.Event, change func(object.WorkStatus) object.WorkStatus) error {
+	return pass.QuickRetry(func() error {
+		read := h.Works.Get(id)
+		if read == nil {
+			return machinery.ErrNotFound
+		}
+		status := change(read.WorkStatus)
+		if status == read.WorkStatus {
+			return nil
+		}
+		updated := machinery.Draft(h.plane.Works, read)
+		updated.WorkStatus = status
+		return h.plane.Works.Write(pass, &h.plane.Latency.WorkStatusWrite, updated, event)
+	})
+}
+
+// Hosts is all of them.
+type Hosts struct {
+	plane     *plane.Plane
+	all       []*Host
+	byCluster []*Host
+	// The agents' caches are slices of these two, each fed by its own watch.
+	works    *machinery.Cache[*object.Work]
+	clusters *machinery.Cache[*object.Cluster]
+}
+
+// Start runs an agent for each Pull cluster.
+func Start(p *plane.Plane) *Hosts {
+	manager := &Host{plane: p, Process: p.Manager.Process, Flags: &p.Karmada.Manager, Works: p.Manager.Works, Clusters: p.Manager.Clusters}
+	h := &Hosts{plane: p, all: []*Host{manager}, byCluster: make([]*Host, len(p.Members))}
+	for i := range p.Members {
+		h.byCluster[i] = manager
+		if member := &p.Members[i]; member.Cluster.Spec.Pull {
+			h.byCluster[i] = h.addAgent(member)
+		}
+	}
+	p.Clusters.Observe(h.warnOfNewSyncMode)
+	return h
+}
+
+func (h *Hosts) warnOfNewSyncMode(_, updated *object.Cluster) {
+	if updated != nil && updated.Spec.Pull != (h.Of(updated.ID).Agent != nil) {
+		h.plane.Recorder.Warn("sync-mode-changed", "a step changes the syncMode of "+updated.Name+
+			", but the model keeps it as it was at time zero; list the member twice, and unjoin one and join the other")
+	}
+}
+
+func (h *Hosts) addAgent(member *plane.Member) *Host {
+	p := h.plane
+	if h.works == nil {
+		h.works, h.clusters = machinery.NewCache(p.Works), machinery.NewCache(p.Clusters)
+		p.Works.Route = func(id object.ID) *machinery.Watch[*object.Work] {
+			if agent := h.OfCopy(id).Agent; agent != nil {
+				return agent.works
+			}
+			return nil
+		}
+		p.Clusters.Route = func(id object.ID) *machinery.Watch[*object.Cluster] {
+			if agent := h.Of(id).Agent; agent != nil {
+				return agent.cluster
+			}
+			return nil
+		}
+	}
+	agent := newAgent(p, member)
+	agent.works = machinery.NewWatch(h.works, agent.process, member.Name, &p.Latency.Watch, &agent.link)
+	agent.cluster = machinery.NewWatch(h.clusters, agent.process, member.Name, &p.Latency.Watch, &agent.link)
+	host := &Host{plane: p, Process: agent.process, Flags: &p.Karmada.Agent, Works: h.works, Clusters: h.clusters, Agent: agent, index: len(h.all)}
+	h.all = append(h.all, host)
+	return host
+}
+
+// All returns the controller manager and then the agents.
+func (h *Hosts) All() []*Host { return h.all }
+
+// Of returns the host that serves a cluster.
+func (h *Hosts) Of(cluster object.ID) *Host { return h.byCluster[cluster] }
+
+// OfCopy returns the host that serves a copy's cluster.
+func (h *Hosts) OfCopy(id object.ID) *Host { return h.byCluster[h.plane.CopyNames.Pair(id).Cluster] }
+
+// Client returns its host's client for a member's API.
+func (h *Hosts) Client(cluster object.ID) *machinery.Client {
+	if agent := h.Of(cluster).Agent; agent != nil {
+		return &agent.local
+	}
+	return &h.plane.Members[cluster].Client
+}
+
+// OnWork calls a function for each change of a Work, as it reaches the cache of that Work's host.
+func (h *Hosts) OnWork(handler func(old, updated *object.Work)) {
+	onOwn(h.plane.Manager.Works, h.works, h.OfCopy, handler)
+}
+
+// OnCluster is OnWork for Cluster objects.
+func (h *Hosts) OnCluster(handler func(old, updated *object.Cluster)) {
+	onOwn(h.plane.Manager.Clusters, h.clusters, h.Of, handler)
+}
+
+func onOwn[P machinery.Object[P]](managers, agents *machinery.Cache[P], hostOf func(object.ID) *Host, handler func(old, updated P)) {
+	if agents == nil {
+		managers.On(handler)
+		return
+	}
+	agents.On(handler)
+	managers.On(func(old, updated P) {
+		if hostOf(machinery.IDOf(old, updated)).Agent == nil {
+			handler(old, updated)
+		}
+	})
+}
+
+// Workers is one controller's queue in every host.
+type Workers struct {
+	hostOf func(object.ID) *Host
+	byHost []*machinery.Worker
+}
+
+// NewWorkers starts a controller in every host that has not switched it off under the name flag.
+// Its keys are copy IDs or cluster IDs, as hostOf takes them.
+func (h *Hosts) NewWorkers(flag string, hostOf func(object.ID) *Host, configure func(*Host) machinery.Config) Workers {
+	w := Workers{hostOf: hostOf, byHost: make([]*machinery.Worker, len(h.all))}
+	keys := &machinery.Keys{}
+	for i, host := range h.all {
+		if !host.Flags.Disabled[flag] {
+			config := configure(host)
+			config.Keys, config.Owns = keys, func(id object.ID) bool { return hostOf(id) == host }
+			w.byHost[i] = host.NewWorker(config)
+		}
+	}
+	return w
+}
+
+// Of returns the queue that a key belongs in; nil if the controller is off there.
+func (w *Workers) Of(key object.ID) *machinery.Worker { return w.byHost[w.hostOf(key).index] }
+
+// Add queues a key in its host.
+func (w *Workers) Add(key object.ID) {
+	if worker := w.Of(key); worker != nil {
+		worker.Add(key)
+	}
+}

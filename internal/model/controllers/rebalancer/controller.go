@@ -1,0 +1,126 @@
+// Package rebalancer is the WorkloadRebalancer controller.
+//
+// All it does is set a timestamp on each binding. Its success says nothing of whether anything moves.
+package rebalancer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+type controller struct {
+	*plane.Plane
+	rebalancers *machinery.Cache[*object.Rebalancer]
+	// statuses stands for the objects' status, so a restart keeps it.
+	statuses map[statusKey]*status
+}
+
+type statusKey struct {
+	id          object.ID
+	incarnation uint32
+}
+
+type status struct {
+	decided    map[api.Ref]bool
+	generation int32
+	finished   sim.Time
+}
+
+// Start runs the controller.
+func Start(p *plane.Plane) {
+	if p.Karmada.Manager.Disabled["workloadRebalancer"] {
+		return
+	}
+	c := &controller{Plane: p, rebalancers: p.Rebalancers.Informer(p.Manager.Process, &p.Latency.Watch)}
+	queue := p.Controller("workload-rebalancer", &p.OtherNames, 1, c.sync)
+	c.rebalancers.On(func(old, updated *object.Rebalancer) {
+		// An exported one has done its work.
+		if updated != nil && updated.Spec.UID == "" && machinery.SpecChanged(old, updated) {
+			queue.Add(updated.ID)
+		}
+	})
+}
+
+func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+	rebalancer := c.rebalancers.Get(id)
+	if rebalancer == nil {
+		return machinery.Result{}
+	}
+	s := c.statusOf(rebalancer)
+	workloads := slices.SortedFunc(slices.Values(rebalancer.Spec.Workloads), func(a, b api.Ref) int {
+		return cmp.Or(cmp.Compare(c.apiVersion(a), c.apiVersion(b)), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+	})
+	var failure error
+	news := s.generation != rebalancer.Generation
+	for _, ref := range workloads {
+		if !s.decided[ref] {
+			err := c.trigger(pass, rebalancer, ref)
+			s.decided[ref], news, failure = err == nil, news || err == nil, cmp.Or(failure, err)
+		}
+	}
+	if news {
+		if err := pass.Request(&c.Latency.PolicyWrite); err != nil {
+			return machinery.Outcome(err)
+		}
+		s.generation, s.finished = rebalancer.Generation, c.Stamp()
+	}
+	ttl := rebalancer.Spec.TTLSecondsAfterFinished
+	if failure != nil || ttl == nil {
+		return machinery.Outcome(failure)
+	}
+	if left := s.finished + time.Duration(*ttl)*time.Second - c.Now(); left > 0 {
+		return machinery.Eventually(left)
+	}
+	if err := pass.Request(&c.Latency.PolicyWrite); err != nil || c.Rebalancers.Get(id) == nil {
+		return machinery.Outcome(err)
+	}
+	return machinery.Outcome(c.Rebalancers.Delete(id, trace.Event{}))
+}
+
+func (c *controller) apiVersion(ref api.Ref) string {
+	if id, ok := c.TemplateNames.Find(ref); ok {
+		if template := c.Templates.Get(id); template != nil {
+			return template.Spec.APIVersion
+		}
+	}
+	return ""
+}
+
+func (c *controller) statusOf(rebalancer *object.Rebalancer) *status {
+	key := statusKey{rebalancer.ID, rebalancer.Incarnation}
+	if c.statuses == nil {
+		c.statuses = map[statusKey]*status{}
+	}
+	if c.statuses[key] == nil {
+		c.statuses[key] = &status{decided: map[api.Ref]bool{}}
+	}
+	return c.statuses[key]
+}
+
+// trigger sets the binding's timestamp to that of the rebalancer's creation. A missing binding fails for good.
+func (c *controller) trigger(pass *machinery.Pass, rebalancer *object.Rebalancer, ref api.Ref) error {
+	var read *object.Binding
+	if id, ok := c.TemplateNames.Find(ref); ok {
+		read = c.Manager.Bindings.Get(id)
+	}
+	if read == nil {
+		c.Recorder.Warn("rebalance-fails", fmt.Sprintf(
+			"%s lists %s, which has no binding, so Karmada marks it Failed; check its kind, namespace and name", rebalancer.Spec.Ref, ref))
+		return nil
+	}
+	if rebalancer.Created <= read.RescheduleAt {
+		return nil
+	}
+	b := machinery.Revise(read)
+	b.RescheduleAt = rebalancer.Created
+	return c.Bindings.Write(pass, &c.Latency.BindingWrite, b, object.WorkloadEvent(trace.RebalanceAsked, b.ID, rebalancer.Spec.Name))
+}

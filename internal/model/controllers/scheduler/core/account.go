@@ -1,0 +1,114 @@
+package core
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+func (p *pass) noClusterFit(term int) *failure {
+	var counts [len(filterNames)]int
+	kind := p.kindBit(p.binding.API)
+	for _, index := range p.byName {
+		if c := &p.clusters[index]; c.object != nil {
+			set := p.refusals(index, c, p.plan.terms[term][index], kind)
+			for i := range counts {
+				counts[i] += int(set >> i & 1)
+			}
+		}
+	}
+	var parts []string
+	for i, count := range counts {
+		if count > 0 {
+			parts = append(parts, fmt.Sprintf("%d by %s", count, filterNames[i]))
+		}
+	}
+	if parts == nil {
+		return &failure{reason: NoClusterFit, why: "no cluster is registered"}
+	}
+	return &failure{reason: NoClusterFit, why: "every cluster is refused: " + strings.Join(parts, ", ")}
+}
+
+// account describes the attempt that has just ended, cluster by cluster in order of name.
+func (p *pass) account(term int, selected []candidate, failed *failure) trace.Attempt {
+	var attempt trace.Attempt
+	if terms := p.binding.Placement.ClusterAffinities; len(terms) > 0 {
+		attempt.Affinity = terms[term].AffinityName
+	}
+	verdicts := make([]trace.ClusterVerdict, len(p.clusters))
+	for _, c := range p.candidates {
+		verdicts[c.cluster].Score, verdicts[c.cluster].Free = int32(c.score), c.free
+	}
+	for _, c := range selected {
+		verdicts[c.cluster].Selected = true
+	}
+	if failed != nil {
+		attempt.Failure = string(failed.reason) + ": " + failed.why
+	} else {
+		for _, share := range p.result {
+			verdicts[share.Cluster].Share += share.Replicas
+		}
+	}
+	kind := p.kindBit(p.binding.API)
+	for _, index := range p.byName {
+		c, v := &p.clusters[index], verdicts[index]
+		if c.object == nil {
+			continue
+		}
+		v.Cluster = c.object.Name
+		set := p.refusals(index, c, p.plan.terms[term][index], kind)
+		for i, name := range filterNames {
+			if filter := filterSet(1 << i); set&filter != 0 {
+				v.Refusals = append(v.Refusals, trace.Refusal{Filter: name, Detail: p.objection(filter, term, c.object)})
+			}
+		}
+		attempt.Clusters = append(attempt.Clusters, v)
+	}
+	return attempt
+}
+
+func (p *pass) objection(filter filterSet, term int, c *api.Cluster) string {
+	switch filter {
+	case terminatingFilter:
+		return "it is being removed"
+	case evictionFilter:
+		return "the binding has an eviction task for it"
+	case affinityFilter:
+		return mismatch(p.plan.affinity(term), c)
+	case spreadFilter:
+		return "it has no " + missingField(p.plan.placement, c)
+	case taintFilter:
+		taint := untolerated(p.plan.placement, c)
+		return "taint " + taint.Key + ":" + taint.Effect + " is not tolerated"
+	case apiFilter:
+		return "it does not serve " + p.binding.API.APIVersion + " " + p.binding.API.Kind
+	case peerFilter:
+		return "a workload of the same affinity group is not there"
+	case rivalFilter:
+		return "a workload of the same anti-affinity group is there"
+	default:
+		return "the related applications go to " + p.nameOf(p.binding.Target)
+	}
+}
+
+func (f *Fleet) nameOf(index int32) string {
+	if object := f.clusters[index].object; object != nil {
+		return object.Name
+	}
+	return "a cluster that is gone"
+}
+
+func mismatch(affinity *api.ClusterAffinity, c *api.Cluster) string {
+	switch {
+	case slices.Contains(affinity.Exclude, c.Name):
+		return "it is in exclude"
+	case len(affinity.ClusterNames) > 0 && !slices.Contains(affinity.ClusterNames, c.Name):
+		return "it is not in clusterNames"
+	case !affinity.LabelSelector.Matches(c.Labels):
+		return "labelSelector does not match"
+	}
+	return "fieldSelector does not match"
+}

@@ -1,0 +1,164 @@
+package core
+
+import "github.com/karmasim/karmasim/internal/api"
+
+type strategy uint8
+
+const (
+	duplicated strategy = iota
+	static
+	dynamic
+	aggregated
+)
+
+func strategyOf(placement *api.Placement) strategy {
+	switch s := placement.ReplicaScheduling; {
+	case s == nil || s.ReplicaSchedulingType == "Duplicated":
+		return duplicated
+	case s.ReplicaDivisionPreference == "Aggregated":
+		return aggregated
+	case s.WeightPreference != nil && s.WeightPreference.DynamicWeight != "":
+		return dynamic
+	}
+	return static
+}
+
+// FollowsCapacity reports whether the placement divides replicas by the room that clusters have.
+func FollowsCapacity(placement *api.Placement) bool { return strategyOf(placement) >= dynamic }
+
+// plan is what a placement makes of each cluster, whichever binding has it.
+type plan struct {
+	placement *api.Placement
+	strategy  strategy
+	// seen is the revision of the fleet that the verdicts reflect.
+	seen uint32
+	// terms has a verdict for each affinity term and cluster. A placement without terms counts as one.
+	terms [][]verdict
+	// weights is nil unless there are static weights. A cluster that matches no entry has 0.
+	weights []int64
+
+	spreads             bool
+	byCluster, byRegion *api.SpreadConstraint
+}
+
+type verdict struct {
+	refusals filterSet
+	// tier is 0 for the term's own clusters, and counts its overflow groups from 1.
+	tier uint16
+}
+
+// maxVerdicts bounds the memory of plans when every workload has a placement of its own.
+const maxVerdicts = 1 << 22
+
+func (f *Fleet) planFor(placement *api.Placement) *plan {
+	p := f.plans[placement.Hash]
+	if p == nil || !SamePlacement(p.placement, placement) {
+		p = newPlan(placement, len(f.clusters))
+		if f.verdicts += len(p.terms) * len(f.clusters); f.plans == nil || f.verdicts > maxVerdicts {
+			f.plans, f.verdicts = map[uint64]*plan{}, 0
+		}
+		f.plans[placement.Hash] = p
+	}
+	if p.seen != f.revision {
+		for i := range f.clusters {
+			if c := &f.clusters[i]; c.changedAt > p.seen && c.object != nil {
+				p.judge(i, c.object, f.release)
+			}
+		}
+		p.seen = f.revision
+	}
+	return p
+}
+
+func newPlan(placement *api.Placement, clusters int) *plan {
+	p := &plan{placement: placement, strategy: strategyOf(placement), spreads: len(placement.SpreadConstraints) > 0}
+	p.terms = make([][]verdict, max(1, len(placement.ClusterAffinities)))
+	for i := range p.terms {
+		p.terms[i] = make([]verdict, clusters)
+	}
+	if p.strategy == static {
+		preference := placement.ReplicaScheduling.WeightPreference
+		if preference != nil {
+			p.weights = make([]int64, clusters)
+		}
+		p.spreads = p.spreads && preference != nil && len(preference.StaticWeightList) == 0
+	}
+	for i := range placement.SpreadConstraints {
+		switch constraint := &placement.SpreadConstraints[i]; constraint.SpreadByField {
+		case "cluster":
+			p.byCluster = constraint
+		case "region":
+			p.byRegion = constraint
+		}
+	}
+	return p
+}
+
+func (p *plan) judge(index int, c *api.Cluster, release *api.Behaviours) {
+	var common filterSet
+	if missingField(p.placement, c) != "" {
+		common |= spreadFilter
+	}
+	if untolerated(p.placement, c) != nil {
+		common |= taintFilter
+	}
+	for term := range p.terms {
+		v := verdict{refusals: common}
+		if !p.affinity(term).Matches(c, release) {
+			groups := p.overflow(term, release)
+			for int(v.tier) < len(groups) && !groups[v.tier].Matches(c, release) {
+				v.tier++
+			}
+			if int(v.tier) == len(groups) {
+				v.refusals |= affinityFilter
+			}
+			if len(groups) > 0 {
+				v.tier++
+			}
+		}
+		p.terms[term][index] = v
+	}
+	if p.weights != nil {
+		p.weights[index] = 0
+		for _, entry := range p.placement.ReplicaScheduling.WeightPreference.StaticWeightList {
+			if entry.Weight > p.weights[index] && entry.TargetCluster.Matches(c, release) {
+				p.weights[index] = entry.Weight
+			}
+		}
+	}
+}
+
+func (p *plan) affinity(term int) *api.ClusterAffinity {
+	if len(p.placement.ClusterAffinities) == 0 {
+		return p.placement.ClusterAffinity
+	}
+	return &p.placement.ClusterAffinities[term].ClusterAffinity
+}
+
+func (p *plan) overflow(term int, release *api.Behaviours) []api.OverflowAffinity {
+	if len(p.placement.ClusterAffinities) == 0 || !release.OverflowAffinities {
+		return nil
+	}
+	return p.placement.ClusterAffinities[term].OverflowAffinities
+}
+
+// missingField names a field that the placement spreads by and the cluster lacks.
+func missingField(placement *api.Placement, c *api.Cluster) string {
+	for i := range placement.SpreadConstraints {
+		field := placement.SpreadConstraints[i].SpreadByField
+		if field == "provider" && c.Spec.Provider == "" || field == "region" && c.Spec.Region == "" || field == "zone" && len(c.Spec.Zones) == 0 {
+			return field
+		}
+	}
+	return ""
+}
+
+func untolerated(placement *api.Placement, c *api.Cluster) *api.Taint {
+	for i := range c.Spec.Taints {
+		taint := &c.Spec.Taints[i]
+		if (taint.Effect == api.NoSchedule || taint.Effect == api.NoExecute) && api.FirstToleration(placement.ClusterTolerations, taint) == nil {
+			return taint
+		}
+	}
+	return nil
+}

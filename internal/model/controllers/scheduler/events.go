@@ -1,0 +1,78 @@
+package scheduler
+
+import (
+	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// told is the last thing that the scheduler said about a binding.
+type told struct {
+	detail     string
+	generation int32
+}
+
+func (s *scheduler) event(b *object.Binding, reason trace.Reason, detail string, decision *trace.Decision) trace.Event {
+	s.state(b.ID).told = told{detail, b.Generation}
+	event := object.WorkloadEvent(reason, b.ID, detail)
+	event.Component, event.Decision = name, decision
+	return event
+}
+
+// tell records why nothing moved. Only a workload that is being explained has repeats recorded,
+// since one change of a cluster can wake every binding.
+func (s *scheduler) tell(b *object.Binding, reason trace.Reason, detail string, decision *trace.Decision) {
+	if s.Tracing && (s.Explained(b.ID) || s.state(b.ID).told != told{detail, b.Generation}) {
+		s.Aside(s.event(b, reason, detail, decision))
+	}
+}
+
+// moved is the event of a patch that changes where replicas are.
+func (s *scheduler) moved(b *object.Binding, result *core.Result) trace.Event {
+	switch {
+	case !s.Tracing:
+		return trace.Event{}
+	case result.Reason != core.Success:
+		return s.event(b, trace.ScheduleFailed, string(result.Reason)+": "+result.Why, result.Decision)
+	case len(b.Policy.Placement.ClusterAffinities) == 0:
+		return s.event(b, trace.Scheduled, "", result.Decision)
+	}
+	return s.event(b, trace.Scheduled, result.Affinity, result.Decision)
+}
+
+func (s *scheduler) tellFailed(b *object.Binding, result *core.Result) {
+	if s.Tracing {
+		s.tell(b, trace.ScheduleFailed, string(result.Reason)+": "+result.Why, result.Decision)
+	}
+}
+
+func (s *scheduler) tellUnmoved(b *object.Binding, result *core.Result) {
+	if result.Reason == core.Success {
+		s.tellKept(b, result)
+	} else {
+		s.tellFailed(b, result)
+	}
+}
+
+func (s *scheduler) tellKept(b *object.Binding, result *core.Result) {
+	if !s.Tracing || s.isEcho(b) {
+		return
+	}
+	why, terms := result.Why, b.Policy.Placement.ClusterAffinities
+	switch {
+	case result.Reason == core.Unchanged && b.RescheduleAt == b.LastScheduled && b.RescheduleAt != object.Unset && b.ObservedGeneration != b.Generation:
+		why += "; a rebalance asked for in the same second as the last scheduling is lost"
+	case result.Reason == core.Unchanged:
+	case len(terms) > 0 && terms[0].AffinityName != result.Affinity && result.FailedAttempts == 0:
+		why += ", but the scheduler resumes at the affinity term " + result.Affinity + " and does not go back to an earlier one"
+	default:
+		why += ", and the result is the same as before"
+	}
+	s.tell(b, trace.ScheduleKept, why, result.Decision)
+}
+
+// isEcho reports whether the pass only acknowledges the scheduler's own patch.
+func (s *scheduler) isEcho(b *object.Binding) bool {
+	patched := s.state(b.ID).patched
+	return patched != nil && patched.Generation == b.Generation && b.ObservedGeneration != b.Generation
+}

@@ -1,0 +1,157 @@
+package scheduler
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// eventTargets are the binding and its template, which each get every Event.
+const eventTargets = 2
+
+// schedule is one pass. None of its patches carries a version, so a stale result overwrites a newer one.
+func (s *scheduler) schedule(pass *machinery.Pass, id object.ID) error {
+	b := s.bindings.Get(id)
+	switch {
+	case b == nil || b.Policy == nil:
+		return nil
+	case s.state(id).steady == b && !s.Explained(id):
+		return nil
+	case b.Terminating:
+		pass.Post(1, eventTargets)
+		return nil
+	}
+	result := s.decide(pass, b)
+	if result.Reason == core.Unchanged {
+		s.tellKept(b, &result)
+		if b.ObservedGeneration == b.Generation {
+			s.state(id).steady = b
+		}
+		return s.patchStatus(pass, b, statusOf(b).observing(b.Generation))
+	}
+	pass.Sleep(pass.Draw(&s.Latency.Scheduling))
+	hasTerms := len(b.Policy.Placement.ClusterAffinities) > 0
+	if hasTerms {
+		pass.Post(result.FailedAttempts, eventTargets)
+	}
+
+	var failure error
+	switch result.Reason {
+	case core.Unschedulable, core.SchedulerError:
+		s.tellFailed(b, &result)
+		if failure = errScheduler; result.Reason == core.Unschedulable {
+			failure = errUnschedulable
+		}
+	default:
+		failure = s.patchResult(pass, b, &result)
+		named := statusOf(b)
+		named.affinity = result.Affinity
+		if failure = cmp.Or(failure, s.patchStatus(pass, b, named)); failure != nil {
+			result.Reason = core.SchedulerError
+		}
+	}
+	if !hasTerms || result.Reason == core.Success || result.Reason == core.NoClusterFit {
+		pass.Post(1, eventTargets)
+	}
+
+	ended := statusOf(b)
+	ended.reason = string(result.Reason)
+	if result.Reason == core.Success {
+		ended.generation, ended.scheduledAt = b.Generation, s.Stamp()
+	}
+	return cmp.Or(s.patchStatus(pass, b, ended), failure)
+}
+
+func (s *scheduler) decide(pass *machinery.Pass, b *object.Binding) core.Result {
+	in := &s.input
+	s.describe(in, b)
+	if s.fleet.Acts(in) {
+		in.Luck = pass.Stream()
+		s.pinToGroup(in, b)
+	}
+	var result core.Result
+	if s.Explained(b.ID) {
+		result = s.fleet.Explain(in)
+	} else {
+		result = s.fleet.Schedule(in)
+	}
+	if result.Crashed {
+		s.Recorder.Warn("scheduler-crash", s.TemplateNames.Name(b.ID)+": "+result.Why+", and would then schedule nothing at all; "+
+			"the model fails only this binding. Use a later patch release")
+	}
+	return result
+}
+
+func (s *scheduler) describe(in *core.Binding, b *object.Binding) {
+	evicting := in.Evicting[:0]
+	for i := range b.Tasks {
+		evicting = append(evicting, b.Tasks[i].From)
+	}
+	*in = core.Binding{
+		API: api.API{APIVersion: b.Source.APIVersion, Kind: b.Source.Kind}, UID: b.TemplateUID,
+		Replicas: b.Replicas, Requirements: b.Requirements, Components: b.Components,
+		Placement: &b.Policy.Placement, Applied: b.Applied,
+		Clusters: b.Clusters, Evicting: evicting, ObservedAffinity: b.ObservedAffinity, Fresh: fresh(b),
+		Peers: s.othersIn(b, b.AffinityGroup, false), Rivals: s.othersIn(b, b.AntiAffinityGroup, true),
+	}
+}
+
+// fresh compares whole seconds, so a request made in the second of the last success is lost.
+func fresh(b *object.Binding) bool {
+	return b.LastScheduled != object.Unset && b.RescheduleAt > b.LastScheduled
+}
+
+// patchResult writes spec.clusters and the applied placement, each only if it differs from what the pass read.
+func (s *scheduler) patchResult(pass *machinery.Pass, read *object.Binding, result *core.Result) error {
+	moves, reapplies := !slices.Equal(read.Clusters, result.Clusters), !core.SamePlacement(read.Applied, &read.Policy.Placement)
+	if !moves && !reapplies {
+		s.tellUnmoved(read, result)
+		return nil
+	}
+	clusters := slices.Clone(result.Clusters)
+	live, err := s.arrive(pass, &s.Latency.SchedulerPatch, read.ID)
+	if err != nil {
+		return err
+	}
+	patched, event := live.Clone(), trace.Event{}
+	if reapplies {
+		patched.Applied = &read.Policy.Placement
+	}
+	if moves && !slices.Equal(live.Clusters, clusters) {
+		patched.Clusters = clusters
+		patched.Generation++
+	}
+	if sameShares(live.Clusters, patched.Clusters) {
+		s.tellUnmoved(read, result)
+	} else {
+		event = s.moved(read, result)
+	}
+	if patched.Generation != live.Generation || !core.SamePlacement(live.Applied, patched.Applied) {
+		if err := s.Bindings.Update(patched, event); err != nil {
+			return err
+		}
+		s.state(read.ID).patched = patched
+	}
+	s.reserve(read, clusters)
+	return nil
+}
+
+func sameShares(a, b []object.Target) bool {
+	return len(a) == len(b) && !slices.ContainsFunc(a, func(share object.Target) bool { return !slices.Contains(b, share) })
+}
+
+// arrive spends the time of a patch, and returns the binding that it meets.
+func (s *scheduler) arrive(pass *machinery.Pass, latency *machinery.Latency, id object.ID) (*object.Binding, error) {
+	if err := pass.Request(latency); err != nil {
+		return nil, err
+	}
+	if live := s.Bindings.Get(id); live != nil {
+		return live, nil
+	}
+	return nil, machinery.ErrNotFound
+}

@@ -1,0 +1,188 @@
+// Package scheduler is the process karmada-scheduler: what wakes it, its queue, and what a pass writes.
+// Where a binding goes is decided in package core.
+package scheduler
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+const name = "scheduler"
+
+type scheduler struct {
+	*plane.Plane
+	worker   *machinery.Worker
+	bindings *machinery.Cache[*object.Binding]
+	luck     sim.Stream
+
+	memory
+}
+
+// memory is what a restart loses.
+type memory struct {
+	fleet      *core.Fleet
+	states     []state
+	groups     map[groupKey][]object.ID
+	backingOff []object.ID
+	// reservedIn lists the clusters in which each binding has room reserved.
+	reservedIn map[object.ID][]object.ID
+	// input is reused, so that a pass allocates nothing for it.
+	input core.Binding
+}
+
+// state is what the process remembers of one binding.
+type state struct {
+	// patched is the binding as the last result was stored, which the cache may not show yet.
+	patched *object.Binding
+	// steady is the binding as a pass last found nothing to do for it. Only a cluster's removal can change that answer.
+	steady  *object.Binding
+	told    told
+	waiting waiting
+	// expiry is pending while it has room reserved anywhere.
+	expiry sim.Timer
+	// lonelyAt is the generation for which it last found no common target.
+	lonelyAt int32
+}
+
+// New starts the scheduler.
+func New(p *plane.Plane) *machinery.Process {
+	process := p.NewComponent(name, p.Karmada.Scheduler.KubeAPI)
+	s := &scheduler{Plane: p, luck: p.Random.Named("scheduling order")}
+	s.worker = process.NewWorker(machinery.Config{
+		Name: name, Space: &p.TemplateNames, Workers: 1, Reconcile: s.reconcile,
+		Prioritised: p.Karmada.Gates.PriorityBasedScheduling, Retry: p.Karmada.Scheduler.Retry,
+	})
+	p.Clusters.Informer(process, &p.Latency.Watch).On(s.clusterChanged)
+	s.bindings = p.Bindings.Informer(process, &p.Latency.Watch)
+	s.bindings.On(s.bindingChanged)
+	s.forget()
+	process.OnStart(s.forget)
+	p.AtTimeZero(s.queueImported)
+	return process
+}
+
+func (s *scheduler) forget() {
+	for i := range s.states {
+		s.Cancel(s.states[i].expiry)
+	}
+	names := make([]string, len(s.Members))
+	for i := range names {
+		names[i] = s.Members[i].Name
+	}
+	s.memory = memory{fleet: core.NewFleet(s.Karmada, names), states: make([]state, s.TemplateNames.Len())}
+	if s.Karmada.EstimatorInstalled && s.Karmada.Scheduler.Estimator {
+		s.fleet.Estimators = estimators{s.Plane}
+	}
+}
+
+func (s *scheduler) state(id object.ID) *state { return machinery.Slot(&s.states, id) }
+
+// ignores says why the scheduler does not queue a binding that has a placement; empty if it does.
+func (s *scheduler) ignores(b *object.Binding) string {
+	return core.Ignores(s.Karmada, b.Policy.SchedulerName, b.SchedulingSuspended)
+}
+
+// watches reports whether the binding's own events reach the scheduler.
+func (s *scheduler) watches(b *object.Binding) bool {
+	return b != nil && b.Policy != nil && b.Claim.Held() && s.ignores(b) == ""
+}
+
+func (s *scheduler) bindingChanged(old, updated *object.Binding) {
+	s.indexGroups(old, updated)
+	switch watched := s.watches(old); {
+	case !s.watches(updated):
+		if watched {
+			s.releaseAll(old.ID)
+		}
+		if updated != nil && updated.Policy != nil && !updated.Terminating && machinery.SpecChanged(old, updated) {
+			s.tell(updated, trace.ScheduleKept, cmp.Or(s.ignores(updated), "no policy claims it any more"), nil)
+		}
+	case !watched:
+		s.queue(updated)
+	default:
+		s.releaseHealthy(old, updated)
+		if old.Generation != updated.Generation {
+			s.queueUpdate(updated)
+		}
+	}
+}
+
+// queueUpdate is the one place that bindingUpdateDebounce delays. Later updates do not extend the window.
+func (s *scheduler) queueUpdate(b *object.Binding) {
+	window := s.Karmada.Proposals.BindingUpdateDebounce
+	if window <= 0 || s.Karmada.Gates.PriorityBasedScheduling || s.Settling || b.Source.Namespace == "" {
+		s.queue(b)
+	} else {
+		s.worker.AddAfter(b.ID, window)
+	}
+}
+
+func (s *scheduler) clusterChanged(old, updated *object.Cluster) {
+	if updated == nil {
+		s.fleet.Set(old.ID, nil, false)
+		return
+	}
+	s.fleet.Set(updated.ID, &updated.Cluster, updated.Terminating)
+	switch {
+	case old == nil:
+	case updated.Terminating && !old.Terminating:
+		for i := range s.states {
+			s.states[i].steady = nil
+		}
+		s.queueAffected(updated)
+	case old.Generation != updated.Generation || !maps.Equal(old.Labels, updated.Labels):
+		s.queueAffected(old, updated)
+	}
+}
+
+// queueAffected queues in random order, as upstream walks a map.
+func (s *scheduler) queueAffected(versions ...*object.Cluster) {
+	// Most bindings of a large fleet share their placement with many others.
+	type question struct {
+		placement    uint64
+		term         string
+		acknowledged bool
+	}
+	answers := map[question]bool{}
+	var affected []*object.Binding
+	for _, b := range s.bindings.All() {
+		if b == nil || b.Policy == nil || s.ignores(b) != "" {
+			continue
+		}
+		asked := question{b.Policy.Placement.Hash, b.ObservedAffinity, b.ObservedGeneration == b.Generation}
+		affects, known := answers[asked]
+		if !known {
+			affects = slices.ContainsFunc(versions, func(cluster *object.Cluster) bool {
+				return core.Affects(&cluster.Cluster, &b.Policy.Placement, asked.term, asked.acknowledged, s.Release)
+			})
+			answers[asked] = affects
+		}
+		if affects {
+			affected = append(affected, b)
+		}
+	}
+	last := versions[len(versions)-1]
+	order := s.luck.Keyed(s.ClusterNames.Key(last.ID)).Keyed(uint64(last.Generation))
+	for i := range affected {
+		j := i + order.Below(uint32(i), len(affected)-i)
+		affected[i], affected[j] = affected[j], affected[i]
+		s.queue(affected[i])
+	}
+}
+
+// queueImported takes up the exported bindings that the real scheduler had not finished with.
+func (s *scheduler) queueImported() {
+	for _, b := range s.bindings.All() {
+		if s.watches(b) && s.Imported(b.ID) && b.ObservedGeneration != b.Generation {
+			s.queue(b)
+		}
+	}
+}

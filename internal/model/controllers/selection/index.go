@@ -1,0 +1,109 @@
+// Package selection pairs resource selectors with the objects that they may match,
+// so that ten thousand policies and templates need not all be tried on each other.
+package selection
+
+import (
+	"slices"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/sim"
+)
+
+// Index holds either objects or policies. It forgets nothing, so its answers are
+// candidates, in order of ID, which the caller must still test.
+type Index struct {
+	few   []posting
+	byKey map[uint64][]object.ID
+}
+
+// posting is an object, or a policy's selectors.
+type posting struct {
+	id        object.ID
+	meta      *api.Meta
+	selectors []api.ResourceSelector
+}
+
+// mostFew is the most postings that are quicker to try than to index.
+const mostFew = 16
+
+// AddObject makes an object findable by selectors.
+func (x *Index) AddObject(id object.ID, meta *api.Meta) { x.add(posting{id: id, meta: meta}) }
+
+// AddPolicy makes a policy findable by objects.
+func (x *Index) AddPolicy(id object.ID, selectors []api.ResourceSelector) {
+	x.add(posting{id: id, selectors: selectors})
+}
+
+// Objects returns those that the selectors may match.
+func (x *Index) Objects(selectors []api.ResourceSelector) []object.ID {
+	return x.find(posting{selectors: selectors})
+}
+
+// Policies returns those that may select the object.
+func (x *Index) Policies(meta *api.Meta) []object.ID { return x.find(posting{meta: meta}) }
+
+func (x *Index) add(p posting) {
+	if x.byKey == nil {
+		if x.few = append(x.few, p); len(x.few) > mostFew {
+			few := x.few
+			x.few, x.byKey = nil, map[uint64][]object.ID{}
+			for _, earlier := range few {
+				x.add(earlier)
+			}
+		}
+		return
+	}
+	p.eachKey(func(key uint64) { x.byKey[key] = append(x.byKey[key], p.id) })
+}
+
+func (x *Index) find(query posting) []object.ID {
+	found := make([]object.ID, 0, len(x.few))
+	for _, p := range x.few {
+		found = append(found, p.id)
+	}
+	if x.byKey != nil {
+		query.eachKey(func(key uint64) { found = append(found, x.byKey[key]...) })
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+// eachKey gives one key for each selector, and for an object every key that a matching selector can have.
+func (p posting) eachKey(visit func(uint64)) {
+	if p.meta == nil {
+		if len(p.selectors) == 0 {
+			visit(0)
+		}
+		for i := range p.selectors {
+			visit(selectorKey(&p.selectors[i]))
+		}
+		return
+	}
+	visit(0)
+	for _, namespace := range [...]string{"", p.meta.Namespace} {
+		scope := sim.Stream(0).Named(p.meta.Kind).Named(namespace)
+		visit(uint64(scope))
+		visit(uint64(scope.Named(p.meta.Name)))
+		for key, value := range p.meta.Labels {
+			visit(uint64(scope.Named(key).Named(value)))
+		}
+	}
+}
+
+func selectorKey(s *api.ResourceSelector) uint64 {
+	scope := sim.Stream(0).Named(s.Kind).Named(s.Namespace)
+	if s.Name != "" {
+		return uint64(scope.Named(s.Name))
+	}
+	if s.LabelSelector == nil || len(s.LabelSelector.MatchLabels) == 0 {
+		return uint64(scope)
+	}
+	first := ""
+	for key := range s.LabelSelector.MatchLabels {
+		if first == "" || key < first {
+			first = key
+		}
+	}
+	return uint64(scope.Named(first).Named(s.LabelSelector.MatchLabels[first]))
+}

@@ -1,0 +1,125 @@
+package taintmanager
+
+import (
+	"errors"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/controllers/eviction"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/sim"
+)
+
+const (
+	evictionWorkers = 3
+	// haltedPace is the pause that an eviction rate of 0 stands for.
+	haltedPace = 1800 * time.Second
+)
+
+var errNeverScheduled = errors.New("the binding lacks the annotation in which the scheduler keeps the applied placement")
+
+func (m *manager) evictionQueue() machinery.Config {
+	config := machinery.Config{
+		Name: "eviction-worker", Space: &m.CopyNames, Workers: evictionWorkers, Retry: machinery.DefaultRetry,
+		Endless: !m.Release.OnlyDueBindingsQueued, Reconcile: m.work,
+	}
+	if m.Release.PacedEviction {
+		config.Retry, config.LeastRetry = m.Karmada.Manager.Retry, m.pace()
+	}
+	return config
+}
+
+func (m *manager) pace() time.Duration {
+	rate := m.Karmada.Manager.EvictionRate
+	if rate <= 0 {
+		return haltedPace
+	}
+	return time.Duration(min(float64(time.Second)/rate, float64(365*24*time.Hour)))
+}
+
+// pause is the pace, unless the rate-limiter flags allow less: they cap a high eviction rate at their own.
+func (m *manager) pause(key object.ID) time.Duration {
+	if m.Settling {
+		return 0
+	}
+	bucket := &m.pacers[m.scopeOf(m.CopyNames.Pair(key).Template)]
+	return max(m.pace(), m.Karmada.Manager.Retry.BaseDelay, bucket.Reserve(m.Now()))
+}
+
+// work sleeps after every item that did not fail, even one with nothing to do.
+func (m *manager) work(pass *machinery.Pass, key object.ID) machinery.Result {
+	if m.Release.OnlyDueBindingsQueued {
+		m.lookAgain(key)
+	}
+	if err := m.evictIfDue(pass, key); err != nil {
+		return machinery.Outcome(err)
+	}
+	if m.Release.PacedEviction {
+		// Where every rescan refills the queue, it is the rescan that knows whether anything is due.
+		urgency := sim.Background
+		if m.Release.OnlyDueBindingsQueued {
+			urgency = sim.Essential
+		}
+		pass.Wait(nil, m.pause(key), urgency)
+	}
+	return machinery.Result{}
+}
+
+// evictIfDue tests again, so that a taint which was removed in time cancels the eviction.
+func (m *manager) evictIfDue(pass *machinery.Pass, key object.ID) error {
+	pair := m.CopyNames.Pair(key)
+	b, cluster := m.Manager.Bindings.Get(pair.Template), m.Manager.Clusters.Get(pair.Cluster)
+	if b == nil || b.Terminating || cluster == nil || !b.Targets(pair.Cluster) {
+		return nil
+	}
+	verdict := judge(cluster.Spec.Taints, b.Applied, m.Now())
+	if verdict.never {
+		return nil
+	}
+	if verdict.left > 0 {
+		m.queueOf(b.ID).AddAfter(key, verdict.left)
+		return nil
+	}
+	m.announce(key, verdict)
+	task, err := m.task(b, pair.Cluster, verdict)
+	if err != nil {
+		if m.queueOf(b.ID).Failures(key) == 0 {
+			eviction.ReportFailure(m.Plane, b.ID, pair.Cluster, err)
+		}
+		return err
+	}
+	return eviction.Evict(m.Plane, pass, b, []object.Task{task}, func(companion *object.Binding, _ object.Task) object.Task {
+		// Chance decides which of a group is evicted first, so that one's policy must not rule the others.
+		own, _ := m.task(companion, pair.Cluster, verdict)
+		return own
+	})
+}
+
+func (m *manager) task(b *object.Binding, cluster object.ID, verdict verdict) (task object.Task, err error) {
+	task = object.Task{From: cluster, Mode: m.purgeMode(b, verdict)}
+	if b.Applied == nil {
+		return task, errNeverScheduled
+	}
+	if failover := clusterFailover(b); failover != nil {
+		task.State, err = eviction.PreserveState(m.Plane, b, cluster, failover.StatePreservation)
+	}
+	return task, err
+}
+
+func (m *manager) purgeMode(b *object.Binding, verdict verdict) api.PurgeMode {
+	if failover := clusterFailover(b); failover != nil {
+		return failover.PurgeMode
+	}
+	if verdict.tolerated && !m.Release.PurgeModeAfterToleration || b.Source.Namespace == "" && !m.Release.PurgeFlagForClusterScoped {
+		return api.Gracefully
+	}
+	return m.Karmada.Manager.PurgeMode
+}
+
+func clusterFailover(b *object.Binding) *api.ClusterFailover {
+	if b.Policy == nil || b.Policy.Failover == nil {
+		return nil
+	}
+	return b.Policy.Failover.Cluster
+}

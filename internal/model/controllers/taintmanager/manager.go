@@ -1,0 +1,212 @@
+// Package taintmanager evicts bindings from clusters whose NoExecute taints they do not tolerate.
+package taintmanager
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+const (
+	name   = "taint-manager"
+	rescan = 10 * time.Second
+)
+
+type manager struct {
+	*plane.Plane
+	scans *machinery.Worker
+	// The eviction queues are keyed by copy ID. The second serves ClusterResourceBindings.
+	queues   [2]*machinery.Worker
+	pacers   [2]machinery.Bucket
+	clusters []scanState
+	// announced holds, by copy, the last reason given, so that a rescan does not repeat it.
+	announced []trace.Reason
+}
+
+// scanState lets a rescan look only at what may have changed since the last.
+// The others are queued or have their timers already, and adding them again would do nothing.
+type scanState struct {
+	// scanned is the generation at which all its bindings were last listed; 0 while it has no NoExecute taint.
+	scanned int32
+	changed []object.ID
+}
+
+// Start runs the taint manager or, if it is switched off, says so whenever that matters.
+func Start(p *plane.Plane) {
+	if off := switchedOff(p.Karmada); off != "" {
+		p.Manager.Clusters.On(func(old, updated *object.Cluster) {
+			if old != nil && updated != nil && (old.Ready() && !updated.Ready() || !hasNoExecute(old) && hasNoExecute(updated)) {
+				event := object.ClusterEvent(trace.EvictionOff, updated.ID, off)
+				event.Component = name
+				p.Aside(event)
+			}
+		})
+		return
+	}
+	m := &manager{Plane: p, clusters: make([]scanState, len(p.Members))}
+	m.scans = p.Controller(name, &p.ClusterNames, p.Karmada.Manager.ClusterSyncs, m.scan)
+	for i := range m.queues {
+		m.queues[i] = p.Manager.NewWorker(m.evictionQueue())
+	}
+	p.Manager.Clusters.On(func(old, updated *object.Cluster) { m.scans.Add(machinery.IDOf(old, updated)) })
+	p.Manager.Bindings.On(m.bindingChanged)
+	m.forget()
+	p.Manager.OnStart(m.forget)
+	p.AtTimeZero(func() {
+		for id := range m.clusters {
+			if m.clusters[id].scanned != 0 {
+				m.clusters[id].scanned = -1
+				m.scans.Rephase(object.ID(id))
+				m.scans.Rouse(object.ID(id))
+			}
+		}
+	})
+}
+
+func (m *manager) forget() {
+	clear(m.clusters)
+	for i := range m.pacers {
+		m.pacers[i] = machinery.NewBucket(m.Karmada.Manager.Retry.Bucket)
+	}
+}
+
+func switchedOff(k *api.Karmada) string {
+	switch {
+	case !k.Gates.Failover:
+		return "the feature gate Failover"
+	case !k.Manager.NoExecuteEviction:
+		return "the flag enable-no-execute-taint-eviction"
+	case !k.Manager.TaintManager:
+		return "the flag enable-taint-manager"
+	case k.Manager.Disabled["cluster"]:
+		return "the controller cluster"
+	}
+	return ""
+}
+
+func hasNoExecute(cluster *object.Cluster) bool {
+	return cluster != nil && slices.ContainsFunc(cluster.Spec.Taints, func(t api.Taint) bool { return t.Effect == api.NoExecute })
+}
+
+// bindingChanged is only bookkeeping. The real manager does not watch bindings, and finds a newcomer at its next rescan.
+func (m *manager) bindingChanged(old, updated *object.Binding) {
+	if updated == nil || old != nil && old.Applied == updated.Applied && old.Generation == updated.Generation {
+		return
+	}
+	for _, target := range updated.Clusters {
+		if m.clusters[target.Cluster].scanned != 0 && (old == nil || old.Applied != updated.Applied || !old.Targets(target.Cluster)) {
+			id := m.CopyNames.ID(updated.ID, target.Cluster)
+			*machinery.Slot(&m.announced, id) = ""
+			m.lookAgain(id)
+		}
+	}
+}
+
+func (m *manager) lookAgain(id object.ID) {
+	cluster := m.CopyNames.Pair(id).Cluster
+	if state := &m.clusters[cluster]; state.scanned != 0 {
+		state.changed = append(state.changed, id)
+		m.scans.Rouse(cluster)
+	}
+}
+
+func (m *manager) scan(_ *machinery.Pass, id object.ID) machinery.Result {
+	cluster, state := m.Manager.Clusters.Get(id), &m.clusters[id]
+	if !hasNoExecute(cluster) {
+		*state = scanState{}
+		return machinery.Result{}
+	}
+	queuesAll := !m.Release.OnlyDueBindingsQueued
+	if state.scanned != cluster.Generation || queuesAll {
+		state.changed = m.bindingsOn(id, state.changed[:0], state.scanned <= 0)
+	}
+	listed := state.changed
+	state.scanned, state.changed = cluster.Generation, nil
+	m.shuffle(listed)
+	anyDue, anyFailing, anyQueued := false, false, false
+	for _, key := range listed {
+		b := m.Manager.Bindings.Get(m.CopyNames.Pair(key).Template)
+		if b == nil || !b.Targets(id) || m.Settling && m.Imported(b.ID) {
+			continue
+		}
+		verdict := judge(cluster.Spec.Taints, b.Applied, m.Now())
+		cause := m.Cause
+		m.announce(key, verdict)
+		queue := m.queueOf(b.ID)
+		switch {
+		case queuesAll:
+			queue.Add(key)
+		case !verdict.never:
+			queue.AddAfter(key, verdict.left)
+		}
+		failing := queue.Failures(key) > 0
+		m.Cause, anyDue, anyFailing, anyQueued = cause, anyDue || !verdict.never && !failing, anyFailing || failing, true
+	}
+	switch {
+	case queuesAll && anyDue:
+		return machinery.Again(rescan)
+	case anyFailing, queuesAll && anyQueued && m.Release.PacedEviction && !m.Settling:
+		return machinery.Recheck(rescan)
+	}
+	return machinery.Idle(rescan)
+}
+
+// shuffle puts keys in the run's own order, as upstream lists them from a map.
+func (m *manager) shuffle(keys []object.ID) {
+	order, ranked := m.Random.Named("listing order"), make([]uint64, len(keys))
+	for i, key := range keys {
+		ranked[i] = uint64(order.Keyed(m.CopyNames.Key(key)))&^math.MaxUint32 | uint64(key)
+	}
+	slices.Sort(ranked)
+	for i, rank := range ranked {
+		keys[i] = object.ID(uint32(rank))
+	}
+}
+
+func (m *manager) bindingsOn(cluster object.ID, ids []object.ID, first bool) []object.ID {
+	for _, b := range m.Manager.Bindings.All() {
+		if b == nil {
+			continue
+		}
+		if id, ok := m.CopyNames.Find(b.ID, cluster); ok {
+			if ids = append(ids, id); first {
+				*machinery.Slot(&m.announced, id) = ""
+			}
+		}
+	}
+	return ids
+}
+
+func (m *manager) announce(key object.ID, verdict verdict) {
+	if !m.Tracing {
+		return
+	}
+	event := m.CopyNames.Event(trace.TaintTolerated, key, verdict.taint)
+	switch {
+	case verdict.never:
+		event.To = trace.None
+	case verdict.left > 0:
+		event.To = int32(verdict.left.Round(time.Second) / time.Second)
+	default:
+		event.Reason = trace.EvictionQueued
+	}
+	if last := machinery.Slot(&m.announced, key); *last != event.Reason {
+		*last = event.Reason
+		m.Note(event)
+	}
+}
+
+func (m *manager) queueOf(binding object.ID) *machinery.Worker { return m.queues[m.scopeOf(binding)] }
+
+func (m *manager) scopeOf(binding object.ID) int {
+	if m.TemplateNames.Ref(binding).Namespace == "" {
+		return 1
+	}
+	return 0
+}

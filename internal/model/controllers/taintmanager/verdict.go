@@ -1,0 +1,60 @@
+package taintmanager
+
+import (
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/sim"
+)
+
+// verdict says when a binding must leave a cluster, and for which taint.
+type verdict struct {
+	never, tolerated bool
+	left             time.Duration
+	taint            string
+}
+
+// judge reads the tolerations of the placement that the scheduler last applied, not those of the spec.
+func judge(taints []api.Taint, applied *api.Placement, now sim.Time) verdict {
+	result := verdict{never: true, tolerated: true}
+	for i := range taints {
+		taint := &taints[i]
+		if taint.Effect != api.NoExecute {
+			continue
+		}
+		var toleration *api.Toleration
+		if applied != nil {
+			toleration = api.FirstToleration(applied.ClusterTolerations, taint)
+		}
+		switch {
+		case toleration == nil:
+			return verdict{taint: taint.Key}
+		case toleration.TolerationSeconds != nil:
+			oldest := oldestCovered(taints, toleration, taint)
+			if left := object.Reading(oldest.TimeAdded) + limitOf(toleration) - now; result.never || left < result.left {
+				result = verdict{tolerated: true, left: left, taint: oldest.Key}
+			}
+		case result.never:
+			result.taint = taint.Key
+		}
+	}
+	return result
+}
+
+// oldestCovered finds the taint from which a toleration's time counts. Once one taint has called on
+// a toleration, its limit holds for all that it matches, even those that an earlier one tolerates for ever.
+func oldestCovered(taints []api.Taint, toleration *api.Toleration, oldest *api.Taint) *api.Taint {
+	alone := []api.Toleration{*toleration}
+	for i := range taints {
+		if taint := &taints[i]; taint.Effect == api.NoExecute && taint.TimeAdded.Before(oldest.TimeAdded) && api.FirstToleration(alone, taint) != nil {
+			oldest = taint
+		}
+	}
+	return oldest
+}
+
+func limitOf(toleration *api.Toleration) time.Duration {
+	const mostSeconds = 100 * 365 * 24 * 3600
+	return time.Duration(min(max(*toleration.TolerationSeconds, 0), mostSeconds)) * time.Second
+}

@@ -1,0 +1,94 @@
+// Package taintpolicy is the ClusterTaintPolicy controller.
+package taintpolicy
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+)
+
+type controller struct {
+	*plane.Plane
+	policies *machinery.Cache[*object.TaintPolicy]
+}
+
+// Start runs the controller, if the gate Failover is on.
+func Start(p *plane.Plane) {
+	if !p.Karmada.Gates.Failover || p.Karmada.Manager.Disabled["clustertaintpolicy"] {
+		return
+	}
+	c := &controller{Plane: p, policies: p.TaintPolicies.Informer(p.Manager.Process, &p.Latency.Watch)}
+	queue := p.Controller("cluster-taint-policy-controller", &p.ClusterNames, p.Karmada.Manager.ClusterSyncs, c.sync)
+	p.Manager.Clusters.On(func(old, updated *object.Cluster) {
+		if updated != nil && (old == nil || !slices.Equal(old.Status.Conditions, updated.Status.Conditions)) {
+			queue.Add(updated.ID)
+		}
+	})
+	c.policies.On(func(old, updated *object.TaintPolicy) {
+		if updated != nil && machinery.SpecChanged(old, updated) {
+			for _, cluster := range p.Manager.Clusters.All() {
+				if cluster != nil && updated.Spec.Spec.TargetClusters.Matches(&cluster.Cluster, p.Release) {
+					queue.Add(cluster.ID)
+				}
+			}
+		}
+	})
+}
+
+func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+	cluster := c.Manager.Clusters.Get(id)
+	if cluster == nil || c.Settling && c.Members[id].Exported {
+		return machinery.Result{}
+	}
+	taints := cluster.Spec.Taints
+	for _, policy := range c.policiesFor(cluster) {
+		spec := &policy.Spec.Spec
+		for _, taint := range spec.Taints {
+			if holds(spec.AddOnConditions, cluster) {
+				taints = c.WithTaint(taints, taint)
+			}
+			if holds(spec.RemoveOnConditions, cluster) {
+				taints = plane.WithoutTaint(taints, taint.Key, taint.Effect)
+			}
+		}
+	}
+	if slices.Equal(taints, cluster.Spec.Taints) {
+		return machinery.Result{}
+	}
+	if err := pass.Request(&c.Latency.ClusterWrite); err != nil {
+		return machinery.Outcome(err)
+	}
+	pass.Post(1, 1)
+	if live := c.Clusters.Get(id); live != nil && !c.Release.LockedTaintPolicyPatch {
+		cluster = live
+	}
+	return machinery.Outcome(c.SetTaints(cluster, taints))
+}
+
+// policiesFor lists the policies that match, oldest first, so that the newer wins.
+func (c *controller) policiesFor(cluster *object.Cluster) (policies []*object.TaintPolicy) {
+	for _, policy := range c.policies.All() {
+		if policy != nil && policy.Spec.Spec.TargetClusters.Matches(&cluster.Cluster, c.Release) {
+			policies = append(policies, policy)
+		}
+	}
+	slices.SortStableFunc(policies, func(a, b *object.TaintPolicy) int {
+		return cmp.Or(cmp.Compare(a.Created, b.Created), a.Spec.Created.Compare(b.Spec.Created))
+	})
+	return policies
+}
+
+// holds is false for an empty list, and for a test of a condition that the cluster lacks.
+func holds(tests []api.ConditionTest, cluster *object.Cluster) bool {
+	for _, test := range tests {
+		status := cluster.Condition(test.ConditionType)
+		if status == "" || slices.Contains(test.StatusValues, status) != (test.Operator == "In") {
+			return false
+		}
+	}
+	return len(tests) > 0
+}

@@ -1,0 +1,88 @@
+// Package workstatus is the work status controller: it copies each member object's status and health to its Work.
+//
+// Nothing that it reports ever expires. An unreachable cluster keeps its last health.
+package workstatus
+
+import (
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/controllers/host"
+	"github.com/karmasim/karmasim/internal/model/controllers/objectwatcher"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/member"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+type controller struct {
+	*plane.Plane
+	hosts   *host.Hosts
+	objects *objectwatcher.Watcher
+}
+
+// Start runs the controller in every host.
+func Start(p *plane.Plane, hosts *host.Hosts, objects *objectwatcher.Watcher) {
+	c := &controller{Plane: p, hosts: hosts, objects: objects}
+	queues := hosts.NewWorkers("workStatus", hosts.OfCopy, func(h *host.Host) machinery.Config {
+		return p.AsyncWorker(machinery.Config{
+			Name: "work-status-controller", Space: &p.CopyNames, Workers: h.Flags.WorkSyncs, Retry: machinery.DefaultRetry, Reconcile: c.sync,
+		})
+	})
+	objects.Cache.On(func(old, updated *object.Copy) {
+		if updated != nil && updated.Managed && !c.canWait(updated) || updated == nil && old.Managed {
+			queues.Add(machinery.IDOf(old, updated))
+		}
+	})
+}
+
+// canWait is a short cut to time zero. Only application failover could tell whether a copy was reported before its pods came to rest.
+func (c *controller) canWait(seen *object.Copy) bool {
+	if !c.Settling || seen.Spec.Class == api.Plain || seen.Status.ObservedGeneration > 0 {
+		return false
+	}
+	b := c.Bindings.Get(c.CopyNames.Pair(seen.ID).Template)
+	return b != nil && b.Policy != nil && (b.Policy.Failover == nil || b.Policy.Failover.Application == nil)
+}
+
+func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+	h := c.hosts.OfCopy(id)
+	work, seen := h.Works.Get(id), c.objects.Cache.Get(id)
+	if work == nil || work.Terminating || seen != nil && !seen.Managed {
+		return machinery.Result{}
+	}
+	repairs := !c.Release.ExecutionRepairsDrift
+	if seen == nil {
+		if !repairs || work.Suspended && c.Release.SuspensionStopsRecreate {
+			return machinery.Result{}
+		}
+		return machinery.Outcome(c.recreate(pass, h, work))
+	}
+	if repairs && !work.Suspended && c.objects.Drifted(work, seen) {
+		if err := c.objects.Update(pass, work, seen); err != nil {
+			return machinery.Outcome(err)
+		}
+	}
+	report := object.Report{Health: member.Health(seen), Share: seen.Share}
+	if seen.Spec.Class != api.Plain {
+		report.Counters, report.TemplateGeneration = seen.Status.Counters, seen.TemplateGeneration
+		report.Generation, report.ObservedGeneration = seen.Generation, seen.Status.ObservedGeneration
+	}
+	if seen.Spec.Health == api.NoHealthRule {
+		pass.Post(1, 1)
+	} else {
+		pass.Post(2, 1)
+	}
+	var event trace.Event
+	if report.Health != work.Report.Health {
+		event = c.CopyNames.Event(trace.HealthReported, id, report.Health.String())
+	}
+	return machinery.Outcome(h.SetWorkStatus(pass, id, event, func(s object.WorkStatus) object.WorkStatus { s.Report = report; return s }))
+}
+
+func (c *controller) recreate(pass *machinery.Pass, h *host.Host, work *object.Work) error {
+	failure := c.objects.Create(pass, work)
+	pass.Post(1, 1)
+	// Upstream only logs a failure of this write.
+	_ = h.SetWorkStatus(pass, work.ID, trace.Event{}, func(s object.WorkStatus) object.WorkStatus { s.Applied = object.VerdictOf(failure == nil); return s })
+	return failure
+}

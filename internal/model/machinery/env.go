@@ -1,0 +1,159 @@
+// Package machinery is what every Kubernetes controller stands on: stores, watches, caches,
+// work queues, clients and workers, all on the virtual clock.
+package machinery
+
+import (
+	"time"
+
+	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// ID is a dense index of an object within its Space.
+type ID = int32
+
+// Space names the IDs of one sort of object.
+type Space interface {
+	// Key is a hash of the name, so that an object draws the same luck whatever its ID.
+	Key(ID) uint64
+	Name(ID) string
+	// Workload is the workload that the object belongs to, or trace.None.
+	Workload(ID) int32
+}
+
+// MostEvents ends the tracing of a run, so that an endless loop cannot fill the memory with events.
+const MostEvents = 1_000_000
+
+// Env is the state that all parts of one run share.
+type Env struct {
+	sim.Clock
+	Random sim.Stream
+	// Settling is true before time zero, when requests and watches take no time and draw nothing.
+	Settling bool
+	// Origin is the clock's reading at time zero.
+	Origin sim.Time
+	// EveryPoll keeps idle polls running.
+	EveryPoll bool
+
+	// Tracing records events. Before time zero it keeps only those of the workloads
+	// that Explains picks, and those that say why a workload starts out nowhere.
+	Tracing  bool
+	Explains func(workload int32) bool
+	Events   []trace.Event
+
+	// Delays and ListDelayPoints serve the search for rare orderings.
+	Delays          map[trace.Site]time.Duration
+	ListDelayPoints bool
+	DelayPoints     []trace.DelayPoint
+
+	running   *Pass
+	listing   bool
+	processes []*Process
+	fibers    []*fiber
+}
+
+// Note records an event, and makes it the cause of what follows from here.
+// An event without a reason is ignored.
+func (e *Env) Note(event trace.Event) {
+	if e.Tracing && event.Reason != "" {
+		e.record(&event)
+	}
+}
+
+// Aside records an event from which nothing follows.
+func (e *Env) Aside(event trace.Event) {
+	cause := e.Cause
+	e.Note(event)
+	e.Cause = cause
+}
+
+// Explained reports whether the workload's decisions are to be kept in full.
+func (e *Env) Explained(workload int32) bool {
+	return e.Tracing && e.Explains != nil && workload != trace.None && e.Explains(workload)
+}
+
+func (e *Env) record(event *trace.Event) {
+	stuck := event.Reason == trace.NoPolicy || event.Reason == trace.ScheduleFailed || event.Reason == trace.BindingHeld
+	if e.Settling && !stuck && !e.Explained(event.Workload) {
+		return
+	}
+	event.At, event.Began, event.Cause = e.Now(), e.Now(), trace.EventID(e.Cause)
+	if p := e.running; p != nil {
+		event.Began = p.began
+		if event.Component == "" {
+			event.Component = p.component
+		}
+	}
+	e.Events = append(e.Events, *event)
+	e.Cause = int32(len(e.Events))
+	if len(e.Events) == MostEvents {
+		e.Tracing = false
+	}
+}
+
+// Stamp is the present time as the API server stores it, in whole seconds.
+func (e *Env) Stamp() sim.Time { return e.Now().Truncate(time.Second) }
+
+// Settled reports whether nothing can change any more. Keys that wait for a worker count too.
+func (e *Env) Settled() bool {
+	if !e.Clock.Settled() {
+		return false
+	}
+	for _, process := range e.processes {
+		for _, worker := range process.workers {
+			if len(worker.queue.line) > 0 && !worker.config.Endless {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Close ends every pass that is still under way.
+func (e *Env) Close() {
+	e.Tracing = false
+	for _, process := range e.processes {
+		process.abortPasses()
+	}
+	releaseFibers(e.fibers)
+	e.fibers = nil
+}
+
+func (e *Env) steered() bool { return e.Delays != nil || e.ListDelayPoints }
+
+// extraDelay passes one occasion for a delay, and returns the delay chosen for it.
+func (e *Env) extraDelay(site trace.Site, workload int32) time.Duration {
+	if e.ListDelayPoints {
+		e.DelayPoints = append(e.DelayPoints, trace.DelayPoint{Site: site, At: e.Now() - e.Origin})
+	}
+	delay := e.Delays[site]
+	if delay > 0 {
+		e.Aside(trace.Event{
+			Reason: trace.Delayed, Component: site.Component, Workload: workload, Cluster: trace.None,
+			To: int32(delay.Milliseconds()), Detail: site.Sort + " for " + site.Object,
+		})
+	}
+	return delay
+}
+
+// Slot returns the entry of a table that is indexed by ID, growing the table as needed.
+// The pointer is good only until the next call.
+func Slot[T comparable](table *[]T, id ID) *T {
+	if int(id) >= len(*table) {
+		if int(id) >= cap(*table) {
+			grown := make([]T, len(*table), max(2*int(id), 8))
+			copy(grown, *table)
+			*table = grown
+		}
+		*table = (*table)[:id+1]
+	}
+	return &(*table)[id]
+}
+
+// At returns the entry of such a table, or the zero value past its end.
+func At[T comparable](table []T, id ID) (entry T) {
+	if int(id) < len(table) {
+		return table[id]
+	}
+	return entry
+}

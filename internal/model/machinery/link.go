@@ -1,0 +1,87 @@
+package machinery
+
+import (
+	"time"
+
+	"github.com/karmasim/karmasim/internal/sim"
+)
+
+// LinkState says what a link does with a connection.
+type LinkState uint8
+
+// The states of a link.
+const (
+	Up LinkState = iota
+	Refusing
+	Dropping
+)
+
+const (
+	dialTimeout = 30 * time.Second
+	// silentConnection is how long an open HTTP/2 connection may stay silent before it is given up.
+	silentConnection = 45 * time.Second
+	// longestRetransmit bounds how long a waiting call takes to notice that packets flow again.
+	longestRetransmit = 10 * time.Second
+)
+
+// Link is the network path to an API server.
+type Link struct {
+	// Cause is the event behind its last change.
+	Cause int32
+
+	state     LinkState
+	since     sim.Time
+	changed   Signal
+	observers []func()
+}
+
+// State returns what the link does now.
+func (l *Link) State() LinkState { return l.state }
+
+// Observe calls a function after each change of state.
+func (l *Link) Observe(observer func()) { l.observers = append(l.observers, observer) }
+
+// Set changes the state.
+func (l *Link) Set(env *Env, state LinkState) {
+	if state == l.state {
+		return
+	}
+	l.state, l.since, l.Cause = state, env.Now(), env.Cause
+	env.Touch()
+	for _, observer := range l.observers {
+		observer()
+	}
+	l.changed.Fire()
+}
+
+// Reach gets a call across the link. It takes no time and draws nothing unless packets are being lost.
+// A timeout of 0 is none.
+func (p *Pass) Reach(link *Link, timeout time.Duration) error {
+	if link != nil && link.state == Dropping {
+		env := p.process.env
+		deadline := max(env.Now(), link.since+silentConnection) + dialTimeout
+		if timeout > 0 {
+			deadline = min(deadline, env.Now()+timeout)
+		}
+		urgency := sim.Essential
+		if p.ExpectsFailure || p.worker != nil && p.worker.Failures(p.key) > 0 {
+			urgency = sim.Retry
+		}
+		for link.state == Dropping && env.Now() < deadline && !p.aborted {
+			p.Wait(&link.changed, deadline-env.Now(), urgency)
+			if link.state != Dropping {
+				p.Sleep(min(p.Within(longestRetransmit), deadline-env.Now()))
+			}
+		}
+		if env.Now() >= deadline {
+			return ErrTimeout
+		}
+	}
+	switch {
+	case p.aborted:
+		return ErrStopped
+	case link != nil && link.state == Refusing:
+		return ErrRefused
+	}
+	return nil
+}

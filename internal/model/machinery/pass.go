@@ -1,0 +1,206 @@
+package machinery
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// Pass is one run of a reconcile. Its methods that take time let everything else go on meanwhile.
+type Pass struct {
+	// ExpectsFailure says that a timeout would change nothing, so that waiting for one lets the run settle.
+	ExpectsFailure bool
+
+	process   *Process
+	component string
+	stream    sim.Stream
+	draws     uint32
+	began     sim.Time
+	epoch     uint64
+	run       func(*Pass)
+
+	// A pass has either a worker and a key, or the name of an object.
+	worker   *Worker
+	key      ID
+	result   Result
+	object   string
+	workload int32
+
+	fiber              *fiber
+	timer              sim.Timer
+	lastStale          string
+	blocked, requested bool
+	aborted, finished  bool
+}
+
+func (p *Process) newPass(component string, stream sim.Stream) *Pass {
+	f := p.env.takeFiber()
+	f.pass = Pass{process: p, component: component, stream: stream, began: p.env.Now(), epoch: p.env.Epoch(), fiber: f}
+	return &f.pass
+}
+
+func (p *Pass) start() {
+	env := p.process.env
+	if !env.Settling {
+		p.resume(0)
+		return
+	}
+	// Nothing waits before time zero, so the switch of stacks can be spared.
+	env.running = p
+	p.run(p)
+	env.running = nil
+	p.finish()
+}
+
+func (p *Pass) resume(int) {
+	env := p.process.env
+	outer := env.running
+	env.running = p
+	p.fiber.next()
+	env.running = outer
+	switch {
+	case p.finished:
+		p.finish()
+	case !p.blocked:
+		p.blocked = true
+		p.process.blocked = append(p.process.blocked, p)
+		if p.worker != nil {
+			p.worker.passBlocked()
+		}
+	}
+}
+
+func (p *Pass) finish() {
+	process := p.process
+	if p.blocked {
+		i := slices.Index(process.blocked, p)
+		process.blocked = slices.Delete(process.blocked, i, i+1)
+	}
+	if p.worker != nil {
+		p.worker.passEnded(p)
+	}
+	process.env.fibers = append(process.env.fibers, p.fiber)
+}
+
+// Sleep lets time pass. Before time zero it does not.
+func (p *Pass) Sleep(d time.Duration) { p.Wait(nil, d, sim.Essential) }
+
+// Wait sleeps until the signal, which may be nil, fires or the time is up.
+// The urgency says whether the end of that time keeps the run from settling.
+func (p *Pass) Wait(signal *Signal, d time.Duration, urgency sim.Urgency) {
+	env := p.process.env
+	if d <= 0 || p.aborted || env.Settling {
+		return
+	}
+	p.timer = env.At(env.Now()+d, urgency, p.fiber.wake, 0)
+	if signal != nil {
+		signal.waiting = append(signal.waiting, p)
+	}
+	p.fiber.suspend(struct{}{})
+	if signal != nil {
+		signal.waiting = slices.DeleteFunc(signal.waiting, func(other *Pass) bool { return other == p })
+	}
+}
+
+// Signal wakes the passes that wait on it.
+type Signal struct {
+	waiting []*Pass
+}
+
+// Fire wakes them, each in an event of its own.
+func (s *Signal) Fire() {
+	for _, p := range s.waiting {
+		env := p.process.env
+		env.Cancel(p.timer)
+		p.timer = env.After(0, p.fiber.wake, 0)
+	}
+	s.waiting = s.waiting[:0]
+}
+
+// Aborted reports whether the process has stopped. A loop that makes no requests must look at it.
+func (p *Pass) Aborted() bool { return p.aborted }
+
+// Stream returns a stream of its own for one random decision of this pass.
+func (p *Pass) Stream() sim.Stream {
+	p.draws++
+	return sim.Stream(p.stream.Bits(p.draws))
+}
+
+// Within draws a time from 0 up to the span.
+func (p *Pass) Within(span time.Duration) time.Duration {
+	p.draws++
+	return p.stream.Within(p.draws, span)
+}
+
+// Draw draws a latency.
+func (p *Pass) Draw(latency *Latency) time.Duration {
+	p.draws++
+	return latency.Draw(p.stream, p.draws)
+}
+
+// Request spends the time of one request to the control plane. If it returns
+// nil the request has arrived, and the caller does its work on the Store.
+func (p *Pass) Request(latency *Latency) error { return p.Call(&p.process.Client, latency) }
+
+// Call is Request through any client.
+func (p *Pass) Call(client *Client, latency *Latency) error {
+	env := p.process.env
+	if env.Settling {
+		return nil
+	}
+	if p.aborted {
+		return ErrStopped
+	}
+	delay := client.reserve(env.Now())
+	if client.Link == nil || client.Link.state == Up {
+		p.requested = true
+		delay += p.Draw(p.process.overhead) + p.Draw(latency) + p.extraDelay(trace.RequestDelay)
+	}
+	p.Sleep(delay)
+	return p.Reach(client.Link, client.Timeout)
+}
+
+func (p *Pass) extraDelay(sort string) time.Duration {
+	env := p.process.env
+	if !env.steered() || env.Settling {
+		return 0
+	}
+	site, workload := trace.Site{Sort: sort, Component: p.component, Object: p.object, Index: p.draws}, p.workload
+	if w := p.worker; w != nil {
+		site.Object, workload = w.config.Space.Name(p.key), w.config.Space.Workload(p.key)
+		if sort == trace.WorkerDelay {
+			site.Index = w.queue.state(p.key).passes
+		}
+	}
+	return env.extraDelay(site, workload)
+}
+
+// QuickRetry runs an attempt up to five times, about 10 ms apart, for as long as it conflicts.
+func (p *Pass) QuickRetry(attempt func() error) error {
+	const attempts, pause = 5, 10 * time.Millisecond
+	err := attempt()
+	for n := 1; n < attempts && errors.Is(err, ErrConflict); n++ {
+		p.Sleep(pause + p.Within(pause/10))
+		err = attempt()
+	}
+	return err
+}
+
+// Post records some Kubernetes Events on each of some objects. No pass waits for them, but they use up the client's tokens.
+func (p *Pass) Post(events, objects int) {
+	// client-go lets a source post 25 Events about an object, and one more every five minutes.
+	const burst, refill = 25, 5 * time.Minute
+	env := p.process.env
+	if p.worker != nil {
+		state := p.worker.queue.state(p.key)
+		state.eventsFull = max(state.eventsFull, env.Now())
+		events = min(events, int((env.Now()+burst*refill-state.eventsFull)/refill))
+		state.eventsFull += time.Duration(events) * refill
+	}
+	if !env.Settling && !p.aborted {
+		p.process.Client.post(env.Now(), events*objects)
+	}
+}

@@ -1,0 +1,199 @@
+package machinery
+
+import (
+	"time"
+
+	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// Watch carries a store's changes to a cache: in order, late, and not at all while its link is down.
+type Watch[P Object[P]] struct {
+	// OnResume is called when a broken watch works again, before the missed changes arrive.
+	OnResume func()
+
+	cache   *Cache[P]
+	process *Process
+	name    string
+	latency *Latency
+	link    *Link
+	stream  sim.Stream
+
+	pending []change[P]
+	head    int
+	timer   sim.Timer
+	arrive  func(int)
+
+	broken    bool
+	unsynced  bool
+	reflector reflector
+}
+
+type change[P comparable] struct {
+	object P
+	due    sim.Time
+	id     ID
+	cause  int32
+}
+
+// NewWatch feeds the cache with what a store's Route sends to it. The link may be nil.
+// The scope tells apart the watches that one process has on one store.
+func NewWatch[P Object[P]](cache *Cache[P], process *Process, scope string, latency *Latency, link *Link) *Watch[P] {
+	w := &Watch[P]{cache: cache, process: process, name: scope, latency: latency, link: link}
+	w.stream = process.stream.Named(cache.store.kind).Named(scope)
+	w.arrive = w.deliver
+	process.watches = append(process.watches, w)
+	if link != nil {
+		link.Observe(w.linkChanged)
+		if link.state != Up {
+			w.linkChanged()
+		}
+	}
+	return w
+}
+
+// Synced reports whether the cache has been filled since its process started.
+func (w *Watch[P]) Synced() bool { return !w.unsynced }
+
+func (w *Watch[P]) send(id ID, version uint32, old, object P) {
+	env, space := w.process.env, w.cache.store.space
+	if w.process.stopped {
+		return
+	}
+	if env.Settling {
+		w.cache.put(id, old, object)
+		return
+	}
+	delay := w.latency.Draw(w.stream.Keyed(space.Key(id)), version)
+	if env.steered() {
+		site := trace.Site{Sort: trace.WatchDelay, Component: w.process.Name + "'s cache of " + w.cache.store.kind, Object: space.Name(id), Index: version}
+		delay += env.extraDelay(site, space.Workload(id))
+	}
+	w.pending = append(w.pending, change[P]{object, env.Now() + delay, id, env.Cause})
+	if !w.broken && !env.Pending(w.timer) {
+		w.timer = env.At(w.pending[w.head].due, sim.Essential, w.arrive, 0)
+	}
+}
+
+// deliver hands over all that is due. A change never overtakes the one before it.
+func (w *Watch[P]) deliver(int) {
+	env := w.process.env
+	if w.broken {
+		w.broken, w.unsynced = false, false
+		if w.OnResume != nil {
+			w.OnResume()
+		}
+	}
+	env.Touch()
+	for w.head < len(w.pending) && w.pending[w.head].due <= env.Now() {
+		next := w.pending[w.head]
+		w.pending[w.head] = change[P]{}
+		w.head++
+		env.Cause = next.cause
+		w.cache.put(next.id, At(w.cache.items, next.id), next.object)
+	}
+	if w.head >= len(w.pending)/2 {
+		w.pending, w.head = append(w.pending[:0], w.pending[w.head:]...), 0
+	}
+	if len(w.pending) > 0 && !env.Pending(w.timer) {
+		w.timer = env.At(w.pending[w.head].due, sim.Essential, w.arrive, 0)
+	}
+}
+
+func (w *Watch[P]) linkChanged() {
+	env := w.process.env
+	if w.process.stopped {
+		return
+	}
+	env.Cancel(w.timer)
+	switch {
+	case w.link.state == Up:
+		if w.broken {
+			w.timer = env.At(w.reflector.resumeAt(env.Now(), w.stream.Named("reconnect")), sim.Essential, w.arrive, 0)
+		}
+	case w.broken:
+		w.reflector.dropping = w.link.state == Dropping
+	default:
+		w.broken = true
+		w.reflector.breakAt(env.Now(), w.link.state == Dropping)
+	}
+}
+
+func (w *Watch[P]) stop() {
+	w.process.env.Cancel(w.timer)
+	w.pending, w.head, w.broken = nil, 0, false
+	w.eachID(func(id ID) {
+		var none P
+		*Slot(&w.cache.items, id) = none
+	})
+}
+
+// list fills the cache of a process that starts. Nobody is told yet, as controllers wait for all caches.
+func (w *Watch[P]) list() {
+	store := w.cache.store
+	if w.link != nil && w.link.state != Up {
+		w.linkChanged()
+	}
+	w.unsynced = w.broken
+	w.eachID(func(id ID) {
+		if w.broken {
+			w.pending = append(w.pending, change[P]{store.items[id], 0, id, store.env.Cause})
+		} else {
+			*Slot(&w.cache.items, id) = store.items[id]
+		}
+	})
+}
+
+func (w *Watch[P]) announce() {
+	var none P
+	w.eachID(func(id ID) {
+		if object := At(w.cache.items, id); object != none {
+			for _, handler := range w.cache.handlers {
+				handler(none, object)
+			}
+		}
+	})
+}
+
+func (w *Watch[P]) eachID(visit func(ID)) {
+	store := w.cache.store
+	for id := range ID(len(store.items)) {
+		if w.name == "" || store.Route(id) == w {
+			visit(id)
+		}
+	}
+}
+
+// reflector works out when a broken watch is tried again, with no event for the tries that fail.
+type reflector struct {
+	brokenAt, nextTry sim.Time
+	wait              time.Duration
+	draws             uint32
+	dropping          bool
+}
+
+const (
+	firstWatchWait   = 800 * time.Millisecond
+	longestWatchWait = 30 * time.Second
+	watchWaitsReset  = 2 * time.Minute
+)
+
+func (r *reflector) breakAt(now sim.Time, dropping bool) {
+	if r.wait == 0 || now-r.nextTry > watchWaitsReset {
+		r.wait = firstWatchWait
+	}
+	r.brokenAt, r.nextTry, r.dropping = now, now, dropping
+}
+
+func (r *reflector) resumeAt(now sim.Time, stream sim.Stream) sim.Time {
+	if r.dropping {
+		r.draws++
+		return now + stream.Within(r.draws, min(now-r.brokenAt, longestRetransmit))
+	}
+	for r.nextTry <= now {
+		r.draws++
+		r.nextTry += r.wait + stream.Within(r.draws, r.wait)
+		r.wait = min(2*r.wait, longestWatchWait)
+	}
+	return r.nextTry
+}

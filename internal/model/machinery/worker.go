@@ -1,0 +1,294 @@
+package machinery
+
+import (
+	"slices"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// timerLateness makes timers fire just after their time, as real ones do. Tests for "strictly after" depend on it.
+const timerLateness = 100 * time.Microsecond
+
+// DefaultRetry is client-go's back-off, for the queues that ignore the rate-limiter flags.
+var DefaultRetry = api.RetryFlags{BaseDelay: 5 * time.Millisecond, MaxDelay: 1000 * time.Second, Bucket: api.RateLimit{QPS: 10, Burst: 100}}
+
+// Result is how a pass ends. The zero Result is success with nothing more to do.
+type Result struct {
+	err      error
+	after    time.Duration
+	urgency  sim.Urgency
+	idle     bool
+	deadline bool
+}
+
+// Outcome is success if the error is nil, and otherwise a retry with back-off.
+func Outcome(err error) Result { return Result{err: err} }
+
+// Again asks for another pass after a time, if that is above 0.
+func Again(after time.Duration) Result { return Result{after: after} }
+
+// Deadline is Again for a time limit. A later pass that ends without one withdraws it,
+// which stands for the real timer firing on an object that needs nothing.
+func Deadline(after time.Duration) Result { return Result{after: after, deadline: true} }
+
+// Eventually is Again for a pass that can change no series, and that a run need not wait for.
+func Eventually(after time.Duration) Result { return Result{after: after, urgency: sim.Background} }
+
+// Recheck is Again for a pass that can end differently only if something else changes first.
+func Recheck(after time.Duration) Result { return Result{after: after, urgency: sim.Retry} }
+
+// Idle ends a poll whose next passes would take no time, draw nothing and change nothing.
+// They are skipped until Rouse or Add is called for the key.
+func Idle(period time.Duration) Result {
+	return Result{after: period, urgency: sim.Background, idle: true}
+}
+
+// Config describes a controller to its Worker.
+type Config struct {
+	Name    string
+	Space   Space
+	Workers int
+	// Prioritised picks the priority queue.
+	Prioritised bool
+	Retry       api.RetryFlags
+	// LeastRetry lengthens shorter back-offs.
+	LeastRetry time.Duration
+	// Endless marks a queue that is refilled for ever with keys that need nothing.
+	Endless bool
+	// Keys, if set, is shared with other workers. Owns then says which keys are this one's.
+	Keys      *Keys
+	Owns      func(ID) bool
+	Reconcile func(*Pass, ID) Result
+}
+
+// Worker is a work queue with the workers that drain it.
+type Worker struct {
+	config  Config
+	process *Process
+	stream  sim.Stream
+	queue   queue
+	own     Keys
+	retries Bucket
+	busy    int
+	kicked  sim.Timer
+	dormant []dormantPoll
+
+	drain func(int)
+	run   func(*Pass)
+}
+
+type dormantPoll struct {
+	key    ID
+	due    sim.Time
+	period time.Duration
+}
+
+// NewWorker adds a controller to the process.
+func (p *Process) NewWorker(config Config) *Worker {
+	w := &Worker{config: config, process: p, stream: p.stream.Named(config.Name), retries: NewBucket(config.Retry.Bucket)}
+	w.queue = queue{env: p.env, keys: config.Keys, prioritised: config.Prioritised, expire: w.expire}
+	if config.Keys == nil {
+		w.queue.keys = &w.own
+	}
+	w.drain, w.run = w.startPasses, w.reconcile
+	p.workers = append(p.workers, w)
+	return w
+}
+
+// Add queues a key.
+func (w *Worker) Add(key ID) {
+	if w.process.env.listing {
+		w.AddWithPriority(key, LowPriority)
+	} else {
+		w.AddWithPriority(key, 0)
+	}
+}
+
+// AddWithPriority queues a key. The plain queue ignores the priority.
+func (w *Worker) AddWithPriority(key ID, priority int32) {
+	if w.process.stopped {
+		return
+	}
+	if len(w.dormant) > 0 {
+		w.Rouse(key)
+	}
+	w.queue.add(key, priority)
+	w.kick()
+}
+
+// AddAfter queues a key after a time.
+func (w *Worker) AddAfter(key ID, delay time.Duration) {
+	if delay <= 0 {
+		w.Add(key)
+	} else if !w.process.stopped {
+		w.Rouse(key)
+		w.queue.addAt(key, w.process.env.Now()+delay+timerLateness, sim.Essential)
+	}
+}
+
+// Withdraw drops the key's Deadline, when the pass that it would start could find nothing to do.
+func (w *Worker) Withdraw(key ID) {
+	if state := w.queue.state(key); state.deadline {
+		w.process.env.Cancel(state.timer)
+	}
+}
+
+// Rouse says that the key's next poll may have work to do. It falls when it would have if none had been skipped.
+func (w *Worker) Rouse(key ID) {
+	i := slices.IndexFunc(w.dormant, func(poll dormantPoll) bool { return poll.key == key })
+	if i < 0 {
+		return
+	}
+	poll := w.dormant[i]
+	w.dormant = slices.Delete(w.dormant, i, i+1)
+	w.queue.addAt(key, NextTick(poll.due, poll.period, w.process.env.Now()), sim.Essential)
+}
+
+// RouseAll is Rouse for every key.
+func (w *Worker) RouseAll() {
+	for len(w.dormant) > 0 {
+		w.Rouse(w.dormant[0].key)
+	}
+}
+
+// Rephase moves the key's idle poll to a random moment of its period, as at time zero.
+func (w *Worker) Rephase(key ID) {
+	env := w.process.env
+	for i := range w.dormant {
+		if poll := &w.dormant[i]; poll.key == key {
+			poll.due = env.Now() + w.stream.Named("phase").Keyed(w.config.Space.Key(key)).Within(0, poll.period)
+			env.Cancel(w.queue.state(key).timer)
+			w.keepPolling(key, poll.due)
+		}
+	}
+}
+
+// NextTick returns the first of first, first+period, and so on, that is not before now.
+func NextTick(first sim.Time, period time.Duration, now sim.Time) sim.Time {
+	if first >= now {
+		return first
+	}
+	return first + (now-first+period-1)/period*period
+}
+
+// Failures returns how many passes for the key have failed in a row.
+func (w *Worker) Failures(key ID) int { return int(w.queue.state(key).failures) }
+
+func (w *Worker) expire(key int) {
+	id := ID(key)
+	w.dormant = slices.DeleteFunc(w.dormant, func(poll dormantPoll) bool { return poll.key == id })
+	w.queue.add(id, w.queue.state(id).priority)
+	w.kick()
+}
+
+func (w *Worker) kick() {
+	if env := w.process.env; w.busy < w.config.Workers && len(w.queue.line) > 0 && !env.Pending(w.kicked) {
+		w.kicked = env.After(0, w.drain, 0)
+	}
+}
+
+func (w *Worker) startPasses(int) {
+	for w.busy < w.config.Workers {
+		key, ok := w.queue.get()
+		if !ok {
+			return
+		}
+		w.busy++
+		state := w.queue.state(key)
+		w.process.env.Cause = state.cause
+		p := w.process.newPass(w.config.Name, w.stream.Keyed(w.config.Space.Key(key)))
+		p.worker, p.key, p.draws, p.run = w, key, state.draws, w.run
+		p.start()
+	}
+}
+
+func (w *Worker) reconcile(p *Pass) {
+	p.Sleep(p.extraDelay(trace.WorkerDelay))
+	if !p.aborted {
+		p.result = w.config.Reconcile(p, p.key)
+	}
+	// The last answer has to travel back and be read, so the next pass mostly, but not always, sees what this one wrote.
+	if p.requested {
+		p.Sleep(p.Draw(w.process.overhead))
+	}
+}
+
+// passBlocked ends the skipping of polls once all workers are taken, since a poll would now have to wait its turn.
+func (w *Worker) passBlocked() {
+	if w.busy == w.config.Workers {
+		w.RouseAll()
+	}
+}
+
+func (w *Worker) passEnded(p *Pass) {
+	w.busy--
+	env, result := w.process.env, p.result
+	state := w.queue.state(p.key)
+	state.draws = p.draws
+	state.passes++
+	if p.aborted {
+		return
+	}
+	if result.err != nil {
+		result.after, result.urgency = w.backOff(state), sim.Retry
+	} else {
+		state.failures = 0
+	}
+	if result.urgency == sim.Retry && p.epoch != env.Epoch() {
+		result.urgency = sim.Essential
+	}
+	if state.deadline && result.after <= 0 {
+		env.Cancel(state.timer)
+	}
+	state.deadline = result.deadline
+	due := env.Now() + result.after + timerLateness
+	switch {
+	case result.after <= 0:
+	case result.idle && state.arrival == 0 && !env.Pending(state.timer):
+		w.dormant = append(w.dormant, dormantPoll{p.key, due, result.after + timerLateness})
+		w.keepPolling(p.key, due)
+	case result.idle:
+		w.queue.addAt(p.key, due, sim.Essential)
+	default:
+		w.queue.addAt(p.key, due, result.urgency)
+	}
+	w.queue.done(p.key)
+	w.kick()
+}
+
+func (w *Worker) keepPolling(key ID, due sim.Time) {
+	if w.process.env.EveryPoll {
+		w.queue.addAt(key, due, sim.Background)
+	}
+}
+
+func (w *Worker) backOff(state *keyState) time.Duration {
+	flags := &w.config.Retry
+	delay := flags.MaxDelay
+	if state.failures < 63 && flags.BaseDelay <= flags.MaxDelay>>state.failures {
+		delay = flags.BaseDelay << state.failures
+	}
+	state.failures = min(state.failures+1, 1000)
+	return max(delay, w.retries.Reserve(w.process.env.Now()), w.config.LeastRetry, time.Millisecond)
+}
+
+func (w *Worker) reset() {
+	env := w.process.env
+	env.Cancel(w.kicked)
+	w.queue.line, w.dormant, w.retries.full = w.queue.line[:0], nil, 0
+	keys := w.queue.keys
+	for key, slot := range keys.slots {
+		switch {
+		case slot == 0 || w.config.Owns != nil && !w.config.Owns(ID(key)):
+		case slot < 0:
+			keys.slots[key] = 0
+		default:
+			state := &keys.states[slot-1]
+			env.Cancel(state.timer)
+			*state = keyState{draws: state.draws, passes: state.passes}
+		}
+	}
+}

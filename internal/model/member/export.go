@@ -1,0 +1,133 @@
+package member
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/object"
+)
+
+// noPool marks Pending pods that are offered no node, because an export shows them Pending.
+const noPool = math.MaxUint16
+
+// export is what a member is known to look like at time zero. It is dropped then.
+type export struct {
+	summary *api.ResourceSummary
+	// copies holds the status of each template's copy, as its binding has it.
+	copies map[object.ID]*shownPods
+	// unexplained is the part of the summary's Pending pods that no copy has been found for.
+	unexplained api.Resources
+}
+
+// shownPods counts a copy's pods. Until they are sorted, all that are not Ready count as pending.
+type shownPods struct {
+	running, pending int32
+	sorted           bool
+}
+
+func (f *fleet) readExports() {
+	found := false
+	for i := range f.clusters {
+		c := &f.clusters[i]
+		if !c.member.Exported {
+			continue
+		}
+		c.nodes.LabelsUnknown = !slices.ContainsFunc(c.member.Pools, func(pool api.NodePool) bool { return len(pool.Labels) > 0 })
+		if summary := c.member.Cluster.Status.Summary; summary != nil {
+			c.export, found = &export{summary, map[object.ID]*shownPods{}, summary.Allocating}, true
+		}
+	}
+	for i := 0; found && i < len(f.World.Objects); i++ {
+		if binding, ok := f.World.Objects[i].(*api.ResourceBinding); ok {
+			f.readBinding(binding)
+		}
+	}
+}
+
+func (f *fleet) readBinding(binding *api.ResourceBinding) {
+	template, ok := f.TemplateNames.Find(binding.Spec.Resource)
+	for _, status := range binding.Status.Copies {
+		if id, known := f.ClusterID(status.Cluster); ok && known && f.clusters[id].export != nil {
+			running := max(status.ReadyReplicas, 0)
+			f.clusters[id].export.copies[template] = &shownPods{running: running, pending: max(status.Replicas-running, 0)}
+		}
+	}
+}
+
+// bindAsExported takes out of a new cohort the pods that the export accounts for: first those that run, then those that wait.
+func (v *visit) bindAsExported(pods *cohort) {
+	shown := v.export.copies[v.CopyNames.Pair(v.id).Template]
+	if shown == nil {
+		return
+	}
+	v.sortUnready(shown, pods.request())
+	have, _ := v.count(selection{part: pods.part})
+	running := v.splitFirst(pods, shown.running-have)
+	have += running.Count
+	v.bind(&running, true)
+	v.leavePending(&running)
+	if held := v.splitFirst(pods, shown.running+shown.pending-have); held.Count > 0 {
+		held.pool = noPool
+		v.pods = append(v.pods, held)
+	}
+}
+
+// sortUnready takes unready pods for Pending ones as far as the summary has any that ask for so much.
+func (v *visit) sortUnready(shown *shownPods, request *api.Resources) {
+	if shown.sorted {
+		return
+	}
+	left := &v.export.unexplained
+	waiting := max(min(int64(shown.pending), left.Pods), 0)
+	if request.MilliCPU > 0 {
+		waiting = min(waiting, left.MilliCPU/request.MilliCPU)
+	}
+	if request.Memory > 0 {
+		waiting = min(waiting, left.Memory/request.Memory)
+	}
+	left.Pods -= waiting
+	left.MilliCPU -= waiting * request.MilliCPU
+	left.Memory -= waiting * request.Memory
+	if others := shown.pending - int32(waiting); others > 0 {
+		v.Recorder.Warn("exported-pods-unready", fmt.Sprintf(
+			"%s: the export shows %d of its pods on a node but not Ready, and they are Ready here; add a crash step if they are broken",
+			v.CopyNames.Name(v.id), others))
+		shown.running += others
+	}
+	shown.pending, shown.sorted = int32(waiting), true
+}
+
+// adoptExport fills the nodes with other people's pods. Those of ours that it leaves no room for may take the next that is made.
+func (c *cluster) adoptExport() {
+	var held []*cohort
+	var owners []object.ID
+	var needs []*api.Requirements
+	c.eachCopy(func(v visit) {
+		for i := range v.pods {
+			if pods := &v.pods[i]; pods.pool == noPool {
+				held, owners, needs = append(held, pods), append(owners, v.id), append(needs, &pods.template.Needs)
+			}
+		}
+	})
+	for i, shutOut := range c.nodes.Adopt(c.export.summary, c.member.Cluster.Spec.ResourceModels, needs) {
+		if shutOut {
+			held[i].pool = 0
+			continue
+		}
+		c.Recorder.Warn("exported-pods-pending", fmt.Sprintf(
+			"%s: the export shows %d of its pods Pending though the cluster has room, so they stay Pending here until they are deleted; "+
+				"if they were about to start, export again", c.CopyNames.Name(owners[i]), held[i].Count))
+	}
+	c.export = nil
+}
+
+func (v *visit) warnOfUnknownLabels(template *api.PodTemplate) {
+	if !v.labelsAssumed && v.nodes.AssumesLabels(&template.Needs) {
+		v.labelsAssumed = true
+		v.Recorder.Warn("node-labels-unknown", fmt.Sprintf(
+			"%s selects nodes by label, and an export has no node labels, so every node there meets every selector; "+
+				"state the cluster's pools in an entry under clusters", v.CopyNames.Name(v.id)))
+	}
+}

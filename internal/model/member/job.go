@@ -1,0 +1,147 @@
+package member
+
+import (
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/recorder"
+	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// How a Job ends.
+const (
+	jobComplete = "Complete"
+	jobFailed   = "Failed"
+)
+
+// jobProgress is how far a workload that ends has come.
+type jobProgress struct {
+	succeeded, failed int32
+	// failedInARow counts from the last success. No pod is created before retryAt.
+	failedInARow int32
+	retryAt      sim.Time
+	// outcome is empty until it has ended.
+	outcome string
+}
+
+func (v *visit) syncJob() {
+	progress, spec := &v.more().job, &v.spec.Job
+	wanted, done := v.workLeft()
+	if progress.outcome == "" && !done {
+		v.noteIdleReplicas(wanted)
+	}
+	switch {
+	case progress.outcome != "":
+		v.Recorder.Set(recorder.Finished, v.id, v.desired())
+	case progress.failed > spec.BackoffLimit:
+		v.finish(jobFailed)
+	case done:
+		v.finish(jobComplete)
+	case spec.Suspended:
+		v.deleteAll()
+	case wanted > v.active() && progress.retryAt > v.Now() && !v.Settling:
+		v.passBy(progress.retryAt)
+	default:
+		v.scale(selection{}, v.podTemplate(), wanted)
+	}
+}
+
+// workLeft returns how many pods a Job still has work for, and whether it has done all.
+func (v *visit) workLeft() (pods int32, done bool) {
+	succeeded := v.more().job.succeeded
+	switch {
+	// A member's share of the completions may be 0, so only the spec can say whether there are any.
+	case v.spec.Job.Completions > 0:
+		left := max(v.copy.Completions-succeeded, 0)
+		return min(v.replicas(), left), left == 0
+	case succeeded > 0:
+		return min(v.replicas(), v.active()), v.active() == 0
+	}
+	return v.replicas(), false
+}
+
+// noteIdleReplicas records the replicas that have no work left as finished, so that a short last wave is not degraded.
+func (v *visit) noteIdleReplicas(working int32) {
+	v.Recorder.SetPositive(recorder.Finished, v.id, v.replicas()-working)
+}
+
+// syncPod takes a change of the template, or the loss of the node, for a new start of the one pod.
+func (v *visit) syncPod() {
+	switch progress := &v.more().job; {
+	case progress.outcome != "":
+	case progress.succeeded > 0:
+		v.finish(jobComplete)
+	case v.outdated() > 0:
+		v.note(trace.RolloutStarted, v.outdated(), 0, "")
+		v.deleteAll()
+	case len(v.pods) == 0:
+		v.scale(selection{}, v.podTemplate(), min(v.replicas(), 1))
+	}
+}
+
+func (v *visit) finish(outcome string) {
+	v.extra.job.outcome, v.changed = outcome, true
+	v.note(trace.JobFinished, 0, 0, outcome)
+	v.Recorder.Set(recorder.Finished, v.id, v.desired())
+	v.deleteAll()
+}
+
+// endOfWork returns when pods that are Ready from now on succeed.
+func (v *visit) endOfWork(c *cohort) sim.Time {
+	switch {
+	case c.template.RunTime <= 0:
+		return never
+	case v.spec.Class != api.Job && v.spec.Class != api.Pod && v.spec.Class != api.Operated:
+		v.Recorder.Warn("run-time-ignored", v.spec.String()+" keeps its pods running, so its runTime does nothing; give that to Jobs only")
+		return never
+	case v.Settling:
+		// Otherwise every Job would be over before the scenario begins.
+		v.unstarted = append(v.unstarted, v.id)
+		return never
+	}
+	return v.Now() + c.template.RunTime
+}
+
+func (v *visit) startWork() {
+	for i := range v.pods {
+		if c := &v.pods[i]; c.phase == available {
+			c.due = v.endOfWork(c)
+		}
+	}
+}
+
+// succeed ends pods that have done their work. If they were the last, the Job ends with them and is never seen to be down.
+func (v *visit) succeed(c *cohort) {
+	progress := &v.more().job
+	progress.succeeded += c.Count
+	progress.failedInARow, progress.retryAt = 0, 0
+	v.remove(c)
+	if v.active() == 0 && (v.spec.Job.Completions == 0 || progress.succeeded >= v.copy.Completions) {
+		v.finish(jobComplete)
+	} else if v.spec.Class == api.Job {
+		working, _ := v.workLeft()
+		v.noteIdleReplicas(working)
+	}
+}
+
+func (v *visit) fail(c *cohort) {
+	v.noteFailures(c.Count)
+	v.remove(c)
+}
+
+func (v *visit) failRunningPods() {
+	for i := range v.pods {
+		if c := &v.pods[i]; c.serving() {
+			v.fail(c)
+		}
+	}
+}
+
+func (v *visit) noteFailures(pods int32) {
+	const firstDelay, longestDelay, doublingsToLongest = 10 * time.Second, 10 * time.Minute, 6
+	progress := &v.more().job
+	progress.failed += pods
+	progress.failedInARow += pods
+	progress.retryAt = v.Now() + min(firstDelay<<min(progress.failedInARow-1, doublingsToLongest), longestDelay)
+}

@@ -1,0 +1,260 @@
+package member
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/member/nodes"
+	"github.com/karmasim/karmasim/internal/sim"
+)
+
+// phase is where pods are in their life. A scale-down takes the earlier phases first.
+type phase uint8
+
+const (
+	pending phase = iota
+	unready
+	// ready pods serve, and turn available after minReadySeconds.
+	ready
+	available
+	terminating
+)
+
+// cohort is a number of pods that are alike in all but their nodes. One with no pods is swept away by publish.
+type cohort struct {
+	template                       *api.PodTemplate
+	created, started, readyChanged sim.Time
+	// due is when they leave their phase by themselves, and cause the event that led there.
+	due   sim.Time
+	cause int32
+	// Pending pods have nodes in their span only if they belong on those and no others, as a DaemonSet's do.
+	nodes.Span
+	// ordinal is that of a StatefulSet's first pod. Such a cohort is always a row.
+	ordinal int32
+	pool    uint16
+	// part is the index of an operator's component.
+	part  uint8
+	phase phase
+}
+
+func (c *cohort) serving() bool { return c.phase == ready || c.phase == available }
+
+func (c *cohort) request() *api.Resources { return &c.template.Needs.Request }
+
+// selection picks pods that are not terminating: those of one part and, unless template is nil, of its revision.
+type selection struct {
+	template *api.PodTemplate
+	part     uint8
+}
+
+func (s selection) has(c *cohort) bool {
+	return c.Count > 0 && c.phase != terminating && c.part == s.part && (s.template == nil || sameRevision(s.template, c.template))
+}
+
+func sameRevision(a, b *api.PodTemplate) bool { return a == b || a.Revision == b.Revision }
+
+// count returns the number of selected pods, and how many of them are available.
+func (v *visit) count(selected selection) (pods, availablePods int32) {
+	for i := range v.pods {
+		if c := &v.pods[i]; selected.has(c) {
+			pods += c.Count
+			if c.phase == available {
+				availablePods += c.Count
+			}
+		}
+	}
+	return pods, availablePods
+}
+
+// active counts the pods of all parts that are not terminating.
+func (v *visit) active() (pods int32) {
+	for i := range v.pods {
+		if v.pods[i].phase != terminating {
+			pods += v.pods[i].Count
+		}
+	}
+	return pods
+}
+
+// scale creates or deletes pods until so many are selected, as a ReplicaSet does.
+func (v *visit) scale(selected selection, template *api.PodTemplate, wanted int32) {
+	switch have, _ := v.count(selected); {
+	case have < wanted:
+		v.create(cohort{template: template, part: selected.part, Span: nodes.Span{Count: v.allowance(wanted - have)}})
+	case have > wanted:
+		v.deleteCheapest(selected, have-wanted)
+	}
+}
+
+// deleteCheapest deletes Pending pods first, then unready ones, then those that turned Ready last.
+func (v *visit) deleteCheapest(selected selection, count int32) {
+	v.ranking = v.ranking[:0]
+	for i := len(v.pods) - 1; i >= 0; i-- {
+		if selected.has(&v.pods[i]) {
+			v.ranking = append(v.ranking, i)
+		}
+	}
+	pods := v.pods
+	slices.SortStableFunc(v.ranking, func(i, j int) int {
+		a, b := &pods[i], &pods[j]
+		if a.serving() && b.serving() {
+			return cmp.Compare(b.readyChanged, a.readyChanged)
+		}
+		return cmp.Or(cmp.Compare(a.phase, b.phase), cmp.Compare(b.created, a.created))
+	})
+	for _, i := range v.ranking {
+		taken := min(count, v.pods[i].Count)
+		v.deleteLast(i, taken)
+		if count -= taken; count == 0 {
+			return
+		}
+	}
+}
+
+func (v *visit) deleteAll() {
+	for i := range len(v.pods) {
+		v.deleteLast(i, v.pods[i].Count)
+	}
+}
+
+// deleteLast deletes the last pods of a cohort. They hold their nodes until they have shut down.
+func (v *visit) deleteLast(i int, count int32) {
+	if count == 0 || v.pods[i].phase == terminating {
+		return
+	}
+	for _, leaving := range v.cut(i, count) {
+		if leaving.Count == 0 {
+			continue
+		}
+		if leaving.phase != pending {
+			if shutdown := v.draw(&v.member.Latency.PodShutdown, v.shutdownLuck); shutdown > 0 {
+				v.enter(&leaving, terminating, v.Now()+shutdown)
+				v.pods = append(v.pods, leaving)
+				continue
+			}
+		}
+		v.remove(&leaving)
+	}
+}
+
+// cut takes the last pods out of a cohort, as two of which either may be empty.
+func (v *visit) cut(i int, count int32) (parts [2]cohort) {
+	c := &v.pods[i]
+	spans := c.Cut(count)
+	behind := c.Count
+	for k, span := range spans {
+		parts[k] = *c
+		parts[k].Span = span
+		if v.spec.Class == api.StatefulSet {
+			parts[k].ordinal += behind
+		}
+		behind += span.Count
+	}
+	return parts
+}
+
+// remove makes an end of pods at once.
+func (v *visit) remove(c *cohort) {
+	if c.phase == pending {
+		v.nodes.Wait(c.request(), -c.Count)
+	} else {
+		v.nodes.Release(int(c.pool), c.Span, c.request())
+		v.offerRoom()
+	}
+	c.Count, v.changed, v.moved = 0, true, true
+}
+
+// dropPodsFrom forgets the pods on nodes that have been removed.
+func (v *visit) dropPodsFrom(pool uint16, firstRemoved int32) {
+	for i := range v.pods {
+		c := &v.pods[i]
+		kept := c.Below(firstRemoved)
+		if c.pool != pool || kept.Count == c.Count {
+			continue
+		}
+		if lost := c.Count - kept.Count; c.phase == pending {
+			v.nodes.Wait(c.request(), -lost)
+		} else if v.spec.Class == api.Job && c.phase != terminating {
+			v.noteFailures(lost)
+		}
+		c.Span, v.changed = kept, true
+	}
+}
+
+func (v *visit) enter(c *cohort, next phase, due sim.Time) {
+	wasServing := c.serving()
+	c.phase, c.due, c.cause, v.changed = next, due, v.Cause, true
+	if c.serving() != wasServing {
+		c.readyChanged = v.Now()
+	}
+}
+
+// advancePods moves on the pods whose time has come.
+func (v *visit) advancePods() {
+	now := v.Now()
+	for i := range v.pods {
+		c := &v.pods[i]
+		if c.due > now || c.Count == 0 {
+			continue
+		}
+		v.Cause = c.cause
+		switch {
+		case c.phase == terminating:
+			v.remove(c)
+		case c.phase == available:
+			v.succeed(c)
+		case c.phase == unready && v.isCrashed():
+			v.fail(c)
+		case c.phase == unready && v.spec.Rollout.MinReady > 0:
+			v.enter(c, ready, now+v.spec.Rollout.MinReady)
+		default:
+			v.enter(c, available, v.endOfWork(c))
+		}
+	}
+}
+
+// stopPods makes all pods unready until they are restarted.
+func (v *visit) stopPods() {
+	for i := range v.pods {
+		if c := &v.pods[i]; c.phase != pending && c.phase != terminating {
+			v.enter(c, unready, never)
+		}
+	}
+}
+
+func (v *visit) restartPods() {
+	for i := range len(v.pods) {
+		if v.pods[i].phase == unready && v.pods[i].due == never {
+			v.startPods(i)
+		}
+	}
+}
+
+// startPods begins the start-up of a cohort. If that takes a random time the cohort falls apart, into single pods unless it is large.
+func (v *visit) startPods(i int) {
+	template := v.pods[i].template
+	// The pods of a Job that crashes do start, and then fail.
+	if v.isCrashed() && v.spec.Class != api.Job || template.NeverReady {
+		v.enter(&v.pods[i], unready, never)
+		return
+	}
+	startup := &v.member.Latency.PodStartup
+	if template.Startup != nil {
+		own := machinery.NewLatency(*template.Startup)
+		startup = &own
+	}
+	if !v.Settling && varies(startup) {
+		const mostDraws = 32
+		for size := (v.pods[i].Count + mostDraws - 1) / mostDraws; v.pods[i].Count > size; {
+			for _, part := range v.cut(i, size) {
+				if part.Count > 0 {
+					v.enter(&part, unready, v.Now()+v.draw(startup, v.startupLuck))
+					v.pods = append(v.pods, part)
+				}
+			}
+		}
+	}
+	v.enter(&v.pods[i], unready, v.Now()+v.draw(startup, v.startupLuck))
+}

@@ -1,0 +1,145 @@
+package member
+
+import (
+	"fmt"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/member/nodes"
+)
+
+// create makes pods, and gives nodes to those that fit.
+func (v *visit) create(pods cohort) {
+	if pods.Count == 0 {
+		return
+	}
+	pods.created, pods.readyChanged, pods.due = v.Now(), v.Now(), never
+	v.changed, v.moved = true, true
+	v.nodes.Wait(pods.request(), pods.Count)
+	v.warnOfUnknownLabels(pods.template)
+	if pods.Width > 0 {
+		v.pods = append(v.pods, pods)
+		v.bindPinned(len(v.pods) - 1)
+		return
+	}
+	if v.export != nil {
+		v.bindAsExported(&pods)
+	}
+	v.bind(&pods, false)
+	v.leavePending(&pods)
+}
+
+// bind moves as many pods as fit out of a Pending cohort, into new ones at the end of the list.
+// Pods that are known to run get a node whether they fit or not.
+func (v *visit) bind(waiting *cohort, knownToRun bool) {
+	first, needs := len(v.pods), &waiting.template.Needs
+	for waiting.Count > 0 {
+		pool, row := v.nodes.Place(needs, waiting.Count)
+		if row.Count == 0 && knownToRun {
+			pool, row = v.nodes.Squeeze(needs)
+		}
+		if row.Count == 0 {
+			break
+		}
+		placed, last := v.splitFirst(waiting, row.Count), len(v.pods)-1
+		if last < first || int(v.pods[last].pool) != pool || !v.pods[last].Extend(row, v.spec.Class != api.StatefulSet) {
+			placed.pool, placed.Span = uint16(pool), row
+			v.pods = append(v.pods, placed)
+		}
+	}
+	for i, end := first, len(v.pods); i < end; i++ {
+		v.run(i)
+	}
+}
+
+// splitFirst takes up to so many pods off the front of a cohort that has no nodes.
+func (v *visit) splitFirst(waiting *cohort, count int32) cohort {
+	front := *waiting
+	front.Count = min(max(count, 0), waiting.Count)
+	waiting.Count -= front.Count
+	if v.spec.Class == api.StatefulSet {
+		waiting.ordinal += front.Count
+	}
+	return front
+}
+
+// bindPinned is bind for pods that each belong on one node.
+func (v *visit) bindPinned(i int) {
+	pinned := v.pods[i]
+	v.pods[i].Count = 0
+	first, lastFitted := len(v.pods), false
+	for rest := pinned.Span; rest.Count > 0; {
+		row, fits := v.nodes.Probe(int(pinned.pool), rest, pinned.request())
+		rest = nodes.Row(row.End(), rest.Count-row.Count)
+		if len(v.pods) > first && fits == lastFitted {
+			v.pods[len(v.pods)-1].Extend(row, false)
+			continue
+		}
+		part := pinned
+		if part.Span, lastFitted = row, fits; fits {
+			part.phase = unready
+		}
+		v.pods = append(v.pods, part)
+	}
+	for k, end := first, len(v.pods); k < end; k++ {
+		if c := &v.pods[k]; c.phase != pending {
+			v.nodes.Occupy(int(c.pool), c.Span, c.request())
+			v.run(k)
+		}
+	}
+}
+
+// run starts a cohort that has just got its nodes.
+func (v *visit) run(i int) {
+	c := &v.pods[i]
+	v.nodes.Wait(c.request(), -c.Count)
+	c.started, c.readyChanged, v.moved = v.Now(), v.Now(), true
+	v.startPods(i)
+}
+
+// offerRoom gives the Pending pods another try, once the present work is done.
+func (c *cluster) offerRoom() {
+	if len(c.waiting) > 0 && !c.retrying && !c.dead {
+		c.retrying = true
+		c.After(0, c.retryPending, 0)
+	}
+}
+
+func (c *cluster) retryPending(int) {
+	if c.retrying = false; c.dead {
+		return
+	}
+	cause, line := c.Cause, c.waiting
+	// Publishing puts those that still wait back in line, never ahead of where this loop reads.
+	c.waiting = line[:0]
+	for _, id := range line {
+		v := c.visit(id)
+		v.queued, c.Cause = false, cause
+		for i := range len(v.pods) {
+			switch waiting := v.pods[i]; {
+			case waiting.phase != pending || waiting.pool == noPool:
+			case waiting.Width > 0:
+				v.bindPinned(i)
+			default:
+				v.bind(&waiting, false)
+				v.pods[i] = waiting
+			}
+		}
+		if !v.changed {
+			v.sweep()
+			continue
+		}
+		v.leave()
+	}
+}
+
+func (v *visit) leavePending(pods *cohort) {
+	if pods.Count == 0 {
+		return
+	}
+	v.pods = append(v.pods, *pods)
+	if !v.nodes.CanEverHold(&pods.template.Needs) {
+		v.Recorder.Warn("pods-fit-no-node", fmt.Sprintf(
+			"%s: its pods stay Pending, since not even an empty node has the resources, labels and taints that they need; "+
+				"if the real cluster has such nodes, describe them under its nodes", v.CopyNames.Name(v.id)))
+	}
+}

@@ -1,0 +1,180 @@
+package member
+
+import (
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/recorder"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// Health returns what Karmada makes of a copy.
+func Health(c *object.Copy) object.Health {
+	if c == nil {
+		return object.Unknown
+	}
+	status, healthy := &c.Status, true
+	// The rule for a Pod does not ask whether its latest spec has been seen.
+	observed := status.ObservedGeneration == c.Generation || c.Spec.Class == api.Pod && status.ObservedGeneration > 0
+	switch c.Spec.Health {
+	case api.HealthyWhenRolledOut:
+		healthy = observed && (status.Finished || status.Updated >= status.Desired && status.Available >= status.Updated)
+	case api.HealthyWhenAvailable:
+		healthy = observed && (status.Finished || status.Available >= status.Desired)
+	case api.HealthyWhenStarted:
+		healthy = status.ObservedGeneration > 0
+	case api.NoHealthRule, api.HealthyAlways:
+		return object.Healthy
+	}
+	// A crash shows in the counts while there are any to keep; these two cases have none.
+	if !healthy || status.Crashed && (status.Finished || c.Spec.Health == api.HealthyWhenStarted) {
+		return object.Unhealthy
+	}
+	return object.Healthy
+}
+
+// report writes the copy's status, if it differs.
+func (v *visit) report() {
+	if v.copy == nil || !hasController(v.spec) {
+		return
+	}
+	status := object.CopyStatus{ObservedGeneration: v.copy.Generation, Desired: v.desired()}
+	for i := range v.pods {
+		c := &v.pods[i]
+		if c.phase != terminating || v.spec.Class == api.StatefulSet {
+			status.Replicas += c.Count
+		}
+		if c.phase != terminating && v.current(c) {
+			status.Updated += c.Count
+		}
+		if c.serving() {
+			status.Ready += c.Count
+		}
+		if c.phase == available {
+			status.Available += c.Count
+		}
+		status.Crashed = status.Crashed || c.phase == unready && v.isCrashed()
+	}
+	if x := v.extra; x != nil && x.job.outcome != "" {
+		status.Finished, status.Crashed = true, x.job.outcome == jobFailed
+	}
+	v.stagger(&status)
+	if status != v.copy.Status {
+		v.copy = machinery.Draft(v.Copies, v.copy)
+		v.copy.Status = status
+		// The copy was read at this very moment, so the write cannot conflict.
+		_ = v.Copies.Update(v.copy, trace.Event{})
+	}
+}
+
+// stagger reports the first pod of a cohort ahead of the rest. Real pods never change at the
+// very same moment, and each further report costs Karmada requests and restarts its timers.
+func (v *visit) stagger(status *object.CopyStatus) {
+	last := &v.copy.Status
+	change := status.Ready - last.Ready
+	first := !v.staggered && !v.Settling && (change > 1 || change < -1) && status.Replicas == last.Replicas
+	if v.staggered = first; first {
+		status.Ready = last.Ready + min(max(change, -1), 1)
+		status.Available = min(status.Ready, max(status.Available, last.Available))
+		v.prompt()
+	}
+}
+
+// desired returns the number of pods that the spec asks for.
+func (v *visit) desired() int32 {
+	switch v.spec.Class {
+	case api.Plain:
+		return 0
+	case api.DaemonSet:
+		return v.eligibleNodes()
+	case api.Operated:
+		var pods int32
+		for i := range v.components() {
+			pods += v.componentReplicas(i)
+		}
+		return pods
+	default:
+		return v.replicas()
+	}
+}
+
+// current reports whether pods are of the newest revision.
+func (v *visit) current(c *cohort) bool {
+	switch v.spec.Class {
+	case api.Plain:
+		return false
+	case api.Operated:
+		return v.extra != nil && v.extra.revision == v.operatedRevision()
+	default:
+		return sameRevision(c.template, v.podTemplate())
+	}
+}
+
+func (v *visit) recordDeployed() {
+	deployed := int32(trace.None)
+	if v.copy != nil {
+		deployed = v.desired()
+	}
+	v.Recorder.Set(recorder.Deployed, v.id, deployed)
+}
+
+// publish tells the trace and the rest of the model how the pods have changed, and reports whether they have.
+func (v *visit) publish() bool {
+	if !v.changed {
+		return false
+	}
+	serving, waiting := v.sweep()
+	if before := max(v.Recorder.Count(recorder.Pending, v.id), 0); waiting != before {
+		v.note(trace.PodsPending, before, waiting, "")
+		v.Recorder.SetPositive(recorder.Pending, v.id, waiting)
+	}
+	if before := max(v.Recorder.Count(recorder.Serving, v.id), 0); serving != before {
+		reason := trace.PodsReady
+		if serving < before {
+			reason = trace.PodsLost
+		}
+		v.note(reason, before, serving, "")
+		v.Recorder.SetPositive(recorder.Serving, v.id, serving)
+	}
+	v.PodsChanged(v.id)
+	if v.moved {
+		v.member.CapacityChanged()
+	}
+	v.changed, v.moved = false, false
+	return true
+}
+
+// sweep drops empty cohorts, counts the others, and puts a copy with Pending pods in line for room.
+func (v *visit) sweep() (serving, waiting int32) {
+	kept := 0
+	for i := range v.pods {
+		c := &v.pods[i]
+		switch {
+		case c.Count == 0:
+			continue
+		case c.phase == pending:
+			waiting += c.Count
+		case c.serving():
+			serving += c.Count
+		}
+		if kept != i {
+			v.pods[kept] = *c
+		}
+		kept++
+	}
+	if v.pods = v.pods[:kept]; kept == 0 && v.copy == nil {
+		v.pods = nil
+	}
+	if waiting > 0 && !v.queued {
+		v.queued, v.waiting = true, append(v.waiting, v.id)
+	}
+	return serving, waiting
+}
+
+func (v *visit) note(reason trace.Reason, from, to int32, detail string) {
+	if v.Tracing {
+		event := v.CopyNames.Event(reason, v.id, detail)
+		event.Component, event.From, event.To = "member", from, to
+		v.Note(event)
+	}
+}

@@ -1,0 +1,192 @@
+package member
+
+import (
+	"math"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/sim"
+)
+
+const never sim.Time = math.MaxInt64
+
+// workload is what a member holds for one copy. There may be millions, so what few need is in extra.
+type workload struct {
+	pods []cohort
+	// template and wanted are a Deployment's newest ReplicaSet. For a StatefulSet, template is the last one fully rolled out.
+	template *api.PodTemplate
+	extra    *extra
+	// passAt is when the controller next looks, if passDue.
+	passAt    sim.Time
+	passCause int32
+	wanted    int32
+	// owner is the incarnation of the copy that the pods belong to.
+	owner uint32
+	draws uint32
+	alarm int32
+
+	passDue, prompted, staggered bool
+	// known and queued say that it is on the cluster's lists of copies and of those waiting.
+	known, queued bool
+}
+
+// extra is the state of rollouts, Jobs and paced creation.
+type extra struct {
+	// old holds a Deployment's earlier ReplicaSets, oldest first. They were sized for so many replicas, and with the surge for ceiling.
+	old               []replicaSet
+	replicas, ceiling int32
+	// revision is that which a StatefulSet, DaemonSet or operator last began to roll out.
+	revision uint64
+	job      jobProgress
+	// credit is a number of pods that may be created from creditAt on.
+	credit   int32
+	creditAt sim.Time
+}
+
+func (w *workload) more() *extra {
+	if w.extra == nil {
+		w.extra = &extra{}
+	}
+	return w.extra
+}
+
+// workloads is a table by copy ID. It grows by pages, so that entries never move.
+type workloads []*[workloadsPerPage]workload
+
+const workloadsPerPage = 16
+
+func (t *workloads) at(id object.ID) *workload {
+	for int(id)/workloadsPerPage >= len(*t) {
+		*t = append(*t, new([workloadsPerPage]workload))
+	}
+	return &(*t)[id/workloadsPerPage][id%workloadsPerPage]
+}
+
+// visit is one spell of work on a copy. One that changes anything ends with leave.
+type visit struct {
+	*cluster
+	*workload
+	id object.ID
+	// copy is nil once the object is deleted; spec is then an empty one.
+	copy *object.Copy
+	spec *api.Template
+	// changed says that the pods differ from what was last published, and moved that the nodes do.
+	changed, moved bool
+}
+
+var (
+	noSpec     api.Template
+	noTemplate api.PodTemplate
+)
+
+func (f *fleet) visit(id object.ID) visit {
+	v := visit{cluster: &f.clusters[f.CopyNames.Pair(id).Cluster], workload: f.workloads.at(id), id: id, copy: f.Copies.Get(id), spec: &noSpec}
+	if v.copy != nil {
+		v.spec = v.copy.Spec
+	}
+	return v
+}
+
+// wake does all that is due.
+func (v *visit) wake() {
+	v.disown()
+	v.advancePods()
+	switch {
+	case v.Settling:
+		v.passDue, v.prompted = false, false
+		for v.act(); v.publish(); {
+			v.act()
+		}
+		// Until the pods have come to rest, an empty status says as much as any other.
+		if v.nextAlarm() == never {
+			v.report()
+		}
+		v.setAlarm()
+		return
+	case v.passDue && v.passAt <= v.Now():
+		if !v.publish() {
+			v.Cause = v.passCause
+		}
+		v.passDue, v.prompted = false, false
+		v.report()
+		v.act()
+	}
+	v.leave()
+}
+
+// leave publishes what has changed, prompts the controller to look at it, and sets the next alarm.
+func (v *visit) leave() {
+	if v.publish() {
+		v.prompt()
+	}
+	v.setAlarm()
+}
+
+// disown deletes the pods of an object that is gone, even if another has taken its name.
+func (v *visit) disown() {
+	var owner uint32
+	if v.copy != nil {
+		owner = v.copy.Incarnation
+	}
+	if v.owner == owner {
+		return
+	}
+	v.Cause = v.passCause
+	v.deleteAll()
+	v.owner, v.template, v.wanted, v.extra = owner, nil, 0, nil
+}
+
+// act is one pass of the copy's controller.
+func (v *visit) act() {
+	switch v.spec.Class {
+	case api.Deployment:
+		v.syncDeployment()
+	case api.ReplicaSet:
+		v.scale(selection{}, v.podTemplate(), v.replicas())
+	case api.StatefulSet:
+		v.syncStatefulSet()
+	case api.DaemonSet:
+		v.syncDaemonSet()
+	case api.Job:
+		v.syncJob()
+	case api.Pod:
+		v.syncPod()
+	case api.Operated:
+		v.syncOperated()
+	case api.Plain:
+	}
+	v.dropUnusedCredit()
+}
+
+// prompt asks for a pass after the controller's latency.
+func (v *visit) prompt() {
+	if v.prompted {
+		return
+	}
+	v.prompted = true
+	v.passBy(v.Now() + v.draw(&v.member.Latency.Controller, v.controllerLuck))
+}
+
+func (v *visit) passBy(at sim.Time) {
+	if v.Settling {
+		at = v.Now()
+	}
+	if !v.passDue || at < v.passAt {
+		v.passDue, v.passAt, v.passCause = true, at, v.Cause
+	}
+}
+
+func (v *visit) replicas() int32 { return max(v.copy.Replicas, 0) }
+
+func (v *visit) podTemplate() *api.PodTemplate { return orEmpty(v.spec.Pod) }
+
+func orEmpty(template *api.PodTemplate) *api.PodTemplate {
+	if template == nil {
+		return &noTemplate
+	}
+	return template
+}
+
+func (v *visit) isCrashed() bool {
+	return v.crashed != nil && v.crashed[v.CopyNames.Pair(v.id).Template]
+}

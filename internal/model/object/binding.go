@@ -1,0 +1,171 @@
+package object
+
+import (
+	"math"
+	"slices"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/sim"
+)
+
+// Unset is the value of a timestamp that is not there. Exported ones may lie before the clock's zero.
+const Unset sim.Time = math.MinInt64
+
+// Binding is a ResourceBinding or ClusterResourceBinding. Its lists are immutable too.
+type Binding struct {
+	machinery.Header
+	Claim Claim
+	// Owner is the incarnation of the template that it was made for.
+	Owner uint32
+	// Applied is the annotation in which the scheduler keeps the placement that it last used.
+	Applied *api.Placement
+	// Depends counts the two metadata updates that the dependencies controller makes.
+	Depends uint8
+
+	// The spec that the detector writes.
+	Source          *api.Template
+	TemplateVersion uint32
+	TemplateUID     string
+	Replicas        int32
+	Requirements    *api.Requirements
+	Components      []api.Component
+	// Policy is nil for a binding that exists only as a dependency.
+	Policy                           *api.PropagationSpec
+	Suspension                       *api.Suspension
+	Overwrite, Preserve              bool
+	Priority                         int32
+	AffinityGroup, AntiAffinityGroup string
+
+	// The spec that others write.
+	Clusters            []Target
+	Tasks               []Task
+	RequiredBy          []Requirer
+	RescheduleAt        sim.Time
+	SchedulingSuspended bool
+
+	// The scheduler's status.
+	ObservedGeneration int32
+	ObservedAffinity   string
+	LastScheduled      sim.Time
+	ScheduledReason    string
+
+	// The status controller's. Entries are in order of cluster ID.
+	Entries      []Entry
+	FullyApplied bool
+	// EntriesFor is what Clusters was when they were gathered. Only the strict eviction rule keeps it.
+	EntriesFor []Target
+}
+
+// NewBinding starts the binding of a template.
+func NewBinding(t *Template) *Binding {
+	return &Binding{
+		Header: machinery.Header{ID: t.ID, Finalizer: true}, Owner: t.Incarnation,
+		RescheduleAt: Unset, LastScheduled: Unset,
+	}
+}
+
+// Target is one cluster's share.
+type Target struct {
+	Cluster  ID
+	Replicas int32
+}
+
+// Task is a graceful eviction task.
+type Task struct {
+	From     ID
+	Replicas int32
+	Mode     api.PurgeMode
+	// Created is Unset until the eviction controller stamps it.
+	Created            sim.Time
+	GracePeriodSeconds *int32
+	SuppressDeletion   *bool
+	// ByApplication is set by application failover, which also notes the clusters before it.
+	ByApplication bool
+	Before        []Target
+	// Related marks a task that only follows another workload's.
+	Related bool
+	// State holds the preserved labels, as key=value with commas between.
+	State string
+}
+
+// Requirer is a binding that needs this one's object beside its own.
+type Requirer struct {
+	Binding  ID
+	Clusters []Target
+}
+
+// Entry is one item of aggregatedStatus.
+type Entry struct {
+	Cluster ID
+	Applied bool
+	Report
+}
+
+// Target returns the cluster's entry in Clusters.
+func (b *Binding) Target(cluster ID) (Target, bool) {
+	for _, target := range b.Clusters {
+		if target.Cluster == cluster {
+			return target, true
+		}
+	}
+	return Target{}, false
+}
+
+// Targets reports whether the cluster is in Clusters.
+func (b *Binding) Targets(cluster ID) bool {
+	_, ok := b.Target(cluster)
+	return ok
+}
+
+// Evicting reports whether the cluster has an eviction task.
+func (b *Binding) Evicting(cluster ID) bool {
+	return slices.ContainsFunc(b.Tasks, func(task Task) bool { return task.From == cluster })
+}
+
+// Entry returns the cluster's entry in aggregatedStatus, or nil.
+func (b *Binding) Entry(cluster ID) *Entry {
+	i, ok := slices.BinarySearchFunc(b.Entries, cluster, func(e Entry, id ID) int { return int(e.Cluster - id) })
+	if !ok {
+		return nil
+	}
+	return &b.Entries[i]
+}
+
+// Evict takes a cluster out of a revised binding and adds its task, unless it has one.
+func (b *Binding) Evict(task Task) {
+	target, _ := b.Target(task.From)
+	task.Replicas, task.Created = target.Replicas, Unset
+	b.Clusters = slices.DeleteFunc(slices.Clone(b.Clusters), func(t Target) bool { return t.Cluster == task.From })
+	if !b.Evicting(task.From) {
+		b.Tasks = append(slices.Clip(b.Tasks), task)
+	}
+}
+
+// Divided reports whether its replicas are shared out among clusters.
+func (b *Binding) Divided() bool {
+	if b.Policy == nil || b.Policy.Placement.ReplicaScheduling == nil {
+		return false
+	}
+	return b.Policy.Placement.ReplicaScheduling.ReplicaSchedulingType == "Divided"
+}
+
+// Clone implements machinery.Object.
+func (b *Binding) Clone() *Binding { clone := *b; return &clone }
+
+// EachWantedCluster visits the clusters whose Works should exist, some of them more than once.
+func (b *Binding) EachWantedCluster(visit func(ID)) {
+	for _, target := range b.Clusters {
+		visit(target.Cluster)
+	}
+	for _, requirer := range b.RequiredBy {
+		for _, target := range requirer.Clusters {
+			visit(target.Cluster)
+		}
+	}
+	for _, task := range b.Tasks {
+		if task.Mode != api.Directly {
+			visit(task.From)
+		}
+	}
+}

@@ -1,0 +1,120 @@
+package object
+
+import (
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/sim"
+)
+
+// Template is a user's object on the control plane.
+type Template struct {
+	machinery.Header
+	// Spec keeps its pointer while only the count changes, so Replicas is the one to read.
+	Spec     *api.Template
+	Replicas int32
+	UID      string
+	Claim    Claim
+	Status   TemplateStatus
+}
+
+// Claim names the policy that holds a template. The zero Claim is none.
+type Claim struct {
+	Policy      ID
+	Incarnation uint32
+}
+
+// Held reports whether there is a claim.
+func (c Claim) Held() bool { return c.Incarnation != 0 }
+
+// TemplateStatus is the sum over the members.
+type TemplateStatus struct {
+	ObservedGeneration int32
+	Counters
+}
+
+// Counters are a workload's pods as its status reports them.
+type Counters struct {
+	Replicas, Updated, Ready, Available int32
+}
+
+// Stored is an object of which the model changes nothing but the header.
+type Stored[S comparable] struct {
+	machinery.Header
+	Spec    S
+	Created sim.Time
+}
+
+// The kinds that are stored as the user wrote them.
+//
+//nolint:revive // a comment on each would only repeat its name
+type (
+	Policy           = Stored[*api.PropagationPolicy]
+	OverridePolicy   = Stored[*api.OverridePolicy]
+	TaintPolicy      = Stored[*api.ClusterTaintPolicy]
+	Rebalancer       = Stored[*api.WorkloadRebalancer]
+	FederatedHPA     = Stored[*api.FederatedHPA]
+	CronFederatedHPA = Stored[*api.CronFederatedHPA]
+	Application      = Stored[*api.Application]
+)
+
+// Cluster is the control plane's record of a member. Its taints' times are made by Wall.
+// The header says whether it is terminating; the embedded field of that name is not kept up.
+type Cluster struct {
+	machinery.Header
+	described
+}
+
+// described lies one level deeper than the header, so that the header's fields win.
+type described struct{ api.Cluster }
+
+// NewCluster makes the record of a member.
+func NewCluster(id ID, cluster *api.Cluster) *Cluster {
+	return &Cluster{machinery.Header{ID: id, Finalizer: true}, described{*cluster}}
+}
+
+// The taints that follow the Ready condition.
+const (
+	NotReadyTaint    = "cluster.karmada.io/not-ready"
+	UnreachableTaint = "cluster.karmada.io/unreachable"
+)
+
+// Condition returns the status of a condition; empty if the cluster lacks it.
+func (c *Cluster) Condition(kind string) string {
+	for _, condition := range c.Status.Conditions {
+		if condition.Type == kind {
+			return condition.Status
+		}
+	}
+	return ""
+}
+
+// SetCondition gives a clone a new list of conditions that has this one.
+func (c *Cluster) SetCondition(condition api.Condition) {
+	conditions := []api.Condition{condition}
+	for _, other := range c.Status.Conditions {
+		if other.Type != condition.Type {
+			conditions = append(conditions, other)
+		}
+	}
+	c.Status.Conditions = conditions
+}
+
+// Ready reports whether the cluster exists and its Ready condition is True.
+func (c *Cluster) Ready() bool { return c != nil && c.Condition("Ready") == "True" }
+
+// Wall writes a reading of the clock as a timestamp.
+func Wall(t sim.Time) time.Time { return time.Unix(0, int64(t)).UTC() }
+
+// Reading undoes Wall.
+func Reading(t time.Time) sim.Time { return sim.Time(t.UnixNano()) }
+
+// Clone implements machinery.Object.
+func (t *Template) Clone() *Template { clone := *t; return &clone }
+
+// Clone implements machinery.Object.
+func (s *Stored[S]) Clone() *Stored[S] { clone := *s; return &clone }
+
+// Clone implements machinery.Object.
+func (c *Cluster) Clone() *Cluster { clone := *c; return &clone }

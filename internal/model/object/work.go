@@ -1,0 +1,124 @@
+package object
+
+import (
+	"maps"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+)
+
+// Manifest is an object as it is sent to one member.
+type Manifest struct {
+	// Spec is the template after overrides. Its own counts are stale; Replicas and Completions are the ones to read.
+	Spec *api.Template
+	// State holds the labels of state preservation; nil for none.
+	State                 *string
+	Replicas, Completions int32
+	// TemplateGeneration is an annotation, and Claim a label.
+	TemplateGeneration int32
+	Claim              Claim
+	// Share is the scheduled count that it was made for. Only the strict eviction rule keeps it.
+	Share int32
+}
+
+// Verdict is the status of a condition that may be absent.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Absent Verdict = iota
+	Yes
+	No
+)
+
+// VerdictOf is Yes or No.
+func VerdictOf(holds bool) Verdict {
+	if holds {
+		return Yes
+	}
+	return No
+}
+
+// Health is what Karmada makes of a copy.
+type Health uint8
+
+// The states of health.
+const (
+	Unknown Health = iota
+	Healthy
+	Unhealthy
+)
+
+func (h Health) String() string { return [...]string{"Unknown", "Healthy", "Unhealthy"}[h] }
+
+// Report is what the work status controller has seen of a copy. The zero Report is none.
+type Report struct {
+	Health Health
+	Counters
+	Generation, ObservedGeneration int32
+	TemplateGeneration, Share      int32
+}
+
+// Work is one manifest on its way to one member.
+type Work struct {
+	machinery.Header
+	Suspended, Preserve, Overwrite bool
+	Manifest
+	// Binding is the incarnation of the binding that it belongs to.
+	Binding uint32
+	WorkStatus
+}
+
+// WorkStatus is a Work's two conditions and its report.
+type WorkStatus struct {
+	Dispatching, Applied Verdict
+	Report               Report
+}
+
+// Copy is an object in a member. A writer of its spec raises its generation as Kubernetes would.
+type Copy struct {
+	machinery.Header
+	// Managed is false for an object that Karmada did not make, or has let go of.
+	Managed bool
+	Manifest
+	Status CopyStatus
+}
+
+// With returns a clone with another manifest, and the generation that the member's API server would give it.
+func (c *Copy) With(manifest Manifest, managed bool) *Copy {
+	updated := c.Clone()
+	updated.Manifest, updated.Managed = manifest, managed
+	annotated := c.TemplateGeneration != manifest.TemplateGeneration || c.Claim != manifest.Claim || c.Managed != managed
+	if c.Replicas != manifest.Replicas || c.Completions != manifest.Completions ||
+		RaisesGeneration(c.Spec, manifest.Spec) || annotated && manifest.Spec.Kind == "Deployment" {
+		updated.Generation++
+	}
+	return updated
+}
+
+// RaisesGeneration reports whether replacing one text by the other counts as a change of spec.
+func RaisesGeneration(old, updated *api.Template) bool {
+	return old != updated && (old.Content != updated.Content || updated.Kind == "Deployment" && !maps.Equal(old.Annotations, updated.Annotations))
+}
+
+// CopyStatus is what the member's controllers write.
+type CopyStatus struct {
+	ObservedGeneration int32
+	Counters
+	// Desired is the number of pods that its spec asks for; for a DaemonSet, the eligible nodes.
+	Desired int32
+	// Crashed is set while pods that should be running have crashed, and Finished once a Job or Pod has ended.
+	Crashed, Finished bool
+}
+
+// Clone implements machinery.Object.
+func (w *Work) Clone() *Work { clone := *w; return &clone }
+
+// Clone implements machinery.Object.
+func (c *Copy) Clone() *Copy { clone := *c; return &clone }
+
+// Assign implements machinery.Amendable.
+func (w *Work) Assign(other *Work) { *w = *other }
+
+// Assign implements machinery.Amendable.
+func (c *Copy) Assign(other *Copy) { *c = *other }

@@ -1,0 +1,85 @@
+package plane
+
+import (
+	"slices"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/recorder"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+func (p *Plane) nameTemplates() {
+	t := p.Recorder.Trace
+	p.eachObject(func(o api.Object) {
+		if template, ok := o.(*api.Template); ok && int(p.TemplateNames.ID(template.Ref)) == len(t.Workloads) {
+			t.Workloads = append(t.Workloads, trace.Workload{
+				Name: template.String(), Plain: template.Class == api.Plain, Replicas: make([]trace.Point[int32], 1, 2),
+			})
+		}
+	})
+}
+
+// recordSeries follows the control plane's objects. The members record their own series.
+func (p *Plane) recordSeries() {
+	p.Templates.Observe(func(old, updated *object.Template) {
+		var replicas int32
+		if updated != nil {
+			replicas = updated.Replicas
+		}
+		recorder.Mark(p.Recorder, &p.Recorder.Trace.Workloads[machinery.IDOf(old, updated)].Replicas, replicas)
+	})
+	p.Clusters.Observe(func(old, updated *object.Cluster) { p.recordCluster(machinery.IDOf(old, updated), updated) })
+	p.Bindings.Observe(p.recordBinding)
+}
+
+func (p *Plane) recordCluster(id object.ID, cluster *object.Cluster) {
+	var taints []string
+	if cluster != nil {
+		for _, taint := range cluster.Spec.Taints {
+			taints = append(taints, taint.Key+":"+taint.Effect)
+		}
+		slices.Sort(taints)
+	}
+	series := &p.Recorder.Trace.Clusters[id]
+	recorder.Mark(p.Recorder, &series.Ready, cluster.Ready())
+	recorder.MarkList(p.Recorder, &series.Taints, taints)
+}
+
+func (p *Plane) recordBinding(old, updated *object.Binding) {
+	if !machinery.SpecChanged(old, updated) {
+		return
+	}
+	id := machinery.IDOf(old, updated)
+	var before, after object.Binding
+	if old != nil {
+		before.Clusters, before.Tasks = old.Clusters, old.Tasks
+	}
+	if updated != nil {
+		after.Clusters, after.Tasks = updated.Clusters, updated.Tasks
+	}
+	if !slices.Equal(before.Clusters, after.Clusters) {
+		p.CopyNames.Reserve(id, after.Clusters)
+		p.kept = append(p.kept[:0], make([]bool, len(p.Members))...)
+		for _, target := range after.Clusters {
+			p.kept[target.Cluster] = true
+		}
+		for _, target := range before.Clusters {
+			if !p.kept[target.Cluster] {
+				p.Recorder.Set(recorder.Scheduled, p.CopyNames.ID(id, target.Cluster), trace.None)
+			}
+		}
+		for _, target := range after.Clusters {
+			p.Recorder.Set(recorder.Scheduled, p.CopyNames.ID(id, target.Cluster), target.Replicas)
+		}
+	}
+	for _, task := range before.Tasks {
+		if !after.Evicting(task.From) {
+			p.Recorder.Set(recorder.Evicting, p.CopyNames.ID(id, task.From), trace.None)
+		}
+	}
+	for _, task := range after.Tasks {
+		p.Recorder.Set(recorder.Evicting, p.CopyNames.ID(id, task.From), 0)
+	}
+}

@@ -1,0 +1,59 @@
+package timeline
+
+import (
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+func (t *Timeline) restart(a api.Restart, occasion string) {
+	p := t.plane
+	whole := a.Component == "control-plane"
+	if whole {
+		t.during(nil, a.Downtime, func() { p.Link.Set(p.Env, machinery.Refusing) }, func() { p.Link.Set(p.Env, machinery.Up) })
+	}
+	elections := [...]*api.LeaderFlags{&p.Karmada.Manager.LeaderFlags, &p.Karmada.Scheduler.LeaderFlags, &p.Karmada.Descheduler.LeaderFlags}
+	for i, process := range [...]*machinery.Process{p.Manager.Process, t.cast.Scheduler, t.cast.Descheduler} {
+		if process == nil || !whole && process.Name != a.Component {
+			continue
+		}
+		lock := plane.LockWait(elections[i], p.Random.Named("leader lock").Named(process.Name).Named(occasion))
+		note := func(reason trace.Reason) {
+			event := object.WorkloadEvent(reason, trace.None, process.Name)
+			event.Component = process.Name
+			p.Note(event)
+		}
+		t.during(process, a.Downtime+lock,
+			func() { note(trace.ProcessDown); process.Stop() },
+			func() { note(trace.ProcessUp); process.Start() })
+	}
+	if a.Component == "agent" {
+		t.eachMember(a.Clusters, func(m *plane.Member) {
+			if agent := t.cast.Hosts.Of(m.ID).Agent; agent != nil {
+				agent.Restart(a.Downtime)
+			}
+		})
+	}
+}
+
+// during keeps a process, or with nil the API server, down for a time. Outages that overlap make one.
+func (t *Timeline) during(process *machinery.Process, downtime time.Duration, stop, start func()) {
+	p := t.plane
+	if t.downs == nil {
+		t.downs = map[*machinery.Process]int{}
+	}
+	cause := p.Cause
+	if t.downs[process]++; t.downs[process] == 1 {
+		stop()
+	}
+	t.at(p.Now()+downtime, func(int) {
+		if t.downs[process]--; t.downs[process] == 0 {
+			start()
+		}
+	}, 0)
+	p.Cause = cause
+}

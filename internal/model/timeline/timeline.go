@@ -1,0 +1,185 @@
+// Package timeline plays a world's steps and random faults.
+package timeline
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/controllers/autoscaler"
+	"github.com/karmasim/karmasim/internal/model/controllers/host"
+	"github.com/karmasim/karmasim/internal/model/gitops"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+const component = "timeline"
+
+// Cast is what steps act on beside the plane. Descheduler is nil if it is not installed.
+type Cast struct {
+	Hosts                  *host.Hosts
+	Tools                  *gitops.Tools
+	Autoscalers            *autoscaler.Autoscalers
+	Scheduler, Descheduler *machinery.Process
+}
+
+// Timeline is the user at the keyboard.
+type Timeline struct {
+	// Busy is the latest moment at which a step was played or is known to be due.
+	Busy sim.Time
+
+	plane *plane.Plane
+	cast  Cast
+	user  *machinery.Process
+	line  *line
+	// played counts the playings of each step, and waiting lists the steps whose tests do not hold yet.
+	played   []int
+	waiting  []int
+	checking sim.Timer
+	// downs counts, by process, the outages that it is in.
+	downs map[*machinery.Process]int
+	// struck is nil without random faults. It has, for each member, what holds it dead and what holds it cut off.
+	struck [][2]holders
+}
+
+// New prepares the timeline. A load at time zero holds from now on, during the settling too.
+func New(p *plane.Plane, cast Cast) *Timeline {
+	t := &Timeline{plane: p, cast: cast, played: make([]int, len(p.World.Steps))}
+	for i := range p.World.Steps {
+		if step := &p.World.Steps[i]; holdsBeforeZero(step) {
+			cast.Autoscalers.Load(step.Action.(api.Load))
+		}
+	}
+	return t
+}
+
+// LoadsFromZero reports whether the world has a load that holds during the settling.
+func LoadsFromZero(world *api.World) bool {
+	return slices.ContainsFunc(world.Steps, func(step api.Step) bool { return holdsBeforeZero(&step) })
+}
+
+func holdsBeforeZero(step *api.Step) bool {
+	_, isLoad := step.Action.(api.Load)
+	return isLoad && step.At == 0 && step.After == 0 && !step.Follows && len(step.When) == 0
+}
+
+// Begin arms the steps, at time zero.
+func (t *Timeline) Begin() {
+	p := t.plane
+	arm := t.arm
+	t.Busy = p.Origin
+	for i := range p.World.Steps {
+		if step := &p.World.Steps[i]; !step.Follows || i == 0 {
+			t.at(p.Origin+step.At, arm, i)
+		}
+	}
+	t.startFaults()
+}
+
+// End warns of the steps that were never played.
+func (t *Timeline) End() {
+	p := t.plane
+	for i := range p.World.Steps {
+		if step := &p.World.Steps[i]; t.played[i] == 0 {
+			why := "the run ended before its turn; lengthen duration, or look at the step before it"
+			if slices.Contains(t.waiting, i) {
+				why = "its `when` never held; look at the series that it tests"
+			}
+			p.Recorder.Warn("step-not-played", fmt.Sprintf("%s: the step %q was not played: %s", step.Position, step.Text, why))
+		}
+	}
+}
+
+func (t *Timeline) at(when sim.Time, fire func(int), step int) {
+	t.Busy = max(t.Busy, when)
+	t.plane.At(when, sim.Essential, fire, step)
+}
+
+func (t *Timeline) arm(i int) {
+	if len(t.plane.World.Steps[i].When) == 0 {
+		t.release(i)
+		return
+	}
+	t.waiting = append(t.waiting, i)
+	t.plane.Recorder.OnChange = t.checkSoon
+	t.checkSoon()
+}
+
+// checkSoon waits for the end of the moment, so that no test sees half of a change.
+func (t *Timeline) checkSoon() {
+	if p := t.plane; len(t.waiting) > 0 && !p.Pending(t.checking) {
+		t.checking = p.After(0, t.check, 0)
+	}
+}
+
+func (t *Timeline) check(int) {
+	waiting := t.waiting
+	t.waiting = nil
+	for _, i := range waiting {
+		if slices.ContainsFunc(t.plane.World.Steps[i].When, func(test api.StateTest) bool { return !holds(t.plane, &test) }) {
+			t.waiting = append(t.waiting, i)
+		} else {
+			t.release(i)
+		}
+	}
+}
+
+func (t *Timeline) release(i int) {
+	if after := t.plane.World.Steps[i].After; after > 0 {
+		t.at(t.plane.Now()+after, t.play, i)
+	} else {
+		t.play(i)
+	}
+}
+
+func (t *Timeline) play(i int) {
+	p, steps := t.plane, t.plane.World.Steps
+	step := &steps[i]
+	t.played[i]++
+	t.announce(step.Text, subjectOf(p, step.Action))
+	if t.played[i] > 1 || !holdsBeforeZero(step) {
+		t.perform(step, "step "+strconv.Itoa(i)+"."+strconv.Itoa(t.played[i]))
+	}
+	if load, ok := step.Action.(api.Load); ok && len(load.Points) > 0 {
+		t.Busy = max(t.Busy, p.Now()+load.Points[len(load.Points)-1].Offset)
+	}
+	if t.played[i] < step.Times {
+		t.at(p.Now()+step.Every, t.play, i)
+	}
+	if t.played[i] == 1 && i+1 < len(steps) && steps[i+1].Follows {
+		t.at(p.Now(), t.arm, i+1)
+	}
+}
+
+// announce records a step, which is the root of all that follows from it.
+func (t *Timeline) announce(text string, cluster object.ID) {
+	p := t.plane
+	event := object.ClusterEvent(trace.StepPlayed, cluster, text)
+	event.Component, p.Cause = component, 0
+	p.Note(event)
+	t.Busy = max(t.Busy, p.Now())
+	p.Recorder.Trace.Steps = append(p.Recorder.Trace.Steps, trace.Step{At: p.Now() - p.Origin, Text: text, Event: trace.EventID(p.Cause)})
+}
+
+// subjectOf returns the one cluster that an action loses or brings back, or trace.None.
+func subjectOf(p *plane.Plane, action api.Action) object.ID {
+	var clusters []string
+	switch a := action.(type) {
+	case api.Lose:
+		clusters = a.Clusters
+	case api.Recover:
+		clusters = a.Clusters
+	case api.Reconnect:
+		clusters = a.Clusters
+	}
+	if len(clusters) == 1 {
+		if id, ok := p.ClusterID(clusters[0]); ok {
+			return id
+		}
+	}
+	return trace.None
+}

@@ -1,0 +1,145 @@
+package world
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// exports makes time zero the state that exported objects show. Their bindings are stored as
+// they stand, and until time zero nothing may move them, while the controllers make their copies.
+type exports struct {
+	*plane.Plane
+	// bindings is indexed by template ID.
+	bindings []*api.ResourceBinding
+}
+
+func findExports(p *plane.Plane) *exports {
+	exported := slices.ContainsFunc(p.World.Members, func(m api.Member) bool { return m.Exported }) ||
+		slices.ContainsFunc(p.World.Objects, func(o api.Object) bool { return o.Metadata().UID != "" || plane.Is[*api.ResourceBinding](o) })
+	if !exported {
+		return nil
+	}
+	e := &exports{Plane: p, bindings: make([]*api.ResourceBinding, p.TemplateNames.Len())}
+	// Exported timestamps are read against time zero, so that must be known beforehand.
+	p.Origin = longestSettling + p.Random.Named("time zero").Within(0, time.Second)
+	for _, o := range p.World.Objects {
+		if b, ok := o.(*api.ResourceBinding); ok {
+			if id, known := p.TemplateNames.Find(b.Spec.Resource); known {
+				e.bindings[id] = b
+			} else {
+				p.Recorder.Warn("binding-without-template", fmt.Sprintf(
+					"%s: %s is left out, because its %s is not among the manifests; export that kind too", b.Position, b.Ref, b.Spec.Resource))
+			}
+		}
+	}
+	p.Imported = func(id object.ID) bool { return e.bindings[id] != nil }
+	p.Exported = e.applied
+	p.AtTimeZero(e.loseUnreadyClusters)
+	return e
+}
+
+func (e *exports) applied(id object.ID) bool {
+	pair := e.CopyNames.Pair(id)
+	b := e.bindings[pair.Template]
+	return b != nil && (len(b.Status.Copies) == 0 || slices.ContainsFunc(b.Status.Copies, func(c api.CopyStatus) bool {
+		return c.Applied && c.Cluster == e.Members[pair.Cluster].Name
+	}))
+}
+
+// restore runs before any controller has looked at the templates. Writes cannot fail here: nothing else is writing.
+func (e *exports) restore() {
+	for id, exported := range e.bindings {
+		template := e.Templates.Get(object.ID(id))
+		if template == nil {
+			continue
+		}
+		holder := template.Spec.ClaimedBy
+		if exported != nil && exported.Policy.Name != "" {
+			holder = exported.Policy
+		}
+		var policy *object.Policy
+		if id, ok := e.PolicyNames.Find(holder); ok {
+			policy = e.Policies.Get(id)
+		}
+		if policy != nil {
+			template = template.Clone()
+			template.Claim = object.Claim{Policy: policy.ID, Incarnation: policy.Incarnation}
+			_ = e.Templates.Update(template, trace.Event{})
+		} else if holder.Name != "" && exported != nil {
+			e.Recorder.Warn("claim-without-policy", fmt.Sprintf(
+				"%s: %s is held by %s, which is not among the manifests, so it stays where it is but is never rescheduled; export that policy too",
+				template.Spec.Position, template.Spec.Ref, holder))
+		}
+		if exported != nil {
+			e.restoreBinding(template, policy, exported)
+		}
+	}
+}
+
+func (e *exports) restoreBinding(template *object.Template, policy *object.Policy, exported *api.ResourceBinding) {
+	b := object.NewBinding(template)
+	e.Interpret(b, template)
+	e.TakeSchedule(b, &exported.Spec)
+	b.Claim, b.Applied = template.Claim, exported.AppliedPlacement
+	if b.TemplateUID == "" || exported.Spec.ResourceUID != "" {
+		b.TemplateUID = exported.Spec.ResourceUID
+	}
+	if placement := exported.Spec.Placement; placement != nil {
+		var spec api.PropagationSpec
+		if policy != nil {
+			spec = policy.Spec.Spec
+		}
+		spec.Placement, spec.SchedulerName = *placement, exported.Spec.SchedulerName
+		b.Policy, b.Suspension = &spec, spec.Suspension
+	}
+	status := &exported.Status
+	b.ObservedAffinity, b.ScheduledReason, b.LastScheduled = status.ObservedAffinityName, status.ScheduledReason, e.Reading(status.LastScheduledTime)
+	if len(b.Clusters) < len(exported.Spec.Clusters) {
+		e.Recorder.Warn("binding-on-unknown-cluster", fmt.Sprintf(
+			"%s: %s names a cluster that the scenario lacks, and its replicas there are left out; export the clusters too", exported.Position, exported.Ref))
+	}
+	event := object.WorkloadEvent(trace.Scheduled, b.ID, b.ObservedAffinity)
+	event.Component, event.Decision = "export", &trace.Decision{Trigger: "the export shows it there"}
+	_ = e.Bindings.Create(b, event)
+	for _, task := range b.Tasks {
+		if id := e.CopyNames.ID(b.ID, task.From); task.Mode != api.Directly {
+			manifest := object.Manifest{Spec: template.Spec, Replicas: task.Replicas, Claim: template.Claim}
+			_ = e.Works.Create(&object.Work{Header: machinery.Header{ID: id, Finalizer: true}, Manifest: manifest, Binding: b.Incarnation}, trace.Event{})
+		}
+	}
+}
+
+// bringInStep makes up for the detector's writes, so that the scheduler has seen what it had seen in the export.
+func (e *exports) bringInStep() {
+	for id, exported := range e.bindings {
+		b := e.Bindings.Get(object.ID(id))
+		if exported == nil || b == nil || exported.Status.SchedulerObservedGeneration != exported.Generation {
+			continue
+		}
+		samePlacement := b.Policy == nil || exported.Spec.Placement == nil || b.Policy.Placement.Hash == exported.Spec.Placement.Hash
+		if samePlacement && b.Replicas == exported.Spec.Replicas {
+			b = b.Clone()
+			b.ObservedGeneration = b.Generation
+			_ = e.Bindings.Update(b, trace.Event{})
+		}
+	}
+	e.RunUntil(e.Now())
+}
+
+func (e *exports) loseUnreadyClusters() {
+	for i := range e.Members {
+		member, cluster := &e.Members[i], e.Clusters.Get(object.ID(i))
+		if member.Exported && cluster != nil && !cluster.Ready() {
+			e.SetDead(member, true)
+			e.Recorder.Warn("exported-cluster-not-ready", fmt.Sprintf(
+				"%s: %s is not Ready in the export, and is taken to be dead from time zero; add a `recover` step if it is not", member.Cluster.Position, member.Name))
+		}
+	}
+}

@@ -1,0 +1,105 @@
+package world
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// finish completes the trace.
+func (w *world) finish(end sim.Time) *trace.Trace {
+	t := w.Recorder.Trace
+	if n := len(w.Events); n == machinery.MostEvents {
+		w.Recorder.Warn("events-cut", fmt.Sprintf(
+			"events were kept only up to %s, where they reached the limit of %d; series and figures are whole, but later causes are not told. Shorten the duration, or play fewer workloads",
+			max(w.Events[n-1].At-w.Origin, 0).Truncate(time.Second), n))
+	}
+	t.Scenario, t.Description, t.Karmada = w.World.Name, w.World.Description, w.Karmada.Version
+	t.Proposals, t.Groups = proposalsOn(&w.Karmada.Proposals), w.groups()
+	t.Duration, t.Settled, t.DelayPoints = end-w.Origin, w.Settled(), w.DelayPoints
+	for i := range w.Events {
+		if event := &w.Events[i]; event.At <= end {
+			event.At, event.Began, t.Events = event.At-w.Origin, event.Began-w.Origin, w.Events[:i+1]
+		}
+	}
+	return t
+}
+
+func proposalsOn(p *api.Proposals) (on []string) {
+	forms := [...]string{api.AsSubmitted: "asSubmitted", api.AsPromised: "true"}
+	add := func(name, value string) {
+		if value != "" {
+			on = append(on, name+"="+value)
+		}
+	}
+	if p.BindingUpdateDebounce > 0 {
+		add("bindingUpdateDebounce", p.BindingUpdateDebounce.String())
+	}
+	add("freshStatusEviction", forms[p.FreshStatusEviction])
+	add("relatedApplications", forms[p.RelatedApplications])
+	add("autoscalerWhenBlind", p.AutoscalerWhenBlind)
+	return on
+}
+
+// groups lists the workloads that ought to share their clusters.
+func (w *world) groups() (groups []trace.Group) {
+	for _, application := range w.Applications.All() {
+		if application != nil {
+			members, _ := w.Group(application.Spec)
+			groups = append(groups, trace.Group{Name: application.Spec.String(), Workloads: members})
+		}
+	}
+	var positions map[string]int
+	for _, b := range w.Bindings.All() {
+		if b == nil || b.AffinityGroup == "" {
+			continue
+		}
+		name := b.Source.Namespace + "/" + b.AffinityGroup
+		if positions == nil {
+			positions = map[string]int{}
+		}
+		if _, known := positions[name]; !known {
+			positions[name], groups = len(groups), append(groups, trace.Group{Name: name})
+		}
+		groups[positions[name]].Workloads = append(groups[positions[name]].Workloads, b.ID)
+	}
+	return slices.DeleteFunc(groups, func(g trace.Group) bool { return len(g.Workloads) < 2 })
+}
+
+// stillMoving names the objects that were written most, which in an endless loop are those in it.
+func (w *world) stillMoving() string {
+	const named = 3
+	type busy struct {
+		name   string
+		writes uint32
+	}
+	var all []busy
+	for _, b := range w.Bindings.All() {
+		if b != nil {
+			all = append(all, busy{w.TemplateNames.Name(b.ID), b.Version})
+		}
+	}
+	for _, c := range w.Clusters.All() {
+		if c != nil {
+			all = append(all, busy{c.String(), c.Version})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b busy) int { return cmp.Compare(b.writes, a.writes) })
+	var names []string
+	for _, one := range all {
+		if 4*one.writes >= all[0].writes {
+			names = append(names, one.name)
+		}
+	}
+	if len(names) > named {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:named], ", "), len(names)-named)
+	}
+	return cmp.Or(strings.Join(names, ", "), "something")
+}

@@ -1,0 +1,108 @@
+// Package agreement holds the model against a recording of a real Karmada.
+//
+// A recording is one draw from a system with random poll phases, back-offs and ties,
+// so it is compared with many seeds and never with one.
+package agreement
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/report/words"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+const (
+	// lasting is how long a value must be held before the other side has to show it too.
+	lasting = 3 * time.Second
+	// slack is how much earlier or later the other side may do so.
+	slack = 4 * time.Second
+	// sampleSeeds make the statistics; up to mostSeeds are searched for a run like the recorded one.
+	sampleSeeds, mostSeeds = 20, 200
+)
+
+// Findings is the outcome of a comparison.
+type Findings struct {
+	Subjects, Reproduced, Seeds int
+	Disagreements               []string
+	DowntimeErrors              []float64
+}
+
+// Compare plays seeds from 1 up until each recorded workload and cluster has been reproduced by one of them.
+func Compare(recording *trace.Trace, play func(seed uint64) (*trace.Trace, error)) (Findings, error) {
+	end := recording.Duration
+	searches := newSearches(recording)
+	sample := newSample(recording)
+	found := Findings{Subjects: len(searches)}
+	if len(searches) == 0 {
+		return found, fmt.Errorf("the recording of %q has no workload or cluster to compare", recording.Scenario)
+	}
+	for found.Seeds < sampleSeeds || found.Reproduced < len(searches) && found.Seeds < mostSeeds {
+		found.Seeds++
+		run, err := play(uint64(found.Seeds))
+		if err != nil {
+			return found, err
+		}
+		if !run.Settled && run.Duration+slack < end {
+			return found, fmt.Errorf("the scenario ends after %s and the recording after %s; give the scenario that duration",
+				words.Duration(run.Duration), words.Duration(end))
+		}
+		if found.Seeds <= sampleSeeds {
+			sample.add(run)
+		}
+		simulated := subjectsOf(run)
+		for i := range searches {
+			if search := &searches[i]; !search.reproduced && search.try(simulated, found.Seeds, end) {
+				found.Reproduced++
+			}
+		}
+	}
+	for _, search := range searches {
+		if !search.reproduced {
+			found.Disagreements = append(found.Disagreements, search.failure())
+		}
+	}
+	found.Disagreements = append(found.Disagreements, sample.unlikeFrequencies()...)
+	found.DowntimeErrors = sample.downtimeErrors()
+	return found, nil
+}
+
+// search looks for a seed that gives all the series of one recorded subject.
+type search struct {
+	subject    subject
+	recorded   []track
+	reproduced bool
+	// furthest is where the seed that agreed for longest parted from the recording.
+	furthest     parting
+	furthestSeed int
+}
+
+func newSearches(recording *trace.Trace) []search {
+	var searches []search
+	recorded := subjectsOf(recording)
+	for _, subject := range recorded.order {
+		searches = append(searches, search{subject: subject, recorded: recorded.tracks(subject, recording.Duration)})
+	}
+	return searches
+}
+
+func (s *search) try(run subjects, seed int, end time.Duration) bool {
+	simulated := run.tracks(s.subject, end)
+	if simulated == nil {
+		return false
+	}
+	first, parted := firstParting(s.recorded, simulated, end)
+	if s.reproduced = !parted; parted && (s.furthestSeed == 0 || first.at > s.furthest.at) {
+		s.furthest, s.furthestSeed = first, seed
+	}
+	return s.reproduced
+}
+
+func (s *search) failure() string {
+	if s.furthestSeed == 0 {
+		return fmt.Sprintf("%s: is in the recording and not in the scenario", s.subject.name)
+	}
+	p := s.furthest
+	return fmt.Sprintf("%s: %s near %.1fs is %s only in the %s (seed %d agrees for longest)",
+		s.subject.name, p.series, p.at.Seconds(), p.value, p.side, s.furthestSeed)
+}

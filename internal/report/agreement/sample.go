@@ -1,0 +1,137 @@
+package agreement
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/karmasim/karmasim/internal/report/figure"
+	"github.com/karmasim/karmasim/internal/report/words"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+const (
+	// smallestFamily is the fewest workloads whose share says anything about a frequency.
+	smallestFamily = 5
+	shareSlack     = 0.2
+	// noticeableSeconds is the downtime under which a family says nothing about sharpness.
+	noticeableSeconds = 1
+)
+
+// family is the workloads whose names differ only in a number at the end: repeats of one experiment.
+type family struct {
+	name      string
+	members   []string
+	recorded  means
+	simulated []means
+}
+
+// means holds a family's averages in one run.
+type means struct {
+	downtimeSeconds float64
+	// detours is the share of members with excess churn, in each of detourSeries.
+	detours [2]float64
+}
+
+var detourSeries = [2]string{"scheduled", "deployed"}
+
+type sample struct {
+	recording *trace.Trace
+	families  []*family
+}
+
+func newSample(recording *trace.Trace) *sample {
+	s := &sample{recording: recording}
+	byName := map[string]*family{}
+	for i := range recording.Workloads {
+		member := recording.Workloads[i].Name
+		name := strings.TrimRight(member, "0123456789")
+		if name != member {
+			name = strings.TrimSuffix(name, "-")
+		}
+		if byName[name] == nil {
+			byName[name] = &family{name: name}
+			s.families = append(s.families, byName[name])
+		}
+		byName[name].members = append(byName[name].members, member)
+	}
+	for i, measured := range s.measure(recording) {
+		s.families[i].recorded = measured
+	}
+	return s
+}
+
+func (s *sample) add(run *trace.Trace) {
+	for i, measured := range s.measure(run) {
+		s.families[i].simulated = append(s.families[i].simulated, measured)
+	}
+}
+
+// measure treats a run as a recording would have it: as long as that, and without steps.
+func (s *sample) measure(run *trace.Trace) []means {
+	bare := trace.Trace{Duration: s.recording.Duration, Clusters: run.Clusters, Workloads: run.Workloads}
+	deployed := figure.Measure(&bare).Workloads
+	bare.Workloads = make([]trace.Workload, len(run.Workloads))
+	for i := range run.Workloads {
+		bare.Workloads[i].Deployed = run.Workloads[i].Scheduled
+	}
+	scheduled := figure.Measure(&bare).Workloads
+
+	indexes := subjectsOf(run).indexes
+	all := make([]means, len(s.families))
+	for i, family := range s.families {
+		var sums means
+		for _, member := range family.members {
+			if index, known := indexes[subject{name: member}]; known {
+				sums.downtimeSeconds += deployed[index].DowntimeSeconds
+				sums.detours[0] += float64(min(scheduled[index].Churn.Excess, 1))
+				sums.detours[1] += float64(min(deployed[index].Churn.Excess, 1))
+			}
+		}
+		n := float64(len(family.members))
+		all[i] = means{sums.downtimeSeconds / n, [2]float64{sums.detours[0] / n, sums.detours[1] / n}}
+	}
+	return all
+}
+
+func (s *sample) unlikeFrequencies() (faults []string) {
+	for _, family := range s.families {
+		if len(family.members) < smallestFamily {
+			continue
+		}
+		for i, name := range detourSeries {
+			low, high := 1.0, 0.0
+			for _, run := range family.simulated {
+				low, high = min(low, run.detours[i]), max(high, run.detours[i])
+			}
+			if share := family.recorded.detours[i]; share < low-shareSlack || share > high+shareSlack {
+				faults = append(faults, fmt.Sprintf("%s*: %s have excess churn in %s in the recording, and %s to %s in the simulation",
+					family.name, words.Percent(share), name, words.Percent(low), words.Percent(high)))
+			}
+		}
+	}
+	return faults
+}
+
+func (s *sample) downtimeErrors() (errors []float64) {
+	for _, family := range s.families {
+		var downtimes []float64
+		for _, run := range family.simulated {
+			downtimes = append(downtimes, run.downtimeSeconds)
+		}
+		if typical, recorded := median(downtimes), family.recorded.downtimeSeconds; max(typical, recorded) > noticeableSeconds {
+			errors = append(errors, math.Abs(typical-recorded))
+		}
+	}
+	return errors
+}
+
+// median is the mean of the middle two values where their number is even, and 0 where there are none.
+func median(values []float64) float64 {
+	if len(values) == 0 {
+		return 0
+	}
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}

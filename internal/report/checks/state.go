@@ -1,0 +1,140 @@
+// Package checks keeps and shows the verdicts of `sim check`.
+package checks
+
+import (
+	"errors"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/savedtrace"
+	"github.com/karmasim/karmasim/internal/report/tally"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// State is all that is kept of the runs. It is what a shard holds.
+type State struct {
+	Files []*File `json:"files"`
+}
+
+// File is the check of one scenario.
+type File struct {
+	Path string `json:"path"`
+	// Command repeats one of its runs once --seed is added.
+	Command      string             `json:"command"`
+	Runs         int                `json:"runs"`
+	Expectations tally.Expectations `json:"expectations"`
+	Warnings     tally.Warnings     `json:"warnings"`
+	Trace        *Trace             `json:"trace"`
+	Recording    *Recording         `json:"recording"`
+	// Refusal is that of the lowest seed. It voids all the rest.
+	Refusal *refusal `json:"refusal"`
+
+	mutex sync.Mutex
+}
+
+type refusal struct {
+	Seed    uint64 `json:"seed"`
+	Message string `json:"message"`
+}
+
+// Trace is the verdict on a saved trace.
+type Trace struct {
+	Path       string                 `json:"file"`
+	Seed       uint64                 `json:"seed"`
+	Status     string                 `json:"status"`
+	Difference *savedtrace.Difference `json:"difference,omitempty"`
+}
+
+// The statuses of a saved trace.
+const (
+	Matches = "matches"
+	Differs = "differs"
+	Missing = "missing"
+	Saved   = "saved"
+)
+
+func (t *Trace) ok() bool { return t.Status == Matches || t.Status == Saved }
+
+// Recording is the verdict on a run of a real Karmada.
+type Recording struct {
+	Path          string   `json:"file"`
+	Subjects      int      `json:"subjects"`
+	Reproduced    int      `json:"reproduced"`
+	Seeds         int      `json:"seeds"`
+	Disagreements []string `json:"disagreements,omitempty"`
+}
+
+// Add counts one run. It is safe for concurrent use.
+func (f *File) Add(run *outcome.Run) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	f.Runs++
+	f.Expectations.Add(run)
+	f.Warnings.Add(run.Trace)
+}
+
+// Refuse records bad input that showed under a seed. It is safe for concurrent use.
+func (f *File) Refuse(seed uint64, message string) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if f.Refusal == nil || seed < f.Refusal.Seed {
+		f.Refusal = &refusal{seed, message}
+	}
+}
+
+// Merge takes the runs of another shard.
+func (s *State) Merge(other *State) error {
+	if len(other.Files) != len(s.Files) {
+		return errors.New("it has other scenarios")
+	}
+	for i, more := range other.Files {
+		f := s.Files[i]
+		f.Runs += more.Runs
+		f.Warnings.Merge(more.Warnings)
+		if err := f.Expectations.Merge(more.Expectations); err != nil {
+			return err
+		}
+		if more.Trace != nil {
+			f.Trace = more.Trace
+		}
+		if more.Recording != nil {
+			f.Recording = more.Recording
+		}
+		if more.Refusal != nil {
+			f.Refuse(more.Refusal.Seed, more.Refusal.Message)
+		}
+	}
+	return nil
+}
+
+// Err joins the bad input of all scenarios.
+func (s *State) Err() error {
+	var faults []error
+	for _, f := range s.Files {
+		if f.Refusal == nil {
+			continue
+		}
+		message := f.Refusal.Message
+		if stem := strings.TrimSuffix(f.Path, filepath.Ext(f.Path)); len(s.Files) > 1 && !strings.HasPrefix(message, stem) {
+			message = f.Path + ": " + message
+		}
+		faults = append(faults, errors.New(message))
+	}
+	return errors.Join(faults...)
+}
+
+// Warnings lists those of all scenarios, each under the name of its file if there are several.
+func (s *State) Warnings() []trace.Warning {
+	var all []trace.Warning
+	for _, f := range s.Summarise().Scenarios {
+		for _, warning := range f.Warnings {
+			if len(s.Files) > 1 && !strings.HasPrefix(warning.Message, f.Path) {
+				warning.Message = f.Path + ": " + warning.Message
+			}
+			all = append(all, warning)
+		}
+	}
+	return all
+}

@@ -1,0 +1,104 @@
+package figure
+
+import (
+	"math"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/report/series"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// measureService fills in the figures that say how well a workload served.
+// It returns the seconds for which replicas were wanted.
+func measureService(workload *trace.Workload, end time.Duration, cells []cell, set *Set) float64 {
+	var down, degraded, stranded, wanted, lastDegraded time.Duration
+	firstDegraded := time.Duration(trace.None)
+	scaling := newScalingMeter(workload.Loads)
+	set.MinServing = math.MaxInt
+	walk := newWalk(workload, end, cells)
+	for walk.next() {
+		length := walk.To - walk.From
+		set.MinServing = min(set.MinServing, walk.Serving)
+		set.PeakReplicas = max(set.PeakReplicas, walk.Replicas)
+		if walk.Replicas > 0 && walk.Wanted > 0 {
+			wanted += length
+		}
+		if walk.Down() {
+			down += length
+		}
+		if walk.Degraded() {
+			degraded += length
+			lastDegraded = walk.To
+			if firstDegraded == trace.None {
+				firstDegraded = walk.From
+			}
+		}
+		if walk.Stranded {
+			stranded += length
+		}
+		scaling.add(walk.Stretch)
+	}
+	switch {
+	case walk.Degraded():
+		set.RecoverySeconds = math.Inf(1)
+	case firstDegraded != trace.None:
+		set.RecoverySeconds = series.Seconds(lastDegraded - firstDegraded)
+	}
+	set.DowntimeSeconds, set.DegradedSeconds, set.StrandedSeconds = series.Seconds(down), series.Seconds(degraded), series.Seconds(stranded)
+	set.Availability = availability(set.DowntimeSeconds, series.Seconds(wanted))
+	set.SurplusReplicaSeconds, set.SecondsAboveTarget = nineDecimals(scaling.surplus), series.Seconds(scaling.above)
+	return series.Seconds(wanted)
+}
+
+// scalingMeter holds a workload's pods against the number that its demand calls for.
+type scalingMeter struct {
+	// needed starts with the point in force. A value of trace.None means that there is no target.
+	needed  []trace.Point[int64]
+	surplus float64
+	above   time.Duration
+}
+
+func newScalingMeter(loads []trace.Load) scalingMeter {
+	if len(loads) == 0 {
+		return scalingMeter{}
+	}
+	return scalingMeter{needed: Needed(loads)}
+}
+
+// Needed gives the fewest pods that would keep every metric at or below its autoscaler's target,
+// and trace.None while there is no target.
+func Needed(loads []trace.Load) []trace.Point[int64] {
+	var inputs [][]trace.Point[int64]
+	for _, load := range loads {
+		inputs = append(inputs, load.Demand, load.Target)
+	}
+	var needed []trace.Point[int64]
+	for _, at := range series.Moments(inputs...) {
+		pods := int64(trace.None)
+		for _, load := range loads {
+			if target := series.ValueAt(load.Target, at); target > 0 {
+				pods = max(pods, (series.ValueAt(load.Demand, at)+target-1)/target)
+			}
+		}
+		needed = append(needed, trace.Point[int64]{At: at, Value: pods})
+	}
+	return needed
+}
+
+func (m *scalingMeter) add(stretch Stretch) {
+	for from := stretch.From; from < stretch.To && len(m.needed) > 0; {
+		needed, to := m.needed[0].Value, stretch.To
+		if len(m.needed) > 1 && m.needed[1].At <= to {
+			to, m.needed = m.needed[1].At, m.needed[1:]
+		}
+		if needed != trace.None {
+			spare := max(int64(max(stretch.Wanted, stretch.Serving))-needed, 0)
+			// The conversion forbids a fused multiply-add, which only some processors would use.
+			m.surplus += float64(float64(spare) * series.Seconds(to-from))
+			if int64(stretch.Serving) < needed {
+				m.above += to - from
+			}
+		}
+		from = to
+	}
+}

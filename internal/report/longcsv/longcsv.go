@@ -1,0 +1,125 @@
+// Package longcsv writes a run as CSV in long form: one figure, or one change of one series, to a record.
+package longcsv
+
+import (
+	"io"
+	"iter"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/figure"
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/series"
+	"github.com/karmasim/karmasim/internal/report/words"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+type writer struct {
+	*document.CSV
+	run      *outcome.Run
+	narrator words.Narrator
+}
+
+// Write writes the totals, each workload's figures and series, the clusters' series and the steps, and if asked the events.
+func Write(out io.Writer, run *outcome.Run, events bool) error {
+	w := writer{document.NewCSV(out, "kind", "workload", "cluster", "name", "t", "value"), run, words.NewNarrator(run.Trace)}
+	w.figures("total", "", &run.Figures.Totals)
+	for i := range run.Workloads {
+		w.figures("figure", run.Workloads[i].Name, &run.Figures.Workloads[i])
+	}
+	for i := range run.Workloads {
+		w.workload(&run.Workloads[i])
+	}
+	for i := range run.Clusters {
+		if run.Shows(int32(i)) {
+			w.cluster(&run.Clusters[i])
+		}
+	}
+	for _, step := range run.Steps {
+		w.Record("step", "", "", "step", seconds(step.At), step.Text)
+	}
+	for i := 0; events && i < len(run.Events); i++ {
+		w.event(&run.Events[i])
+	}
+	return w.Close()
+}
+
+func seconds(at time.Duration) string { return words.Number(series.Seconds(at)) }
+
+func (w writer) figures(kind, workload string, set *figure.Set) {
+	for _, f := range figure.All {
+		w.Record(kind, workload, "", f.Name, "", words.Number(f.Of(set)))
+	}
+}
+
+func (w writer) workload(workload *trace.Workload) {
+	for point := range series.Values(workload.Replicas) {
+		w.Record("series", workload.Name, "", "replicas", seconds(point.At), strconv.Itoa(int(point.Value)))
+	}
+	listed := func(count int32) string {
+		if count == trace.None {
+			return ""
+		}
+		return strconv.Itoa(int(count))
+	}
+	pods := func(count int32) string { return listed(max(count, 0)) }
+	w.byCluster(workload, "scheduled", series.Listed(workload.Scheduled), listed)
+	w.byCluster(workload, "deployed", series.Listed(workload.Deployed), listed)
+	w.byCluster(workload, "serving", series.Pods(workload.Serving), pods)
+	w.byCluster(workload, "pending", series.Pods(workload.Pending), pods)
+	w.byCluster(workload, "finished", series.Listed(workload.Finished), listed)
+	w.byCluster(workload, "evicting", series.Listed(workload.Evicting), func(count int32) string { return strconv.FormatBool(count != trace.None) })
+	use := series.Utilisation(workload)
+	for i, load := range series.Loads(workload) {
+		w.amounts(workload, "demand."+load.Metric, load.Demand)
+		w.amounts(workload, "utilisation."+load.Metric, use[i])
+	}
+}
+
+func (w writer) byCluster(workload *trace.Workload, name string, points iter.Seq[series.Snapshot], value func(count int32) string) {
+	for point := range points {
+		at := seconds(point.At)
+		for _, change := range point.Changes() {
+			if w.run.Shows(change.Cluster) {
+				w.Record("series", workload.Name, w.run.Clusters[change.Cluster].Name, name, at, value(change.After))
+			}
+		}
+	}
+}
+
+func (w writer) amounts(workload *trace.Workload, name string, points []trace.Point[int64]) {
+	for point := range series.Values(points) {
+		value := ""
+		if point.Value != trace.None {
+			value = words.Number(float64(point.Value) / 1000)
+		}
+		w.Record("series", workload.Name, "", name, seconds(point.At), value)
+	}
+}
+
+func (w writer) cluster(cluster *trace.Cluster) {
+	for point := range series.States(cluster) {
+		if point.Value != "" {
+			w.Record("series", "", cluster.Name, "state", seconds(point.At), point.Value)
+		}
+	}
+	for point := range series.Values(cluster.Ready) {
+		w.Record("series", "", cluster.Name, "ready", seconds(point.At), strconv.FormatBool(point.Value))
+	}
+	for point := range series.Lists(cluster.Taints) {
+		w.Record("series", "", cluster.Name, "taints", seconds(point.At), strings.Join(point.Value, " "))
+	}
+}
+
+func (w writer) event(event *trace.Event) {
+	workload, cluster := "", ""
+	if event.Workload != trace.None {
+		workload = w.run.Workloads[event.Workload].Name
+	}
+	if event.Cluster != trace.None {
+		cluster = w.run.Clusters[event.Cluster].Name
+	}
+	w.Record("event", workload, cluster, string(event.Reason), seconds(event.At), w.narrator.Event(event))
+}

@@ -1,0 +1,65 @@
+package outcome
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/karmasim/karmasim/internal/report/series"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// Bundle is what a chart draws as one: a cluster, or all those for which it has no room.
+type Bundle struct {
+	Name     string
+	Clusters []int32
+}
+
+// Includes reports whether a cluster is in the bundle.
+func (b Bundle) Includes(cluster int32) bool {
+	_, found := slices.BinarySearch(b.Clusters, cluster)
+	return found
+}
+
+// ClustersOf lists, in order, the clusters to which a workload was ever scheduled or in which it ever existed.
+func ClustersOf(workload *trace.Workload) []int32 {
+	var clusters []int32
+	add := func(changes []trace.Change, least int32) {
+		for change := range series.Net(changes) {
+			if change.Count >= least {
+				clusters = append(clusters, change.Cluster)
+			}
+		}
+	}
+	add(workload.Scheduled, 0)
+	add(workload.Deployed, 0)
+	add(workload.Serving, 1)
+	slices.Sort(clusters)
+	return slices.Compact(clusters)
+}
+
+// Bundles divides a workload's shown clusters into at most so many. Those where it lost or gained most stand alone.
+func (r *Run) Bundles(workload *trace.Workload, most int) []Bundle {
+	clusters := slices.DeleteFunc(ClustersOf(workload), func(c int32) bool { return !r.Shows(c) })
+	var rest []int32
+	if len(clusters) > most {
+		moved := map[int32]int64{}
+		for at, change := range series.Differences(series.Pods(workload.Serving)) {
+			if rise := int64(max(change.After, 0) - max(change.Before, 0)); at > 0 {
+				moved[change.Cluster] += max(rise, -rise)
+			}
+		}
+		slices.SortStableFunc(clusters, func(a, b int32) int { return cmp.Compare(moved[b], moved[a]) })
+		clusters, rest = clusters[:most-1], clusters[most-1:]
+		slices.Sort(clusters)
+		slices.Sort(rest)
+	}
+	var bundles []Bundle
+	for _, cluster := range clusters {
+		bundles = append(bundles, Bundle{r.Clusters[cluster].Name, []int32{cluster}})
+	}
+	if len(rest) > 0 {
+		bundles = append(bundles, Bundle{fmt.Sprintf("%d others", len(rest)), rest})
+	}
+	return bundles
+}

@@ -1,0 +1,143 @@
+package outcome
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/karmasim/karmasim/internal/report/figure"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// Narrow returns the part of a run that is about some workloads and clusters, given by names or globs.
+// An empty list stands for all. Totals are over the workloads that are left, and each keeps all its series.
+func (r *Run) Narrow(workloads, clusters []string) (*Run, error) {
+	if len(workloads)+len(clusters) == 0 {
+		return r, nil
+	}
+	wanted, err := marked(workloads, len(r.Workloads), r.MatchWorkloads)
+	if err != nil {
+		return nil, err
+	}
+	shown, err := marked(clusters, len(r.Clusters), r.MatchClusters)
+	if err != nil {
+		return nil, err
+	}
+	var kept []int
+	for i := range r.Workloads {
+		if wanted[i] && (len(clusters) == 0 || slices.ContainsFunc(ClustersOf(&r.Workloads[i]), func(c int32) bool { return shown[c] })) {
+			kept = append(kept, i)
+		}
+	}
+	if len(kept) == 0 && len(workloads) > 0 {
+		return nil, fmt.Errorf("%s was never in %s; leave out one of the two", strings.Join(workloads, " or "), strings.Join(clusters, " or "))
+	}
+	part := &Run{Trace: r.keep(kept, shown), Expectations: r.Expectations, Recorded: r.Recorded, Narrowed: true, shownClusters: shown}
+	part.Figures = figure.Measure(part.Trace)
+	// A group's time apart depends on members that may have been left out.
+	part.Figures.Totals.ApartSeconds = 0
+	for i, was := range kept {
+		part.Figures.Workloads[i] = r.Figures.Workloads[was]
+	}
+	part.Figures.ApartSeconds = nil
+	for i, group := range r.Groups {
+		if slices.ContainsFunc(group.Workloads, func(w int32) bool { _, ok := slices.BinarySearch(kept, int(w)); return ok }) {
+			part.Figures.ApartSeconds = append(part.Figures.ApartSeconds, r.Figures.ApartSeconds[i])
+			part.Figures.Totals.ApartSeconds += r.Figures.ApartSeconds[i]
+		}
+	}
+	return part, nil
+}
+
+// Shows reports whether a cluster is among those asked for. It is true of trace.None.
+func (r *Run) Shows(cluster int32) bool {
+	return r.shownClusters == nil || cluster == trace.None || r.shownClusters[cluster]
+}
+
+func marked(patterns []string, count int, match func(string) ([]int, error)) ([]bool, error) {
+	marks := slices.Repeat([]bool{len(patterns) == 0}, count)
+	for _, pattern := range patterns {
+		found, err := match(pattern)
+		if err != nil {
+			return nil, err
+		}
+		for _, i := range found {
+			marks[i] = true
+		}
+	}
+	return marks, nil
+}
+
+// keep copies the trace with only some workloads, and the events about them and the shown clusters.
+func (r *Run) keep(workloads []int, shown []bool) *trace.Trace {
+	part := *r.Trace
+	part.Workloads, part.Events, part.Groups, part.DelayPoints = nil, nil, nil, nil
+	indexes := slices.Repeat([]int32{trace.None}, len(r.Workloads))
+	for i, was := range workloads {
+		indexes[was] = int32(i)
+	}
+	// An event that is left out stands for its own cause, so that chains stay whole.
+	ids := make(renumbering, len(r.Events)+1)
+	for i, event := range r.Events {
+		event.Cause = ids.of(event.Cause)
+		ids[i+1] = event.Cause
+		if event.Workload != trace.None && indexes[event.Workload] == trace.None || event.Cluster != trace.None && !shown[event.Cluster] {
+			continue
+		}
+		if event.Workload != trace.None {
+			event.Workload = indexes[event.Workload]
+		}
+		part.Events = append(part.Events, event)
+		ids[i+1] = trace.EventID(len(part.Events))
+	}
+	for _, was := range workloads {
+		w := r.Workloads[was]
+		w.Replicas = renumbered(w.Replicas, ids)
+		for _, changes := range []*[]trace.Change{&w.Scheduled, &w.Deployed, &w.Serving, &w.Pending, &w.Evicting, &w.Finished} {
+			*changes = slices.Clone(*changes)
+			for i := range *changes {
+				(*changes)[i].Cause = ids.of((*changes)[i].Cause)
+			}
+		}
+		part.Workloads = append(part.Workloads, w)
+	}
+	part.Clusters = slices.Clone(r.Clusters)
+	for i := range part.Clusters {
+		c := &part.Clusters[i]
+		c.State, c.Ready, c.Taints = renumbered(c.State, ids), renumbered(c.Ready, ids), renumbered(c.Taints, ids)
+	}
+	part.Steps = slices.Clone(r.Steps)
+	for i := range part.Steps {
+		part.Steps[i].Event = ids.of(part.Steps[i].Event)
+	}
+	for _, group := range r.Groups {
+		var members []int32
+		for _, member := range group.Workloads {
+			if indexes[member] != trace.None {
+				members = append(members, indexes[member])
+			}
+		}
+		if len(members) > 0 {
+			part.Groups = append(part.Groups, trace.Group{Name: group.Name, Workloads: members})
+		}
+	}
+	return &part
+}
+
+// renumbering gives the new ID of each event, by its old one.
+type renumbering []trace.EventID
+
+func (ids renumbering) of(id trace.EventID) trace.EventID {
+	if id < 0 || int(id) >= len(ids) {
+		return 0
+	}
+	return ids[id]
+}
+
+func renumbered[V bool | int32 | string | []string](points []trace.Point[V], ids renumbering) []trace.Point[V] {
+	points = slices.Clone(points)
+	for i := range points {
+		points[i].Cause = ids.of(points[i].Cause)
+	}
+	return points
+}

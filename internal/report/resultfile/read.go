@@ -1,0 +1,134 @@
+package resultfile
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/karmasim/karmasim/internal/report/figure"
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// The file's shape. Figures and utilisation are left out, because they are worked out afresh.
+type (
+	file struct {
+		Scenario        string                `json:"scenario"`
+		Description     string                `json:"description"`
+		Karmada         string                `json:"karmada"`
+		Proposals       []string              `json:"proposals"`
+		Seed            *uint64               `json:"seed"`
+		Settled         bool                  `json:"settled"`
+		DurationSeconds *seconds              `json:"durationSeconds"`
+		Expectations    []outcome.Expectation `json:"expectations"`
+		Warnings        []trace.Warning       `json:"warnings"`
+		Steps           []step                `json:"steps"`
+		Workloads       []workload            `json:"workloads"`
+		Clusters        []cluster             `json:"clusters"`
+		Groups          []group               `json:"groups"`
+		Events          []event               `json:"events"`
+	}
+	counts  map[string]int32
+	amounts map[string]thousandths
+
+	point[V bool | int32 | string | []string | counts | amounts] struct {
+		T     seconds       `json:"t"`
+		Value V             `json:"value"`
+		Cause trace.EventID `json:"cause"`
+	}
+	workload struct {
+		Workload   string            `json:"workload"`
+		Plain      bool              `json:"plain"`
+		Replicas   []point[int32]    `json:"replicas"`
+		Scheduled  []point[counts]   `json:"scheduled"`
+		Deployed   []point[counts]   `json:"deployed"`
+		Serving    []point[counts]   `json:"serving"`
+		Pending    []point[counts]   `json:"pending"`
+		Finished   []point[counts]   `json:"finished"`
+		Evicting   []point[[]string] `json:"evicting"`
+		Demand     []point[amounts]  `json:"demand"`
+		PodRequest []point[amounts]  `json:"podRequest"`
+		PodTarget  []point[amounts]  `json:"podTarget"`
+	}
+	cluster struct {
+		Cluster string            `json:"cluster"`
+		State   []point[string]   `json:"state"`
+		Ready   []point[bool]     `json:"ready"`
+		Taints  []point[[]string] `json:"taints"`
+	}
+	step struct {
+		T     seconds       `json:"t"`
+		Step  string        `json:"step"`
+		Event trace.EventID `json:"event"`
+	}
+	group struct {
+		Group     string   `json:"group"`
+		Workloads []string `json:"workloads"`
+	}
+	event struct {
+		ID        int             `json:"id"`
+		T         seconds         `json:"t"`
+		Began     *seconds        `json:"began"`
+		Cause     trace.EventID   `json:"cause"`
+		Component string          `json:"component"`
+		Reason    trace.Reason    `json:"reason"`
+		Workload  string          `json:"workload"`
+		Cluster   string          `json:"cluster"`
+		From      int32           `json:"from"`
+		To        int32           `json:"to"`
+		Detail    string          `json:"detail"`
+		Decision  *trace.Decision `json:"decision"`
+	}
+)
+
+const cure = "give the output of `sim run -o json`, or a recording in that form"
+
+// Read parses a saved result or a recording. The name is for messages.
+func Read(name string, data []byte) (*outcome.Run, error) {
+	data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
+	// The version is read alone, as a newer format may fail to parse in any other respect.
+	var header struct {
+		FormatVersion *int `json:"formatVersion"`
+	}
+	if err := json.Unmarshal(data, &header); err != nil {
+		return nil, describe(name, data, err)
+	}
+	switch version := header.FormatVersion; {
+	case version != nil && *version > FormatVersion:
+		return nil, fmt.Errorf("%s: formatVersion %d is newer than this sim reads (%d); upgrade sim", name, *version, FormatVersion)
+	case version != nil && *version < 1:
+		return nil, fmt.Errorf("%s: formatVersion %d does not exist; %s", name, *version, cure)
+	}
+	var saved file
+	if err := json.Unmarshal(data, &saved); err != nil {
+		return nil, describe(name, data, err)
+	}
+	if saved.DurationSeconds == nil || saved.Workloads == nil {
+		return nil, fmt.Errorf("%s: not the result of a run, as it lacks durationSeconds or workloads; %s", name, cure)
+	}
+	run, err := rebuild(&saved)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w; %s", name, err, cure)
+	}
+	return &outcome.Run{Trace: run, Figures: figure.Measure(run), Expectations: saved.Expectations, Recorded: saved.Seed == nil}, nil
+}
+
+// describe words an error of encoding/json for someone who does not know our Go types.
+func describe(name string, data []byte, err error) error {
+	line := func(offset int64) int {
+		return 1 + bytes.Count(data[:min(max(offset-1, 0), int64(len(data)))], []byte("\n"))
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("%s:%d: not JSON: %w; %s", name, line(syntax.Offset), err, cure)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		field := strings.TrimSpace("field " + wrong.Field)
+		if wrong.Field == "" {
+			field = "a result"
+		}
+		return fmt.Errorf("%s:%d: %s cannot be a JSON %s; %s", name, line(wrong.Offset), field, wrong.Value, cure)
+	}
+	return fmt.Errorf("%s: %w; %s", name, err, cure)
+}

@@ -1,0 +1,178 @@
+package rundata
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/figure"
+	"github.com/karmasim/karmasim/internal/report/series"
+	"github.com/karmasim/karmasim/internal/report/summary"
+	"github.com/karmasim/karmasim/internal/report/words"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// total stands in for a workload's index, for the sum of them all.
+const total = -2
+
+// text is shown as it is, so it is made printable on its way out.
+type text string
+
+func (t text) MarshalText() ([]byte, error) { return []byte(document.Printable(string(t))), nil }
+
+// index is what the page needs before any workload is picked.
+type index struct {
+	TicksPerSecond int64     `json:"ticksPerSecond"`
+	Duration       int64     `json:"duration"`
+	Steps          []mark    `json:"steps"`
+	Clusters       []cluster `json:"clusters"`
+	FigureLabels   []string  `json:"figureLabels"`
+	// Workloads has the total, if there are several, and then the worst first.
+	Workloads []entry `json:"workloads"`
+	// SharedLog has the events that belong to no workload.
+	SharedLog *place `json:"sharedLog,omitempty"`
+	// First is the entry to show first, and Window the times, in seconds.
+	First  int        `json:"first"`
+	Window [2]float64 `json:"window"`
+}
+
+// mark is a step, or a lane's value from a time on.
+type mark struct {
+	At    int64         `json:"at"`
+	Text  text          `json:"text"`
+	Style string        `json:"style,omitempty"`
+	Cause trace.EventID `json:"cause,omitempty"`
+}
+
+type cluster struct {
+	Name     text   `json:"name"`
+	Troubled bool   `json:"troubled"`
+	Lanes    []lane `json:"lanes"`
+}
+
+type lane struct {
+	Name  string `json:"name"`
+	Marks []mark `json:"marks"`
+}
+
+type entry struct {
+	Name     text     `json:"name"`
+	FullName text     `json:"fullName"`
+	Badge    string   `json:"badge"`
+	Tone     string   `json:"tone"`
+	Figures  []string `json:"figures,omitempty"`
+	Chart    *place   `json:"chart,omitempty"`
+	Log      *place   `json:"log,omitempty"`
+	workload int
+}
+
+func (b *builder) index(order []int, focus Focus) *index {
+	run := b.run
+	x := &index{
+		TicksPerSecond: b.ticks(time.Second), Duration: b.ticks(run.Duration), Window: [2]float64{focus.FromSeconds, focus.ToSeconds},
+		Steps: []mark{}, Clusters: []cluster{}, Workloads: []entry{},
+	}
+	for _, step := range run.Steps {
+		x.Steps = append(x.Steps, mark{At: b.ticks(step.At), Text: text(step.Text), Cause: step.Event})
+	}
+	troubled, _ := run.Troubled(len(run.Clusters))
+	for i := range run.Clusters {
+		c := &run.Clusters[i]
+		added := cluster{Name: text(c.Name), Troubled: slices.Contains(troubled, c), Lanes: []lane{}}
+		if run.Shows(int32(i)) {
+			added.Lanes = b.lanes(c)
+		}
+		x.Clusters = append(x.Clusters, added)
+	}
+	figures := summary.Telling(run)
+	for _, f := range figures {
+		x.FigureLabels = append(x.FigureLabels, f.Label)
+	}
+	withPods := 0
+	for _, i := range order {
+		w := &run.Workloads[i]
+		e := entry{Name: text(b.names[i]), FullName: text(w.Name), Badge: "no pods", Tone: "faint", workload: i}
+		if !w.Plain {
+			withPods++
+			e.describe(figures, &run.Figures.Workloads[i])
+		}
+		x.Workloads = append(x.Workloads, e)
+	}
+	if withPods > 1 {
+		e := entry{Name: text(fmt.Sprintf("All %d workloads", withPods)), workload: total}
+		e.describe(figures, &run.Figures.Totals)
+		e.Badge, e.Tone = "total", "faint"
+		x.Workloads, x.First = slices.Insert(x.Workloads, 0, e), 1
+	}
+	if i := slices.IndexFunc(x.Workloads, func(e entry) bool { return string(e.FullName) == focus.Workload }); i >= 0 && focus.Workload != "" {
+		x.First = i
+	}
+	return x
+}
+
+func (e *entry) describe(figures []figure.Figure, set *figure.Set) {
+	for _, f := range figures {
+		e.Figures = append(e.Figures, words.Figure(f.Unit, f.Of(set)))
+	}
+	switch {
+	case set.DowntimeSeconds > 0:
+		e.Badge, e.Tone = "down "+words.Seconds(set.DowntimeSeconds), "bad"
+	case set.Churn.Excess > 0:
+		e.Badge, e.Tone = fmt.Sprint("excess churn ", set.Churn.Excess), "caution"
+	case set.DegradedSeconds > 0:
+		e.Badge, e.Tone = "degraded "+words.Seconds(set.DegradedSeconds), "caution"
+	default:
+		e.Badge, e.Tone = "no downtime", "faint"
+	}
+}
+
+// locate takes the places of the charts, and of the shared log followed by the others.
+func (x *index) locate(charts, logs []place) {
+	for i := range charts {
+		x.Workloads[i].Chart = &charts[i]
+	}
+	for i := range logs {
+		if i == 0 {
+			x.SharedLog = &logs[0]
+		} else {
+			x.Workloads[i-1].Log = &logs[i]
+		}
+	}
+}
+
+func (b *builder) lanes(c *trace.Cluster) (lanes []lane) {
+	var truth, belief, taints []mark
+	for point := range series.States(c) {
+		style := map[string]string{trace.Failed: "failed", trace.Disconnected: "cut"}[point.Value]
+		truth = append(truth, mark{b.ticks(point.At), text(point.Value), style, point.Cause})
+	}
+	for point := range series.Values(c.Ready) {
+		added := mark{b.ticks(point.At), "Ready", "", point.Cause}
+		if !point.Value {
+			added.Text, added.Style = "not Ready", "unready"
+		}
+		belief = append(belief, added)
+	}
+	tainted := false
+	for point := range series.Lists(c.Taints) {
+		added := mark{b.ticks(point.At), "none", "empty", point.Cause}
+		if len(point.Value) > 0 {
+			short := make([]string, len(point.Value))
+			for i, taint := range point.Value {
+				short[i] = words.Taint(taint)
+			}
+			added.Text, added.Style, tainted = text(strings.Join(short, ", ")), "tainted", true
+		}
+		taints = append(taints, added)
+	}
+	if len(truth) > 1 || truth[0].Text != "" {
+		lanes = append(lanes, lane{"real", truth})
+	}
+	lanes = append(lanes, lane{"believed", belief})
+	if tainted {
+		lanes = append(lanes, lane{"taints", taints})
+	}
+	return lanes
+}

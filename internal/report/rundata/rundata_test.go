@@ -1,0 +1,109 @@
+package rundata
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/karmasim/karmasim/internal/report/figure"
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/series"
+	"github.com/karmasim/karmasim/internal/report/tracetest"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+func unpack[V index | []chart | []log](t *testing.T, chunk []byte) (value V) {
+	t.Helper()
+	unzipper, err := gzip.NewReader(bytes.NewReader(chunk))
+	require.NoError(t, err)
+	require.NoError(t, json.NewDecoder(unzipper).Decode(&value))
+	return value
+}
+
+func pack(t *testing.T, run *trace.Trace, focus Focus, budget int) (*Packed, index) {
+	t.Helper()
+	packed, err := Pack(&outcome.Run{Trace: run, Figures: figure.Measure(run)}, focus, budget)
+	require.NoError(t, err)
+	return packed, unpack[index](t, packed.Chunks[0])
+}
+
+func (t track) countAt(at time.Duration) (count int) {
+	for i, now := 0, int64(0); i < len(t.Gaps) && now+t.Gaps[i] <= at.Microseconds(); i++ {
+		now, count = now+t.Gaps[i], count+int(t.Rises[i])
+	}
+	return count
+}
+
+func TestStacksAddUpToTheSeries(t *testing.T) {
+	runs := []*trace.Trace{tracetest.Fleet(3, 20)}
+	for seed := range uint64(40) {
+		runs = append(runs, tracetest.Random(seed))
+	}
+	compared := 0
+	for _, run := range runs {
+		packed, x := pack(t, run, Focus{}, Budget)
+		for _, e := range x.Workloads {
+			// The total has no full name.
+			summed := slices.DeleteFunc(slices.Clone(run.Workloads), func(w trace.Workload) bool { return w.Plain || e.FullName != "" && w.Name != string(e.FullName) })
+			if len(summed) == 0 {
+				continue
+			}
+			c := unpack[[]chart](t, packed.Chunks[e.Chart[0]])[e.Chart[1]]
+			for i, source := range byCluster[:3] {
+				for at := time.Duration(0); at <= min(run.Duration, 2*time.Minute); at += time.Second {
+					want, got := 0, 0
+					for _, w := range summed {
+						want += series.At(series.Listed(source.of(&w)), at+time.Microsecond-1).Total()
+					}
+					for _, band := range c.Stacks[i].Tracks {
+						got += band.countAt(at)
+					}
+					require.Equal(t, want, got, "%s of %s at %s", source.name, e.Name, at)
+					compared += min(want, 1)
+				}
+			}
+		}
+	}
+	assert.Greater(t, compared, 1000)
+}
+
+func TestBudgetKeepsTheWorstAndSaysSo(t *testing.T) {
+	const budget = 150_000
+	run := tracetest.WideFleet(400, 100)
+	for i := range 40_000 {
+		run.Events = append(run.Events, trace.Event{At: time.Duration(i) * 77_777_777, Workload: int32(i % 400), Reason: trace.PodsReady, Cluster: int32(i * i % 97)})
+	}
+	packed, x := pack(t, run, Focus{}, budget)
+	assert.LessOrEqual(t, len(slices.Concat(packed.Chunks...)), budget)
+
+	entries := x.Workloads[1:]
+	require.Len(t, entries, 400)
+	charts := slices.IndexFunc(entries, func(e entry) bool { return e.Chart == nil })
+	logs := slices.IndexFunc(entries, func(e entry) bool { return e.Log == nil })
+	require.Greater(t, logs, 0)
+	require.Greater(t, charts, logs)
+	assert.NotEmpty(t, entries[399].Figures)
+	require.Len(t, packed.Notes, 2)
+	assert.Contains(t, packed.Notes[0], fmt.Sprintf("the charts of the %d workloads that fared best are left out", 400-charts))
+	assert.Contains(t, packed.Notes[1], fmt.Sprintf("the events of the %d workloads", 400-logs))
+}
+
+func TestLogHasCausesFromOtherWorkloads(t *testing.T) {
+	run := tracetest.Failover()
+	run.Workloads = append(run.Workloads, tracetest.Steady("db", 1, 1))
+	run.Events = append(run.Events, trace.Event{At: tracetest.At(70), Cause: 4, Workload: 1, Cluster: trace.None, Reason: trace.ScheduleKept})
+	packed, x := pack(t, run, Focus{Workload: "Deployment/default/db"}, Budget)
+	db := x.Workloads[x.First]
+	require.Equal(t, text("db"), db.Name)
+	events := unpack[[]log](t, packed.Chunks[db.Log[0]])[db.Log[1]].Events
+	require.Len(t, events, 5)
+	assert.Equal(t, event{4, 61_200_000, 3, 0, "taint-manager", "web: evicted from member1 (purge mode Gracefully)", true}, events[3])
+	assert.False(t, events[4].Borrowed)
+}

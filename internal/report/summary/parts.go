@@ -1,0 +1,39 @@
+package summary
+
+import (
+	"math"
+
+	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/figure"
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/story"
+)
+
+// Parts are the pieces of Document, for a rendering that draws its own chart and has its own layout.
+type Parts struct {
+	Verdict          document.Paragraph
+	Findings, Broken document.List
+	Figures          document.Block
+	Timeline         []document.Block
+}
+
+// PartsOf fills in the parts.
+func PartsOf(run *outcome.Run) Parts {
+	names, featured := run.ShortNames(), run.Featured()
+	teller := story.New(run, featured, names)
+	return Parts{
+		Verdict: Verdict(run, names), Findings: findings(teller, featured, names), Broken: expectations(run),
+		Figures:  figures(run, featured, names, math.MaxInt),
+		Timeline: timeline(run, teller, featured, false),
+	}
+}
+
+// Telling lists the figures that say something about a run.
+func Telling(run *outcome.Run) (telling []figure.Figure) {
+	for _, f := range figure.All {
+		if worthShowing(run, f) {
+			telling = append(telling, f)
+		}
+	}
+	return telling
+}

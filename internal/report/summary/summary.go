@@ -1,0 +1,177 @@
+// Package summary lays out the report of one run for people: the answer first, then the evidence.
+package summary
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/report/chart"
+	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/figure"
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/story"
+	"github.com/karmasim/karmasim/internal/report/words"
+)
+
+const (
+	mostBeats = 40
+	// widestChart keeps a row short enough for the eye to follow from its label to its end.
+	widestChart = 160
+)
+
+// Document fills in the report of a run, with a chart of some width. With allEvents, they replace the timeline.
+func Document(run *outcome.Run, width int, allEvents bool) *document.Document {
+	names, featured := run.ShortNames(), run.Featured()
+	teller := story.New(run, featured, names)
+	d := &document.Document{}
+	d.Add(Verdict(run, names), findings(teller, featured, names), expectations(run))
+
+	d.Add(document.Heading{Level: 2, Text: Title(run)})
+	if run.Description != "" {
+		d.Add(document.Note(run.Description))
+	}
+	d.Add(chart.Draw(run, featured, names, min(width, widestChart)), figures(run, featured, names, width))
+	d.Add(notes(run, featured, names)...)
+	if allEvents && len(run.Events) > 0 {
+		d.Add(document.Heading{Level: 2, Text: "Events"}, events(run, names))
+	} else {
+		d.Add(timeline(run, teller, featured, allEvents)...)
+	}
+	return d
+}
+
+// Title names a run: its scenario, release, proposals, seed and length.
+func Title(run *outcome.Run) string {
+	parts := []string{"Karmada " + run.Karmada}
+	if len(run.Proposals) > 0 {
+		parts[0] += " with " + strings.Join(run.Proposals, ", ")
+	}
+	if run.Recorded {
+		parts = append(parts, "recorded")
+	} else {
+		parts = append(parts, fmt.Sprint("seed ", run.Seed))
+	}
+	return run.Scenario + ": " + strings.Join(append(parts, words.Duration(run.Duration)), ", ")
+}
+
+// findings puts outages first, and tells once what befell several workloads alike.
+func findings(teller *story.Teller, featured []int, names []string) (list document.List) {
+	type told struct {
+		story.Finding
+		workload int
+		likewise []string
+	}
+	var all []told
+	for _, workload := range featured {
+		for _, finding := range teller.Findings(workload) {
+			i := slices.IndexFunc(all, func(t told) bool { return t.workload != workload && t.Like(finding) })
+			switch {
+			case i < 0:
+				all = append(all, told{Finding: finding, workload: workload})
+			case finding.Extent == all[i].Extent:
+				all[i].likewise = append(all[i].likewise, names[workload])
+			default:
+				all[i].likewise = append(all[i].likewise, names[workload]+" ("+finding.Extent+")")
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b told) int { return cmp.Compare(b.Tone, a.Tone) })
+	for _, t := range all {
+		item := document.Item{Text: names[t.workload] + " " + t.What, Tone: document.Strong, Detail: t.Why}
+		if len(t.likewise) > 0 {
+			item.Text += "; likewise " + words.List(t.likewise, 4)
+		}
+		if t.Why != "" {
+			item.Text, item.Detail = item.Text+":", t.Why+"."
+		}
+		list = append(list, item)
+	}
+	return list
+}
+
+func expectations(run *outcome.Run) (list document.List) {
+	const most = 10
+	broken := run.Broken()
+	for _, expectation := range broken[:min(len(broken), most)] {
+		list = append(list, document.Item{Text: "expected " + expectation.Expect + ", got " + expectation.Actual, Tone: document.Bad})
+	}
+	if len(broken) > most {
+		list = append(list, document.Item{Text: fmt.Sprintf("and %d more, which -o json lists", len(broken)-most)})
+	}
+	excused := run.Excused()
+	for _, expectation := range excused[:min(len(excused), most)] {
+		list = append(list, document.Item{
+			Text: fmt.Sprintf("expected %s in %s of runs, got %s", expectation.Expect, words.Percent(expectation.Share), expectation.Actual), Tone: document.Caution,
+		})
+	}
+	return list
+}
+
+func notes(run *outcome.Run, featured []int, names []string) (blocks []document.Block) {
+	var sentences []string
+	if left := len(run.Workloads) - len(featured); left > 0 {
+		sentences = append(sentences, fmt.Sprintf("%s not shown; --workload picks by name or glob.", words.Count(left, "other object")))
+	}
+	var countless []string
+	for i, figures := range run.Figures.Workloads {
+		if figure.Uncounted(&figures) {
+			countless = append(countless, names[i])
+		}
+	}
+	if len(countless) > 0 {
+		sentences = append(sentences, "Never counted as down, for want of a replica count: "+words.List(countless, 4)+".")
+	}
+	if run.Recorded && run.Figures.Totals.Churn.Excess > 0 {
+		sentences = append(sentences, "A recording has no steps, so a move and its return count as excess churn.")
+	}
+	if len(sentences) > 0 {
+		blocks = append(blocks, document.Note(strings.Join(sentences, " ")))
+	}
+	return blocks
+}
+
+func timeline(run *outcome.Run, teller *story.Teller, featured []int, whole bool) []document.Block {
+	most := mostBeats
+	if whole {
+		most = math.MaxInt
+	}
+	beats, omitted := teller.Timeline(most)
+	if len(beats) == 0 {
+		return nil
+	}
+	// A race is over in a tenth of a second, so its story needs milliseconds.
+	decimals := 1
+	if troubled, _ := run.Troubled(1); len(troubled) == 0 && run.Figures.Totals.DowntimeSeconds < 1 && slices.ContainsFunc(featured, func(i int) bool {
+		return slices.ContainsFunc(figure.Detours(run.Trace, run.Workloads[i].Deployed), func(d figure.Detour) bool { return d.To-d.From < time.Second })
+	}) {
+		decimals = 3
+	}
+	var list document.List
+	for _, beat := range beats {
+		list = append(list, document.Item{Label: words.Clock(beat.At, decimals), Text: beat.Text, Tone: beat.Tone})
+	}
+	blocks := []document.Block{document.Heading{Level: 2, Text: "Timeline"}, list}
+	if omitted > 0 {
+		blocks = append(blocks, document.Note(words.Count(omitted, "line")+" left out; --workload narrows the story and --events tells it all."))
+	}
+	// Every step makes an event, while a run with no step may simply have none.
+	if whole && !run.Recorded && len(run.Steps) > 0 {
+		blocks = append(blocks, document.Note("This result was saved without its events; `sim run --events` records them."))
+	}
+	return blocks
+}
+
+func events(run *outcome.Run, names []string) (list document.List) {
+	narrator := words.NewNarrator(run.Trace)
+	for i := range run.Events {
+		event := &run.Events[i]
+		list = append(list, document.Item{
+			Label: words.Clock(event.At, 3), Text: narrator.Sentence(event, names) + " [" + event.Component + "]",
+		})
+	}
+	return list
+}

@@ -1,0 +1,75 @@
+package webpage
+
+import (
+	"io"
+	"slices"
+
+	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/exploration"
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/preview"
+	"github.com/karmasim/karmasim/internal/report/rundata"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// WritePreview writes what a change will do. Its verdict becomes the heading, and its title goes above that.
+func WritePreview(out io.Writer, summary *preview.Summary) error {
+	p := newPage("preview", summary.Title())
+	for i, block := range summary.Document(false).Blocks {
+		paragraph, isParagraph := block.(document.Paragraph)
+		heading, isHeading := block.(document.Heading)
+		_, isTable := block.(*document.Table)
+		switch {
+		case isParagraph && i == 0:
+			p.spans("h1", paragraph, " ")
+		case isParagraph && document.Line(paragraph).String() == p.title:
+		case isHeading:
+			p.element("h2", heading.Text)
+		case isTable:
+			p.open("div", "class", "card")
+			p.blocks(block)
+			p.close("div")
+		default:
+			p.blocks(block)
+		}
+	}
+	p.warnings(summary.Warnings)
+	return p.write(out)
+}
+
+// WriteExploration writes what a search found, and the run that broke, which may be nil.
+func WriteExploration(out io.Writer, state *exploration.State, findings *document.Document, run *outcome.Run) error {
+	p, blocks := newPage("explore", state.Scenario), findings.Blocks
+	if state.Failure != nil {
+		// The chart goes between what broke and the story of how.
+		story := max(slices.IndexFunc(blocks, func(b document.Block) bool { _, isList := b.(document.List); return isList }), 0)
+		p.blocks(blocks[:story]...)
+		var delays document.List
+		for _, line := range state.Failure.Story {
+			if line.Reason == trace.Delayed {
+				delays = append(delays, document.Item{Text: "The delay:", Tone: document.Strong, Detail: line.Text + "."})
+			}
+		}
+		p.list(delays)
+		if run == nil {
+			p.blocks(document.Note("Shards do not hold the run. For its chart, add --out run.html to the command below."))
+		} else {
+			p.explorer(run, focusOf(state.Failure))
+		}
+		p.element("h2", "How it broke")
+		blocks = blocks[story:]
+	}
+	p.blocks(blocks...)
+	p.warnings(state.Warnings)
+	return p.write(out)
+}
+
+func focusOf(failure *exploration.Failure) (focus rundata.Focus) {
+	if len(failure.Broken) > 0 {
+		focus.Workload = failure.Broken[0].Subject
+	}
+	if story := failure.Story; len(story) > 0 {
+		focus.FromSeconds, focus.ToSeconds = story[0].At, story[len(story)-1].At
+	}
+	return focus
+}

@@ -1,0 +1,118 @@
+package webpage
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/drill"
+	"github.com/karmasim/karmasim/internal/report/words"
+)
+
+// The limits keep the page of a fleet small, and quick to lay out.
+const (
+	mostLosses      = 120
+	mostCells       = 20_000
+	mostDetailBytes = 1_000_000
+)
+
+// heatSteps are the recovery times, in seconds, at which a cell gets darker. They are fixed, so that two drills compare.
+var heatSteps = [...]float64{10, 60, 180, 600}
+
+// WriteDrill writes the page of a drill: a heat map of workloads against losses.
+func WriteDrill(out io.Writer, matrix *drill.Matrix) error {
+	p := newPage("drill", matrix.Title())
+	p.styles, p.scripts = append(p.styles, "heatmap.css"), append(p.scripts, "heatmap.js")
+	p.spans("h1", document.Text(matrix.Verdict()), "")
+	grid := matrix.Worst(mostCells/max(min(len(matrix.Losses), mostLosses), 20), mostLosses)
+	p.open("section", "class", "card", "aria-label", "Heat map")
+	p.heatKey()
+	p.heatMap(grid)
+	p.close("section")
+	for _, note := range []string{drill.Legend, matrix.Omission(grid), matrix.ShortBefore()} {
+		if note != "" {
+			p.blocks(document.Note(note))
+		}
+	}
+	blocks := matrix.Document().Blocks
+	if reasons := slices.IndexFunc(blocks, func(b document.Block) bool { _, isHeading := b.(document.Heading); return isHeading }); reasons >= 0 {
+		p.blocks(blocks[reasons:]...)
+	}
+	p.warnings(matrix.Warnings)
+	return p.write(out)
+}
+
+func (m *markup) heatKey() {
+	m.raw(`<div id="heat-bar"><input id="search" type="search" placeholder="Search workloads" aria-label="Search workloads" hidden><ul id="heat-key">`)
+	m.element("li", "Recovers in")
+	for i, step := range heatSteps {
+		m.element("li", "< "+words.Seconds(step), "class", "heat-"+strconv.Itoa(i))
+	}
+	m.element("li", "longer", "class", "heat-"+strconv.Itoa(len(heatSteps)))
+	m.element("li", "never", "class", "never")
+	m.close("ul", "div")
+}
+
+func heatOf(impact *drill.Impact) string {
+	switch {
+	case impact == nil:
+		return "faint"
+	case impact.Outcome == drill.Never:
+		return "never"
+	case impact.Outcome == drill.Moved:
+		return "moved"
+	}
+	step := 0
+	for step < len(heatSteps) && *impact.RecoverySeconds >= heatSteps[step] {
+		step++
+	}
+	return "heat-" + strconv.Itoa(step)
+}
+
+func (m *markup) heatMap(grid drill.Grid) {
+	m.raw(`<div id="heat-scroll"><table id="heat"><thead><tr><th scope="col">workload \ loss</th>`)
+	for _, loss := range grid.Losses {
+		m.element("th", drill.Heading(loss.Loss), "scope", "col", "data-command", loss.Command)
+	}
+	m.raw("</tr></thead><tbody>\n")
+	details := details{numbers: map[string]int{}}
+	for row, workload := range grid.Workloads {
+		m.open("tr")
+		m.element("th", workload.Name, "scope", "row", "title", workload.Workload)
+		for _, impact := range grid.Cells[row] {
+			m.element("td", impact.Label(), "class", heatOf(impact), "data-detail", strconv.Itoa(details.numberOf(impact)))
+		}
+		m.raw("</tr>\n")
+	}
+	m.raw(`</tbody></table></div><div id="cell" role="status"></div><div id="details" hidden>`)
+	m.blocks(details.lists...)
+	m.close("div")
+}
+
+// details holds what is told of a cell when it is picked, each text once.
+type details struct {
+	lists   []document.Block
+	numbers map[string]int
+	bytes   int
+}
+
+func (d *details) numberOf(impact *drill.Impact) int {
+	lines := []string{"This loss does not touch it."}
+	if impact != nil {
+		lines = append([]string{fmt.Sprintf("Pods serving: %d at the worst, and %d of %d at the end.", impact.MinServing, impact.Serving, impact.Wanted)}, impact.Why...)
+	}
+	key := fmt.Sprint(lines)
+	if _, known := d.numbers[key]; !known && d.bytes+len(key) > mostDetailBytes {
+		lines, key = []string{"The details are left out to keep this file small; the command gives them."}, ""
+	}
+	if _, known := d.numbers[key]; !known {
+		var list document.List
+		for _, line := range lines {
+			list = append(list, document.Item{Text: line})
+		}
+		d.numbers[key], d.lists, d.bytes = len(d.lists), append(d.lists, list), d.bytes+len(key)
+	}
+	return d.numbers[key]
+}

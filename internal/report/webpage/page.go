@@ -1,0 +1,85 @@
+// Package webpage writes reports as HTML: one file that loads nothing.
+package webpage
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"io"
+	"strings"
+
+	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+//go:embed assets
+var assets embed.FS
+
+// page is a report that is being written.
+type page struct {
+	markup
+	// command names the kind of report.
+	command, title  string
+	styles, scripts []string
+	err             error
+}
+
+func newPage(command, title string) *page {
+	return &page{command: command, title: title, styles: []string{"page.css"}, scripts: []string{"page.js"}}
+}
+
+func (p *page) asset(names ...string) string {
+	var all strings.Builder
+	for _, name := range names {
+		content, err := assets.ReadFile("assets/" + name)
+		if err != nil {
+			p.err = err
+		}
+		all.Write(content)
+		all.WriteByte('\n')
+	}
+	// A browser checks a hash after it has made line ends alike, and git may have changed them.
+	return strings.ReplaceAll(all.String(), "\r\n", "\n")
+}
+
+func (p *page) warnings(warnings []trace.Warning) {
+	if len(warnings) == 0 {
+		return
+	}
+	var list document.List
+	for _, warning := range warnings {
+		list = append(list, document.Item{Text: warning.Code, Tone: document.Caution, Detail: warning.Message})
+	}
+	p.open("section", "id", "warnings")
+	p.blocks(document.Heading{Level: 2, Text: "Warnings"}, list)
+	p.close("section")
+}
+
+func (p *page) write(out io.Writer) error {
+	style, script := p.asset(p.styles...), p.asset(p.scripts...)
+	if p.err != nil {
+		return p.err
+	}
+	var m markup
+	m.raw("<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n")
+	// Only our own style and script may run, and nothing may be fetched.
+	m.raw(`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; form-action 'none'; ` +
+		"style-src " + hashSource(style) + "; script-src " + hashSource(script) + "\">\n")
+	m.raw("<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n")
+	m.element("title", p.title)
+	m.raw("\n<style>" + style + "</style>\n</head>\n<body>\n<header>")
+	m.element("span", "sim "+p.command, "class", "brand")
+	m.element("span", p.title, "class", "subject")
+	m.raw("<button id=\"theme\" hidden></button></header>\n<main>\n")
+	for _, part := range []string{m.out.String(), p.out.String(), "</main>\n<script type=\"module\">" + script + "</script>\n</body>\n</html>\n"} {
+		if _, err := io.WriteString(out, part); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func hashSource(content string) string {
+	sum := sha256.Sum256([]byte(content))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}

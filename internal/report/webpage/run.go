@@ -1,0 +1,93 @@
+package webpage
+
+import (
+	"encoding/base64"
+	"io"
+
+	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/rundata"
+	"github.com/karmasim/karmasim/internal/report/summary"
+	"github.com/karmasim/karmasim/internal/report/words"
+)
+
+// WriteRun writes the page of a run: the answer, then the evidence.
+func WriteRun(out io.Writer, run *outcome.Run) error {
+	p, parts := newPage("run", summary.Title(run)), summary.PartsOf(run)
+	p.open("section", "id", "answer")
+	if run.Description != "" {
+		p.element("p", run.Description, "class", "description")
+	}
+	p.spans("h1", parts.Verdict, " ")
+	p.list(parts.Broken)
+	p.firstFew(parts.Findings)
+	if len(run.Warnings) > 0 {
+		p.open("p", "class", "note")
+		p.element("a", words.Count(len(run.Warnings), "warning"), "href", "#warnings")
+		p.text(" may bear on this answer.")
+		p.close("p")
+	}
+	p.close("section")
+	p.explorer(run, rundata.Focus{})
+	p.blocks(parts.Timeline...)
+	if table, ok := parts.Figures.(*document.Table); ok {
+		p.blocks(document.Heading{Level: 2, Text: "Figures"}, table)
+	}
+	p.expectations(run)
+	p.warnings(run.Warnings)
+	return p.write(out)
+}
+
+// firstFew folds away the lesser findings, which would push the chart off the first screen.
+func (p *page) firstFew(findings document.List) {
+	const few = 3
+	if len(findings) <= few+1 {
+		p.list(findings)
+		return
+	}
+	p.list(findings[:few])
+	p.open("details")
+	p.element("summary", words.Count(len(findings)-few, "more finding"))
+	p.list(findings[few:])
+	p.close("details")
+}
+
+func (p *page) expectations(run *outcome.Run) {
+	if len(run.Expectations) == 0 {
+		return
+	}
+	table := &document.Table{Columns: []document.Column{{Title: "verdict"}, {Title: "expected"}, {Title: "actual"}}}
+	for _, expectation := range run.Expectations {
+		verdict := document.Cell{Text: "holds", Tone: document.Good}
+		if !expectation.OK && outcome.Excusable(expectation) {
+			verdict = document.Cell{Text: "unmet, as some runs may be", Tone: document.Caution}
+		} else if !expectation.OK {
+			verdict = document.Cell{Text: "broken", Tone: document.Bad}
+		}
+		table.Row(verdict, document.Cell{Text: expectation.Expect}, document.Cell{Text: expectation.Actual})
+	}
+	p.blocks(document.Heading{Level: 2, Text: "Expectations"}, table)
+}
+
+// explorer adds the chart of a run, with its lanes, events and search. A page has room for one.
+func (p *page) explorer(run *outcome.Run, focus rundata.Focus) {
+	if len(run.Workloads) == 0 {
+		return
+	}
+	packed, err := rundata.Pack(run, focus, rundata.Budget)
+	if err != nil {
+		p.err = err
+		return
+	}
+	p.styles = append(p.styles, "uplot/uPlot.min.css", "run/explorer.css")
+	p.scripts = append(p.scripts, "uplot/uPlot.iife.min.js", "run/time.js", "run/data.js", "run/viewport.js", "run/chart.js",
+		"run/marks.js", "run/readout.js", "run/events.js", "run/picker.js", "run/main.js")
+	p.raw("<!-- The chart is drawn by uPlot, under this licence:\n\n" + p.asset("uplot/LICENSE") + "-->\n")
+	p.raw(p.asset("run/explorer.html"))
+	for _, note := range packed.Notes {
+		p.element("p", note, "class", "note left-out")
+	}
+	for _, chunk := range packed.Chunks {
+		p.raw("\n" + `<script type="application/gzip" class="chunk">` + base64.StdEncoding.EncodeToString(chunk) + "</script>")
+	}
+}

@@ -1,0 +1,93 @@
+package webpage
+
+import (
+	"bytes"
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/karmasim/karmasim/internal/report/comparison"
+	"github.com/karmasim/karmasim/internal/report/drill"
+	"github.com/karmasim/karmasim/internal/report/figure"
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/tracetest"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+const mailable = 10_000_000
+
+func measured(run *trace.Trace) *outcome.Run {
+	return &outcome.Run{Trace: run, Figures: figure.Measure(run)}
+}
+
+func TestWidestFleetCanBeMailed(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it packs a million copies")
+	}
+	var page bytes.Buffer
+	require.NoError(t, WriteRun(&page, measured(tracetest.WideFleet(10_000, 100))))
+	assert.Less(t, page.Len(), mailable)
+	assert.False(t, bytes.Contains(page.Bytes(), []byte("that fared best are left out")))
+}
+
+func TestLargestDrillCanBeMailed(t *testing.T) {
+	matrix := &drill.Matrix{Losses: make([]drill.Trial, 10)}
+	for i := range 10_000 {
+		name := fmt.Sprint("app-", i)
+		matrix.Workloads = append(matrix.Workloads, drill.Workload{Workload: name, Name: name})
+		for j := range matrix.Losses {
+			why := []string{fmt.Sprintf("%s %d %0300d", name, j, 0)}
+			matrix.Losses[j].Impacts = append(matrix.Losses[j].Impacts, drill.Impact{Workload: name, Outcome: drill.Never, Why: why})
+		}
+	}
+	var page bytes.Buffer
+	require.NoError(t, WriteDrill(&page, matrix))
+	assert.Less(t, page.Len(), mailable/4)
+	assert.Contains(t, page.String(), "the worst 1000 of 10000 workloads")
+	assert.Contains(t, page.String(), "The details are left out")
+}
+
+func TestAnyComparisonHasFiniteCharts(t *testing.T) {
+	for first := range uint64(40) {
+		state := comparison.New("random", first, []comparison.Variant{{Name: "a"}, {Name: "a name that is too long for a dot"}})
+		for seed := range 1 + first%12 {
+			baseline := measured(tracetest.Random(first + seed))
+			state.Add(0, baseline, &baseline.Figures.Totals)
+			state.Add(1, measured(tracetest.Random(1000+first)), &baseline.Figures.Totals)
+		}
+		var page, again bytes.Buffer
+		require.NoError(t, WriteComparison(&page, state.Summarise()))
+		require.NoError(t, WriteComparison(&again, state.Summarise()))
+		require.Equal(t, page.String(), again.String())
+		require.Contains(t, page.String(), `class="distribution"`)
+		require.NotRegexp(t, `NaN|Inf\b`, page.String())
+	}
+}
+
+func TestScaleHasRoundTicks(t *testing.T) {
+	for want, s := range map[string]scale{
+		"[0s 30s 1m 1m30s 2m]":        newScale(figure.Seconds, 5, 119, 0),
+		"[5.1s 5.12s 5.14s 5.16s]":    newScale(figure.Seconds, 5.101, 5.158, 0),
+		"[−1 0 1 2]":                  newScale(figure.Replicas, -0.3, 1.9, 0),
+		"[3 4]":                       newScale(figure.Replicas, 3, 3, 1),
+		"[99.97% 99.98% 99.99% 100%]": newScale(figure.Share, 0.99971, 1, 0),
+	} {
+		var labels []string
+		for _, tick := range s.ticks {
+			labels = append(labels, s.label(tick))
+		}
+		assert.Equal(t, want, fmt.Sprint(labels))
+	}
+}
+
+func BenchmarkWidestFleet(b *testing.B) {
+	run := measured(tracetest.WideFleet(10_000, 100))
+	var page bytes.Buffer
+	for b.Loop() {
+		page.Reset()
+		require.NoError(b, WriteRun(&page, run))
+	}
+	b.ReportMetric(float64(page.Len())/1e6, "MB")
+}

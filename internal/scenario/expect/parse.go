@@ -1,0 +1,246 @@
+// Package expect reads a scenario's `expect` key.
+package expect
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/grammar"
+	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/reports"
+)
+
+var (
+	qualifiers     = []string{"workload", "cluster", "at", "always", "eventually", "from", "until", "share"}
+	workloadSeries = []string{"replicas", "scheduled", "deployed", "serving", "pending", "finished", "evicting"}
+	clusterSeries  = []string{"ready", "taints", "state"}
+	allSeries      = slices.Concat(workloadSeries, clusterSeries)
+	figures        = reports.FigureNames()
+)
+
+const settled = "settled"
+
+// Parse gives one expectation for each figure of an entry, and one for all its series together.
+// The node may be nil. The error is source.Problems.
+func Parse(file string, list *yaml.Node) ([]reports.Expectation, error) {
+	if source.IsNull(list) {
+		return nil, nil
+	}
+	entries := list.Content
+	if list.Kind != yaml.SequenceNode {
+		entries = []*yaml.Node{list}
+	}
+	var all []reports.Expectation
+	var problems source.Problems
+	for _, node := range entries {
+		e := entry{file: file, node: node}
+		all = append(all, e.parse()...)
+		problems = append(problems, e.problems...)
+	}
+	return all, problems.Err()
+}
+
+// entry reads one item of the list.
+type entry struct {
+	file     string
+	node     *yaml.Node
+	problems source.Problems
+
+	// common holds what all its expectations share, and timed the one on its series.
+	common, timed reports.Expectation
+	timedTexts    []string
+	untimed       []reports.Expectation
+}
+
+func (e *entry) position(node *yaml.Node) api.Position {
+	if node.Line == 0 {
+		return api.Position{File: "--set expect"}
+	}
+	return api.Position{File: e.file, Line: node.Line}
+}
+
+func (e *entry) refuse(node *yaml.Node, cause, cure string) {
+	e.problems.Add(e.position(node), cause, cure)
+}
+
+func (e *entry) parse() []reports.Expectation {
+	if e.node.Kind != yaml.MappingNode {
+		e.refuse(e.node, "an expectation must be a mapping, not "+source.Describe(e.node), `write it as {workload: web, downtimeSeconds: "<= 60"}`)
+		return nil
+	}
+	e.common = reports.Expectation{Place: e.position(e.node).String(), Workload: e.glob("workload"), Cluster: e.glob("cluster"), Share: e.share()}
+	e.timed = e.common
+	when := e.when()
+	for key, value := range source.Entries(e.node) {
+		switch name := key.Value; {
+		case name == "always" || name == "eventually":
+			for key, value := range source.Entries(value) {
+				e.series(key, value)
+			}
+		case slices.Contains(qualifiers, name) || strings.HasPrefix(name, "x-"):
+		case slices.Contains(allSeries, name):
+			e.series(key, value)
+		default:
+			e.figure(name, key, value)
+		}
+	}
+	switch hasSeries := len(e.timed.Tests) > 0; {
+	case len(e.problems) > 0:
+	case !hasSeries && len(e.untimed) == 0:
+		e.refuse(e.node, "the expectation tests nothing", `add a figure, such as downtimeSeconds: "<= 60", or a series`)
+	case !hasSeries && when != "":
+		e.refuse(e.node, "a figure is of the whole run, and cannot be tested "+when, `remove the time, or test a series such as serving: ">= 1"`)
+	case hasSeries && when == "":
+		e.refuse(e.node, e.timed.Tests[0].Name+" is a series, and needs a time", "add at: 3m or at: end, or put it under always or eventually")
+	case hasSeries:
+		e.timed.Text = e.subject() + when + " " + strings.Join(e.timedTexts, " and ")
+		return append(e.untimed, e.timed)
+	}
+	return e.untimed
+}
+
+func (e *entry) subject() string {
+	switch workload, cluster := e.common.Workload, e.common.Cluster; {
+	case workload != "" && cluster != "":
+		return workload + " in " + cluster + ": "
+	case workload+cluster != "":
+		return workload + cluster + ": "
+	}
+	return ""
+}
+
+func (e *entry) glob(key string) string {
+	node := source.Field(e.node, key)
+	if node == nil {
+		return ""
+	}
+	if _, err := path.Match(node.Value, ""); err != nil {
+		e.refuse(node, source.Quote(node.Value)+" is not a valid glob", "close each [ with ]")
+	} else if source.Text(node) == "" {
+		e.refuse(node, key+" must be a name or a glob, not "+source.Describe(node), "give one, or leave the key out for all")
+	}
+	return node.Value
+}
+
+func (e *entry) share() float64 {
+	node := source.Field(e.node, "share")
+	if node == nil {
+		return 0
+	}
+	share, ok := parseShare(strings.TrimSpace(strings.TrimPrefix(node.Value, ">=")))
+	if !ok || share == 0 {
+		e.refuse(node, "share: "+source.Describe(node)+" is no share of the runs", "write a number above 0 and up to 1, or a percentage such as 95%")
+	}
+	return share
+}
+
+// when fills in the time of the series, and returns it in words.
+func (e *entry) when() (text string) {
+	for _, key := range []string{"at", "always", "eventually"} {
+		node := source.Field(e.node, key)
+		switch on, _ := source.Bool(node); {
+		case node == nil:
+			continue
+		case text != "":
+			e.refuse(node, "an expectation has only one of at, always and eventually", "give each an entry of its own")
+		case key == "at" && node.Value == "end":
+			e.timed.When, text = "end", "at the end"
+		case key == "at":
+			e.timed.When, e.timed.From = key, e.duration(key, node)
+			text = "at " + grammar.FormatDuration(e.timed.From)
+		case on || node.Kind == yaml.MappingNode:
+			e.timed.When, text = key, key
+		default:
+			e.refuse(node, key+" must hold series, not "+source.Describe(node), "write "+key+`: {serving: ">= 1"}, and bound it with from and until`)
+		}
+	}
+	for _, bound := range []struct {
+		key  string
+		time *time.Duration
+	}{{"from", &e.timed.From}, {"until", &e.timed.Until}} {
+		node := source.Field(e.node, bound.key)
+		if node == nil {
+			continue
+		}
+		before := len(e.problems)
+		*bound.time = e.duration(bound.key, node)
+		text += " " + bound.key + " " + grammar.FormatDuration(*bound.time)
+		switch {
+		case len(e.problems) > before:
+		case e.timed.When != "always" && e.timed.When != "eventually":
+			e.refuse(node, bound.key+" bounds always or eventually, and the entry has neither", "add one, or remove "+bound.key)
+		case bound.key == "until" && e.timed.Until <= e.timed.From:
+			e.refuse(node, "until is not after from", "give a later time")
+		}
+	}
+	return text
+}
+
+func (e *entry) duration(key string, node *yaml.Node) time.Duration {
+	length, err := grammar.ParseDuration(node.Value)
+	if err != nil {
+		e.refuse(node, fmt.Sprintf("%s: %s %v", key, source.Describe(node), err), "")
+	}
+	return length
+}
+
+func (e *entry) figure(name string, key, value *yaml.Node) {
+	isGroup := slices.ContainsFunc(figures, func(figure string) bool { return strings.HasPrefix(figure, name+".") })
+	switch {
+	case isGroup && (value.Kind != yaml.MappingNode || len(value.Content) == 0):
+		e.refuse(value, name+" is a group of figures", "name one, as in churn: {excess: 0}")
+	case isGroup:
+		for key, value := range source.Entries(value) {
+			e.figure(name+"."+key.Value, key, value)
+		}
+	case name != settled && !slices.Contains(figures, name):
+		e.refuse(key, source.Quote(name)+" is no figure, series or key of an expectation", suggest(name))
+	case name == settled && e.subject() != "":
+		e.refuse(key, "settled is of the whole run", "give it an entry without workload and cluster")
+	case e.common.Cluster != "":
+		e.refuse(key, name+" is of a workload in all its clusters", "remove cluster, or test a series")
+	default:
+		one := e.common
+		test, text := e.test(name, value)
+		one.Tests, one.Text = []reports.Test{test}, e.subject()+text
+		e.untimed = append(e.untimed, one)
+	}
+}
+
+// suggest also finds a figure whose unit or group has been left out, as in downtime or excess.
+func suggest(name string) string {
+	valid := slices.Concat(figures, allSeries, qualifiers, []string{settled, "churn"})
+	for _, figure := range figures {
+		if figure == name+"Seconds" || strings.HasSuffix(figure, "."+name) {
+			return fmt.Sprintf("did you mean %q?", figure)
+		}
+	}
+	if source.Nearest(name, valid) != "" {
+		return source.Suggest(name, valid)
+	}
+	return "the figures are " + strings.Join(figures, ", ") + "; the series are " + strings.Join(allSeries, ", ")
+}
+
+func (e *entry) series(key, value *yaml.Node) {
+	name := key.Value
+	ofCluster := slices.Contains(clusterSeries, name)
+	switch {
+	case !slices.Contains(allSeries, name):
+		e.refuse(key, source.Quote(name)+" is no series", source.Suggest(name, allSeries))
+	case ofCluster && e.common.Workload != "":
+		e.refuse(key, name+" is a series of a cluster", "test it in an entry without workload")
+	case len(e.timed.Tests) > 0 && ofCluster != slices.Contains(clusterSeries, e.timed.Tests[0].Name):
+		e.refuse(key, "the entry mixes series of clusters and of workloads", "give "+name+" an entry of its own")
+	case !ofCluster && e.common.Cluster != "" && (name == "replicas" || value.Kind != yaml.ScalarNode):
+		e.refuse(key, "this test of "+name+" is not about one cluster", "remove cluster")
+	default:
+		test, text := e.test(name, value)
+		e.timed.Tests, e.timedTexts = append(e.timed.Tests, test), append(e.timedTexts, text)
+	}
+}

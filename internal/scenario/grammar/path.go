@@ -1,0 +1,212 @@
+package grammar
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/source"
+)
+
+// SplitPath cuts a path at its dots. A dot that belongs to a key is written `\.`.
+func SplitPath(path string) ([]string, error) {
+	const escapedDot, deepest = "\x00", 64
+	parts := strings.Split(strings.ReplaceAll(path, `\.`, escapedDot), ".")
+	if slices.Contains(parts, "") || len(parts) > deepest {
+		return nil, errors.New("a path is a few keys joined by dots, such as karmada.version")
+	}
+	for i, part := range parts {
+		parts[i] = strings.ReplaceAll(part, escapedDot, ".")
+	}
+	return parts, nil
+}
+
+// Set returns a tree that has the value at the path, whether or not this one has something there.
+// Faults in the value will be reported at origin.
+func (t *Tree) Set(path []string, value *yaml.Node, origin api.Position) (*Tree, error) {
+	e := edit{value: withoutLines(value), origin: origin, origins: map[*yaml.Node]api.Position{}}
+	maps.Copy(e.origins, t.origins)
+	root, err := e.apply(t.root, t.shape, path, "the scenario")
+	if err != nil {
+		return nil, err
+	}
+	return &Tree{file: t.file, shape: t.shape, root: root, origins: e.origins}, nil
+}
+
+// SetFree is Set for a node of no known shape.
+func SetFree(node *yaml.Node, path []string, value *yaml.Node) (*yaml.Node, error) {
+	e := edit{value: withoutLines(value), origins: map[*yaml.Node]api.Position{}}
+	return e.apply(node, Free(), path, "the object")
+}
+
+func withoutLines(node *yaml.Node) *yaml.Node {
+	bare := &yaml.Node{Kind: node.Kind, Style: node.Style, Tag: node.Tag, Value: node.Value}
+	for _, child := range node.Content {
+		bare.Content = append(bare.Content, withoutLines(child))
+	}
+	return bare
+}
+
+const appendedTag = "!appended"
+
+// edit copies the nodes along one path.
+type edit struct {
+	value   *yaml.Node
+	origin  api.Position
+	origins map[*yaml.Node]api.Position
+}
+
+func (e *edit) apply(node *yaml.Node, shape *Shape, path []string, name string) (*yaml.Node, error) {
+	if len(path) == 0 {
+		e.origins[e.value] = e.origin
+		return e.value, nil
+	}
+	if source.IsNull(node) {
+		node = nil
+	}
+	_, notIndex := strconv.Atoi(path[0])
+	isList := node != nil && node.Kind == yaml.SequenceNode
+	if shape.form == choiceForm {
+		switch otherForm := node != nil && node.Kind != yaml.MappingNode; {
+		case shape.sequence != nil && notIndex == nil:
+			shape = shape.sequence
+		case shape.mapping == nil:
+		case !otherForm:
+			shape = shape.mapping
+		case shape.mapping.form != freeForm:
+			// The path asks for the long form, as podStartup.max does of a constant.
+			shape, node, isList = shape.mapping, nil, false
+		}
+	}
+	switch {
+	case shape.form == objectForm:
+		return e.inObject(node, shape, path, name)
+	case shape.form == listForm && shape.single && !isList && notIndex != nil && shape.nameKey == "":
+		return e.apply(node, shape.item, path, name)
+	case shape.form == listForm:
+		return e.inList(node, shape, path, name)
+	case shape.form == freeForm && isList:
+		return e.inList(node, List(shape).NamedBy("name"), path, name)
+	case node != nil && node.Kind != yaml.MappingNode:
+	case shape.form == dictionaryForm && shape.item.form == scalarForm:
+		return e.underKey(node, strings.Join(path, "."), shape.item, nil)
+	case shape.form == dictionaryForm && shape.item.form != freeForm:
+		return e.underKey(node, path[0], shape.item, path[1:])
+	case shape.form == dictionaryForm || shape.form == freeForm:
+		return e.inFreeMapping(node, path, name)
+	}
+	return nil, fmt.Errorf("%s is a single value with no %q inside it", name, path[0])
+}
+
+func (e *edit) inObject(node *yaml.Node, shape *Shape, path []string, name string) (*yaml.Node, error) {
+	field := shape.field(path[0])
+	if field == nil {
+		return nil, fmt.Errorf("%s has no key %q; %s", name, path[0], source.Suggest(path[0], shape.Keys()))
+	}
+	if node != nil && node.Kind != yaml.MappingNode {
+		if shape.shortKey == "" {
+			return nil, fmt.Errorf("%s is not a mapping", name)
+		}
+		node = &yaml.Node{Kind: yaml.MappingNode, Tag: "!!map", Line: node.Line, Content: []*yaml.Node{text(shape.shortKey), node}}
+	}
+	return e.underKey(node, path[0], field.Shape, path[1:])
+}
+
+// inFreeMapping prefers a key that is there, dots and all, as in labels.app.kubernetes.io/name.
+func (e *edit) inFreeMapping(node *yaml.Node, path []string, name string) (*yaml.Node, error) {
+	if name == "labels" || name == "annotations" || name == "matchLabels" {
+		return e.underKey(node, strings.Join(path, "."), Free(), nil)
+	}
+	for n := len(path); n > 1 && node != nil; n-- {
+		if key := strings.Join(path[:n], "."); indexOfKey(node, key) >= 0 {
+			return e.underKey(node, key, Free(), path[n:])
+		}
+	}
+	if _, err := strconv.Atoi(path[0]); err == nil && node == nil {
+		return nil, fmt.Errorf("%s has no item %s; set the whole list", name, path[0])
+	}
+	return e.underKey(node, path[0], Free(), path[1:])
+}
+
+func (e *edit) underKey(node *yaml.Node, key string, shape *Shape, rest []string) (*yaml.Node, error) {
+	mapping := e.copyOf(node, yaml.MappingNode, "!!map")
+	i := indexOfKey(mapping, key)
+	if i < 0 {
+		i = len(mapping.Content)
+		mapping.Content = append(mapping.Content, text(key), nil)
+	}
+	var err error
+	mapping.Content[i+1], err = e.apply(mapping.Content[i+1], shape, rest, key)
+	return mapping, err
+}
+
+func (e *edit) inList(node *yaml.Node, shape *Shape, path []string, name string) (*yaml.Node, error) {
+	if node != nil && node.Kind != yaml.SequenceNode {
+		node = &yaml.Node{Kind: yaml.SequenceNode, Tag: "!!seq", Line: node.Line, Content: []*yaml.Node{node}}
+	}
+	list := e.copyOf(node, yaml.SequenceNode, "!!seq")
+	i, err := e.pick(list, shape, path[0], name)
+	if err != nil {
+		return nil, err
+	}
+	list.Content[i], err = e.apply(list.Content[i], shape.item, path[1:], name+"."+path[0])
+	return list, err
+}
+
+// pick finds an item by its index or name, and may add it.
+func (e *edit) pick(list *yaml.Node, shape *Shape, part, name string) (int, error) {
+	if i, err := strconv.Atoi(part); err == nil {
+		if i < 0 || i >= len(list.Content) {
+			return 0, fmt.Errorf("%s has no item %d; it has %d, counted from 0", name, i, len(list.Content))
+		}
+		return i, nil
+	}
+	var names []string
+	for i, item := range slices.Backward(list.Content) {
+		if k := indexOfKey(item, shape.nameKey); item.Kind == yaml.MappingNode && k >= 0 {
+			if item.Content[k+1].Value == part {
+				return i, nil
+			}
+			// A later change must come after an earlier one that a glob has made.
+			if covers, _ := path.Match(item.Content[k+1].Value, part); covers && shape.addable {
+				break
+			}
+			names = append(names, item.Content[k+1].Value)
+		}
+	}
+	if shape.addable {
+		item := e.copyOf(nil, yaml.MappingNode, appendedTag)
+		item.Content = []*yaml.Node{text(shape.nameKey), text(part)}
+		list.Content = append(list.Content, item)
+		return len(list.Content) - 1, nil
+	}
+	if names == nil {
+		return 0, fmt.Errorf("%s is a list, so %q must be an index, counted from 0", name, part)
+	}
+	return 0, fmt.Errorf("%s has no item named %q; %s", name, part, source.Suggest(part, names))
+}
+
+func (e *edit) copyOf(node *yaml.Node, kind yaml.Kind, tag string) *yaml.Node {
+	if node == nil {
+		added := &yaml.Node{Kind: kind, Tag: tag}
+		e.origins[added] = e.origin
+		return added
+	}
+	copied := *node
+	copied.Content = slices.Clone(node.Content)
+	if origin, ok := e.origins[node]; ok {
+		e.origins[&copied] = origin
+	}
+	return &copied
+}
+
+func text(value string) *yaml.Node {
+	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: value}
+}

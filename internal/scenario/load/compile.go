@@ -1,0 +1,114 @@
+package load
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	g "github.com/karmasim/karmasim/internal/scenario/grammar"
+	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/internal/scenario/trap"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// findings is what loading has to tell the user.
+type findings struct {
+	problems source.Problems
+	warnings []trace.Warning
+}
+
+func (f *findings) refuse(at g.Value, cause, cure string) {
+	f.problems.Add(at.Position(), cause, cure)
+}
+
+func (f *findings) report(at api.Position, message string) {
+	f.problems.Add(at, message, "")
+}
+
+func (f *findings) warn(at api.Position, code, message string) {
+	f.warnings = append(f.warnings, trace.Warning{Code: code, Message: at.String() + ": " + message})
+}
+
+func (f *findings) include(other findings) {
+	f.problems = append(f.problems, other.problems...)
+	f.warnings = append(f.warnings, other.warnings...)
+}
+
+// compiler builds one world. It goes on past a problem, so that the user sees them all at once.
+type compiler struct {
+	findings
+	root    g.Value
+	world   *api.World
+	folder  *folder
+	library *library
+	members map[string]int
+	names   catalog
+	// unread holds the manifests that had problems, whose objects it is no news to miss.
+	unread unread
+	// files holds the manifests and traces in use, by name.
+	files map[string]source.File
+	// copied and named count towards limits.
+	copied, named int
+}
+
+func compile(file string, d draft, folder *folder, earlier *library) (*Scenario, error) {
+	root := d.tree.Root()
+	c := &compiler{root: root, folder: folder, files: map[string]source.File{}, world: &api.World{
+		Name:        root.Get("name").TextOr(defaultName(file)),
+		Description: root.Get("description").Text(),
+		Duration:    root.Get("duration").DurationOr(0),
+	}}
+	root.Check("the scenario", c.report)
+	if duration := root.Get("duration"); duration.DurationOr(1) == 0 {
+		c.refuse(duration, "the duration is 0", "leave it out to run until all has settled")
+	}
+	c.world.Karmada = c.karmada(root.Get("karmada"))
+	c.openLibrary(earlier, d.edits)
+	exported := c.initialObjects(d.edits)
+	c.world.Start = c.start(exported)
+	c.world.Timing = api.MeasuredTiming()
+	setLatencies(c, &c.world.Timing, controlPlaneLatencies, root.Get("timing"))
+	c.clusters(exported)
+	c.catalogObjects()
+	c.faults()
+	c.rehearse(c.timeline())
+	c.checkPodSettings()
+
+	s := &Scenario{
+		File: file, World: c.world, Sets: d.sets, draft: d, folder: folder, library: c.library,
+		Seed:     uint64(root.Get("seed").IntOr(1)),
+		Seeds:    int(root.Get("seeds").IntOr(0)),
+		Variants: c.variants(d),
+		Silenced: root.Get("silence").Texts(),
+		Expect:   root.Get("expect").Node(), Explore: c.bounds(root.Get("explore")), Tolerance: root.Get("tolerance").DurationOr(time.Second),
+	}
+	if len(c.problems) > 0 {
+		return nil, inReadingOrder(c.problems, file)
+	}
+	s.Survey = trap.New(c.world)
+	s.Warnings = s.Unsilenced(slices.Concat(c.warnings, s.Survey.Warnings(), UnknownCodes(root.Get("silence").Position().String(), s.Silenced)))
+	for _, name := range slices.Sorted(maps.Keys(c.files)) {
+		s.files = append(s.files, c.files[name])
+	}
+	return s, nil
+}
+
+// inReadingOrder puts the scenario's own problems first, by line, and drops repeats.
+func inReadingOrder(problems source.Problems, file string) source.Problems {
+	seen := map[source.Problem]bool{}
+	var own, others source.Problems
+	for _, p := range problems {
+		switch {
+		case seen[p]:
+		case p.Position.File == file:
+			own = append(own, p)
+		default:
+			others = append(others, p)
+		}
+		seen[p] = true
+	}
+	slices.SortStableFunc(own, func(a, b source.Problem) int { return cmp.Compare(a.Position.Line, b.Position.Line) })
+	return append(own, others...)
+}

@@ -1,0 +1,105 @@
+package load
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/karmasim/karmasim/internal/api"
+	g "github.com/karmasim/karmasim/internal/scenario/grammar"
+	"github.com/karmasim/karmasim/internal/scenario/release"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+func (c *compiler) karmada(v g.Value) api.Karmada {
+	k, err := release.Resolve(v.Get("version").Text())
+	if err != nil {
+		c.problems.Include(v.Get("version").Position(), err)
+		k, _ = release.Resolve(release.Default)
+	}
+	installed := v.Get("components").Texts()
+	k.DeschedulerInstalled = slices.Contains(installed, "descheduler")
+	k.EstimatorInstalled = slices.Contains(installed, "scheduler-estimator")
+	// Karmada's installers turn the scheduler's flag on.
+	k.Scheduler.Estimator = k.EstimatorInstalled
+	c.flags(&k, v.Get("flags"))
+	c.gates(&k, v.Get("featureGates"))
+	c.proposals(&k, v.Get("proposals"))
+	return k
+}
+
+func (c *compiler) gates(k *api.Karmada, gates g.Value) {
+	for _, blanket := range []bool{true, false} {
+		for name, on := range gates.Entries() {
+			if blanket == (name == "AllAlpha" || name == "AllBeta") {
+				warnings, err := release.SetGate(k, name, on.Bool())
+				c.record(on, warnings, err)
+			}
+		}
+	}
+}
+
+// flags sets those of single components last, so that they win.
+func (c *compiler) flags(k *api.Karmada, flags g.Value) {
+	isComponent := func(name string, value g.Value) bool { return value.IsMapping() && name != "feature-gates" }
+	for name, value := range flags.Entries() {
+		if !isComponent(name, value) {
+			warnings, err := release.SetFlag(k, "", name, flagText(value))
+			c.record(value, warnings, err)
+		}
+	}
+	for component, own := range flags.Entries() {
+		if isComponent(component, own) {
+			for name, value := range own.Entries() {
+				warnings, err := release.SetFlag(k, component, name, flagText(value))
+				c.record(value, warnings, err)
+			}
+		}
+	}
+}
+
+// flagText spells a value as the real command line would.
+func flagText(value g.Value) string {
+	if !value.IsMapping() {
+		return strings.Join(value.Texts(), ",")
+	}
+	var pairs []string
+	for name, on := range value.Entries() {
+		pairs = append(pairs, name+"="+on.Text())
+	}
+	return strings.Join(pairs, ",")
+}
+
+func (c *compiler) record(at g.Value, warnings []trace.Warning, err error) {
+	c.problems.Include(at.Position(), err)
+	for _, warning := range warnings {
+		c.warn(at.Position(), warning.Code, warning.Message)
+	}
+}
+
+func (c *compiler) proposals(k *api.Karmada, v g.Value) {
+	debounce := v.Get("bindingUpdateDebounce")
+	k.Proposals = api.Proposals{
+		BindingUpdateDebounce: debounce.DurationOr(0),
+		FreshStatusEviction:   adoption(v.Get("freshStatusEviction")),
+		RelatedApplications:   adoption(v.Get("relatedApplications")),
+	}
+	if rule := v.Get("autoscalerWhenBlind").Text(); rule != "off" {
+		k.Proposals.AutoscalerWhenBlind = rule
+	}
+	if k.Proposals.BindingUpdateDebounce > 0 && k.Gates.PriorityBasedScheduling {
+		c.warn(debounce.Position(), "debounce-no-effect", fmt.Sprintf(
+			"bindingUpdateDebounce does nothing here: the patch covers only the classic queue, and this %s uses the priority queue; "+
+				"set the gate PriorityBasedScheduling to false", k.Version))
+	}
+}
+
+func adoption(v g.Value) api.Adoption {
+	switch {
+	case v.Text() == "asSubmitted":
+		return api.AsSubmitted
+	case v.Bool():
+		return api.AsPromised
+	}
+	return api.Off
+}

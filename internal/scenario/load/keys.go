@@ -1,0 +1,169 @@
+package load
+
+import (
+	"errors"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/karmasim/karmasim/internal/api"
+	g "github.com/karmasim/karmasim/internal/scenario/grammar"
+	"github.com/karmasim/karmasim/internal/scenario/release"
+)
+
+// formatVersion is the newest version of the scenario format that this program reads.
+const formatVersion = 1
+
+// Schema returns the JSON Schema of a scenario file.
+func Schema() []byte { return scenarioShape.Schema("karmasim scenario") }
+
+var scenarioShape = g.Object(
+	g.Optional("$schema", g.Text(), "For editors; ignored."),
+	g.Optional("formatVersion", g.Integer(1, formatVersion), "The version of the scenario format. Default 1."),
+	g.Optional("name", g.Text(), "Default: the file's name."),
+	g.Optional("description", g.Text(), "The question that the scenario asks."),
+	g.Optional("duration", g.Duration(), "How long to run. Default: until all has settled after the last step."),
+	g.Optional("start", g.Timestamp(), "The wall-clock time of time zero, for cron rules."),
+	g.Optional("seed", g.Integer(0, math.MaxInt64), "Decides every random draw. Default 1."),
+	g.Optional("karmada", karmadaShape, "The installation."),
+	g.Optional("clusters", g.List(clusterShape).NamedBy("name").Addable(), "The member clusters."),
+	g.Optional("manifests", manifestsShape, "What is applied before time zero."),
+	g.Optional("workloads", g.List(workloadShape).NamedBy("workload"), "How the pods of some workloads behave."),
+	g.Optional("kinds", g.List(kindShape).NamedBy("kind"), "Custom kinds that are workloads."),
+	g.Optional("timing", g.Object(slices.Concat(latencyFields(controlPlaneLatencies), latencyFields(memberLatencies))...), "Latencies."),
+	g.Optional("timeline", g.List(stepShape), "What happens, and when."),
+	g.Optional("faults", g.OneOrMore(faultShape), "Outages drawn from the seed."),
+	g.Optional("silence", g.OneOrMore(warningCode), "Codes of warnings to leave out."),
+	g.Optional("expect", g.Free(), "What must hold in the result."),
+	g.Optional("seeds", g.Integer(1, MaxSeeds), "How many runs compare, check and explore make."),
+	g.Optional("variants", g.List(variantShape).NamedBy("name"), "What compare plays. The first is the baseline."),
+	g.Optional("explore", exploreShape, "The bounds of explore's search."),
+	g.Optional("tolerance", g.Duration(), "How far times may differ from those of a saved trace. Default 1s."),
+)
+
+var flagValue = g.Choice("a value or a list", g.Text(), nil, g.List(g.Text()))
+
+var karmadaShape = g.Object(
+	g.Optional("version", g.Text(), "v1.14 to v1.19, with or without a patch number. Default v1.18."),
+	g.Optional("featureGates", g.Dictionary(g.Switch(), release.GateNames()...), "Feature gates by their real names."),
+	g.Optional("flags", g.Dictionary(g.Choice("a value", g.Text(), g.Dictionary(flagValue), g.List(g.Text())), release.FlagNames("")...),
+		"Flags by their real names, for every component that has them or under one component's name."),
+	g.Optional("components", g.OneOrMore(g.Enum("descheduler", "scheduler-estimator")), "Optional parts that are installed."),
+	g.Optional("proposals", g.Object(
+		g.Optional("bindingUpdateDebounce", g.Duration(), "How long the scheduler waits after a binding changes."),
+		g.Optional("freshStatusEviction", g.Switch("asSubmitted"), "Graceful eviction waits for fresh status."),
+		g.Optional("relatedApplications", g.Switch("asSubmitted"), "An Application's workloads fail over together."),
+		g.Optional("autoscalerWhenBlind", g.Enum("off", "hold", "noScaleDown", "countAsMissing"), "What a FederatedHPA does while a member gives no metrics."),
+	), "Changes that no release has. All are off by default."),
+)
+
+var clusterShape = g.Object(
+	g.Required("name", g.Text(), "The cluster's name. An entry that names earlier or exported clusters refines them."),
+	g.Optional("count", g.Integer(1, maxClusters), "Makes this many, numbered in place of {i} or after a dash."),
+	g.Optional("provider", g.OneOrMore(g.Text()), "The provider. A list is dealt out in turn."),
+	g.Optional("region", g.OneOrMore(g.Text()), "The region. A list is dealt out in turn."),
+	g.Optional("zone", g.OneOrMore(g.Text()), "The cluster's one zone. A list is dealt out in turn."),
+	g.Optional("zones", g.OneOrMore(g.Text()), "All the zones that the cluster spans."),
+	g.Optional("labels", g.Dictionary(g.Text()), "The Cluster object's labels."),
+	g.Optional("taints", g.OneOrMore(g.Object(taintFields(api.NoSchedule, api.NoExecute)...)), "Taints that it has from the start."),
+	g.Optional("syncMode", g.Enum("Push", "Pull"), "Default Push."),
+	g.Optional("joined", g.Switch(), "false keeps it out of Karmada until a join step."),
+	g.Optional("nodes", poolShape(), "Its nodes, if they are all alike."),
+	g.Optional("pools", g.List(poolShape(g.Required("name", g.Text(), "The pool's name."))).NamedBy("name"), "Pools of equal nodes."),
+	g.Optional("podStartup", distributionShape, "From a pod's creation to Ready. Default 5s."),
+	g.Optional("timing", g.Object(latencyFields(memberLatencies)...), "This cluster's latencies."),
+)
+
+func poolShape(more ...g.Field) *g.Shape {
+	return g.Object(append(more,
+		g.Optional("count", g.Integer(0, maxNodes), "How many nodes. Default 3."),
+		g.Optional("cpu", g.Quantity(), "Per node. Default 8."),
+		g.Optional("memory", g.Quantity(), "Per node. Default 32Gi."),
+		g.Optional("pods", g.Integer(0, 100_000), "Per node. Default 110."),
+		g.Optional("resources", g.Dictionary(g.Quantity()), "Other resources per node, such as nvidia.com/gpu."),
+		g.Optional("used", g.Dictionary(g.Quantity()), "What pods outside the scenario take on each node."),
+		g.Optional("labels", g.Dictionary(g.Text()), "Node labels."),
+		g.Optional("taints", g.OneOrMore(g.Object(taintFields(api.NoSchedule, "PreferNoSchedule", api.NoExecute)...)), "Node taints."),
+	)...)
+}
+
+func taintFields(effects ...string) []g.Field {
+	return []g.Field{
+		g.Required("key", kubernetesName(validation.IsQualifiedName), "The taint's key."),
+		g.Optional("value", kubernetesName(validation.IsValidLabelValue), "The taint's value."),
+		g.Required("effect", g.Enum(effects...), "The taint's effect."),
+	}
+}
+
+func kubernetesName(faultsOf func(string) []string) *g.Shape {
+	return g.Checked("text", func(text string) error {
+		if faults := faultsOf(text); len(faults) > 0 {
+			return errors.New("is not valid; " + strings.Join(faults, ", and "))
+		}
+		return nil
+	})
+}
+
+// A mapping among the manifests is an object or, if it has no kind, a copiesShape.
+var manifestsShape = g.OneOrMore(g.Choice("a path or an object", g.Text(), g.Free(), nil)).Defined("manifests")
+
+var copiesShape = g.Object(
+	g.Required("count", g.Integer(0, maxCopies), "How many copies."),
+	g.Required("manifests", manifestsShape, "What to copy."),
+)
+
+var workloadShape = g.Object(
+	g.Required("workload", g.Text(), "A name or glob."),
+	g.Optional("image", g.Text(), "Limits the entry to pods with an image that matches this glob."),
+	g.Optional("podStartup", distributionShape, "Replaces the cluster's start-up time."),
+	g.Optional("neverReady", g.Switch(), "The pods never get Ready."),
+	g.Optional("runTime", g.Duration(), "How long a pod of a Job works until it succeeds. Default: for ever."),
+)
+
+var kindShape = g.Object(
+	g.Required("apiVersion", g.Text(), "The kind's group and version."),
+	g.Required("kind", g.Text(), "The kind's name."),
+	g.Optional("replicas", g.Text(), "The path of its replica count. Default spec.replicas."),
+	g.Optional("podTemplate", g.Text(), "The path of its pod template. Default spec.template."),
+	g.Optional("like", g.Enum("Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job"), "How it runs its pods. Default Deployment."),
+)
+
+var distributionShape = g.Choice("a duration, {min, max}, {median, p90} or {mean}", g.Duration(), g.Object(
+	g.Optional("min", g.Duration(), "With max: uniform."),
+	g.Optional("max", g.Duration(), "With min: uniform."),
+	g.Optional("median", g.Duration(), "With p90: log-normal."),
+	g.Optional("p90", g.Duration(), "With median: log-normal."),
+	g.Optional("mean", g.Duration(), "Exponential."),
+), nil).Defined("distribution")
+
+var faultShape = g.Object(
+	g.Required("mtbf", distributionShape, "The mean time from a repair to the next outage, or its distribution."),
+	g.Required("mttr", distributionShape, "The mean time to repair, or its distribution."),
+	g.Optional("kinds", g.OneOrMore(g.Enum("fail", "disconnect", "drop")), "The outages to draw from. Default fail."),
+	g.Optional("clusters", clustersShape, "Default: all."),
+	g.Optional("together", g.Switch(), "The clusters are lost all at once, not each by itself."),
+)
+
+var kebabCase = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
+
+var warningCode = g.Checked("a warning's code", func(text string) error {
+	if !kebabCase.MatchString(text) {
+		return errors.New("is not a warning's code; copy the code from the warning, such as flag-obsolete")
+	}
+	return nil
+})
+
+var exploreShape = g.Object(
+	g.Optional("maxDelay", g.Duration(), "The longest delay. Default 5s."),
+	g.Optional("delays", g.Integer(1, MaxDelays), "The most delays in one run. Default 3."),
+	g.Optional("tries", g.Integer(1, MaxSeeds), "How many sets of delays to try. Default 2000."),
+	g.Optional("sorts", g.OneOrMore(g.Enum("watch", "request", "worker")), "What may be delayed. Default: all."),
+)
+
+var variantShape = g.Object(
+	g.Required("name", g.Text(), "The variant's name."),
+	g.Optional("set", g.Dictionary(g.Free()), "Paths and their values, as for --set."),
+)

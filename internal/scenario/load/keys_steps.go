@@ -1,0 +1,143 @@
+package load
+
+import (
+	"slices"
+
+	"github.com/karmasim/karmasim/internal/api"
+	g "github.com/karmasim/karmasim/internal/scenario/grammar"
+)
+
+// stepKind is one thing that a step can do.
+type stepKind struct {
+	key     string
+	shape   *g.Shape
+	doc     string
+	compile func(*compiler, g.Value) []deed
+}
+
+var stepKinds = []stepKind{
+	{"fail", justClusters, "The clusters die.", (*compiler).failStep},
+	{"recover", justClusters, "Dead clusters come back.", (*compiler).recoverStep},
+	{"disconnect", onClusters(
+		g.Optional("mode", g.Enum("refuse", "drop"), "drop loses packets, so that calls time out. Default refuse."),
+	).Short("cluster"), "The link to the control plane is cut.", (*compiler).disconnectStep},
+	{"reconnect", justClusters, "The link is mended.", (*compiler).reconnectStep},
+	{"taint", onClusters(taintFields(api.NoSchedule, api.NoExecute)...), "As karmadactl taint.", (*compiler).taintStep},
+	{"untaint", onClusters(
+		g.Required("key", g.Text(), "The taint's key."),
+		g.Optional("effect", g.Enum(api.NoSchedule, api.NoExecute), "Default: any."),
+	), "Removes a taint.", (*compiler).untaintStep},
+	{"cordon", justClusters, "As karmadactl cordon.", (*compiler).cordonStep},
+	{"uncordon", justClusters, "As karmadactl uncordon.", (*compiler).uncordonStep},
+	{"condition", onClusters(
+		g.Required("type", g.Text(), "The condition's type."),
+		g.Required("status", g.Switch("True", "False", "Unknown"), "True, False or Unknown."),
+		g.Optional("reason", g.Text(), "The condition's reason."),
+	), "Writes a condition into the status of Cluster objects.", (*compiler).conditionStep},
+	{"join", justClusters, "Registers clusters.", (*compiler).joinStep},
+	{"unjoin", justClusters, "Deletes Cluster objects.", (*compiler).unjoinStep},
+	{"nodes", onClusters(
+		g.Required("count", g.Integer(0, maxNodes), "The new number of nodes."),
+		g.Optional("pool", g.Text(), "Which pool, if there are several."),
+	), "Resizes clusters.", (*compiler).nodesStep},
+	{"metricsOutage", justClusters, "The clusters' metrics servers stop answering.", (*compiler).metricsOutageStep},
+	{"metricsRestored", justClusters, "They answer again.", (*compiler).metricsRestoredStep},
+	{"restart", onClusters(
+		g.Required("component", g.Enum("controller-manager", "scheduler", "descheduler", "agent"), "The process. An agent needs clusters."),
+		g.Optional("downtime", g.Duration(), "How long it stays down. Default 5s."),
+	).Short("component"), "Stops a component and starts it again.", (*compiler).restartStep},
+	{"controlPlaneOutage", g.Object(
+		g.Required("downtime", g.Duration(), "How long it stays down."),
+	).Short("downtime"), "The whole control plane is down for a time.", (*compiler).controlPlaneOutageStep},
+
+	{"apply", applyShape, "Sends objects to the control plane as a tool would.", (*compiler).applyStep},
+	{"patch", g.Object(objectField, mergeField), "A JSON merge patch of control-plane objects.", (*compiler).patchStep},
+	{"delete", g.Object(objectField).Short("object"), "Deletes control-plane objects.", (*compiler).deleteStep},
+	{"scale", g.Object(workloadField,
+		g.Required("replicas", g.Integer(0, maxReplicas), "The new count."),
+	), "Sets the replicas of templates.", (*compiler).scaleStep},
+	{"rebalance", g.Object(workloadField).Short("workload"), "Creates a WorkloadRebalancer.", (*compiler).rebalanceStep},
+	{"crash", onClusters(workloadField).Short("workload"), "The pods are not Ready until healed. Default: in all clusters.", (*compiler).crashStep},
+	{"heal", onClusters(workloadField).Short("workload"), "Ends a crash.", (*compiler).healStep},
+	{"load", loadShape, "Sets the total demand on each workload.", (*compiler).loadStep},
+	{"editInMember", onClusters(objectField, mergeField), "Patches an object inside members.", (*compiler).editInMemberStep},
+	{"deleteInMember", onClusters(objectField), "Deletes an object inside members.", (*compiler).deleteInMemberStep},
+	{"createInMember", onClusters(manifestsField), "Creates objects that Karmada does not manage.", (*compiler).createInMemberStep},
+}
+
+var stepShape = func() *g.Shape {
+	fields := []g.Field{
+		g.Optional("at", g.Duration(), "When. Default: as soon as the step before has been played."),
+		g.Optional("when", g.OneOrMore(stateShape), "Waits until this holds."),
+		g.Optional("after", g.Duration(), "Waits this much longer."),
+		g.Optional("every", g.Duration(), "Repeats the step at this interval."),
+		g.Optional("times", g.Integer(1, maxPlays), "How often it is played in all. Default: until the end."),
+	}
+	for _, kind := range stepKinds {
+		fields = append(fields, g.Optional(kind.key, kind.shape, kind.doc))
+	}
+	return g.Object(fields...)
+}()
+
+var (
+	namesShape     = g.OneOrMore(g.Text()).Defined("names")
+	objectField    = g.Required("object", namesShape, "Kind/namespace/name, Kind/name or a bare name; a glob; or a list.")
+	workloadField  = g.Required("workload", namesShape, "A name, a glob or a list.")
+	mergeField     = g.Required("merge", g.Dictionary(g.Free()), "The JSON merge patch.")
+	manifestsField = g.Required("manifests", manifestsShape, "Paths and objects.")
+
+	traitFields = []g.Field{
+		g.Optional("zone", namesShape, "Clusters in one of these zones."),
+		g.Optional("region", namesShape, "Clusters in one of these regions."),
+		g.Optional("provider", namesShape, "Clusters of one of these providers."),
+		g.Optional("labels", g.Dictionary(g.Text()), "Clusters with all of these labels."),
+	}
+	clustersShape = g.Choice("clusters", g.Text(), g.Object(traitFields...), g.List(g.Text())).Defined("clusters")
+	clusterField  = g.Optional("cluster", clustersShape, "A name, a glob, a list, or {zone, region, provider, labels}.")
+	justClusters  = onClusters().Short("cluster").Defined("clusterStep")
+)
+
+// onClusters is a step that picks clusters by name, by their traits, or by both.
+func onClusters(more ...g.Field) *g.Shape {
+	return g.Object(slices.Concat([]g.Field{clusterField}, more, traitFields)...)
+}
+
+var applyShape = g.Object(
+	manifestsField,
+	g.Optional("tool", g.Enum(kubectl, argoCD, flux, helm), "Decides order and batching. Default kubectl."),
+	g.Optional("gap", g.Duration(), "From one answer to the next request. Default 10ms."),
+	g.Optional("app", g.Text(), "The application, Kustomization or release. A later apply with this name is its next revision."),
+	g.Optional("owns", namesShape, "Further objects that the app holds at time zero: names, globs or paths."),
+	g.Optional("prune", g.Switch(), "Deletes what the app no longer has. Default: only for helm."),
+	g.Optional("selfHeal", g.Switch(), "Argo CD undoes drift."),
+	g.Optional("serverSide", g.Switch(), "Argo CD's ServerSideApply."),
+	g.Optional("waveDelay", g.Duration(), "Argo CD's pause between sync waves. Default 2s."),
+	g.Optional("ignoreReplicas", g.Switch(), "The replica count is among the differences that Argo CD or Flux ignores."),
+	g.Optional("respectIgnoreDifferences", g.Switch(), "Argo CD keeps the ignored count through a sync."),
+	g.Optional("interval", g.Duration(), "How often Flux corrects drift. Default: never."),
+).Short("manifests")
+
+var loadShape = g.Object(
+	workloadField,
+	g.Optional("cpu", g.Quantity(), "Total CPU use."),
+	g.Optional("memory", g.Quantity(), "Total memory use."),
+	g.Optional("metrics", g.Dictionary(g.Quantity()), "Totals of custom metrics."),
+	g.Optional("over", g.Duration(), "Reaches the values in a straight line over this time."),
+	g.Optional("trace", g.Text(), "A CSV file with a column of times and a column for each metric."),
+	g.Optional("interpolate", g.Switch(), "Joins the rows of the trace by straight lines."),
+)
+
+var seriesTest = g.Choice("a test", g.Text(), g.Dictionary(g.Integer(0, maxReplicas)), g.List(g.Text())).Defined("test")
+
+var stateShape = g.Object(
+	g.Optional("workload", namesShape, "The workloads, all of which must pass."),
+	clusterField,
+	g.Optional("replicas", g.Text(), `A number or a comparison such as ">= 2".`),
+	g.Optional("scheduled", seriesTest, "A total, a comparison, or counts by cluster."),
+	g.Optional("deployed", seriesTest, "A total, a comparison, or counts by cluster."),
+	g.Optional("serving", seriesTest, "A total, a comparison, or counts by cluster."),
+	g.Optional("pending", seriesTest, "A total, a comparison, or counts by cluster."),
+	g.Optional("evicting", seriesTest, "A list of clusters, or a comparison of its length."),
+	g.Optional("ready", g.Switch(), "Whether the cluster is Ready."),
+	g.Optional("taints", seriesTest, "A list of key:effect, or a comparison of its length."),
+)

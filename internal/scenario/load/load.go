@@ -1,0 +1,171 @@
+// Package load turns a scenario file into the world that the model plays.
+package load
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/grammar"
+	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/internal/scenario/trap"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// Scenario is a checked scenario. It never changes, and any number of runs may share it.
+type Scenario struct {
+	// File is the scenario's name in messages.
+	File  string
+	World *api.World
+	Seed  uint64
+	// Seeds is 0 if the file does not say.
+	Seeds    int
+	Variants []Variant
+	// Warnings are those of loading, less the silenced ones.
+	Warnings []trace.Warning
+	Silenced []string
+	// Survey knows what the settings rule out.
+	Survey *trap.Survey
+	// Expect is as written, or nil. A node that a Set put in has no line.
+	Expect *yaml.Node
+	// Explore has zero for a bound that the file does not give.
+	Explore   Bounds
+	Tolerance time.Duration
+	// Sets lists what has been changed since the file was read.
+	Sets []Set
+
+	draft   draft
+	files   []source.File
+	folder  *folder
+	library *library
+}
+
+// File reads a scenario from a file or, for "-", from standard input.
+func File(name string, sets []Set) (*Scenario, error) {
+	file, err := source.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return read(file, newFolder(nil, filepath.Dir(name)), sets)
+}
+
+// FS reads a scenario, and the files that it names, from a file system.
+func FS(files fs.FS, name string, sets []Set) (*Scenario, error) {
+	file, err := readFS(files, name)
+	if err != nil {
+		return nil, err
+	}
+	return read(file, newFolder(files, path.Dir(name)), sets)
+}
+
+// Bytes reads a scenario as if it were the file of that name.
+func Bytes(name string, data []byte, sets []Set) (*Scenario, error) {
+	file, err := source.FromBytes(name, data)
+	if err != nil {
+		return nil, err
+	}
+	return read(file, newFolder(nil, filepath.Dir(name)), sets)
+}
+
+// With returns the scenario with some values changed. It reads no file twice,
+// and keeps the objects unless the change bears on them.
+func (s *Scenario) With(sets []Set) (*Scenario, error) {
+	if len(sets) == 0 {
+		return s, nil
+	}
+	changed, err := s.draft.with(sets)
+	if err != nil {
+		return nil, err
+	}
+	varied, err := compile(s.File, changed, s.folder, s.library)
+	if err != nil {
+		return nil, blame(sets, err, nil)
+	}
+	return varied, nil
+}
+
+// Root returns the scenario's document with the Sets made, but for those that name an object. It must not be changed.
+func (s *Scenario) Root() *yaml.Node { return s.draft.tree.Root().Node() }
+
+// Files returns the manifests and traces that the scenario names, in order of their names.
+func (s *Scenario) Files() []source.File { return slices.Clone(s.files) }
+
+// Unsilenced returns the warnings that the scenario has not silenced, each only once.
+func (s *Scenario) Unsilenced(warnings []trace.Warning) []trace.Warning {
+	silenced, seen := setOf(s.Silenced), map[trace.Warning]bool{}
+	var kept []trace.Warning
+	for _, warning := range warnings {
+		if !silenced[warning.Code] && !seen[warning] {
+			kept = append(kept, warning)
+			seen[warning] = true
+		}
+	}
+	return kept
+}
+
+func read(file source.File, folder *folder, sets []Set) (*Scenario, error) {
+	folder.scenario = filepath.Clean(file.Name)
+	root, err := onlyDocument(file)
+	if err != nil {
+		return nil, err
+	}
+	asWritten := draft{tree: grammar.NewTree(file.Name, root, scenarioShape)}
+	changed, err := asWritten.with(sets)
+	if err != nil {
+		return nil, err
+	}
+	s, err := compile(file.Name, changed, folder, nil)
+	if err != nil && len(sets) > 0 {
+		_, without := compile(file.Name, asWritten, folder, nil)
+		return nil, blame(sets, err, without)
+	}
+	return s, err
+}
+
+// onlyDocument refuses a file whose keys it would be no use to check one by one.
+func onlyDocument(file source.File) (*yaml.Node, error) {
+	roots, err := file.Documents()
+	if err != nil {
+		return nil, err
+	}
+	refuse := func(line int, cause, cure string) (*yaml.Node, error) {
+		return nil, source.Problems{{Position: api.Position{File: file.Name, Line: line}, Cause: cause, Cure: cure}}
+	}
+	if len(roots) == 0 {
+		return refuse(1, "the scenario is empty", "give it clusters and manifests; `sim examples` lists some to start from")
+	}
+	root := roots[0]
+	version := source.Field(root, "formatVersion")
+	switch stated, _ := strconv.ParseFloat(source.Text(version), 64); {
+	case root.Kind != yaml.MappingNode:
+		return refuse(root.Line, "this is not a scenario", "a scenario is a mapping with keys such as clusters, manifests and timeline")
+	case stated >= formatVersion+1:
+		return refuse(version.Line, fmt.Sprintf("formatVersion %s is newer than %d, the newest that this program reads", version.Value, formatVersion), "upgrade sim")
+	case source.Field(root, "apiVersion") != nil && source.Field(root, "kind") != nil:
+		return refuse(root.Line, "this is a manifest, not a scenario", "`sim init "+file.Name+"` writes a scenario around it")
+	case len(roots) > 1:
+		return refuse(roots[1].Line, "a second document starts here, but a scenario is only one", "list objects under manifests, inline or by their file")
+	}
+	return root, nil
+}
+
+func defaultName(file string) string {
+	base := strings.TrimSuffix(filepath.Base(file), ".gz")
+	return strings.TrimSuffix(base, filepath.Ext(base))
+}
+
+func setOf[T comparable](items []T) map[T]bool {
+	set := make(map[T]bool, len(items))
+	for _, item := range items {
+		set[item] = true
+	}
+	return set
+}

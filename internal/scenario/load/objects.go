@@ -1,0 +1,278 @@
+package load
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/karmasim/karmasim/internal/api"
+	g "github.com/karmasim/karmasim/internal/scenario/grammar"
+	"github.com/karmasim/karmasim/internal/scenario/manifest"
+	"github.com/karmasim/karmasim/internal/scenario/source"
+)
+
+// library holds the objects of each list of manifests, for variants to share.
+type library struct {
+	reader *manifest.Reader
+	// basis is the parts of the scenario that decide how an object is read. A Set copies only
+	// the nodes on its path, so a part that is the same node is unchanged.
+	basis []*yaml.Node
+	edits []*objectEdit
+	lists map[listKey]*objectList
+}
+
+// listKey tells apart the uses of one list that an alias has put in several places.
+type listKey struct {
+	node   *yaml.Node
+	edited bool
+}
+
+type objectList struct {
+	findings
+	objects []api.Object
+	files   []source.File
+}
+
+func (c *compiler) openLibrary(earlier *library, edits []*objectEdit) {
+	karmada := c.root.Get("karmada")
+	c.library = &library{edits: edits, lists: map[listKey]*objectList{}, basis: []*yaml.Node{
+		karmada.Get("version").Node(), karmada.Get("featureGates").Node(), karmada.Get("flags").Node(), karmada.Get("components").Node(),
+		karmada.Get("proposals").Get("relatedApplications").Node(), c.root.Get("kinds").Node(), c.root.Get("workloads").Node(),
+	}}
+	if earlier != nil && slices.Equal(earlier.basis, c.library.basis) && slices.Equal(earlier.edits, edits) {
+		c.library.reader = earlier.reader
+		maps.Copy(c.library.lists, earlier.lists)
+	} else {
+		installation := c.world.Karmada
+		c.library.reader = manifest.NewReader(&installation, manifest.Options{Kinds: c.customKinds(), Pods: c.podSettings()})
+	}
+	c.world.Editor = c.library.reader
+}
+
+// initialObjects fills the world's objects, and returns the Clusters that were among them.
+func (c *compiler) initialObjects(edits []*objectEdit) (clusters []*api.Cluster) {
+	exported := false
+	seen := map[api.Ref]*api.Meta{}
+	for _, object := range c.objectsOf(c.root.Get("manifests"), edits) {
+		meta := object.Metadata()
+		if earlier := seen[meta.Ref]; earlier != nil && earlier.Position != meta.Position {
+			c.warn(meta.Position, "object-repeated", fmt.Sprintf("%s is also at %s, and this one is applied over it; remove one", meta.Ref, earlier.Position))
+		}
+		seen[meta.Ref] = meta
+		if cluster, ok := object.(*api.Cluster); ok {
+			clusters = append(clusters, cluster)
+			continue
+		}
+		_, isBinding := object.(*api.ResourceBinding)
+		exported = exported || isBinding || meta.UID != ""
+		c.world.Objects = append(c.world.Objects, object)
+	}
+	if exported {
+		c.world.Objects = asExported(c.world.Objects)
+	}
+	return clusters
+}
+
+// objectsOf reads a list of manifests. The result is shared and must not be changed.
+func (c *compiler) objectsOf(manifests g.Value, edits []*objectEdit) []api.Object {
+	key := listKey{manifests.Node(), len(edits) > 0}
+	list := c.library.lists[key]
+	if list == nil {
+		r := listReader{compiler: c, list: &objectList{}, edits: edits, made: map[*objectEdit]bool{}}
+		r.read(manifests)
+		list = r.list
+		c.library.lists[key] = list
+	}
+	c.include(list.findings)
+	for _, file := range list.files {
+		c.files[file.Name] = file
+	}
+	return list.objects
+}
+
+// document is one object, not yet read.
+type document struct {
+	file string
+	node *yaml.Node
+}
+
+func (d document) ref() api.Ref {
+	ref := api.Ref{Kind: source.Text(d.node, "kind"), Name: source.Text(d.node, "metadata", "name")}
+	if !manifest.ClusterScoped(ref.Kind) {
+		if ref.Namespace = source.Text(d.node, "metadata", "namespace"); ref.Namespace == "" {
+			ref.Namespace = defaultNamespace
+		}
+	}
+	return ref
+}
+
+// listReader reads one list of manifests.
+type listReader struct {
+	*compiler
+	list  *objectList
+	edits []*objectEdit
+	made  map[*objectEdit]bool
+}
+
+func (r *listReader) read(manifests g.Value) {
+	var waiting []document
+	flush := func() {
+		r.readAll(len(waiting), len(waiting), func(i int) document { return waiting[i] })
+		waiting = nil
+	}
+	for _, entry := range manifests.Items() {
+		switch {
+		case isCopies(entry):
+			flush()
+			r.readCopies(entry.As(copiesShape))
+		case entry.IsMapping() || len(r.edits) > 0:
+			waiting = append(waiting, r.documents(entry)...)
+		default:
+			flush()
+			r.readFiles(entry)
+		}
+	}
+	flush()
+	for _, edit := range r.edits {
+		if !r.made[edit] && !r.unread.mayHold(edit.object) {
+			var names []string
+			for _, object := range r.list.objects {
+				names = append(names, shortName(object.Metadata().Ref))
+			}
+			r.list.problems.Add(edit.origin, "the manifests have no "+edit.object.text, source.Suggest(edit.object.text, names))
+		}
+	}
+}
+
+func isCopies(entry g.Value) bool {
+	return entry.Get("count").Present() || entry.Get("manifests").Present() && !entry.Get("kind").Present()
+}
+
+func (r *listReader) add(batch manifest.Batch) (ok bool) {
+	r.list.objects = append(r.list.objects, batch.Objects...)
+	r.list.include(findings{batch.Problems, batch.Warnings})
+	return len(batch.Problems) == 0
+}
+
+// readFiles lets the reader parse piece by piece, which takes far less memory than the files' trees.
+func (r *listReader) readFiles(entry g.Value) {
+	files := r.filesOf(entry)
+	if !r.add(r.library.reader.Read(files...)) {
+		for _, file := range files {
+			r.unread.texts = append(r.unread.texts, file.Text())
+		}
+	}
+}
+
+// readAll edits and reads documents on all cores. Only the first few of them may warn, if the rest are their copies.
+func (r *listReader) readAll(count, warning int, documentAt func(int) document) {
+	batches, refs := make([]manifest.Batch, count), make([]api.Ref, count)
+	source.InParallel(count, func(i int) {
+		d := documentAt(i)
+		refs[i], batches[i] = d.ref(), r.readEdited(d)
+	})
+	for i, batch := range batches {
+		if i >= warning {
+			batch.Warnings = nil
+		}
+		if !r.add(batch) {
+			r.unread.texts = append(r.unread.texts, []byte(refs[i].Name))
+		}
+		for _, edit := range r.edits {
+			r.made[edit] = r.made[edit] || edit.object.matches(refs[i])
+		}
+	}
+}
+
+func (r *listReader) readEdited(d document) manifest.Batch {
+	for _, edit := range r.edits {
+		if !edit.object.matches(d.ref()) {
+			continue
+		}
+		edited, err := g.SetFree(d.node, edit.path, edit.value)
+		if err != nil {
+			return manifest.Batch{Problems: source.Problems{{Position: edit.origin, Cause: err.Error()}}}
+		}
+		if problems := r.faultsOfEdit(d, edited); len(problems) > 0 {
+			return manifest.Batch{Problems: problems}
+		}
+		d.node = edited
+	}
+	return r.library.reader.Node(d.file, d.node)
+}
+
+// faultsOfEdit holds an edit of an exported object to the checks that the object itself is spared, so that a misspelt path is an error.
+func (r *listReader) faultsOfEdit(d document, edited *yaml.Node) source.Problems {
+	asNew := func(node *yaml.Node) *yaml.Node {
+		return source.With(source.With(node, nil, "metadata", "uid"), nil, "metadata", "resourceVersion")
+	}
+	if asNew(d.node) == d.node {
+		return nil
+	}
+	old := map[string]bool{}
+	for _, problem := range r.library.reader.Node(d.file, asNew(d.node)).Problems {
+		old[problem.Cause] = true
+	}
+	return slices.DeleteFunc(r.library.reader.Node(d.file, asNew(edited)).Problems, func(problem source.Problem) bool { return old[problem.Cause] })
+}
+
+func (r *listReader) filesOf(entry g.Value) []source.File {
+	if entry.IsList() {
+		return nil
+	}
+	paths, err := r.folder.list(entry.Text())
+	r.noteUnreadable(entry, err)
+	var files []source.File
+	for _, path := range paths {
+		if file, err := r.folder.read(path); err != nil {
+			r.noteUnreadable(entry, err)
+		} else {
+			files = append(files, file)
+		}
+	}
+	r.list.files = append(r.list.files, files...)
+	return files
+}
+
+func (r *listReader) noteUnreadable(entry g.Value, err error) {
+	r.list.problems.Include(entry.Position(), err)
+	r.unread.anything = r.unread.anything || err != nil
+}
+
+// documents returns the objects of an entry as nodes, those in Lists included.
+func (r *listReader) documents(entry g.Value) []document {
+	if entry.IsMapping() {
+		return unlisted(nil, entry.Position().File, entry.Node())
+	}
+	var documents []document
+	for _, file := range r.filesOf(entry) {
+		nodes, err := file.Documents()
+		r.noteUnreadable(entry, err)
+		for _, node := range nodes {
+			documents = unlisted(documents, file.Name, node)
+		}
+	}
+	return documents
+}
+
+func unlisted(documents []document, file string, node *yaml.Node) []document {
+	for _, object := range source.Objects(node) {
+		documents = append(documents, document{file, object})
+	}
+	return documents
+}
+
+// unread stands for the manifests that could not be read.
+type unread struct {
+	anything bool
+	texts    [][]byte
+}
+
+func (u *unread) mayHold(p pattern) bool {
+	return u.anything || slices.ContainsFunc(u.texts, func(text []byte) bool {
+		return isGlob(p.name) || bytes.Contains(text, []byte(p.name))
+	})
+}

@@ -1,0 +1,114 @@
+package load
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	g "github.com/karmasim/karmasim/internal/scenario/grammar"
+)
+
+const (
+	kubectl = "kubectl"
+	argoCD  = "argocd"
+	flux    = "flux"
+	helm    = "helm"
+
+	defaultGap       = 10 * time.Millisecond
+	defaultWaveDelay = 2 * time.Second
+)
+
+var toolNames = map[string]string{kubectl: "kubectl", argoCD: "Argo CD", flux: "Flux", helm: "Helm"}
+
+// toolsWithOption lists the options that not every tool has.
+var toolsWithOption = map[string][]string{
+	"ignoreReplicas": {argoCD, flux}, "interval": {flux},
+	"selfHeal": {argoCD}, "serverSide": {argoCD}, "waveDelay": {argoCD}, "respectIgnoreDifferences": {argoCD},
+}
+
+func (c *compiler) applyStep(v g.Value) []deed {
+	tool := v.Get("tool").TextOr(kubectl)
+	// An option of another tool is no error, so that a comparison can vary the tool alone.
+	options := map[string]g.Value{}
+	for key, value := range v.Entries() {
+		if tools, limited := toolsWithOption[key]; !limited || slices.Contains(tools, tool) {
+			options[key] = value
+		} else if value.BoolOr(true) {
+			c.warn(value.Position(), "option-ignored", fmt.Sprintf("%s does nothing with the tool %s; use %s", key, tool, listed(tools, "or")))
+		}
+	}
+	before := len(c.problems)
+	apply := api.Apply{
+		Objects: c.objectsOf(v.Get("manifests"), nil), Tool: tool, Gap: options["gap"].DurationOr(defaultGap),
+		App: options["app"].Text(), Prune: options["prune"].BoolOr(tool == helm),
+		SelfHeal: options["selfHeal"].Bool(), ServerSide: options["serverSide"].Bool(), WaveDelay: options["waveDelay"].DurationOr(defaultWaveDelay),
+		IgnoreReplicas: options["ignoreReplicas"].Bool(), RespectIgnored: options["respectIgnoreDifferences"].Bool(),
+		Interval: options["interval"].DurationOr(0),
+	}
+	if len(apply.Objects) == 0 && !apply.Prune && len(c.problems) == before {
+		c.refuse(v, "there is no object to apply", "list files or objects under manifests")
+	}
+	if apply.Interval > 0 && apply.Interval < time.Second {
+		c.refuse(options["interval"], "the interval is under the limit of 1s", "give a longer one")
+	}
+	for _, object := range apply.Objects {
+		if cluster, ok := object.(*api.Cluster); ok {
+			if _, known := c.members[cluster.Name]; !known {
+				c.problems.Add(cluster.Position, "a step cannot apply the new cluster "+cluster.Name, "list it under clusters with joined: false, and use the step join")
+			}
+		}
+	}
+	text := objectWords(refsOf(apply.Objects)...)
+	if len(apply.Objects) == 0 || len(apply.Objects) > namesSpelledOut {
+		text = counted(len(apply.Objects), "object")
+	}
+	return just(apply, toolNames[tool]+" applies "+text)
+}
+
+// ownership gives each app, at its first apply, what it holds at time zero. The cues are in order of time.
+func (c *compiler) ownership(cues []cue, initial map[api.Ref]api.Object) {
+	applied := map[[2]string]bool{}
+	for _, now := range cues {
+		step := &c.world.Steps[now.step]
+		apply, ok := step.Action.(api.Apply)
+		if !ok {
+			continue
+		}
+		owns, app := now.entry.Get("apply").Get("owns"), [2]string{apply.Tool, apply.App}
+		if apply.App != "" && applied[app] {
+			if owns.Present() {
+				c.refuse(owns, "only the first apply of the app "+apply.App+" can say what it owns", "move owns there")
+			}
+			continue
+		}
+		applied[app] = true
+		for _, ref := range distinct(append(refsOf(apply.Objects), c.owned(owns)...)) {
+			if object := initial[ref]; object != nil {
+				apply.Owns = append(apply.Owns, object)
+			}
+		}
+		step.Action = apply
+	}
+}
+
+// owned resolves names and globs of objects, and paths of the files that hold them.
+func (c *compiler) owned(owns g.Value) []api.Ref {
+	deployable := category{noun: "object or manifest file", accepts: func(object api.Object) bool {
+		_, isCluster := object.(*api.Cluster)
+		_, isBinding := object.(*api.ResourceBinding)
+		return !isCluster && !isBinding
+	}}
+	var refs []api.Ref
+	for _, item := range owns.Items() {
+		p, err := parsePattern(item.Text())
+		if err == nil && len(c.names.find(p, deployable)) > 0 {
+			refs = append(refs, c.pickObjects(item, deployable)...)
+		} else if _, missing := c.folder.list(item.Text()); missing == nil || err != nil {
+			refs = append(refs, refsOf(c.objectsOf(item, nil))...)
+		} else {
+			c.pickObjects(item, deployable) // for its message
+		}
+	}
+	return refs
+}

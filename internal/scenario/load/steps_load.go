@@ -1,0 +1,73 @@
+package load
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/demand"
+	g "github.com/karmasim/karmasim/internal/scenario/grammar"
+	"github.com/karmasim/karmasim/internal/scenario/source"
+)
+
+func (c *compiler) loadStep(v g.Value) []deed {
+	refs := c.pickObjects(v.Get("workload"), workloadsWithPods)
+	over := v.Get("over").DurationOr(0)
+	var deeds []deed
+	add := func(metric string, amount g.Value) {
+		if !amount.Present() {
+			return
+		}
+		text := fmt.Sprintf("the %s load on %s is %s", metric, workloadWords(refs), amount.Text())
+		if over > 0 {
+			text = fmt.Sprintf("the %s load on %s goes to %s over %s", metric, workloadWords(refs), amount.Text(), g.FormatDuration(over))
+		}
+		point := api.LoadPoint{Offset: over, Value: amount.Thousandths(), Ramp: over > 0}
+		deeds = append(deeds, deed{api.Load{Workloads: refs, Metric: metric, Points: []api.LoadPoint{point}}, text})
+	}
+	add("cpu", v.Get("cpu"))
+	add("memory", v.Get("memory"))
+	for metric, amount := range v.Get("metrics").Entries() {
+		if known := c.names.metrics; !slices.Contains(known, metric) {
+			c.warn(amount.Position(), "metric-unused", fmt.Sprintf("no autoscaler reads the metric %q; %s", metric, source.Suggest(metric, known)))
+		}
+		add(metric, amount)
+	}
+	switch traced := v.Get("trace").Present(); {
+	case traced && (len(deeds) > 0 || over > 0):
+		c.refuse(v, "the load has a trace and values of its own", "make a step of each")
+	case traced:
+		return c.tracedLoad(v, refs)
+	case len(deeds) == 0:
+		c.refuse(v, "the load has no demand", "add cpu, memory, metrics or trace")
+	case v.Get("interpolate").Present():
+		c.refuse(v.Get("interpolate"), "interpolate belongs to a trace", "use over for a ramp")
+	}
+	return deeds
+}
+
+func (c *compiler) tracedLoad(v g.Value, refs []api.Ref) []deed {
+	name := v.Get("trace")
+	file, err := c.folder.read(c.folder.locate(name.Text()))
+	if err != nil {
+		c.refuse(name, "the trace cannot be read: "+err.Error(), "")
+		return nil
+	}
+	c.files[file.Name] = file
+	table, err := demand.Read(file, c.names.metrics)
+	c.problems.Include(name.Position(), err)
+	for _, column := range table.Unread {
+		c.warn(table.Header, "metric-unused", fmt.Sprintf("the column %q is not read, since no autoscaler has such a metric; %s", column, source.Suggest(column, c.names.metrics)))
+	}
+	var deeds []deed
+	for _, column := range table.Columns {
+		for i := 1; i < len(column.Points); i++ {
+			column.Points[i].Ramp = v.Get("interpolate").Bool()
+		}
+		deeds = append(deeds, deed{
+			api.Load{Workloads: refs, Metric: column.Metric, Points: column.Points},
+			fmt.Sprintf("the %s load on %s follows %s", column.Metric, workloadWords(refs), name.Text()),
+		})
+	}
+	return deeds
+}

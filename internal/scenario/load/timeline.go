@@ -1,0 +1,106 @@
+package load
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	g "github.com/karmasim/karmasim/internal/scenario/grammar"
+)
+
+// deed is one action of a step, which may have several.
+type deed struct {
+	action api.Action
+	text   string
+}
+
+func just(action api.Action, text string) []deed { return []deed{{action, text}} }
+
+// cue is what is known before a run about when one of the world's steps is played.
+type cue struct {
+	step  int
+	entry g.Value
+	// earliest is the time of the first play. It is only a lower bound if the step waits for a state.
+	earliest time.Duration
+	waits    bool
+}
+
+func (c *compiler) timeline() []cue {
+	var cues []cue
+	var previous cue
+	plays := 0
+	for _, entry := range c.root.Get("timeline").Items() {
+		at := entry.Get("at")
+		// What follows a step at time zero is at time zero itself, so that its load holds during the settling.
+		follows := !at.Present() && (previous.earliest > 0 || previous.waits)
+		step := api.Step{At: at.DurationOr(0), Follows: follows, After: entry.Get("after").DurationOr(0), Position: entry.Position()}
+		if entry.Get("when").Valid() {
+			step.When = c.stateTests(entry.Get("when"))
+		}
+		now := cue{entry: entry, earliest: step.At + step.After, waits: len(step.When) > 0}
+		if step.Follows {
+			now.earliest, now.waits = min(previous.earliest+step.After, 2*g.MaxDuration), now.waits || previous.waits
+		}
+		previous = now
+		c.repeat(&step, now)
+		deeds := c.deeds(entry)
+		if plays += max(1, step.Times) * len(deeds); plays > maxPlays {
+			c.refuse(entry, fmt.Sprintf("with its repeats the timeline is past the limit of %d steps", maxPlays), "repeat less often")
+			break
+		}
+		if c.named > maxNamed {
+			c.refuse(entry, fmt.Sprintf("together the steps name more than the limit of %d objects and clusters", maxNamed), "narrow the globs, or repeat a step with every")
+			break
+		}
+		for _, d := range deeds {
+			step.Action, step.Text, now.step = d.action, d.text, len(c.world.Steps)
+			c.world.Steps, cues = append(c.world.Steps, step), append(cues, now)
+			if step.Follows || step.When != nil {
+				// The rest go with the first, since that may end the state they would wait for.
+				step.At, step.Follows, step.When, step.After = 0, true, nil, 0
+			}
+		}
+	}
+	return cues
+}
+
+func (c *compiler) repeat(step *api.Step, now cue) {
+	every, times := now.entry.Get("every"), now.entry.Get("times")
+	step.Every, step.Times = every.DurationOr(0), int(times.IntOr(0))
+	switch {
+	case !every.Valid() || !times.Valid():
+	case !every.Present():
+		if step.Times > 1 {
+			c.refuse(times, "the step is to repeat, but not at any interval", "add every")
+		}
+	case step.Every == 0:
+		c.refuse(every, "every is 0", "give the interval between the repeats")
+	case times.Present():
+		if time.Duration(step.Times-1) > g.MaxDuration/step.Every {
+			c.refuse(times, "the repeats go on past the limit of "+g.FormatDuration(g.MaxDuration), "lower times or every")
+		}
+	case !c.root.Get("duration").Present():
+		c.refuse(every, "the step would repeat for ever", "add times, or give the scenario a duration")
+	default:
+		step.Times = int(min(max(0, c.world.Duration-now.earliest)/step.Every, maxPlays)) + 1
+	}
+}
+
+func (c *compiler) deeds(entry g.Value) []deed {
+	var stated, all []string
+	var deeds []deed
+	for _, kind := range stepKinds {
+		all = append(all, kind.key)
+		if v := entry.Get(kind.key); v.Present() {
+			if stated = append(stated, kind.key); v.Valid() {
+				deeds = kind.compile(c, v)
+			}
+		}
+	}
+	if len(stated) > 1 {
+		c.refuse(entry, "the step has "+listed(stated, "and"), "make a step of each")
+	} else if len(stated) == 0 && entry.Valid() {
+		c.refuse(entry, "the step does nothing", "add a key with a value, such as "+listed(all, "or"))
+	}
+	return deeds
+}

@@ -1,0 +1,111 @@
+package load
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/manifest"
+)
+
+var classes = map[string]api.Class{
+	"Deployment": api.Deployment, "ReplicaSet": api.ReplicaSet, "StatefulSet": api.StatefulSet, "DaemonSet": api.DaemonSet, "Job": api.Job,
+}
+
+func (c *compiler) customKinds() []manifest.CustomKind {
+	var kinds []manifest.CustomKind
+	seen := map[[2]string]bool{}
+	for _, v := range c.root.Get("kinds").Items() {
+		kind := manifest.CustomKind{
+			APIVersion: v.Get("apiVersion").Text(), Kind: v.Get("kind").Text(), Class: classes[v.Get("like").TextOr("Deployment")],
+			ReplicasPath:    strings.TrimPrefix(v.Get("replicas").Text(), "."),
+			PodTemplatePath: strings.TrimPrefix(v.Get("podTemplate").Text(), "."),
+		}
+		if seen[[2]string{kind.APIVersion, kind.Kind}] {
+			c.refuse(v, fmt.Sprintf("the kind %s is described twice", kind.Kind), "remove one")
+		}
+		seen[[2]string{kind.APIVersion, kind.Kind}] = true
+		kinds = append(kinds, kind)
+	}
+	return kinds
+}
+
+func (c *compiler) podSettings() []manifest.PodSettings {
+	var all []manifest.PodSettings
+	for _, v := range c.root.Get("workloads").Items() {
+		settings := manifest.PodSettings{
+			Workload: v.Get("workload").Text(), Image: v.Get("image").Text(),
+			NeverReady: v.Get("neverReady").Bool(), RunTime: v.Get("runTime").DurationOr(0),
+		}
+		if startup := v.Get("podStartup"); startup.Present() {
+			settings.Startup = new(c.distribution(startup))
+		}
+		if runTime := v.Get("runTime"); runTime.DurationOr(1) == 0 {
+			c.refuse(runTime, "the run time is 0", "give a longer one, or leave it out for pods that never end")
+		}
+		all = append(all, settings)
+	}
+	return all
+}
+
+// checkPodSettings finds the entries of workloads and kinds that apply to nothing.
+func (c *compiler) checkPodSettings() {
+	for _, v := range c.root.Get("workloads").Items() {
+		if v.Valid() {
+			c.pickObjects(v.Get("workload"), workloadsWithPods)
+		}
+		if image := v.Get("image"); image.Present() && len(c.problems) == 0 && !c.mayHaveImage(image.Text()) {
+			c.warn(image.Position(), "image-unused", fmt.Sprintf("no pod has an image that matches %q, so this entry does nothing; check the glob", image.Text()))
+		}
+	}
+	for _, v := range c.root.Get("kinds").Items() {
+		used := false
+		for _, object := range c.names.objects {
+			meta := object.Metadata()
+			used = used || meta.Kind == v.Get("kind").Text() && meta.APIVersion == v.Get("apiVersion").Text()
+		}
+		if !used {
+			c.warn(v.Position(), "kind-unused", fmt.Sprintf("no object is a %s of %s; check the spelling and the version",
+				v.Get("kind").Text(), v.Get("apiVersion").Text()))
+		}
+	}
+}
+
+// unslashed lets a star cross the slashes of an image's name.
+var unslashed = strings.NewReplacer("/", "|")
+
+var imageInJSON = regexp.MustCompile(`"image":"([^"]*)"`)
+
+// mayHaveImage is true with any override, whose images are known only in a run.
+func (c *compiler) mayHaveImage(glob string) bool {
+	fits := func(image string) bool { return matches(unslashed.Replace(glob), unslashed.Replace(image)) }
+	var patches [][]byte
+	objects := slices.Clone(c.names.objects)
+	for _, step := range c.world.Steps {
+		switch action := step.Action.(type) {
+		case api.Apply:
+			objects = append(objects, action.Objects...)
+		case api.Patch:
+			patches = append(patches, action.Merge)
+		case api.EditInMember:
+			if patches = append(patches, action.Merge); action.Create != nil {
+				objects = append(objects, action.Create)
+			}
+		}
+	}
+	for _, patch := range patches {
+		if slices.ContainsFunc(imageInJSON.FindAllSubmatch(patch, -1), func(found [][]byte) bool { return fits(string(found[1])) }) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(objects, func(object api.Object) bool {
+		template, ok := object.(*api.Template)
+		if !ok || template.Pod == nil {
+			_, overrides := object.(*api.OverridePolicy)
+			return overrides || ok && len(template.Components) > 0
+		}
+		return slices.ContainsFunc(template.Pod.Containers, func(c api.Container) bool { return fits(c.Image) })
+	})
+}

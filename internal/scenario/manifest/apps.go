@@ -1,0 +1,69 @@
+package manifest
+
+import (
+	"slices"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/source"
+)
+
+// objectReference is how Karmada's kinds name a workload.
+type objectReference struct {
+	APIVersion string `json:"apiVersion,omitempty"`
+	Kind       string `json:"kind"`
+	Name       string `json:"name"`
+}
+
+func (r *reading) rebalancer() api.Object {
+	var spec struct {
+		Workloads []struct {
+			objectReference
+			Namespace string `json:"namespace"`
+		} `json:"workloads"`
+		TTL *int32 `json:"ttlSecondsAfterFinished"`
+	}
+	if !r.spec(&spec) {
+		return nil
+	}
+	r.require("spec.workloads", spec.Workloads != nil)
+	r.meta.Content = hash(&spec)
+	result := &api.WorkloadRebalancer{Meta: r.meta}
+	if spec.TTL != nil {
+		result.TTLSecondsAfterFinished = new(max(*spec.TTL, 0))
+	}
+	for i, w := range spec.Workloads {
+		path := item("spec.workloads", i)
+		r.require(path+".apiVersion", w.APIVersion != "")
+		r.require(path+".kind", w.Kind != "")
+		r.require(path+".name", w.Name != "")
+		if w.Namespace == "" && namespaceOf(w.APIVersion, w.Kind, "") != "" {
+			r.warn(codeMatchesNothing, path, "a rebalancer takes a workload with no namespace for a cluster-scoped one, and will not find it; add the namespace")
+		}
+		result.Workloads = append(result.Workloads, api.Ref{Kind: w.Kind, Namespace: w.Namespace, Name: w.Name})
+	}
+	return result
+}
+
+func (r *reading) application() api.Object {
+	if r.karmada.Proposals.RelatedApplications == api.Off {
+		r.warn(codeProposalOff, "kind", "no release of Karmada has the kind Application, so it moves nothing and only says whose time apart to measure; "+
+			"set karmada.proposals.relatedApplications to try the proposal")
+	}
+	var spec struct {
+		Related []string `json:"relatedApplications"`
+	}
+	if !source.IsNull(source.Field(r.root, "spec")) && !r.spec(&spec) {
+		return nil
+	}
+	for i, name := range spec.Related {
+		r.require(item("spec.relatedApplications", i), name != "")
+	}
+	seen := map[string]bool{}
+	spec.Related = slices.DeleteFunc(spec.Related, func(name string) bool {
+		repeated := seen[name]
+		seen[name] = true
+		return repeated
+	})
+	r.meta.Content = hash(&spec)
+	return &api.Application{Meta: r.meta, RelatedApplications: spec.Related}
+}

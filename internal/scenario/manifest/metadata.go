@@ -1,0 +1,196 @@
+package manifest
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+	"gopkg.in/yaml.v3"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/source"
+)
+
+const (
+	policyClaim        = "propagationpolicy.karmada.io/"
+	clusterPolicyClaim = "clusterpropagationpolicy.karmada.io/"
+	appliedPlacement   = "policy.karmada.io/applied-placement"
+)
+
+// bookkeeping lists the labels and annotations that Karmada and kubectl write for themselves.
+var bookkeeping = []string{
+	policyClaim + "permanent-id", policyClaim + "namespace", policyClaim + "name",
+	clusterPolicyClaim + "permanent-id", clusterPolicyClaim + "name",
+	"resourcebinding.karmada.io/permanent-id", "clusterresourcebinding.karmada.io/permanent-id",
+	appliedPlacement, "kubectl.kubernetes.io/last-applied-configuration", "deployment.kubernetes.io/revision",
+}
+
+var metadataKeys = strings.Fields(`name generateName namespace labels annotations uid resourceVersion generation creationTimestamp
+	deletionTimestamp deletionGracePeriodSeconds ownerReferences finalizers managedFields selfLink`)
+
+func (r *reading) readMetadata() {
+	var given struct {
+		Name         string            `json:"name"`
+		GenerateName string            `json:"generateName"`
+		Namespace    string            `json:"namespace"`
+		UID          string            `json:"uid"`
+		Created      time.Time         `json:"creationTimestamp"`
+		Labels       map[string]string `json:"labels"`
+		Annotations  map[string]string `json:"annotations"`
+	}
+	node := source.Field(r.root, "metadata")
+	r.exported = r.exported || source.Text(node, "uid") != "" || source.Text(node, "resourceVersion") != ""
+	r.Lenient = r.exported
+	r.part("metadata", node, &given)
+	r.knownKeys("metadata", node, metadataKeys)
+
+	m := &r.meta
+	m.Name = cmp.Or(given.Name, strings.TrimRight(given.GenerateName, "-."))
+	m.Namespace = namespaceOf(m.APIVersion, m.Kind, given.Namespace)
+	m.Labels, m.Annotations = given.Labels, given.Annotations
+	if r.exported {
+		m.UID, m.Created = given.UID, given.Created
+	}
+	r.claim = claimOf(m)
+	m.Labels, m.Annotations = withoutBookkeeping(m.Labels), withoutBookkeeping(m.Annotations)
+	if m.Name == "" {
+		r.fail("metadata.name", "is required", "add it")
+	} else if !r.exported {
+		r.checkNames()
+	}
+}
+
+// claimOf names no policy, but still a kind, when only the label with the policy's ID is there.
+func claimOf(m *api.Meta) api.Ref {
+	switch {
+	case m.Labels[policyClaim+"permanent-id"] != "" || m.Annotations[policyClaim+"name"] != "":
+		return api.Ref{Kind: "PropagationPolicy", Namespace: cmp.Or(m.Annotations[policyClaim+"namespace"], m.Namespace), Name: m.Annotations[policyClaim+"name"]}
+	case m.Labels[clusterPolicyClaim+"permanent-id"] != "" || m.Annotations[clusterPolicyClaim+"name"] != "":
+		return api.Ref{Kind: "ClusterPropagationPolicy", Name: m.Annotations[clusterPolicyClaim+"name"]}
+	}
+	return api.Ref{}
+}
+
+func withoutBookkeeping(entries map[string]string) map[string]string {
+	maps.DeleteFunc(entries, func(key, _ string) bool { return slices.Contains(bookkeeping, key) })
+	if len(entries) == 0 {
+		return nil
+	}
+	return entries
+}
+
+func (r *reading) checkNames() {
+	m := &r.meta
+	// Roles and a few other kinds of Kubernetes' own take nearly any name.
+	free := strings.HasSuffix(groupOf(m.APIVersion), ".k8s.io") && !strings.ContainsAny(m.Name, "/%")
+	if !free && len(validation.IsDNS1123Subdomain(m.Name)) > 0 {
+		r.refuseText("metadata.name", m.Name, "name", "use at most 253 lower-case letters, digits, - and ., with a letter or digit at each end")
+	}
+	if m.Namespace != "" && m.Namespace != "default" && len(validation.IsDNS1123Label(m.Namespace)) > 0 {
+		r.refuseText("metadata.namespace", m.Namespace, "namespace", "use at most 63 lower-case letters, digits and -, with a letter or digit at each end")
+	}
+	r.checkLabels("metadata.labels", m.Labels)
+	r.checkAnnotations("metadata.annotations", m.Annotations)
+}
+
+func (r *reading) refuseText(path, text, sort, cure string) {
+	if strings.Contains(text, "{{") || strings.Contains(text, "${") {
+		cure = source.RenderFirst
+	}
+	r.refuse(path, fmt.Sprintf("%s is not a valid %s", source.Quote(text), sort), cure)
+}
+
+const labelCharacters = "at most 63 letters, digits, -, _ and ., with a letter or digit at each end"
+
+func (r *reading) checkLabelKey(path, key string) {
+	if r.require(path, key != "") && !r.Full() && len(validation.IsQualifiedName(key)) > 0 {
+		r.refuseText(path, key, "label key", "use "+labelCharacters+", after an optional prefix such as example.com/")
+	}
+}
+
+func (r *reading) checkLabelValue(path, value string) {
+	if !r.Full() && len(validation.IsValidLabelValue(value)) > 0 {
+		r.refuseText(path, value, "label value", "use "+labelCharacters)
+	}
+}
+
+func (r *reading) checkLabels(path string, labels map[string]string) {
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		r.checkLabelKey(path, key)
+		r.checkLabelValue(path+"."+key, labels[key])
+	}
+}
+
+func (r *reading) checkAnnotations(path string, annotations map[string]string) {
+	for _, key := range slices.Sorted(maps.Keys(annotations)) {
+		r.checkLabelKey(path, strings.ToLower(key))
+	}
+}
+
+// document is an object as compact JSON, without what a server or Karmada added to it.
+type document struct {
+	text     []byte
+	exported bool
+	// withheld stands for the values of a Secret, which text lacks.
+	withheld uint64
+	// selector is a hash of a workload's label selector, which may never change; 0 for none.
+	selector uint64
+}
+
+func (d *document) JSON() []byte { return d.text }
+
+func (r *reading) document(root *yaml.Node) *document {
+	root = source.With(source.With(root, metadataNode(&r.meta), "metadata"), nil, "status")
+	if nodes := source.Field(r.root, "status", "nodeSummary"); nodes != nil && r.meta.APIVersion == clusterAPI {
+		root = source.With(root, nodes, "status", "nodeSummary")
+	}
+	text := source.AppendJSON(make([]byte, 0, 2048), root)
+	return &document{text: slices.Clone(text), exported: r.exported, withheld: r.withheld}
+}
+
+func metadataNode(m *api.Meta) *yaml.Node {
+	node := source.Mapping()
+	add := func(to *yaml.Node, key string, value *yaml.Node) {
+		to.Content = append(to.Content, source.String(key), value)
+	}
+	add(node, "name", source.String(m.Name))
+	if m.Namespace != "" {
+		add(node, "namespace", source.String(m.Namespace))
+	}
+	for section, entries := range map[string]map[string]string{"labels": m.Labels, "annotations": m.Annotations} {
+		if len(entries) > 0 {
+			mapping := source.Mapping()
+			for key, value := range entries {
+				add(mapping, key, source.String(value))
+			}
+			add(node, section, mapping)
+		}
+	}
+	return node
+}
+
+// withholdSecret keeps a Secret's keys, which overrides may name, and of its values only enough to notice a change.
+func (r *reading) withholdSecret() {
+	kept := source.Mapping()
+	kept.Line = r.root.Line
+	for _, key := range []string{"apiVersion", "kind", "metadata", "type", "immutable"} {
+		kept = source.With(kept, source.Field(r.root, key), key)
+	}
+	keys := source.Mapping()
+	for _, section := range []string{"data", "stringData"} {
+		for key, value := range source.Entries(source.Field(r.root, section)) {
+			if source.Text(value) != "" {
+				r.withheld += xxhash.Sum64String(key.Value + "=" + value.Value)
+			}
+			keys.Content = append(keys.Content, key, source.String(""))
+		}
+	}
+	r.root = source.With(kept, keys, "data")
+	// Several tools keep a copy of the whole object in an annotation.
+	maps.DeleteFunc(r.meta.Annotations, func(_, value string) bool { return strings.Contains(value, "{") })
+}

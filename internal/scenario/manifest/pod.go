@@ -1,0 +1,212 @@
+package manifest
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/source"
+)
+
+var (
+	podSpecKeys = strings.Fields(`containers initContainers ephemeralContainers volumes restartPolicy terminationGracePeriodSeconds
+		activeDeadlineSeconds dnsPolicy nodeSelector serviceAccountName serviceAccount automountServiceAccountToken nodeName hostNetwork
+		hostPID hostIPC shareProcessNamespace securityContext imagePullSecrets hostname subdomain affinity schedulerName tolerations
+		hostAliases priorityClassName priority dnsConfig readinessGates runtimeClassName enableServiceLinks preemptionPolicy overhead
+		topologySpreadConstraints setHostnameAsFQDN os hostUsers schedulingGates resourceClaims resources hostnameOverride
+		workloadRef schedulingGroup`)
+	containerKeys = strings.Fields(`name image command args workingDir ports envFrom env resources resizePolicy restartPolicy
+		restartPolicyRules volumeMounts volumeDevices livenessProbe readinessProbe startupProbe lifecycle terminationMessagePath
+		terminationMessagePolicy imagePullPolicy securityContext stdin stdinOnce tty`)
+	resourcesKeys = strings.Fields("requests limits claims")
+)
+
+type podSpec struct {
+	Containers     []container         `json:"containers"`
+	InitContainers []container         `json:"initContainers"`
+	Overhead       map[string]quantity `json:"overhead"`
+	NodeSelector   map[string]string   `json:"nodeSelector"`
+	Tolerations    []api.Toleration    `json:"tolerations"`
+	Affinity       struct {
+		Node struct {
+			Required *nodeSelector `json:"requiredDuringSchedulingIgnoredDuringExecution"`
+		} `json:"nodeAffinity"`
+	} `json:"affinity"`
+}
+
+type container struct {
+	Name          string `json:"name"`
+	Image         string `json:"image"`
+	RestartPolicy string `json:"restartPolicy"`
+	Resources     struct {
+		Requests map[string]quantity `json:"requests"`
+		Limits   map[string]quantity `json:"limits"`
+	} `json:"resources"`
+}
+
+type nodeSelector struct {
+	Terms []struct {
+		Expressions []api.Requirement `json:"matchExpressions"`
+		Fields      []api.Requirement `json:"matchFields"`
+	} `json:"nodeSelectorTerms"`
+}
+
+func (s *nodeSelector) terms() [][]api.Requirement {
+	if s == nil {
+		return nil
+	}
+	var terms [][]api.Requirement
+	for _, term := range s.Terms {
+		terms = append(terms, term.Expressions)
+	}
+	return terms
+}
+
+// requests lets a limit stand in for a missing request.
+func (c *container) requests() amounts {
+	sum := make(amounts, 2)
+	for _, given := range []map[string]quantity{c.Resources.Limits, c.Resources.Requests} {
+		for name, q := range given {
+			sum[name] = q.of(name)
+		}
+	}
+	return sum
+}
+
+// interpretedPod is a pod template as a member runs it, and as Karmada reads it.
+type interpretedPod struct {
+	template *api.PodTemplate
+	// requirements is nil if the pod asks for nothing.
+	requirements *api.Requirements
+}
+
+// pod reads the template at the given path, which is empty for a Pod. With strict it refuses unknown fields.
+func (r *reading) pod(at string, node *yaml.Node, strict bool) interpretedPod {
+	var spec podSpec
+	specPath := strings.TrimPrefix(at+".spec", ".")
+	if at == "" {
+		node = source.With(nil, source.Field(node, "spec"), "spec")
+	}
+	if r.part(specPath, source.Field(node, "spec"), &spec) && strict {
+		r.checkPod(at, specPath, node, &spec)
+	}
+	r.warnOfUnmodelledPodFields(source.Field(node, "spec"))
+	r.podDependencies = append(r.podDependencies, r.references(source.Field(node, "spec"))...)
+
+	pod := &api.PodTemplate{Revision: hashNode(node)}
+	running := amounts{}
+	for i := range spec.Containers {
+		c := &spec.Containers[i]
+		requests := c.requests()
+		for name, amount := range requests {
+			running.add(name, amount)
+		}
+		pod.Containers = append(pod.Containers, api.Container{Name: c.Name, Image: c.Image, MilliCPU: requests["cpu"], Memory: requests["memory"]})
+	}
+	pod.Needs = api.Requirements{NodeSelector: spec.NodeSelector, NodeAffinity: spec.Affinity.Node.Required.terms(), Tolerations: spec.Tolerations}
+	seen := pod.Needs
+	pod.Needs.Request, seen.Request = spec.total(running, true), spec.total(running, false)
+	r.applyPodSettings(pod)
+	return interpretedPod{pod, orNothing(seen)}
+}
+
+// total adds init containers and overhead. A node runs sidecars beside the rest, but Karmada counts them as it does any init container.
+func (s *podSpec) total(running amounts, sidecarsStay bool) api.Resources {
+	if s.InitContainers == nil && s.Overhead == nil {
+		return running.request()
+	}
+	sum, sidecars := amounts{}, amounts{}
+	for i := range s.InitContainers {
+		for name, amount := range s.InitContainers[i].requests() {
+			if sidecarsStay && s.InitContainers[i].RestartPolicy == "Always" {
+				sidecars.add(name, amount)
+			} else {
+				sum[name] = max(sum[name], amount, amount+sidecars[name])
+			}
+		}
+	}
+	for name, amount := range running {
+		sidecars.add(name, amount)
+	}
+	for name, amount := range sidecars {
+		sum[name] = max(sum[name], amount)
+	}
+	for name, q := range s.Overhead {
+		sum.add(name, q.of(name))
+	}
+	return sum.request()
+}
+
+func orNothing(q api.Requirements) *api.Requirements {
+	if q.Request.MilliCPU == 0 && q.Request.Memory == 0 && q.Request.Extended == nil && q.NodeSelector == nil && q.NodeAffinity == nil && q.Tolerations == nil {
+		return nil
+	}
+	return &q
+}
+
+func (r *reading) checkPod(at, specPath string, node *yaml.Node, spec *podSpec) {
+	if at != "" {
+		r.DecodeAs(at, node, &struct {
+			Metadata *yaml.Node `json:"metadata"`
+			Spec     *yaml.Node `json:"spec"`
+		}{})
+		r.knownKeys(specPath, source.Field(node, "spec"), podSpecKeys)
+	}
+	r.checkContainers(specPath+".containers", source.Items(node, "spec", "containers"), spec.Containers)
+	r.checkContainers(specPath+".initContainers", source.Items(node, "spec", "initContainers"), spec.InitContainers)
+}
+
+func (r *reading) checkContainers(at string, nodes []*yaml.Node, containers []container) {
+	for i, node := range nodes {
+		at, given := item(at, i), containers[i].Resources
+		r.knownKeys(at, node, containerKeys)
+		r.knownKeys(at+".resources", source.Field(node, "resources"), resourcesKeys)
+		for _, section := range []string{"requests", "limits"} {
+			for key := range source.Entries(source.Field(node, "resources", section)) {
+				name := key.Value
+				if limit, limited := given.Limits[name]; limited && section == "requests" && given.Requests[name].of(name) > limit.of(name) {
+					r.refuse(at+".resources.requests."+name, "is above its limit", "lower it, or raise the limit")
+				}
+				if standard := []string{"cpu", "memory", "ephemeral-storage"}; !strings.Contains(name, "/") && !strings.HasPrefix(name, "hugepages-") {
+					r.oneOf(at+".resources."+section+"."+name, name, standard...)
+				}
+			}
+		}
+	}
+}
+
+func (r *reading) applyPodSettings(pod *api.PodTemplate) {
+	for i := range r.pods {
+		s := &r.pods[i]
+		if !s.selects(r.meta.Ref) || s.Image != "" && !slices.ContainsFunc(pod.Containers, func(c api.Container) bool { return matchesImage(s.Image, c.Image) }) {
+			continue
+		}
+		pod.Startup, pod.RunTime = cmp.Or(s.Startup, pod.Startup), cmp.Or(s.RunTime, pod.RunTime)
+		pod.NeverReady = pod.NeverReady || s.NeverReady
+	}
+}
+
+func (s *PodSettings) selects(workload api.Ref) bool {
+	name := workload.Name
+	switch strings.Count(s.Workload, "/") {
+	case 0:
+	case 1:
+		if name = workload.Kind + "/" + name; workload.Namespace != "default" && workload.Namespace != "" {
+			return false
+		}
+	default:
+		name = workload.String()
+	}
+	matched, _ := path.Match(s.Workload, name) // a malformed glob matches nothing
+	return matched || s.Workload == ""
+}
+
+// matchesImage lets a star cross slashes, so that "*:broken" finds a tag in any registry.
+func matchesImage(glob, image string) bool {
+	matched, _ := path.Match(strings.ReplaceAll(glob, "/", "|"), strings.ReplaceAll(image, "/", "|"))
+	return matched
+}

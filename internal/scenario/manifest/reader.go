@@ -1,0 +1,157 @@
+// Package manifest turns Kubernetes and Karmada manifests into the model's objects, as a control
+// plane of the chosen release would admit, default and interpret them.
+package manifest
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// Reader reads manifests for one installation, and is its api.Editor. It is safe for concurrent use.
+type Reader struct {
+	karmada api.Karmada
+	custom  map[api.API]*interpreter
+	pods    []PodSettings
+	// answers maps a question to its answer.
+	answers sync.Map
+}
+
+// Options are what a scenario says about its manifests.
+type Options struct {
+	Kinds []CustomKind
+	// Pods are applied in order, so a later entry wins.
+	Pods []PodSettings
+}
+
+// CustomKind stands for an interpreter that the user has given Karmada.
+type CustomKind struct {
+	APIVersion, Kind string
+	// ReplicasPath and PodTemplatePath are dotted, and default to spec.replicas and spec.template.
+	ReplicasPath, PodTemplatePath string
+	// Class defaults to Deployment.
+	Class api.Class
+}
+
+// PodSettings is what manifests cannot say about pods. Zero fields change nothing.
+type PodSettings struct {
+	// Workload is a glob over name, Kind/name or Kind/namespace/name; empty for all.
+	Workload string
+	// Image is a glob that limits the settings to pods with such an image; empty for all.
+	Image      string
+	Startup    *api.Distribution
+	RunTime    time.Duration
+	NeverReady bool
+}
+
+// Batch is the outcome of reading. An object with a problem is left out.
+type Batch struct {
+	Objects  []api.Object
+	Warnings []trace.Warning
+	Problems source.Problems
+}
+
+// NewReader makes a Reader for the installation as it is now.
+func NewReader(karmada *api.Karmada, options Options) *Reader {
+	r := &Reader{karmada: *karmada, pods: options.Pods, custom: map[api.API]*interpreter{}}
+	for _, kind := range options.Kinds {
+		r.custom[api.API{APIVersion: kind.APIVersion, Kind: kind.Kind}] = customInterpreter(kind)
+	}
+	return r
+}
+
+// Node reads an object or a List. It does not change the node.
+func (r *Reader) Node(file string, node *yaml.Node) Batch { return r.Nodes(file, node) }
+
+// Nodes reads many objects or Lists of one file on all cores.
+func (r *Reader) Nodes(file string, nodes ...*yaml.Node) Batch {
+	objects := source.Objects(source.List(nodes...))
+	outcomes := make([]outcome, len(objects))
+	source.InParallel(len(objects), func(i int) { outcomes[i] = r.read(file, objects[i]) })
+	return collect([]source.Converted[outcome]{{Values: outcomes}})
+}
+
+// Files reads the files that source.Expand has listed.
+func (r *Reader) Files(paths ...string) Batch {
+	files := make([]source.File, len(paths))
+	failures := make([]error, len(paths))
+	source.InParallel(len(paths), func(i int) { files[i], failures[i] = source.ReadFile(paths[i]) })
+	var unread source.Problems
+	for i, err := range failures {
+		unread.Include(api.Position{File: paths[i]}, err)
+	}
+	batch := r.Read(files...)
+	batch.Problems = append(unread, batch.Problems...)
+	return batch
+}
+
+// Read reads files that are already in memory.
+func (r *Reader) Read(files ...source.File) Batch {
+	var empty outcome
+	for _, file := range files {
+		if file.Name != "" && file.IsEmpty() {
+			empty.notes = append(empty.notes, note{at: api.Position{File: file.Name}, code: codeEmptyFile,
+				text: "the file holds no objects; check the command that wrote it, or remove it"})
+		}
+	}
+	return collect(append(source.Convert(files, r.read), source.Converted[outcome]{Values: []outcome{empty}}))
+}
+
+// outcome is what became of one object. The object is nil if it is refused or ignored.
+type outcome struct {
+	object   api.Object
+	notes    []note
+	problems source.Problems
+}
+
+// note is a warning whose text does not depend on the object, so that a fleet's repeats can be counted.
+type note struct {
+	at         api.Position
+	subject    api.Ref
+	code, text string
+}
+
+func collect(results []source.Converted[outcome]) Batch {
+	var batch Batch
+	var notes []note
+	for _, result := range results {
+		batch.Problems = append(batch.Problems, result.Problems...)
+		for _, o := range result.Values {
+			batch.Problems = append(batch.Problems, o.problems...)
+			notes = append(notes, o.notes...)
+			if o.object != nil {
+				batch.Objects = append(batch.Objects, o.object)
+			}
+		}
+	}
+	batch.Warnings = summarise(notes)
+	return batch
+}
+
+func summarise(notes []note) []trace.Warning {
+	var firsts []note
+	repeats := map[string]int{}
+	for _, n := range notes {
+		if repeats[n.text]++; repeats[n.text] == 1 {
+			firsts = append(firsts, n)
+		}
+	}
+	var warnings []trace.Warning
+	for _, n := range firsts {
+		place := n.at.String()
+		if n.subject.Name != "" {
+			place += ": " + n.subject.String()
+		}
+		if more := repeats[n.text] - 1; more > 0 {
+			place += fmt.Sprintf(" (and %d more)", more)
+		}
+		warnings = append(warnings, trace.Warning{Code: n.code, Message: place + ": " + n.text})
+	}
+	return warnings
+}

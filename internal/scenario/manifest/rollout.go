@@ -1,0 +1,128 @@
+package manifest
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/source"
+)
+
+const rollingUpdate = "RollingUpdate"
+
+type portion api.Portion
+
+func (p *portion) UnmarshalNode(d *source.Decoder, node *yaml.Node) {
+	digits, percent := strings.CutSuffix(node.Value, "%")
+	value, err := strconv.ParseInt(digits, 10, 32)
+	if err != nil || value < 0 || !percent && !source.IsNumber(node) {
+		d.Fail(node, "expected a number of pods or a percentage, found "+source.Describe(node), "write it like 1 or 25%")
+	}
+	*p = portion{Value: int32(value), Percent: percent}
+}
+
+type rollingLimits struct {
+	MaxSurge       portion `json:"maxSurge"`
+	MaxUnavailable portion `json:"maxUnavailable"`
+	Partition      int32   `json:"partition"`
+}
+
+type strategy struct {
+	Type    string        `json:"type"`
+	Rolling rollingLimits `json:"rollingUpdate"`
+}
+
+// rollout reads the fields that Kubernetes' kind of that class has. Other kinds that share them are read the same way.
+func (r *reading) rollout(in *interpreter) api.Rollout {
+	var spec struct {
+		MinReadySeconds int32  `json:"minReadySeconds"`
+		Paused          bool   `json:"paused"`
+		PodManagement   string `json:"podManagementPolicy"`
+	}
+	r.part("spec", source.Field(r.root, "spec"), &spec)
+	r.within("spec.minReadySeconds", spec.MinReadySeconds, 0, math.MaxInt32)
+	result := api.Rollout{MinReady: time.Duration(spec.MinReadySeconds) * time.Second, Paused: spec.Paused}
+
+	key, other := "updateStrategy", "OnDelete"
+	given := strategy{Type: rollingUpdate, Rolling: rollingLimits{MaxUnavailable: portion{Value: 1}}}
+	switch in.class {
+	case api.Deployment:
+		key, other = "strategy", "Recreate"
+		given.Rolling = rollingLimits{MaxSurge: portion{25, true}, MaxUnavailable: portion{25, true}}
+	case api.StatefulSet:
+		result.Parallel = spec.PodManagement == "Parallel"
+		r.oneOf("spec.podManagementPolicy", spec.PodManagement, "OrderedReady", "Parallel")
+	case api.DaemonSet:
+	default:
+		result.Strategy = "OnDelete"
+		return result
+	}
+	node, path := source.Field(r.root, "spec", key), "spec."+key
+	if in.specKeys != nil {
+		r.DecodeAs(path, node, &given)
+		r.checkStrategy(path, &given, other)
+	} else if foreign := given; new(source.Decoder{Lenient: true}).Decode(node, &foreign) {
+		// A kind of someone else's may mean anything by these names, so a misfit is no fault.
+		given = foreign
+	}
+	if result.Strategy = rollingUpdate; given.Type == other {
+		result.Strategy = other
+	}
+	result.Partition = max(given.Rolling.Partition, 0)
+	result.MaxSurge, result.MaxUnavailable = api.Portion(given.Rolling.MaxSurge), api.Portion(given.Rolling.MaxUnavailable)
+	return result
+}
+
+func (r *reading) checkStrategy(path string, s *strategy, other string) {
+	r.oneOf(path+".type", s.Type, rollingUpdate, other)
+	r.within(path+".rollingUpdate.partition", s.Rolling.Partition, 0, math.MaxInt32)
+	switch unavailable := s.Rolling.MaxUnavailable; {
+	case unavailable.Value == 0 && s.Rolling.MaxSurge.Value == 0:
+		r.refuse(path+".rollingUpdate", "maxSurge and maxUnavailable are both 0", "raise one of them")
+	case unavailable.Percent && unavailable.Value > 100:
+		r.refuse(path+".rollingUpdate.maxUnavailable", "is above 100%", "lower it")
+	}
+}
+
+// overlayLimits takes the limits of a rolling update from where a kind of someone else's keeps them.
+func overlayLimits(node *yaml.Node, rollout *api.Rollout) {
+	limits := rollingLimits{MaxSurge: portion(rollout.MaxSurge), MaxUnavailable: portion(rollout.MaxUnavailable)}
+	quiet := source.Decoder{Lenient: true}
+	if quiet.Decode(source.With(node, nil, "partition"), &limits) {
+		rollout.MaxSurge, rollout.MaxUnavailable = api.Portion(limits.MaxSurge), api.Portion(limits.MaxUnavailable)
+	}
+}
+
+// customRollout knows the two strategies of an Argo Rollout, the commonest custom workload.
+func (r *reading) customRollout(t *api.Template) {
+	canary, blueGreen := source.Field(r.root, "spec", "strategy", "canary"), source.Field(r.root, "spec", "strategy", "blueGreen")
+	overlayLimits(canary, &t.Rollout)
+	if blueGreen != nil {
+		t.Rollout.MaxSurge, t.Rollout.MaxUnavailable = api.Portion{Value: 100, Percent: true}, api.Portion{}
+	}
+	if blueGreen != nil || source.Items(canary, "steps") != nil {
+		r.warn(codeApproximated, "spec.strategy", "canary steps, pauses and promotion are not modelled, so a new pod template rolls out without waiting; scaling is not affected")
+	}
+}
+
+func (r *reading) jobSpec() api.JobSpec {
+	spec := api.JobSpec{
+		Completions:  r.countAt(r.root, "", 0, "spec", "completions"),
+		BackoffLimit: 6,
+	}
+	r.DecodeAs("spec.backoffLimit", source.Field(r.root, "spec", "backoffLimit"), &spec.BackoffLimit)
+	r.within("spec.backoffLimit", spec.BackoffLimit, 0, math.MaxInt32)
+	r.DecodeAs("spec.suspend", source.Field(r.root, "spec", "suspend"), &spec.Suspended)
+	var mode string
+	r.DecodeAs("spec.completionMode", source.Field(r.root, "spec", "completionMode"), &mode)
+	spec.Indexed = mode == "Indexed"
+	// The server gives a Job with neither count one of each. It is written down, as parallelism may be set later.
+	if r.meta.APIVersion == "batch/v1" && source.Field(r.root, specParallelism...) == nil && source.Field(r.root, "spec", "completions") == nil {
+		spec.Completions, r.root = 1, source.With(r.root, source.Number(1), "spec", "completions")
+	}
+	return spec
+}

@@ -1,0 +1,209 @@
+package manifest
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/source"
+)
+
+// MaxReplicas bounds one workload, so that sums over clusters and workloads stay far from overflow.
+const MaxReplicas = 10_000_000
+
+// interpreter says what Karmada reads from a kind, and how a member runs it.
+type interpreter struct {
+	class  api.Class
+	health api.HealthRule
+	// since reports whether the release knows the kind; nil for every release. Without it pods still run, unread.
+	since func(*api.Behaviours) bool
+	// replicas and pod are the paths of the count and of the pod template. A Pod's is empty but not nil.
+	replicas, pod []string
+	// counted and revised are as in api.Template; dependent says that Karmada follows the pods' references.
+	counted, revised, dependent bool
+	// defaults are those of Kubernetes' API server, and specKeys the fields of its schema, for its own kinds.
+	defaults *yaml.Node
+	specKeys []string
+	// components reads the pod sets of an Operated kind, which Karmada sees if componentsKnown.
+	components      func(*reading) []api.Component
+	componentsKnown bool
+	// resize spreads a count over the components, for the one kind whose count is written back.
+	resize func(root *yaml.Node, replicas int32) *yaml.Node
+	// refine reads what is special to the kind, after all the rest.
+	refine func(*reading, *api.Template)
+	// caveat says how the model differs from the kind's real controller.
+	caveat string
+}
+
+var (
+	specReplicas    = []string{"spec", "replicas"}
+	specParallelism = []string{"spec", "parallelism"}
+	specTemplate    = []string{"spec", "template"}
+)
+
+func customInterpreter(kind CustomKind) *interpreter {
+	path := func(dotted string, otherwise []string) []string {
+		if keys := strings.FieldsFunc(dotted, func(c rune) bool { return c == '.' || c == '/' }); len(keys) > 0 {
+			return keys
+		}
+		return otherwise
+	}
+	in := &interpreter{
+		class: cmp.Or(kind.Class, api.Deployment), health: api.HealthyWhenRolledOut, dependent: true, counted: true, revised: true,
+		replicas: path(kind.ReplicasPath, specReplicas), pod: path(kind.PodTemplatePath, specTemplate), refine: (*reading).customRollout,
+	}
+	switch in.class {
+	case api.DaemonSet:
+		in.replicas, in.counted, in.revised = nil, false, false
+	case api.Pod:
+		in.replicas, in.revised, in.health = nil, false, api.HealthyWhenAvailable
+	case api.Job:
+		in.replicas, in.health = path(kind.ReplicasPath, specParallelism), api.NoHealthRule
+	case api.Operated:
+		in.class = api.Deployment
+	}
+	return in
+}
+
+// interpreterOf returns nil for a kind that nobody knows.
+func (r *Reader) interpreterOf(m *api.Meta) *interpreter {
+	kind := api.API{APIVersion: m.APIVersion, Kind: m.Kind}
+	return cmp.Or(r.custom[kind], nativeKinds[kind], thirdPartyKinds[kind])
+}
+
+func (r *reading) interpreter() *interpreter { return r.interpreterOf(&r.meta) }
+
+func (r *reading) template() api.Object {
+	in := r.interpreter()
+	if in == nil {
+		in = &interpreter{}
+		r.warnOfHiddenPods()
+	}
+	if r.meta.APIVersion == "v1" && r.meta.Kind == "Secret" {
+		r.withholdSecret()
+	}
+	if in.specKeys != nil {
+		r.knownKeys("", r.root, topLevelKeys)
+		r.knownKeys("spec", source.Field(r.root, "spec"), in.specKeys)
+	}
+	r.root = withoutDefaults(r.root, in.defaults)
+	t := &api.Template{Class: in.class, Health: in.health, Counted: in.counted, Revised: in.revised}
+	if r.exported && r.claim.Name != "" {
+		t.ClaimedBy = r.claim
+	}
+	r.readCount(in, t)
+	r.readPods(in, t)
+	if in.refine != nil {
+		in.refine(r, t)
+	}
+	r.limitToRelease(in, t)
+
+	content := r.root
+	for _, path := range [][]string{{"metadata"}, {"status"}, in.replicas} {
+		if path != nil {
+			content = source.With(content, nil, path...)
+		}
+	}
+	doc := r.document(r.root)
+	if selector := source.Field(r.root, "spec", "selector"); in.specKeys != nil && in.pod != nil && !source.IsNull(selector) {
+		doc.selector = hashNode(selector)
+	}
+	r.meta.Content, r.meta.Document = hashNode(content)+r.withheld, doc
+	t.Meta = r.meta
+	return t
+}
+
+func (r *reading) readCount(in *interpreter, t *api.Template) {
+	switch {
+	case in.replicas != nil:
+		t.Replicas = r.countAt(r.root, "", 1, in.replicas...)
+		t.ReplicasStated = !source.IsNull(source.Field(r.root, in.replicas...))
+		// Leaving out spec.replicas is usual under an autoscaler. A path of the user's own that leads nowhere is more likely a slip.
+		if path := strings.Join(in.replicas, "."); !t.ReplicasStated && path != "spec.replicas" && r.described() {
+			r.warn(codeApproximated, "kind", "this "+r.meta.Kind+" has no replica count at "+path+", so it counts as 1; check the path in the kind's description")
+		}
+	case in.class == api.Pod:
+		t.Replicas, t.ReplicasStated = 1, true
+	}
+}
+
+// described reports whether the scenario describes the object's kind.
+func (r *reading) described() bool {
+	return r.custom[api.API{APIVersion: r.meta.APIVersion, Kind: r.meta.Kind}] != nil
+}
+
+// countAt reads a number of pods from below the node, which messages call by the given path.
+func (r *reading) countAt(node *yaml.Node, path string, otherwise int32, keys ...string) int32 {
+	path = strings.TrimPrefix(path+"."+strings.Join(keys, "."), ".")
+	r.DecodeAs(path, source.Field(node, keys...), &otherwise)
+	return r.count(path, otherwise)
+}
+
+func (r *reading) count(path string, pods int32) int32 {
+	if pods < 0 || pods > MaxReplicas {
+		r.fail(path, fmt.Sprintf("%d is out of range", pods), fmt.Sprintf("use 0 to the limit of %d", MaxReplicas))
+		return 0
+	}
+	return pods
+}
+
+func (r *reading) readPods(in *interpreter, t *api.Template) {
+	var dependencies []api.Ref
+	if in.pod != nil {
+		node := source.Field(r.root, in.pod...)
+		if node == nil && r.described() {
+			r.warn(codeApproximated, "kind", "this "+r.meta.Kind+" has no pod template at "+strings.Join(in.pod, ".")+
+				", so its pods ask for nothing and never roll; check the path in the kind's description")
+		}
+		pod := r.pod(strings.Join(in.pod, "."), node, in.specKeys != nil)
+		if dependencies = r.podDependencies; in.class != api.Plain {
+			t.Pod, t.Rollout = pod.template, r.rollout(in)
+		}
+		if in.counted {
+			t.Requirements = pod.requirements
+		}
+		if in.class == api.Job {
+			t.Job = r.jobSpec()
+		}
+	}
+	if in.components != nil {
+		t.Components, t.ReplicasStated = in.components(r), true
+		total := int64(0)
+		for _, component := range t.Components {
+			total += int64(component.Replicas)
+		}
+		t.Replicas, dependencies = r.count("spec", int32(min(total, math.MaxInt32))), r.podDependencies
+		t.ComponentsRead = in.componentsKnown && r.karmada.Gates.MultiplePodTemplatesScheduling
+		if in.counted {
+			t.Requirements = largestComponent(t.Components)
+		}
+	}
+	if in.dependent {
+		t.Dependencies = distinct(dependencies)
+	}
+}
+
+func (r *reading) limitToRelease(in *interpreter, t *api.Template) {
+	if in.caveat != "" {
+		r.warn(codeApproximated, "kind", r.meta.Kind+" of "+r.meta.APIVersion+" "+in.caveat+"; its placement holds, but treat its pod counts and timings as rough")
+	}
+	if in.since != nil && !in.since(r.release) {
+		t.Counted, t.Revised, t.ComponentsRead = false, false, false
+		t.Health, t.Requirements, t.Dependencies = api.NoHealthRule, nil, nil
+		r.warn(codeUninterpreted, "kind", fmt.Sprintf("Karmada %s has no interpreter for %s, so it copies the object whole and knows neither its "+
+			"replicas nor its health; choose a later karmada.version", r.karmada.Version, r.meta.Kind))
+	}
+}
+
+// warnOfHiddenPods catches a custom workload that the scenario has not described.
+func (r *reading) warnOfHiddenPods() {
+	_, counted := source.Int(source.Field(r.root, specReplicas...))
+	if counted || source.Field(r.root, "spec", "template", "spec", "containers") != nil {
+		r.warn(codeUninterpreted, "kind", r.meta.Kind+" of "+r.meta.APIVersion+" looks like a workload, but is copied whole and runs no pods here; "+
+			"if your Karmada has an interpreter for it, describe it under kinds in the scenario")
+	}
+}

@@ -1,0 +1,115 @@
+package manifest
+
+import (
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/karmasim/karmasim/internal/scenario/source"
+)
+
+// omission is a kind or field that could change an outcome and that the model leaves out.
+type omission struct {
+	// group and kind are the object's; kind is anyPod for a field of every pod spec.
+	group, kind string
+	// field is a dotted path that passes through lists, optionally with "=value"; empty for the whole kind.
+	field string
+	// effect finishes the sentence "... is not modelled, so".
+	effect, cure string
+}
+
+const (
+	anyPod        = "pod"
+	lowerCapacity = "if that limit can be reached, lower the clusters' capacity to match"
+	describeKinds = "describe the kinds that it covers under kinds in the scenario"
+	checkNodes    = "check that each cluster has enough nodes for it"
+	useTimeline   = "write what it would do as steps of the timeline"
+	ignoreOrCheck = "silence this warning if that cannot happen here"
+)
+
+var omissions = []omission{
+	{"policy.karmada.io", "FederatedResourceQuota", "", "no quota holds back scheduling or pods", lowerCapacity},
+	{"config.karmada.io", "ResourceInterpreterCustomization", "", "its scripts for replicas, health and retention are not run", describeKinds},
+	{"config.karmada.io", "ResourceInterpreterWebhookConfiguration", "", "its webhook is never asked about replicas or health", describeKinds},
+	{"remedy.karmada.io", "Remedy", "", "traffic is never turned away from a cluster", "read serving as Ready pods, not as reachable ones"},
+	{"networking.karmada.io", "MultiClusterService", "", "its Service is not propagated by it", "select the Service with a policy"},
+	{"networking.karmada.io", "MultiClusterIngress", "", "no traffic is routed", "read serving as Ready pods, not as reachable ones"},
+	{"work.karmada.io", "Work", "", "nothing is applied from it", "give its template and policy instead"},
+	{"", "ResourceQuota", "", "no quota holds back pods", lowerCapacity},
+	{"", "LimitRange", "", "pods get no default requests", "write the requests into the pod templates"},
+	{"batch", "CronJob", "", "it is placed but starts no Jobs", useTimeline},
+	{"multicluster.x-k8s.io", "ServiceImport", "", "no derived Service goes along with it", "read serving as Ready pods, not as reachable ones"},
+	{"keda.sh", "ScaledObject", "", "it is placed but scales nothing", useTimeline},
+	{"autoscaling.k8s.io", "VerticalPodAutoscaler", "", "requests stay as written", "write the requests that it settles on into the pod template"},
+	{"admissionregistration.k8s.io", "MutatingWebhookConfiguration", "", "nothing is injected into pods or objects", "write what it adds into the manifests"},
+	{"admissionregistration.k8s.io", "ValidatingWebhookConfiguration", "", "it refuses nothing", ignoreOrCheck},
+	{"admissionregistration.k8s.io", "ValidatingAdmissionPolicy", "", "it refuses nothing", ignoreOrCheck},
+
+	{"", anyPod, "affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution", "pods run on any node with room", checkNodes},
+	{"", anyPod, "affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution", "pods that would stay Pending share a node", checkNodes},
+	{"", anyPod, "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms.matchFields", "only labels choose nodes", "select a node pool by its labels"},
+	{"", anyPod, "topologySpreadConstraints.whenUnsatisfiable=DoNotSchedule", "pods run on any node with room", checkNodes},
+	{"", anyPod, "containers.ports.hostPort", "pods that would stay Pending share a node", checkNodes},
+	{"", anyPod, "nodeName", "pods run on any node with room", "select a node pool by its labels"},
+	{"", anyPod, "priorityClassName", "no pod preempts another in a full cluster", ignoreOrCheck},
+	{"", anyPod, "schedulingGates", "pods are placed at once", "add the wait to the workload's start-up time"},
+	{"", anyPod, "readinessGates", "pods are Ready after their start-up time", "add the wait to the workload's start-up time"},
+	{"", anyPod, "resourceClaims", "pods need no device", "request an extended resource instead"},
+	{"", anyPod, "resources", "only the containers' requests count", "write the requests into the containers"},
+	{"", anyPod, "activeDeadlineSeconds", "pods are never stopped for their age", useTimeline},
+
+	{"batch", "Job", "spec.activeDeadlineSeconds", "the Job never times out", useTimeline},
+	{"batch", "Job", "spec.ttlSecondsAfterFinished", "the finished Job is neither deleted in the member nor created there again", useTimeline},
+	{"batch", "Job", "spec.podFailurePolicy", "only backoffLimit fails the Job", ignoreOrCheck},
+	{"batch", "Job", "spec.successPolicy", "only completions end the Job", ignoreOrCheck},
+	{"batch", "Job", "spec.backoffLimitPerIndex", "only backoffLimit fails the Job", ignoreOrCheck},
+	{"autoscaling", "HorizontalPodAutoscaler", "spec.behavior.scaleUp.tolerance", "the usual tolerance of 10% holds", ignoreOrCheck},
+	{"autoscaling", "HorizontalPodAutoscaler", "spec.behavior.scaleDown.tolerance", "the usual tolerance of 10% holds", ignoreOrCheck},
+}
+
+// name is how messages and the manual call an omission.
+func (o *omission) name() string {
+	field := strings.Replace(o.field, "=", ": ", 1)
+	switch {
+	case field == "":
+		return o.kind
+	case o.kind == anyPod:
+		return "a pod's " + field
+	}
+	return "a " + o.kind + "'s " + field
+}
+
+func (r *reading) warnOfOmission(o *omission, at *yaml.Node) {
+	r.notes = append(r.notes, note{r.Position(at), r.meta.Ref, codeNotModelled, o.name() + " is not modelled, so " + o.effect + "; " + o.cure})
+}
+
+func (r *reading) warnOfUnmodelledKind() {
+	group := groupOf(r.meta.APIVersion)
+	for i := range omissions {
+		if o := &omissions[i]; o.kind == r.meta.Kind && o.group == group {
+			r.warnIfPresent(o, r.root)
+		}
+	}
+}
+
+func (r *reading) warnOfUnmodelledPodFields(spec *yaml.Node) {
+	for i := range omissions {
+		if o := &omissions[i]; o.kind == anyPod {
+			r.warnIfPresent(o, spec)
+		}
+	}
+}
+
+func (r *reading) warnIfPresent(o *omission, root *yaml.Node) {
+	path, wanted, _ := strings.Cut(o.field, "=")
+	var found []*yaml.Node
+	visit(root, slices.Collect(strings.FieldsFuncSeq(path, func(c rune) bool { return c == '.' })), func(node *yaml.Node) {
+		if isSet := len(node.Content) > 0 || source.Text(node) != ""; isSet && (wanted == "" || node.Value == wanted) {
+			found = append(found, node)
+		}
+	})
+	if found != nil {
+		r.warnOfOmission(o, found[0])
+	}
+}

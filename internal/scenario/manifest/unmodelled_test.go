@@ -1,0 +1,91 @@
+package manifest
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/source"
+)
+
+// example builds the smallest valid object that has the omitted kind or field.
+func example(o omission) string {
+	apiVersion, kind, field := strings.TrimPrefix(o.group+"/v1", "/"), o.kind, o.field
+	for _, own := range karmadaKinds {
+		if own.kind == kind {
+			apiVersion = own.apiVersion
+		}
+	}
+	if kind == anyPod {
+		apiVersion, kind, field = "apps/v1", "Deployment", "spec.template.spec."+field
+	}
+	path, value, _ := strings.Cut(field, "=")
+	body := cmp.Or(value, "1")
+	if strings.HasSuffix(path, "matchFields") {
+		body = "[{key: metadata.name}]"
+	}
+	for _, key := range slices.Backward(strings.Split(path, ".")) {
+		if slices.Contains([]string{"containers", "ports", "nodeSelectorTerms", "topologySpreadConstraints"}, key) {
+			body = "[" + body + "]"
+		}
+		if key == "behavior" {
+			body += ", maxReplicas: 2, scaleTargetRef: {kind: Deployment, name: a}"
+		}
+		body = "{" + cmp.Or(key, "spec") + ": " + body + "}"
+	}
+	return fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {name: a}, <<: %s}\n---\n", apiVersion, kind, body)
+}
+
+func readText(t *testing.T, text string) Batch {
+	t.Helper()
+	file, err := source.FromBytes("in.yaml", []byte(text))
+	require.NoError(t, err)
+	batch := NewReader(&api.Karmada{}, Options{}).Read(file)
+	require.NoError(t, batch.Problems.Err())
+	return batch
+}
+
+func TestEveryOmissionIsNamedInAWarning(t *testing.T) {
+	for _, o := range omissions {
+		t.Run(o.name(), func(t *testing.T) {
+			warnings := readText(t, strings.Repeat(example(o), 3)).Warnings
+			require.Len(t, warnings, 1)
+			assert.Equal(t, "not-modelled", warnings[0].Code)
+			assert.Regexp(t, `^in.yaml:1: \S+ \(and 2 more\): `, warnings[0].Message)
+			assert.Contains(t, warnings[0].Message, o.name()+" is not modelled")
+		})
+	}
+}
+
+func TestPreferencesPassInSilence(t *testing.T) {
+	assert.Empty(t, readText(t, `{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {resources: {}, containers: [{ports: [{containerPort: 80}]}],
+		topologySpreadConstraints: [{whenUnsatisfiable: ScheduleAnyway}],
+		affinity: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1}]}}}}`).Warnings)
+}
+
+func TestTheManualMatchesTheCode(t *testing.T) {
+	text, err := os.ReadFile("../../../docs/manifests.md")
+	require.NoError(t, err)
+	manual := string(text)
+
+	table := "| Left out | So |\n| --- | --- |\n"
+	for _, o := range omissions {
+		table += "| " + o.name() + " | " + o.effect + " |\n"
+	}
+	if !strings.Contains(manual, table+"\n") {
+		t.Errorf("docs/manifests.md should have this table:\n%s", table)
+	}
+	for kind := range thirdPartyKinds {
+		assert.Contains(t, manual, kind.Kind)
+	}
+	for _, limit := range []int{source.MaxFileBytes >> 20, source.MaxDocumentBytes >> 20, source.MaxFiles, source.MaxDocuments, source.MaxValues, source.MaxDepth, source.MaxExpansion, source.MaxProblems, MaxReplicas} {
+		assert.Contains(t, strings.ReplaceAll(manual, ",", ""), fmt.Sprintf("| %d ", limit))
+	}
+}

@@ -1,0 +1,273 @@
+package source
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/karmasim/karmasim/internal/api"
+)
+
+// Documents returns the root of each document that is not empty. With an error, which is Problems,
+// it still returns the documents that could be read.
+func (f File) Documents() ([]*yaml.Node, error) {
+	pieces, err := f.split()
+	var problems Problems
+	problems.Include(api.Position{File: f.Name}, err)
+	var roots []*yaml.Node
+	values := 0
+	for _, p := range pieces {
+		// These trees are all alive at once, so they share one limit.
+		if values += mostValues(p.text); values > 2*MaxValues {
+			problems = append(problems, tooManyValues(p.position()))
+			break
+		}
+		nodes, found := p.parse()
+		roots = append(roots, nodes...)
+		problems = append(problems, found...)
+	}
+	return roots, problems.Err()
+}
+
+// Parse reads text that holds one YAML or JSON value. Empty text is null. Its error is Problems.
+func Parse(name string, data []byte) (*yaml.Node, error) {
+	var problems Problems
+	file, err := FromBytes(name, data)
+	if problems.Include(api.Position{File: name}, err); err != nil {
+		return nil, problems
+	}
+	switch roots, err := file.Documents(); {
+	case err != nil:
+		return nil, err
+	case len(roots) == 0:
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: nullTag, Line: 1}, nil
+	case len(roots) > 1:
+		return nil, Problems{{api.Position{File: name, Line: roots[1].Line}, "a second document starts here", "keep only one"}}
+	default:
+		return roots[0], nil
+	}
+}
+
+// piece is a stretch of a file that can be parsed by itself.
+type piece struct {
+	file string
+	text []byte
+	// line is the number of the piece's first line in its file.
+	line int
+}
+
+func (p piece) position() api.Position { return api.Position{File: p.file, Line: p.line} }
+
+// split cuts at "---" lines, as kubectl does, so that a fault in one document does not hide those of the next.
+func (f File) split() ([]piece, error) {
+	var pieces []piece
+	start, startLine, offset, number := 0, 1, 0, 1
+	hasContent := false
+	for line := range bytes.Lines(f.text) {
+		if marker := isMarker(line, "---"); marker || isMarker(line, "...") {
+			if hasContent {
+				pieces = append(pieces, piece{file: f.Name, text: f.text[start:offset], line: startLine})
+			}
+			hasContent = marker && isContent(line[3:])
+			if start, startLine = offset+len(line), number+1; hasContent {
+				start, startLine = offset, number
+			}
+		} else if !hasContent {
+			if hasContent = isContent(line) && !bytes.HasPrefix(line, []byte("%YAML")); !hasContent {
+				start, startLine = offset+len(line), number+1
+			}
+		}
+		if len(pieces) >= MaxDocuments {
+			return nil, tooManyDocuments(api.Position{File: f.Name, Line: number})
+		}
+		offset += len(line)
+		number++
+	}
+	if hasContent {
+		pieces = append(pieces, piece{file: f.Name, text: f.text[start:], line: startLine})
+	}
+	return pieces, nil
+}
+
+// IsEmpty reports whether the file has nothing but comments and separators.
+func (f File) IsEmpty() bool {
+	for line := range bytes.Lines(f.text) {
+		if isContent(bytes.TrimPrefix(line, []byte("---"))) {
+			return false
+		}
+	}
+	return true
+}
+
+func isMarker(line []byte, marker string) bool {
+	return len(line) >= 3 && string(line[:3]) == marker && (len(line) == 3 || line[3] <= ' ')
+}
+
+func isContent(line []byte) bool {
+	line = bytes.TrimLeft(line, " \t\n")
+	return len(line) > 0 && line[0] != '#'
+}
+
+func (p piece) parse() ([]*yaml.Node, Problems) {
+	if len(p.text) > MaxDocumentBytes {
+		return nil, Problems{{p.position(), fmt.Sprintf("the document is over the limit of %d MiB", MaxDocumentBytes>>20), "split it, with --- between objects"}}
+	}
+	if len(p.text) > MaxValues/2 && mostValues(p.text) > MaxValues {
+		return nil, Problems{tooManyValues(p.position())}
+	}
+	roots, isJSON := parseJSON(p.text, 1)
+	if !isJSON {
+		var err error
+		if roots, err = parseYAML(p.text); err != nil {
+			return nil, Problems{p.explain(err)}
+		}
+	}
+	var problems Problems
+	sound := roots[:0]
+	for _, root := range roots {
+		root, found := flatten(root, p)
+		if problems = append(problems, found...); len(found) == 0 && !IsNull(root) {
+			sound = append(sound, root)
+		}
+	}
+	return sound, problems
+}
+
+func parseYAML(text []byte) (roots []*yaml.Node, err error) {
+	defer func() {
+		// The library panics on a few malformed inputs.
+		if failure := recover(); failure != nil {
+			roots, err = nil, fmt.Errorf("%v", failure)
+		}
+	}()
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return roots, nil
+		} else if err != nil {
+			return nil, err
+		}
+		roots = append(roots, document.Content...)
+	}
+}
+
+// mostValues bounds the nodes that text can give without parsing it, as a tree takes a hundred times the room of its text.
+func mostValues(text []byte) int {
+	count, entryCounted := 0, false
+	for i, c := range text {
+		switch c {
+		case '[', '{':
+			count, entryCounted = count+1, false
+		case ',':
+			// In braces, a bare word is a key and a null.
+			if !entryCounted {
+				count += 2
+			}
+			entryCounted = false
+		case ':', '?':
+			if i+1 == len(text) || text[i+1] <= ' ' || i > 0 && !isWordEnd(text[i-1]) || c == '?' {
+				count, entryCounted = count+2, true
+			}
+		case '-':
+			if i+1 == len(text) || text[i+1] <= ' ' {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+func isWordEnd(c byte) bool { return c > ' ' && !strings.ContainsRune(`"']}`, rune(c)) }
+
+var (
+	yamlError     = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?((?s).*)$`)
+	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
+	codeFence     = regexp.MustCompile("(?m)^```")
+	hardSpace     = regexp.MustCompile(`(?m)^[ \w./-]*:?\x{a0}`)
+	templateMark  = regexp.MustCompile(`(?m)^[^#"'\n]*(\{\{|\{%)`)
+)
+
+// explain never quotes the input, which may be a Secret.
+func (p piece) explain(err error) Problem {
+	parts := yamlError.FindStringSubmatch(err.Error())
+	line, _ := strconv.Atoi(parts[1])
+	line = max(line, 1)
+	cause, cure := parts[2], "check the indentation, quotes and brackets at and after this line"
+	if mark := templateMark.FindIndex(p.text); mark != nil && !inBlockText(p.text, mark[0]) {
+		return unrendered(p.at(mark[0]))
+	}
+	if anchor := unknownAnchor.FindStringSubmatch(cause); anchor != nil {
+		return Problem{
+			p.at(max(0, bytes.Index(p.text, []byte("*"+anchor[1])))), "this alias has no anchor before it in its document",
+			"define the anchor there, or quote a value that starts with *",
+		}
+	}
+	if fence := codeFence.FindIndex(p.text); fence != nil {
+		return Problem{p.at(fence[0]), "this is the fence of a Markdown code block", "remove the line"}
+	}
+	if space := hardSpace.FindIndex(p.text); space != nil {
+		return Problem{p.at(space[0]), "this line has a no-break space, as text copied from a web page may", "replace it with an ordinary space"}
+	}
+	switch tab := bytes.Index(p.text, []byte("\n\t")); {
+	case strings.Contains(cause, "exceeded max depth"):
+		return tooDeep(p.position())
+	case strings.Contains(cause, "tab character"), tab >= 0 && strings.Contains(cause, "cannot start any token"):
+		cure = "indent with spaces, not tabs"
+	case strings.Contains(cause, "cannot start any token"):
+		cure = "remove the stray character, or quote the value"
+	case strings.Contains(cause, "mapping values are not allowed"):
+		cure = `check the indentation, and quote a value that holds ": "`
+	}
+	return Problem{api.Position{File: p.file, Line: p.line + line - 1}, "not valid YAML or JSON: " + cause, cure}
+}
+
+var blockTextStart = regexp.MustCompile(`[:-] +[|>][-+0-9]* *(#.*)?$`)
+
+// inBlockText reports whether the line at offset belongs to a | or > scalar, where braces are only text.
+func inBlockText(text []byte, offset int) bool {
+	depth := indent(text[offset:])
+	for rest := text[:offset]; len(rest) > 0 && depth > 0; {
+		rest = rest[:len(rest)-1]
+		start := bytes.LastIndexByte(rest, '\n') + 1
+		line := rest[start:]
+		if rest = rest[:start]; isContent(line) && indent(line) < depth {
+			if blockTextStart.Match(line) {
+				return true
+			}
+			depth = indent(line)
+		}
+	}
+	return false
+}
+
+func indent(line []byte) int { return len(line) - len(bytes.TrimLeft(line, " ")) }
+
+func (p piece) at(offset int) api.Position {
+	return api.Position{File: p.file, Line: p.line + bytes.Count(p.text[:offset], newline)}
+}
+
+// RenderFirst is the cure for a template.
+const RenderFirst = "render it first, as in `helm template CHART | sim validate -`"
+
+func unrendered(at api.Position) Problem {
+	return Problem{at, "this is a template that has not been rendered", RenderFirst}
+}
+
+func tooManyValues(at api.Position) Problem {
+	return Problem{at, fmt.Sprintf("the document is over the limit of %d keys and values", MaxValues), "move its objects into manifest files, one document each"}
+}
+
+func tooManyDocuments(at api.Position) Problem {
+	return Problem{at, fmt.Sprintf("the file is over the limit of %d documents", MaxDocuments), "split it"}
+}
+
+func tooDeep(at api.Position) Problem {
+	return Problem{at, fmt.Sprintf("nesting is over the limit of %d levels", MaxDepth), "check for brackets that are never closed"}
+}

@@ -1,0 +1,128 @@
+package source
+
+import (
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/karmasim/karmasim/internal/api"
+)
+
+// Objects returns the objects that a node stands for: itself, or the items of a List or a bare list.
+func Objects(node *yaml.Node) []*yaml.Node {
+	items, kind := Field(node, "items"), Text(node, "kind")
+	switch {
+	case IsNull(node):
+		return nil
+	case node.Kind == yaml.SequenceNode:
+		items = node
+	case items == nil || !strings.HasSuffix(kind, "List") || items.Kind != yaml.SequenceNode && !IsNull(items):
+		return []*yaml.Node{node}
+	}
+	var objects []*yaml.Node
+	for _, item := range Items(items) {
+		// An API server leaves the type out of the items of, say, a DeploymentList.
+		if itemKind := strings.TrimSuffix(kind, "List"); itemKind != "" && item.Kind == yaml.MappingNode && Field(item, "kind") == nil {
+			item = With(With(item, String(itemKind), "kind"), Field(node, "apiVersion"), "apiVersion")
+		}
+		objects = append(objects, Objects(item)...)
+	}
+	return objects
+}
+
+// Converted is what became of one stretch of a file: its objects, or why it could not be parsed.
+type Converted[T any] struct {
+	Values   []T
+	Problems Problems
+}
+
+// Convert parses files on all cores and hands each object to convert, which must be safe for that.
+// Results are in the order of the input. Only a few trees are alive at a time.
+func Convert[T any](files []File, convert func(file string, object *yaml.Node) T) []Converted[T] {
+	var pieces []piece
+	var results []Converted[T]
+	for _, file := range files {
+		parts, err := file.split()
+		if err != nil {
+			parts = []piece{{file: file.Name}}
+		}
+		pieces = append(pieces, parts...)
+		results = append(results, make([]Converted[T], len(parts))...)
+		if err != nil {
+			results[len(results)-1].Problems.Include(api.Position{File: file.Name}, err)
+		}
+	}
+	c := converter[T]{convert: convert}
+	InParallel(len(pieces), func(i int) {
+		if len(pieces[i].text) > 0 {
+			results[i] = c.document(pieces[i])
+		}
+	})
+	return results
+}
+
+type converter[T any] struct {
+	convert func(file string, object *yaml.Node) T
+	// large admits one large tree at a time, so that the bound on memory does not grow with the cores.
+	large sync.Mutex
+}
+
+const largePiece = 256 << 10
+
+func (c *converter[T]) document(p piece) Converted[T] {
+	if len(p.text) < largePiece {
+		return c.whole(p)
+	}
+	items := p.listItems()
+	if len(items) > MaxDocuments {
+		return Converted[T]{Problems: Problems{tooManyDocuments(p.position())}}
+	}
+	parts := make([]Converted[T], len(items))
+	InParallel(len(items), func(i int) { parts[i] = c.whole(items[i]) })
+	var all Converted[T]
+	for _, part := range parts {
+		all.Values = append(all.Values, part.Values...)
+		all.Problems = append(all.Problems, part.Problems...)
+	}
+	// The items may be sound together though not apart, as when they share an anchor.
+	if len(items) == 0 || len(all.Problems) > 0 && len(p.text) <= MaxDocumentBytes && mostValues(p.text) <= MaxValues {
+		return c.whole(p)
+	}
+	return all
+}
+
+func (c *converter[T]) whole(p piece) Converted[T] {
+	if len(p.text) >= largePiece {
+		c.large.Lock()
+		defer c.large.Unlock()
+	}
+	roots, problems := p.parse()
+	result := Converted[T]{Problems: problems}
+	for _, root := range roots {
+		objects := Objects(root)
+		if len(result.Values)+len(objects) > MaxDocuments {
+			return Converted[T]{Problems: Problems{tooManyDocuments(p.position())}}
+		}
+		for _, object := range objects {
+			result.Values = append(result.Values, c.convert(p.file, object))
+		}
+	}
+	return result
+}
+
+// InParallel calls work once for each index below count, on all cores.
+func InParallel(count int, work func(index int)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(count, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+				work(i)
+			}
+		})
+	}
+	workers.Wait()
+}

@@ -1,0 +1,129 @@
+// Package source turns the files that people save into YAML nodes, and nodes into Go values.
+//
+// The nodes that it returns are plain trees: no aliases, no merge keys, no repeated keys, and every
+// key a scalar. Parts of a tree may be shared, so callers must not change one in place.
+package source
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/karmasim/karmasim/internal/api"
+)
+
+// Problem is one fault in a user's input.
+type Problem struct {
+	Position    api.Position
+	Cause, Cure string
+}
+
+func (p Problem) Error() string {
+	text := p.Cause
+	if p.Position.File != "" {
+		text = p.Position.String() + ": " + text
+	}
+	if p.Cure != "" {
+		text += "; " + p.Cure
+	}
+	return text
+}
+
+// Problems is every fault found, in the order of the input.
+type Problems []Problem
+
+// Add records a fault.
+func (ps *Problems) Add(at api.Position, cause, cure string) {
+	*ps = append(*ps, Problem{at, cause, cure})
+}
+
+// Include records the problems in err, which may be nil. Those with no position are placed at the given one.
+func (ps *Problems) Include(at api.Position, err error) {
+	var many Problems
+	var one Problem
+	switch {
+	case err == nil:
+	case errors.As(err, &many):
+	case errors.As(err, &one):
+		many = Problems{one}
+	default:
+		many = Problems{{Cause: err.Error()}}
+	}
+	for _, p := range many {
+		if p.Position.File == "" {
+			p.Position = at
+		}
+		*ps = append(*ps, p)
+	}
+}
+
+// Err returns the problems as an error, or nil if there are none.
+func (ps Problems) Err() error {
+	if len(ps) == 0 {
+		return nil
+	}
+	return ps
+}
+
+const problemsShown = 100
+
+func (ps Problems) Error() string {
+	var lines []string
+	for _, p := range ps[:min(len(ps), problemsShown)] {
+		lines = append(lines, p.Error())
+	}
+	if len(ps) > problemsShown {
+		lines = append(lines, fmt.Sprintf("and %d more problems", len(ps)-problemsShown))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Nearest returns the valid name that name is probably a slip for, or "" if none is close.
+func Nearest(name string, valid []string) string {
+	const longestName = 320 // edit distance is quadratic
+	if len(name) > longestName {
+		return ""
+	}
+	lower := strings.ToLower(name)
+	length := utf8.RuneCountInString(name)
+	best, least := "", max(2, length/3)+1
+	for _, candidate := range valid {
+		distance := levenshtein.ComputeDistance(lower, strings.ToLower(candidate))
+		if distance >= max(length, len(candidate)) {
+			continue
+		}
+		if distance < least || distance == least && best != "" && candidate < best {
+			best, least = candidate, distance
+		}
+	}
+	return best
+}
+
+// Suggest words a cure for an unknown name: the nearest valid one, or else what there is to choose from.
+func Suggest(name string, valid []string) string {
+	if nearest := Nearest(name, valid); nearest != "" {
+		return fmt.Sprintf("did you mean %q?", nearest)
+	}
+	const shown = 20
+	sorted := slices.Sorted(slices.Values(valid))
+	switch {
+	case len(sorted) == 0:
+		return "remove it"
+	case len(sorted) > shown:
+		return fmt.Sprintf("use one of %s and %d more", strings.Join(sorted[:shown], ", "), len(sorted)-shown)
+	}
+	return "use one of " + strings.Join(sorted, ", ")
+}
+
+// Quote quotes a piece of input for a message, shortened if it is long.
+func Quote(text string) string {
+	const shown = 80
+	if len(text) > shown {
+		return fmt.Sprintf("%q...", strings.ToValidUTF8(text[:shown], ""))
+	}
+	return fmt.Sprintf("%q", text)
+}

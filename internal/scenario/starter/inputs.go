@@ -1,0 +1,164 @@
+package starter
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/discover"
+	"github.com/karmasim/karmasim/internal/scenario/source"
+)
+
+// inputs are the user's files, sorted by what the scenario needs them for.
+type inputs struct {
+	files      []source.File
+	components []component
+	// entries are the items of `manifests`, each as one line of YAML.
+	entries []string
+	// out is the scenario's absolute path, or empty.
+	out      string
+	problems source.Problems
+}
+
+func readInputs(paths []string, out string) (*inputs, error) {
+	in := &inputs{}
+	if out != "" {
+		in.out = filepath.Join(resolved(filepath.Dir(out)), filepath.Base(out))
+	}
+	seen := map[string]bool{}
+	for _, path := range paths {
+		found, err := source.Expand("", path)
+		in.problems.Include(api.Position{}, err)
+		kept := map[string]bool{}
+		for _, name := range found {
+			if full := resolved(name); !seen[full] {
+				seen[full], kept[name] = true, in.take(name, name == filepath.Clean(path))
+			}
+		}
+		if path != source.Stdin && err == nil {
+			in.list(filepath.Clean(path), found, kept)
+		}
+	}
+	return in, in.problems.Err()
+}
+
+// take reads a file, and reports whether it belongs among the manifests.
+func (in *inputs) take(name string, named bool) bool {
+	file, err := source.ReadFile(name)
+	if in.problems.Include(api.Position{File: name}, err); err != nil {
+		return false
+	}
+	if discover.IsResult(name) || discover.IsScenario(name) {
+		if named {
+			in.problems.Add(api.Position{File: file.Name}, "this is a scenario or a result, not a manifest", "name the files with your workloads and policies")
+		}
+		return false
+	}
+	documents, err := file.Documents()
+	in.problems.Include(api.Position{File: name}, err)
+	objects := source.Objects(source.List(documents...))
+	hosts := map[string]bool{}
+	for _, object := range objects {
+		if c, ok := componentOf(file.Name, object); ok {
+			in.components, hosts[source.Text(object, "metadata", "namespace")] = append(in.components, c), true
+		}
+	}
+	// What stands beside Karmada's own Deployments is in the host cluster, and not on the control plane.
+	if !slices.ContainsFunc(objects, func(object *yaml.Node) bool {
+		return !hosts[source.Text(object, "metadata", "namespace")] || isKarmadas(object)
+	}) {
+		return false
+	}
+	if in.files = append(in.files, file); name == source.Stdin {
+		for _, object := range objects {
+			in.entries = append(in.entries, string(source.JSON(withoutSecrets(object))))
+		}
+	}
+	return true
+}
+
+func isKarmadas(object *yaml.Node) bool {
+	return strings.Contains(source.Text(object, "apiVersion"), ".karmada.io/")
+}
+
+// withoutSecrets keeps of a Secret only what selects it and the keys that overrides may name.
+func withoutSecrets(object *yaml.Node) *yaml.Node {
+	if source.Text(object, "kind") != "Secret" {
+		return source.With(object, nil, "metadata", "managedFields")
+	}
+	kept := source.Mapping()
+	for _, path := range [][]string{{"apiVersion"}, {"kind"}, {"type"}, {"metadata", "name"}, {"metadata", "namespace"}, {"metadata", "uid"}, {"metadata", "labels"}} {
+		kept = source.With(kept, source.Field(object, path...), path...)
+	}
+	for _, section := range []string{"data", "stringData"} {
+		for key := range source.Entries(source.Field(object, section)) {
+			kept = source.With(kept, source.String(""), "data", key.Value)
+		}
+	}
+	return kept
+}
+
+// list names a folder or glob as a whole if all its files are kept and the scenario will not be among them,
+// and otherwise its parts.
+func (in *inputs) list(path string, files []string, kept map[string]bool) {
+	info, err := os.Stat(path)
+	whole := !slices.ContainsFunc(files, func(file string) bool { return !kept[file] })
+	switch {
+	case err != nil:
+		// A glob might match the scenario later on.
+		for _, file := range files {
+			in.list(file, []string{file}, kept)
+		}
+	case whole && (!info.IsDir() || !in.mayHoldScenario(path)):
+		in.entries = append(in.entries, scalar(in.spell(path)))
+	case info.IsDir():
+		partOf := func(file string) string {
+			within, _ := filepath.Rel(path, file) // the file was found under the path
+			first, _, _ := strings.Cut(within, string(filepath.Separator))
+			return filepath.Join(path, first)
+		}
+		for len(files) > 0 {
+			part, end := partOf(files[0]), 1
+			for end < len(files) && partOf(files[end]) == part {
+				end++
+			}
+			in.list(part, files[:end], kept)
+			files = files[end:]
+		}
+	}
+}
+
+// mayHoldScenario takes a scenario that is printed to be saved in the working directory.
+func (in *inputs) mayHoldScenario(folder string) bool {
+	home := resolved(".")
+	if in.out != "" {
+		home = filepath.Dir(in.out)
+	}
+	within, err := filepath.Rel(resolved(folder), home)
+	return err == nil && filepath.IsLocal(within)
+}
+
+func (in *inputs) spell(path string) string {
+	full := filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path))
+	if in.out != "" {
+		if relative, err := filepath.Rel(filepath.Dir(in.out), full); err == nil && relative != source.Stdin {
+			full = relative
+		}
+	}
+	return filepath.ToSlash(full)
+}
+
+// resolved follows as much of a path as it can.
+func resolved(path string) string {
+	if full, err := filepath.Abs(path); err == nil {
+		path = full
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
