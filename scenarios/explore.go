@@ -10,6 +10,7 @@ import (
 	"github.com/karmasim/karmasim/internal/scenario/explore"
 	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
 )
@@ -83,10 +84,7 @@ func (s *Scenario) subject() (subject *explore.Subject, skipped []trace.Warning)
 			subject.Expectations = append(subject.Expectations, e)
 			continue
 		}
-		skipped = append(skipped, trace.Warning{
-			Code:    "share-not-explored",
-			Message: fmt.Sprintf("%s: %q need hold only in a share of runs, so one ordering cannot break it; `sim check` tests it", e.Place, e.Text),
-		})
+		skipped = append(skipped, warn.ShareNotExplored.With(fmt.Sprintf("%s: %q need hold only in a share of runs, so one ordering cannot break it; `sim check` tests it", e.Place, e.Text)))
 	}
 	return subject, skipped
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/karmasim/karmasim/internal/scenario/manifest"
 	"github.com/karmasim/karmasim/internal/scenario/release"
 	"github.com/karmasim/karmasim/internal/scenario/source"
-	"github.com/karmasim/karmasim/model/trace"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/reports"
 )
 
@@ -49,8 +49,8 @@ func Schedule(paths []string, options ScheduleOptions) (*reports.Schedule, error
 		return nil, err
 	}
 	if karmada.Scheduler.Estimator {
-		warnings = append(warnings, trace.Warning{Code: "estimator-not-asked", Message: "enable-scheduler-estimator is set, but Cluster objects " +
-			"do not list their nodes, so only the general estimate is used; the real one may be lower"})
+		warnings = append(warnings, warn.EstimatorNotAsked.With("enable-scheduler-estimator is set, but Cluster objects "+
+			"do not list their nodes, so only the general estimate is used; the real one may be lower"))
 	}
 	outcomes, crashes := model.Schedule(&karmada, clusters, bindings, options.Seed)
 	return &reports.Schedule{Bindings: outcomes, Warnings: slices.Concat(warnings, batch.Warnings, crashes)}, nil

@@ -10,6 +10,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // The tools, by their names in a scenario.
@@ -78,7 +79,7 @@ func (t *Tools) End() {
 		if a.next != nil {
 			message += " or the next revision"
 		}
-		t.plane.Recorder.Warn("sync-stuck", message+"; a workload gets healthy only if its policy is in the same wave or an earlier one, and all its clusters report")
+		t.plane.Recorder.Warn(warn.SyncStuck, message+"; a workload gets healthy only if its policy is in the same wave or an earlier one, and all its clusters report")
 	}
 }
 

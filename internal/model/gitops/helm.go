@@ -3,6 +3,7 @@ package gitops
 import (
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // widest stands for "all at once". It bounds the cost of a huge set.
@@ -12,7 +13,7 @@ const widest = 256
 func (s *session) helmRelease(pass *machinery.Pass, objects, stale []api.Object, installed bool) bool {
 	for _, o := range objects {
 		if m := o.Metadata(); m.Annotations[helmHookAnnotation] != "" {
-			s.plane.Recorder.Warn("not-modelled", "Helm's hooks are not modelled; "+m.String()+" is applied with the rest of the chart")
+			s.plane.Recorder.Warn(warn.NotModelled, "Helm's hooks are not modelled; "+m.String()+" is applied with the rest of the chart")
 		}
 	}
 	objects = helmOrder(objects)

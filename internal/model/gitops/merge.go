@@ -8,6 +8,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // merged returns what an apply of the manifest would leave on the server. A field in the manifest
@@ -82,7 +83,7 @@ func (s *session) warnOfDroppedCount(wanted, merged api.Object) {
 	manifest, _ := wanted.(*api.Template)
 	result, _ := merged.(*api.Template)
 	if manifest != nil && result != nil && !manifest.ReplicasStated && result.ReplicasStated {
-		s.plane.Recorder.Warn("replicas-dropped", fmt.Sprintf(
+		s.plane.Recorder.Warn(warn.ReplicasDropped, fmt.Sprintf(
 			"%s stated its replicas when it was last applied and no longer does, so this apply resets them to %d; leave them out from the start",
 			manifest.Ref, result.Replicas))
 	}

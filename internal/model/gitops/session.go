@@ -9,6 +9,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -90,7 +91,7 @@ func (s *session) check(pass *machinery.Pass, o api.Object, verb string, err err
 	if !pass.Aborted() {
 		message := fmt.Sprintf("%s could not be %s by %s: %v", o.Metadata().Ref, verb, s.tool, err)
 		s.plane.Aside(s.event(trace.ObjectRefused, o, message))
-		s.plane.Recorder.Warn("apply-failed", message)
+		s.plane.Recorder.Warn(warn.ApplyFailed, message)
 	}
 	return false
 }

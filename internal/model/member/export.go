@@ -7,6 +7,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // noPool marks Pending pods that are offered no node, because an export shows them Pending.
@@ -91,7 +92,7 @@ func (v *visit) sortUnready(shown *shownPods, request *api.Resources) {
 	left.MilliCPU -= waiting * request.MilliCPU
 	left.Memory -= waiting * request.Memory
 	if others := shown.pending - int32(waiting); others > 0 {
-		v.Recorder.Warn("exported-pods-unready", fmt.Sprintf(
+		v.Recorder.Warn(warn.ExportedPodsUnready, fmt.Sprintf(
 			"%s: the export shows %d of its pods on a node but not Ready, and they are Ready here; add a crash step if they are broken",
 			v.CopyNames.Name(v.id), others))
 		shown.running += others
@@ -116,7 +117,7 @@ func (c *cluster) adoptExport() {
 			held[i].pool = 0
 			continue
 		}
-		c.Recorder.Warn("exported-pods-pending", fmt.Sprintf(
+		c.Recorder.Warn(warn.ExportedPodsPending, fmt.Sprintf(
 			"%s: the export shows %d of its pods Pending though the cluster has room, so they stay Pending here until they are deleted; "+
 				"if they were about to start, export again", c.CopyNames.Name(owners[i]), held[i].Count))
 	}
@@ -126,7 +127,7 @@ func (c *cluster) adoptExport() {
 func (v *visit) warnOfUnknownLabels(template *api.PodTemplate) {
 	if !v.labelsAssumed && v.nodes.AssumesLabels(&template.Needs) {
 		v.labelsAssumed = true
-		v.Recorder.Warn("node-labels-unknown", fmt.Sprintf(
+		v.Recorder.Warn(warn.NodeLabelsUnknown, fmt.Sprintf(
 			"%s selects nodes by label, and an export has no node labels, so every node there meets every selector; "+
 				"state the cluster's pools in an entry under clusters", v.CopyNames.Name(v.id)))
 	}

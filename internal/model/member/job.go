@@ -6,6 +6,7 @@ import (
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/recorder"
 	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -93,7 +94,7 @@ func (v *visit) endOfWork(c *cohort) sim.Time {
 	case c.template.RunTime <= 0:
 		return never
 	case v.spec.Class != api.Job && v.spec.Class != api.Pod && v.spec.Class != api.Operated:
-		v.Recorder.Warn("run-time-ignored", v.spec.String()+" keeps its pods running, so its runTime does nothing; give that to Jobs only")
+		v.Recorder.Warn(warn.RunTimeIgnored, v.spec.String()+" keeps its pods running, so its runTime does nothing; give that to Jobs only")
 		return never
 	case v.Settling:
 		// Otherwise every Job would be over before the scenario begins.

@@ -16,6 +16,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/model/recorder"
 	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -188,7 +189,7 @@ func (c *cluster) SetCrashed(template object.ID, crashed bool) {
 func (c *cluster) Resize(name string, count int) {
 	pool, ok := c.nodes.Find(name)
 	if !ok {
-		c.Recorder.Warn("unknown-node-pool", fmt.Sprintf(
+		c.Recorder.Warn(warn.UnknownNodePool, fmt.Sprintf(
 			"%s has no node pool named %q, so it was not resized; name one of its pools", c.member.Name, name))
 		return
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/member/nodes"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // create makes pods, and gives nodes to those that fit.
@@ -138,7 +139,7 @@ func (v *visit) leavePending(pods *cohort) {
 	}
 	v.pods = append(v.pods, *pods)
 	if !v.nodes.CanEverHold(&pods.template.Needs) {
-		v.Recorder.Warn("pods-fit-no-node", fmt.Sprintf(
+		v.Recorder.Warn(warn.PodsFitNoNode, fmt.Sprintf(
 			"%s: its pods stay Pending, since not even an empty node has the resources, labels and taints that they need; "+
 				"if the real cluster has such nodes, describe them under its nodes", v.CopyNames.Name(v.id)))
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -101,17 +102,17 @@ func put[V bool | int32 | int64 | string | []string](r *Recorder, series *[]trac
 }
 
 // Warn adds a warning, unless the trace has it already or enough of its kind.
-func (r *Recorder) Warn(code, message string) {
+func (r *Recorder) Warn(code warn.Code, message string) {
 	const mostOfAKind = 20
 	alike := 0
 	for _, warning := range r.Trace.Warnings {
-		if warning.Code == code {
+		if warning.Code == code.String() {
 			if alike++; alike == mostOfAKind || warning.Message == message {
 				return
 			}
 		}
 	}
-	r.Trace.Warnings = append(r.Trace.Warnings, trace.Warning{Code: code, Message: message})
+	r.Trace.Warnings = append(r.Trace.Warnings, code.With(message))
 }
 
 // Begin writes down the values at time zero.

@@ -8,6 +8,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -136,7 +137,7 @@ func (t *Timeline) report(step *api.Step, err error) {
 	event := object.WorkloadEvent(trace.ObjectRefused, trace.None, err.Error())
 	event.Component = component
 	t.plane.Aside(event)
-	t.plane.Recorder.Warn("step-failed", fmt.Sprintf("%s: the step %q failed, as it would on a real Karmada: %v", step.Position, step.Text, err))
+	t.plane.Recorder.Warn(warn.StepFailed, fmt.Sprintf("%s: the step %q failed, as it would on a real Karmada: %v", step.Position, step.Text, err))
 }
 
 func about(ref api.Ref, err error) error {

@@ -14,6 +14,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -89,7 +90,7 @@ func (t *Timeline) End() {
 			if slices.Contains(t.waiting, i) {
 				why = "its `when` never held; look at the series that it tests"
 			}
-			p.Recorder.Warn("step-not-played", fmt.Sprintf("%s: the step %q was not played: %s", step.Position, step.Text, why))
+			p.Recorder.Warn(warn.StepNotPlayed, fmt.Sprintf("%s: the step %q was not played: %s", step.Position, step.Text, why))
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -34,7 +35,7 @@ func findExports(p *plane.Plane) *exports {
 			if id, known := p.TemplateNames.Find(b.Spec.Resource); known {
 				e.bindings[id] = b
 			} else {
-				p.Recorder.Warn("binding-without-template", fmt.Sprintf(
+				p.Recorder.Warn(warn.BindingWithoutTemplate, fmt.Sprintf(
 					"%s: %s is left out, because its %s is not among the manifests; export that kind too", b.Position, b.Ref, b.Spec.Resource))
 			}
 		}
@@ -73,7 +74,7 @@ func (e *exports) restore() {
 			template.Claim = object.Claim{Policy: policy.ID, Incarnation: policy.Incarnation}
 			_ = e.Templates.Update(template, trace.Event{})
 		} else if holder.Name != "" && exported != nil {
-			e.Recorder.Warn("claim-without-policy", fmt.Sprintf(
+			e.Recorder.Warn(warn.ClaimWithoutPolicy, fmt.Sprintf(
 				"%s: %s is held by %s, which is not among the manifests, so it stays where it is but is never rescheduled; export that policy too",
 				template.Spec.Position, template.Spec.Ref, holder))
 		}
@@ -102,7 +103,7 @@ func (e *exports) restoreBinding(template *object.Template, policy *object.Polic
 	status := &exported.Status
 	b.ObservedAffinity, b.ScheduledReason, b.LastScheduled = status.ObservedAffinityName, status.ScheduledReason, e.Reading(status.LastScheduledTime)
 	if len(b.Clusters) < len(exported.Spec.Clusters) {
-		e.Recorder.Warn("binding-on-unknown-cluster", fmt.Sprintf(
+		e.Recorder.Warn(warn.BindingOnUnknownCluster, fmt.Sprintf(
 			"%s: %s names a cluster that the scenario lacks, and its replicas there are left out; export the clusters too", exported.Position, exported.Ref))
 	}
 	event := object.WorkloadEvent(trace.Scheduled, b.ID, b.ObservedAffinity)
@@ -138,7 +139,7 @@ func (e *exports) loseUnreadyClusters() {
 		member, cluster := &e.Members[i], e.Clusters.Get(object.ID(i))
 		if member.Exported && cluster != nil && !cluster.Ready() {
 			e.SetDead(member, true)
-			e.Recorder.Warn("exported-cluster-not-ready", fmt.Sprintf(
+			e.Recorder.Warn(warn.ExportedClusterNotReady, fmt.Sprintf(
 				"%s: %s is not Ready in the export, and is taken to be dead from time zero; add a `recover` step if it is not", member.Cluster.Position, member.Name))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -17,7 +18,7 @@ import (
 func (w *world) finish(end sim.Time) *trace.Trace {
 	t := w.Recorder.Trace
 	if n := len(w.Events); n == machinery.MostEvents {
-		w.Recorder.Warn("events-cut", fmt.Sprintf(
+		w.Recorder.Warn(warn.EventsCut, fmt.Sprintf(
 			"events were kept only up to %s, where they reached the limit of %d; series and figures are whole, but later causes are not told. Shorten the duration, or play fewer workloads",
 			max(w.Events[n-1].At-w.Origin, 0).Truncate(time.Second), n))
 	}

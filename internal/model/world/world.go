@@ -32,6 +32,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/model/timeline"
 	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -115,7 +116,7 @@ func (w *world) play() (end sim.Time, err error) {
 		return 0, err
 	}
 	if !w.Settled() {
-		w.Recorder.Warn("never-settles", fmt.Sprintf(
+		w.Recorder.Warn(warn.NeverSettles, fmt.Sprintf(
 			"the run was stopped %s after its last step, with %s still changing; Karmada can loop like this for ever, or may be waiting out a longer toleration or timeout. Set `duration` to choose the end",
 			"6 hours", w.stillMoving()))
 		return limit(), nil

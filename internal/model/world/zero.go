@@ -7,6 +7,7 @@ import (
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/timeline"
 	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // Time zero comes a while after the last change, as it did in the recordings. That matters to what
@@ -66,7 +67,7 @@ func (w *world) settle() error {
 	}
 	if !w.Settled() {
 		w.RunUntil(longestSettling)
-		w.Recorder.Warn("unsettled-at-start", "the manifests alone never settle, so time zero is an hour after they were applied, with "+
+		w.Recorder.Warn(warn.UnsettledAtStart, "the manifests alone never settle, so time zero is an hour after they were applied, with "+
 			w.stillMoving()+" still changing; look for a toleration that is shorter than a pod's start-up, or a start-up that takes this long")
 	}
 	quiet := quietBeforeZero

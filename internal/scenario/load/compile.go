@@ -10,6 +10,7 @@ import (
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/internal/scenario/trap"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -27,8 +28,8 @@ func (f *findings) report(at api.Position, message string) {
 	f.problems.Add(at, message, "")
 }
 
-func (f *findings) warn(at api.Position, code, message string) {
-	f.warnings = append(f.warnings, trace.Warning{Code: code, Message: at.String() + ": " + message})
+func (f *findings) warn(at api.Position, code warn.Code, message string) {
+	f.warnings = append(f.warnings, code.With(at.String()+": "+message))
 }
 
 func (f *findings) include(other findings) {

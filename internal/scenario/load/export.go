@@ -10,6 +10,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // defaultStart is a Monday at midnight, so that times in a scenario read as times of a week.
@@ -34,7 +35,7 @@ func (c *compiler) exportedMember(cluster *api.Cluster, timing api.MemberTiming)
 	member.Exported = summary != nil || len(cluster.Status.Conditions) > 0
 	if summary == nil {
 		if member.Exported && !c.statesNodes(cluster.Name) {
-			c.warn(cluster.Position, "nodes-guessed", fmt.Sprintf(
+			c.warn(cluster.Position, warn.NodesGuessed, fmt.Sprintf(
 				"cluster %s reports no resources, so it gets 3 nodes of 8 CPU; state its nodes in an entry under clusters", cluster.Name))
 		}
 		return member
@@ -59,7 +60,7 @@ func (c *compiler) exportedMember(cluster *api.Cluster, timing api.MemberTiming)
 		doubt = fmt.Sprintf("has only %d of %d nodes ready, but all of them will run pods", nodes.ReadyNum, nodes.TotalNum)
 	}
 	if doubt != "" {
-		c.warn(cluster.Position, "nodes-guessed", fmt.Sprintf("cluster %s %s; state its nodes or pools in an entry under clusters", cluster.Name, doubt))
+		c.warn(cluster.Position, warn.NodesGuessed, fmt.Sprintf("cluster %s %s; state its nodes or pools in an entry under clusters", cluster.Name, doubt))
 	}
 	return member
 }
@@ -78,7 +79,7 @@ func (c *compiler) checkExportedSize(member *api.Member) {
 			stated += float64(pool.Count) * float64(pool.Capacity.Amount(name))
 		}
 		if exported > 0 && math.Abs(stated/exported-1) > slack {
-			c.warn(member.Cluster.Position, "nodes-differ-from-export", fmt.Sprintf(
+			c.warn(member.Cluster.Position, warn.NodesDifferFromExport, fmt.Sprintf(
 				"the nodes stated for %s have %.0f%% of the %s in its export, and time zero is the exported state all the same; "+
 					"to resize the cluster, use the step nodes", member.Cluster.Name, 100*stated/exported, name))
 			return

@@ -8,6 +8,7 @@ import (
 	"github.com/karmasim/karmasim/internal/api"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/release"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -73,7 +74,8 @@ func flagText(value g.Value) string {
 func (c *compiler) record(at g.Value, warnings []trace.Warning, err error) {
 	c.problems.Include(at.Position(), err)
 	for _, warning := range warnings {
-		c.warn(at.Position(), warning.Code, warning.Message)
+		warning.Message = at.Position().String() + ": " + warning.Message
+		c.warnings = append(c.warnings, warning)
 	}
 }
 
@@ -88,7 +90,7 @@ func (c *compiler) proposals(k *api.Karmada, v g.Value) {
 		k.Proposals.AutoscalerWhenBlind = rule
 	}
 	if k.Proposals.BindingUpdateDebounce > 0 && k.Gates.PriorityBasedScheduling {
-		c.warn(debounce.Position(), "debounce-no-effect", fmt.Sprintf(
+		c.warn(debounce.Position(), warn.DebounceNoEffect, fmt.Sprintf(
 			"bindingUpdateDebounce does nothing here: the patch covers only the classic queue, and this %s uses the priority queue; "+
 				"set the gate PriorityBasedScheduling to false", k.Version))
 	}

@@ -12,6 +12,7 @@ import (
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/manifest"
 	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // library holds the objects of each list of manifests, for variants to share.
@@ -59,7 +60,7 @@ func (c *compiler) initialObjects(edits []*objectEdit) (clusters []*api.Cluster)
 	for _, object := range c.objectsOf(c.root.Get("manifests"), edits) {
 		meta := object.Metadata()
 		if earlier := seen[meta.Ref]; earlier != nil && earlier.Position != meta.Position {
-			c.warn(meta.Position, "object-repeated", fmt.Sprintf("%s is also at %s, and this one is applied over it; remove one", meta.Ref, earlier.Position))
+			c.warn(meta.Position, warn.ObjectRepeated, fmt.Sprintf("%s is also at %s, and this one is applied over it; remove one", meta.Ref, earlier.Position))
 		}
 		seen[meta.Ref] = meta
 		if cluster, ok := object.(*api.Cluster); ok {

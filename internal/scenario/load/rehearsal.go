@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // rehearsal plays the steps' own writes in order, with no controllers, to find the steps that cannot work.
@@ -94,7 +95,7 @@ func (r *rehearsal) play(step *api.Step) {
 	case api.Join:
 		for _, ref := range written(action) {
 			if r.live[ref] != nil && !r.unsure[ref] {
-				r.warn(step.Position, "step-does-nothing", ref.Name+" has already joined by then; give it joined: false")
+				r.warn(step.Position, warn.StepDoesNothing, ref.Name+" has already joined by then; give it joined: false")
 			}
 			r.live[ref] = r.member(ref.Name).Cluster
 		}
@@ -108,7 +109,7 @@ func (r *rehearsal) expect(step *api.Step, refs ...api.Ref) bool {
 	}
 	// A binding that no manifest has is made by a controller.
 	if len(refs) > 0 && !slices.ContainsFunc(refs, func(ref api.Ref) bool { return r.unsure[ref] || r.names.byRef[ref] == nil }) {
-		r.warn(step.Position, "step-does-nothing", fmt.Sprintf("%s%snot there at that time; check the order of the steps", objectWords(refs...), isOrAre(len(refs))))
+		r.warn(step.Position, warn.StepDoesNothing, fmt.Sprintf("%s%snot there at that time; check the order of the steps", objectWords(refs...), isOrAre(len(refs))))
 	}
 	return false
 }
@@ -140,7 +141,7 @@ func (c *compiler) checkUndoing() {
 	check := func(step api.Step, clusters []string, lost map[string]bool, message string) {
 		mayBeLost := func(name string) bool { return lost[name] || c.member(name).Exported }
 		if len(c.world.Faults) == 0 && len(clusters) > 0 && !slices.ContainsFunc(clusters, mayBeLost) {
-			c.warn(step.Position, "step-does-nothing", fmt.Sprintf(message, listed(clusters, "or")))
+			c.warn(step.Position, warn.StepDoesNothing, fmt.Sprintf(message, listed(clusters, "or")))
 		}
 	}
 	for _, step := range c.world.Steps {

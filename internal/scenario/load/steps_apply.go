@@ -7,6 +7,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 const (
@@ -35,7 +36,7 @@ func (c *compiler) applyStep(v g.Value) []deed {
 		if tools, limited := toolsWithOption[key]; !limited || slices.Contains(tools, tool) {
 			options[key] = value
 		} else if value.BoolOr(true) {
-			c.warn(value.Position(), "option-ignored", fmt.Sprintf("%s does nothing with the tool %s; use %s", key, tool, listed(tools, "or")))
+			c.warn(value.Position(), warn.OptionIgnored, fmt.Sprintf("%s does nothing with the tool %s; use %s", key, tool, listed(tools, "or")))
 		}
 	}
 	before := len(c.problems)

@@ -8,6 +8,7 @@ import (
 	"github.com/karmasim/karmasim/internal/scenario/demand"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 func (c *compiler) loadStep(v g.Value) []deed {
@@ -29,7 +30,7 @@ func (c *compiler) loadStep(v g.Value) []deed {
 	add("memory", v.Get("memory"))
 	for metric, amount := range v.Get("metrics").Entries() {
 		if known := c.names.metrics; !slices.Contains(known, metric) {
-			c.warn(amount.Position(), "metric-unused", fmt.Sprintf("no autoscaler reads the metric %q; %s", metric, source.Suggest(metric, known)))
+			c.warn(amount.Position(), warn.MetricUnused, fmt.Sprintf("no autoscaler reads the metric %q; %s", metric, source.Suggest(metric, known)))
 		}
 		add(metric, amount)
 	}
@@ -57,7 +58,7 @@ func (c *compiler) tracedLoad(v g.Value, refs []api.Ref) []deed {
 	table, err := demand.Read(file, c.names.metrics)
 	c.problems.Include(name.Position(), err)
 	for _, column := range table.Unread {
-		c.warn(table.Header, "metric-unused", fmt.Sprintf("the column %q is not read, since no autoscaler has such a metric; %s", column, source.Suggest(column, c.names.metrics)))
+		c.warn(table.Header, warn.MetricUnused, fmt.Sprintf("the column %q is not read, since no autoscaler has such a metric; %s", column, source.Suggest(column, c.names.metrics)))
 	}
 	var deeds []deed
 	for _, column := range table.Columns {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/manifest"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 var classes = map[string]api.Class{
@@ -57,7 +58,7 @@ func (c *compiler) checkPodSettings() {
 			c.pickObjects(v.Get("workload"), workloadsWithPods)
 		}
 		if image := v.Get("image"); image.Present() && len(c.problems) == 0 && !c.mayHaveImage(image.Text()) {
-			c.warn(image.Position(), "image-unused", fmt.Sprintf("no pod has an image that matches %q, so this entry does nothing; check the glob", image.Text()))
+			c.warn(image.Position(), warn.ImageUnused, fmt.Sprintf("no pod has an image that matches %q, so this entry does nothing; check the glob", image.Text()))
 		}
 	}
 	for _, v := range c.root.Get("kinds").Items() {
@@ -67,7 +68,7 @@ func (c *compiler) checkPodSettings() {
 			used = used || meta.Kind == v.Get("kind").Text() && meta.APIVersion == v.Get("apiVersion").Text()
 		}
 		if !used {
-			c.warn(v.Position(), "kind-unused", fmt.Sprintf("no object is a %s of %s; check the spelling and the version",
+			c.warn(v.Position(), warn.KindUnused, fmt.Sprintf("no object is a %s of %s; check the spelling and the version",
 				v.Get("kind").Text(), v.Get("apiVersion").Text()))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // objectReference is how Karmada's kinds name a workload.
@@ -37,7 +38,7 @@ func (r *reading) rebalancer() api.Object {
 		r.require(path+".kind", w.Kind != "")
 		r.require(path+".name", w.Name != "")
 		if w.Namespace == "" && namespaceOf(w.APIVersion, w.Kind, "") != "" {
-			r.warn(codeMatchesNothing, path, "a rebalancer takes a workload with no namespace for a cluster-scoped one, and will not find it; add the namespace")
+			r.warn(warn.MatchesNothing, path, "a rebalancer takes a workload with no namespace for a cluster-scoped one, and will not find it; add the namespace")
 		}
 		result.Workloads = append(result.Workloads, api.Ref{Kind: w.Kind, Namespace: w.Namespace, Name: w.Name})
 	}
@@ -46,7 +47,7 @@ func (r *reading) rebalancer() api.Object {
 
 func (r *reading) application() api.Object {
 	if r.karmada.Proposals.RelatedApplications == api.Off {
-		r.warn(codeProposalOff, "kind", "no release of Karmada has the kind Application, so it moves nothing and only says whose time apart to measure; "+
+		r.warn(warn.ProposalOff, "kind", "no release of Karmada has the kind Application, so it moves nothing and only says whose time apart to measure; "+
 			"set karmada.proposals.relatedApplications to try the proposal")
 	}
 	var spec struct {

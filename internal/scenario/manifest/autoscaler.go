@@ -7,6 +7,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 type autoscalerSpec struct {
@@ -119,7 +120,7 @@ func (r *reading) admitAutoscaler(given *autoscalerSpec) *api.AutoscalerSpec {
 func (r *reading) scalingRules(path string, given scalingRules, defaults ...api.ScalingPolicy) api.ScalingRules {
 	rules := given.ScalingRules
 	if given.Tolerance != nil && r.meta.APIVersion == autoscalingAPI {
-		r.warn(codeIgnoredField, path+".tolerance", "Karmada drops the tolerance of a scaling direction; set the flag horizontal-pod-autoscaler-tolerance instead")
+		r.warn(warn.IgnoredField, path+".tolerance", "Karmada drops the tolerance of a scaling direction; set the flag horizontal-pod-autoscaler-tolerance instead")
 	}
 	rules.SelectPolicy = cmp.Or(rules.SelectPolicy, "Max")
 	r.oneOf(path+".selectPolicy", rules.SelectPolicy, "Max", "Min", "Disabled")

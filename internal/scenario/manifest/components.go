@@ -13,6 +13,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // component reads a set of pods whose template lies under the key "template" of holder.
@@ -60,7 +61,7 @@ func (r *reading) volcanoComponents() []api.Component {
 		path := item("spec.tasks", i)
 		least := r.countAt(task, path, 1, "minAvailable")
 		if r.countAt(task, path, least, "replicas") != least {
-			r.warn(codeApproximated, path, "Karmada sizes a Volcano task by minAvailable and so does the model, which leaves out its other pods; set minAvailable to replicas")
+			r.warn(warn.ApproximatedKind, path, "Karmada sizes a Volcano task by minAvailable and so does the model, which leaves out its other pods; set minAvailable to replicas")
 		}
 		components = append(components, r.component(cmp.Or(source.Text(task, "name"), fmt.Sprint("task-", i)), path, task, least))
 	}
@@ -141,7 +142,7 @@ func (r *reading) flinkComponents() []api.Component {
 			amounts{"cpu": given.CPU.thousandths, "memory": seen.whole})
 		if actual, isJava := javaBytes(source.Text(given.Memory)); isJava && float64(seen.whole) < actual/2 {
 			c.Pod.Needs.Request.Memory, c.Pod.Containers[0].Memory = int64(actual), int64(actual)
-			r.warn(codeIgnoredField, path+".memory", "Karmada reads Flink's memory as a Kubernetes quantity, in which m is a thousandth and g is no unit, "+
+			r.warn(warn.IgnoredField, path+".memory", "Karmada reads Flink's memory as a Kubernetes quantity, in which m is a thousandth and g is no unit, "+
 				"so it schedules as if the pods needed none; write it like 2048Mi")
 		} else if !readable {
 			r.DecodeAs(path+".memory", given.Memory, &seen)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 const (
@@ -112,7 +113,7 @@ func (r *reading) identify() bool {
 	file := strings.TrimSuffix(strings.ToLower(filepath.Base(r.File)), filepath.Ext(r.File))
 	switch {
 	case groupOf(apiVersion) == "kustomize.config.k8s.io", file == "kustomization" && apiVersion == "" && source.Field(r.root, "metadata") == nil:
-		r.warn(codeKustomization, "", "a kustomization is not applied, so its patches, names and generated objects are missing; "+
+		r.warn(warn.Kustomization, "", "a kustomization is not applied, so its patches, names and generated objects are missing; "+
 			"render it first, as in `kubectl kustomize DIR | sim validate -`")
 	case r.root.Kind != yaml.MappingNode:
 		r.Fail(r.root, "this is not a Kubernetes object", "a manifest is a mapping with apiVersion, kind and metadata")
@@ -164,7 +165,7 @@ var removedAPIs = strings.Fields(`extensions/v1beta1 apps/v1beta1 apps/v1beta2 b
 func (r *reading) isServed() bool {
 	apiVersion, kind := r.meta.APIVersion, r.meta.Kind
 	if slices.Contains(removedAPIs, apiVersion) {
-		r.warn(codeIgnoredObject, "apiVersion", "Kubernetes no longer serves "+apiVersion+", so this "+kind+" is left out; move it to the current version")
+		r.warn(warn.IgnoredObject, "apiVersion", "Kubernetes no longer serves "+apiVersion+", so this "+kind+" is left out; move it to the current version")
 		return false
 	}
 	for version, kinds := range builtInGroups {
@@ -178,7 +179,7 @@ func (r *reading) isServed() bool {
 		}
 	}
 	if source.Field(r.root, "metadata") == nil && strings.Contains(groupOf(apiVersion), ".") && r.interpreter() == nil {
-		r.warn(codeIgnoredObject, "", "this "+kind+" of "+apiVersion+" has no metadata, so it is taken for a tool's settings and left out; remove it from the manifests")
+		r.warn(warn.IgnoredObject, "", "this "+kind+" of "+apiVersion+" has no metadata, so it is taken for a tool's settings and left out; remove it from the manifests")
 		return false
 	}
 	return true

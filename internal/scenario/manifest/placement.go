@@ -7,6 +7,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // admitPlacement defaults and checks a placement that passes the webhook.
@@ -51,7 +52,7 @@ func (r *reading) fitPlacement(path string, p *api.Placement) {
 		if t.Operator == "" || t.Operator == "Equal" || t.Operator == "Exists" {
 			tolerations = append(tolerations, t)
 		} else {
-			r.warn(codeMatchesNothing, item(path+".clusterTolerations", i),
+			r.warn(warn.MatchesNothing, item(path+".clusterTolerations", i),
 				"a toleration with the operator "+source.Quote(t.Operator)+" tolerates nothing; use Equal or Exists")
 		}
 	}
@@ -174,7 +175,7 @@ func (r *reading) checkLabelSelector(path string, selector *api.LabelSelector) {
 		}
 		takesValues := e.Operator == "In" || e.Operator == "NotIn"
 		if !takesValues && !slices.Contains([]string{"Exists", "DoesNotExist"}, e.Operator) || takesValues != (e.Values != nil) {
-			r.warn(codeMatchesNothing, path, "this label selector is invalid and selects nothing; use In or NotIn with values, or Exists or DoesNotExist without")
+			r.warn(warn.MatchesNothing, path, "this label selector is invalid and selects nothing; use In or NotIn with values, or Exists or DoesNotExist without")
 			e.Operator, e.Values = "In", nil
 		}
 	}

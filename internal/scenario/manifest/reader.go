@@ -11,6 +11,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -96,7 +97,7 @@ func (r *Reader) Read(files ...source.File) Batch {
 	var empty outcome
 	for _, file := range files {
 		if file.Name != "" && file.IsEmpty() {
-			empty.notes = append(empty.notes, note{at: api.Position{File: file.Name}, code: codeEmptyFile,
+			empty.notes = append(empty.notes, note{at: api.Position{File: file.Name}, code: warn.EmptyFile,
 				text: "the file holds no objects; check the command that wrote it, or remove it"})
 		}
 	}
@@ -112,9 +113,10 @@ type outcome struct {
 
 // note is a warning whose text does not depend on the object, so that a fleet's repeats can be counted.
 type note struct {
-	at         api.Position
-	subject    api.Ref
-	code, text string
+	at      api.Position
+	subject api.Ref
+	code    warn.Code
+	text    string
 }
 
 func collect(results []source.Converted[outcome]) Batch {
@@ -151,7 +153,7 @@ func summarise(notes []note) []trace.Warning {
 		if more := repeats[n.text] - 1; more > 0 {
 			place += fmt.Sprintf(" (and %d more)", more)
 		}
-		warnings = append(warnings, trace.Warning{Code: n.code, Message: place + ": " + n.text})
+		warnings = append(warnings, n.code.With(place+": "+n.text))
 	}
 	return warnings
 }

@@ -12,20 +12,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/source"
-)
-
-// The codes of warnings.
-const (
-	codeNotModelled    = "not-modelled"
-	codeApproximated   = "approximated-kind"
-	codeUninterpreted  = "uninterpreted-kind"
-	codeNotInRelease   = "not-in-release"
-	codeIgnoredObject  = "ignored-object"
-	codeIgnoredField   = "ignored-field"
-	codeEmptyFile      = "empty-file"
-	codeKustomization  = "kustomization"
-	codeProposalOff    = "proposal-off"
-	codeMatchesNothing = "matches-nothing"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // reading is the work on one object.
@@ -106,7 +93,7 @@ func (r *reading) refuse(path, cause, cure string) {
 	}
 }
 
-func (r *reading) warn(code, path, text string) {
+func (r *reading) warn(code warn.Code, path, text string) {
 	// The same fault in two fields counts as one object's.
 	if len(r.notes) < source.MaxProblems && !slices.ContainsFunc(r.notes, func(n note) bool { return n.text == text }) {
 		r.notes = append(r.notes, note{r.locate(path), r.meta.Ref, code, text})
@@ -115,7 +102,7 @@ func (r *reading) warn(code, path, text string) {
 
 // dropped warns of a field that the release does not have.
 func (r *reading) dropped(path, field string) {
-	r.warn(codeNotInRelease, path, fmt.Sprintf("Karmada %s has no %s, so it is dropped; choose a later karmada.version or remove it", r.karmada.Version, field))
+	r.warn(warn.NotInRelease, path, fmt.Sprintf("Karmada %s has no %s, so it is dropped; choose a later karmada.version or remove it", r.karmada.Version, field))
 }
 
 func (r *reading) require(path string, present bool) bool {

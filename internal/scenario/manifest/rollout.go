@@ -10,6 +10,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 const rollingUpdate = "RollingUpdate"
@@ -105,7 +106,7 @@ func (r *reading) customRollout(t *api.Template) {
 		t.Rollout.MaxSurge, t.Rollout.MaxUnavailable = api.Portion{Value: 100, Percent: true}, api.Portion{}
 	}
 	if blueGreen != nil || source.Items(canary, "steps") != nil {
-		r.warn(codeApproximated, "spec.strategy", "canary steps, pauses and promotion are not modelled, so a new pod template rolls out without waiting; scaling is not affected")
+		r.warn(warn.ApproximatedKind, "spec.strategy", "canary steps, pauses and promotion are not modelled, so a new pod template rolls out without waiting; scaling is not affected")
 	}
 }
 

@@ -3,6 +3,7 @@ package manifest
 import (
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 func (r *reading) taintPolicy() api.Object {
@@ -24,7 +25,7 @@ func (r *reading) taintPolicy() api.Object {
 		switch {
 		case !r.require(path+".effect", taint.Effect != ""), taint.Effect == api.NoSchedule:
 		case taint.Effect != api.NoExecute:
-			r.warn(codeIgnoredField, path+".effect", "a Cluster takes no taint with the effect "+source.Quote(taint.Effect)+", so the policy can never add its taints; use NoSchedule or NoExecute")
+			r.warn(warn.IgnoredField, path+".effect", "a Cluster takes no taint with the effect "+source.Quote(taint.Effect)+", so the policy can never add its taints; use NoSchedule or NoExecute")
 			spec.AddOnConditions = nil
 		case !r.karmada.Webhook.AllowNoExecuteTaintPolicy:
 			r.refuse(path+".effect", "the webhook does not allow NoExecute in a ClusterTaintPolicy", "set the flag allow-no-execute-taint-policy: true under karmada.flags")
@@ -40,7 +41,7 @@ func (r *reading) checkConditionTests(path string, tests []api.ConditionTest) {
 		r.require(path+".conditionType", test.ConditionType != "")
 		r.require(path+".statusValues", test.StatusValues != nil)
 		if r.require(path+".operator", test.Operator != "") && test.Operator != "In" && test.Operator != "NotIn" {
-			r.warn(codeMatchesNothing, path+".operator", "a condition with the operator "+source.Quote(test.Operator)+" is never met; use In or NotIn")
+			r.warn(warn.MatchesNothing, path+".operator", "a condition with the operator "+source.Quote(test.Operator)+" is never met; use In or NotIn")
 		}
 	}
 }

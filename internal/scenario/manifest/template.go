@@ -10,6 +10,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // MaxReplicas bounds one workload, so that sums over clusters and workloads stay far from overflow.
@@ -124,7 +125,7 @@ func (r *reading) readCount(in *interpreter, t *api.Template) {
 		t.ReplicasStated = !source.IsNull(source.Field(r.root, in.replicas...))
 		// Leaving out spec.replicas is usual under an autoscaler. A path of the user's own that leads nowhere is more likely a slip.
 		if path := strings.Join(in.replicas, "."); !t.ReplicasStated && path != "spec.replicas" && r.described() {
-			r.warn(codeApproximated, "kind", "this "+r.meta.Kind+" has no replica count at "+path+", so it counts as 1; check the path in the kind's description")
+			r.warn(warn.ApproximatedKind, "kind", "this "+r.meta.Kind+" has no replica count at "+path+", so it counts as 1; check the path in the kind's description")
 		}
 	case in.class == api.Pod:
 		t.Replicas, t.ReplicasStated = 1, true
@@ -156,7 +157,7 @@ func (r *reading) readPods(in *interpreter, t *api.Template) {
 	if in.pod != nil {
 		node := source.Field(r.root, in.pod...)
 		if node == nil && r.described() {
-			r.warn(codeApproximated, "kind", "this "+r.meta.Kind+" has no pod template at "+strings.Join(in.pod, ".")+
+			r.warn(warn.ApproximatedKind, "kind", "this "+r.meta.Kind+" has no pod template at "+strings.Join(in.pod, ".")+
 				", so its pods ask for nothing and never roll; check the path in the kind's description")
 		}
 		pod := r.pod(strings.Join(in.pod, "."), node, in.specKeys != nil)
@@ -189,12 +190,12 @@ func (r *reading) readPods(in *interpreter, t *api.Template) {
 
 func (r *reading) limitToRelease(in *interpreter, t *api.Template) {
 	if in.caveat != "" {
-		r.warn(codeApproximated, "kind", r.meta.Kind+" of "+r.meta.APIVersion+" "+in.caveat+"; its placement holds, but treat its pod counts and timings as rough")
+		r.warn(warn.ApproximatedKind, "kind", r.meta.Kind+" of "+r.meta.APIVersion+" "+in.caveat+"; its placement holds, but treat its pod counts and timings as rough")
 	}
 	if in.since != nil && !in.since(r.release) {
 		t.Counted, t.Revised, t.ComponentsRead = false, false, false
 		t.Health, t.Requirements, t.Dependencies = api.NoHealthRule, nil, nil
-		r.warn(codeUninterpreted, "kind", fmt.Sprintf("Karmada %s has no interpreter for %s, so it copies the object whole and knows neither its "+
+		r.warn(warn.UninterpretedKind, "kind", fmt.Sprintf("Karmada %s has no interpreter for %s, so it copies the object whole and knows neither its "+
 			"replicas nor its health; choose a later karmada.version", r.karmada.Version, r.meta.Kind))
 	}
 }
@@ -203,7 +204,7 @@ func (r *reading) limitToRelease(in *interpreter, t *api.Template) {
 func (r *reading) warnOfHiddenPods() {
 	_, counted := source.Int(source.Field(r.root, specReplicas...))
 	if counted || source.Field(r.root, "spec", "template", "spec", "containers") != nil {
-		r.warn(codeUninterpreted, "kind", r.meta.Kind+" of "+r.meta.APIVersion+" looks like a workload, but is copied whole and runs no pods here; "+
+		r.warn(warn.UninterpretedKind, "kind", r.meta.Kind+" of "+r.meta.APIVersion+" looks like a workload, but is copied whole and runs no pods here; "+
 			"if your Karmada has an interpreter for it, describe it under kinds in the scenario")
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // omission is a kind or field that could change an outcome and that the model leaves out.
@@ -81,7 +82,7 @@ func (o *omission) name() string {
 }
 
 func (r *reading) warnOfOmission(o *omission, at *yaml.Node) {
-	r.notes = append(r.notes, note{r.Position(at), r.meta.Ref, codeNotModelled, o.name() + " is not modelled, so " + o.effect + "; " + o.cure})
+	r.notes = append(r.notes, note{r.Position(at), r.meta.Ref, warn.NotModelled, o.name() + " is not modelled, so " + o.effect + "; " + o.cure})
 }
 
 func (r *reading) warnOfUnmodelledKind() {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -125,11 +126,11 @@ func SetFlag(k *api.Karmada, component, name, value string) ([]trace.Warning, er
 	for _, f := range found {
 		switch {
 		case f.effect == obsolete && len(found) == 1:
-			warnings = append(warnings, trace.Warning{Code: "flag-obsolete", Message: fmt.Sprintf(
-				"flag %s of %s has no effect: %s; remove it", name, strings.Join((f.of&to).names(), " and "), f.note)})
+			warnings = append(warnings, warn.FlagObsolete.With(fmt.Sprintf(
+				"flag %s of %s has no effect: %s; remove it", name, strings.Join((f.of&to).names(), " and "), f.note)))
 		case f.effect == notModelled && !f.isStandard(value):
-			warnings = append(warnings, trace.Warning{Code: "flag-not-modelled", Message: fmt.Sprintf(
-				"flag %s of %s is not modelled: %s", name, strings.Join((f.of&to).names(), " and "), f.note)})
+			warnings = append(warnings, warn.FlagNotModelled.With(fmt.Sprintf(
+				"flag %s of %s is not modelled: %s", name, strings.Join((f.of&to).names(), " and "), f.note)))
 		}
 	}
 	return warnings, nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -93,8 +94,8 @@ func SetGate(k *api.Karmada, name string, on bool) ([]trace.Warning, error) {
 		case g.field != nil:
 			*g.field(&k.Gates) = on
 		case on && g.missing != "":
-			warnings = append(warnings, trace.Warning{Code: "gate-not-modelled", Message: fmt.Sprintf(
-				"feature gate %s is not modelled: %s; turn it off if you do not rely on it", g.name, g.missing)})
+			warnings = append(warnings, warn.GateNotModelled.With(fmt.Sprintf(
+				"feature gate %s is not modelled: %s; turn it off if you do not rely on it", g.name, g.missing)))
 		}
 	}
 	return warnings, nil

@@ -1,6 +1,9 @@
 package trap
 
-import "github.com/karmasim/karmasim/internal/api"
+import (
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/warn"
+)
 
 func (s *Survey) warnOfAutoscalers(list *warnings) {
 	federated := make(map[api.Ref]bool, len(s.autoscalers))
@@ -9,7 +12,7 @@ func (s *Survey) warnOfAutoscalers(list *warnings) {
 	}
 	check := func(autoscaler *api.Meta, target api.Ref) {
 		if s.byName[target.String()] == nil && !federated[target] && !s.timeline.changed[autoscaler.Ref] {
-			list.add("autoscaler-without-target", autoscaler, func() string {
+			list.add(warn.AutoscalerWithoutTarget, autoscaler, func() string {
 				return "its target " + target.String() + " is not among the manifests, so it scales nothing; add that, or check scaleTargetRef and the namespace"
 			})
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // shelf names the templates that share a kind, a namespace ("" for any) and perhaps a name or a label.
@@ -154,24 +155,24 @@ func (s *Survey) warnOfClaims(list *warnings) {
 	for _, p := range s.policies {
 		switch t := p.passedOver; {
 		case p.selected == 0:
-			list.add("policy-selects-nothing", &p.Meta, func() string {
+			list.add(warn.PolicySelectsNothing, &p.Meta, func() string {
 				return "it selects none of the manifests; add its workload, or check the apiVersion, kind, namespace, name and labels in resourceSelectors"
 			})
 		case t == nil || !s.steady(p) || !s.steady(t.holder) || len(t.later) > 0 && p.held > 0 || s.timeline.prunes:
 		case p.outbids(t) && (p.held == 0 || p.Spec.Priority > t.holder.Spec.Priority):
-			list.add("policy-shadowed", &p.Meta, func() string {
+			list.add(warn.PolicyShadowed, &p.Meta, func() string {
 				return fmt.Sprintf("%s stays with %s, which claimed it first, though this policy ranks higher; apply this one before the workload, "+
 					"or give it a higher priority and preemption: Always, with the gate PropagationPolicyPreemption", t.Ref, t.holder.Ref)
 			})
 		case p.held == 0:
-			list.add("policy-shadowed", &p.Meta, func() string {
+			list.add(warn.PolicyShadowed, &p.Meta, func() string {
 				return fmt.Sprintf("it claims nothing, as %s goes to %s, which ranks higher; remove one of the two, or raise this one's priority", t.Ref, t.holder.Ref)
 			})
 		}
 	}
 	for _, t := range s.templates {
 		if t.holder == nil && (t.Class != api.Plain || t.Autoscaler != nil) && !t.placed && !s.skipped(t) {
-			list.add("no-policy", &t.Meta, func() string {
+			list.add(warn.NoPolicy, &t.Meta, func() string {
 				return "no propagation policy among the manifests selects it, so it runs nowhere; add one, or check the namespace and resourceSelectors of the one that should"
 			})
 		}

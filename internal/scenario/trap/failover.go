@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // gap is one condition of failover that is not met.
@@ -132,14 +133,14 @@ func (s *Survey) warnOfFailover(list *warnings) {
 		gaps = append(gaps, s.taintingOff(nil)...)
 	}
 	if len(gaps) > 0 {
-		list.add("failover-off", subject, func() string { return "no workload can fail over from a lost cluster: " + inWords(gaps) })
+		list.add(warn.FailoverOff, subject, func() string { return "no workload can fail over from a lost cluster: " + inWords(gaps) })
 	}
 	if len(s.taintsOnLoss(nil)) == 0 {
 		return
 	}
 	for _, cluster := range atRisk {
 		if len(s.taintsOnLoss(cluster)) == 0 {
-			list.add("failover-misses-cluster", &cluster.Meta, func() string { return "nothing fails over from it: " + inWords(s.taintingOff(cluster)) })
+			list.add(warn.FailoverMissesCluster, &cluster.Meta, func() string { return "nothing fails over from it: " + inWords(s.taintingOff(cluster)) })
 		}
 	}
 }

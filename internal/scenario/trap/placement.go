@@ -9,6 +9,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // placements judges the policies that are in force, and the workloads under them.
@@ -81,7 +82,7 @@ func (p *placements) judgeNames(policy *policy) {
 			continue
 		}
 		if i := slices.IndexFunc(affinity.ClusterNames, func(name string) bool { return p.members[name] == nil }); i >= 0 {
-			p.list.add("unknown-cluster", &policy.Meta, func() string {
+			p.list.add(warn.UnknownCluster, &policy.Meta, func() string {
 				name := affinity.ClusterNames[i]
 				return "the fleet has no cluster " + source.Quote(name) + "; " + source.Suggest(name, slices.Sorted(maps.Keys(p.members)))
 			})
@@ -92,18 +93,18 @@ func (p *placements) judgeNames(policy *policy) {
 
 func (p *placements) judgeFailover(policy *policy) {
 	if toleratesForEver(&policy.Spec.Placement, p.onLoss) {
-		p.list.add("failover-tolerated", &policy.Meta, func() string { return "its workloads never fail over: " + inWords([]gap{tolerated(p.onLoss)}) })
+		p.list.add(warn.FailoverTolerated, &policy.Meta, func() string { return "its workloads never fail over: " + inWords([]gap{tolerated(p.onLoss)}) })
 		return
 	}
 	if p.purgesDirectly(policy) && (p.evicting || p.bare()) {
-		p.list.add("purge-directly", &policy.Meta, func() string { return inWords([]gap{p.directlyStalls()}) })
+		p.list.add(warn.PurgeDirectly, &policy.Meta, func() string { return inWords([]gap{p.directlyStalls()}) })
 	}
 	if !p.evicting || p.timeline.refits {
 		return
 	}
 	if fit := p.fit(policy); fit.atLeast(1) && !fit.atLeast(2) {
 		if only := fit.found[0].Cluster.Name; len(p.timeline.lost) == 0 || p.timeline.lost[only] {
-			p.list.add("no-spare-cluster", &policy.Meta, func() string {
+			p.list.add(warn.NoSpareCluster, &policy.Meta, func() string {
 				return "only " + only + " suits it, so a failover evicts its workloads with nowhere to go, and deletes their only copy; " +
 					"allow a second cluster, or tolerate the taint for ever"
 			})
@@ -117,7 +118,7 @@ func tolerated(taints []api.Taint) gap {
 
 func (p *placements) judgeWorkload(t *template) {
 	if why := p.nowhere(t); why != nil {
-		p.list.add("nowhere-to-go", &t.Meta, why)
+		p.list.add(warn.NowhereToGo, &t.Meta, why)
 	}
 	failover := t.holder.Spec.Failover
 	if t.Pod == nil || t.Health == api.NoHealthRule || failover == nil || failover.Application == nil {
@@ -144,7 +145,7 @@ func (p *placements) judgeWorkload(t *template) {
 
 func (p *placements) judgeToleration(policy *policy, subject *api.Meta, startup time.Duration, origin string) {
 	if failover := policy.Spec.Failover; failover != nil && failover.Application != nil && failover.Application.Toleration() < startup {
-		p.list.add("toleration-too-short", subject, func() string {
+		p.list.add(warn.TolerationTooShort, subject, func() string {
 			return fmt.Sprintf("pods take %s to start %s and count as Unhealthy meanwhile, but the application failover of %s tolerates only %s, "+
 				"so each new copy is evicted in turn; raise tolerationSeconds above the start-up time", startup, origin, policy.Ref, failover.Application.Toleration())
 		})

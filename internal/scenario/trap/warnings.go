@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -12,7 +13,7 @@ const mostAlike = 5
 
 // Warnings lists the traps.
 func (s *Survey) Warnings() []trace.Warning {
-	list := warnings{counts: map[string]int{}, last: map[string]int{}}
+	list := warnings{counts: map[warn.Code]int{}, last: map[warn.Code]int{}}
 	s.warnOfFailover(&list)
 	s.warnOfClaims(&list)
 	s.warnOfPlacements(&list)
@@ -27,11 +28,11 @@ func (s *Survey) Warnings() []trace.Warning {
 
 type warnings struct {
 	all          []trace.Warning
-	counts, last map[string]int
+	counts, last map[warn.Code]int
 }
 
 // add words only the warnings that are kept. The subject is nil for one about the whole installation.
-func (w *warnings) add(code string, subject *api.Meta, text func() string) {
+func (w *warnings) add(code warn.Code, subject *api.Meta, text func() string) {
 	if w.counts[code]++; w.counts[code] > mostAlike {
 		return
 	}
@@ -40,5 +41,5 @@ func (w *warnings) add(code string, subject *api.Meta, text func() string) {
 		message = fmt.Sprintf("%s: %s: %s", subject.Position, subject.Ref, message)
 	}
 	w.last[code] = len(w.all)
-	w.all = append(w.all, trace.Warning{Code: code, Message: message})
+	w.all = append(w.all, code.With(message))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // related is the proposal as it was submitted: once application failover has evicted an Application's
@@ -56,7 +57,7 @@ func following(task object.Task) object.Task {
 func warnOfUnmatched(p *plane.Plane, application *api.Application) {
 	_, unmatched := p.Group(application)
 	for _, name := range unmatched {
-		p.Recorder.Warn("related-application-unmatched", fmt.Sprintf(
+		p.Recorder.Warn(warn.RelatedApplicationUnmatched, fmt.Sprintf(
 			"%s: %s names %q, which is not the name of exactly one workload in its namespace, so that name is skipped; correct it or add the workload",
 			application.Position, application.Ref, name))
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -54,7 +55,7 @@ func (c *cron) arm(id object.ID) {
 		}
 		c.armRule(id, stored.Spec, i)
 		if c.World.Duration == 0 {
-			c.Recorder.Warn("cron-without-duration", fmt.Sprintf(
+			c.Recorder.Warn(warn.CronWithoutDuration, fmt.Sprintf(
 				"%s fires for ever, and a run with no duration ends without waiting for it; set duration", stored.Spec.Ref))
 		}
 	}
@@ -93,7 +94,7 @@ func (c *cron) fire(pass *machinery.Pass, spec *api.CronFederatedHPA, rule *api.
 			event.Workload = id
 		}
 		c.Aside(event)
-		c.Recorder.Warn("cron-rule-failed", message)
+		c.Recorder.Warn(warn.CronRuleFailed, message)
 	}
 }
 
@@ -117,7 +118,7 @@ func (c *cron) scale(pass *machinery.Pass, target api.Ref, rule *api.CronRule, w
 		event := object.WorkloadEvent(trace.AutoscalerHeld, id, why+" reports success, but in this release it cannot scale up from 0")
 		event.To = *rule.TargetReplicas
 		c.Aside(event)
-		c.Recorder.Warn("cron-from-zero", event.Detail+"; upgrade Karmada, or keep one replica")
+		c.Recorder.Warn(warn.CronFromZero, event.Detail+"; upgrade Karmada, or keep one replica")
 		return nil
 	}
 	return writeScale(c.Plane, pass, t, *rule.TargetReplicas, object.WorkloadEvent(trace.Autoscaled, id, why+" is due"))

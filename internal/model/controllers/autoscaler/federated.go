@@ -11,6 +11,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -115,7 +116,7 @@ func (f *federated) loopOf(id object.ID) *loop {
 		}
 		*machinery.Slot(&f.loops, id) = l
 		if f.count++; f.count == 1+int(flags.KubeAPI.QPS*flags.Autoscaler.SyncPeriod.Seconds()/requestsPerPass/2) && flags.KubeAPI.QPS > 0 {
-			f.Recorder.Warn("many-autoscalers", fmt.Sprintf("the idle passes of %d or more FederatedHPAs would use over half of the "+
+			f.Recorder.Warn(warn.ManyAutoscalers, fmt.Sprintf("the idle passes of %d or more FederatedHPAs would use over half of the "+
 				"controller manager's kube-api-qps; the model lets them cost nothing, so a real Karmada is slower", f.count))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // kubernetesDefaults are the flags of a member's own controller manager.
@@ -126,7 +127,7 @@ func (c *local) look(l *loop) (decision, *object.Copy) {
 
 func (c *local) warnOfRevert(l *loop, target *object.Copy) {
 	if target.Managed && !retainsReplicas(target.Spec) {
-		c.Recorder.Warn("replicas-not-retained", fmt.Sprintf("a HorizontalPodAutoscaler scales %s inside the members, and Karmada puts the "+
+		c.Recorder.Warn(warn.ReplicasNotRetained, fmt.Sprintf("a HorizontalPodAutoscaler scales %s inside the members, and Karmada puts the "+
 			"scheduled count back; only a Deployment with the label %s: \"true\" keeps a member's own count", l.spec.Target, retainLabel))
 	}
 }

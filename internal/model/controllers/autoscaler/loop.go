@@ -10,6 +10,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -149,7 +150,7 @@ func (l *loop) complain(s *survey, d *decision) {
 	l.told = now
 	for _, hopeless := range []error{errNoRequest, errNoContainer, errAmbiguous, errNotScalable} {
 		if errors.Is(d.err, hopeless) {
-			p.Recorder.Warn("autoscaler-cannot-work", fmt.Sprintf("the autoscaler of %s fails on every pass: %v", l.spec.Target, d.err))
+			p.Recorder.Warn(warn.AutoscalerCannotWork, fmt.Sprintf("the autoscaler of %s fails on every pass: %v", l.spec.Target, d.err))
 		}
 	}
 	event := l.event(trace.AutoscalerError)
@@ -187,7 +188,7 @@ func (l *loop) warnOfNoLoad() {
 		if isResource(metric) {
 			outcome = "by that metric the pods are idle and minReplicas is enough"
 		}
-		l.autoscalers.plane.Recorder.Warn("autoscaler-without-load", fmt.Sprintf(
+		l.autoscalers.plane.Recorder.Warn(warn.AutoscalerWithoutLoad, fmt.Sprintf(
 			"the autoscaler of %s reads %s, which no load step sets, so %s; add a load step at 0s", l.spec.Target, metric.Name, outcome))
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -189,7 +190,7 @@ func (c *controller) writeWork(pass *machinery.Pass, r *recipe, id object.ID, ma
 // trusts a cache which lacks the write of the pass before leaves the Work wrong until the binding changes again.
 func (c *controller) warnOfLostWrite(id object.ID) {
 	c.Aside(c.CopyNames.Event(trace.WorkHeld, id, "the controller's cache did not show its own last write yet, so it saw nothing to correct"))
-	c.Recorder.Warn("stale-work-cache", "in this run the binding controller missed a correction of "+c.CopyNames.Name(id)+
+	c.Recorder.Warn(warn.StaleWorkCache, "in this run the binding controller missed a correction of "+c.CopyNames.Name(id)+
 		", as its cache lagged behind its own write; that rare race is Karmada's own, and any later change of the binding mends it")
 }
 

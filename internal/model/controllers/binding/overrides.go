@@ -8,6 +8,7 @@ import (
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 func (c *controller) overrideChanged(old, updated *object.OverridePolicy) {
@@ -72,7 +73,7 @@ func (c *controller) override(pass *machinery.Pass, manifest *object.Manifest, p
 	pass.Post(len(overriders), 1)
 	overridden, err := c.World.Editor.Override(manifest.Spec, manifest.Replicas, overriders)
 	if err != nil {
-		c.Recorder.Warn("override-fails", fmt.Sprintf("an override of %s for %s fails, so Karmada sends nothing new there: %v", manifest.Spec.Ref, record.Name, err))
+		c.Recorder.Warn(warn.OverrideFails, fmt.Sprintf("an override of %s for %s fails, so Karmada sends nothing new there: %v", manifest.Spec.Ref, record.Name, err))
 		return err
 	}
 	if overridden.Job.Completions != manifest.Spec.Job.Completions {

@@ -12,6 +12,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -38,7 +39,7 @@ func New(p *plane.Plane) *machinery.Process {
 	d := &descheduler{Plane: p, flags: &p.Karmada.Descheduler, pending: map[object.ID][]plane.Pods{}}
 	process := p.NewComponent(name, d.flags.KubeAPI)
 	if !p.Karmada.EstimatorInstalled || d.flags.EstimatorTimeout == 0 {
-		p.Recorder.Warn("descheduler-without-estimator", "the descheduler moves nothing unless estimators answer it; "+
+		p.Recorder.Warn(warn.DeschedulerWithoutEstimator, "the descheduler moves nothing unless estimators answer it; "+
 			"add scheduler-estimator to karmada.components, with a scheduler-estimator-timeout above 0")
 		return process
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -80,7 +81,7 @@ func (d *detector) priorityOf(spec *api.PropagationSpec) (int32, error) {
 	case "system-node-critical":
 		return 2_000_001_000, nil
 	}
-	d.Recorder.Warn("priority-class-missing", "the PriorityClass "+class+" is not among the manifests, so priority 0 is used; "+
+	d.Recorder.Warn(warn.PriorityClassMissing, "the PriorityClass "+class+" is not among the manifests, so priority 0 is used; "+
 		"Karmada itself makes no binding until the class exists. Add it to the manifests")
 	return 0, nil
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -48,7 +49,7 @@ func Alone(p *plane.Plane, pass *machinery.Pass, read *object.Binding, tasks []o
 // ReportFailure tells why no task could be made. A run without a duration may end before the event, so it is a warning too.
 func ReportFailure(p *plane.Plane, binding, cluster object.ID, cause error) {
 	p.Aside(trace.Event{Reason: trace.EvictionFailed, Workload: binding, Cluster: cluster, Detail: cause.Error()})
-	p.Recorder.Warn("eviction-fails", p.TemplateNames.Name(binding)+" cannot be evicted from "+p.Members[cluster].Name+": "+cause.Error()+
+	p.Recorder.Warn(warn.EvictionFails, p.TemplateNames.Name(binding)+" cannot be evicted from "+p.Members[cluster].Name+": "+cause.Error()+
 		"; Karmada leaves it there and tries again until that is mended")
 }
 

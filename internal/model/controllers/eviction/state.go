@@ -9,6 +9,7 @@ import (
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // PreserveState evaluates the rules on the old cluster's status, and returns the labels.
@@ -30,7 +31,7 @@ func PreserveState(p *plane.Plane, b *object.Binding, cluster object.ID, preserv
 			// To a JSONPath, what is outside braces is text.
 			labels[i] = rule.AliasLabelName + "=" + rule.JSONPath
 		case !modelled || !plain:
-			p.Recorder.Warn("state-assumed", fmt.Sprintf(
+			p.Recorder.Warn(warn.StateAssumed, fmt.Sprintf(
 				"%s: the model cannot evaluate statePreservation's %s on its status, and takes it to find a value; "+
 					"if it finds none, Karmada does not evict. Check the path against the binding's aggregatedStatus", b.Source.Ref, rule.JSONPath))
 			labels[i] = rule.AliasLabelName + "=" + rule.JSONPath

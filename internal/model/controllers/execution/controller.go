@@ -12,6 +12,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -154,7 +155,7 @@ func (c *controller) preserve(pass *machinery.Pass, work *object.Work) error {
 		err = c.objects.Abandon(pass, work, read)
 	}
 	if c.Copies.Get(work.ID) == nil || objectwatcher.Lasting(err) {
-		c.Recorder.Warn("preserved-work-stuck", "the Work of "+c.CopyNames.Name(work.ID)+" cannot be deleted, and so no new one can be made there: "+
+		c.Recorder.Warn(warn.PreservedWorkStuck, "the Work of "+c.CopyNames.Name(work.ID)+" cannot be deleted, and so no new one can be made there: "+
 			"preserveResourcesOnDeletion needs a copy that Karmada can update. Real Karmada needs its finalizer removed by hand")
 	}
 	return err

@@ -7,6 +7,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -66,7 +67,7 @@ func Start(p *plane.Plane) *Hosts {
 
 func (h *Hosts) warnOfNewSyncMode(_, updated *object.Cluster) {
 	if updated != nil && updated.Spec.Pull != (h.Of(updated.ID).Agent != nil) {
-		h.plane.Recorder.Warn("sync-mode-changed", "a step changes the syncMode of "+updated.Name+
+		h.plane.Recorder.Warn(warn.SyncModeChanged, "a step changes the syncMode of "+updated.Name+
 			", but the model keeps it as it was at time zero; list the member twice, and unjoin one and join the other")
 	}
 }

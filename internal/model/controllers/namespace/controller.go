@@ -9,6 +9,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -73,7 +74,7 @@ func (c *controller) propagates(namespace *api.Template) bool {
 		return false
 	}
 	if flags.Disabled["namespace"] || strings.EqualFold(namespace.Labels[skipLabel], "true") {
-		c.Recorder.Warn("namespace-not-propagated", fmt.Sprintf(
+		c.Recorder.Warn(warn.NamespaceNotPropagated, fmt.Sprintf(
 			"%s: Karmada does not copy %s to the members by itself, and the model takes them to have it; nothing can be created in a member that lacks it",
 			namespace.Position, namespace.Ref))
 		return false

@@ -9,6 +9,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -178,7 +179,7 @@ func (w *Watcher) write(pass *machinery.Pass, read, updated *object.Copy, event 
 		return err
 	}
 	if err := refusal(&read.Manifest, &updated.Manifest); err != nil {
-		w.plane.Recorder.Warn("member-refuses-update", "an update of "+w.plane.CopyNames.Name(read.ID)+" fails: "+err.Error()+
+		w.plane.Recorder.Warn(warn.MemberRefusesUpdate, "an update of "+w.plane.CopyNames.Name(read.ID)+" fails: "+err.Error()+
 			". The copy stays as it was for as long as its Work asks for that; delete the object and create it again")
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -113,7 +114,7 @@ func (c *controller) trigger(pass *machinery.Pass, rebalancer *object.Rebalancer
 		read = c.Manager.Bindings.Get(id)
 	}
 	if read == nil {
-		c.Recorder.Warn("rebalance-fails", fmt.Sprintf(
+		c.Recorder.Warn(warn.RebalanceFails, fmt.Sprintf(
 			"%s lists %s, which has no binding, so Karmada marks it Failed; check its kind, namespace and name", rebalancer.Spec.Ref, ref))
 		return nil
 	}

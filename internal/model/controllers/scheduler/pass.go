@@ -8,6 +8,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -81,7 +82,7 @@ func (s *scheduler) decide(pass *machinery.Pass, b *object.Binding) core.Result 
 		result = s.fleet.Schedule(in)
 	}
 	if result.Crashed {
-		s.Recorder.Warn("scheduler-crash", s.TemplateNames.Name(b.ID)+": "+result.Why+", and would then schedule nothing at all; "+
+		s.Recorder.Warn(warn.SchedulerCrash, s.TemplateNames.Name(b.ID)+": "+result.Why+", and would then schedule nothing at all; "+
 			"the model fails only this binding. Use a later patch release")
 	}
 	return result

@@ -5,6 +5,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
 	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -59,7 +60,7 @@ func (s *scheduler) reportNoCommonTarget(b *object.Binding, from object.ID) {
 		event.Cluster = from
 		s.Aside(event)
 	}
-	s.Recorder.Warn("no-common-target", application+": no one cluster suits the placements of all its workloads that leave "+
+	s.Recorder.Warn(warn.NoCommonTarget, application+": no one cluster suits the placements of all its workloads that leave "+
 		s.Members[from].Name+" and has room for them, so each is scheduled alone; give their policies a cluster in common, or add room")
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
 	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -58,8 +59,7 @@ func Schedule(karmada *api.Karmada, clusters []*api.Cluster, bindings []*api.Res
 			outcomes[i].Failure = result.Why
 		}
 		if result.Crashed {
-			warnings = append(warnings, trace.Warning{Code: "scheduler-crash",
-				Message: fmt.Sprintf("%s: %s: %s; use a later patch release", b.Position, outcomes[i].Binding, result.Why)})
+			warnings = append(warnings, warn.SchedulerCrash.With(fmt.Sprintf("%s: %s: %s; use a later patch release", b.Position, outcomes[i].Binding, result.Why)))
 		}
 	}
 	return outcomes, warnings
