@@ -14,14 +14,30 @@ type Event struct {
 	Cause EventID
 	// Workload and Cluster are indexes, or None.
 	Workload, Cluster int32
-	// From and To are counts or seconds, as the Reason says.
+	// From and To are counts or versions, as the Reason says. Where To is a time, Wait gives it.
 	From, To int32
+	Fact     Fact
 	// Component is upstream's name for the controller, or "timeline", a GitOps tool or "member".
 	Component string
 	Reason    Reason
-	Detail    string
+	// Detail is a name, or words for people. What a program needs of the words is in Fact and About.
+	Detail string
+	About  *Subject
 	// Decision is set on the scheduler's events for the workloads that the run was asked to explain.
 	Decision *Decision
+}
+
+// Wait gives the length of a threshold, a toleration or a delay. It is false for one without end, and for other events.
+func (e *Event) Wait() (time.Duration, bool) {
+	switch {
+	case e.To == None:
+		return 0, false
+	case e.Reason == Delayed:
+		return time.Duration(e.To) * time.Millisecond, true
+	case e.Reason == ProbeFailed, e.Reason == ProbeSucceeded, e.Reason == TaintTolerated, e.Reason == UnhealthyNoted:
+		return time.Duration(e.To) * time.Second, true
+	}
+	return 0, false
 }
 
 // Reason says what happened. The comment on each says what its event's other fields hold.
@@ -67,7 +83,7 @@ const (
 const (
 	Scheduled       Reason = "Scheduled"       // spec.clusters changed; Detail: the affinity term, if any
 	ScheduleKept    Reason = "ScheduleKept"    // a pass moved nothing; Detail: why
-	ScheduleFailed  Reason = "ScheduleFailed"  // Detail: NoClusterFit, Unschedulable or SchedulerError, a colon, and why
+	ScheduleFailed  Reason = "ScheduleFailed"  // Fact: which failure; Detail: that, a colon, and why
 	NoCommonTarget  Reason = "NoCommonTarget"  // no one cluster suits its related applications, so it is placed alone; Cluster: the one being left; Detail: the Application
 	Descheduled     Reason = "Descheduled"     // Cluster; From, To: replicas
 	Autoscaled      Reason = "Autoscaled"      // From, To: replicas; Detail: why; Cluster for an HPA in a member
@@ -81,13 +97,13 @@ const (
 	EvictionQueued  Reason = "EvictionQueued"  // it is due, and waits for a worker
 	EvictionOff     Reason = "EvictionOff"     // Workload is None; Detail: the gate or flag that is off
 	UnhealthyNoted  Reason = "UnhealthyNoted"  // To: the toleration in seconds
-	Evicted         Reason = "Evicted"         // From: replicas; Detail: the purge mode
+	Evicted         Reason = "Evicted"         // From: replicas; Fact: the purge mode
 	EvictionFailed  Reason = "EvictionFailed"  // Detail: why
 	EvictionWaiting Reason = "EvictionWaiting" // Detail: what the task waits for
-	EvictionEnded   Reason = "EvictionEnded"   // Detail: one of the reasons below
+	EvictionEnded   Reason = "EvictionEnded"   // Fact: why the task ended
 )
 
-// Why an eviction task ended.
+// The Detail of EvictionEnded. Its Fact says the same.
 const (
 	EndedHealthy = "every target reports Healthy"
 	EndedTimeout = "its time ran out"
@@ -106,8 +122,8 @@ const (
 	CopyUpdated    Reason = "CopyUpdated"    // From, To: replicas
 	CopyDeleted    Reason = "CopyDeleted"    // From: replicas
 	CopyAbandoned  Reason = "CopyAbandoned"  // its Work is gone and it stays; Detail: why
-	HealthReported Reason = "HealthReported" // on the Work; Detail: Healthy or Unhealthy
-	HealthGathered Reason = "HealthGathered" // on the binding; Detail: Healthy, Unhealthy or Unknown
+	HealthReported Reason = "HealthReported" // on the Work; Fact: Healthy or Unhealthy
+	HealthGathered Reason = "HealthGathered" // on the binding; Fact: Healthy, Unhealthy or HealthUnknown
 )
 
 // Inside a member. Workload and Cluster are set on all.
@@ -119,10 +135,14 @@ const (
 	JobFinished    Reason = "JobFinished"    // Detail: Complete or Failed
 )
 
+// ExtensionActed is all that an extension does. About: the extension; Detail: its reason;
+// Fact: Held if it holds the workload back; Component: the controller that asked it.
+const ExtensionActed Reason = "ExtensionActed"
+
 // The machinery. These are recorded only in a run with delays.
 const (
-	Delayed   Reason = "Delayed"   // Detail: the delay point; To: milliseconds
-	StaleRead Reason = "StaleRead" // Detail: the object; From: the version read; To: the version stored
+	Delayed   Reason = "Delayed"   // About: the sort of delay, and the object; To: milliseconds
+	StaleRead Reason = "StaleRead" // About: the object; From: the version read; To: the version stored
 )
 
 // Decision is the scheduler's account of one pass.

@@ -60,6 +60,7 @@ func (c *Cache[P]) noteStale(id ID, object P) {
 	}
 	if p := s.env.running; p.lastStale != event.Detail {
 		p.lastStale = event.Detail
+		event.About = &trace.Subject{Kind: s.kind, Name: s.space.Name(id)}
 		s.env.Aside(event)
 	}
 }

@@ -78,6 +78,9 @@ func (e *Env) record(event *trace.Event) {
 		return
 	}
 	event.At, event.Began, event.Cause = e.Now(), e.Now(), trace.EventID(e.Cause)
+	if event.Detail == "" {
+		event.Detail = event.Fact.Detail()
+	}
 	if p := e.running; p != nil {
 		event.Began = p.began
 		if event.Component == "" {
@@ -131,6 +134,7 @@ func (e *Env) extraDelay(site trace.Site, workload int32) time.Duration {
 		e.Aside(trace.Event{
 			Reason: trace.Delayed, Component: site.Component, Workload: workload, Cluster: trace.None,
 			To: int32(delay.Milliseconds()), Detail: site.Sort + " for " + site.Object,
+			About: &trace.Subject{Kind: site.Sort, Name: site.Object},
 		})
 	}
 	return delay

@@ -5,6 +5,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/model/trace"
 )
 
 // Manifest is an object as it is sent to one member.
@@ -49,7 +50,10 @@ const (
 	Unhealthy
 )
 
-func (h Health) String() string { return [...]string{"Unknown", "Healthy", "Unhealthy"}[h] }
+// Fact is the health as an event has it.
+func (h Health) Fact() trace.Fact {
+	return [...]trace.Fact{Unknown: trace.HealthUnknown, Healthy: trace.Healthy, Unhealthy: trace.Unhealthy}[h]
+}
 
 // Report is what the work status controller has seen of a copy. The zero Report is none.
 type Report struct {

@@ -169,7 +169,7 @@ func (q *inquiry) starting(cluster int32) bool {
 func (q *inquiry) standing() (refusals []*trace.Event) {
 	for _, event := range q.EventsUpTo(q.workload, q.at) {
 		refusals = slices.DeleteFunc(refusals, func(earlier *trace.Event) bool {
-			healed := earlier.Reason == trace.UnhealthyNoted && event.Reason == trace.HealthGathered && event.Detail != "Unhealthy"
+			healed := earlier.Reason == trace.UnhealthyNoted && event.Reason == trace.HealthGathered && event.Fact != trace.Unhealthy
 			return (earlier.Cluster == event.Cluster || earlier.Cluster == trace.None) &&
 				(healed || earlier.Reason == event.Reason || slices.Contains(overcomeBy[earlier.Reason], event.Reason))
 		})

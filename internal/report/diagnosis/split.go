@@ -185,7 +185,7 @@ func (e *Examiner) phaseAfter(event *trace.Event) (phase Phase, turns bool) {
 	case trace.ClusterNotReady:
 		return Blocked, true
 	case trace.HealthGathered:
-		return Blocked, event.Detail == "Unhealthy" && e.followsLostPods(event)
+		return Blocked, event.Fact == trace.Unhealthy && e.followsLostPods(event)
 	case trace.TaintTolerated:
 		return Toleration, event.To != trace.None
 	case trace.UnhealthyNoted:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/report/outcome"
@@ -119,7 +118,7 @@ func linesOf(run *outcome.Run, events []*trace.Event) []Line {
 			lines = append(lines, Line{At: lines[len(lines)-1].At, Text: "..."})
 			continue
 		}
-		if event.Reason == trace.EvictionEnded && event.Detail == trace.EndedHealthy {
+		if event.Reason == trace.EvictionEnded && event.Fact == trace.TaskReplaced {
 			lines = append(lines, staleHealth(run, event)...)
 		}
 		line := Line{At: series.Seconds(event.At), Reason: event.Reason}
@@ -139,7 +138,7 @@ func linesOf(run *outcome.Run, events []*trace.Event) []Line {
 }
 
 func staleRead(event *trace.Event) string {
-	kind, object, _ := strings.Cut(event.Detail, " ")
+	kind, object := event.About.Kind, event.About.Name
 	if event.From == 0 {
 		return fmt.Sprintf("%s misses %s, which its stale cache of %s does not have yet", event.Component, object, kind)
 	}
@@ -167,7 +166,7 @@ func reportedSinceScheduled(run *outcome.Run, ended *trace.Event, cluster int32)
 		case event.At > ended.Began || event.Workload != ended.Workload:
 		case event.Reason == trace.Scheduled:
 			return false
-		case event.Reason == trace.HealthGathered && event.Cluster == cluster && event.Detail == "Healthy":
+		case event.Reason == trace.HealthGathered && event.Cluster == cluster && event.Fact == trace.Healthy:
 			return true
 		}
 	}
@@ -176,7 +175,7 @@ func reportedSinceScheduled(run *outcome.Run, ended *trace.Event, cluster int32)
 
 // heldUp says what a Delayed event is about.
 func heldUp(event *trace.Event) string {
-	sort, object, _ := strings.Cut(event.Detail, " for ")
+	sort, object := event.About.Kind, event.About.Name
 	switch object = cmp.Or(object, "an object"); sort {
 	case trace.WatchDelay:
 		return fmt.Sprintf("a change of %s on its way into %s", object, event.Component)

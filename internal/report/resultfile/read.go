@@ -79,6 +79,8 @@ type (
 		From      int32           `json:"from"`
 		To        int32           `json:"to"`
 		Detail    string          `json:"detail"`
+		Fact      string          `json:"fact"`
+		About     *trace.Subject  `json:"about"`
 		Decision  *trace.Decision `json:"decision"`
 	}
 )

@@ -197,7 +197,9 @@ func (r *rebuilder) event(id int, e *event) trace.Event {
 	rebuilt := trace.Event{
 		At: time.Duration(e.T), Began: time.Duration(e.T), Cause: r.cause(e.Cause), Workload: trace.None, Cluster: trace.None,
 		From: e.From, To: e.To, Component: e.Component, Reason: e.Reason, Detail: e.Detail, Decision: e.Decision,
+		Fact: factWith(trace.Fact.String, e.Fact), About: e.About,
 	}
+	migrate(&rebuilt)
 	if e.Began != nil {
 		rebuilt.Began = time.Duration(*e.Began)
 	}

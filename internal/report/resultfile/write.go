@@ -206,6 +206,11 @@ func (w *writer) event(i int) {
 		w.integer(int64(event.To))
 	}
 	w.optionalText(`, "detail": `, event.Detail)
+	w.optionalText(`, "fact": `, event.Fact.String())
+	if event.About != nil {
+		w.raw(`, "about": `)
+		marshal(&w.encoder, event.About)
+	}
 	if event.Decision != nil {
 		w.raw(`, "decision": `)
 		marshal(&w.encoder, event.Decision)

@@ -91,7 +91,7 @@ func (t *Teller) obstructs(event *trace.Event) bool {
 
 // endMatters is false of the usual end of an eviction, which comes when all the new pods serve.
 func (t *Teller) endMatters(event *trace.Event) bool {
-	if event.Detail != trace.EndedHealthy || event.Workload == trace.None {
+	if event.Fact != trace.TaskReplaced || event.Workload == trace.None {
 		return true
 	}
 	serving := t.servingAt(int(event.Workload), event.At)

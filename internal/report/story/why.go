@@ -79,7 +79,7 @@ func (t *Teller) unmetAtStart(w *trace.Workload) string {
 }
 
 func purgesDirectly(event *trace.Event) bool {
-	return event.Reason == trace.Evicted && event.Detail == "Directly"
+	return event.Reason == trace.Evicted && event.Fact == trace.PurgeDirectly
 }
 
 // noticedAt is when, within a spell, Karmada first marked not Ready a cluster in which the workload had lost pods.

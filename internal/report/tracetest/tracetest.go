@@ -76,6 +76,7 @@ func Failover() *trace.Trace {
 	add(61.2, 3, "taint-manager", trace.Evicted, 0, 0, "Gracefully")
 	add(61.23, 4, "scheduler", trace.Scheduled, 0, trace.None, "backup")
 	add(66.4, 5, "graceful-eviction-controller", trace.EvictionEnded, 0, 0, trace.EndedHealthy)
+	run.Events[3].Fact, run.Events[5].Fact = trace.PurgeGracefully, trace.TaskReplaced
 	web := &run.Workloads[0]
 	web.Scheduled[1].Cause, web.Scheduled[2].Cause, web.Serving[1].Cause = 4, 5, 1
 	return run

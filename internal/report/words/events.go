@@ -253,6 +253,11 @@ func ofMachinery(t telling) string {
 	switch t.Reason {
 	case trace.Delayed:
 		return t.Detail + " is held up for " + Exact(time.Duration(t.To)*time.Millisecond)
+	case trace.ExtensionActed:
+		if t.About != nil {
+			return "the extension " + t.About.Name + " acts" + t.inCluster() + t.because()
+		}
+		return "an extension acts" + t.inCluster() + t.because()
 	case trace.StaleRead:
 		return fmt.Sprintf("%s reads version %d of %s, while %d is stored", t.Component, t.From, t.Detail, t.To)
 	}

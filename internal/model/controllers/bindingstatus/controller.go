@@ -120,7 +120,7 @@ func (c *controller) healthEvent(old *object.Binding, entries []object.Entry) tr
 	}
 	for _, entry := range entries {
 		if before := old.Entry(entry.Cluster); before == nil && entry.Health != object.Unknown || before != nil && before.Health != entry.Health {
-			return trace.Event{Reason: trace.HealthGathered, Workload: old.ID, Cluster: entry.Cluster, Detail: entry.Health.String()}
+			return trace.Event{Reason: trace.HealthGathered, Workload: old.ID, Cluster: entry.Cluster, Fact: entry.Health.Fact()}
 		}
 	}
 	return trace.Event{}

@@ -2,6 +2,7 @@
 package eviction
 
 import (
+	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
@@ -53,6 +54,12 @@ func ReportFailure(p *plane.Plane, binding, cluster object.ID, cause error) {
 		"; Karmada leaves it there and tries again until that is mended")
 }
 
+var purgeFacts = map[api.PurgeMode]trace.Fact{
+	api.Gracefully: trace.PurgeGracefully,
+	api.Directly:   trace.PurgeDirectly,
+	api.Never:      trace.PurgeNever,
+}
+
 func store(p *plane.Plane, read *object.Binding, tasks []object.Task) error {
 	if live := p.Bindings.Get(read.ID); live != nil && live.Version != read.Version {
 		return machinery.ErrConflict
@@ -62,7 +69,7 @@ func store(p *plane.Plane, read *object.Binding, tasks []object.Task) error {
 	for _, task := range tasks {
 		p.Aside(event)
 		target, _ := read.Target(task.From)
-		event = trace.Event{Reason: trace.Evicted, Workload: b.ID, Cluster: task.From, From: target.Replicas, Detail: string(task.Mode)}
+		event = trace.Event{Reason: trace.Evicted, Workload: b.ID, Cluster: task.From, From: target.Replicas, Fact: purgeFacts[task.Mode]}
 		b.Evict(task)
 	}
 	return p.Bindings.Update(b, event)

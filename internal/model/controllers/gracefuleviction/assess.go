@@ -9,19 +9,19 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// assess says why a stamped task ends; empty if it does not. The purge mode plays no part.
-func assess(task *object.Task, timeout time.Duration, now sim.Time, replaced bool) string {
+// assess says why a stamped task ends; NoFact if it does not. The purge mode plays no part.
+func assess(task *object.Task, timeout time.Duration, now sim.Time, replaced bool) trace.Fact {
 	switch {
 	case task.SuppressDeletion != nil && *task.SuppressDeletion:
-		return ""
+		return trace.NoFact
 	case task.SuppressDeletion != nil:
-		return trace.EndedByUser
+		return trace.TaskReleased
 	case now > task.Created+timeout:
-		return trace.EndedTimeout
+		return trace.TaskTimedOut
 	case replaced:
-		return trace.EndedHealthy
+		return trace.TaskReplaced
 	}
-	return ""
+	return trace.NoFact
 }
 
 // unreadiness says what a binding's new placement still lacks; empty for nothing.

@@ -69,8 +69,8 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 			if task.GracePeriodSeconds != nil || c.Release.GracePeriodStaysWithItsTask {
 				inherited = timeout
 			}
-			if why := assess(&task, inherited, c.Now(), obstacle == ""); why != "" {
-				ended = append(ended, trace.Event{Reason: trace.EvictionEnded, Workload: id, Cluster: task.From, Detail: why})
+			if why := assess(&task, inherited, c.Now(), obstacle == ""); why != trace.NoFact {
+				ended = append(ended, trace.Event{Reason: trace.EvictionEnded, Workload: id, Cluster: task.From, Fact: why})
 				continue
 			}
 		}
@@ -111,7 +111,7 @@ func (c *controller) patch(pass *machinery.Pass, read *object.Binding, kept []ob
 	b.Tasks = kept
 	for _, task := range live.Tasks {
 		if !read.Evicting(task.From) {
-			ended = append(ended, trace.Event{Reason: trace.EvictionEnded, Workload: b.ID, Cluster: task.From, Detail: trace.EndedErased})
+			ended = append(ended, trace.Event{Reason: trace.EvictionEnded, Workload: b.ID, Cluster: task.From, Fact: trace.TaskErased})
 		}
 	}
 	var last trace.Event

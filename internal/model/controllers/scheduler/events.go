@@ -19,10 +19,15 @@ func (s *scheduler) event(b *object.Binding, reason trace.Reason, detail string,
 	return event
 }
 
-// tell records why nothing moved. Only a workload that is being explained has repeats recorded,
-// since one change of a cluster can wake every binding.
+// isNews is false of a repeat, since one change of a cluster can wake every binding.
+// Only a workload that is being explained has its repeats recorded.
+func (s *scheduler) isNews(b *object.Binding, detail string) bool {
+	return s.Explained(b.ID) || s.state(b.ID).told != told{detail, b.Generation}
+}
+
+// tell records why nothing moved.
 func (s *scheduler) tell(b *object.Binding, reason trace.Reason, detail string, decision *trace.Decision) {
-	if s.Tracing && (s.Explained(b.ID) || s.state(b.ID).told != told{detail, b.Generation}) {
+	if s.Tracing && s.isNews(b, detail) {
 		s.Aside(s.event(b, reason, detail, decision))
 	}
 }
@@ -33,7 +38,7 @@ func (s *scheduler) moved(b *object.Binding, result *core.Result) trace.Event {
 	case !s.Tracing:
 		return trace.Event{}
 	case result.Reason != core.Success:
-		return s.event(b, trace.ScheduleFailed, string(result.Reason)+": "+result.Why, result.Decision)
+		return s.failure(b, result)
 	case len(b.Policy.Placement.ClusterAffinities) == 0:
 		return s.event(b, trace.Scheduled, "", result.Decision)
 	}
@@ -41,10 +46,24 @@ func (s *scheduler) moved(b *object.Binding, result *core.Result) trace.Event {
 }
 
 func (s *scheduler) tellFailed(b *object.Binding, result *core.Result) {
-	if s.Tracing {
-		s.tell(b, trace.ScheduleFailed, string(result.Reason)+": "+result.Why, result.Decision)
+	if s.Tracing && s.isNews(b, failureDetail(result)) {
+		s.Aside(s.failure(b, result))
 	}
 }
+
+var failureFacts = map[core.Reason]trace.Fact{
+	core.NoClusterFit:   trace.NoClusterFit,
+	core.Unschedulable:  trace.Unschedulable,
+	core.SchedulerError: trace.SchedulerError,
+}
+
+func (s *scheduler) failure(b *object.Binding, result *core.Result) trace.Event {
+	event := s.event(b, trace.ScheduleFailed, failureDetail(result), result.Decision)
+	event.Fact = failureFacts[result.Reason]
+	return event
+}
+
+func failureDetail(result *core.Result) string { return string(result.Reason) + ": " + result.Why }
 
 func (s *scheduler) tellUnmoved(b *object.Binding, result *core.Result) {
 	if result.Reason == core.Success {

@@ -74,7 +74,8 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	}
 	var event trace.Event
 	if report.Health != work.Report.Health {
-		event = c.CopyNames.Event(trace.HealthReported, id, report.Health.String())
+		event = c.CopyNames.Event(trace.HealthReported, id, "")
+		event.Fact = report.Health.Fact()
 	}
 	return machinery.Outcome(h.SetWorkStatus(pass, id, event, func(s object.WorkStatus) object.WorkStatus { s.Report = report; return s }))
 }
