@@ -1,7 +1,7 @@
 package reports
 
 import (
-	"github.com/karmasim/karmasim/internal/report/agreement"
+	"github.com/karmasim/karmasim/internal/report/checks"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -22,7 +22,7 @@ type Agreement struct {
 
 // Against compares a recording with the runs that play gives for seeds from 1 up.
 func Against(recording *Result, play func(seed uint64) (*Result, error)) (Agreement, error) {
-	found, err := agreement.Compare(recording.Trace(), func(seed uint64) (*trace.Trace, error) {
+	found, err := checks.Against(recording.Trace(), func(seed uint64) (*trace.Trace, error) {
 		result, err := play(seed)
 		if err != nil {
 			return nil, err

@@ -6,7 +6,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/report/checks"
 	"github.com/karmasim/karmasim/internal/report/document"
-	"github.com/karmasim/karmasim/internal/report/shard"
+	"github.com/karmasim/karmasim/internal/report/tally"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -76,8 +76,8 @@ func (c *Checks) Write(out io.Writer, format Format, view View) error {
 	return writeStudy(checksRenderings, c, c.part, "check", c.state, out, format, view)
 }
 
-func mergeChecks(files []*shard.File) (Study, error) {
-	state, err := shard.Fold(files, (*checks.State).Merge)
+func mergeChecks(files []*tally.ShardFile) (Study, error) {
+	state, err := tally.FoldShards(files, (*checks.State).Merge)
 	if err != nil {
 		return nil, err
 	}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/karmasim/karmasim/internal/report/comparison"
 	"github.com/karmasim/karmasim/internal/report/document"
-	"github.com/karmasim/karmasim/internal/report/shard"
-	"github.com/karmasim/karmasim/internal/report/svgchart"
+	"github.com/karmasim/karmasim/internal/report/svg"
+	"github.com/karmasim/karmasim/internal/report/tally"
 	"github.com/karmasim/karmasim/internal/report/webpage"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -58,7 +58,7 @@ var comparisonRenderings = renderings[*Comparison]{
 	{CSV, func(c *Comparison, out io.Writer, _ View) error { return c.state.Summarise().WriteCSV(out) }},
 	fromDocument(Markdown, (*Comparison).document),
 	{SVG, func(c *Comparison, out io.Writer, _ View) error {
-		return svgchart.WriteComparison(out, c.state.Summarise())
+		return svg.WriteComparison(out, c.state.Summarise())
 	}},
 	{HTML, func(c *Comparison, out io.Writer, _ View) error {
 		return webpage.WriteComparison(out, c.state.Summarise())
@@ -77,8 +77,8 @@ func (c *Comparison) Write(out io.Writer, format Format, view View) error {
 	return writeStudy(comparisonRenderings, c, c.part, "compare", c.state, out, format, view)
 }
 
-func mergeComparisons(files []*shard.File) (Study, error) {
-	state, err := shard.Fold(files, (*comparison.State).Merge)
+func mergeComparisons(files []*tally.ShardFile) (Study, error) {
+	state, err := tally.FoldShards(files, (*comparison.State).Merge)
 	if err != nil {
 		return nil, err
 	}

@@ -6,8 +6,8 @@ import (
 	"github.com/karmasim/karmasim/internal/report/diagnosis"
 	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/drill"
-	"github.com/karmasim/karmasim/internal/report/shard"
-	"github.com/karmasim/karmasim/internal/report/svgchart"
+	"github.com/karmasim/karmasim/internal/report/svg"
+	"github.com/karmasim/karmasim/internal/report/tally"
 	"github.com/karmasim/karmasim/internal/report/webpage"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -50,7 +50,7 @@ var drillRenderings = renderings[*Drill]{
 	{JSON, func(d *Drill, out io.Writer, _ View) error { return writeJSON(out, d.state.Summarise()) }},
 	{CSV, func(d *Drill, out io.Writer, _ View) error { return d.state.Summarise().WriteCSV(out) }},
 	fromDocument(Markdown, (*Drill).document),
-	{SVG, func(d *Drill, out io.Writer, _ View) error { return svgchart.WriteHeatMap(out, d.state.Summarise()) }},
+	{SVG, func(d *Drill, out io.Writer, _ View) error { return svg.WriteHeatMap(out, d.state.Summarise()) }},
 	{HTML, func(d *Drill, out io.Writer, _ View) error { return webpage.WriteDrill(out, d.state.Summarise()) }},
 }
 
@@ -66,8 +66,8 @@ func (d *Drill) Write(out io.Writer, format Format, view View) error {
 	return writeStudy(drillRenderings, d, d.part, "drill", d.state, out, format, view)
 }
 
-func mergeDrills(files []*shard.File) (Study, error) {
-	state, err := shard.Fold(files, (*drill.State).Merge)
+func mergeDrills(files []*tally.ShardFile) (Study, error) {
+	state, err := tally.FoldShards(files, (*drill.State).Merge)
 	if err != nil {
 		return nil, err
 	}

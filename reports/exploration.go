@@ -11,7 +11,7 @@ import (
 	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/exploration"
 	"github.com/karmasim/karmasim/internal/report/outcome"
-	"github.com/karmasim/karmasim/internal/report/shard"
+	"github.com/karmasim/karmasim/internal/report/tally"
 	"github.com/karmasim/karmasim/internal/report/webpage"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -89,8 +89,8 @@ func (e *Exploration) Write(out io.Writer, format Format, view View) error {
 	return writeStudy(explorationRenderings, e, e.part, "explore", e.state, out, format, view)
 }
 
-func mergeExplorations(files []*shard.File) (Study, error) {
-	state, err := shard.Fold(files, (*exploration.State).Merge)
+func mergeExplorations(files []*tally.ShardFile) (Study, error) {
+	state, err := tally.FoldShards(files, (*exploration.State).Merge)
 	if err != nil {
 		return nil, err
 	}

@@ -64,6 +64,6 @@ func (r *Result) OK() bool { return len(r.run.Broken()) == 0 }
 // MarshalJSON returns what Write writes in the JSON format.
 func (r *Result) MarshalJSON() ([]byte, error) {
 	var encoded bytes.Buffer
-	err := resultfile.Write(&encoded, &r.run)
+	err := resultfile.WriteJSON(&encoded, &r.run)
 	return encoded.Bytes(), err
 }

@@ -4,22 +4,20 @@ import (
 	"io"
 
 	"github.com/karmasim/karmasim/internal/report/document"
-	"github.com/karmasim/karmasim/internal/report/longcsv"
-	"github.com/karmasim/karmasim/internal/report/perfetto"
 	"github.com/karmasim/karmasim/internal/report/resultfile"
 	"github.com/karmasim/karmasim/internal/report/summary"
-	"github.com/karmasim/karmasim/internal/report/svgchart"
+	"github.com/karmasim/karmasim/internal/report/svg"
 	"github.com/karmasim/karmasim/internal/report/webpage"
 )
 
 var resultRenderings = renderings[*Result]{
 	fromDocument(Table, (*Result).document),
-	{JSON, func(r *Result, out io.Writer, _ View) error { return resultfile.Write(out, &r.run) }},
-	{CSV, func(r *Result, out io.Writer, view View) error { return longcsv.Write(out, &r.run, view.Events) }},
+	{JSON, func(r *Result, out io.Writer, _ View) error { return resultfile.WriteJSON(out, &r.run) }},
+	{CSV, func(r *Result, out io.Writer, view View) error { return resultfile.WriteCSV(out, &r.run, view.Events) }},
 	fromDocument(Markdown, (*Result).document),
-	{SVG, func(r *Result, out io.Writer, _ View) error { return svgchart.Write(out, &r.run) }},
+	{SVG, func(r *Result, out io.Writer, _ View) error { return svg.Write(out, &r.run) }},
 	{HTML, func(r *Result, out io.Writer, _ View) error { return webpage.WriteRun(out, &r.run) }},
-	{Perfetto, func(r *Result, out io.Writer, _ View) error { return perfetto.Write(out, &r.run) }},
+	{Perfetto, func(r *Result, out io.Writer, _ View) error { return resultfile.WritePerfetto(out, &r.run) }},
 }
 
 // Formats lists the formats in which a run can be written.

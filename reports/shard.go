@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/karmasim/karmasim/internal/report/shard"
+	"github.com/karmasim/karmasim/internal/report/tally"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -35,11 +35,11 @@ func writeStudy[R Report, S any](all renderings[R], report R, part Part, command
 	case format != JSON:
 		return fmt.Errorf("a shard is written as JSON, not as %s; merge the shards to get another format", format)
 	}
-	return shard.Write(out, shard.Header{Command: command, Index: part.Shard.Index, Count: part.Shard.Count, Study: part.Study}, state)
+	return tally.WriteShard(out, tally.ShardHeader{Command: command, Index: part.Shard.Index, Count: part.Shard.Count, Study: part.Study}, state)
 }
 
 // mergers joins the shards of each command, which come checked and in order.
-var mergers = map[string]func([]*shard.File) (Study, error){
+var mergers = map[string]func([]*tally.ShardFile) (Study, error){
 	"compare": mergeComparisons,
 	"check":   mergeChecks,
 	"drill":   mergeDrills,
@@ -49,18 +49,18 @@ var mergers = map[string]func([]*shard.File) (Study, error){
 // Merge joins all the shards of a study into the report that one machine would have made.
 // It calls read for the content of each.
 func Merge(names []string, read func(name string) ([]byte, error)) (Study, error) {
-	files := make([]*shard.File, len(names))
+	files := make([]*tally.ShardFile, len(names))
 	faults := make([]error, len(names))
 	for i, name := range names {
 		var data []byte
 		if data, faults[i] = read(name); faults[i] == nil {
-			files[i], faults[i] = shard.Read(name, data)
+			files[i], faults[i] = tally.ReadShard(name, data)
 		}
 	}
 	if err := errors.Join(faults...); err != nil {
 		return nil, err
 	}
-	files, err := shard.Order(files)
+	files, err := tally.OrderShards(files)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-// Package checks keeps and shows the verdicts of `sim check`.
+// Package checks holds runs to their expectations, saved traces and recordings, and shows the verdicts of `sim check`.
 package checks
 
 import (
@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/karmasim/karmasim/internal/report/outcome"
-	"github.com/karmasim/karmasim/internal/report/savedtrace"
 	"github.com/karmasim/karmasim/internal/report/tally"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -41,10 +40,10 @@ type refusal struct {
 
 // Trace is the verdict on a saved trace.
 type Trace struct {
-	Path       string                 `json:"file"`
-	Seed       uint64                 `json:"seed"`
-	Status     string                 `json:"status"`
-	Difference *savedtrace.Difference `json:"difference,omitempty"`
+	Path       string      `json:"file"`
+	Seed       uint64      `json:"seed"`
+	Status     string      `json:"status"`
+	Difference *Difference `json:"difference,omitempty"`
 }
 
 // The statuses of a saved trace.

@@ -7,14 +7,13 @@ import (
 	"os"
 	"time"
 
-	"github.com/karmasim/karmasim/internal/report/savedtrace"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
 // CompareTrace holds a run against the trace saved at a path. With save, it replaces one that is
 // missing, damaged or different. A file that cannot be used is recorded; only save's error is returned.
 func (f *File) CompareTrace(run *trace.Trace, path string, tolerance time.Duration, save func(path string, content []byte) error) error {
-	text := savedtrace.Text(run)
+	text := traceText(run)
 	verdict := &Trace{Path: path, Seed: run.Seed, Status: Missing}
 	old, err := os.ReadFile(path)
 	if err == nil {
@@ -22,7 +21,7 @@ func (f *File) CompareTrace(run *trace.Trace, path string, tolerance time.Durati
 		if verdict.Difference, err = differenceOf(path, old, text, tolerance); verdict.Difference != nil {
 			verdict.Status = Differs
 		}
-		if err != nil && save != nil && !errors.Is(err, savedtrace.ErrNewer) {
+		if err != nil && save != nil && !errors.Is(err, errNewerTrace) {
 			verdict.Status, err = Differs, nil
 		}
 	} else if errors.Is(err, fs.ErrNotExist) {
@@ -45,14 +44,14 @@ func (f *File) CompareTrace(run *trace.Trace, path string, tolerance time.Durati
 	return nil
 }
 
-func differenceOf(path string, old, text []byte, tolerance time.Duration) (*savedtrace.Difference, error) {
-	saved, err := savedtrace.Read(path, old)
+func differenceOf(path string, old, text []byte, tolerance time.Duration) (*Difference, error) {
+	saved, err := readSavedTrace(path, old)
 	if err != nil {
 		return nil, err
 	}
-	now, err := savedtrace.Read("this run", text)
+	now, err := readSavedTrace("this run", text)
 	if err != nil {
 		return nil, err
 	}
-	return savedtrace.Compare(saved, now, tolerance), nil
+	return compareTraces(saved, now, tolerance), nil
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/figure"
-	"github.com/karmasim/karmasim/internal/report/stats"
+	"github.com/karmasim/karmasim/internal/report/tally"
 	"github.com/karmasim/karmasim/internal/report/words"
 )
 
@@ -28,7 +28,7 @@ func (s *Summary) WriteCSV(out io.Writer) error {
 
 func (st *Statistics) list(runs int, text func(statistic, value string)) {
 	number := func(statistic string, value Value) { text(statistic, words.Number(float64(value))) }
-	interval := func(statistic string, bounds *stats.Interval) {
+	interval := func(statistic string, bounds *tally.Interval) {
 		if bounds != nil {
 			number(statistic+".low", Value(bounds[0]))
 			number(statistic+".high", Value(bounds[1]))

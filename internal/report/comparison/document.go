@@ -10,7 +10,6 @@ import (
 
 	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/figure"
-	"github.com/karmasim/karmasim/internal/report/stats"
 	"github.com/karmasim/karmasim/internal/report/tally"
 	"github.com/karmasim/karmasim/internal/report/words"
 )
@@ -216,7 +215,7 @@ func (s *Summary) addNotes(d *document.Document, varying []Group, constant []fig
 	})
 	if unsupported {
 		d.Add(document.Note(fmt.Sprintf("~ marks a difference that %s cannot tell from chance; at least %d must differ, and more --seeds may decide it.",
-			words.Count(runs, "seed"), stats.FewestDiffering)))
+			words.Count(runs, "seed"), tally.FewestDiffering)))
 	}
 	var zero, fixed []string
 	for _, f := range constant {
@@ -234,7 +233,7 @@ func (s *Summary) addNotes(d *document.Document, varying []Group, constant []fig
 	}
 	if len(zero) > 0 {
 		d.Add(document.Note(fmt.Sprintf("Zero in every run, which leaves room for a true share of up to %s: %s.",
-			words.Percent(stats.ShareInterval(0, runs)[1]), strings.Join(zero, ", "))))
+			words.Percent(tally.ShareInterval(0, runs)[1]), strings.Join(zero, ", "))))
 	}
 }
 

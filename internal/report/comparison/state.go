@@ -8,7 +8,6 @@ import (
 
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
-	"github.com/karmasim/karmasim/internal/report/stats"
 	"github.com/karmasim/karmasim/internal/report/tally"
 )
 
@@ -41,14 +40,14 @@ type samples struct {
 // sample holds one figure of one variant.
 type sample struct {
 	Name      string          `json:"name"`
-	Values    stats.Moments   `json:"values"`
-	Histogram stats.Histogram `json:"histogram"`
+	Values    tally.Moments   `json:"values"`
+	Histogram tally.Histogram `json:"histogram"`
 	// Never counts the runs in which the figure is null, which Values and Histogram leave out.
 	Never int `json:"never"`
 	// WorstSeed is the lowest among equals.
 	WorstSeed uint64 `json:"worstSeed"`
 	// Differences, Worse and Better are against the baseline under the same seed.
-	Differences stats.Moments `json:"differences"`
+	Differences tally.Moments `json:"differences"`
 	Worse       int           `json:"worse"`
 	Better      int           `json:"better"`
 	// Lost counts the seeds under which only the baseline recovered, and Regained the reverse. Differences leaves them out.

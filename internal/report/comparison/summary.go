@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/report/figure"
-	"github.com/karmasim/karmasim/internal/report/stats"
 	"github.com/karmasim/karmasim/internal/report/tally"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -45,7 +44,7 @@ func (v Value) MarshalJSON() ([]byte, error) {
 type Statistics struct {
 	Mean Value `json:"mean"`
 	// CI95 is nil for a single run, and if the mean is +Inf.
-	CI95 *stats.Interval `json:"ci95"`
+	CI95 *tally.Interval `json:"ci95"`
 	Min  Value           `json:"min"`
 	P5   Value           `json:"p5"`
 	P50  Value           `json:"p50"`
@@ -55,7 +54,7 @@ type Statistics struct {
 	Worst            Value          `json:"worst"`
 	WorstSeed        uint64         `json:"worstSeed"`
 	NonZeroShare     float64        `json:"nonZeroShare"`
-	NonZeroShareCI95 stats.Interval `json:"nonZeroShareCi95"`
+	NonZeroShareCI95 tally.Interval `json:"nonZeroShareCi95"`
 	NeverShare       float64        `json:"neverShare,omitempty"`
 	// Difference is nil for the baseline.
 	Difference *Difference `json:"difference,omitempty"`
@@ -67,7 +66,7 @@ type Difference struct {
 	// Mean and CI95 are over the seeds under which both sides recovered. They are +Inf and nil
 	// if there is none, or if the verdict rests on MoreNever.
 	Mean Value           `json:"mean"`
-	CI95 *stats.Interval `json:"ci95"`
+	CI95 *tally.Interval `json:"ci95"`
 	// Worse and Better count seeds.
 	Worse  int `json:"worse"`
 	Better int `json:"better"`
@@ -144,7 +143,7 @@ func (s *sample) statistics(highest float64) Statistics {
 	st := Statistics{
 		Mean: never, Min: never, Max: never, Worst: Value(s.worst(s.figure())), WorstSeed: s.WorstSeed,
 		P5: quantile(buckets, runs, 5), P50: quantile(buckets, runs, 50), P95: quantile(buckets, runs, 95),
-		NonZeroShare: tidy(float64(hits) / float64(runs)), NonZeroShareCI95: *tidied(stats.ShareInterval(hits, runs)),
+		NonZeroShare: tidy(float64(hits) / float64(runs)), NonZeroShareCI95: *tidied(tally.ShareInterval(hits, runs)),
 		NeverShare: tidy(float64(s.Never) / float64(runs)), Histogram: bins(buckets),
 	}
 	if s.Values.Count > 0 {
@@ -163,14 +162,14 @@ func (s *sample) statistics(highest float64) Statistics {
 		if s.figure().Unit == figure.Share {
 			interval[1] = min(interval[1], 1)
 		}
-		st.CI95 = tidied(stats.Interval{max(interval[0], 0), interval[1]})
+		st.CI95 = tidied(tally.Interval{max(interval[0], 0), interval[1]})
 	}
 	return st
 }
 
 func (s *sample) difference() *Difference {
 	d := &Difference{Mean: Value(math.Inf(1)), Worse: s.Worse, Better: s.Better, MoreNever: s.Lost - s.Regained, Verdict: Unsupported}
-	supported, worse := stats.Lopsided(s.Lost, s.Regained), d.MoreNever > 0
+	supported, worse := tally.Lopsided(s.Lost, s.Regained), d.MoreNever > 0
 	if !supported && s.Differences.Count > 0 {
 		mean, interval := s.Differences.Mean(), s.Differences.DifferenceInterval()
 		worse = s.figure().Worse(mean, 0)
@@ -192,7 +191,7 @@ func (s *sample) difference() *Difference {
 }
 
 // quantile is the lowest value that at least so many percent of the runs do not exceed.
-func quantile(buckets []stats.Bucket, runs, percent int) Value {
+func quantile(buckets []tally.Bucket, runs, percent int) Value {
 	below := 0
 	for _, bucket := range buckets {
 		if below += bucket.Count; int64(below)*100 >= int64(runs)*int64(percent) {
@@ -203,7 +202,7 @@ func quantile(buckets []stats.Bucket, runs, percent int) Value {
 }
 
 // bins gives each value a bin of its own if there are few, and otherwise cuts their range evenly.
-func bins(buckets []stats.Bucket) []Bin {
+func bins(buckets []tally.Bucket) []Bin {
 	const most = 20
 	var all []Bin
 	if len(buckets) <= most {
@@ -226,6 +225,6 @@ func bins(buckets []stats.Bucket) []Bin {
 // tidy keeps the nine decimals that a figure has. Adding zero turns -0 into 0.
 func tidy(value float64) float64 { return math.Round(value*1e9)/1e9 + 0 }
 
-func tidied(interval stats.Interval) *stats.Interval {
-	return &stats.Interval{tidy(interval[0]), tidy(interval[1])}
+func tidied(interval tally.Interval) *tally.Interval {
+	return &tally.Interval{tidy(interval[0]), tidy(interval[1])}
 }

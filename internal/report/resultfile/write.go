@@ -1,4 +1,5 @@
-// Package resultfile writes and reads the JSON of a result. It reads recordings too.
+// Package resultfile writes a run for other programs: as JSON, as CSV and as a Perfetto trace.
+// It reads the JSON back, and recordings too.
 package resultfile
 
 import (
@@ -12,7 +13,7 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// FormatVersion is the version that Write writes, and the newest that Read accepts.
+// FormatVersion is the version that WriteJSON writes, and the newest that Read accepts.
 const FormatVersion = 1
 
 // nextField starts a field of a workload or a cluster on a line of its own.
@@ -25,8 +26,8 @@ type writer struct {
 	keys []string
 }
 
-// Write streams a run as JSON, with one series to a line.
-func Write(out io.Writer, run *outcome.Run) error {
+// WriteJSON streams a run as JSON, with one series to a line.
+func WriteJSON(out io.Writer, run *outcome.Run) error {
 	w := &writer{encoder: encoder{out: out}, run: run}
 	for i := range run.Clusters {
 		var key encoder

@@ -1,4 +1,7 @@
-// Package tally counts verdicts and warnings over many runs, with the same result in any order.
+// Package tally sums up many runs in bounded memory, and carries the sums between machines as shards.
+//
+// Every accumulator is exact: its state depends on the values that it was given, and not on
+// their order or on how they were split between accumulators that were then merged.
 package tally
 
 import (

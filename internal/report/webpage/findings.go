@@ -8,7 +8,6 @@ import (
 	"github.com/karmasim/karmasim/internal/report/exploration"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/preview"
-	"github.com/karmasim/karmasim/internal/report/rundata"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -64,7 +63,7 @@ func WriteExploration(out io.Writer, state *exploration.State, findings *documen
 	return p.write(out)
 }
 
-func focusOf(failure *exploration.Failure) (focus rundata.Focus) {
+func focusOf(failure *exploration.Failure) (focus explorerFocus) {
 	if len(failure.Broken) > 0 {
 		focus.Workload = failure.Broken[0].Subject
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/outcome"
-	"github.com/karmasim/karmasim/internal/report/rundata"
 	"github.com/karmasim/karmasim/internal/report/summary"
 	"github.com/karmasim/karmasim/internal/report/words"
 )
@@ -28,7 +27,7 @@ func WriteRun(out io.Writer, run *outcome.Run) error {
 		p.close("p")
 	}
 	p.close("section")
-	p.explorer(run, rundata.Focus{})
+	p.explorer(run, explorerFocus{})
 	p.blocks(parts.Timeline...)
 	if table, ok := parts.Figures.(*document.Table); ok {
 		p.blocks(document.Heading{Level: 2, Text: "Figures"}, table)
@@ -70,11 +69,11 @@ func (p *page) expectations(run *outcome.Run) {
 }
 
 // explorer adds the chart of a run, with its lanes, events and search. A page has room for one.
-func (p *page) explorer(run *outcome.Run, focus rundata.Focus) {
+func (p *page) explorer(run *outcome.Run, focus explorerFocus) {
 	if len(run.Workloads) == 0 {
 		return
 	}
-	packed, err := rundata.Pack(run, focus, rundata.Budget)
+	packed, err := packRun(run, focus, chunkBudget)
 	if err != nil {
 		p.err = err
 		return

@@ -1,5 +1,4 @@
-// Package longcsv writes a run as CSV in long form: one figure, or one change of one series, to a record.
-package longcsv
+package resultfile
 
 import (
 	"io"
@@ -16,15 +15,15 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-type writer struct {
+type csvWriter struct {
 	*document.CSV
 	run      *outcome.Run
 	narrator words.Narrator
 }
 
-// Write writes the totals, each workload's figures and series, the clusters' series and the steps, and if asked the events.
-func Write(out io.Writer, run *outcome.Run, events bool) error {
-	w := writer{document.NewCSV(out, "kind", "workload", "cluster", "name", "t", "value"), run, words.NewNarrator(run.Trace)}
+// WriteCSV writes the totals, each workload's figures and series, the clusters' series and the steps, and if asked the events.
+func WriteCSV(out io.Writer, run *outcome.Run, events bool) error {
+	w := csvWriter{document.NewCSV(out, "kind", "workload", "cluster", "name", "t", "value"), run, words.NewNarrator(run.Trace)}
 	w.figures("total", "", &run.Figures.Totals)
 	for i := range run.Workloads {
 		w.figures("figure", run.Workloads[i].Name, &run.Figures.Workloads[i])
@@ -38,7 +37,7 @@ func Write(out io.Writer, run *outcome.Run, events bool) error {
 		}
 	}
 	for _, step := range run.Steps {
-		w.Record("step", "", "", "step", seconds(step.At), step.Text)
+		w.Record("step", "", "", "step", secondsText(step.At), step.Text)
 	}
 	for i := 0; events && i < len(run.Events); i++ {
 		w.event(&run.Events[i])
@@ -46,17 +45,17 @@ func Write(out io.Writer, run *outcome.Run, events bool) error {
 	return w.Close()
 }
 
-func seconds(at time.Duration) string { return words.Number(series.Seconds(at)) }
+func secondsText(at time.Duration) string { return words.Number(series.Seconds(at)) }
 
-func (w writer) figures(kind, workload string, set *figure.Set) {
+func (w csvWriter) figures(kind, workload string, set *figure.Set) {
 	for _, f := range figure.All {
 		w.Record(kind, workload, "", f.Name, "", words.Number(f.Of(set)))
 	}
 }
 
-func (w writer) workload(workload *trace.Workload) {
+func (w csvWriter) workload(workload *trace.Workload) {
 	for point := range series.Values(workload.Replicas) {
-		w.Record("series", workload.Name, "", "replicas", seconds(point.At), strconv.Itoa(int(point.Value)))
+		w.Record("series", workload.Name, "", "replicas", secondsText(point.At), strconv.Itoa(int(point.Value)))
 	}
 	listed := func(count int32) string {
 		if count == trace.None {
@@ -78,9 +77,9 @@ func (w writer) workload(workload *trace.Workload) {
 	}
 }
 
-func (w writer) byCluster(workload *trace.Workload, name string, points iter.Seq[series.Snapshot], value func(count int32) string) {
+func (w csvWriter) byCluster(workload *trace.Workload, name string, points iter.Seq[series.Snapshot], value func(count int32) string) {
 	for point := range points {
-		at := seconds(point.At)
+		at := secondsText(point.At)
 		for _, change := range point.Changes() {
 			if w.run.Shows(change.Cluster) {
 				w.Record("series", workload.Name, w.run.Clusters[change.Cluster].Name, name, at, value(change.After))
@@ -89,31 +88,31 @@ func (w writer) byCluster(workload *trace.Workload, name string, points iter.Seq
 	}
 }
 
-func (w writer) amounts(workload *trace.Workload, name string, points []trace.Point[int64]) {
+func (w csvWriter) amounts(workload *trace.Workload, name string, points []trace.Point[int64]) {
 	for point := range series.Values(points) {
 		value := ""
 		if point.Value != trace.None {
 			value = words.Number(float64(point.Value) / 1000)
 		}
-		w.Record("series", workload.Name, "", name, seconds(point.At), value)
+		w.Record("series", workload.Name, "", name, secondsText(point.At), value)
 	}
 }
 
-func (w writer) cluster(cluster *trace.Cluster) {
+func (w csvWriter) cluster(cluster *trace.Cluster) {
 	for point := range series.States(cluster) {
 		if point.Value != "" {
-			w.Record("series", "", cluster.Name, "state", seconds(point.At), point.Value)
+			w.Record("series", "", cluster.Name, "state", secondsText(point.At), point.Value)
 		}
 	}
 	for point := range series.Values(cluster.Ready) {
-		w.Record("series", "", cluster.Name, "ready", seconds(point.At), strconv.FormatBool(point.Value))
+		w.Record("series", "", cluster.Name, "ready", secondsText(point.At), strconv.FormatBool(point.Value))
 	}
 	for point := range series.Lists(cluster.Taints) {
-		w.Record("series", "", cluster.Name, "taints", seconds(point.At), strings.Join(point.Value, " "))
+		w.Record("series", "", cluster.Name, "taints", secondsText(point.At), strings.Join(point.Value, " "))
 	}
 }
 
-func (w writer) event(event *trace.Event) {
+func (w csvWriter) event(event *trace.Event) {
 	workload, cluster := "", ""
 	if event.Workload != trace.None {
 		workload = w.run.Workloads[event.Workload].Name
@@ -121,5 +120,5 @@ func (w writer) event(event *trace.Event) {
 	if event.Cluster != trace.None {
 		cluster = w.run.Clusters[event.Cluster].Name
 	}
-	w.Record("event", workload, cluster, string(event.Reason), seconds(event.At), w.narrator.Event(event))
+	w.Record("event", workload, cluster, string(event.Reason), secondsText(event.At), w.narrator.Event(event))
 }

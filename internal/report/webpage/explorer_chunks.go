@@ -1,4 +1,4 @@
-package rundata
+package webpage
 
 import (
 	"bytes"
@@ -12,15 +12,15 @@ const chunkBytes = 256 << 10
 // place is the number of a chunk, and a position in its list.
 type place [2]int
 
-// shelf holds the chunks, and counts their bytes.
-type shelf struct {
+// chunkList holds the chunks, and counts their bytes.
+type chunkList struct {
 	chunks [][]byte
 	used   int
 }
 
-// store packs items in order until the shelf would pass a budget, and returns the places of those that fit.
+// store packs items in order until the chunks would pass a budget, and returns the places of those that fit.
 // The first chunk is always kept, so that a page has something to show.
-func store[V chart | log](s *shelf, count, budget int, item func(int) *V) (places []place, err error) {
+func store[V chart | log](s *chunkList, count, budget int, item func(int) *V) (places []place, err error) {
 	for len(places) < count {
 		var items []json.RawMessage
 		for size := 0; size < chunkBytes && len(places)+len(items) < count; {

@@ -1,4 +1,4 @@
-package agreement
+package checks
 
 import (
 	"errors"
@@ -20,9 +20,9 @@ func runOf(workloads ...trace.Workload) *trace.Trace {
 
 func movedAt(seconds float64) *trace.Trace { return runOf(tracetest.Moved("web", 0, 1, seconds)) }
 
-func compare(t *testing.T, recording *trace.Trace, play func(seed uint64) *trace.Trace) Findings {
+func compare(t *testing.T, recording *trace.Trace, play func(seed uint64) *trace.Trace) Agreement {
 	t.Helper()
-	found, err := Compare(recording, func(seed uint64) (*trace.Trace, error) { return play(seed), nil })
+	found, err := Against(recording, func(seed uint64) (*trace.Trace, error) { return play(seed), nil })
 	require.NoError(t, err)
 	return found
 }
@@ -32,7 +32,7 @@ func always(run *trace.Trace) func(uint64) *trace.Trace {
 }
 
 func TestTimesMayDifferByTheSlack(t *testing.T) {
-	assert.Equal(t, Findings{Subjects: 3, Reproduced: 3, Seeds: 20, DowntimeErrors: []float64{4}}, compare(t, movedAt(60.9), always(movedAt(64.9))))
+	assert.Equal(t, Agreement{Subjects: 3, Reproduced: 3, Seeds: 20, DowntimeErrors: []float64{4}}, compare(t, movedAt(60.9), always(movedAt(64.9))))
 
 	late := compare(t, movedAt(60), always(movedAt(64.5)))
 	assert.Equal(t, []string{"Deployment/default/web: evicting near 60.0s is {member1} only in the recording (seed 1 agrees for longest)"}, late.Disagreements)
@@ -90,10 +90,10 @@ func TestSubjectsAreMatchedByName(t *testing.T) {
 func TestWhatCannotBeComparedIsAnError(t *testing.T) {
 	short := movedAt(60)
 	short.Duration = time.Minute
-	_, err := Compare(movedAt(60), func(uint64) (*trace.Trace, error) { return short, nil })
+	_, err := Against(movedAt(60), func(uint64) (*trace.Trace, error) { return short, nil })
 	require.ErrorContains(t, err, "the scenario ends after 1m and the recording after 5m")
-	_, err = Compare(&trace.Trace{}, nil)
+	_, err = Against(&trace.Trace{}, nil)
 	require.ErrorContains(t, err, "no workload or cluster")
-	_, err = Compare(short, func(uint64) (*trace.Trace, error) { return nil, errors.ErrUnsupported })
+	_, err = Against(short, func(uint64) (*trace.Trace, error) { return nil, errors.ErrUnsupported })
 	require.ErrorIs(t, err, errors.ErrUnsupported)
 }

@@ -1,8 +1,4 @@
-// Package agreement holds the model against a recording of a real Karmada.
-//
-// A recording is one draw from a system with random poll phases, back-offs and ties,
-// so it is compared with many seeds and never with one.
-package agreement
+package checks
 
 import (
 	"fmt"
@@ -21,19 +17,20 @@ const (
 	sampleSeeds, mostSeeds = 20, 200
 )
 
-// Findings is the outcome of a comparison.
-type Findings struct {
+// Agreement is the outcome of a comparison.
+type Agreement struct {
 	Subjects, Reproduced, Seeds int
 	Disagreements               []string
 	DowntimeErrors              []float64
 }
 
-// Compare plays seeds from 1 up until each recorded workload and cluster has been reproduced by one of them.
-func Compare(recording *trace.Trace, play func(seed uint64) (*trace.Trace, error)) (Findings, error) {
+// Against plays seeds from 1 up until each recorded workload and cluster has been reproduced by one of them.
+// A recording is one draw from a system with random poll phases, back-offs and ties, so one seed would not do.
+func Against(recording *trace.Trace, play func(seed uint64) (*trace.Trace, error)) (Agreement, error) {
 	end := recording.Duration
 	searches := newSearches(recording)
 	sample := newSample(recording)
-	found := Findings{Subjects: len(searches)}
+	found := Agreement{Subjects: len(searches)}
 	if len(searches) == 0 {
 		return found, fmt.Errorf("the recording of %q has no workload or cluster to compare", recording.Scenario)
 	}

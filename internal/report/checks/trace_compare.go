@@ -1,4 +1,4 @@
-package savedtrace
+package checks
 
 import (
 	"fmt"
@@ -20,10 +20,10 @@ type Difference struct {
 	Now   []string `json:"now"`
 }
 
-// Compare returns nil if each track has the same values in the same order, each within the tolerance
+// compareTraces returns nil if each track has the same values in the same order, each within the tolerance
 // of its saved time, and no outcome has overtaken one that was clearly before it.
-func Compare(saved, now *Trace, tolerance time.Duration) *Difference {
-	c := comparison{saved: saved, now: now}
+func compareTraces(saved, now *savedTrace, tolerance time.Duration) *Difference {
+	c := traceComparison{saved: saved, now: now}
 	c.pair(tolerance)
 	if c.first == nil {
 		c.checkOrder()
@@ -31,15 +31,15 @@ func Compare(saved, now *Trace, tolerance time.Duration) *Difference {
 	return c.first
 }
 
-type comparison struct {
-	saved, now *Trace
+type traceComparison struct {
+	saved, now *savedTrace
 	// partners follows the saved outcomes.
-	partners []*outcome
+	partners []*savedLine
 	first    *Difference
 }
 
-func (c *comparison) pair(tolerance time.Duration) {
-	waiting := map[string][]*outcome{}
+func (c *traceComparison) pair(tolerance time.Duration) {
+	waiting := map[string][]*savedLine{}
 	for i := range c.now.outcomes {
 		is := &c.now.outcomes[i]
 		waiting[is.track] = append(waiting[is.track], is)
@@ -67,8 +67,8 @@ func (c *comparison) pair(tolerance time.Duration) {
 	}
 }
 
-func (c *comparison) checkOrder() {
-	var latest *outcome
+func (c *traceComparison) checkOrder() {
+	var latest *savedLine
 	earlier := 0
 	for i := range c.saved.outcomes {
 		was, is := &c.saved.outcomes[i], c.partners[i]
@@ -85,7 +85,7 @@ func (c *comparison) checkOrder() {
 }
 
 // note keeps the earliest difference. One of the two outcomes may be nil.
-func (c *comparison) note(was, is *outcome, format string, args ...any) {
+func (c *traceComparison) note(was, is *savedLine, format string, args ...any) {
 	earliest := was
 	if was == nil || is != nil && is.at < was.at {
 		earliest = is
@@ -101,17 +101,17 @@ func (c *comparison) note(was, is *outcome, format string, args ...any) {
 }
 
 // lineOf finds an outcome or, for nil, the first line from a time on.
-func (t *Trace) lineOf(marked *outcome, at time.Duration) int {
+func (t *savedTrace) lineOf(marked *savedLine, at time.Duration) int {
 	if marked != nil {
 		return marked.number
 	}
-	if i := slices.IndexFunc(t.outcomes, func(o outcome) bool { return o.at >= at }); i >= 0 {
+	if i := slices.IndexFunc(t.outcomes, func(o savedLine) bool { return o.at >= at }); i >= 0 {
 		return t.outcomes[i].number
 	}
 	return t.end
 }
 
-func (t *Trace) around(marked *outcome, at time.Duration) []string {
+func (t *savedTrace) around(marked *savedLine, at time.Duration) []string {
 	const before, after = 3, 2
 	centre := t.lineOf(marked, at)
 	var shown []string

@@ -1,8 +1,4 @@
-// Package rundata packs a run for the script of the HTML report, within a size that can be mailed.
-//
-// The result is a list of chunks of compressed JSON. The first is the index, and the page
-// unpacks any other only when the reader picks a workload that is in it.
-package rundata
+package webpage
 
 import (
 	"fmt"
@@ -15,27 +11,28 @@ import (
 )
 
 const (
-	// Budget is the room for chunks that keeps a page under 10 MB, as base64 adds a third.
-	Budget = 7_000_000
+	// chunkBudget is the room for chunks that keeps a page under 10 MB, as base64 adds a third.
+	chunkBudget = 7_000_000
 	// exactUpTo is the most workloads whose times are kept to the microsecond.
 	exactUpTo = 1000
 )
 
-// Packed is a run as the page holds it.
-type Packed struct {
+// packedRun is a run as the page holds it: chunks of compressed JSON. The first is the index,
+// and the page unpacks any other only when the reader picks a workload that is in it.
+type packedRun struct {
 	Chunks [][]byte
 	// Notes tell the reader what is left out.
 	Notes []string
 }
 
-// Focus says what the page shows first. The zero value is the whole run of the worst workload.
-type Focus struct {
+// explorerFocus says what the page shows first. The zero value is the whole run of the worst workload.
+type explorerFocus struct {
 	// Workload is a full name.
 	Workload               string
 	FromSeconds, ToSeconds float64
 }
 
-type builder struct {
+type packer struct {
 	run   *outcome.Run
 	names []string
 	// tick is the unit of every time in the data.
@@ -43,13 +40,13 @@ type builder struct {
 	teller *story.Teller
 }
 
-func (b *builder) ticks(at time.Duration) int64 { return int64(at / b.tick) }
+func (b *packer) ticks(at time.Duration) int64 { return int64(at / b.tick) }
 
-// Pack fits a run into a budget of bytes. Every workload keeps its figures;
+// packRun fits a run into a budget of bytes. Every workload keeps its figures;
 // charts, and then events, go to those that fared worst.
-func Pack(run *outcome.Run, focus Focus, budget int) (*Packed, error) {
+func packRun(run *outcome.Run, focus explorerFocus, budget int) (*packedRun, error) {
 	order := run.Ranked()
-	b := &builder{run: run, names: run.ShortNames(), tick: time.Microsecond}
+	b := &packer{run: run, names: run.ShortNames(), tick: time.Microsecond}
 	b.teller = story.New(run, order, b.names)
 	if len(order) > exactUpTo {
 		b.tick = time.Millisecond
@@ -61,20 +58,20 @@ func Pack(run *outcome.Run, focus Focus, budget int) (*Packed, error) {
 		return nil, err
 	}
 	const placeBytes = 6
-	shelf := &shelf{chunks: [][]byte{nil}, used: len(draft) + placeBytes*len(order)}
+	stored := &chunkList{chunks: [][]byte{nil}, used: len(draft) + placeBytes*len(order)}
 	chartBudget := budget
 	if len(run.Events) > 0 {
 		chartBudget = budget / 4 * 3
 	}
 	entries := index.Workloads
-	charts, err := store(shelf, len(entries), chartBudget, func(i int) *chart { return b.chart(entries[i].workload) })
+	charts, err := store(stored, len(entries), chartBudget, func(i int) *chart { return b.chart(entries[i].workload) })
 	if err != nil {
 		return nil, err
 	}
 	var logs []place
 	if len(run.Events) > 0 {
 		events := groupEvents(run)
-		logs, err = store(shelf, len(charts)+1, budget, func(i int) *log {
+		logs, err = store(stored, len(charts)+1, budget, func(i int) *log {
 			if i == 0 {
 				return b.log(events, trace.None)
 			}
@@ -85,13 +82,13 @@ func Pack(run *outcome.Run, focus Focus, budget int) (*Packed, error) {
 		}
 	}
 	index.locate(charts, logs)
-	if shelf.chunks[0], err = compressed(index); err != nil {
+	if stored.chunks[0], err = compressed(index); err != nil {
 		return nil, err
 	}
-	return &Packed{Chunks: shelf.chunks, Notes: b.notes(entries)}, nil
+	return &packedRun{Chunks: stored.chunks, Notes: b.notes(entries)}, nil
 }
 
-func (b *builder) notes(entries []entry) (notes []string) {
+func (b *packer) notes(entries []entry) (notes []string) {
 	chartless, eventless := 0, 0
 	for _, e := range entries {
 		if e.workload != total && e.Chart == nil {

@@ -1,8 +1,4 @@
-// Package stats sums up samples in bounded memory, and says how far the sums can be trusted.
-//
-// Every accumulator is exact: its state depends on the values that it was given, and not on
-// their order or on how they were split between accumulators that were then merged.
-package stats
+package tally
 
 import (
 	"math"

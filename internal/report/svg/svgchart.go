@@ -1,6 +1,6 @@
-// Package svgchart draws a run as one SVG picture: a lane for each troubled cluster, and a panel for each workload.
+// Package svg draws a run as one SVG picture: a lane for each troubled cluster, and a panel for each workload.
 // It draws a comparison too.
-package svgchart
+package svg
 
 import (
 	"image/color"

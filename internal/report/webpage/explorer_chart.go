@@ -1,4 +1,4 @@
-package rundata
+package webpage
 
 import (
 	"cmp"
@@ -69,7 +69,7 @@ type finding struct {
 }
 
 // rise must be called in the order of time.
-func (b *builder) rise(t *track, at time.Duration, by int64, cause trace.EventID) {
+func (b *packer) rise(t *track, at time.Duration, by int64, cause trace.EventID) {
 	if by == 0 || at > b.run.Duration {
 		return
 	}
@@ -114,7 +114,7 @@ func eachRise(changes []trace.Change, copies bool, counts []int32, visit func(tr
 	}
 }
 
-func (b *builder) chart(workload int) *chart {
+func (b *packer) chart(workload int) *chart {
 	if workload == total {
 		return b.totalChart()
 	}
@@ -163,7 +163,7 @@ func (c *chart) add(s stack) {
 }
 
 // emptyChart also gives the band of each cluster, or trace.None.
-func (b *builder) emptyChart(bundles []outcome.Bundle) (c *chart, bandOf []int) {
+func (b *packer) emptyChart(bundles []outcome.Bundle) (c *chart, bandOf []int) {
 	c = &chart{Bands: []band{}, Lines: []line{}, Troubles: []trouble{}}
 	bandOf = slices.Repeat([]int{trace.None}, len(b.run.Clusters))
 	for i, bundle := range bundles {
@@ -181,7 +181,7 @@ func (b *builder) emptyChart(bundles []outcome.Bundle) (c *chart, bandOf []int) 
 	return c, bandOf
 }
 
-func (b *builder) troubles(w *trace.Workload, stretches []figure.Stretch) []trouble {
+func (b *packer) troubles(w *trace.Workload, stretches []figure.Stretch) []trouble {
 	spells := func(sort string, holds func(figure.Stretch) bool) (found []trouble) {
 		for _, spell := range figure.Spells(stretches, holds) {
 			// The causes of its end tell where the time went.

@@ -1,4 +1,4 @@
-package rundata
+package webpage
 
 import (
 	"fmt"
@@ -68,7 +68,7 @@ type entry struct {
 	workload int
 }
 
-func (b *builder) index(order []int, focus Focus) *index {
+func (b *packer) index(order []int, focus explorerFocus) *index {
 	run := b.run
 	x := &index{
 		TicksPerSecond: b.ticks(time.Second), Duration: b.ticks(run.Duration), Window: [2]float64{focus.FromSeconds, focus.ToSeconds},
@@ -142,7 +142,7 @@ func (x *index) locate(charts, logs []place) {
 	}
 }
 
-func (b *builder) lanes(c *trace.Cluster) (lanes []lane) {
+func (b *packer) lanes(c *trace.Cluster) (lanes []lane) {
 	var truth, belief, taints []mark
 	for point := range series.States(c) {
 		style := map[string]string{trace.Failed: "failed", trace.Disconnected: "cut"}[point.Value]

@@ -1,5 +1,4 @@
-// Package perfetto writes a run as Trace Event JSON, which Perfetto and chrome://tracing open.
-package perfetto
+package resultfile
 
 import (
 	"bufio"
@@ -71,7 +70,7 @@ type trackName struct {
 	name    string
 }
 
-type writer struct {
+type perfettoWriter struct {
 	out       *bufio.Writer
 	separator string
 	err       error
@@ -81,9 +80,9 @@ type writer struct {
 	narrator  words.Narrator
 }
 
-// Write gives each component a track of its actions, joined by their causes, and each workload its counters.
-func Write(out io.Writer, run *outcome.Run) error {
-	w := &writer{out: bufio.NewWriter(out), run: run, tracks: map[trackName]*track{}, separator: "{\"displayTimeUnit\": \"ms\", \"traceEvents\": [\n"}
+// WritePerfetto gives each component a track of its actions, joined by their causes, and each workload its counters.
+func WritePerfetto(out io.Writer, run *outcome.Run) error {
+	w := &perfettoWriter{out: bufio.NewWriter(out), run: run, tracks: map[trackName]*track{}, separator: "{\"displayTimeUnit\": \"ms\", \"traceEvents\": [\n"}
 	w.narrator = words.NewNarrator(run.Trace)
 	w.process(scenarioProcess, "Scenario "+run.Scenario)
 	for _, step := range run.Steps {
@@ -105,7 +104,7 @@ func Write(out io.Writer, run *outcome.Run) error {
 	return w.out.Flush()
 }
 
-func (w *writer) write(r record) {
+func (w *perfettoWriter) write(r record) {
 	if w.err != nil {
 		return
 	}
@@ -117,11 +116,11 @@ func (w *writer) write(r record) {
 	}
 }
 
-func (w *writer) process(id int, name string) {
+func (w *perfettoWriter) process(id int, name string) {
 	w.write(record{Phase: metadata, Name: "process_name", Process: id, Args: args{Name: name}})
 }
 
-func (w *writer) slice(process int, row, name string, from, to time.Duration, details args) place {
+func (w *perfettoWriter) slice(process int, row, name string, from, to time.Duration, details args) place {
 	start := max(from, 0).Microseconds()
 	// A slice of no length could not hold the end of an arrow.
 	end := max(to.Microseconds(), start+1)
@@ -143,7 +142,7 @@ func (w *writer) slice(process int, row, name string, from, to time.Duration, de
 	return place{process, t.threads[lane], start}
 }
 
-func (w *writer) cluster(cluster *trace.Cluster) {
+func (w *perfettoWriter) cluster(cluster *trace.Cluster) {
 	for _, state := range []string{trace.Failed, trace.Disconnected} {
 		for period := range series.Periods(cluster.State, state, w.run.Duration) {
 			w.slice(scenarioProcess, cluster.Name+" "+state, state, period.From, period.To, args{})
@@ -154,7 +153,7 @@ func (w *writer) cluster(cluster *trace.Cluster) {
 	}
 }
 
-func (w *writer) events() {
+func (w *perfettoWriter) events() {
 	if len(w.run.Events) > 0 {
 		w.process(componentsProcess, "Components")
 	}
@@ -182,7 +181,7 @@ func (w *writer) events() {
 	}
 }
 
-func (w *writer) workload(process int, workload *trace.Workload) {
+func (w *perfettoWriter) workload(process int, workload *trace.Workload) {
 	if workload.Plain {
 		return
 	}
@@ -198,7 +197,7 @@ func (w *writer) workload(process int, workload *trace.Workload) {
 	w.counters(process, "serving", series.Pods(workload.Serving))
 }
 
-func (w *writer) counters(process int, name string, points iter.Seq[series.Snapshot]) {
+func (w *perfettoWriter) counters(process int, name string, points iter.Seq[series.Snapshot]) {
 	for point := range points {
 		for _, change := range point.Changes() {
 			if w.run.Shows(change.Cluster) {
@@ -208,6 +207,6 @@ func (w *writer) counters(process int, name string, points iter.Seq[series.Snaps
 	}
 }
 
-func (w *writer) count(process int, name string, at time.Duration, count int32) {
+func (w *perfettoWriter) count(process int, name string, at time.Duration, count int32) {
 	w.write(record{Phase: counter, Name: name, Process: process, At: at.Microseconds(), Args: args{Count: &count}})
 }

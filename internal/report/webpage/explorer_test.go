@@ -1,4 +1,4 @@
-package rundata
+package webpage
 
 import (
 	"bytes"
@@ -27,9 +27,9 @@ func unpack[V index | []chart | []log](t *testing.T, chunk []byte) (value V) {
 	return value
 }
 
-func pack(t *testing.T, run *trace.Trace, focus Focus, budget int) (*Packed, index) {
+func pack(t *testing.T, run *trace.Trace, focus explorerFocus, budget int) (*packedRun, index) {
 	t.Helper()
-	packed, err := Pack(&outcome.Run{Trace: run, Figures: figure.Measure(run)}, focus, budget)
+	packed, err := packRun(&outcome.Run{Trace: run, Figures: figure.Measure(run)}, focus, budget)
 	require.NoError(t, err)
 	return packed, unpack[index](t, packed.Chunks[0])
 }
@@ -48,7 +48,7 @@ func TestStacksAddUpToTheSeries(t *testing.T) {
 	}
 	compared := 0
 	for _, run := range runs {
-		packed, x := pack(t, run, Focus{}, Budget)
+		packed, x := pack(t, run, explorerFocus{}, chunkBudget)
 		for _, e := range x.Workloads {
 			// The total has no full name.
 			summed := slices.DeleteFunc(slices.Clone(run.Workloads), func(w trace.Workload) bool { return w.Plain || e.FullName != "" && w.Name != string(e.FullName) })
@@ -80,7 +80,7 @@ func TestBudgetKeepsTheWorstAndSaysSo(t *testing.T) {
 	for i := range 40_000 {
 		run.Events = append(run.Events, trace.Event{At: time.Duration(i) * 77_777_777, Workload: int32(i % 400), Reason: trace.PodsReady, Cluster: int32(i * i % 97)})
 	}
-	packed, x := pack(t, run, Focus{}, budget)
+	packed, x := pack(t, run, explorerFocus{}, budget)
 	assert.LessOrEqual(t, len(slices.Concat(packed.Chunks...)), budget)
 
 	entries := x.Workloads[1:]
@@ -99,7 +99,7 @@ func TestLogHasCausesFromOtherWorkloads(t *testing.T) {
 	run := tracetest.Failover()
 	run.Workloads = append(run.Workloads, tracetest.Steady("db", 1, 1))
 	run.Events = append(run.Events, trace.Event{At: tracetest.At(70), Cause: 4, Workload: 1, Cluster: trace.None, Reason: trace.ScheduleKept})
-	packed, x := pack(t, run, Focus{Workload: "Deployment/default/db"}, Budget)
+	packed, x := pack(t, run, explorerFocus{Workload: "Deployment/default/db"}, chunkBudget)
 	db := x.Workloads[x.First]
 	require.Equal(t, text("db"), db.Name)
 	events := unpack[[]log](t, packed.Chunks[db.Log[0]])[db.Log[1]].Events

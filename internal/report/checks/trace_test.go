@@ -1,4 +1,4 @@
-package savedtrace
+package checks
 
 import (
 	"strings"
@@ -28,7 +28,7 @@ formatVersion: 1
 end
 `
 
-func TestText(t *testing.T) {
+func TestTextOfASavedTrace(t *testing.T) {
 	const ms = time.Millisecond
 	run := &trace.Trace{
 		Scenario: "failover", Karmada: "v1.18", Seed: 7,
@@ -46,10 +46,10 @@ func TestText(t *testing.T) {
 			Serving:   []trace.Change{{At: 66300 * ms, Cluster: 1, Count: 2}},
 		}},
 	}
-	assert.Equal(t, failover, string(Text(run)))
+	assert.Equal(t, failover, string(traceText(run)))
 }
 
-func TestCompare(t *testing.T) {
+func TestCompareTraces(t *testing.T) {
 	const (
 		left   = "    61.200  Deployment/default/web scheduled in a = none\n"
 		came   = "    61.230  Deployment/default/web scheduled in b = 2\n"
@@ -76,11 +76,11 @@ func TestCompare(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			require.Contains(t, failover, c.old)
-			saved, err := Read("saved", []byte(failover))
+			saved, err := readSavedTrace("saved", []byte(failover))
 			require.NoError(t, err)
-			now, err := Read("now", []byte(strings.ReplaceAll(failover, c.old, c.now)))
+			now, err := readSavedTrace("now", []byte(strings.ReplaceAll(failover, c.old, c.now)))
 			require.NoError(t, err)
-			difference := Compare(saved, now, c.tolerance)
+			difference := compareTraces(saved, now, c.tolerance)
 			if c.want == "" {
 				assert.Nil(t, difference)
 				return
@@ -102,11 +102,11 @@ func TestDamageIsRefused(t *testing.T) {
 		`f:14: the saved trace is damaged: its times go back`: strings.Replace(failover, "66.300", "6.300", 1),
 		`f:16: the saved trace is damaged: there is text`:     failover + "more\n",
 	} {
-		_, err := Read("f", []byte(text))
+		_, err := readSavedTrace("f", []byte(text))
 		assert.ErrorContains(t, err, want)
 	}
 	for length := range len(failover) - 1 {
-		_, err := Read("f", []byte(failover[:length]))
+		_, err := readSavedTrace("f", []byte(failover[:length]))
 		require.Error(t, err, "cut to %d bytes", length)
 	}
 }

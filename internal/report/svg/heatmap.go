@@ -1,4 +1,4 @@
-package svgchart
+package svg
 
 import (
 	"image/color"

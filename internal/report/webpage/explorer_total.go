@@ -1,4 +1,4 @@
-package rundata
+package webpage
 
 import (
 	"cmp"
@@ -17,7 +17,7 @@ import (
 const mostTotalPoints = 5000
 
 // totalChart sums the workloads that have pods.
-func (b *builder) totalChart() *chart {
+func (b *packer) totalChart() *chart {
 	grain := b.totalGrain()
 	// A change counts from the next sample on, so the chart is exact at each sample.
 	sampled := func(at time.Duration) time.Duration {
@@ -61,7 +61,7 @@ func (b *builder) totalChart() *chart {
 	return c
 }
 
-func (b *builder) eachWithPods(visit func(*trace.Workload)) {
+func (b *packer) eachWithPods(visit func(*trace.Workload)) {
 	for i := range b.run.Workloads {
 		if w := &b.run.Workloads[i]; !w.Plain {
 			visit(w)
@@ -69,7 +69,7 @@ func (b *builder) eachWithPods(visit func(*trace.Workload)) {
 	}
 }
 
-func (b *builder) totalGrain() time.Duration {
+func (b *packer) totalGrain() time.Duration {
 	changes, counts := 0, make([]int32, len(b.run.Clusters))
 	b.eachWithPods(func(w *trace.Workload) {
 		for _, source := range byCluster {
@@ -91,7 +91,7 @@ func (b *builder) totalGrain() time.Duration {
 
 // standIn makes a workload that uses every cluster that any does, and moves as much in each as they all do,
 // so that the total is bundled as a workload is.
-func (b *builder) standIn() *trace.Workload {
+func (b *packer) standIn() *trace.Workload {
 	moved, counts := map[int32]int64{}, make([]int32, len(b.run.Clusters))
 	b.eachWithPods(func(w *trace.Workload) {
 		for _, cluster := range outcome.ClustersOf(w) {
@@ -112,7 +112,7 @@ func (b *builder) standIn() *trace.Workload {
 	return standIn
 }
 
-func (b *builder) trackOf(rises map[time.Duration]int64) (t track) {
+func (b *packer) trackOf(rises map[time.Duration]int64) (t track) {
 	for _, at := range slices.Sorted(maps.Keys(rises)) {
 		b.rise(&t, at, rises[at], 0)
 	}

@@ -1,8 +1,4 @@
-// Package savedtrace keeps a run's outcomes as text that reads well in a diff, and compares two such texts.
-//
-// A line gives a time, a track and the track's new value. A track is one series of a cluster or workload,
-// or one cluster's entry in such a series, so that changes in different members never share a line.
-package savedtrace
+package checks
 
 import (
 	"bytes"
@@ -33,8 +29,11 @@ type line struct {
 	track, value string
 }
 
-// Text returns the saved form of a run.
-func Text(run *trace.Trace) []byte {
+// traceText returns the saved form of a run, which reads well in a diff.
+//
+// A line gives a time, a track and the track's new value. A track is one series of a cluster or workload,
+// or one cluster's entry in such a series, so that changes in different members never share a line.
+func traceText(run *trace.Trace) []byte {
 	var text bytes.Buffer
 	fmt.Fprintf(&text, "# Written by `sim check --update`. Times are seconds; lines that start with # are not compared.\n%s%d\n", versionKey, formatVersion)
 	fmt.Fprintf(&text, "# %s\n", document.Printable(fmt.Sprintf("%s, Karmada %s, seed %d", run.Scenario, run.Karmada, run.Seed)))

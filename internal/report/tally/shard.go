@@ -1,5 +1,4 @@
-// Package shard is the file that holds one slice of a study, and the check that a set of them is whole.
-package shard
+package tally
 
 import (
 	"bytes"
@@ -14,10 +13,10 @@ import (
 	"strings"
 )
 
-const formatVersion = 1
+const shardVersion = 1
 
-// Header says which slice of which study a file holds.
-type Header struct {
+// ShardHeader says which slice of which study a file holds.
+type ShardHeader struct {
 	// Command is the one that made it, such as compare.
 	Command string `json:"command"`
 	Index   int    `json:"shard"`
@@ -26,23 +25,23 @@ type Header struct {
 	Study string `json:"study"`
 }
 
-// File is one shard.
-type File struct {
+// ShardFile is one shard.
+type ShardFile struct {
 	Name          string `json:"-"`
 	FormatVersion int    `json:"formatVersion"`
-	Header
+	ShardHeader
 	// Checksum covers the header and the state, so that a command can trust the state it reads back.
 	Checksum string          `json:"checksum"`
 	State    json.RawMessage `json:"state"`
 }
 
-// Write writes a shard whose state is a command's own.
-func Write[S any](out io.Writer, header Header, state *S) error {
+// WriteShard writes a shard whose state is a command's own.
+func WriteShard[S any](out io.Writer, header ShardHeader, state *S) error {
 	var encoded bytes.Buffer
 	if err := plainEncoder(&encoded).Encode(state); err != nil {
 		return err
 	}
-	file := File{FormatVersion: formatVersion, Header: header, State: encoded.Bytes()}
+	file := ShardFile{FormatVersion: shardVersion, ShardHeader: header, State: encoded.Bytes()}
 	file.Checksum = file.checksum()
 	return plainEncoder(out).Encode(file)
 }
@@ -54,20 +53,20 @@ func plainEncoder(out io.Writer) *json.Encoder {
 	return encoder
 }
 
-func (f *File) checksum() string {
+func (f *ShardFile) checksum() string {
 	summed := bytes.NewBufferString(fmt.Sprintln(f.Command, f.Index, f.Count, f.Study))
 	_ = json.Compact(summed, f.State) // a missing state gives a wrong sum
 	sum := sha256.Sum256(summed.Bytes())
 	return hex.EncodeToString(sum[:8])
 }
 
-// Read opens a shard. The name is for messages.
-func Read(name string, data []byte) (*File, error) {
-	file := File{Name: name}
+// ReadShard opens a shard. The name is for messages.
+func ReadShard(name string, data []byte) (*ShardFile, error) {
+	file := ShardFile{Name: name}
 	err := json.Unmarshal(data, &file)
 	switch {
-	case file.FormatVersion > formatVersion:
-		return nil, fmt.Errorf("%s: formatVersion %d is newer than this sim reads (%d); upgrade sim", name, file.FormatVersion, formatVersion)
+	case file.FormatVersion > shardVersion:
+		return nil, fmt.Errorf("%s: formatVersion %d is newer than this sim reads (%d); upgrade sim", name, file.FormatVersion, shardVersion)
 	case err != nil && (len(data) == 0 || bytes.Contains(data, []byte(`"shards"`))):
 		return nil, fmt.Errorf("%s: the shard is cut short or damaged; run it again", name)
 	case err != nil || file.Count == 0 || file.FormatVersion < 1:
@@ -78,15 +77,15 @@ func Read(name string, data []byte) (*File, error) {
 	return &file, nil
 }
 
-func (h Header) slice() string { return fmt.Sprintf("%d/%d", h.Index, h.Count) }
+func (h ShardHeader) slice() string { return fmt.Sprintf("%d/%d", h.Index, h.Count) }
 
-// Order puts the shards of one study in order. Its error names each that is foreign, repeated or missing.
-func Order(files []*File) ([]*File, error) {
+// OrderShards puts the shards of one study in order. Its error names each that is foreign, repeated or missing.
+func OrderShards(files []*ShardFile) ([]*ShardFile, error) {
 	if len(files) == 0 {
 		return nil, errors.New("there are no shards to merge; name their files")
 	}
 	usual := commonest(files)
-	byIndex := map[int]*File{}
+	byIndex := map[int]*ShardFile{}
 	var faults []error
 	for _, file := range files {
 		switch twin := byIndex[file.Index]; {
@@ -105,25 +104,27 @@ func Order(files []*File) ([]*File, error) {
 	if err := errors.Join(append(faults, missing(byIndex, usual.Count))...); err != nil {
 		return nil, err
 	}
-	return slices.SortedFunc(slices.Values(files), func(a, b *File) int { return a.Index - b.Index }), nil
+	return slices.SortedFunc(slices.Values(files), func(a, b *ShardFile) int { return a.Index - b.Index }), nil
 }
 
 // commonest picks a file of the study that most belong to, so that the odd one out gets the blame.
-func commonest(files []*File) *File {
-	study := func(file *File) Header { return Header{Command: file.Command, Count: file.Count, Study: file.Study} }
-	members := map[Header]int{}
+func commonest(files []*ShardFile) *ShardFile {
+	study := func(file *ShardFile) ShardHeader {
+		return ShardHeader{Command: file.Command, Count: file.Count, Study: file.Study}
+	}
+	members := map[ShardHeader]int{}
 	for _, file := range files {
 		members[study(file)]++
 	}
-	return slices.MaxFunc(files, func(a, b *File) int { return members[study(a)] - members[study(b)] })
+	return slices.MaxFunc(files, func(a, b *ShardFile) int { return members[study(a)] - members[study(b)] })
 }
 
-func missing(byIndex map[int]*File, count int) error {
+func missing(byIndex map[int]*ShardFile, count int) error {
 	const named = 20
 	var absent []string
 	for index := 0; index < count && len(absent) < named; index++ {
 		if byIndex[index] == nil {
-			absent = append(absent, Header{Index: index, Count: count}.slice())
+			absent = append(absent, ShardHeader{Index: index, Count: count}.slice())
 		}
 	}
 	list := strings.Join(absent, ", ")
@@ -138,8 +139,8 @@ func missing(byIndex map[int]*File, count int) error {
 	return fmt.Errorf("shards %s are missing; run the command with each as --shard, and add their files", list)
 }
 
-// Fold decodes the states of ordered shards, and has the first absorb the others.
-func Fold[S any](files []*File, absorb func(whole, part *S) error) (*S, error) {
+// FoldShards decodes the states of ordered shards, and has the first absorb the others.
+func FoldShards[S any](files []*ShardFile, absorb func(whole, part *S) error) (*S, error) {
 	var whole *S
 	for _, file := range files {
 		part := new(S)

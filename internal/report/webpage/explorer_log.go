@@ -1,4 +1,4 @@
-package rundata
+package webpage
 
 import (
 	"maps"
@@ -40,7 +40,7 @@ func groupEvents(run *outcome.Run) map[int][]trace.EventID {
 	return groups
 }
 
-func (b *builder) log(groups map[int][]trace.EventID, workload int) *log {
+func (b *packer) log(groups map[int][]trace.EventID, workload int) *log {
 	own := groups[workload]
 	l := &log{Events: []event{}, Omitted: max(len(own)-mostEvents, 0)}
 	kept := map[trace.EventID]bool{}

@@ -1,4 +1,4 @@
-package savedtrace
+package checks
 
 import (
 	"errors"
@@ -10,18 +10,18 @@ import (
 	"time"
 )
 
-// ErrNewer marks a file of a later format, which must be neither read nor replaced.
-var ErrNewer = errors.New("upgrade sim")
+// errNewerTrace marks a file of a later format, which must be neither read nor replaced.
+var errNewerTrace = errors.New("upgrade sim")
 
-// Trace is a saved trace that has been read.
-type Trace struct {
+// savedTrace is a saved trace that has been read.
+type savedTrace struct {
 	text     []string
-	outcomes []outcome
+	outcomes []savedLine
 	// end is the number of the last line.
 	end int
 }
 
-type outcome struct {
+type savedLine struct {
 	line
 	// number counts the file's lines from 1.
 	number int
@@ -29,10 +29,10 @@ type outcome struct {
 
 var outcomeSyntax = regexp.MustCompile(`^(\d{1,9}(?:\.\d+)?) +(\S.*)` + separator + `(\S+)$`)
 
-// Read parses a saved trace. The name is for messages.
-func Read(name string, data []byte) (*Trace, error) {
+// readSavedTrace parses a saved trace. The name is for messages.
+func readSavedTrace(name string, data []byte) (*savedTrace, error) {
 	text := strings.TrimSuffix(strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n"), "\n")
-	t := &Trace{text: strings.Split(text, "\n")}
+	t := &savedTrace{text: strings.Split(text, "\n")}
 	damaged := func(number int, cause string) error {
 		return fmt.Errorf("%s:%d: the saved trace is damaged: %s; restore it, or save it afresh with `sim check --update`", name, number, cause)
 	}
@@ -47,7 +47,7 @@ func Read(name string, data []byte) (*Trace, error) {
 				return nil, damaged(i+1, fmt.Sprintf("it does not start with %q", versionKey+strconv.Itoa(formatVersion)))
 			}
 			if version > formatVersion {
-				return nil, fmt.Errorf("%s:%d: formatVersion %d is newer than this sim reads (%d); %w", name, i+1, version, formatVersion, ErrNewer)
+				return nil, fmt.Errorf("%s:%d: formatVersion %d is newer than this sim reads (%d); %w", name, i+1, version, formatVersion, errNewerTrace)
 			}
 			versioned = true
 		case t.end > 0:
@@ -66,7 +66,7 @@ func Read(name string, data []byte) (*Trace, error) {
 	return t, nil
 }
 
-func (t *Trace) take(number int, raw string) (fault string) {
+func (t *savedTrace) take(number int, raw string) (fault string) {
 	parts := outcomeSyntax.FindStringSubmatch(raw)
 	if parts == nil {
 		return fmt.Sprintf("%.60q does not read SECONDS TRACK = VALUE", raw)
@@ -76,6 +76,6 @@ func (t *Trace) take(number int, raw string) (fault string) {
 	if n := len(t.outcomes); n > 0 && at < t.outcomes[n-1].at {
 		return "its times go backwards"
 	}
-	t.outcomes = append(t.outcomes, outcome{line{at, parts[2], parts[3]}, number})
+	t.outcomes = append(t.outcomes, savedLine{line{at, parts[2], parts[3]}, number})
 	return ""
 }
