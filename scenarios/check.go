@@ -2,16 +2,19 @@ package scenarios
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sort"
 	"sync/atomic"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model"
 	"github.com/karmasim/karmasim/internal/scenario/batch"
-	"github.com/karmasim/karmasim/internal/scenario/discover"
+	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/reports"
 )
@@ -36,16 +39,16 @@ type CheckOptions struct {
 // and against their saved traces, under the first. A scenario that cannot be checked does not
 // stop the others: see the report's Err.
 func Check(ctx context.Context, paths []string, options CheckOptions) (*reports.Checks, error) {
-	files, err := discover.Scenarios(paths)
+	files, err := findScenarios(ctx, paths)
 	if err != nil {
 		return nil, err
 	}
 	c := checker{CheckOptions: options, jobs: make([]checkJob, len(files))}
-	if err := c.prepare(files); err != nil {
+	if err := c.prepare(ctx, files); err != nil {
 		return nil, err
 	}
 	err = batch.Each(ctx, batch.Options{Parallel: options.Parallel}, len(files), func(i int) error {
-		c.jobs[i].err = c.load(&c.jobs[i], files[i])
+		c.jobs[i].err = c.load(ctx, &c.jobs[i], files[i])
 		return nil
 	})
 	if err != nil {
@@ -60,7 +63,7 @@ func Check(ctx context.Context, paths []string, options CheckOptions) (*reports.
 		}
 		job.check, runs = checks.Add(files[i], job.scenario.command()), runs+job.seeds
 	}
-	if err := batch.Each(ctx, batch.Options(options.Batch), runs, c.run); err != nil {
+	if err := batch.Each(ctx, options.Batch, runs, c.run); err != nil {
 		return nil, err
 	}
 	return checks, nil
@@ -85,7 +88,7 @@ type checkJob struct {
 
 func (c *checker) usesTraces() bool { return !c.NoTrace && c.Against == "" }
 
-func (c *checker) prepare(files []string) error {
+func (c *checker) prepare(ctx context.Context, files []string) error {
 	switch {
 	case len(files) == 0:
 		return errors.New("there is no scenario to check; name a file or folder")
@@ -98,11 +101,11 @@ func (c *checker) prepare(files []string) error {
 	case c.Against != "" && len(files) > 1:
 		return fmt.Errorf("a recording is of one scenario, but there are %d; name its file", len(files))
 	case c.Against != "":
-		return c.readRecording()
+		return c.readRecording(ctx)
 	}
 	owners := map[string]string{}
 	for _, file := range files {
-		path := discover.TracePath(file)
+		path := load.TracePath(file)
 		if other, taken := owners[path]; taken && c.usesTraces() {
 			return fmt.Errorf("%s and %s would share the saved trace %s; rename one", other, file, path)
 		}
@@ -111,8 +114,8 @@ func (c *checker) prepare(files []string) error {
 	return nil
 }
 
-func (c *checker) readRecording() error {
-	file, err := source.ReadFile(c.Against)
+func (c *checker) readRecording(ctx context.Context) error {
+	file, err := source.Host.Read(ctx, c.Against)
 	if err != nil {
 		return err
 	}
@@ -121,11 +124,11 @@ func (c *checker) readRecording() error {
 	return err
 }
 
-func (c *checker) load(job *checkJob, file string) (err error) {
+func (c *checker) load(ctx context.Context, job *checkJob, file string) (err error) {
 	if file == source.Stdin && c.usesTraces() {
 		return errors.New("a scenario on standard input has no place for a saved trace; name a file, or add --no-trace")
 	}
-	if job.scenario, err = Load(file, c.Settings...); err != nil {
+	if job.scenario, err = LoadContext(ctx, nil, file, c.Settings...); err != nil {
 		return err
 	}
 	if c.NoTrace && c.Against == "" && len(job.scenario.expectations) == 0 {
@@ -175,7 +178,7 @@ func (c *checker) run(number int) error {
 	if index > 0 || !c.usesTraces() {
 		return nil
 	}
-	return job.check.AddTrace(result, discover.TracePath(job.scenario.loaded.File), c.tolerance(job), c.Update)
+	return job.check.AddTrace(result, load.TracePath(job.scenario.loaded.File), c.tolerance(job), c.Update)
 }
 
 func (c *checker) compareRecording(job *checkJob) error {
@@ -187,4 +190,32 @@ func (c *checker) compareRecording(job *checkJob) error {
 	}
 	job.check.AddAgreement(c.Against, agreement)
 	return nil
+}
+
+// findScenarios lists each scenario once. A file that is named is taken for one, while a folder or glob
+// may hold other files too, but must hold a scenario.
+func findScenarios(ctx context.Context, paths []string) ([]string, error) {
+	var all []string
+	var problems source.Problems
+	seen := map[string]bool{}
+	for _, path := range paths {
+		found, err := source.Host.List(ctx, "", path)
+		if err != nil {
+			problems.Include(api.Position{}, err)
+			continue
+		}
+		if info, err := source.Host.Stat(path); path != source.Stdin && (err != nil || info.IsDir()) {
+			found = slices.DeleteFunc(found, func(file string) bool { return !load.IsScenario(ctx, file) })
+		}
+		if len(found) == 0 {
+			problems.Add(api.Position{File: path}, "there is no scenario here", "name a file or folder with one; a scenario has keys such as clusters, manifests and timeline")
+		}
+		for _, file := range found {
+			if !seen[absolute(file)] {
+				all = append(all, file)
+			}
+			seen[absolute(file)] = true
+		}
+	}
+	return all, cmp.Or(ctx.Err(), problems.Err())
 }

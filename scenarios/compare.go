@@ -7,7 +7,6 @@ import (
 	"github.com/karmasim/karmasim/internal/model"
 	"github.com/karmasim/karmasim/internal/scenario/batch"
 	"github.com/karmasim/karmasim/internal/scenario/load"
-	"github.com/karmasim/karmasim/internal/scenario/sweep"
 	"github.com/karmasim/karmasim/reports"
 )
 
@@ -26,7 +25,7 @@ func (s *Scenario) Compare(ctx context.Context, options CompareOptions) (*report
 	if err != nil {
 		return nil, err
 	}
-	players, variants, err := s.variants(options.Vary)
+	players, variants, err := s.variants(ctx, options.Vary)
 	if err != nil {
 		return nil, err
 	}
@@ -39,8 +38,8 @@ func (s *Scenario) Compare(ctx context.Context, options CompareOptions) (*report
 	})
 	comparison := reports.NewComparison(part, s.Name(), s.Seed(), variants)
 	// A seed is the unit of work, since its runs are paired. With few seeds, its variants take the idle cores.
-	spare := batch.Options{Parallel: max(batch.Options(options.Batch).Workers()*max(options.Shard.Count, 1)/seeds, 1)}
-	err = batch.Each(ctx, batch.Options(options.Batch), seeds, func(n int) error {
+	spare := batch.Options{Parallel: max(batch.Workers(options.Batch)*max(options.Shard.Count, 1)/seeds, 1)}
+	err = batch.Each(ctx, options.Batch, seeds, func(n int) error {
 		results := make([]*reports.Result, len(players))
 		err := batch.Each(ctx, spare, len(players), func(i int) (err error) {
 			seed := s.Seed() + uint64(n)
@@ -60,25 +59,25 @@ func (s *Scenario) Compare(ctx context.Context, options CompareOptions) (*report
 	return comparison, nil
 }
 
-func (s *Scenario) variants(axes []string) (players []*Scenario, variants []reports.Variant, err error) {
+func (s *Scenario) variants(ctx context.Context, axes []string) (players []*Scenario, variants []reports.Variant, err error) {
 	wanted := s.loaded.Variants
 	if len(axes) > 0 {
-		if wanted, err = sweep.Grid(axes); err != nil {
+		if wanted, err = load.Grid(axes); err != nil {
 			return nil, nil, err
 		}
 	} else if len(wanted) == 0 {
 		wanted = []load.Variant{{Name: s.Name()}}
 	}
 	for _, variant := range wanted {
-		if err := sweep.CheckPaths(variant); err != nil {
+		if err := variant.CheckPaths(); err != nil {
 			return nil, nil, err
 		}
-		player, err := s.with(variant.Sets)
+		player, err := s.with(ctx, variant)
 		if err != nil {
 			return nil, nil, err
 		}
 		sets := map[string]string{}
-		for _, set := range variant.Sets {
+		for _, set := range variant.Settings {
 			sets[load.FullPath(set.Path)] = set.Value
 		}
 		players, variants = append(players, player), append(variants, reports.Variant{Name: variant.Name, Set: sets, Command: player.command()})

@@ -59,7 +59,7 @@ func TestARestartedDeschedulerLooksAtOnce(t *testing.T) {
 func TestSkippingIdleDeschedulerRoundsChangesNothing(t *testing.T) {
 	story := losingNodes(placeByRoom)
 	story.timeline = append(story.timeline, `{at: 30m, nodes: {cluster: a, count: 3}}`, `{at: 1h, nodes: {cluster: b, count: 1}}`)
-	loaded, err := load.Bytes("story.yaml", story.text(), []load.Set{
+	loaded, err := load.Bytes("story.yaml", story.text(), []load.Setting{
 		{Path: "duration", Value: "2h"}, {Path: "karmada.featureGates.CustomizedClusterResourceModeling", Value: "false"},
 	})
 	require.NoError(t, err)

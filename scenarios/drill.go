@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"gopkg.in/yaml.v3"
@@ -13,7 +12,6 @@ import (
 	"github.com/karmasim/karmasim/internal/model"
 	"github.com/karmasim/karmasim/internal/scenario/batch"
 	"github.com/karmasim/karmasim/internal/scenario/load"
-	"github.com/karmasim/karmasim/internal/scenario/loss"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/reports"
 )
@@ -32,7 +30,7 @@ type DrillOptions struct {
 
 // Drill loses each cluster, zone and region in turn, for good, in place of the scenario's own timeline and faults.
 func (s *Scenario) Drill(ctx context.Context, options DrillOptions) (*reports.Drill, error) {
-	losses, err := loss.List(s.loaded.World.Members, options.Pairs)
+	losses, err := listLosses(s.loaded.World.Members, options.Pairs)
 	if err != nil {
 		return nil, err
 	}
@@ -43,19 +41,19 @@ func (s *Scenario) Drill(ctx context.Context, options DrillOptions) (*reports.Dr
 	for i := range losses {
 		lost := &losses[i]
 		lost.Disconnected = options.Disconnect
-		lost.Command = s.commandWith("explain", s.loaded.Instead("", lossStep(lost.Clusters, options.Disconnect))) + fmt.Sprint(" --seed ", s.Seed())
+		lost.Command = s.commandWith("explain", s.loaded.Instead("", lossStep(lost.Clusters, options.Disconnect)).Settings, "--seed", fmt.Sprint(s.Seed()))
 		if lost.Kind == "cluster" {
 			all = append(all, lost.Name)
 		}
 	}
 	// One load, in which every cluster is lost, has the warnings of all the losses.
-	drilled, err := s.instead("the drill", lossStep(all, options.Disconnect))
+	drilled, err := s.with(ctx, s.loaded.Instead("the drill", lossStep(all, options.Disconnect)))
 	if err != nil {
 		return nil, err
 	}
 	part := partOf(options.Batch, func() []string { return []string{s.Name(), s.loaded.Digest(), fmt.Sprint(s.Seed(), losses)} })
 	drill := reports.NewDrill(part, s.Name(), s.loaded.World.Karmada.Version, s.Seed(), losses)
-	err = batch.Each(ctx, batch.Options(options.Batch), len(losses), func(i int) error {
+	err = batch.Each(ctx, options.Batch, len(losses), func(i int) error {
 		world := *drilled.loaded.World
 		world.Steps = slices.Clone(world.Steps)
 		step := &world.Steps[len(world.Steps)-1]
@@ -89,22 +87,4 @@ func texts(all []string) *yaml.Node {
 		list.Content = append(list.Content, source.String(text))
 	}
 	return list
-}
-
-// instead returns the scenario with one step in place of its timeline. The origin stands for that step in messages.
-func (s *Scenario) instead(origin string, step *yaml.Node) (*Scenario, error) {
-	loaded, err := s.loaded.Rewritten(s.loaded.Instead(origin, step))
-	if err != nil {
-		return nil, err
-	}
-	return &Scenario{loaded: loaded, seed: s.seed}, nil
-}
-
-// commandWith is command for another verb and further sets.
-func (s *Scenario) commandWith(verb string, sets []load.Set) string {
-	command := "sim " + verb + strings.TrimPrefix(s.command(), "sim run")
-	for _, set := range sets {
-		command += " --set " + reports.ShellWords(set.Path+"="+set.Value)
-	}
-	return command
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/karmasim/karmasim/internal/scenario/batch"
 	"github.com/karmasim/karmasim/internal/scenario/explore"
 	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/source"
@@ -38,7 +37,7 @@ func (s *Scenario) Explore(ctx context.Context, options ExploreOptions) (*report
 		return []string{s.Name(), s.loaded.Digest(), fmt.Sprint(search.FirstSeed, search.Seeds, search.Tries, search.Delays, search.MaxDelay, search.Sorts)}
 	})
 	subject, skipped := s.subject()
-	failure, err := explore.Search(ctx, subject, &search, batch.Options(options.Batch))
+	failure, err := explore.Search(ctx, subject, &search, options.Batch)
 	if err != nil {
 		return nil, err
 	}
@@ -51,10 +50,7 @@ func (s *Scenario) Explore(ctx context.Context, options ExploreOptions) (*report
 	if err != nil {
 		return nil, err
 	}
-	replay := explore.Replay{Scenario: s.Name(), Digest: s.loaded.WorldDigest()}
-	for _, set := range s.loaded.Sets {
-		replay.Set = append(replay.Set, explore.Setting{Path: set.Path, Value: set.Value})
-	}
+	replay := explore.Replay{Scenario: s.Name(), Digest: s.loaded.WorldDigest(), Set: s.loaded.Settings}
 	exploration.Fail(failure.Try, result, replay.Encode(failure))
 	return exploration, nil
 }
@@ -92,7 +88,8 @@ func (s *Scenario) subject() (subject *explore.Subject, skipped []trace.Warning)
 // Replay repeats the failure that Explore saved at a path, with its events. A scenario that has no
 // settings of its own takes those that were explored. It is an error if the two then play differently.
 func (s *Scenario) Replay(path string) (*reports.Result, error) {
-	file, err := source.ReadFile(path)
+	ctx := context.Background()
+	file, err := source.Host.Read(ctx, path)
 	if err != nil {
 		return nil, err
 	}
@@ -104,12 +101,8 @@ func (s *Scenario) Replay(path string) (*reports.Result, error) {
 		return nil, fmt.Errorf("%s: its delays are for seed %d, not %d; leave out --seed", file.Name, replay.Seed, *s.seed)
 	}
 	played := s
-	if len(s.loaded.Sets) == 0 {
-		var sets []load.Set
-		for _, set := range replay.Set {
-			sets = append(sets, load.Set{Path: set.Path, Value: set.Value})
-		}
-		played, err = s.with(sets)
+	if len(s.loaded.Settings) == 0 {
+		played, err = s.with(ctx, load.Variant{Settings: replay.Set})
 	}
 	if err != nil || played.loaded.WorldDigest() != replay.Digest {
 		return nil, fmt.Errorf("%s: it is a replay of another scenario: %s has other clusters, manifests, steps or settings than %q had; "+

@@ -75,10 +75,10 @@ func (s storyline) forSeeds(t *testing.T, check func(played), settings ...string
 
 func (s storyline) loadWith(t *testing.T, settings ...string) *api.World {
 	t.Helper()
-	var sets []load.Set
+	var sets []load.Setting
 	for _, setting := range settings {
 		path, value, _ := strings.Cut(setting, "=")
-		sets = append(sets, load.Set{Path: path, Value: value})
+		sets = append(sets, load.Setting{Path: path, Value: value})
 	}
 	loaded, err := load.Bytes("story.yaml", s.text(), sets)
 	require.NoError(t, err)

@@ -1,6 +1,8 @@
 package scenarios
 
 import (
+	"context"
+
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/internal/scenario/starter"
 )
@@ -16,5 +18,5 @@ func Init(paths []string, out string) (text []byte, guesses []string, err error)
 	if out == source.Stdin {
 		out = ""
 	}
-	return starter.Make(paths, out)
+	return starter.Make(context.Background(), paths, out)
 }

@@ -43,11 +43,11 @@ func (s *Scenario) Preview(ctx context.Context, options PreviewOptions) (*report
 	if err != nil {
 		return nil, err
 	}
-	step, err := s.applyStep(&options)
+	step, err := s.applyStep(ctx, &options)
 	if err != nil {
 		return nil, err
 	}
-	changed, err := s.instead("the command line", step)
+	changed, err := s.with(ctx, s.loaded.Instead("the command line", step))
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +76,7 @@ func (s *Scenario) Preview(ctx context.Context, options PreviewOptions) (*report
 	return preview, nil
 }
 
-func (s *Scenario) applyStep(options *PreviewOptions) (*yaml.Node, error) {
+func (s *Scenario) applyStep(ctx context.Context, options *PreviewOptions) (*yaml.Node, error) {
 	switch {
 	case len(options.Apply) == 0:
 		return nil, errors.New("there is no change to preview; name its manifests with --apply")
@@ -85,7 +85,7 @@ func (s *Scenario) applyStep(options *PreviewOptions) (*yaml.Node, error) {
 	}
 	paths := make([]string, len(options.Apply))
 	for i, path := range options.Apply {
-		if _, err := source.Expand("", path); err != nil {
+		if _, err := source.Host.List(ctx, "", path); err != nil {
 			return nil, err
 		}
 		paths[i] = s.loaded.Spell(path)

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/karmasim/karmasim/internal/scenario/load"
+	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
 )
@@ -16,12 +17,12 @@ import (
 // variantRuns plays a variant of an example under some seeds. The empty name is the example as it stands.
 func variantRuns(t *testing.T, example, variant string, seeds uint64) (runs []played) {
 	t.Helper()
-	loaded, err := load.File("examples/"+example+".yaml", nil)
+	loaded, err := load.File(t.Context(), source.Host, "examples/"+example+".yaml", nil)
 	require.NoError(t, err)
 	if variant != "" {
 		i := slices.IndexFunc(loaded.Variants, func(v load.Variant) bool { return v.Name == variant })
 		require.GreaterOrEqual(t, i, 0, variant)
-		loaded, err = loaded.With(loaded.Variants[i].Sets)
+		loaded, err = loaded.With(t.Context(), loaded.Variants[i])
 		require.NoError(t, err)
 	}
 	for seed := range seeds {

@@ -5,11 +5,13 @@
 package scenarios
 
 import (
+	"context"
 	"io/fs"
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/scenario/expect"
 	"github.com/karmasim/karmasim/internal/scenario/load"
+	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
 )
@@ -23,28 +25,33 @@ type Scenario struct {
 	events *bool
 }
 
-// Setting changes one value of a scenario, as --set does.
-type Setting struct {
-	// Path names any value, set or not, such as karmada.version or clusters.member1.podStartup.
-	Path string
-	// Value is YAML.
-	Value string
-}
+// Setting changes one value of a scenario, as --set does. Its Path names any value, set or not,
+// such as karmada.version or clusters.member1.podStartup, and its Value is YAML.
+type Setting = load.Setting
 
 // Load reads a scenario from a file or, for "-", from standard input. The settings are made before it is checked.
 // The error lists every fault found, one to a line, each with its file and line.
 func Load(path string, settings ...Setting) (*Scenario, error) {
-	return newScenario(load.File(path, setsOf(settings)))
+	return LoadContext(context.Background(), nil, path, settings...)
 }
 
 // LoadFS is Load for a scenario that is in a file system, along with the files that it names.
 func LoadFS(files fs.FS, path string, settings ...Setting) (*Scenario, error) {
-	return newScenario(load.FS(files, path, setsOf(settings)))
+	return LoadContext(context.Background(), files, path, settings...)
+}
+
+// LoadContext is LoadFS or, if files is nil, Load. When the context ends it stops, with the context's error.
+func LoadContext(ctx context.Context, files fs.FS, path string, settings ...Setting) (*Scenario, error) {
+	from := source.Host
+	if files != nil {
+		from = source.NewFS(files)
+	}
+	return newScenario(load.File(ctx, from, path, settings))
 }
 
 // Parse is Load for text in memory, which is read as if it were the file at path.
 func Parse(path string, text []byte, settings ...Setting) (*Scenario, error) {
-	return newScenario(load.Bytes(path, text, setsOf(settings)))
+	return newScenario(load.Bytes(path, text, settings))
 }
 
 // Schema returns the JSON Schema of a scenario file.
@@ -59,14 +66,6 @@ func newScenario(loaded *load.Scenario, err error) (*Scenario, error) {
 		return nil, err
 	}
 	return &Scenario{loaded: loaded, expectations: expectations}, nil
-}
-
-func setsOf(settings []Setting) []load.Set {
-	sets := make([]load.Set, len(settings))
-	for i, setting := range settings {
-		sets[i] = load.Set{Path: setting.Path, Value: setting.Value}
-	}
-	return sets
 }
 
 // Name returns the scenario's name.
@@ -85,11 +84,11 @@ func (s *Scenario) Seed() uint64 {
 
 // Set returns the scenario with one Setting made. It reads no file a second time.
 func (s *Scenario) Set(path, value string) (*Scenario, error) {
-	return s.with([]load.Set{{Path: path, Value: value}})
+	return s.with(context.Background(), load.Variant{Settings: []Setting{{Path: path, Value: value}}})
 }
 
-func (s *Scenario) with(sets []load.Set) (*Scenario, error) {
-	changed, err := newScenario(s.loaded.With(sets))
+func (s *Scenario) with(ctx context.Context, variant load.Variant) (*Scenario, error) {
+	changed, err := newScenario(s.loaded.With(ctx, variant))
 	if err != nil {
 		return nil, err
 	}

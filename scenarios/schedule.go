@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,15 +36,20 @@ func Schedule(paths []string, options ScheduleOptions) (*reports.Schedule, error
 	if err != nil {
 		return nil, err
 	}
-	var files []string
+	ctx := context.Background()
+	var files []source.File
+	var unread source.Problems
 	for _, path := range paths {
-		found, err := source.Expand("", path)
-		if err != nil {
-			return nil, err
+		found, err := source.Host.List(ctx, "", path)
+		unread.Include(api.Position{}, err)
+		for _, name := range found {
+			file, err := source.Host.Read(ctx, name)
+			unread.Include(api.Position{}, err)
+			files = append(files, file)
 		}
-		files = append(files, found...)
 	}
-	batch := manifest.NewReader(&karmada, manifest.Options{}).Files(files...)
+	batch := manifest.NewReader(&karmada, manifest.Options{}).Read(ctx, files...)
+	batch.Problems = append(unread, batch.Problems...)
 	clusters, bindings := sortOutExport(&batch, strings.Join(paths, ", "))
 	if err := batch.Problems.Err(); err != nil {
 		return nil, err
@@ -67,7 +73,8 @@ func sortOutExport(batch *manifest.Batch, input string) (clusters []*api.Cluster
 			if first, twice := seen[object.Name]; twice {
 				batch.Problems.Add(object.Position, fmt.Sprintf("Cluster %s is given twice, first at %s", object.Name, first), "keep one")
 			}
-			seen[object.Name], clusters = object.Position, append(clusters, object)
+			seen[object.Name] = object.Position
+			clusters = append(clusters, object)
 		}
 	}
 	switch at := (api.Position{File: input}); {

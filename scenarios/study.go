@@ -7,21 +7,21 @@ import (
 	"fmt"
 	"math"
 	"runtime/debug"
+	"slices"
 	"strings"
 
+	"github.com/karmasim/karmasim/internal/scenario/batch"
 	"github.com/karmasim/karmasim/internal/scenario/load"
+	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/reports"
 )
 
 // Batch says how the runs of a study are made, which never changes its result.
-type Batch struct {
-	// Shard picks a slice of the work. The report is then good only for reports.Merge.
-	Shard reports.Shard
-	// Parallel is the number of runs at a time; 0 stands for one for each core.
-	Parallel int
-	// Progress, if set, is called as work gets done, by one goroutine at a time.
-	Progress func(done, total int)
-}
+//
+//   - Shard picks a slice of the work. The report is then good only for reports.Merge.
+//   - Parallel is the number of runs at a time; 0 stands for one for each core.
+//   - Progress, if set, is called as work gets done, by one goroutine at a time.
+type Batch = batch.Options
 
 // seeds settles how many seeds a study has: as many as asked for, as the file says, or the command's default.
 func (s *Scenario) seeds(asked, byDefault int) (int, error) {
@@ -36,15 +36,19 @@ func (s *Scenario) seeds(asked, byDefault int) (int, error) {
 }
 
 // command plays the scenario with its settings. It lacks the seed.
-func (s *Scenario) command() string {
-	words := []string{"sim", "run", s.loaded.File}
-	if s.loaded.File == "<stdin>" {
-		words[2] = "-"
+func (s *Scenario) command() string { return s.commandWith("run", nil) }
+
+// commandWith is command for any verb, with further settings and then further arguments.
+func (s *Scenario) commandWith(verb string, settings []Setting, arguments ...string) string {
+	file := s.loaded.File
+	if file == source.StdinName {
+		file = source.Stdin
 	}
-	for _, set := range s.loaded.Sets {
-		words = append(words, "--set", set.Path+"="+set.Value)
+	words := []string{"sim", verb, file}
+	for _, setting := range slices.Concat(s.loaded.Settings, settings) {
+		words = append(words, "--set", setting.Path+"="+setting.Value)
 	}
-	return reports.ShellWords(words...)
+	return reports.ShellWords(append(words, arguments...)...)
 }
 
 // partOf ties a shard to this build and to the inputs that decide a study's result.

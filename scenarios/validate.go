@@ -1,12 +1,12 @@
 package scenarios
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/api"
-	"github.com/karmasim/karmasim/internal/scenario/discover"
 	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/model/trace"
@@ -26,13 +26,13 @@ type ValidateOptions struct {
 func Validate(paths []string, options ValidateOptions) *reports.Validation {
 	v := validator{ValidateOptions: options, seen: map[string]bool{}, covered: map[string]bool{}}
 	v.verdict.Warnings = load.UnknownCodes("--silence", options.Silence)
-	inputs, err := discover.Sort(paths)
-	v.refuse(err)
-	for _, file := range inputs.Scenarios {
-		v.scenario(file)
+	ctx := context.Background()
+	scenarios, manifests := v.sortOut(ctx, paths)
+	for _, file := range scenarios {
+		v.scenario(ctx, file)
 	}
-	if bare := slices.DeleteFunc(inputs.Manifests, v.isCovered); len(bare) > 0 {
-		v.take(load.Manifests(bare, setsOf(options.Settings)))
+	if bare := slices.DeleteFunc(manifests, v.isCovered); len(bare) > 0 {
+		v.take(load.Manifests(ctx, bare, options.Settings))
 	}
 	return &v.verdict
 }
@@ -46,8 +46,28 @@ type validator struct {
 	doubtful []string
 }
 
-func (v *validator) scenario(file string) {
-	s, err := Load(file, v.Settings...)
+// sortOut lists each file once, and passes over the saved results in a folder or glob.
+func (v *validator) sortOut(ctx context.Context, paths []string) (scenarios, manifests []string) {
+	listed := map[string]bool{}
+	for _, path := range paths {
+		found, err := source.Host.List(ctx, "", path)
+		v.refuse(err)
+		for _, file := range found {
+			switch {
+			case listed[absolute(file)] || len(found) > 1 && load.IsResult(ctx, file):
+			case load.IsScenario(ctx, file):
+				scenarios = append(scenarios, file)
+			default:
+				manifests = append(manifests, file)
+			}
+			listed[absolute(file)] = true
+		}
+	}
+	return scenarios, manifests
+}
+
+func (v *validator) scenario(ctx context.Context, file string) {
+	s, err := LoadContext(ctx, nil, file, v.Settings...)
 	if err != nil {
 		v.refuse(err)
 		v.doubtful = append(v.doubtful, absolute(filepath.Dir(file))+string(filepath.Separator))
@@ -56,15 +76,17 @@ func (v *validator) scenario(file string) {
 	v.verdict.Scenarios++
 	v.take(s.loaded, nil)
 	for _, variant := range s.loaded.Variants {
-		varied, err := s.with(variant.Sets)
-		if v.refuse(err); err == nil {
+		varied, err := s.with(ctx, variant)
+		v.refuse(err)
+		if err == nil {
 			v.cover(varied.loaded)
 		}
 	}
 }
 
 func (v *validator) take(loaded *load.Scenario, err error) {
-	if v.refuse(err); err != nil {
+	if err != nil {
+		v.refuse(err)
 		return
 	}
 	v.cover(loaded)
@@ -92,7 +114,8 @@ func (v *validator) isCovered(file string) bool {
 
 func (v *validator) warn(warning trace.Warning) {
 	if !slices.Contains(v.Silence, warning.Code) && !v.seen[warning.Message] {
-		v.seen[warning.Message], v.verdict.Warnings = true, append(v.verdict.Warnings, warning)
+		v.seen[warning.Message] = true
+		v.verdict.Warnings = append(v.verdict.Warnings, warning)
 	}
 }
 
@@ -101,7 +124,8 @@ func (v *validator) refuse(err error) {
 	problems.Include(api.Position{}, err)
 	for _, problem := range problems {
 		if message := problem.Error(); !v.seen[message] {
-			v.seen[message], v.verdict.Problems = true, append(v.verdict.Problems, message)
+			v.seen[message] = true
+			v.verdict.Problems = append(v.verdict.Problems, message)
 		}
 	}
 }

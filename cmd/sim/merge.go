@@ -5,10 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
+	"io/fs"
 
 	"github.com/spf13/cobra"
 
+	"github.com/karmasim/karmasim/internal/input"
 	"github.com/karmasim/karmasim/reports"
 )
 
@@ -57,7 +58,7 @@ func readShard(cmd *cobra.Command, path string) ([]byte, error) {
 	if path == "-" {
 		return io.ReadAll(cmd.InOrStdin())
 	}
-	data, err := os.ReadFile(path)
+	data, err := fs.ReadFile(input.Host, path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w; name each shard's file", path, withoutPath(err))
 	}

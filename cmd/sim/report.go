@@ -2,10 +2,10 @@ package main
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/karmasim/karmasim/internal/input"
 	"github.com/karmasim/karmasim/reports"
 )
 
@@ -41,7 +41,7 @@ func readResult(cmd *cobra.Command, path string) (*reports.Result, error) {
 	if path == "-" {
 		return reports.Read("standard input", cmd.InOrStdin())
 	}
-	file, err := os.Open(path)
+	file, err := input.Host.Open(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w; check the path", path, withoutPath(err))
 	}

@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"github.com/karmasim/karmasim/internal/input"
 )
 
 var errInterrupted = errors.New("interrupted")
@@ -27,8 +29,8 @@ func checkWritable(path string, inputs ...string) error {
 		case !existing.Mode().IsRegular():
 			return nil
 		}
-		for _, input := range inputs {
-			if other, err := os.Stat(input); err == nil && os.SameFile(existing, other) {
+		for _, read := range inputs {
+			if other, err := os.Stat(read); err == nil && os.SameFile(existing, other) {
 				return fmt.Errorf("cannot write %s: it is also an input; name another file", path)
 			}
 		}
@@ -151,6 +153,7 @@ func holdsManifests(path string) bool {
 	}
 	defer func() { _ = file.Close() }()
 	head, _ := io.ReadAll(io.LimitReader(file, 1024)) // what cannot be read is no input
+	head = input.Text(head)
 	isJSON := bytes.HasPrefix(bytes.TrimSpace(head), []byte("{"))
 	ending := strings.ToLower(filepath.Ext(path))
 	return bytes.Contains(head, []byte(`"apiVersion"`)) || (ending == ".yaml" || ending == ".yml") && (!isJSON || bytes.Contains(head, []byte("apiVersion")))

@@ -43,7 +43,7 @@ func (f *scenarioFlags) load(path string) (*scenarios.Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	scenario, err := scenarios.Load(path, settings...)
+	scenario, err := scenarios.LoadContext(f.cmd.Context(), nil, path, settings...)
 	if err != nil {
 		return nil, err
 	}

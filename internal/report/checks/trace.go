@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/input"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -15,7 +15,7 @@ import (
 func (f *File) CompareTrace(run *trace.Trace, path string, tolerance time.Duration, save func(path string, content []byte) error) error {
 	text := traceText(run)
 	verdict := &Trace{Path: path, Seed: run.Seed, Status: Missing}
-	old, err := os.ReadFile(path)
+	old, err := fs.ReadFile(input.Host, path)
 	if err == nil {
 		verdict.Status = Matches
 		if verdict.Difference, err = differenceOf(path, old, text, tolerance); verdict.Difference != nil {

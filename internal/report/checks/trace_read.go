@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/karmasim/karmasim/internal/input"
 )
 
 // errNewerTrace marks a file of a later format, which must be neither read nor replaced.
@@ -31,7 +33,7 @@ var outcomeSyntax = regexp.MustCompile(`^(\d{1,9}(?:\.\d+)?) +(\S.*)` + separato
 
 // readSavedTrace parses a saved trace. The name is for messages.
 func readSavedTrace(name string, data []byte) (*savedTrace, error) {
-	text := strings.TrimSuffix(strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n"), "\n")
+	text := strings.TrimSuffix(string(input.Text(data)), "\n")
 	t := &savedTrace{text: strings.Split(text, "\n")}
 	damaged := func(number int, cause string) error {
 		return fmt.Errorf("%s:%d: the saved trace is damaged: %s; restore it, or save it afresh with `sim check --update`", name, number, cause)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/karmasim/karmasim/internal/input"
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/model/trace"
@@ -89,7 +90,7 @@ const cure = "give the output of `sim run -o json`, or a recording in that form"
 
 // Read parses a saved result or a recording. The name is for messages.
 func Read(name string, data []byte) (*outcome.Run, error) {
-	data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
+	data = input.Text(data)
 	// The version is read alone, as a newer format may fail to parse in any other respect.
 	var header struct {
 		FormatVersion *int `json:"formatVersion"`

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/karmasim/karmasim/internal/input"
 )
 
 const shardVersion = 1
@@ -62,6 +64,7 @@ func (f *ShardFile) checksum() string {
 
 // ReadShard opens a shard. The name is for messages.
 func ReadShard(name string, data []byte) (*ShardFile, error) {
+	data = input.Text(data)
 	file := ShardFile{Name: name}
 	err := json.Unmarshal(data, &file)
 	switch {

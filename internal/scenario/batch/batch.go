@@ -23,7 +23,7 @@ type Options struct {
 }
 
 // Workers is the number of goroutines that Each uses at most.
-func (o Options) Workers() int {
+func Workers(o Options) int {
 	const mostPerCore = 16 // more only cost memory
 	cores := runtime.GOMAXPROCS(0)
 	return min(cmp.Or(o.Parallel, cores), mostPerCore*cores)
@@ -48,7 +48,7 @@ func Each(ctx context.Context, options Options, count int, do func(piece int) er
 		// Untouched ballast spaces it out, without changing a setting of the whole process.
 		defer runtime.KeepAlive(make([]byte, ballastBytes))
 	}
-	if workers := min(options.Workers(), work.total); workers == 1 {
+	if workers := min(Workers(options), work.total); workers == 1 {
 		work.serve(ctx)
 	} else {
 		var group sync.WaitGroup

@@ -17,17 +17,11 @@ type Replay struct {
 	FormatVersion int    `json:"formatVersion"`
 	Scenario      string `json:"scenario"`
 	// Digest is that of the scenario once Set has been made.
-	Digest string       `json:"digest"`
-	Set    []Setting    `json:"set,omitempty"`
-	Seed   uint64       `json:"seed"`
-	Breaks string       `json:"breaks"`
-	Saved  []savedDelay `json:"delays"`
-}
-
-// Setting is one --set.
-type Setting struct {
-	Path  string `json:"path"`
-	Value string `json:"value"`
+	Digest string         `json:"digest"`
+	Set    []load.Setting `json:"set,omitempty"`
+	Seed   uint64         `json:"seed"`
+	Breaks string         `json:"breaks"`
+	Saved  []savedDelay   `json:"delays"`
 }
 
 type savedDelay struct {

@@ -12,10 +12,7 @@ import (
 func UnknownCodes(place string, silenced []string) (warnings []trace.Warning) {
 	for _, code := range silenced {
 		if !slices.Contains(warn.Names(), code) {
-			cure := "the code of a warning is in brackets at its end"
-			if nearest := source.Nearest(code, warn.Names()); nearest != "" {
-				cure = "did you mean " + source.Quote(nearest) + "?"
-			}
+			cure := source.DidYouMean(code, warn.Names(), "the code of a warning is in brackets at its end")
 			warnings = append(warnings, warn.UnknownCode.With(place+": no warning has the code "+source.Quote(code)+"; "+cure))
 		}
 	}

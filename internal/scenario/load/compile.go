@@ -2,6 +2,7 @@ package load
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"time"
@@ -40,6 +41,7 @@ func (f *findings) include(other findings) {
 // compiler builds one world. It goes on past a problem, so that the user sees them all at once.
 type compiler struct {
 	findings
+	ctx     context.Context
 	root    g.Value
 	world   *api.World
 	folder  *folder
@@ -54,9 +56,9 @@ type compiler struct {
 	copied, named int
 }
 
-func compile(file string, d draft, folder *folder, earlier *library) (*Scenario, error) {
+func compile(ctx context.Context, file string, d draft, folder *folder, earlier *library) (*Scenario, error) {
 	root := d.tree.Root()
-	c := &compiler{root: root, folder: folder, files: map[string]source.File{}, world: &api.World{
+	c := &compiler{ctx: ctx, root: root, folder: folder, files: map[string]source.File{}, world: &api.World{
 		Name:        root.Get("name").TextOr(defaultName(file)),
 		Description: root.Get("description").Text(),
 		Duration:    root.Get("duration").DurationOr(0),
@@ -68,6 +70,9 @@ func compile(file string, d draft, folder *folder, earlier *library) (*Scenario,
 	c.world.Karmada = c.karmada(root.Get("karmada"))
 	c.openLibrary(earlier, d.edits)
 	exported := c.initialObjects(d.edits)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	c.world.Start = c.start(exported)
 	c.world.Timing = api.MeasuredTiming()
 	setLatencies(c, &c.world.Timing, controlPlaneLatencies, root.Get("timing"))
@@ -78,12 +83,15 @@ func compile(file string, d draft, folder *folder, earlier *library) (*Scenario,
 	c.checkPodSettings()
 
 	s := &Scenario{
-		File: file, World: c.world, Sets: d.sets, draft: d, folder: folder, library: c.library,
+		File: file, World: c.world, Settings: d.settings, draft: d, folder: folder, library: c.library,
 		Seed:     uint64(root.Get("seed").IntOr(1)),
 		Seeds:    int(root.Get("seeds").IntOr(0)),
 		Variants: c.variants(d),
 		Silenced: root.Get("silence").Texts(),
 		Expect:   root.Get("expect").Node(), Explore: c.bounds(root.Get("explore")), Tolerance: root.Get("tolerance").DurationOr(time.Second),
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	if len(c.problems) > 0 {
 		return nil, inReadingOrder(c.problems, file)

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 
@@ -11,24 +12,26 @@ import (
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
 
-// Manifests makes a scenario of nothing but files that source.Expand has listed. It may have no cluster.
-func Manifests(files []string, sets []Set) (*Scenario, error) {
-	folder, list := newFolder(nil, ""), source.List()
-	folder.bare = true
+// Manifests makes a scenario of nothing but files that source.Host has listed. It may have no cluster.
+func Manifests(ctx context.Context, files []string, settings []Setting) (*Scenario, error) {
+	folder := newFolder(source.Host, "")
+	list := source.List()
 	for _, file := range files {
-		list.Content, folder.listings[file] = append(list.Content, source.String(file)), []string{file}
+		list.Content = append(list.Content, source.String(file))
+		folder.listings[file] = []string{file}
 	}
 	const name = "the command line"
-	changed, err := draft{tree: g.NewTree(name, source.With(source.Mapping(), list, "manifests"), scenarioShape)}.with(sets)
+	bare := draft{tree: g.NewTree(name, source.With(source.Mapping(), list, "manifests"), scenarioShape)}
+	changed, err := bare.with(Variant{Settings: settings})
 	if err != nil {
 		return nil, err
 	}
-	return compile(name, changed, folder, nil)
+	return compile(ctx, name, changed, folder, nil)
 }
 
-// Instead returns the sets that put some steps in place of the timeline and the faults, and play until all has settled.
+// Instead returns the variant that has some steps in place of the timeline and the faults, and plays until all has settled.
 // The loads of time zero stay, as they are part of the state in which the scenario starts.
-func (s *Scenario) Instead(origin string, steps ...*yaml.Node) []Set {
+func (s *Scenario) Instead(origin string, steps ...*yaml.Node) Variant {
 	root := s.draft.tree.Root()
 	var kept []*yaml.Node
 	for i, entry := range root.Get("timeline").Items() {
@@ -39,30 +42,22 @@ func (s *Scenario) Instead(origin string, steps ...*yaml.Node) []Set {
 		}
 	}
 	at := api.Position{File: origin}
-	sets := []Set{{"timeline", string(source.JSON(source.List(slices.Concat(kept, steps)...))), at}}
+	variant := Variant{generated: true}
+	variant.add("timeline", string(source.JSON(source.List(slices.Concat(kept, steps)...))), at)
 	for _, key := range []string{"duration", "faults", "expect"} {
 		if root.Get(key).Present() {
-			sets = append(sets, Set{key, "null", at})
+			variant.add(key, "null", at)
 		}
 	}
-	return sets
-}
-
-// Rewritten is With for sets that a command has made, which are not to blame for the problems in the files that they name.
-func (s *Scenario) Rewritten(sets []Set) (*Scenario, error) {
-	changed, err := s.draft.with(sets)
-	if err != nil {
-		return nil, err
-	}
-	return compile(s.File, changed, s.folder, s.library)
+	return variant
 }
 
 // Spell gives a path of the command line as the scenario would have to.
 func (s *Scenario) Spell(path string) string {
-	if path == source.Stdin || path == "" || filepath.IsAbs(path) || s.folder.base == "." {
+	if path == source.Stdin || path == "" || filepath.IsAbs(path) || s.folder.base() == "." {
 		return filepath.ToSlash(path)
 	}
-	if relative, err := filepath.Rel(s.folder.base, path); err == nil {
+	if relative, err := filepath.Rel(s.folder.base(), path); err == nil {
 		return filepath.ToSlash(relative)
 	}
 	absolute, _ := filepath.Abs(path) // without a working directory the path is then reported as empty

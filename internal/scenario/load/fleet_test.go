@@ -100,9 +100,9 @@ func TestExport(t *testing.T) {
 
 func TestSetsOnAnExport(t *testing.T) {
 	s := mustLoad(t, fmt.Sprintf(exportedFleet, 8))
-	_, err := s.With([]Set{{Path: "manifests.Cluster/east.spec.regoin", Value: "x"}})
+	_, err := s.With(t.Context(), Variant{Settings: []Setting{{Path: "manifests.Cluster/east.spec.regoin", Value: "x"}}})
 	assert.ErrorContains(t, err, `did you mean "region"?`)
-	moved, err := s.With([]Set{{Path: "manifests.Cluster/east.spec.region", Value: "x"}, {Path: "clusters.east.nodes.count", Value: "2"}})
+	moved, err := s.With(t.Context(), Variant{Settings: []Setting{{Path: "manifests.Cluster/east.spec.region", Value: "x"}, {Path: "clusters.east.nodes.count", Value: "2"}}})
 	require.NoError(t, err)
 	assert.Equal(t, "x", moved.World.Members[0].Cluster.Spec.Region)
 	assert.Equal(t, []string{"nodes-differ-from-export"}, codesOf(moved))
@@ -135,7 +135,7 @@ func BenchmarkLoad(b *testing.B) {
 			b.Run(fmt.Sprint(way[0], "/", count), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
-					_, err := FS(files, way[1], nil)
+					_, err := fromFS(files, way[1], nil)
 					require.NoError(b, err)
 				}
 			})

@@ -18,6 +18,8 @@ const (
 	maxTests = 1_000_000
 	// maxNamed bounds the objects and clusters that the globs of all steps stand for.
 	maxNamed = 10_000_000
+	// maxVariants bounds a grid, as each variant is a whole scenario in memory.
+	maxVariants = 1000
 	// MaxSeeds bounds the seeds of a study, and the tries of a search; MaxDelays the delays of one try.
 	MaxSeeds  = 100_000_000
 	MaxDelays = 100

@@ -2,9 +2,9 @@
 package load
 
 import (
+	"cmp"
+	"context"
 	"fmt"
-	"io/fs"
-	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -34,13 +34,13 @@ type Scenario struct {
 	Silenced []string
 	// Survey knows what the settings rule out.
 	Survey *trap.Survey
-	// Expect is as written, or nil. A node that a Set put in has no line.
+	// Expect is as written, or nil. A node that a Setting put in has no line.
 	Expect *yaml.Node
 	// Explore has zero for a bound that the file does not give.
 	Explore   Bounds
 	Tolerance time.Duration
-	// Sets lists what has been changed since the file was read.
-	Sets []Set
+	// Settings lists what has been changed since the file was read.
+	Settings []Setting
 
 	draft   draft
 	files   []source.File
@@ -48,52 +48,40 @@ type Scenario struct {
 	library *library
 }
 
-// File reads a scenario from a file or, for "-", from standard input.
-func File(name string, sets []Set) (*Scenario, error) {
-	file, err := source.ReadFile(name)
+// File reads a scenario, and the files that it names.
+func File(ctx context.Context, files source.FS, path string, settings []Setting) (*Scenario, error) {
+	file, err := files.Read(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	return read(file, newFolder(nil, filepath.Dir(name)), sets)
-}
-
-// FS reads a scenario, and the files that it names, from a file system.
-func FS(files fs.FS, name string, sets []Set) (*Scenario, error) {
-	file, err := readFS(files, name)
-	if err != nil {
-		return nil, err
-	}
-	return read(file, newFolder(files, path.Dir(name)), sets)
+	return read(ctx, files, file, Variant{Settings: settings})
 }
 
 // Bytes reads a scenario as if it were the file of that name.
-func Bytes(name string, data []byte, sets []Set) (*Scenario, error) {
+func Bytes(name string, data []byte, settings []Setting) (*Scenario, error) {
 	file, err := source.FromBytes(name, data)
 	if err != nil {
 		return nil, err
 	}
-	return read(file, newFolder(nil, filepath.Dir(name)), sets)
+	return read(context.Background(), source.Host, file, Variant{Settings: settings})
 }
 
 // With returns the scenario with some values changed. It reads no file twice,
 // and keeps the objects unless the change bears on them.
-func (s *Scenario) With(sets []Set) (*Scenario, error) {
-	if len(sets) == 0 {
+func (s *Scenario) With(ctx context.Context, variant Variant) (*Scenario, error) {
+	if len(variant.Settings) == 0 {
 		return s, nil
 	}
-	changed, err := s.draft.with(sets)
+	changed, err := s.draft.with(variant)
 	if err != nil {
 		return nil, err
 	}
-	varied, err := compile(s.File, changed, s.folder, s.library)
-	if err != nil {
-		return nil, blame(sets, err, nil)
+	varied, err := compile(ctx, s.File, changed, s.folder, s.library)
+	if err != nil && !variant.generated {
+		return nil, cmp.Or(ctx.Err(), variant.blame(err, nil))
 	}
-	return varied, nil
+	return varied, err
 }
-
-// Root returns the scenario's document with the Sets made, but for those that name an object. It must not be changed.
-func (s *Scenario) Root() *yaml.Node { return s.draft.tree.Root().Node() }
 
 // Files returns the manifests and traces that the scenario names, in order of their names.
 func (s *Scenario) Files() []source.File { return slices.Clone(s.files) }
@@ -111,28 +99,28 @@ func (s *Scenario) Unsilenced(warnings []trace.Warning) []trace.Warning {
 	return kept
 }
 
-func read(file source.File, folder *folder, sets []Set) (*Scenario, error) {
-	folder.scenario = filepath.Clean(file.Name)
-	root, err := onlyDocument(file)
+func read(ctx context.Context, files source.FS, file source.File, variant Variant) (*Scenario, error) {
+	root, err := onlyDocument(ctx, file)
 	if err != nil {
 		return nil, err
 	}
 	asWritten := draft{tree: grammar.NewTree(file.Name, root, scenarioShape)}
-	changed, err := asWritten.with(sets)
+	changed, err := asWritten.with(variant)
 	if err != nil {
 		return nil, err
 	}
-	s, err := compile(file.Name, changed, folder, nil)
-	if err != nil && len(sets) > 0 {
-		_, without := compile(file.Name, asWritten, folder, nil)
-		return nil, blame(sets, err, without)
+	folder := newFolder(files, file.Name)
+	s, err := compile(ctx, file.Name, changed, folder, nil)
+	if err != nil && len(variant.Settings) > 0 {
+		_, without := compile(ctx, file.Name, asWritten, folder, nil)
+		return nil, cmp.Or(ctx.Err(), variant.blame(err, without))
 	}
 	return s, err
 }
 
 // onlyDocument refuses a file whose keys it would be no use to check one by one.
-func onlyDocument(file source.File) (*yaml.Node, error) {
-	roots, err := file.Documents()
+func onlyDocument(ctx context.Context, file source.File) (*yaml.Node, error) {
+	roots, err := file.Documents(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,9 @@
 package load
 
 import (
+	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/source"
 )
 
 const webManifests = `apiVersion: apps/v1
@@ -56,9 +59,9 @@ func filesWith(scenario string) fstest.MapFS {
 	}
 }
 
-func mustLoad(t testing.TB, scenario string, sets ...Set) *Scenario {
+func mustLoad(t testing.TB, scenario string, sets ...Setting) *Scenario {
 	t.Helper()
-	s, err := FS(filesWith(scenario), "s.yaml", sets)
+	s, err := fromFS(filesWith(scenario), "s.yaml", sets)
 	require.NoError(t, err)
 	return s
 }
@@ -103,7 +106,7 @@ func TestDefaults(t *testing.T) {
 func TestPathsAreRelativeToTheScenario(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, os.CopyFS(dir, filesWith("timeline: [{load: {workload: web, trace: day.csv}}]"+fleet)))
-	s, err := File(filepath.Join(dir, "s.yaml"), nil)
+	s, err := File(t.Context(), source.Host, filepath.Join(dir, "s.yaml"), nil)
 	require.NoError(t, err)
 	assert.Len(t, s.World.Objects, 2)
 	assert.Len(t, s.World.Steps, 2)
@@ -115,7 +118,7 @@ func TestEveryRecordingsScenarioLoads(t *testing.T) {
 	require.NotEmpty(t, paths)
 	schema := compiledSchema(t)
 	for _, path := range paths {
-		s, err := File(path, nil)
+		s, err := File(t.Context(), source.Host, path, nil)
 		require.NoError(t, err)
 		assert.NotEmpty(t, s.World.Steps, path)
 		assert.NotContains(t, codesOf(s), "step-does-nothing", path)
@@ -200,8 +203,35 @@ func TestAScenarioAmongItsManifestsIsNotOneOfThem(t *testing.T) {
 	for _, entry := range []string{".", "'*.yaml'"} {
 		path := filepath.Join(dir, "s.yaml")
 		require.NoError(t, os.WriteFile(path, []byte("clusters: [{name: a}]\nmanifests: ["+entry+"]"), 0o600))
-		s, err := File(path, nil)
+		s, err := File(t.Context(), source.Host, path, nil)
 		require.NoError(t, err, entry)
 		assert.Len(t, s.World.Objects, 2, entry)
 	}
+}
+
+// cancelling ends a context when one file is opened.
+type cancelling struct {
+	fs.FS
+	at     string
+	cancel func()
+}
+
+func (c cancelling) Open(name string) (fs.File, error) {
+	if name == c.at {
+		c.cancel()
+	}
+	return c.FS.Open(name)
+}
+
+func TestLoadingStopsWithTheContext(t *testing.T) {
+	for _, at := range []string{"s.yaml", "apps/web.yaml", "day.csv"} {
+		ctx, cancel := context.WithCancel(t.Context())
+		files := cancelling{filesWith("timeline: [{load: {workload: web, trace: day.csv}}]" + fleet), at, cancel}
+		_, err := File(ctx, source.NewFS(files), "s.yaml", []Setting{{Path: "seed", Value: "2"}})
+		assert.Equal(t, context.Canceled, err, at)
+	}
+}
+
+func fromFS(files fs.FS, path string, settings []Setting) (*Scenario, error) {
+	return File(context.Background(), source.NewFS(files), path, settings)
 }

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -213,10 +214,7 @@ func (c *compiler) refuseName(at g.Value, p pattern, wanted category) {
 		return
 	}
 	if namesakes := c.names.find(pattern{name: p.name}, wanted); len(namesakes) > 0 {
-		nearest := source.Nearest(p.text, shortNames(namesakes))
-		if nearest == "" {
-			nearest = shortName(namesakes[0])
-		}
+		nearest := cmp.Or(source.Nearest(p.text, shortNames(namesakes)), shortName(namesakes[0]))
 		c.refuse(at, cause, fmt.Sprintf("did you mean %q?", nearest))
 		return
 	}

@@ -18,7 +18,7 @@ import (
 // library holds the objects of each list of manifests, for variants to share.
 type library struct {
 	reader *manifest.Reader
-	// basis is the parts of the scenario that decide how an object is read. A Set copies only
+	// basis is the parts of the scenario that decide how an object is read. A Setting copies only
 	// the nodes on its path, so a part that is the same node is unchanged.
 	basis []*yaml.Node
 	edits []*objectEdit
@@ -161,7 +161,7 @@ func (r *listReader) add(batch manifest.Batch) (ok bool) {
 // readFiles lets the reader parse piece by piece, which takes far less memory than the files' trees.
 func (r *listReader) readFiles(entry g.Value) {
 	files := r.filesOf(entry)
-	if !r.add(r.library.reader.Read(files...)) {
+	if !r.add(r.library.reader.Read(r.ctx, files...)) {
 		for _, file := range files {
 			r.unread.texts = append(r.unread.texts, file.Text())
 		}
@@ -171,7 +171,7 @@ func (r *listReader) readFiles(entry g.Value) {
 // readAll edits and reads documents on all cores. Only the first few of them may warn, if the rest are their copies.
 func (r *listReader) readAll(count, warning int, documentAt func(int) document) {
 	batches, refs := make([]manifest.Batch, count), make([]api.Ref, count)
-	source.InParallel(count, func(i int) {
+	source.InParallel(r.ctx, count, func(i int) {
 		d := documentAt(i)
 		refs[i], batches[i] = d.ref(), r.readEdited(d)
 	})
@@ -224,11 +224,11 @@ func (r *listReader) filesOf(entry g.Value) []source.File {
 	if entry.IsList() {
 		return nil
 	}
-	paths, err := r.folder.list(entry.Text())
+	paths, err := r.folder.list(r.ctx, entry.Text())
 	r.noteUnreadable(entry, err)
 	var files []source.File
 	for _, path := range paths {
-		if file, err := r.folder.read(path); err != nil {
+		if file, err := r.folder.read(r.ctx, path); err != nil {
 			r.noteUnreadable(entry, err)
 		} else {
 			files = append(files, file)
@@ -250,7 +250,7 @@ func (r *listReader) documents(entry g.Value) []document {
 	}
 	var documents []document
 	for _, file := range r.filesOf(entry) {
-		nodes, err := file.Documents()
+		nodes, err := file.Documents(r.ctx)
 		r.noteUnreadable(entry, err)
 		for _, node := range nodes {
 			documents = unlisted(documents, file.Name, node)

@@ -105,7 +105,7 @@ func withFleet(text string) string {
 
 func TestEachFaultGetsOneMessage(t *testing.T) {
 	for _, c := range badScenarios {
-		_, err := FS(filesWith(withFleet(c[0])), "s.yaml", nil)
+		_, err := fromFS(filesWith(withFleet(c[0])), "s.yaml", nil)
 		if assert.ErrorContains(t, err, c[1], c[0]) {
 			assert.Regexp(t, `^s\.yaml:1: [^\n]+$`, err.Error(), c[0])
 		}
@@ -113,7 +113,7 @@ func TestEachFaultGetsOneMessage(t *testing.T) {
 }
 
 func TestAllFaultsComeAtOnceAndInOrder(t *testing.T) {
-	_, err := FS(filesWith(`timeline:
+	_, err := fromFS(filesWith(`timeline:
   - {at: 1s, fail: membr}
   - {at: -2s, recover: member}
   - {at: 3s, scale: {workload: broken, replicas: 1}}
@@ -143,10 +143,10 @@ func FuzzScenario(f *testing.F) {
 	f.Add(settable, "manifests.Deployment/web.spec.replicas", "2")
 	f.Add(strings.Replace(exportedFleet, "%d", "3", 1), "clusters.east.nodes.count", "2")
 	f.Fuzz(func(t *testing.T, text, path, value string) {
-		s, err := FS(filesWith(text), "s.yaml", nil)
+		s, err := fromFS(filesWith(text), "s.yaml", nil)
 		if err == nil {
 			require.NotEmpty(t, s.World.Members)
-			_, err = s.With([]Set{{Path: path, Value: value}})
+			_, err = s.With(t.Context(), Variant{Settings: []Setting{{Path: path, Value: value}}})
 		}
 		problems, _ := errors.AsType[source.Problems](err)
 		for _, problem := range problems {

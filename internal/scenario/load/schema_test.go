@@ -72,10 +72,10 @@ func TestTheReferencesExamplesLoad(t *testing.T) {
 	for _, text := range documentedScenarios(t) {
 		files := filesWith(text)
 		files["day.csv"] = &fstest.MapFile{Data: []byte(blocksOf(reference(t), "csv")[0])}
-		s, err := FS(files, "s.yaml", nil)
+		s, err := fromFS(files, "s.yaml", nil)
 		require.NoError(t, err, text)
 		for _, variant := range s.Variants {
-			_, err := s.With(variant.Sets)
+			_, err := s.With(t.Context(), variant)
 			assert.NoError(t, err)
 		}
 	}

@@ -54,12 +54,12 @@ func TestSet(t *testing.T) {
 	} {
 		before := c.read(base)
 		require.NotEqual(t, c.want, before, c.path)
-		sets := []Set{{Path: c.path, Value: c.value}}
-		changed, err := base.With(sets)
+		sets := []Setting{{Path: c.path, Value: c.value}}
+		changed, err := base.With(t.Context(), Variant{Settings: sets})
 		require.NoError(t, err)
 		assert.Equal(t, c.want, c.read(changed), c.path)
 		assert.Equal(t, c.want, c.read(mustLoad(t, settable, sets...)), c.path)
-		again, err := base.With([]Set{{Path: "name", Value: "again"}})
+		again, err := base.With(t.Context(), Variant{Settings: []Setting{{Path: "name", Value: "again"}}})
 		require.NoError(t, err)
 		assert.Equal(t, before, c.read(again), "%s changed the original", c.path)
 	}
@@ -86,7 +86,7 @@ func TestBadSets(t *testing.T) {
 		{"manifests.0.spec.replicas", "1", `manifests.Deployment/web.spec.replicas`},
 		{"manifests.web.spec.replicas", "1", `manifests.Deployment/web.spec.replicas`},
 	} {
-		_, err := base.With([]Set{{Path: c[0], Value: c[1]}})
+		_, err := base.With(t.Context(), Variant{Settings: []Setting{{Path: c[0], Value: c[1]}}})
 		if assert.ErrorContains(t, err, c[2], c[0]) {
 			assert.ErrorContains(t, err, "--set "+c[0]+": ")
 		}
@@ -94,32 +94,32 @@ func TestBadSets(t *testing.T) {
 }
 
 func TestTheLastSetWins(t *testing.T) {
-	s := mustLoad(t, settable, Set{Path: "clusters.*.podStartup", Value: "2s"}, Set{Path: "clusters.a.podStartup", Value: "3s"})
+	s := mustLoad(t, settable, Setting{Path: "clusters.*.podStartup", Value: "2s"}, Setting{Path: "clusters.a.podStartup", Value: "3s"})
 	assert.Equal(t, api.Constant(3*time.Second), s.World.Members[0].Timing.PodStartup)
 	assert.Equal(t, api.Constant(2*time.Second), s.World.Members[1].Timing.PodStartup)
 }
 
 func TestOnlyNewFaultsAreLaidOnASet(t *testing.T) {
-	_, err := FS(filesWith("seed: x\ntimeline: [{fail: member1}]"+fleet), "s.yaml", []Set{{Path: "clusters.0.name", Value: "first"}})
+	_, err := fromFS(filesWith("seed: x\ntimeline: [{fail: member1}]"+fleet), "s.yaml", []Setting{{Path: "clusters.0.name", Value: "first"}})
 	assert.Regexp(t, `^s.yaml:1: seed: .*\n--set clusters.0.name: s.yaml:2: no cluster is named "member1"`, err)
 }
 
 func TestASetCanMendAFile(t *testing.T) {
-	s := mustLoad(t, "karmada: {version: v9}"+fleet, Set{Path: "karmada.version", Value: "v1.17"})
+	s := mustLoad(t, "karmada: {version: v9}"+fleet, Setting{Path: "karmada.version", Value: "v1.17"})
 	assert.Equal(t, "v1.17", s.World.Karmada.Version)
 }
 
 func TestWithReadsNothingTwice(t *testing.T) {
 	files := filesWith(settable)
-	base, err := FS(files, "s.yaml", nil)
+	base, err := fromFS(files, "s.yaml", nil)
 	require.NoError(t, err)
 	clear(files)
-	debounced, err := base.With([]Set{{Path: "debounce", Value: "2s"}, {Path: "timeline.0.apply.gap", Value: "0"}})
+	debounced, err := base.With(t.Context(), Variant{Settings: []Setting{{Path: "debounce", Value: "2s"}, {Path: "timeline.0.apply.gap", Value: "0"}}})
 	require.NoError(t, err)
 	assert.Same(t, base.World.Objects[0], debounced.World.Objects[0])
 	require.Len(t, debounced.Files(), 3)
 	assert.Equal(t, "apps/web.yaml", debounced.Files()[0].Name)
-	older, err := base.With([]Set{{Path: "karmada.version", Value: "v1.14"}})
+	older, err := base.With(t.Context(), Variant{Settings: []Setting{{Path: "karmada.version", Value: "v1.14"}}})
 	require.NoError(t, err)
 	assert.NotSame(t, base.World.Objects[1], older.World.Objects[1], "another release admits it afresh")
 }
@@ -130,8 +130,8 @@ func TestVariants(t *testing.T) {
   - {name: other, set: {debounce: 2s, name: "null", clusters.a.podStartup: {min: 1s, max: 2s}}}
 `+settable)
 	require.Len(t, s.Variants, 2)
-	assert.Empty(t, s.Variants[0].Sets)
-	other, err := s.With(s.Variants[1].Sets)
+	assert.Empty(t, s.Variants[0].Settings)
+	other, err := s.With(t.Context(), s.Variants[1])
 	require.NoError(t, err)
 	assert.Equal(t, "null", other.World.Name)
 	assert.Equal(t, 2*time.Second, other.World.Karmada.Proposals.BindingUpdateDebounce)

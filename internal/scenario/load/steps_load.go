@@ -49,7 +49,7 @@ func (c *compiler) loadStep(v g.Value) []deed {
 
 func (c *compiler) tracedLoad(v g.Value, refs []api.Ref) []deed {
 	name := v.Get("trace")
-	file, err := c.folder.read(c.folder.locate(name.Text()))
+	file, err := c.folder.read(c.ctx, c.folder.files.Resolve(c.folder.base(), name.Text()))
 	if err != nil {
 		c.refuse(name, "the trace cannot be read: "+err.Error(), "")
 		return nil

@@ -46,7 +46,7 @@ func (s *Scenario) Digest() string { return s.digest(nil) }
 
 func (s *Scenario) digest(without []string) string {
 	var parts []string
-	for key, value := range source.Entries(s.Root()) {
+	for key, value := range source.Entries(s.draft.tree.Root().Node()) {
 		if !slices.Contains(without, key.Value) {
 			parts = append(parts, key.Value+"="+string(source.JSON(value)))
 		}

@@ -73,7 +73,7 @@ func BenchmarkFiles(b *testing.B) {
 			reader := newReader(b, "v1.18", manifest.Options{})
 			b.ReportAllocs()
 			for b.Loop() {
-				require.Len(b, reader.Files(paths...).Objects, 2*size.workloads)
+				require.Len(b, readFiles(b, reader, paths...).Objects, 2*size.workloads)
 			}
 		})
 	}

@@ -91,7 +91,7 @@ func (r *Reader) TryPatch(at api.Position, live api.Object, patch []byte) Batch 
 			placed.notes = append(placed.notes, n)
 		}
 	}
-	return collect([]source.Converted[outcome]{{Values: []outcome{placed}}})
+	return collect(placed)
 }
 
 var identity = [][]string{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}}

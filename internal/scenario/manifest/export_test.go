@@ -20,7 +20,7 @@ type export struct {
 
 func readExport(t *testing.T, reader *manifest.Reader) export {
 	t.Helper()
-	batch := reader.Files("testdata/export.yaml")
+	batch := readFiles(t, reader, "testdata/export.yaml")
 	require.NoError(t, batch.Problems.Err())
 	require.Empty(t, batch.Warnings)
 	o := batch.Objects

@@ -1,6 +1,7 @@
 package manifest_test
 
 import (
+	"context"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -30,7 +31,7 @@ func read(t testing.TB, reader *manifest.Reader, text string) manifest.Batch {
 	t.Helper()
 	file, err := source.FromBytes("in.yaml", []byte(text))
 	require.NoError(t, err)
-	return reader.Read(file)
+	return reader.Read(context.Background(), file)
 }
 
 func one[T any](t testing.TB, reader *manifest.Reader, text string) *T {
@@ -75,3 +76,13 @@ func policy(spec string) string {
 func deployment(spec string) string { return object("apps/v1", "Deployment", spec) }
 
 const smallPod = "template: {spec: {containers: [{name: app, image: 'shop/app:1', resources: {requests: {cpu: 500m}}}]}}"
+
+func readFiles(t testing.TB, reader *manifest.Reader, paths ...string) manifest.Batch {
+	var files []source.File
+	for _, path := range paths {
+		file, err := source.Host.Read(t.Context(), path)
+		require.NoError(t, err)
+		files = append(files, file)
+	}
+	return reader.Read(t.Context(), files...)
+}

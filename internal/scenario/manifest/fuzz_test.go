@@ -1,6 +1,7 @@
 package manifest_test
 
 import (
+	"context"
 	"encoding/json"
 	"os"
 	"testing"
@@ -73,7 +74,7 @@ func checkReading(t *testing.T, reader *manifest.Reader, data []byte) {
 		require.ErrorAs(t, err, &source.Problem{})
 		return
 	}
-	batch := reader.Read(file)
+	batch := reader.Read(context.Background(), file)
 	for _, problem := range batch.Problems {
 		require.Equal(t, "in.yaml", problem.Position.File)
 		require.Positive(t, problem.Position.Line, problem.Error())

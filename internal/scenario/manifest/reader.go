@@ -3,6 +3,7 @@
 package manifest
 
 import (
+	"context"
 	"fmt"
 	"sync"
 	"time"
@@ -67,41 +68,23 @@ func NewReader(karmada *api.Karmada, options Options) *Reader {
 	return r
 }
 
-// Node reads an object or a List. It does not change the node.
-func (r *Reader) Node(file string, node *yaml.Node) Batch { return r.Nodes(file, node) }
+// Node reads one object. It does not change the node.
+func (r *Reader) Node(file string, node *yaml.Node) Batch { return collect(r.read(file, node)) }
 
-// Nodes reads many objects or Lists of one file on all cores.
-func (r *Reader) Nodes(file string, nodes ...*yaml.Node) Batch {
-	objects := source.Objects(source.List(nodes...))
-	outcomes := make([]outcome, len(objects))
-	source.InParallel(len(objects), func(i int) { outcomes[i] = r.read(file, objects[i]) })
-	return collect([]source.Converted[outcome]{{Values: outcomes}})
-}
-
-// Files reads the files that source.Expand has listed.
-func (r *Reader) Files(paths ...string) Batch {
-	files := make([]source.File, len(paths))
-	failures := make([]error, len(paths))
-	source.InParallel(len(paths), func(i int) { files[i], failures[i] = source.ReadFile(paths[i]) })
-	var unread source.Problems
-	for i, err := range failures {
-		unread.Include(api.Position{File: paths[i]}, err)
+// Read reads files on all cores. If it is cancelled, the batch lacks objects.
+func (r *Reader) Read(ctx context.Context, files ...source.File) Batch {
+	var outcomes []outcome
+	for _, converted := range source.Convert(ctx, files, r.read) {
+		outcomes = append(outcomes, outcome{problems: converted.Problems})
+		outcomes = append(outcomes, converted.Values...)
 	}
-	batch := r.Read(files...)
-	batch.Problems = append(unread, batch.Problems...)
-	return batch
-}
-
-// Read reads files that are already in memory.
-func (r *Reader) Read(files ...source.File) Batch {
-	var empty outcome
 	for _, file := range files {
-		if file.Name != "" && file.IsEmpty() {
-			empty.notes = append(empty.notes, note{at: api.Position{File: file.Name}, code: warn.EmptyFile,
-				text: "the file holds no objects; check the command that wrote it, or remove it"})
+		if file.IsEmpty() {
+			const text = "the file holds no objects; check the command that wrote it, or remove it"
+			outcomes = append(outcomes, outcome{notes: []note{{at: api.Position{File: file.Name}, code: warn.EmptyFile, text: text}}})
 		}
 	}
-	return collect(append(source.Convert(files, r.read), source.Converted[outcome]{Values: []outcome{empty}}))
+	return collect(outcomes...)
 }
 
 // outcome is what became of one object. The object is nil if it is refused or ignored.
@@ -119,17 +102,14 @@ type note struct {
 	text    string
 }
 
-func collect(results []source.Converted[outcome]) Batch {
+func collect(outcomes ...outcome) Batch {
 	var batch Batch
 	var notes []note
-	for _, result := range results {
-		batch.Problems = append(batch.Problems, result.Problems...)
-		for _, o := range result.Values {
-			batch.Problems = append(batch.Problems, o.problems...)
-			notes = append(notes, o.notes...)
-			if o.object != nil {
-				batch.Objects = append(batch.Objects, o.object)
-			}
+	for _, o := range outcomes {
+		batch.Problems = append(batch.Problems, o.problems...)
+		notes = append(notes, o.notes...)
+		if o.object != nil {
+			batch.Objects = append(batch.Objects, o.object)
 		}
 	}
 	batch.Warnings = summarise(notes)

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -47,7 +48,7 @@ func readText(t *testing.T, text string) Batch {
 	t.Helper()
 	file, err := source.FromBytes("in.yaml", []byte(text))
 	require.NoError(t, err)
-	batch := NewReader(&api.Karmada{}, Options{}).Read(file)
+	batch := NewReader(&api.Karmada{}, Options{}).Read(context.Background(), file)
 	require.NoError(t, batch.Problems.Err())
 	return batch
 }

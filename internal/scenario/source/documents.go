@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -14,15 +15,18 @@ import (
 	"github.com/karmasim/karmasim/internal/api"
 )
 
-// Documents returns the root of each document that is not empty. With an error, which is Problems,
+// Documents returns the root of each document that is not empty. With Problems for an error,
 // it still returns the documents that could be read.
-func (f File) Documents() ([]*yaml.Node, error) {
+func (f File) Documents(ctx context.Context) ([]*yaml.Node, error) {
 	pieces, err := f.split()
 	var problems Problems
 	problems.Include(api.Position{File: f.Name}, err)
 	var roots []*yaml.Node
 	values := 0
 	for _, p := range pieces {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		// These trees are all alive at once, so they share one limit.
 		if values += mostValues(p.text); values > 2*MaxValues {
 			problems = append(problems, tooManyValues(p.position()))
@@ -35,14 +39,13 @@ func (f File) Documents() ([]*yaml.Node, error) {
 	return roots, problems.Err()
 }
 
-// Parse reads text that holds one YAML or JSON value. Empty text is null. Its error is Problems.
+// Parse reads text that holds one YAML or JSON value. Empty text is null.
 func Parse(name string, data []byte) (*yaml.Node, error) {
-	var problems Problems
 	file, err := FromBytes(name, data)
-	if problems.Include(api.Position{File: name}, err); err != nil {
-		return nil, problems
+	if err != nil {
+		return nil, err
 	}
-	switch roots, err := file.Documents(); {
+	switch roots, err := file.Documents(context.Background()); {
 	case err != nil:
 		return nil, err
 	case len(roots) == 0:

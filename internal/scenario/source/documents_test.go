@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -21,7 +22,7 @@ func objects(text string) (values []string, lines []int, problems Problems) {
 		json string
 		line int
 	}
-	for _, result := range Convert([]File{file}, func(_ string, n *yaml.Node) found { return found{string(JSON(n)), n.Line} }) {
+	for _, result := range Convert(context.Background(), []File{file}, func(_ string, n *yaml.Node) found { return found{string(JSON(n)), n.Line} }) {
 		problems = append(problems, result.Problems...)
 		for _, value := range result.Values {
 			values, lines = append(values, value.json), append(lines, value.line)
@@ -167,7 +168,7 @@ type endless struct{}
 func (endless) Read(p []byte) (int, error) { return len(p), nil }
 
 func TestAStreamThatNeverEndsIsRefused(t *testing.T) {
-	_, err := Read("<stdin>", endless{})
+	_, err := fromStream("<stdin>", endless{})
 	assert.EqualError(t, err, "<stdin>: the file is over the limit of 256 MiB; split it")
 }
 

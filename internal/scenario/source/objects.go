@@ -1,6 +1,7 @@
 package source
 
 import (
+	"context"
 	"runtime"
 	"strings"
 	"sync"
@@ -40,28 +41,19 @@ type Converted[T any] struct {
 }
 
 // Convert parses files on all cores and hands each object to convert, which must be safe for that.
-// Results are in the order of the input. Only a few trees are alive at a time.
-func Convert[T any](files []File, convert func(file string, object *yaml.Node) T) []Converted[T] {
+// Results are in the order of the input. Only a few trees are alive at a time. Cancelled, it gives only some.
+func Convert[T any](ctx context.Context, files []File, convert func(file string, object *yaml.Node) T) []Converted[T] {
 	var pieces []piece
-	var results []Converted[T]
+	var unsplit Converted[T]
 	for _, file := range files {
 		parts, err := file.split()
-		if err != nil {
-			parts = []piece{{file: file.Name}}
-		}
 		pieces = append(pieces, parts...)
-		results = append(results, make([]Converted[T], len(parts))...)
-		if err != nil {
-			results[len(results)-1].Problems.Include(api.Position{File: file.Name}, err)
-		}
+		unsplit.Problems.Include(api.Position{File: file.Name}, err)
 	}
+	results := make([]Converted[T], len(pieces))
 	c := converter[T]{convert: convert}
-	InParallel(len(pieces), func(i int) {
-		if len(pieces[i].text) > 0 {
-			results[i] = c.document(pieces[i])
-		}
-	})
-	return results
+	InParallel(ctx, len(pieces), func(i int) { results[i] = c.document(ctx, pieces[i]) })
+	return append(results, unsplit)
 }
 
 type converter[T any] struct {
@@ -72,7 +64,7 @@ type converter[T any] struct {
 
 const largePiece = 256 << 10
 
-func (c *converter[T]) document(p piece) Converted[T] {
+func (c *converter[T]) document(ctx context.Context, p piece) Converted[T] {
 	if len(p.text) < largePiece {
 		return c.whole(p)
 	}
@@ -81,7 +73,7 @@ func (c *converter[T]) document(p piece) Converted[T] {
 		return Converted[T]{Problems: Problems{tooManyDocuments(p.position())}}
 	}
 	parts := make([]Converted[T], len(items))
-	InParallel(len(items), func(i int) { parts[i] = c.whole(items[i]) })
+	InParallel(ctx, len(items), func(i int) { parts[i] = c.whole(items[i]) })
 	var all Converted[T]
 	for _, part := range parts {
 		all.Values = append(all.Values, part.Values...)
@@ -113,13 +105,17 @@ func (c *converter[T]) whole(p piece) Converted[T] {
 	return result
 }
 
-// InParallel calls work once for each index below count, on all cores.
-func InParallel(count int, work func(index int)) {
+// InParallel calls work once for each index below count, on all cores, or until it is cancelled.
+func InParallel(ctx context.Context, count int, work func(index int)) {
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range min(count, runtime.GOMAXPROCS(0)) {
 		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+			for ctx.Err() == nil {
+				i := int(next.Add(1)) - 1
+				if i >= count {
+					return
+				}
 				work(i)
 			}
 		})

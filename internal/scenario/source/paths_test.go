@@ -10,12 +10,20 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestExpand(t *testing.T) {
+func TestList(t *testing.T) {
 	base := filepath.Join(t.TempDir(), "repo [old]")
 	for _, name := range strings.Fields("apps/b.yml apps/a/z.json apps/a.yaml apps/README.md apps/.git/x.yaml apps/.lint.yaml apps/c.txt empty/notes.md") {
 		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(base, name)), 0o700))
 		require.NoError(t, os.WriteFile(filepath.Join(base, name), nil, 0o600))
 	}
+	t.Run("the machine's files", func(t *testing.T) { testList(t, Host, base) })
+	t.Run("another file system", func(t *testing.T) { testList(t, NewFS(os.DirFS(filepath.Dir(base))), filepath.Base(base)) })
+	files, err := Host.List(t.Context(), base, Stdin)
+	require.NoError(t, err)
+	assert.Equal(t, []string{Stdin}, files)
+}
+
+func testList(t *testing.T, from FS, base string) {
 	for path, want := range map[string]string{
 		"apps":              "apps/a/z.json apps/a.yaml apps/b.yml",
 		"./apps/":           "apps/a/z.json apps/a.yaml apps/b.yml",
@@ -27,7 +35,7 @@ func TestExpand(t *testing.T) {
 		"apps/.*.yaml":      "apps/.lint.yaml",
 		"empty/../apps/b.*": "apps/b.yml",
 	} {
-		files, err := Expand(base, path)
+		files, err := from.List(t.Context(), base, path)
 		require.NoError(t, err, path)
 		assert.Equal(t, want, filepath.ToSlash(strings.ReplaceAll(strings.Join(files, " "), base+string(filepath.Separator), "")), path)
 	}
@@ -39,12 +47,9 @@ func TestExpand(t *testing.T) {
 		"":                        "the path is empty",
 		"https://example.com/a.y": "is a URL; download it",
 	} {
-		_, err := Expand(base, path)
+		_, err := from.List(t.Context(), base, path)
 		assert.ErrorContains(t, err, want, path)
 	}
-	files, err := Expand(base, Stdin)
-	require.NoError(t, err)
-	assert.Equal(t, []string{Stdin}, files)
-	_, err = ReadFile(base)
+	_, err := from.Read(t.Context(), base)
 	assert.ErrorContains(t, err, "this is a folder")
 }

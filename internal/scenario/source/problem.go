@@ -105,18 +105,23 @@ func Nearest(name string, valid []string) string {
 
 // Suggest words a cure for an unknown name: the nearest valid one, or else what there is to choose from.
 func Suggest(name string, valid []string) string {
+	const shown = 20
+	if len(valid) == 0 {
+		return "remove it"
+	}
+	choices := strings.Join(slices.Sorted(slices.Values(valid))[:min(len(valid), shown)], ", ")
+	if len(valid) > shown {
+		choices += fmt.Sprintf(" and %d more", len(valid)-shown)
+	}
+	return DidYouMean(name, valid, "use one of "+choices)
+}
+
+// DidYouMean words a cure that names the nearest valid name, if one is close.
+func DidYouMean(name string, valid []string, otherwise string) string {
 	if nearest := Nearest(name, valid); nearest != "" {
 		return fmt.Sprintf("did you mean %q?", nearest)
 	}
-	const shown = 20
-	sorted := slices.Sorted(slices.Values(valid))
-	switch {
-	case len(sorted) == 0:
-		return "remove it"
-	case len(sorted) > shown:
-		return fmt.Sprintf("use one of %s and %d more", strings.Join(sorted[:shown], ", "), len(sorted)-shown)
-	}
-	return "use one of " + strings.Join(sorted, ", ")
+	return otherwise
 }
 
 // Quote quotes a piece of input for a message, shortened if it is long.

@@ -1,7 +1,7 @@
 package starter
 
 import (
-	"os"
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,7 +9,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/karmasim/karmasim/internal/api"
-	"github.com/karmasim/karmasim/internal/scenario/discover"
+	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
 
@@ -24,19 +24,20 @@ type inputs struct {
 	problems source.Problems
 }
 
-func readInputs(paths []string, out string) (*inputs, error) {
+func readInputs(ctx context.Context, paths []string, out string) (*inputs, error) {
 	in := &inputs{}
 	if out != "" {
 		in.out = filepath.Join(resolved(filepath.Dir(out)), filepath.Base(out))
 	}
 	seen := map[string]bool{}
 	for _, path := range paths {
-		found, err := source.Expand("", path)
+		found, err := source.Host.List(ctx, "", path)
 		in.problems.Include(api.Position{}, err)
 		kept := map[string]bool{}
 		for _, name := range found {
 			if full := resolved(name); !seen[full] {
-				seen[full], kept[name] = true, in.take(name, name == filepath.Clean(path))
+				seen[full] = true
+				kept[name] = in.take(ctx, name, name == filepath.Clean(path))
 			}
 		}
 		if path != source.Stdin && err == nil {
@@ -47,18 +48,18 @@ func readInputs(paths []string, out string) (*inputs, error) {
 }
 
 // take reads a file, and reports whether it belongs among the manifests.
-func (in *inputs) take(name string, named bool) bool {
-	file, err := source.ReadFile(name)
+func (in *inputs) take(ctx context.Context, name string, named bool) bool {
+	file, err := source.Host.Read(ctx, name)
 	if in.problems.Include(api.Position{File: name}, err); err != nil {
 		return false
 	}
-	if discover.IsResult(name) || discover.IsScenario(name) {
+	if load.IsResult(ctx, name) || load.IsScenario(ctx, name) {
 		if named {
 			in.problems.Add(api.Position{File: file.Name}, "this is a scenario or a result, not a manifest", "name the files with your workloads and policies")
 		}
 		return false
 	}
-	documents, err := file.Documents()
+	documents, err := file.Documents(ctx)
 	in.problems.Include(api.Position{File: name}, err)
 	objects := source.Objects(source.List(documents...))
 	hosts := map[string]bool{}
@@ -105,7 +106,7 @@ func withoutSecrets(object *yaml.Node) *yaml.Node {
 // list names a folder or glob as a whole if all its files are kept and the scenario will not be among them,
 // and otherwise its parts.
 func (in *inputs) list(path string, files []string, kept map[string]bool) {
-	info, err := os.Stat(path)
+	info, err := source.Host.Stat(path)
 	whole := !slices.ContainsFunc(files, func(file string) bool { return !kept[file] })
 	switch {
 	case err != nil:

@@ -3,6 +3,7 @@ package starter
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -26,13 +27,13 @@ type draft struct {
 }
 
 // Make returns a scenario that loads, and what it had to guess. Out is where it will be saved; empty if that is unknown.
-func Make(paths []string, out string) (text []byte, guesses []string, err error) {
+func Make(ctx context.Context, paths []string, out string) (text []byte, guesses []string, err error) {
 	d := &draft{}
-	if d.inputs, err = readInputs(paths, out); err != nil {
+	if d.inputs, err = readInputs(ctx, paths, out); err != nil {
 		return nil, nil, err
 	}
 	d.installation = d.installationOf(d.inputs.components)
-	if err := d.readObjects(); err != nil {
+	if err := d.readObjects(ctx); err != nil {
 		return nil, nil, err
 	}
 	d.guessSwitches()
@@ -59,7 +60,7 @@ func (d *draft) guess(text string) {
 }
 
 // readObjects settles the version too: if none is known, it is the default or else the newest that takes the manifests.
-func (d *draft) readObjects() error {
+func (d *draft) readObjects(ctx context.Context) error {
 	in := d.installation
 	versions := []string{in.version}
 	if in.version == "" {
@@ -74,7 +75,7 @@ func (d *draft) readObjects() error {
 	for _, version := range versions {
 		karmada := in.resolve(version)
 		karmada.Webhook.AllowNoExecuteTaintPolicy = true
-		batch := manifest.NewReader(&karmada, manifest.Options{}).Read(d.inputs.files...)
+		batch := manifest.NewReader(&karmada, manifest.Options{}).Read(ctx, d.inputs.files...)
 		if err := batch.Problems.Err(); err != nil {
 			refusal = cmp.Or(refusal, err)
 			continue

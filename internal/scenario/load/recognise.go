@@ -1,15 +1,13 @@
-// Package discover finds the scenarios among files and folders.
-package discover
+package load
 
 import (
 	"bytes"
-	"os"
+	"context"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
 
@@ -17,32 +15,6 @@ import (
 func TracePath(scenario string) string {
 	scenario = strings.TrimSuffix(scenario, ".gz")
 	return strings.TrimSuffix(scenario, filepath.Ext(scenario)) + ".trace"
-}
-
-// Scenarios lists each scenario once. A file that is named is taken for one, while a folder or glob
-// may hold other files too, but must hold a scenario.
-func Scenarios(paths []string) ([]string, error) {
-	var all []string
-	var problems source.Problems
-	seen := map[string]bool{}
-	for _, path := range paths {
-		found, err := source.Expand("", path)
-		if problems.Include(api.Position{}, err); err != nil {
-			continue
-		}
-		if info, err := os.Stat(path); path != source.Stdin && (err != nil || info.IsDir()) {
-			found = slices.DeleteFunc(found, func(file string) bool { return !IsScenario(file) })
-		}
-		if len(found) == 0 {
-			problems.Add(api.Position{File: path}, "there is no scenario here", "name a file or folder with one; a scenario has keys such as clusters, manifests and timeline")
-		}
-		for _, file := range found {
-			if absolute, _ := filepath.Abs(file); !seen[absolute] {
-				seen[absolute], all = true, append(all, file)
-			}
-		}
-	}
-	return all, problems.Err()
 }
 
 var (
@@ -58,28 +30,28 @@ func keyLine(keys []string) *regexp.Regexp {
 }
 
 // IsResult reports whether a file is a recording, or JSON that a command has written.
-func IsResult(path string) bool {
+func IsResult(ctx context.Context, path string) bool {
 	if filepath.Ext(path) != ".json" {
 		return false
 	}
-	file, err := source.ReadFile(path)
+	file, err := source.Host.Read(ctx, path)
 	has := func(key string) bool { return bytes.Contains(file.Text(), []byte(`"`+key+`"`)) }
 	return err == nil && (has("durationSeconds") || has("formatVersion")) && !has("apiVersion") && !has("manifests")
 }
 
 // IsScenario errs towards yes, since a scenario that is skipped would read as a pass.
-func IsScenario(path string) bool {
-	if _, err := os.Stat(TracePath(path)); err == nil && filepath.Ext(path) != ".json" {
+func IsScenario(ctx context.Context, path string) bool {
+	if _, err := source.Host.Stat(TracePath(path)); err == nil && filepath.Ext(path) != ".json" {
 		return true
 	}
-	file, err := source.ReadFile(path)
+	file, err := source.Host.Read(ctx, path)
 	if err != nil {
 		return true
 	}
 	if foreignLine.Match(file.Text()) && !scenarioLine.Match(file.Text()) {
 		return false // spares parsing a large export
 	}
-	roots, err := file.Documents()
+	roots, err := file.Documents(ctx)
 	if err != nil {
 		// It may be a broken scenario, or just as well a Helm template.
 		return scenarioLine.Match(file.Text()) && !foreignLine.Match(file.Text())

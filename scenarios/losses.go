@@ -1,5 +1,4 @@
-// Package loss lists the ways in which a drill takes clusters away.
-package loss
+package scenarios
 
 import (
 	"fmt"
@@ -13,9 +12,9 @@ import (
 // mostPairs is reached at 448 clusters.
 const mostPairs = 100_000
 
-// List gives each cluster, each zone and region that is not just one of those before it, and if asked each other pair.
+// listLosses gives each cluster, each zone and region that is not just one of those before it, and if asked each other pair.
 // A cluster is lost with a zone only if it has no other.
-func List(members []api.Member, pairs bool) ([]reports.Loss, error) {
+func listLosses(members []api.Member, pairs bool) ([]reports.Loss, error) {
 	var clusters []*api.Cluster
 	for _, member := range members {
 		if !member.Unjoined {
@@ -29,7 +28,8 @@ func List(members []api.Member, pairs bool) ([]reports.Loss, error) {
 	seen := map[string]bool{}
 	add := func(kind, name string, lost ...string) {
 		if key := strings.Join(lost, " "); !seen[key] {
-			seen[key], losses = true, append(losses, reports.Loss{Kind: kind, Name: name, Clusters: lost})
+			seen[key] = true
+			losses = append(losses, reports.Loss{Kind: kind, Name: name, Clusters: lost})
 		}
 	}
 	for _, cluster := range clusters {
@@ -43,9 +43,10 @@ func List(members []api.Member, pairs bool) ([]reports.Loss, error) {
 		within := map[string][]string{}
 		for _, cluster := range clusters {
 			if name := area.of(&cluster.Spec); name != "" {
-				if within[name] = append(within[name], cluster.Name); len(within[name]) == 1 {
+				if within[name] == nil {
 					names = append(names, name)
 				}
+				within[name] = append(within[name], cluster.Name)
 			}
 		}
 		for _, name := range names {
