@@ -3,8 +3,8 @@ package reports
 import (
 	"io"
 
-	"github.com/karmasim/karmasim/internal/report/comparison"
 	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/report/svg"
 	"github.com/karmasim/karmasim/internal/report/tally"
 	"github.com/karmasim/karmasim/internal/report/webpage"
@@ -14,25 +14,25 @@ import (
 type (
 	// Variant is one of the things that a Comparison compares: its Name, what it has Set,
 	// and the Command that plays it.
-	Variant = comparison.Variant
+	Variant = study.Variant
 	// VariantSummary is an entry of a comparison's `variants`: a Variant, its Runs, its Expectations,
 	// and Figures, which maps each of FigureNames to Statistics.
-	VariantSummary = comparison.VariantSummary
+	VariantSummary = study.VariantSummary
 	// Statistics describes one figure over the runs of a variant, with fields named as in the JSON: Mean, CI95,
 	// Min, P5, P50, P95, Max, Worst, WorstSeed, NonZeroShare, NonZeroShareCI95, NeverShare, Histogram, and
 	// Difference, which is nil for the baseline. A value converts to float64, and is +Inf where the JSON has null.
-	Statistics = comparison.Statistics
+	Statistics = study.Statistics
 )
 
 // Comparison sums up the runs of some variants under the same seeds. Its size hardly grows with their number.
 type Comparison struct {
 	part  Part
-	state *comparison.State
+	state *study.Comparison
 }
 
 // NewComparison starts one whose baseline is the first of at least one variant.
 func NewComparison(part Part, scenario string, firstSeed uint64, variants []Variant) *Comparison {
-	return &Comparison{part, comparison.New(scenario, firstSeed, variants)}
+	return &Comparison{part, study.NewComparison(scenario, firstSeed, variants)}
 }
 
 // Add takes the runs of all variants under one seed.
@@ -78,7 +78,7 @@ func (c *Comparison) Write(out io.Writer, format Format, view View) error {
 }
 
 func mergeComparisons(files []*tally.ShardFile) (Study, error) {
-	state, err := tally.FoldShards(files, (*comparison.State).Merge)
+	state, err := tally.FoldShards(files, (*study.Comparison).Merge)
 	if err != nil {
 		return nil, err
 	}

@@ -3,9 +3,9 @@ package reports
 import (
 	"io"
 
-	"github.com/karmasim/karmasim/internal/report/diagnosis"
 	"github.com/karmasim/karmasim/internal/report/document"
-	"github.com/karmasim/karmasim/internal/report/drill"
+	"github.com/karmasim/karmasim/internal/report/explain"
+	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/report/svg"
 	"github.com/karmasim/karmasim/internal/report/tally"
 	"github.com/karmasim/karmasim/internal/report/webpage"
@@ -14,20 +14,20 @@ import (
 
 type (
 	// Loss is one column of a Drill, with fields named as in the JSON: Name, Kind, Clusters, Disconnected and Command.
-	Loss = drill.Loss
+	Loss = study.Loss
 	// Settings tells a report what a scenario's settings rule out, which no event shows. Package scenarios provides it.
-	Settings = diagnosis.Settings
+	Settings = explain.Settings
 )
 
 // Drill says how each workload comes through each of some losses.
 type Drill struct {
 	part  Part
-	state *drill.State
+	state *study.Drill
 }
 
 // NewDrill starts a drill in which no loss has been played.
 func NewDrill(part Part, scenario, karmada string, seed uint64, losses []Loss) *Drill {
-	state := &drill.State{Scenario: scenario, Karmada: karmada, Seed: seed, Trials: make([]drill.Trial, len(losses))}
+	state := &study.Drill{Scenario: scenario, Karmada: karmada, Seed: seed, Trials: make([]study.Trial, len(losses))}
 	for i, loss := range losses {
 		state.Trials[i].Loss = loss
 	}
@@ -67,7 +67,7 @@ func (d *Drill) Write(out io.Writer, format Format, view View) error {
 }
 
 func mergeDrills(files []*tally.ShardFile) (Study, error) {
-	state, err := tally.FoldShards(files, (*drill.State).Merge)
+	state, err := tally.FoldShards(files, (*study.Drill).Merge)
 	if err != nil {
 		return nil, err
 	}

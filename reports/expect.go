@@ -4,16 +4,15 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/karmasim/karmasim/internal/report/expect"
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 )
 
 type (
 	// Expectation is one thing that must hold in a run, as package scenarios reads it from `expect`.
-	Expectation = expect.Claim
+	Expectation = outcome.Claim
 	// Test is the part of an Expectation that holds one figure or series against a value.
-	Test = expect.Test
+	Test = outcome.Test
 	// Verdict is an entry of a result's `expectations`: Expect, Actual and OK,
 	// and for a broken one the Subject and the time in Seconds.
 	Verdict = outcome.Expectation
@@ -30,7 +29,7 @@ func (r *Result) Verdicts() []Verdict { return r.run.Expectations }
 func (r *Result) Expect(expectations []Expectation) error {
 	var faults []error
 	for i := range expectations {
-		verdict, err := expect.Judge(&r.run, &expectations[i])
+		verdict, err := outcome.Judge(&r.run, &expectations[i])
 		if err == nil {
 			r.run.Expectations = append(r.run.Expectations, verdict)
 			continue
@@ -47,5 +46,5 @@ func (r *Result) Expect(expectations []Expectation) error {
 // ExpectNoWorseThan adds a broken verdict for each workload that has downtime where the other run
 // has none, or more excess churn.
 func (r *Result) ExpectNoWorseThan(undisturbed *Result) {
-	r.run.Expectations = append(r.run.Expectations, expect.NoWorse(&r.run, &undisturbed.run)...)
+	r.run.Expectations = append(r.run.Expectations, outcome.NoWorse(&r.run, &undisturbed.run)...)
 }

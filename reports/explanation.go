@@ -6,13 +6,13 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/report/document"
-	"github.com/karmasim/karmasim/internal/report/explanation"
+	"github.com/karmasim/karmasim/internal/report/explain"
 	"github.com/karmasim/karmasim/internal/report/words"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
 // Explanation says why one workload is where it is, what holds it back, and where its downtime went.
-type Explanation struct{ account *explanation.Account }
+type Explanation struct{ account *explain.Account }
 
 // Explain accounts for a workload up to a time. The run needs its events, and the scheduler's decisions for that workload.
 func (r *Result) Explain(workload string, at time.Duration, settings Settings) (*Explanation, error) {
@@ -23,7 +23,7 @@ func (r *Result) Explain(workload string, at time.Duration, settings Settings) (
 	if at < 0 || at > r.run.Duration {
 		return nil, fmt.Errorf("%s is outside the run, which ends at %s; give an earlier time, or a longer duration", words.Exact(at), words.Exact(r.run.Duration))
 	}
-	return &Explanation{explanation.New(&r.run, index, at, settings)}, nil
+	return &Explanation{explain.NewAccount(&r.run, index, at, settings)}, nil
 }
 
 // Warnings returns those of the run.

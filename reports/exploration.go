@@ -9,15 +9,15 @@ import (
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/report/document"
-	"github.com/karmasim/karmasim/internal/report/exploration"
 	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/report/tally"
 	"github.com/karmasim/karmasim/internal/report/webpage"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
 // Search holds the bounds of a search for delays, and what it covered.
-type Search = exploration.Search
+type Search = study.Search
 
 // Exploration is the outcome of a search for delays that break a scenario.
 type Exploration struct {
@@ -25,19 +25,19 @@ type Exploration struct {
 	ReplayPath string
 
 	part  Part
-	state *exploration.State
+	state *study.Exploration
 	// broken is the run of the failure. Shards do not hold it.
 	broken *outcome.Run
 }
 
 // NewExploration starts one in which nothing has broken.
 func NewExploration(part Part, search Search) *Exploration {
-	return newExploration(part, exploration.New(search))
+	return newExploration(part, study.NewExploration(search))
 }
 
 var unfitForFileName = regexp.MustCompile(`[^\pL\pN_]+`)
 
-func newExploration(part Part, state *exploration.State) *Exploration {
+func newExploration(part Part, state *study.Exploration) *Exploration {
 	name := strings.Trim(unfitForFileName.ReplaceAllString(fmt.Sprintf("%.50s", state.Scenario), "-"), "-")
 	return &Exploration{ReplayPath: cmp.Or(name, "scenario") + ".replay.json", part: part, state: state}
 }
@@ -90,7 +90,7 @@ func (e *Exploration) Write(out io.Writer, format Format, view View) error {
 }
 
 func mergeExplorations(files []*tally.ShardFile) (Study, error) {
-	state, err := tally.FoldShards(files, (*exploration.State).Merge)
+	state, err := tally.FoldShards(files, (*study.Exploration).Merge)
 	if err != nil {
 		return nil, err
 	}

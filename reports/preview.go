@@ -4,20 +4,20 @@ import (
 	"io"
 
 	"github.com/karmasim/karmasim/internal/report/document"
-	"github.com/karmasim/karmasim/internal/report/preview"
+	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/report/webpage"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
 // Change is what a Preview is about, with fields named as in the JSON.
-type Change = preview.Change
+type Change = study.Change
 
 // Preview says what a change creates, moves, restarts and deletes, and the dips and surges on the way.
-type Preview struct{ state *preview.State }
+type Preview struct{ state *study.Preview }
 
 // NewPreview starts from a run without the change.
 func NewPreview(change Change, undisturbed *trace.Trace) *Preview {
-	return &Preview{preview.New(change, undisturbed)}
+	return &Preview{study.NewPreview(change, undisturbed)}
 }
 
 // Add takes a run, with its events, whose first step after time zero begins the change. It is safe for concurrent use.

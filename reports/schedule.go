@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/karmasim/karmasim/internal/report/decision"
 	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/explain"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -63,7 +63,7 @@ func (s *Schedule) document(View) (*document.Document, error) {
 			{Label: "before", Text: listShares(b.Before)},
 			{Label: "after", Text: listShares(b.After), Tone: document.Strong},
 		})
-		decision.AddAttempts(d, b.Decision)
+		explain.AddAttempts(d, b.Decision)
 	}
 	return d, nil
 }
@@ -74,8 +74,8 @@ func (s *Schedule) records(View) (*document.Document, error) {
 	outcomes := &document.Table{Name: "bindings", Columns: []document.Column{
 		binding, {Title: "reason"}, {Title: "affinity"}, {Title: "trigger"}, {Title: "failure"},
 	}}
-	shares := &document.Table{Name: "clusters", Columns: []document.Column{binding, decision.Columns[0], {Title: "replicas", Numeric: true}}}
-	verdicts := &document.Table{Name: "attempts", Columns: append([]document.Column{binding, {Title: "term", Key: true}}, decision.Columns...)}
+	shares := &document.Table{Name: "clusters", Columns: []document.Column{binding, explain.VerdictColumns[0], {Title: "replicas", Numeric: true}}}
+	verdicts := &document.Table{Name: "attempts", Columns: append([]document.Column{binding, {Title: "term", Key: true}}, explain.VerdictColumns...)}
 	for _, b := range s.Bindings {
 		outcomes.TextRow(b.Binding, b.Reason, b.Affinity, b.Decision.Trigger, b.Failure)
 		for _, share := range b.After {
@@ -83,7 +83,7 @@ func (s *Schedule) records(View) (*document.Document, error) {
 		}
 		for _, attempt := range b.Decision.Attempts {
 			for _, verdict := range attempt.Clusters {
-				verdicts.Row(append([]document.Cell{{Text: b.Binding}, {Text: attempt.Affinity}}, decision.Cells(&attempt, &verdict)...)...)
+				verdicts.Row(append([]document.Cell{{Text: b.Binding}, {Text: attempt.Affinity}}, explain.VerdictCells(&attempt, &verdict)...)...)
 			}
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
-	"github.com/karmasim/karmasim/internal/report/series"
 	"github.com/karmasim/karmasim/internal/report/words"
+	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -45,9 +45,9 @@ func (p painter) workload(w *trace.Workload, name string) []row {
 
 func (p painter) health(w *trace.Workload, name string) row {
 	r := row{label: document.Span{Text: name, Tone: document.Strong}, marks: slices.Repeat([]mark{fine}, p.columns)}
-	stretches := figure.Stretches(p.run.Trace, w)
-	outages := figure.Spells(stretches, figure.Stretch.Down)
-	for _, spell := range figure.Spells(stretches, func(s figure.Stretch) bool { return s.Degraded() && !s.Down() }) {
+	stretches := figure.Segments(p.run.Trace, w)
+	outages := figure.Shortages(stretches, figure.Segment.Down)
+	for _, spell := range figure.Shortages(stretches, func(s figure.Segment) bool { return s.Degraded() && !s.Down() }) {
 		// Pods come back one by one, which would put a fringe on every outage.
 		if len(outages) == 0 || spell.Length() >= time.Second {
 			p.band(r.marks, spell.From, spell.To, degraded, "degraded "+words.Duration(spell.Length()), words.Duration(spell.Length()))

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/karmasim/karmasim/internal/report/series"
+	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/karmasim/karmasim/internal/report/series"
+	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/karmasim/karmasim/internal/report/series"
+	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -36,7 +36,7 @@ func measureService(workload *trace.Workload, end time.Duration, cells []cell, s
 		if walk.Stranded {
 			stranded += length
 		}
-		scaling.add(walk.Stretch)
+		scaling.add(walk.Segment)
 	}
 	switch {
 	case walk.Degraded():
@@ -85,17 +85,17 @@ func Needed(loads []trace.Load) []trace.Point[int64] {
 	return needed
 }
 
-func (m *scalingMeter) add(stretch Stretch) {
-	for from := stretch.From; from < stretch.To && len(m.needed) > 0; {
-		needed, to := m.needed[0].Value, stretch.To
+func (m *scalingMeter) add(segment Segment) {
+	for from := segment.From; from < segment.To && len(m.needed) > 0; {
+		needed, to := m.needed[0].Value, segment.To
 		if len(m.needed) > 1 && m.needed[1].At <= to {
 			to, m.needed = m.needed[1].At, m.needed[1:]
 		}
 		if needed != trace.None {
-			spare := max(int64(max(stretch.Wanted, stretch.Serving))-needed, 0)
+			spare := max(int64(max(segment.Wanted, segment.Serving))-needed, 0)
 			// The conversion forbids a fused multiply-add, which only some processors would use.
 			m.surplus += float64(float64(spare) * series.Seconds(to-from))
-			if int64(stretch.Serving) < needed {
+			if int64(segment.Serving) < needed {
 				m.above += to - from
 			}
 		}

@@ -10,20 +10,20 @@ import (
 	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
-	"github.com/karmasim/karmasim/internal/report/series"
 	"github.com/karmasim/karmasim/internal/report/words"
+	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
 type csvWriter struct {
 	*document.CSV
-	run      *outcome.Run
-	narrator words.Narrator
+	run     *outcome.Run
+	wording words.Wording
 }
 
 // WriteCSV writes the totals, each workload's figures and series, the clusters' series and the steps, and if asked the events.
 func WriteCSV(out io.Writer, run *outcome.Run, events bool) error {
-	w := csvWriter{document.NewCSV(out, "kind", "workload", "cluster", "name", "t", "value"), run, words.NewNarrator(run.Trace)}
+	w := csvWriter{document.NewCSV(out, "kind", "workload", "cluster", "name", "t", "value"), run, words.NewWording(run.Trace)}
 	w.figures("total", "", &run.Figures.Totals)
 	for i := range run.Workloads {
 		w.figures("figure", run.Workloads[i].Name, &run.Figures.Workloads[i])
@@ -120,5 +120,5 @@ func (w csvWriter) event(event *trace.Event) {
 	if event.Cluster != trace.None {
 		cluster = w.run.Clusters[event.Cluster].Name
 	}
-	w.Record("event", workload, cluster, string(event.Reason), secondsText(event.At), w.narrator.Event(event))
+	w.Record("event", workload, cluster, string(event.Reason), secondsText(event.At), w.wording.Event(event))
 }

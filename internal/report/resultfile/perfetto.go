@@ -10,8 +10,8 @@ import (
 
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
-	"github.com/karmasim/karmasim/internal/report/series"
 	"github.com/karmasim/karmasim/internal/report/words"
+	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -77,13 +77,13 @@ type perfettoWriter struct {
 	run       *outcome.Run
 	tracks    map[trackName]*track
 	threads   int
-	narrator  words.Narrator
+	wording   words.Wording
 }
 
 // WritePerfetto gives each component a track of its actions, joined by their causes, and each workload its counters.
 func WritePerfetto(out io.Writer, run *outcome.Run) error {
 	w := &perfettoWriter{out: bufio.NewWriter(out), run: run, tracks: map[trackName]*track{}, separator: "{\"displayTimeUnit\": \"ms\", \"traceEvents\": [\n"}
-	w.narrator = words.NewNarrator(run.Trace)
+	w.wording = words.NewWording(run.Trace)
 	w.process(scenarioProcess, "Scenario "+run.Scenario)
 	for _, step := range run.Steps {
 		w.slice(scenarioProcess, "steps", step.Text, step.At, step.At, args{})
@@ -163,7 +163,7 @@ func (w *perfettoWriter) events() {
 		if event.At < 0 {
 			continue
 		}
-		details := args{What: w.narrator.Event(event)}
+		details := args{What: w.wording.Event(event)}
 		if event.Workload != trace.None {
 			details.Workload = w.run.Workloads[event.Workload].Name
 		}
@@ -186,7 +186,7 @@ func (w *perfettoWriter) workload(process int, workload *trace.Workload) {
 		return
 	}
 	w.process(process, workload.Name)
-	for _, spell := range figure.Spells(figure.Stretches(w.run.Trace, workload), figure.Stretch.Down) {
+	for _, spell := range figure.Shortages(figure.Segments(w.run.Trace, workload), figure.Segment.Down) {
 		w.slice(process, "outages", "down", spell.From, spell.To, args{})
 	}
 	for point := range series.Values(workload.Replicas) {

@@ -4,9 +4,9 @@ import (
 	"math"
 
 	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/explain"
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
-	"github.com/karmasim/karmasim/internal/report/story"
 )
 
 // Parts are the pieces of Document, for a rendering that draws its own chart and has its own layout.
@@ -20,11 +20,11 @@ type Parts struct {
 // PartsOf fills in the parts.
 func PartsOf(run *outcome.Run) Parts {
 	names, featured := run.ShortNames(), run.Featured()
-	teller := story.New(run, featured, names)
+	engine := explain.New(run, featured, names)
 	return Parts{
-		Verdict: Verdict(run, names), Findings: findings(teller, featured, names), Broken: expectations(run),
+		Verdict: Verdict(run, names), Findings: findings(engine, featured, names), Broken: expectations(run),
 		Figures:  figures(run, featured, names, math.MaxInt),
-		Timeline: timeline(run, teller, featured, false),
+		Timeline: timeline(run, engine, featured, false),
 	}
 }
 

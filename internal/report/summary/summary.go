@@ -11,9 +11,9 @@ import (
 
 	"github.com/karmasim/karmasim/internal/report/chart"
 	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/explain"
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
-	"github.com/karmasim/karmasim/internal/report/story"
 	"github.com/karmasim/karmasim/internal/report/words"
 )
 
@@ -26,9 +26,9 @@ const (
 // Document fills in the report of a run, with a chart of some width. With allEvents, they replace the timeline.
 func Document(run *outcome.Run, width int, allEvents bool) *document.Document {
 	names, featured := run.ShortNames(), run.Featured()
-	teller := story.New(run, featured, names)
+	engine := explain.New(run, featured, names)
 	d := &document.Document{}
-	d.Add(Verdict(run, names), findings(teller, featured, names), expectations(run))
+	d.Add(Verdict(run, names), findings(engine, featured, names), expectations(run))
 
 	d.Add(document.Heading{Level: 2, Text: Title(run)})
 	if run.Description != "" {
@@ -39,7 +39,7 @@ func Document(run *outcome.Run, width int, allEvents bool) *document.Document {
 	if allEvents && len(run.Events) > 0 {
 		d.Add(document.Heading{Level: 2, Text: "Events"}, events(run, names))
 	} else {
-		d.Add(timeline(run, teller, featured, allEvents)...)
+		d.Add(timeline(run, engine, featured, allEvents)...)
 	}
 	return d
 }
@@ -59,15 +59,15 @@ func Title(run *outcome.Run) string {
 }
 
 // findings puts outages first, and tells once what befell several workloads alike.
-func findings(teller *story.Teller, featured []int, names []string) (list document.List) {
+func findings(engine *explain.Engine, featured []int, names []string) (list document.List) {
 	type told struct {
-		story.Finding
+		explain.Finding
 		workload int
 		likewise []string
 	}
 	var all []told
 	for _, workload := range featured {
-		for _, finding := range teller.Findings(workload) {
+		for _, finding := range engine.Findings(workload) {
 			i := slices.IndexFunc(all, func(t told) bool { return t.workload != workload && t.Like(finding) })
 			switch {
 			case i < 0:
@@ -134,12 +134,12 @@ func notes(run *outcome.Run, featured []int, names []string) (blocks []document.
 	return blocks
 }
 
-func timeline(run *outcome.Run, teller *story.Teller, featured []int, whole bool) []document.Block {
+func timeline(run *outcome.Run, engine *explain.Engine, featured []int, whole bool) []document.Block {
 	most := mostBeats
 	if whole {
 		most = math.MaxInt
 	}
-	beats, omitted := teller.Timeline(most)
+	beats, omitted := engine.Timeline(most)
 	if len(beats) == 0 {
 		return nil
 	}
@@ -166,11 +166,11 @@ func timeline(run *outcome.Run, teller *story.Teller, featured []int, whole bool
 }
 
 func events(run *outcome.Run, names []string) (list document.List) {
-	narrator := words.NewNarrator(run.Trace)
+	wording := words.NewWording(run.Trace)
 	for i := range run.Events {
 		event := &run.Events[i]
 		list = append(list, document.Item{
-			Label: words.Clock(event.At, 3), Text: narrator.Sentence(event, names) + " [" + event.Component + "]",
+			Label: words.Clock(event.At, 3), Text: wording.Sentence(event, names) + " [" + event.Component + "]",
 		})
 	}
 	return list

@@ -9,9 +9,9 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/karmasim/karmasim/internal/report/comparison"
 	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/figure"
+	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/report/words"
 )
 
@@ -22,7 +22,7 @@ const (
 )
 
 // WriteComparison draws, for each figure that varies, a bar for each variant.
-func WriteComparison(out io.Writer, summary *comparison.Summary) error {
+func WriteComparison(out io.Writer, summary *study.ComparisonSummary) error {
 	bands := paragraph(lettering(13, ink), summary.Title())
 	varying, _ := summary.Groups()
 	legend := "A bar is the mean, a line its 95% interval, and a cross the worst run. ~ marks a difference that the sample cannot support."
@@ -48,7 +48,7 @@ type barScale struct {
 	highest float64
 }
 
-func newBarScale(summary *comparison.Summary, f figure.Figure) barScale {
+func newBarScale(summary *study.ComparisonSummary, f figure.Figure) barScale {
 	scale := barScale{figure: f}
 	for _, variant := range summary.Variants {
 		for _, bin := range variant.Figures[f.Name].Histogram {
@@ -66,13 +66,13 @@ func (s barScale) x(value float64) vg.Length {
 	return barLeft + (barRight-barLeft)*vg.Length(min(value/s.highest, 1))
 }
 
-func (s barScale) bar(variant *comparison.VariantSummary) band {
+func (s barScale) bar(variant *study.VariantSummary) band {
 	st := variant.Figures[s.figure.Name]
 	return band{lineHeight, func(c draw.Canvas) {
 		middle, label := c.Center().Y, lettering(10, ink)
 		label.YAlign = text.YCenter
 		c.FillText(label, vg.Point{X: margin, Y: middle}, fit(label, variant.Name, barLeft-2*margin))
-		verdict := comparison.DifferenceCell(st.Difference, s.figure)
+		verdict := study.DifferenceCell(st.Difference, s.figure)
 		if !figure.Never(float64(st.Mean)) {
 			box(c, vg.Rectangle{Min: vg.Point{X: barLeft, Y: middle - 5}, Max: vg.Point{X: s.x(float64(st.Mean)), Y: middle + 5}}, shadeOf(verdict.Tone))
 		}

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/karmasim/karmasim/internal/report/drill"
+	"github.com/karmasim/karmasim/internal/report/study"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 )
 
 // WriteHeatMap draws a drill: the darker a cell, the longer the recovery.
-func WriteHeatMap(out io.Writer, matrix *drill.Matrix) error {
+func WriteHeatMap(out io.Writer, matrix *study.Matrix) error {
 	grid := matrix.Worst(mostHeatRows, mostHeatColumns)
 	_, verdict := matrix.Verdict()
 	bands := append(paragraph(lettering(13, ink), verdict), paragraph(lettering(10, grey), matrix.Title())...)
@@ -52,7 +52,7 @@ func WriteHeatMap(out io.Writer, matrix *drill.Matrix) error {
 		}})
 	}
 	bands = append(bands, band{lineHeight / 2, func(draw.Canvas) {}})
-	for _, note := range []string{drill.Legend, matrix.Omission(grid), matrix.ShortBefore()} {
+	for _, note := range []string{study.Legend, matrix.Omission(grid), matrix.ShortBefore()} {
 		bands = append(bands, paragraph(lettering(9, grey), note)...)
 	}
 	return writeBands(out, bands)
@@ -64,11 +64,11 @@ func centre(c draw.Canvas, area vg.Rectangle, style text.Style, label string) {
 }
 
 // heat is on a logarithmic scale that ends at a quarter of an hour, so that pictures of two drills can be compared.
-func heat(impact *drill.Impact) (fill, shade color.Color) {
+func heat(impact *study.Impact) (fill, shade color.Color) {
 	switch {
 	case impact == nil:
 		return rgb(0xf4f4f4), grey
-	case impact.Outcome == drill.Never:
+	case impact.Outcome == study.Never:
 		return trouble, color.White
 	}
 	depth := min(math.Log1p(*impact.RecoverySeconds/10)/math.Log1p(90), 1)

@@ -13,8 +13,8 @@ import (
 
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
-	"github.com/karmasim/karmasim/internal/report/series"
 	"github.com/karmasim/karmasim/internal/report/words"
+	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -49,7 +49,7 @@ type panel struct {
 	// tops holds the upper edge of each bundle's layer.
 	tops    [][]trace.Point[int64]
 	wanted  []trace.Point[int64]
-	outages []figure.Spell
+	outages []figure.Shortage
 	detours []figure.Detour
 }
 
@@ -68,12 +68,12 @@ func newPanel(run *outcome.Run, workload *trace.Workload, shades shading) *panel
 			return slices.ContainsFunc(p.bundles[:i+1], func(b outcome.Bundle) bool { return b.Includes(cluster) })
 		}))
 	}
-	stretches := figure.Stretches(run.Trace, workload)
+	stretches := figure.Segments(run.Trace, workload)
 	for _, stretch := range stretches {
 		p.wanted = append(p.wanted, trace.Point[int64]{At: stretch.From, Value: int64(stretch.Wanted)})
 	}
 	p.wanted = slices.Collect(series.Values(p.wanted))
-	p.outages = figure.Spells(stretches, figure.Stretch.Down)
+	p.outages = figure.Shortages(stretches, figure.Segment.Down)
 	return p
 }
 

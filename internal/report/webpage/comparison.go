@@ -4,12 +4,12 @@ import (
 	"io"
 	"slices"
 
-	"github.com/karmasim/karmasim/internal/report/comparison"
 	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/study"
 )
 
 // WriteComparison writes the page of a comparison: its document, with a chart beside each table.
-func WriteComparison(out io.Writer, summary *comparison.Summary) error {
+func WriteComparison(out io.Writer, summary *study.ComparisonSummary) error {
 	p := newPage("compare", summary.Title())
 	p.styles = append(p.styles, "comparison.css")
 	varying, _ := summary.Groups()
@@ -19,7 +19,7 @@ func WriteComparison(out io.Writer, summary *comparison.Summary) error {
 		if len(blocks) > 1 {
 			table, _ = blocks[1].(*document.Table)
 		}
-		switch group := slices.IndexFunc(varying, func(g comparison.Group) bool { return g.Title() == heading.Text }); {
+		switch group := slices.IndexFunc(varying, func(g study.Group) bool { return g.Title() == heading.Text }); {
 		case table != nil && heading.Level == 1:
 			p.blocks(heading)
 			p.open("section", "id", "trade", "class", "card", "aria-label", "Gain against price")

@@ -3,8 +3,8 @@ package webpage
 import (
 	"math"
 
-	"github.com/karmasim/karmasim/internal/report/comparison"
 	"github.com/karmasim/karmasim/internal/report/figure"
+	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/report/words"
 )
 
@@ -17,9 +17,9 @@ const (
 )
 
 // distribution draws a histogram of a figure for each variant, all on one axis.
-func (m *markup) distribution(summary *comparison.Summary, f figure.Figure) {
+func (m *markup) distribution(summary *study.ComparisonSummary, f figure.Figure) {
 	axis := axisOf(summary, f)
-	bars, tallest := make([][]comparison.Bin, len(summary.Variants)), 1
+	bars, tallest := make([][]study.Bin, len(summary.Variants)), 1
 	for i, variant := range summary.Variants {
 		bars[i] = widened(variant.Figures[f.Name].Histogram, axis)
 		for _, bar := range bars[i] {
@@ -44,7 +44,7 @@ func (m *markup) distribution(summary *comparison.Summary, f figure.Figure) {
 	m.close("svg", "div")
 }
 
-func axisOf(summary *comparison.Summary, f figure.Figure) scale {
+func axisOf(summary *study.ComparisonSummary, f figure.Figure) scale {
 	low, high := math.Inf(1), 0.0
 	for _, variant := range summary.Variants {
 		if statistics := variant.Figures[f.Name]; len(statistics.Histogram) > 0 {
@@ -59,7 +59,7 @@ func axisOf(summary *comparison.Summary, f figure.Figure) scale {
 }
 
 // widened joins the bins that would be drawn over each other.
-func widened(bins []comparison.Bin, axis scale) (bars []comparison.Bin) {
+func widened(bins []study.Bin, axis scale) (bars []study.Bin) {
 	for _, bin := range bins {
 		if last := len(bars) - 1; last >= 0 && axis.share(bin.From)-axis.share(bars[last].From) < narrowestBar {
 			bars[last].To, bars[last].Count = bin.To, bars[last].Count+bin.Count
@@ -70,7 +70,7 @@ func widened(bins []comparison.Bin, axis scale) (bars []comparison.Bin) {
 	return bars
 }
 
-func (m *markup) strip(axis scale, bars []comparison.Bin, tallest int, name string, statistics *comparison.Statistics) {
+func (m *markup) strip(axis scale, bars []study.Bin, tallest int, name string, statistics *study.Statistics) {
 	show := func(value float64) string { return words.Figure(axis.unit, value) }
 	span := func(from, to float64) string {
 		if show(from) == show(to) {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/report/explain"
 	"github.com/karmasim/karmasim/internal/report/outcome"
-	"github.com/karmasim/karmasim/internal/report/story"
 	"github.com/karmasim/karmasim/internal/report/words"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -37,7 +37,7 @@ type packer struct {
 	names []string
 	// tick is the unit of every time in the data.
 	tick   time.Duration
-	teller *story.Teller
+	engine *explain.Engine
 }
 
 func (b *packer) ticks(at time.Duration) int64 { return int64(at / b.tick) }
@@ -47,7 +47,7 @@ func (b *packer) ticks(at time.Duration) int64 { return int64(at / b.tick) }
 func packRun(run *outcome.Run, focus explorerFocus, budget int) (*packedRun, error) {
 	order := run.Ranked()
 	b := &packer{run: run, names: run.ShortNames(), tick: time.Microsecond}
-	b.teller = story.New(run, order, b.names)
+	b.engine = explain.New(run, order, b.names)
 	if len(order) > exactUpTo {
 		b.tick = time.Millisecond
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
-	"github.com/karmasim/karmasim/internal/report/series"
 	"github.com/karmasim/karmasim/internal/report/words"
+	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -137,7 +137,7 @@ func (b *packer) chart(workload int) *chart {
 		c.Note = "This object has no pods, so the chart counts its copies."
 		return c
 	}
-	stretches := figure.Stretches(b.run.Trace, w)
+	stretches := figure.Segments(b.run.Trace, w)
 	var wanted, needed track
 	for _, stretch := range stretches {
 		b.rise(&wanted, stretch.From, int64(stretch.Wanted)-wanted.count, 0)
@@ -149,7 +149,7 @@ func (b *packer) chart(workload int) *chart {
 		c.Lines = append(c.Lines, line{"needed for the load", needed})
 	}
 	c.Troubles = b.troubles(w, stretches)
-	for _, f := range b.teller.Findings(workload) {
+	for _, f := range b.engine.Findings(workload) {
 		c.Findings = append(c.Findings, finding{text(f.What), text(f.Why)})
 	}
 	return c
@@ -181,9 +181,9 @@ func (b *packer) emptyChart(bundles []outcome.Bundle) (c *chart, bandOf []int) {
 	return c, bandOf
 }
 
-func (b *packer) troubles(w *trace.Workload, stretches []figure.Stretch) []trouble {
-	spells := func(sort string, holds func(figure.Stretch) bool) (found []trouble) {
-		for _, spell := range figure.Spells(stretches, holds) {
+func (b *packer) troubles(w *trace.Workload, stretches []figure.Segment) []trouble {
+	spells := func(sort string, holds func(figure.Segment) bool) (found []trouble) {
+		for _, spell := range figure.Shortages(stretches, holds) {
 			// The causes of its end tell where the time went.
 			telling := spell.To
 			if spell.Open {
@@ -194,14 +194,14 @@ func (b *packer) troubles(w *trace.Workload, stretches []figure.Stretch) []troub
 		slices.SortStableFunc(found, func(x, y trouble) int { return cmp.Compare(y.To-y.From, x.To-x.From) })
 		return found
 	}
-	all := append([]trouble{}, spells("down", figure.Stretch.Down)...)
+	all := append([]trouble{}, spells("down", figure.Segment.Down)...)
 	for _, detour := range figure.Detours(b.run.Trace, w.Deployed) {
 		if b.run.Shows(detour.Cluster) {
 			told := words.Path(detour.Counts, 5) + " in " + b.run.Clusters[detour.Cluster].Name + " within " + words.Duration(detour.To-detour.From)
 			all = append(all, trouble{"detour", text(told), b.ticks(detour.From), b.ticks(detour.To), causeAt(w.Deployed, detour.From)})
 		}
 	}
-	return append(all, spells("degraded", func(s figure.Stretch) bool { return s.Degraded() && !s.Down() })...)
+	return append(all, spells("degraded", func(s figure.Segment) bool { return s.Degraded() && !s.Down() })...)
 }
 
 func causeAt(changes []trace.Change, at time.Duration) trace.EventID {

@@ -49,12 +49,12 @@ func (b *packer) log(groups map[int][]trace.EventID, workload int) *log {
 			kept[id] = true
 		}
 	}
-	narrator := words.NewNarrator(b.run.Trace)
+	wording := words.NewWording(b.run.Trace)
 	for _, id := range slices.Sorted(maps.Keys(kept)) {
 		e := b.run.Event(id)
-		told, borrowed := narrator.Event(e), int(e.Workload) != workload
+		told, borrowed := wording.Event(e), int(e.Workload) != workload
 		if borrowed {
-			told = narrator.Sentence(e, b.names)
+			told = wording.Sentence(e, b.names)
 		}
 		l.Events = append(l.Events, event{id, b.ticks(e.At), e.Cause, e.Cluster, text(e.Component), text(told), borrowed})
 	}

@@ -14,8 +14,8 @@ import (
 
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
-	"github.com/karmasim/karmasim/internal/report/series"
 	"github.com/karmasim/karmasim/internal/report/tracetest"
+	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
 )
 

@@ -52,7 +52,7 @@ func (b *packer) totalChart() *chart {
 	wanted := map[time.Duration]int64{}
 	b.eachWithPods(func(w *trace.Workload) {
 		before := 0
-		for _, stretch := range figure.Stretches(b.run.Trace, w) {
+		for _, stretch := range figure.Segments(b.run.Trace, w) {
 			wanted[sampled(stretch.From)] += int64(stretch.Wanted - before)
 			before = stretch.Wanted
 		}

@@ -5,14 +5,13 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/report/document"
-	"github.com/karmasim/karmasim/internal/report/exploration"
 	"github.com/karmasim/karmasim/internal/report/outcome"
-	"github.com/karmasim/karmasim/internal/report/preview"
+	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
 // WritePreview writes what a change will do. Its verdict becomes the heading, and its title goes above that.
-func WritePreview(out io.Writer, summary *preview.Summary) error {
+func WritePreview(out io.Writer, summary *study.PreviewSummary) error {
 	p := newPage("preview", summary.Title())
 	for i, block := range summary.Document(false).Blocks {
 		paragraph, isParagraph := block.(document.Paragraph)
@@ -37,7 +36,7 @@ func WritePreview(out io.Writer, summary *preview.Summary) error {
 }
 
 // WriteExploration writes what a search found, and the run that broke, which may be nil.
-func WriteExploration(out io.Writer, state *exploration.State, findings *document.Document, run *outcome.Run) error {
+func WriteExploration(out io.Writer, state *study.Exploration, findings *document.Document, run *outcome.Run) error {
 	p, blocks := newPage("explore", state.Scenario), findings.Blocks
 	if state.Failure != nil {
 		// The chart goes between what broke and the story of how.
@@ -63,7 +62,7 @@ func WriteExploration(out io.Writer, state *exploration.State, findings *documen
 	return p.write(out)
 }
 
-func focusOf(failure *exploration.Failure) (focus explorerFocus) {
+func focusOf(failure *study.Failure) (focus explorerFocus) {
 	if len(failure.Broken) > 0 {
 		focus.Workload = failure.Broken[0].Subject
 	}

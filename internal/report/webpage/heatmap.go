@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/karmasim/karmasim/internal/report/document"
-	"github.com/karmasim/karmasim/internal/report/drill"
+	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/report/words"
 )
 
@@ -22,7 +22,7 @@ const (
 var heatSteps = [...]float64{10, 60, 180, 600}
 
 // WriteDrill writes the page of a drill: a heat map of workloads against losses.
-func WriteDrill(out io.Writer, matrix *drill.Matrix) error {
+func WriteDrill(out io.Writer, matrix *study.Matrix) error {
 	p := newPage("drill", matrix.Title())
 	p.styles, p.scripts = append(p.styles, "heatmap.css"), append(p.scripts, "heatmap.js")
 	p.spans("h1", document.Text(matrix.Verdict()), "")
@@ -31,7 +31,7 @@ func WriteDrill(out io.Writer, matrix *drill.Matrix) error {
 	p.heatKey()
 	p.heatMap(grid)
 	p.close("section")
-	for _, note := range []string{drill.Legend, matrix.Omission(grid), matrix.ShortBefore()} {
+	for _, note := range []string{study.Legend, matrix.Omission(grid), matrix.ShortBefore()} {
 		if note != "" {
 			p.blocks(document.Note(note))
 		}
@@ -55,13 +55,13 @@ func (m *markup) heatKey() {
 	m.close("ul", "div")
 }
 
-func heatOf(impact *drill.Impact) string {
+func heatOf(impact *study.Impact) string {
 	switch {
 	case impact == nil:
 		return "faint"
-	case impact.Outcome == drill.Never:
+	case impact.Outcome == study.Never:
 		return "never"
-	case impact.Outcome == drill.Moved:
+	case impact.Outcome == study.Moved:
 		return "moved"
 	}
 	step := 0
@@ -71,10 +71,10 @@ func heatOf(impact *drill.Impact) string {
 	return "heat-" + strconv.Itoa(step)
 }
 
-func (m *markup) heatMap(grid drill.Grid) {
+func (m *markup) heatMap(grid study.Grid) {
 	m.raw(`<div id="heat-scroll"><table id="heat"><thead><tr><th scope="col">workload \ loss</th>`)
 	for _, loss := range grid.Losses {
-		m.element("th", drill.Heading(loss.Loss), "scope", "col", "data-command", loss.Command)
+		m.element("th", study.Heading(loss.Loss), "scope", "col", "data-command", loss.Command)
 	}
 	m.raw("</tr></thead><tbody>\n")
 	details := details{numbers: map[string]int{}}
@@ -98,7 +98,7 @@ type details struct {
 	bytes   int
 }
 
-func (d *details) numberOf(impact *drill.Impact) int {
+func (d *details) numberOf(impact *study.Impact) int {
 	lines := []string{"This loss does not touch it."}
 	if impact != nil {
 		lines = append([]string{fmt.Sprintf("Pods serving: %d at the worst, and %d of %d at the end.", impact.MinServing, impact.Serving, impact.Wanted)}, impact.Why...)

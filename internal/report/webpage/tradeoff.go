@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/karmasim/karmasim/internal/report/comparison"
 	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/figure"
+	"github.com/karmasim/karmasim/internal/report/study"
 )
 
 // The frame of a plot of gain against price, in the units of its viewBox.
@@ -22,11 +22,11 @@ const (
 )
 
 // tradeOffs plots the largest gains against the largest prices. There is none without both.
-func (m *markup) tradeOffs(summary *comparison.Summary, varying []comparison.Group) {
+func (m *markup) tradeOffs(summary *study.ComparisonSummary, varying []study.Group) {
 	const most = 2
 	plots := 0
-	for _, price := range moved(summary, varying, comparison.Worse) {
-		for _, gain := range moved(summary, varying, comparison.Better) {
+	for _, price := range moved(summary, varying, study.Worse) {
+		for _, gain := range moved(summary, varying, study.Better) {
 			if gain.Name != price.Name && plots < most {
 				plots++
 				m.tradeOff(summary, gain, price)
@@ -46,13 +46,13 @@ func (m *markup) tradeOffs(summary *comparison.Summary, varying []comparison.Gro
 	}
 }
 
-func numbered(summary *comparison.Summary) bool {
-	return slices.ContainsFunc(summary.Variants, func(v comparison.VariantSummary) bool { return utf8.RuneCountInString(v.Name) > longestName })
+func numbered(summary *study.ComparisonSummary) bool {
+	return slices.ContainsFunc(summary.Variants, func(v study.VariantSummary) bool { return utf8.RuneCountInString(v.Name) > longestName })
 }
 
 // moved lists the figures on which some variant has a verdict, the largest change for its size first.
 // It leaves out a figure without a mean, as that has no place on an axis.
-func moved(summary *comparison.Summary, varying []comparison.Group, verdict string) (figures []figure.Figure) {
+func moved(summary *study.ComparisonSummary, varying []study.Group, verdict string) (figures []figure.Figure) {
 	// Figures of one unit are held against one size, so that 40ms of 80ms does not outrank 5s of 11s.
 	change, size := map[string]float64{}, map[figure.Unit]float64{}
 	for _, group := range varying {
@@ -83,7 +83,7 @@ func moved(summary *comparison.Summary, varying []comparison.Group, verdict stri
 type estimate struct{ mean, low, high float64 }
 
 // changesOf gives each variant's change of a figure, positive for the better or for the worse.
-func changesOf(summary *comparison.Summary, f figure.Figure, better bool) (changes []estimate, axis scale) {
+func changesOf(summary *study.ComparisonSummary, f figure.Figure, better bool) (changes []estimate, axis scale) {
 	sign, low, high := 1.0, 0.0, 0.0
 	if better != f.LowerIsWorse {
 		sign = -1
@@ -101,7 +101,7 @@ func changesOf(summary *comparison.Summary, f figure.Figure, better bool) (chang
 	return changes, newScale(f.Unit, low, high, 0)
 }
 
-func (m *markup) tradeOff(summary *comparison.Summary, gain, price figure.Figure) {
+func (m *markup) tradeOff(summary *study.ComparisonSummary, gain, price figure.Figure) {
 	gains, up := changesOf(summary, gain, true)
 	prices, across := changesOf(summary, price, false)
 	x := func(value float64) float64 { return plotLeft + across.share(value)*(plotRight-plotLeft) }
@@ -133,7 +133,7 @@ func (m *markup) tradeOff(summary *comparison.Summary, gain, price figure.Figure
 			class = "baseline"
 		}
 		m.open("circle", "class", class, "cx", coordinate(x(p.mean)), "cy", coordinate(y(g.mean)), "r", "5")
-		m.element("title", name+": "+gain.Label+" "+comparison.DifferenceCell(variant.Figures[gain.Name].Difference, gain).Text+", "+price.Label+" "+comparison.DifferenceCell(variant.Figures[price.Name].Difference, price).Text)
+		m.element("title", name+": "+gain.Label+" "+study.DifferenceCell(variant.Figures[gain.Name].Difference, gain).Text+", "+price.Label+" "+study.DifferenceCell(variant.Figures[price.Name].Difference, price).Text)
 		m.close("circle")
 		if numbered(summary) {
 			name = strconv.Itoa(i + 1)

@@ -8,10 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/karmasim/karmasim/internal/report/comparison"
-	"github.com/karmasim/karmasim/internal/report/drill"
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/report/tracetest"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -33,13 +32,13 @@ func TestWidestFleetCanBeMailed(t *testing.T) {
 }
 
 func TestLargestDrillCanBeMailed(t *testing.T) {
-	matrix := &drill.Matrix{Losses: make([]drill.Trial, 10)}
+	matrix := &study.Matrix{Losses: make([]study.Trial, 10)}
 	for i := range 10_000 {
 		name := fmt.Sprint("app-", i)
-		matrix.Workloads = append(matrix.Workloads, drill.Workload{Workload: name, Name: name})
+		matrix.Workloads = append(matrix.Workloads, study.Workload{Workload: name, Name: name})
 		for j := range matrix.Losses {
 			why := []string{fmt.Sprintf("%s %d %0300d", name, j, 0)}
-			matrix.Losses[j].Impacts = append(matrix.Losses[j].Impacts, drill.Impact{Workload: name, Outcome: drill.Never, Why: why})
+			matrix.Losses[j].Impacts = append(matrix.Losses[j].Impacts, study.Impact{Workload: name, Outcome: study.Never, Why: why})
 		}
 	}
 	var page bytes.Buffer
@@ -51,7 +50,7 @@ func TestLargestDrillCanBeMailed(t *testing.T) {
 
 func TestAnyComparisonHasFiniteCharts(t *testing.T) {
 	for first := range uint64(40) {
-		state := comparison.New("random", first, []comparison.Variant{{Name: "a"}, {Name: "a name that is too long for a dot"}})
+		state := study.NewComparison("random", first, []study.Variant{{Name: "a"}, {Name: "a name that is too long for a dot"}})
 		for seed := range 1 + first%12 {
 			baseline := measured(tracetest.Random(first + seed))
 			state.Add(0, baseline, &baseline.Figures.Totals)

@@ -5,12 +5,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/karmasim/karmasim/internal/report/series"
+	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
 // Sentence says what an event was. It starts with the name given for its workload, if it has one.
-func (n Narrator) Sentence(event *trace.Event, workloadNames []string) string {
+func (n Wording) Sentence(event *trace.Event, workloadNames []string) string {
 	if event.Workload == trace.None {
 		return n.Event(event)
 	}
@@ -18,20 +18,20 @@ func (n Narrator) Sentence(event *trace.Event, workloadNames []string) string {
 }
 
 // Event says what an event was, without naming its workload: "evicted from member1".
-func Event(run *trace.Trace, event *trace.Event) string { return NewNarrator(run).Event(event) }
+func Event(run *trace.Trace, event *trace.Event) string { return NewWording(run).Event(event) }
 
-// Narrator tells many events of one run, and is quick if they come in order.
-type Narrator struct {
+// Wording tells many events of one run, and is quick if they come in order.
+type Wording struct {
 	run       *trace.Trace
 	scheduled series.Cursors
 }
 
-// NewNarrator starts at the beginning of a run.
-func NewNarrator(run *trace.Trace) Narrator { return Narrator{run, series.Cursors{}} }
+// NewWording starts at the beginning of a run.
+func NewWording(run *trace.Trace) Wording { return Wording{run, series.Cursors{}} }
 
 // Event is as the function of that name.
-func (n Narrator) Event(event *trace.Event) string {
-	told := telling{Event: event, Narrator: n, cluster: "its cluster"}
+func (n Wording) Event(event *trace.Event) string {
+	told := telling{Event: event, Wording: n, cluster: "its cluster"}
 	if event.Cluster != trace.None {
 		told.cluster = n.run.Clusters[event.Cluster].Name
 	}
@@ -46,7 +46,7 @@ func (n Narrator) Event(event *trace.Event) string {
 
 type telling struct {
 	*trace.Event
-	Narrator
+	Wording
 	cluster string
 }
 

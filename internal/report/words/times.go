@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/karmasim/karmasim/internal/report/series"
+	"github.com/karmasim/karmasim/internal/series"
 )
 
 const day = 24 * time.Hour

@@ -1,0 +1,146 @@
+package explain
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/words"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// mostCauses bounds a chain, which in an endless loop is as long as the run.
+const mostCauses = 16
+
+// Document lays the account out for people.
+func (a *Account) Document() *document.Document {
+	d := &document.Document{}
+	d.Add(a.verdict(), document.Text(document.Faint, fmt.Sprintf("%s in %s, on Karmada %s, seed %d", a.Workload, a.Scenario, a.Karmada, a.Seed)))
+	if len(a.Clusters) > 0 {
+		d.Add(a.clusterTable())
+	}
+	if len(a.Obstacles) > 0 {
+		var list document.List
+		for _, obstacle := range a.Obstacles {
+			list = append(list, document.Item{Text: obstacle})
+		}
+		d.Add(document.Heading{Level: 2, Text: "Why it does not move"}, list)
+	}
+	if len(a.Causes) > 0 {
+		d.Add(document.Heading{Level: 2, Text: "Why it is there"}, a.causeList())
+	}
+	if a.Decision != nil && len(a.Decision.Attempts) > 0 {
+		d.Add(document.Text(document.Normal, "The scheduler's reason: "+a.Decision.Trigger+"."))
+		AddAttempts(d, a.Decision)
+	}
+	if a.Degraded.Seconds > 0 {
+		d.Add(document.Heading{Level: 2, Text: "Where the time went"}, a.timeTable())
+	}
+	return d
+}
+
+func (a *Account) verdict() document.Paragraph {
+	where := fmt.Sprintf("At %s %s is scheduled to %s", words.Duration(a.at), a.name, a.placement)
+	if a.Policy != "" {
+		where += ", under " + a.Policy
+	}
+	verdict := document.Text(document.Strong, where+".")
+	if a.plain {
+		return verdict
+	}
+	health := document.Span{Text: fmt.Sprintf("Serving pods: %d, with %d wanted.", a.Serving, a.Wanted), Tone: document.Good}
+	if a.Serving < a.Wanted {
+		health.Tone = document.Bad
+	}
+	if a.Downtime.Seconds > 0 {
+		health.Text += " Down so far: " + words.Seconds(a.Downtime.Seconds) + "."
+	}
+	return append(verdict, health)
+}
+
+func (a *Account) clusterTable() *document.Table {
+	table := &document.Table{Name: "clusters", Columns: []document.Column{
+		{Title: "Cluster", Name: "cluster", Key: true}, {Title: "Is", Name: "state"},
+		{Title: "Scheduled", Name: "scheduled", Numeric: true}, {Title: "Deployed", Name: "deployed", Numeric: true},
+		{Title: "Serving", Name: "serving", Numeric: true}, {Title: "Pending", Name: "pending", Numeric: true}, {Title: "To Karmada", Name: "view"},
+	}}
+	count := func(n *int32) string {
+		if n == nil {
+			return ""
+		}
+		return strconv.Itoa(int(*n))
+	}
+	for _, c := range a.Clusters {
+		view := []string{"Ready"}
+		if !c.Ready {
+			view[0] = "not Ready"
+		}
+		for _, taint := range c.Taints {
+			// Those that follow from Ready would only say it again.
+			if !strings.HasPrefix(taint, "cluster.karmada.io/") || c.Ready || !strings.HasSuffix(taint, ":NoSchedule") {
+				view = append(view, words.Taint(taint))
+			}
+		}
+		if c.Evicting {
+			view = append(view, "evicting")
+		}
+		table.TextRow(c.Cluster, c.State, count(c.Scheduled), count(c.Deployed), count(c.Serving), count(c.Pending), strings.Join(view, ", "))
+		if c.State != trace.Up {
+			table.Rows[len(table.Rows)-1][1].Tone = document.Bad
+		}
+	}
+	return table
+}
+
+func (a *Account) causeList() (list document.List) {
+	for i, cause := range a.Causes {
+		switch skipped := len(a.Causes) - mostCauses; {
+		case i == 0 || i > skipped:
+			list = append(list, document.Item{Label: words.Clock(cause.at, 2), Text: cause.Text})
+		case i == skipped:
+			list = append(list, document.Item{Label: "...", Text: words.Count(skipped, "more link"), Tone: document.Faint})
+		}
+	}
+	return list
+}
+
+func (a *Account) timeTable() *document.Table {
+	table := &document.Table{Name: "time", Columns: []document.Column{
+		{Title: "Part", Name: "part", Key: true}, {Title: "Down", Name: "downtimeSeconds", Numeric: true},
+		{Title: "Degraded", Name: "degradedSeconds", Numeric: true}, {Title: "Waiting for", Name: "meaning"},
+	}}
+	row := func(name, meaning string, down, degraded float64) {
+		table.Row(document.Cell{Text: name}, document.Cell{Text: words.Seconds(down), Exact: words.Number(down)},
+			document.Cell{Text: words.Seconds(degraded), Exact: words.Number(degraded)}, document.Cell{Text: meaning, Tone: document.Faint})
+	}
+	down, degraded := &a.Downtime, &a.Degraded
+	row("detection", "Karmada to notice", down.Detection, degraded.Detection)
+	row("toleration", "tolerationSeconds to run out", down.Toleration, degraded.Toleration)
+	row("queueing", "its turn to be evicted", down.Queueing, degraded.Queueing)
+	row("scheduling", "a place, and a copy there", down.Scheduling, degraded.Scheduling)
+	row("start-up", "pods to get Ready", down.Startup, degraded.Startup)
+	if degraded.Blocked > 0 {
+		row("blocked", "nothing: no repair was under way", down.Blocked, degraded.Blocked)
+	}
+	row("total", "", down.Seconds, degraded.Seconds)
+	return table
+}
+
+// Records has the document's facts in tables, since CSV has nothing else.
+func (a *Account) Records() *document.Document {
+	number := document.Column{Title: "number", Key: true}
+	obstacles := &document.Table{Name: "obstacles", Columns: []document.Column{number, {Title: "text"}}}
+	for i, obstacle := range a.Obstacles {
+		obstacles.TextRow(strconv.Itoa(i+1), obstacle)
+	}
+	causes := &document.Table{Name: "causes", Columns: []document.Column{number, {Title: "t", Numeric: true}, {Title: "reason"}, {Title: "text"}}}
+	for i, cause := range a.Causes {
+		seconds := ""
+		if cause.Seconds != nil {
+			seconds = words.Number(*cause.Seconds)
+		}
+		causes.TextRow(strconv.Itoa(i+1), seconds, string(cause.Reason), cause.Text)
+	}
+	return &document.Document{Blocks: []document.Block{a.clusterTable(), obstacles, causes, a.timeTable()}}
+}

@@ -1,0 +1,230 @@
+package study
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/karmasim/karmasim/internal/report/figure"
+	"github.com/karmasim/karmasim/internal/report/tally"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// ComparisonSummary is a finished comparison, in the shape of its JSON.
+type ComparisonSummary struct {
+	FormatVersion int              `json:"formatVersion"`
+	Scenario      string           `json:"scenario"`
+	FirstSeed     uint64           `json:"firstSeed"`
+	Warnings      []trace.Warning  `json:"warnings"`
+	Variants      []VariantSummary `json:"variants"`
+}
+
+// VariantSummary sums up the runs of one variant.
+type VariantSummary struct {
+	Variant
+	Runs int `json:"runs"`
+	// Figures is keyed by the figures' names. They are taken over each run's totals.
+	Figures      map[string]Statistics `json:"figures"`
+	Expectations []tally.Expectation   `json:"expectations,omitempty"`
+}
+
+// Value is a figure's value: +Inf for a recovery that did not happen, which JSON has as null.
+type Value float64
+
+// MarshalJSON writes null for +Inf.
+func (v Value) MarshalJSON() ([]byte, error) {
+	if figure.Never(float64(v)) {
+		return []byte("null"), nil
+	}
+	return json.Marshal(float64(v))
+}
+
+// Statistics describes one figure over the runs of one variant.
+type Statistics struct {
+	Mean Value `json:"mean"`
+	// CI95 is nil for a single run, and if the mean is +Inf.
+	CI95 *tally.Interval `json:"ci95"`
+	Min  Value           `json:"min"`
+	P5   Value           `json:"p5"`
+	P50  Value           `json:"p50"`
+	P95  Value           `json:"p95"`
+	Max  Value           `json:"max"`
+	// Worst is Max, or Min for a figure of which less is worse.
+	Worst            Value          `json:"worst"`
+	WorstSeed        uint64         `json:"worstSeed"`
+	NonZeroShare     float64        `json:"nonZeroShare"`
+	NonZeroShareCI95 tally.Interval `json:"nonZeroShareCi95"`
+	NeverShare       float64        `json:"neverShare,omitempty"`
+	// Difference is nil for the baseline.
+	Difference *Difference `json:"difference,omitempty"`
+	Histogram  []Bin       `json:"histogram"`
+}
+
+// Difference is that from the baseline, seed by seed.
+type Difference struct {
+	// Mean and CI95 are over the seeds under which both sides recovered. They are +Inf and nil
+	// if there is none, or if the verdict rests on MoreNever.
+	Mean Value           `json:"mean"`
+	CI95 *tally.Interval `json:"ci95"`
+	// Worse and Better count seeds.
+	Worse  int `json:"worse"`
+	Better int `json:"better"`
+	// MoreNever is how many more runs than the baseline's never recovered.
+	MoreNever int    `json:"moreNever,omitempty"`
+	Verdict   string `json:"verdict"`
+}
+
+// The verdicts on a difference.
+const (
+	Better      = "better"
+	Worse       = "worse"
+	Same        = "same"
+	Unsupported = "unsupported"
+)
+
+// Bin counts the runs with a value from From to To.
+type Bin struct {
+	From  float64 `json:"from"`
+	To    float64 `json:"to"`
+	Count int     `json:"count"`
+}
+
+// Summarise works out the statistics.
+func (s *Comparison) Summarise() *ComparisonSummary {
+	summary := &ComparisonSummary{FormatVersion: 1, Scenario: s.Scenario, FirstSeed: s.FirstSeed, Warnings: s.Warnings()}
+	for i, v := range s.Variants {
+		variant := VariantSummary{Variant: v.Variant, Runs: v.Runs, Figures: map[string]Statistics{}, Expectations: v.Expectations}
+		for j, sample := range v.Figures {
+			if v.Runs == 0 {
+				break
+			}
+			statistics := sample.statistics(s.highest(j))
+			if i > 0 {
+				statistics.Difference = sample.difference()
+			}
+			variant.Figures[sample.Name] = statistics
+		}
+		summary.Variants = append(summary.Variants, variant)
+	}
+	return summary
+}
+
+func (s *Comparison) highest(figure int) (highest float64) {
+	for _, v := range s.Variants {
+		highest = max(highest, v.Figures[figure].Values.Max)
+	}
+	return highest
+}
+
+// Warnings gives each warning once, with the variants that had it unless all did.
+func (s *Comparison) Warnings() []trace.Warning {
+	warnings, variants := []trace.Warning{}, map[trace.Warning][]string{}
+	for _, v := range s.Variants {
+		for _, warning := range v.Warnings.List(v.Runs) {
+			if variants[warning] == nil {
+				warnings = append(warnings, warning)
+			}
+			variants[warning] = append(variants[warning], v.Name)
+		}
+	}
+	for i, warning := range warnings {
+		if names := variants[warning]; len(names) < len(s.Variants) {
+			warnings[i].Message = strings.Join(names, "; ") + ": " + warning.Message
+		}
+	}
+	return warnings
+}
+
+// statistics takes the highest value that any variant had.
+func (s *sample) statistics(highest float64) Statistics {
+	runs, hits, buckets := s.runs(), s.Values.NonZero+s.Never, s.Histogram.Sorted()
+	never := Value(math.Inf(1))
+	st := Statistics{
+		Mean: never, Min: never, Max: never, Worst: Value(s.worst(s.figure())), WorstSeed: s.WorstSeed,
+		P5: quantile(buckets, runs, 5), P50: quantile(buckets, runs, 50), P95: quantile(buckets, runs, 95),
+		NonZeroShare: tidy(float64(hits) / float64(runs)), NonZeroShareCI95: *tidied(tally.ShareInterval(hits, runs)),
+		NeverShare: tidy(float64(s.Never) / float64(runs)), Histogram: bins(buckets),
+	}
+	if s.Values.Count > 0 {
+		st.Min = Value(s.Values.Min)
+	}
+	if s.Never > 0 {
+		return st
+	}
+	st.Mean, st.Max = Value(tidy(s.Values.Mean())), Value(s.Values.Max)
+	if runs > 1 {
+		interval := s.Values.MeanInterval()
+		if hits == 0 {
+			// What was never seen here may still happen, and be as bad as in another variant.
+			interval[1] = st.NonZeroShareCI95[1] * highest
+		}
+		if s.figure().Unit == figure.Share {
+			interval[1] = min(interval[1], 1)
+		}
+		st.CI95 = tidied(tally.Interval{max(interval[0], 0), interval[1]})
+	}
+	return st
+}
+
+func (s *sample) difference() *Difference {
+	d := &Difference{Mean: Value(math.Inf(1)), Worse: s.Worse, Better: s.Better, MoreNever: s.Lost - s.Regained, Verdict: Unsupported}
+	supported, worse := tally.Lopsided(s.Lost, s.Regained), d.MoreNever > 0
+	if !supported && s.Differences.Count > 0 {
+		mean, interval := s.Differences.Mean(), s.Differences.DifferenceInterval()
+		worse = s.figure().Worse(mean, 0)
+		// A quicker recovery is no gain if it fails more often.
+		supported = !interval.Contains(0) && (worse || d.MoreNever <= 0)
+		if d.Mean = Value(tidy(mean)); s.Differences.Count > 1 {
+			d.CI95 = tidied(interval)
+		}
+	}
+	switch {
+	case s.Worse+s.Better == 0:
+		d.Verdict = Same
+	case supported && worse:
+		d.Verdict = Worse
+	case supported:
+		d.Verdict = Better
+	}
+	return d
+}
+
+// quantile is the lowest value that at least so many percent of the runs do not exceed.
+func quantile(buckets []tally.Bucket, runs, percent int) Value {
+	below := 0
+	for _, bucket := range buckets {
+		if below += bucket.Count; int64(below)*100 >= int64(runs)*int64(percent) {
+			return Value(bucket.Highest)
+		}
+	}
+	return Value(math.Inf(1))
+}
+
+// bins gives each value a bin of its own if there are few, and otherwise cuts their range evenly.
+func bins(buckets []tally.Bucket) []Bin {
+	const most = 20
+	var all []Bin
+	if len(buckets) <= most {
+		for _, bucket := range buckets {
+			all = append(all, Bin{bucket.Highest, bucket.Highest, bucket.Count})
+		}
+		return append([]Bin{}, all...)
+	}
+	lowest := buckets[0].Highest
+	width := (buckets[len(buckets)-1].Highest - lowest) / most
+	for i := range most {
+		all = append(all, Bin{From: tidy(lowest + width*float64(i)), To: tidy(lowest + width*float64(i+1))})
+	}
+	for _, bucket := range buckets {
+		all[min(int((bucket.Highest-lowest)/width), most-1)].Count += bucket.Count
+	}
+	return slices.DeleteFunc(all, func(bin Bin) bool { return bin.Count == 0 })
+}
+
+// tidy keeps the nine decimals that a figure has. Adding zero turns -0 into 0.
+func tidy(value float64) float64 { return math.Round(value*1e9)/1e9 + 0 }
+
+func tidied(interval tally.Interval) *tally.Interval {
+	return &tally.Interval{tidy(interval[0]), tidy(interval[1])}
+}
