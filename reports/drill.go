@@ -50,7 +50,7 @@ var drillRenderings = renderings[*Drill]{
 	{JSON, func(d *Drill, out io.Writer, _ View) error { return writeJSON(out, d.state.Summarise()) }},
 	{CSV, func(d *Drill, out io.Writer, _ View) error { return d.state.Summarise().WriteCSV(out) }},
 	fromDocument(Markdown, (*Drill).document),
-	{SVG, func(d *Drill, out io.Writer, _ View) error { return svg.WriteHeatMap(out, d.state.Summarise()) }},
+	{SVG, func(d *Drill, out io.Writer, _ View) error { return svg.WriteDrill(out, d.state.Summarise()) }},
 	{HTML, func(d *Drill, out io.Writer, _ View) error { return webpage.WriteDrill(out, d.state.Summarise()) }},
 }
 

@@ -15,7 +15,7 @@ var resultRenderings = renderings[*Result]{
 	{JSON, func(r *Result, out io.Writer, _ View) error { return resultfile.WriteJSON(out, &r.run) }},
 	{CSV, func(r *Result, out io.Writer, view View) error { return resultfile.WriteCSV(out, &r.run, view.Events) }},
 	fromDocument(Markdown, (*Result).document),
-	{SVG, func(r *Result, out io.Writer, _ View) error { return svg.Write(out, &r.run) }},
+	{SVG, func(r *Result, out io.Writer, _ View) error { return svg.WriteRun(out, &r.run) }},
 	{HTML, func(r *Result, out io.Writer, _ View) error { return webpage.WriteRun(out, &r.run) }},
 	{Perfetto, func(r *Result, out io.Writer, _ View) error { return resultfile.WritePerfetto(out, &r.run) }},
 }

@@ -204,6 +204,14 @@ func ValueAt[V bool | int32 | int64 | string | []string](points []trace.Point[V]
 	return points[after-1].Value
 }
 
+// Highest returns the greatest value of a series, and at least 0.
+func Highest(points []trace.Point[int64]) (highest int64) {
+	for _, point := range points {
+		highest = max(highest, point.Value)
+	}
+	return highest
+}
+
 // Period is a span of time.
 type Period struct{ From, To time.Duration }
 

@@ -122,11 +122,7 @@ func write(marks []mark, column int, text string, tone document.Tone) {
 func (r row) line(labelWidth, remarkWidth int) document.Line {
 	line := document.Line{{Text: document.Fit(r.label.Text, labelWidth), Tone: r.label.Tone}, {Text: " "}}
 	for _, m := range r.marks {
-		if last := &line[len(line)-1]; last.Tone == m.tone {
-			last.Text += m.glyph
-		} else {
-			line = append(line, document.Span{Text: m.glyph, Tone: m.tone})
-		}
+		line.Add(m.glyph, m.tone)
 	}
 	if r.remark != "" && remarkWidth > 0 {
 		line = append(line, document.Span{Text: " " + strings.TrimRight(document.Fit(r.remark, remarkWidth), " ")})

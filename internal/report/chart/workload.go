@@ -27,12 +27,12 @@ func (p painter) workload(w *trace.Workload, name string) []row {
 	for i, bundle := range bundles {
 		serving[i] = series.Sum(series.Pods(w.Serving), bundle.Includes)
 		if len(bundle.Clusters) == 1 {
-			greatest = max(greatest, highest(serving[i]))
+			greatest = max(greatest, series.Highest(serving[i]))
 		}
 	}
 	detours := figure.Detours(p.run.Trace, w.Deployed)
 	for i, bundle := range bundles {
-		r := p.bundle(w, bundle, serving[i], max(greatest, highest(serving[i])))
+		r := p.bundle(w, bundle, serving[i], max(greatest, series.Highest(serving[i])))
 		for _, d := range detours {
 			if bundle.Includes(d.Cluster) {
 				r.marks[p.column(d.From)] = detour
@@ -100,7 +100,7 @@ func (p painter) loads(w *trace.Workload) (rows []row) {
 	for i, load := range series.Loads(w) {
 		points, label := use[i], load.Metric+" use"
 		remark := fmt.Sprintf("peak %d%%", (lastingPeak(points)+500)/1000)
-		if highest(points) <= 0 {
+		if series.Highest(points) <= 0 {
 			points, label = slices.Collect(series.Values(load.Demand)), load.Metric+" demand"
 			remark = "peak " + words.Number(float64(lastingPeak(points))/1000)
 		}
@@ -123,11 +123,4 @@ func lastingPeak(points []trace.Point[int64]) (peak int64) {
 		}
 	}
 	return peak
-}
-
-func highest(points []trace.Point[int64]) (most int64) {
-	for _, point := range points {
-		most = max(most, point.Value)
-	}
-	return most
 }

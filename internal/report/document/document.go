@@ -28,6 +28,15 @@ type Span struct {
 // Line is a sequence of spans.
 type Line []Span
 
+// Add appends text, to the last span if that has the same tone.
+func (l *Line) Add(text string, tone Tone) {
+	if last := len(*l) - 1; last >= 0 && (*l)[last].Tone == tone {
+		(*l)[last].Text += text
+	} else {
+		*l = append(*l, Span{text, tone})
+	}
+}
+
 // String returns the line's text.
 func (l Line) String() string {
 	var text strings.Builder

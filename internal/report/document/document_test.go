@@ -31,7 +31,7 @@ func terminalText(t *testing.T, d *Document, terminal Terminal) string {
 }
 
 func TestALongPathBreaksBetweenItsParts(t *testing.T) {
-	lines := Terminal{}.wrap(Line{{"karmada.flags.cluster-monitor-grace-period=40s", Normal}}, 35)
+	lines := Terminal{}.paintLines(wrap(Line{{"karmada.flags.cluster-monitor-grace-period=40s", Normal}}, 35))
 	assert.Equal(t, []string{"karmada.flags.", "cluster-monitor-grace-period=40s"}, lines)
 }
 

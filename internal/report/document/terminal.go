@@ -16,10 +16,7 @@ type Terminal struct {
 // DefaultWidth is used where there is no screen to measure.
 const DefaultWidth = 100
 
-const (
-	narrowest = 40
-	endColor  = "\x1b[0m"
-)
+const narrowest = 40
 
 // Columns returns the width to lay out for.
 func (t Terminal) Columns() int {
@@ -32,11 +29,13 @@ func (t Terminal) Columns() int {
 // The terminal's own palette is used, so that its theme, light or dark, decides the shades.
 var toneCodes = [...]string{Strong: "1", Faint: "2", Good: "32", Caution: "33", Bad: "1;31", Data: "36"}
 
+// paint makes text printable, too.
 func (t Terminal) paint(text string, tone Tone) string {
+	text = Printable(text)
 	if !t.Color || tone == Normal || strings.TrimSpace(text) == "" {
 		return text
 	}
-	return "\x1b[" + toneCodes[tone] + "m" + text + endColor
+	return "\x1b[" + toneCodes[tone] + "m" + text + "\x1b[0m"
 }
 
 // WriteTerminal writes the document as text that fits the terminal.
@@ -44,10 +43,7 @@ func (d *Document) WriteTerminal(out io.Writer, terminal Terminal) error {
 	buffered := bufio.NewWriter(out)
 	gap := ""
 	for _, block := range d.Blocks {
-		lines, err := terminal.lines(block)
-		if err != nil {
-			return err
-		}
+		lines := terminal.lines(block)
 		for _, line := range lines {
 			_, _ = buffered.WriteString(gap + strings.TrimRight(line, " ") + "\n")
 			gap = ""
@@ -59,34 +55,34 @@ func (d *Document) WriteTerminal(out io.Writer, terminal Terminal) error {
 	return buffered.Flush()
 }
 
-func (t Terminal) lines(block Block) (lines []string, err error) {
+func (t Terminal) lines(block Block) []string {
 	switch block := block.(type) {
 	case Heading:
-		return t.wrap(Line{{block.Text, Strong}}, t.Columns()), nil
+		return t.paintLines(wrap(Line{{block.Text, Strong}}, t.Columns()))
 	case Paragraph:
-		return t.wrap(Line(block), t.Columns()), nil
+		return t.paintLines(wrap(Line(block), t.Columns()))
 	case Note:
-		return t.wrap(Line{{string(block), Faint}}, t.Columns()), nil
+		return t.paintLines(wrap(Line{{string(block), Faint}}, t.Columns()))
 	case List:
-		return t.list(block), nil
+		return t.list(block)
 	case Drawing:
-		for _, line := range block {
-			lines = append(lines, t.line(line))
-		}
+		return t.paintLines(block)
 	case Command:
-		return []string{"  " + Printable(string(block))}, nil
+		return []string{"  " + Printable(string(block))}
 	case *Table:
 		return t.table(block)
 	}
-	return lines, nil
+	return nil
 }
 
-func (t Terminal) line(line Line) string {
-	var text strings.Builder
-	for _, span := range line {
-		text.WriteString(t.paint(Printable(span.Text), span.Tone))
+func (t Terminal) paintLines(lines []Line) []string {
+	painted := make([]string, len(lines))
+	for i, line := range lines {
+		for _, span := range line {
+			painted[i] += t.paint(span.Text, span.Tone)
+		}
 	}
-	return text.String()
+	return painted
 }
 
 func (t Terminal) list(list List) []string {
@@ -102,7 +98,7 @@ func (t Terminal) list(list List) []string {
 			lead = t.paint(PadLeft(item.Label, labelWidth+2), Faint) + "  "
 		}
 		width := max(t.Columns()-indent, narrowest/2)
-		for _, line := range append(t.wrap(Line{{item.Text, item.Tone}}, width), t.wrap(Line{{item.Detail, Normal}}, width)...) {
+		for _, line := range t.paintLines(append(wrap(Line{{item.Text, item.Tone}}, width), wrap(Line{{item.Detail, Normal}}, width)...)) {
 			lines = append(lines, lead+line)
 			lead = strings.Repeat(" ", indent)
 		}
@@ -111,36 +107,35 @@ func (t Terminal) list(list List) []string {
 }
 
 // wrap breaks at spaces, and inside a word only if it is longer than a line. Spans are set a space apart.
-func (t Terminal) wrap(text Line, width int) []string {
-	var lines []string
-	var line Line
+func wrap(text Line, width int) (lines []Line) {
 	used := 0
 	for _, span := range text {
-		for word := range strings.FieldsSeq(Printable(span.Text)) {
-			for word != "" {
-				piece := head(word, width)
-				// A path reads better when it breaks between its parts.
-				if cut := strings.LastIndexAny(piece, "./="); len(piece) < len(word) && cut >= len(piece)/3 {
-					piece = piece[:cut+1]
-				}
-				word = word[len(piece):]
-				if used > 0 && used+1+Width(piece) > width {
-					lines, line, used = append(lines, t.line(line)), nil, 0
-				}
-				if used > 0 {
-					piece = " " + piece
-				}
-				if last := len(line) - 1; last >= 0 && line[last].Tone == span.Tone {
-					line[last].Text += piece
-				} else {
-					line = append(line, Span{piece, span.Tone})
-				}
-				used += Width(piece)
+		for _, piece := range pieces(span.Text, width) {
+			if len(lines) > 0 && used+1+Width(piece) <= width {
+				piece = " " + piece
+			} else {
+				lines = append(lines, nil)
+				used = 0
 			}
+			lines[len(lines)-1].Add(piece, span.Tone)
+			used += Width(piece)
 		}
 	}
-	if used > 0 {
-		lines = append(lines, t.line(line))
-	}
 	return lines
+}
+
+// pieces splits text into words, none of them wider than a width.
+func pieces(text string, width int) (all []string) {
+	for word := range strings.FieldsSeq(Printable(text)) {
+		for word != "" {
+			piece := head(word, width)
+			// A path reads better when it breaks between its parts.
+			if cut := strings.LastIndexAny(piece, "./="); len(piece) < len(word) && cut >= len(piece)/3 {
+				piece = piece[:cut+1]
+			}
+			all = append(all, piece)
+			word = word[len(piece):]
+		}
+	}
+	return all
 }

@@ -3,10 +3,6 @@ package document
 import (
 	"slices"
 	"strings"
-
-	"github.com/olekukonko/tablewriter"
-	"github.com/olekukonko/tablewriter/renderer"
-	"github.com/olekukonko/tablewriter/tw"
 )
 
 const (
@@ -16,20 +12,16 @@ const (
 )
 
 // table wraps long text, and where that is not enough, splits the columns over several tables.
-func (t Terminal) table(table *Table) ([]string, error) {
+func (t Terminal) table(table *Table) []string {
 	natural := table.columnWidths()
 	var lines []string
 	for i, columns := range t.split(table, natural) {
-		part, err := t.layOut(table, columns, t.squeeze(table, columns, natural))
-		if err != nil {
-			return nil, err
-		}
 		if i > 0 {
 			lines = append(lines, "")
 		}
-		lines = append(lines, part...)
+		lines = append(lines, t.pad(table.wrapped(columns, t.squeeze(table, columns, natural)))...)
 	}
-	return lines, nil
+	return lines
 }
 
 func (t *Table) columnWidths() []int {
@@ -64,7 +56,8 @@ func (t Terminal) split(table *Table, natural []int) [][]int {
 	room := t.Columns() + columnGap
 	for i, column := range table.Columns {
 		if column.Key {
-			keys, room = append(keys, i), room-least(i)
+			keys = append(keys, i)
+			room -= least(i)
 		}
 	}
 	parts, used := [][]int{slices.Clone(keys)}, 0
@@ -73,11 +66,13 @@ func (t Terminal) split(table *Table, natural []int) [][]int {
 			continue
 		}
 		if used > 0 && used+least(i) > room {
-			parts, used = append(parts, slices.Clone(keys)), 0
+			parts = append(parts, slices.Clone(keys))
+			used = 0
 		}
 		last := len(parts) - 1
-		parts[last], used = append(parts[last], i), used+least(i)
+		parts[last] = append(parts[last], i)
 		slices.Sort(parts[last])
+		used += least(i)
 	}
 	return parts
 }
@@ -104,52 +99,48 @@ func (t Terminal) squeeze(table *Table, columns, natural []int) []int {
 	return widths
 }
 
-func (t Terminal) layOut(table *Table, columns, widths []int) ([]string, error) {
-	texts := func(of func(column int) Cell) []string {
-		cells := make([]string, len(columns))
+// wrapped returns some of the columns, with a row for each line on the screen. The first are the titles.
+func (t *Table) wrapped(columns, widths []int) *Table {
+	part := &Table{}
+	var titles []Cell
+	for _, column := range t.Columns {
+		titles = append(titles, Cell{Text: column.Title, Tone: Faint})
+	}
+	for _, column := range columns {
+		part.Columns = append(part.Columns, Column{Numeric: t.Columns[column].Numeric})
+	}
+	for _, row := range append([][]Cell{titles}, t.Rows...) {
+		first := len(part.Rows)
 		for i, column := range columns {
-			c := of(column)
-			if cells[i] = t.paint(Printable(c.Text), c.Tone); Width(c.Text) > widths[column] {
-				cells[i] = strings.Join(t.wrap(Line{{c.Text, c.Tone}}, widths[column]), "\n")
+			whole := cell(row, column)
+			lines := []Line{{{whole.Text, whole.Tone}}}
+			if Width(whole.Text) > widths[column] {
+				lines = wrap(lines[0], widths[column])
+			}
+			for j, line := range lines {
+				if first+j == len(part.Rows) {
+					part.Row(make([]Cell, len(columns))...)
+				}
+				part.Rows[first+j][i] = Cell{Text: line.String(), Tone: whole.Tone}
 			}
 		}
-		return cells
 	}
-	var alignment tw.Alignment
-	for _, column := range columns {
-		if table.Columns[column].Numeric {
-			alignment = append(alignment, tw.AlignRight)
-		} else {
-			alignment = append(alignment, tw.AlignLeft)
-		}
-	}
-	var text strings.Builder
-	writer := tablewriter.NewTable(&text,
-		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
-			Borders: tw.BorderNone, Symbols: tw.NewSymbols(tw.StyleNone),
-			Settings: tw.Settings{Lines: tw.LinesNone, Separators: tw.SeparatorsNone},
-		})),
-		// The library would otherwise take widths from the locale, and output must not depend on it.
-		tablewriter.WithEastAsian(tw.Off),
-		tablewriter.WithPadding(tw.Padding{Right: strings.Repeat(" ", columnGap), Overwrite: true}),
-		tablewriter.WithAlignment(alignment), tablewriter.WithTrimSpace(tw.Off), tablewriter.WithHeaderAutoFormat(tw.Off),
-		tablewriter.WithHeaderAutoWrap(tw.WrapNone), tablewriter.WithRowAutoWrap(tw.WrapNone),
-	)
-	writer.Header(texts(func(i int) Cell { return Cell{Text: table.Columns[i].Title, Tone: Faint} }))
+	return part
+}
+
+func (t Terminal) pad(table *Table) (lines []string) {
+	widths := table.columnWidths()
 	for _, row := range table.Rows {
-		if err := writer.Append(texts(func(i int) Cell { return cell(row, i) })); err != nil {
-			return nil, err
+		cells := make([]string, len(row))
+		for i, c := range row {
+			text, padding := t.paint(c.Text, c.Tone), strings.Repeat(" ", widths[i]-Width(c.Text))
+			if table.Columns[i].Numeric {
+				cells[i] = padding + text
+			} else {
+				cells[i] = text + padding
+			}
 		}
+		lines = append(lines, strings.Join(cells, strings.Repeat(" ", columnGap)))
 	}
-	if err := writer.Render(); err != nil {
-		return nil, err
-	}
-	lines := strings.Split(strings.TrimRight(text.String(), "\n"), "\n")
-	for i, line := range lines {
-		// The library pads inside a colour, where the spaces would escape trimming.
-		if painted, ok := strings.CutSuffix(strings.TrimRight(line, " "), endColor); ok {
-			lines[i] = strings.TrimRight(painted, " ") + endColor
-		}
-	}
-	return lines, nil
+	return lines
 }

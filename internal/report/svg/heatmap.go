@@ -1,80 +1,57 @@
 package svg
 
 import (
-	"image/color"
 	"io"
-	"math"
-
-	"gonum.org/v1/plot/text"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
+	"strconv"
 
 	"github.com/karmasim/karmasim/internal/report/study"
 )
 
-const (
-	mostHeatRows              = 60
-	mostHeatColumns           = 9
-	heatGutter      vg.Length = 124
-)
+// HeatSteps are the recovery times, in seconds, at which a cell gets darker. They are fixed, so that two drills compare.
+var HeatSteps = [...]float64{10, 60, 180, 600}
 
-// WriteHeatMap draws a drill: the darker a cell, the longer the recovery.
-func WriteHeatMap(out io.Writer, matrix *study.Matrix) error {
-	grid := matrix.Worst(mostHeatRows, mostHeatColumns)
-	_, verdict := matrix.Verdict()
-	bands := append(paragraph(lettering(13, ink), verdict), paragraph(lettering(10, grey), matrix.Title())...)
-	cellWidth := min((width-2*margin-heatGutter)/vg.Length(len(grid.Losses)), 110)
-	cell := func(c draw.Canvas, column int) vg.Rectangle {
-		left := c.Min.X + heatGutter + vg.Length(column)*cellWidth
-		return vg.Rectangle{Min: vg.Point{X: left + 1, Y: c.Min.Y + 1}, Max: vg.Point{X: left + cellWidth - 1, Y: c.Max.Y - 1}}
-	}
-	bands = append(bands, band{2.6 * lineHeight, func(c draw.Canvas) {
-		for column, loss := range grid.Losses {
-			area, name, kind := cell(c, column), loss.Name, ""
-			if loss.Disconnected {
-				kind = "cut off"
-			}
-			area.Max.Y = area.Min.Y + lineHeight
-			centre(c, area, lettering(9, ink), name)
-			centre(c, area.Add(vg.Point{Y: 11}), lettering(8, grey), kind)
-		}
-	}})
-	for row, workload := range grid.Workloads {
-		bands = append(bands, band{1.4 * lineHeight, func(c draw.Canvas) {
-			style := lettering(9, ink)
-			style.XAlign, style.YAlign = text.XRight, text.YCenter
-			c.FillText(style, vg.Point{X: c.Min.X + heatGutter - 6, Y: c.Center().Y}, fit(style, workload.Name, heatGutter-6))
-			for column, impact := range grid.Cells[row] {
-				fill, shade := heat(impact)
-				box(c, cell(c, column), fill)
-				centre(c, cell(c, column), lettering(9, shade), impact.Label())
-			}
-		}})
-	}
-	bands = append(bands, band{lineHeight / 2, func(draw.Canvas) {}})
-	for _, note := range []string{study.Legend, matrix.Omission(grid), matrix.ShortBefore()} {
-		bands = append(bands, paragraph(lettering(9, grey), note)...)
-	}
-	return writeBands(out, bands)
-}
-
-func centre(c draw.Canvas, area vg.Rectangle, style text.Style, label string) {
-	style.XAlign, style.YAlign = text.XCenter, text.YCenter
-	c.FillText(style, area.Min.Add(area.Size().Scale(0.5)), fit(style, label, area.Size().X))
-}
-
-// heat is on a logarithmic scale that ends at a quarter of an hour, so that pictures of two drills can be compared.
-func heat(impact *study.Impact) (fill, shade color.Color) {
+// HeatClass gives a cell its colour, in a picture or on a page.
+func HeatClass(impact *study.Impact) string {
 	switch {
 	case impact == nil:
-		return rgb(0xf4f4f4), grey
+		return "untouched"
 	case impact.Outcome == study.Never:
-		return trouble, color.White
+		return "never"
+	case impact.Outcome == study.Moved:
+		return "moved"
 	}
-	depth := min(math.Log1p(*impact.RecoverySeconds/10)/math.Log1p(90), 1)
-	blend := func(light, dark float64) uint8 { return uint8(math.Round(light + float64(depth*(dark-light)))) }
-	if fill = (color.RGBA{R: blend(0xe3, 0x08), G: blend(0xf0, 0x45), B: blend(0xfa, 0x7e), A: 0xff}); depth > 0.55 {
-		return fill, color.White
+	step := 0
+	for step < len(HeatSteps) && *impact.RecoverySeconds >= HeatSteps[step] {
+		step++
 	}
-	return fill, ink
+	return "heat-" + strconv.Itoa(step)
+}
+
+// WriteDrill draws a heat map of workloads against losses.
+func WriteDrill(out io.Writer, matrix *study.Matrix) error {
+	const mostRows, mostColumns, left, cellHeight = 60, 9, 186, 30
+	grid := matrix.Worst(mostRows, mostColumns)
+	_, verdict := matrix.Verdict()
+	p := newPicture(verdict, matrix.Title())
+	width := min((pictureWidth-margin-left)/float64(len(grid.Losses)), 146)
+	y := p.row(2*rowHeight) + rowHeight/2
+	for column, loss := range grid.Losses {
+		x := left + (float64(column)+0.5)*width
+		p.text("", x, y, fit(loss.Name, width-2))
+		if loss.Disconnected {
+			p.text("faint", x, y-15, "cut off")
+		}
+	}
+	for row, workload := range grid.Workloads {
+		y := p.row(cellHeight)
+		p.text("end", left-8, y, fit(workload.Name, left-margin-8))
+		for column, impact := range grid.Cells[row] {
+			p.box(HeatClass(impact), left+float64(column)*width+1, y, width-2, cellHeight-2, fit(impact.Label(), width-2))
+		}
+	}
+	p.row(rowHeight / 2)
+	p.note(study.Legend)
+	p.note(matrix.Omission(grid))
+	p.note(matrix.ShortBefore())
+	return p.write(out)
 }

@@ -1,15 +1,9 @@
 package svg
 
 import (
-	"image/color"
+	"fmt"
 	"slices"
-	"strconv"
-	"time"
-
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/text"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
+	"strings"
 
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
@@ -18,80 +12,53 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// shading gives a cluster one colour in every panel, for as long as the palette lasts.
-type shading map[int32]int
+const (
+	plotHeight = 130
+	// paletteSize counts the classes "band-N" in picture.css.
+	paletteSize = 6
+)
 
-func (s shading) of(bundles []outcome.Bundle) []color.Color {
-	shades, taken := make([]color.Color, len(bundles)), make([]bool, len(palette))
-	for i, bundle := range bundles {
-		if len(bundle.Clusters) > 1 {
-			shades[i] = pale
-			continue
-		}
-		index, known := s[bundle.Clusters[0]]
-		if !known {
-			index = len(s) % len(palette)
-			s[bundle.Clusters[0]] = index
-		}
-		if taken[index] {
-			index = slices.Index(taken, false)
-		}
-		shades[i], taken[index] = palette[index], true
-	}
-	return shades
+// layer is one colour of a stack. Its top is the sum of itself and those below.
+type layer struct {
+	name, class string
+	top         []trace.Point[int64]
 }
 
 // panel stacks a workload's serving pods by cluster, against the number that was wanted.
-type panel struct {
-	run     *outcome.Run
-	bundles []outcome.Bundle
-	shades  []color.Color
-	// tops holds the upper edge of each bundle's layer.
-	tops    [][]trace.Point[int64]
-	wanted  []trace.Point[int64]
-	outages []figure.Shortage
-	detours []figure.Detour
-}
+func (p runPicture) panel(index int, name string) {
+	w := &p.run.Workloads[index]
+	layers, stretches := p.layers(w), figure.Segments(p.run.Trace, w)
+	var wanted []trace.Point[int64]
+	for _, stretch := range stretches {
+		wanted = append(wanted, trace.Point[int64]{At: stretch.From, Value: int64(stretch.Wanted)})
+	}
+	highest := max(series.Highest(wanted), 1)
+	for _, layer := range layers {
+		highest = max(highest, series.Highest(layer.top))
+	}
 
-func newPanel(run *outcome.Run, workload *trace.Workload, shades shading) *panel {
-	p := &panel{run: run, bundles: run.Bundles(workload, len(palette)), detours: figure.Detours(run.Trace, workload.Deployed)}
-	p.shades = shades.of(p.bundles)
-	counted := workload.Serving
-	if workload.Plain {
-		counted = slices.Clone(workload.Deployed)
-		for i := range counted {
-			counted[i].Count = min(counted[i].Count, 0) + 1
+	heading := fit(name+caption(w, &p.run.Figures.Workloads[index]), (pictureWidth-margin-timeLeft)*fontSize/headingSize)
+	p.text("start heading", timeLeft, p.row(36)+4, heading)
+	top := p.row(plotHeight) - plotHeight/2
+	y := func(count int64) float64 { return top + plotHeight*(1-float64(max(count, 0))/float64(highest)/1.12) }
+	p.outages(stretches, top)
+	for _, layer := range slices.Backward(layers) {
+		p.Element("path", "", "class", layer.class, "d", p.stairs(layer.top, y)+"V"+number(y(0))+"H"+number(timeLeft)+"Z")
+	}
+	drawn := 0.0
+	for _, step := range p.run.Steps {
+		if x := p.xOf(step.At); x >= drawn+3 {
+			p.line("step", x, top, x, y(0))
+			drawn = x
 		}
 	}
-	for i := range p.bundles {
-		p.tops = append(p.tops, series.Sum(series.Pods(counted), func(cluster int32) bool {
-			return slices.ContainsFunc(p.bundles[:i+1], func(b outcome.Bundle) bool { return b.Includes(cluster) })
-		}))
+	p.Element("path", "", "class", "wanted", "d", p.stairs(wanted, y))
+	detours := figure.Detours(p.run.Trace, w.Deployed)
+	for _, detour := range detours {
+		p.text("trouble", p.xOf(detour.From), top+4, "▲")
 	}
-	stretches := figure.Segments(run.Trace, workload)
-	for _, stretch := range stretches {
-		p.wanted = append(p.wanted, trace.Point[int64]{At: stretch.From, Value: int64(stretch.Wanted)})
-	}
-	p.wanted = slices.Collect(series.Values(p.wanted))
-	p.outages = figure.Shortages(stretches, figure.Segment.Down)
-	return p
-}
-
-func panelBand(run *outcome.Run, workload int, name string, shades shading) band {
-	w := &run.Workloads[workload]
-	p := newPanel(run, w, shades)
-	return band{panelHeight, func(c draw.Canvas) {
-		title := lettering(11, ink)
-		c.FillText(title, vg.Point{X: xOf(run, 0), Y: c.Max.Y - 24}, fit(title, name+caption(w, &run.Figures.Workloads[workload]), c.Max.X-xOf(run, 0)))
-		area := draw.Crop(c, 0, -legendWidth, 0, -28)
-		chart := p.axes(w.Plain)
-		chart.Add(p)
-		// The axis is as wide as its numbers, so the plot is moved to put time zero where the other bands have it.
-		area.Min.X += xOf(run, 0) - chart.DataCanvas(area).Min.X
-		area.Max.X += width - margin - legendWidth - chart.DataCanvas(area).Max.X
-		chart.Draw(area)
-		p.legend(draw.Crop(c, c.Size().X-legendWidth+12, 0, 0, -32), w.Plain)
-	}}
+	p.axes(w, highest, top, y)
+	p.legend(w, layers, len(detours) > 0, top+8)
 }
 
 func caption(w *trace.Workload, figures *figure.Set) (text string) {
@@ -105,100 +72,103 @@ func caption(w *trace.Workload, figures *figure.Set) (text string) {
 		text = ": never short of pods"
 	}
 	if figures.Churn.Excess > 0 {
-		text += ", excess churn " + strconv.Itoa(figures.Churn.Excess)
+		text += fmt.Sprint(", excess churn ", figures.Churn.Excess)
 	}
 	return text
 }
 
-func (p *panel) axes(plain bool) *plot.Plot {
-	chart := plot.New()
-	chart.BackgroundColor = nil
-	most := int64(1)
-	for _, point := range slices.Concat(slices.Concat(p.tops...), p.wanted) {
-		most = max(most, point.Value)
+// layers counts copies for an object without pods.
+func (p runPicture) layers(w *trace.Workload) (layers []layer) {
+	counted := w.Serving
+	if w.Plain {
+		counted = slices.Clone(w.Deployed)
+		for i := range counted {
+			counted[i].Count = min(counted[i].Count, 0) + 1
+		}
 	}
-	chart.X.Min, chart.X.Max = 0, float64(max(p.run.Duration, 1))
-	chart.Y.Min, chart.Y.Max = 0, float64(most)*1.12
-	var times, counts plot.ConstantTicks
+	bundles, taken := p.run.Bundles(w, paletteSize), make([]bool, paletteSize)
+	for i, bundle := range bundles {
+		top := series.Sum(series.Pods(counted), func(cluster int32) bool {
+			return slices.ContainsFunc(bundles[:i+1], func(b outcome.Bundle) bool { return b.Includes(cluster) })
+		})
+		layers = append(layers, layer{bundle.Name, p.colour(bundle, taken), top})
+	}
+	return layers
+}
+
+// colour picks a class that the panel has not taken yet.
+func (p runPicture) colour(bundle outcome.Bundle, taken []bool) string {
+	if len(bundle.Clusters) > 1 {
+		return "others"
+	}
+	colour, known := p.colours[bundle.Clusters[0]]
+	if !known {
+		colour = len(p.colours) % paletteSize
+		p.colours[bundle.Clusters[0]] = colour
+	}
+	if taken[colour] {
+		colour = slices.Index(taken, false)
+	}
+	taken[colour] = true
+	return fmt.Sprint("band-", colour)
+}
+
+// stairs is a path along a series to the end of the run.
+func (p runPicture) stairs(points []trace.Point[int64], y func(int64) float64) string {
+	var path strings.Builder
+	path.WriteString("M" + number(timeLeft) + " " + number(y(series.ValueAt(points, 0))))
+	for point := range series.Values(points) {
+		path.WriteString("H" + number(p.xOf(point.At)) + "V" + number(y(point.Value)))
+	}
+	return path.String() + "H" + number(timeRight)
+}
+
+func (p runPicture) outages(stretches []figure.Segment, top float64) {
+	for _, outage := range figure.Shortages(stretches, figure.Segment.Down) {
+		x := p.xOf(outage.From)
+		width := max(p.xOf(outage.To)-x, 1)
+		p.box("wash", x, top+plotHeight/2, width, plotHeight, "down "+words.Duration(outage.Length()))
+		p.rect("trouble", x, top+plotHeight-4, width, 4)
+	}
+}
+
+func (p runPicture) axes(w *trace.Workload, highest int64, top float64, y func(int64) float64) {
+	p.line("axis", timeLeft, top, timeLeft, y(0))
+	for _, count := range slices.Compact([]int64{0, highest / 2, highest}) {
+		p.line("axis", timeLeft-4, y(count), timeLeft, y(count))
+		p.text("tick end", timeLeft-7, y(count), fmt.Sprint(count))
+	}
+	counted := "serving pods"
+	if w.Plain {
+		counted = "copies"
+	}
+	x := timeLeft - 16 - textWidth(fmt.Sprint(highest))
+	p.Element("text", counted, "class", "tick", "transform", "translate("+number(x)+" "+number(top+plotHeight/2)+") rotate(-90)")
+
+	p.line("axis", timeLeft, y(0), timeRight, y(0))
+	below := p.row(rowHeight) + 2
 	for _, at := range words.RoundTimes(p.run.Duration, 10) {
-		times = append(times, plot.Tick{Value: float64(at), Label: words.Exact(at)})
-	}
-	for _, count := range slices.Compact([]int64{0, most / 2, most}) {
-		counts = append(counts, plot.Tick{Value: float64(count), Label: strconv.FormatInt(count, 10)})
-	}
-	chart.X.Tick.Marker, chart.Y.Tick.Marker = times, counts
-	if chart.Y.Label.Text = "serving pods"; plain {
-		chart.Y.Label.Text = "copies"
-	}
-	for _, axis := range []*plot.Axis{&chart.X, &chart.Y} {
-		axis.Padding, axis.Color, axis.Tick.Color, axis.Tick.Length = 0, grey, grey, 3
-		axis.Label.TextStyle.Font, axis.Label.TextStyle.Color, axis.Label.Padding = lettering(9, grey).Font, grey, 4
-		axis.Tick.Label.Font, axis.Tick.Label.Color = lettering(9, grey).Font, grey
-	}
-	return chart
-}
-
-// Plot implements plot.Plotter.
-func (p *panel) Plot(c draw.Canvas, chart *plot.Plot) {
-	_, y := chart.Transforms(&c)
-	x := func(at time.Duration) vg.Length { return xOf(p.run, at) }
-	for _, outage := range p.outages {
-		from, to := x(outage.From), max(x(outage.To), x(outage.From)+1)
-		box(c, vg.Rectangle{Min: vg.Point{X: from, Y: y(0)}, Max: vg.Point{X: to, Y: c.Max.Y}}, wash)
-		box(c, vg.Rectangle{Min: vg.Point{X: from, Y: y(0)}, Max: vg.Point{X: to, Y: y(0) + 3}}, trouble)
-		style, label := lettering(9, ink), "down "+words.Duration(outage.Length())
-		if style.XAlign = text.XCenter; style.Width(label) < to-from {
-			c.FillText(style, vg.Point{X: (from + to) / 2, Y: y(0) + 6}, label)
-		}
-	}
-	stairs := func(points []trace.Point[int64]) (corners []vg.Point) {
-		for i, point := range points {
-			until := p.run.Duration
-			if i+1 < len(points) {
-				until = points[i+1].At
-			}
-			level := y(float64(max(point.Value, 0)))
-			corners = append(corners, vg.Point{X: x(point.At), Y: level}, vg.Point{X: x(until), Y: level})
-		}
-		return corners
-	}
-	for i, top := range slices.Backward(p.tops) {
-		c.FillPolygon(p.shades[i], append(stairs(top), vg.Point{X: x(p.run.Duration), Y: y(0)}, vg.Point{X: x(0), Y: y(0)}))
-	}
-	drawn := vg.Length(0)
-	for _, step := range p.run.Steps {
-		if x(step.At) >= drawn+2 {
-			drawn = x(step.At)
-			c.StrokeLine2(draw.LineStyle{Color: grey, Width: 0.5, Dashes: []vg.Length{1, 2}}, drawn, y(0), drawn, c.Max.Y)
-		}
-	}
-	c.StrokeLines(wantedLine, stairs(p.wanted))
-	for _, detour := range p.detours {
-		c.DrawGlyphNoClip(detourGlyph, vg.Point{X: x(detour.From), Y: c.Max.Y - 3})
+		p.line("axis", p.xOf(at), y(0), p.xOf(at), y(0)+4)
+		p.text("tick", p.xOf(at), below, words.Exact(at))
 	}
 }
 
-var (
-	wantedLine  = draw.LineStyle{Color: ink, Width: 1.2, Dashes: []vg.Length{4, 2}}
-	detourGlyph = draw.GlyphStyle{Color: trouble, Radius: 3.5, Shape: draw.PyramidGlyph{}}
-)
-
-// thumbnail draws the sample beside an entry of a legend.
-type thumbnail func(draw.Canvas)
-
-func (t thumbnail) Thumbnail(c *draw.Canvas) { t(*c) }
-
-func (p *panel) legend(c draw.Canvas, plain bool) {
-	legend := plot.NewLegend()
-	legend.Top, legend.Left, legend.ThumbnailWidth, legend.Padding, legend.TextStyle = true, true, 14, 4, lettering(9, ink)
-	if !plain {
-		legend.Add("wanted", thumbnail(func(c draw.Canvas) { c.StrokeLine2(wantedLine, c.Min.X, c.Center().Y, c.Max.X, c.Center().Y) }))
+func (p runPicture) legend(w *trace.Workload, layers []layer, detours bool, y float64) {
+	const x, sampleWidth = timeRight + 16, 18
+	label := func(text string) {
+		p.text("start", x+sampleWidth+4, y, fit(text, pictureWidth-margin-x-sampleWidth))
+		y += 17
 	}
-	for i, bundle := range slices.Backward(p.bundles) {
-		legend.Add(fit(legend.TextStyle, bundle.Name, c.Size().X-16), thumbnail(func(c draw.Canvas) { box(c, c.Rectangle, p.shades[i]) }))
+	if !w.Plain {
+		p.line("wanted", x, y, x+sampleWidth, y)
+		label("wanted")
 	}
-	if len(p.detours) > 0 {
-		legend.Add("change undone", thumbnail(func(c draw.Canvas) { c.DrawGlyphNoClip(detourGlyph, c.Center()) }))
+	for _, layer := range slices.Backward(layers) {
+		p.box(layer.class, x, y, sampleWidth, fontSize)
+		label(layer.name)
 	}
-	legend.Draw(c)
+	if detours {
+		p.text("trouble", x+sampleWidth/2, y, "▲")
+		label("change undone")
+	}
 }

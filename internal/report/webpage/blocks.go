@@ -7,62 +7,46 @@ import (
 	"github.com/karmasim/karmasim/internal/report/document"
 )
 
-func toneClass(tone document.Tone) string {
-	switch tone {
-	case document.Strong:
-		return "strong"
-	case document.Faint:
-		return "faint"
-	case document.Good:
-		return "good"
-	case document.Caution:
-		return "caution"
-	case document.Bad:
-		return "bad"
-	}
-	return ""
-}
-
-func (m *markup) blocks(blocks ...document.Block) {
+func (p *page) blocks(blocks ...document.Block) {
 	for _, block := range blocks {
 		switch block := block.(type) {
 		case document.Heading:
-			m.element("h"+strconv.Itoa(min(max(block.Level, 1), 6)), block.Text)
+			p.Element("h"+strconv.Itoa(min(max(block.Level, 1), 6)), block.Text)
 		case document.Paragraph:
-			m.spans("p", block, " ")
+			p.spans("p", block, " ")
 		case document.Note:
-			m.element("p", string(block), "class", "note")
+			p.Element("p", string(block), "class", "note")
 		case document.List:
-			m.list(block)
+			p.list(block)
 		case document.Drawing:
-			m.open("pre", "tabindex", "0")
+			p.Open("pre", "tabindex", "0")
 			for _, line := range block {
-				m.spans("div", line, "")
+				p.spans("div", line, "")
 			}
-			m.close("pre")
+			p.Close("pre")
 		case document.Command:
-			m.open("div", "class", "command")
-			m.element("code", string(block))
-			m.close("div")
+			p.Open("div", "class", "command")
+			p.Element("code", string(block))
+			p.Close("div")
 		case *document.Table:
-			m.table(block)
+			p.table(block)
 		}
-		m.raw("\n")
+		p.Raw("\n")
 	}
 }
 
-func (m *markup) spans(tag string, spans []document.Span, between string) {
-	m.open(tag)
+func (p *page) spans(tag string, spans []document.Span, between string) {
+	p.Open(tag)
 	for i, span := range spans {
 		if i > 0 {
-			m.raw(between)
+			p.Raw(between)
 		}
-		m.element("span", span.Text, "class", toneClass(span.Tone))
+		p.Element("span", span.Text, "class", span.Tone.Class())
 	}
-	m.close(tag)
+	p.Close(tag)
 }
 
-func (m *markup) list(list document.List) {
+func (p *page) list(list document.List) {
 	if len(list) == 0 {
 		return
 	}
@@ -70,45 +54,45 @@ func (m *markup) list(list document.List) {
 	if list[0].Label != "" {
 		class = "labelled"
 	}
-	m.open("ul", "class", class)
+	p.Open("ul", "class", class)
 	for _, item := range list {
-		m.open("li")
+		p.Open("li")
 		if class == "labelled" {
-			m.element("span", item.Label, "class", "label")
+			p.Element("span", item.Label, "class", "label")
 		}
-		m.open("div")
-		m.element("span", item.Text, "class", toneClass(item.Tone))
+		p.Open("div")
+		p.Element("span", item.Text, "class", item.Tone.Class())
 		if item.Detail != "" {
-			m.element("div", item.Detail, "class", "detail")
+			p.Element("div", item.Detail, "class", "detail")
 		}
-		m.close("div", "li")
+		p.Close("div", "li")
 	}
-	m.close("ul")
+	p.Close("ul")
 }
 
-func (m *markup) table(table *document.Table) {
+func (p *page) table(table *document.Table) {
 	classOf := func(column document.Column, tone document.Tone) string {
 		if column.Numeric {
-			return strings.TrimSpace("number " + toneClass(tone))
+			return strings.TrimSpace("number " + tone.Class())
 		}
-		return toneClass(tone)
+		return tone.Class()
 	}
 	// A table that scrolls must take the focus, or a keyboard cannot scroll it.
-	m.raw(`<div class="scroll" tabindex="0"><table><thead><tr>`)
+	p.Raw(`<div class="scroll" tabindex="0"><table><thead><tr>`)
 	for _, column := range table.Columns {
-		m.element("th", column.Title, "scope", "col", "class", classOf(column, document.Normal))
+		p.Element("th", column.Title, "scope", "col", "class", classOf(column, document.Normal))
 	}
-	m.raw("</tr></thead><tbody>\n")
+	p.Raw("</tr></thead><tbody>\n")
 	for _, row := range table.Rows {
-		m.open("tr")
+		p.Open("tr")
 		for i, column := range table.Columns {
 			var cell document.Cell
 			if i < len(row) {
 				cell = row[i]
 			}
-			m.element("td", cell.Text, "class", classOf(column, cell.Tone))
+			p.Element("td", cell.Text, "class", classOf(column, cell.Tone))
 		}
-		m.raw("</tr>\n")
+		p.Raw("</tr>\n")
 	}
-	m.close("tbody", "table", "div")
+	p.Close("tbody", "table", "div")
 }

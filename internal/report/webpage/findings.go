@@ -22,11 +22,11 @@ func WritePreview(out io.Writer, summary *study.PreviewSummary) error {
 			p.spans("h1", paragraph, " ")
 		case isParagraph && document.Line(paragraph).String() == p.title:
 		case isHeading:
-			p.element("h2", heading.Text)
+			p.Element("h2", heading.Text)
 		case isTable:
-			p.open("div", "class", "card")
+			p.Open("div", "class", "card")
 			p.blocks(block)
-			p.close("div")
+			p.Close("div")
 		default:
 			p.blocks(block)
 		}
@@ -54,7 +54,7 @@ func WriteExploration(out io.Writer, state *study.Exploration, findings *documen
 		} else {
 			p.explorer(run, focusOf(state.Failure))
 		}
-		p.element("h2", "How it broke")
+		p.Element("h2", "How it broke")
 		blocks = blocks[story:]
 	}
 	p.blocks(blocks...)

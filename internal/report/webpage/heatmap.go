@@ -8,6 +8,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/study"
+	"github.com/karmasim/karmasim/internal/report/svg"
 	"github.com/karmasim/karmasim/internal/report/words"
 )
 
@@ -18,19 +19,16 @@ const (
 	mostDetailBytes = 1_000_000
 )
 
-// heatSteps are the recovery times, in seconds, at which a cell gets darker. They are fixed, so that two drills compare.
-var heatSteps = [...]float64{10, 60, 180, 600}
-
 // WriteDrill writes the page of a drill: a heat map of workloads against losses.
 func WriteDrill(out io.Writer, matrix *study.Matrix) error {
 	p := newPage("drill", matrix.Title())
 	p.styles, p.scripts = append(p.styles, "heatmap.css"), append(p.scripts, "heatmap.js")
 	p.spans("h1", document.Text(matrix.Verdict()), "")
 	grid := matrix.Worst(mostCells/max(min(len(matrix.Losses), mostLosses), 20), mostLosses)
-	p.open("section", "class", "card", "aria-label", "Heat map")
+	p.Open("section", "class", "card", "aria-label", "Heat map")
 	p.heatKey()
 	p.heatMap(grid)
-	p.close("section")
+	p.Close("section")
 	for _, note := range []string{study.Legend, matrix.Omission(grid), matrix.ShortBefore()} {
 		if note != "" {
 			p.blocks(document.Note(note))
@@ -44,51 +42,35 @@ func WriteDrill(out io.Writer, matrix *study.Matrix) error {
 	return p.write(out)
 }
 
-func (m *markup) heatKey() {
-	m.raw(`<div id="heat-bar"><input id="search" type="search" placeholder="Search workloads" aria-label="Search workloads" hidden><ul id="heat-key">`)
-	m.element("li", "Recovers in")
-	for i, step := range heatSteps {
-		m.element("li", "< "+words.Seconds(step), "class", "heat-"+strconv.Itoa(i))
+func (p *page) heatKey() {
+	p.Raw(`<div id="heat-bar"><input id="search" type="search" placeholder="Search workloads" aria-label="Search workloads" hidden><ul id="heat-key">`)
+	p.Element("li", "Recovers in")
+	for i, step := range svg.HeatSteps {
+		p.Element("li", "< "+words.Seconds(step), "class", "heat-"+strconv.Itoa(i))
 	}
-	m.element("li", "longer", "class", "heat-"+strconv.Itoa(len(heatSteps)))
-	m.element("li", "never", "class", "never")
-	m.close("ul", "div")
+	p.Element("li", "longer", "class", "heat-"+strconv.Itoa(len(svg.HeatSteps)))
+	p.Element("li", "never", "class", "never")
+	p.Close("ul", "div")
 }
 
-func heatOf(impact *study.Impact) string {
-	switch {
-	case impact == nil:
-		return "faint"
-	case impact.Outcome == study.Never:
-		return "never"
-	case impact.Outcome == study.Moved:
-		return "moved"
-	}
-	step := 0
-	for step < len(heatSteps) && *impact.RecoverySeconds >= heatSteps[step] {
-		step++
-	}
-	return "heat-" + strconv.Itoa(step)
-}
-
-func (m *markup) heatMap(grid study.Grid) {
-	m.raw(`<div id="heat-scroll"><table id="heat"><thead><tr><th scope="col">workload \ loss</th>`)
+func (p *page) heatMap(grid study.Grid) {
+	p.Raw(`<div id="heat-scroll"><table id="heat"><thead><tr><th scope="col">workload \ loss</th>`)
 	for _, loss := range grid.Losses {
-		m.element("th", study.Heading(loss.Loss), "scope", "col", "data-command", loss.Command)
+		p.Element("th", study.Heading(loss.Loss), "scope", "col", "data-command", loss.Command)
 	}
-	m.raw("</tr></thead><tbody>\n")
+	p.Raw("</tr></thead><tbody>\n")
 	details := details{numbers: map[string]int{}}
 	for row, workload := range grid.Workloads {
-		m.open("tr")
-		m.element("th", workload.Name, "scope", "row", "title", workload.Workload)
+		p.Open("tr")
+		p.Element("th", workload.Name, "scope", "row", "title", workload.Workload)
 		for _, impact := range grid.Cells[row] {
-			m.element("td", impact.Label(), "class", heatOf(impact), "data-detail", strconv.Itoa(details.numberOf(impact)))
+			p.Element("td", impact.Label(), "class", svg.HeatClass(impact), "data-detail", strconv.Itoa(details.numberOf(impact)))
 		}
-		m.raw("</tr>\n")
+		p.Raw("</tr>\n")
 	}
-	m.raw(`</tbody></table></div><div id="cell" role="status"></div><div id="details" hidden>`)
-	m.blocks(details.lists...)
-	m.close("div")
+	p.Raw(`</tbody></table></div><div id="cell" role="status"></div><div id="details" hidden>`)
+	p.blocks(details.lists...)
+	p.Close("div")
 }
 
 // details holds what is told of a cell when it is picked, each text once.

@@ -17,7 +17,7 @@ var assets embed.FS
 
 // page is a report that is being written.
 type page struct {
-	markup
+	document.Markup
 	// command names the kind of report.
 	command, title  string
 	styles, scripts []string
@@ -50,9 +50,9 @@ func (p *page) warnings(warnings []trace.Warning) {
 	for _, warning := range warnings {
 		list = append(list, document.Item{Text: warning.Code, Tone: document.Caution, Detail: warning.Message})
 	}
-	p.open("section", "id", "warnings")
+	p.Open("section", "id", "warnings")
 	p.blocks(document.Heading{Level: 2, Text: "Warnings"}, list)
-	p.close("section")
+	p.Close("section")
 }
 
 func (p *page) write(out io.Writer) error {
@@ -60,18 +60,18 @@ func (p *page) write(out io.Writer) error {
 	if p.err != nil {
 		return p.err
 	}
-	var m markup
-	m.raw("<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n")
+	var m document.Markup
+	m.Raw("<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n")
 	// Only our own style and script may run, and nothing may be fetched.
-	m.raw(`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; form-action 'none'; ` +
+	m.Raw(`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; form-action 'none'; ` +
 		"style-src " + hashSource(style) + "; script-src " + hashSource(script) + "\">\n")
-	m.raw("<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n")
-	m.element("title", p.title)
-	m.raw("\n<style>" + style + "</style>\n</head>\n<body>\n<header>")
-	m.element("span", "sim "+p.command, "class", "brand")
-	m.element("span", p.title, "class", "subject")
-	m.raw("<button id=\"theme\" hidden></button></header>\n<main>\n")
-	for _, part := range []string{m.out.String(), p.out.String(), "</main>\n<script type=\"module\">" + script + "</script>\n</body>\n</html>\n"} {
+	m.Raw("<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n")
+	m.Element("title", p.title)
+	m.Raw("\n<style>" + style + "</style>\n</head>\n<body>\n<header>")
+	m.Element("span", "sim "+p.command, "class", "brand")
+	m.Element("span", p.title, "class", "subject")
+	m.Raw("<button id=\"theme\" hidden></button></header>\n<main>\n")
+	for _, part := range []string{m.String(), p.String(), "</main>\n<script type=\"module\">" + script + "</script>\n</body>\n</html>\n"} {
 		if _, err := io.WriteString(out, part); err != nil {
 			return err
 		}

@@ -13,20 +13,20 @@ import (
 // WriteRun writes the page of a run: the answer, then the evidence.
 func WriteRun(out io.Writer, run *outcome.Run) error {
 	p, parts := newPage("run", summary.Title(run)), summary.PartsOf(run)
-	p.open("section", "id", "answer")
+	p.Open("section", "id", "answer")
 	if run.Description != "" {
-		p.element("p", run.Description, "class", "description")
+		p.Element("p", run.Description, "class", "description")
 	}
 	p.spans("h1", parts.Verdict, " ")
 	p.list(parts.Broken)
 	p.firstFew(parts.Findings)
 	if len(run.Warnings) > 0 {
-		p.open("p", "class", "note")
-		p.element("a", words.Count(len(run.Warnings), "warning"), "href", "#warnings")
-		p.text(" may bear on this answer.")
-		p.close("p")
+		p.Open("p", "class", "note")
+		p.Element("a", words.Count(len(run.Warnings), "warning"), "href", "#warnings")
+		p.Text(" may bear on this answer.")
+		p.Close("p")
 	}
-	p.close("section")
+	p.Close("section")
 	p.explorer(run, explorerFocus{})
 	p.blocks(parts.Timeline...)
 	if table, ok := parts.Figures.(*document.Table); ok {
@@ -45,10 +45,10 @@ func (p *page) firstFew(findings document.List) {
 		return
 	}
 	p.list(findings[:few])
-	p.open("details")
-	p.element("summary", words.Count(len(findings)-few, "more finding"))
+	p.Open("details")
+	p.Element("summary", words.Count(len(findings)-few, "more finding"))
 	p.list(findings[few:])
-	p.close("details")
+	p.Close("details")
 }
 
 func (p *page) expectations(run *outcome.Run) {
@@ -81,12 +81,12 @@ func (p *page) explorer(run *outcome.Run, focus explorerFocus) {
 	p.styles = append(p.styles, "uplot/uPlot.min.css", "run/explorer.css")
 	p.scripts = append(p.scripts, "uplot/uPlot.iife.min.js", "run/time.js", "run/data.js", "run/viewport.js", "run/chart.js",
 		"run/marks.js", "run/readout.js", "run/events.js", "run/picker.js", "run/main.js")
-	p.raw("<!-- The chart is drawn by uPlot, under this licence:\n\n" + p.asset("uplot/LICENSE") + "-->\n")
-	p.raw(p.asset("run/explorer.html"))
+	p.Raw("<!-- The chart is drawn by uPlot, under this licence:\n\n" + p.asset("uplot/LICENSE") + "-->\n")
+	p.Raw(p.asset("run/explorer.html"))
 	for _, note := range packed.Notes {
-		p.element("p", note, "class", "note left-out")
+		p.Element("p", note, "class", "note left-out")
 	}
 	for _, chunk := range packed.Chunks {
-		p.raw("\n" + `<script type="application/gzip" class="chunk">` + base64.StdEncoding.EncodeToString(chunk) + "</script>")
+		p.Raw("\n" + `<script type="application/gzip" class="chunk">` + base64.StdEncoding.EncodeToString(chunk) + "</script>")
 	}
 }

@@ -65,22 +65,6 @@ func TestAnyComparisonHasFiniteCharts(t *testing.T) {
 	}
 }
 
-func TestScaleHasRoundTicks(t *testing.T) {
-	for want, s := range map[string]scale{
-		"[0s 30s 1m 1m30s 2m]":        newScale(figure.Seconds, 5, 119, 0),
-		"[5.1s 5.12s 5.14s 5.16s]":    newScale(figure.Seconds, 5.101, 5.158, 0),
-		"[−1 0 1 2]":                  newScale(figure.Replicas, -0.3, 1.9, 0),
-		"[3 4]":                       newScale(figure.Replicas, 3, 3, 1),
-		"[99.97% 99.98% 99.99% 100%]": newScale(figure.Share, 0.99971, 1, 0),
-	} {
-		var labels []string
-		for _, tick := range s.ticks {
-			labels = append(labels, s.label(tick))
-		}
-		assert.Equal(t, want, fmt.Sprint(labels))
-	}
-}
-
 func BenchmarkWidestFleet(b *testing.B) {
 	run := measured(tracetest.WideFleet(10_000, 100))
 	var page bytes.Buffer

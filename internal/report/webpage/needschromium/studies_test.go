@@ -51,11 +51,11 @@ func TestComparison(t *testing.T) {
 	assert.Contains(t, tab.text("h1"), markup)
 	const down = ".figure:nth-of-type(2) "
 	assert.Contains(t, tab.text(down+"h2"), "downtimeSeconds")
-	assert.Equal(t, []string{"19 runs: 46.3s", "1 run: 1m6s", "20 runs: 36.3s"}, tab.texts(down+"rect"))
+	assert.Equal(t, []string{"19 runs: 46.3s", "1 run: 1m6s", "20 runs: 36.3s"}, tab.texts(down+"g:has(rect)"))
 	assert.Equal(t, "sim run a.yaml --seed 7", tab.text(down+"code"))
-	usual, _ := tab.spot(down+"rect", "46.3s", 0.5)
-	slow, _ := tab.spot(down+"rect", "1m6s", 0.5)
-	fast, _ := tab.spot(down+"rect", "36.3s", 0.5)
+	usual, _ := tab.spot(down+"g:has(rect)", "46.3s", 0.5)
+	slow, _ := tab.spot(down+"g:has(rect)", "1m6s", 0.5)
+	fast, _ := tab.spot(down+"g:has(rect)", "36.3s", 0.5)
 	assert.InDelta(t, 2, (slow-usual)/(usual-fast), 0.01, "the variants share an axis")
 
 	const plot = ".trade-off:first-of-type "

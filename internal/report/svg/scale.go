@@ -1,8 +1,7 @@
-package webpage
+package svg
 
 import (
 	"math"
-	"strconv"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/report/figure"
@@ -66,7 +65,3 @@ func (s scale) label(value float64) string {
 	}
 	return trimmed(value)
 }
-
-func coordinate(value float64) string { return strconv.FormatFloat(value, 'f', 1, 64) }
-
-func percent(share float64) string { return strconv.FormatFloat(100*share, 'f', 2, 64) + "%" }
