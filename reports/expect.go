@@ -6,13 +6,14 @@ import (
 
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/series"
 )
 
 type (
 	// Expectation is one thing that must hold in a run, as package scenarios reads it from `expect`.
 	Expectation = outcome.Claim
 	// Test is the part of an Expectation that holds one figure or series against a value.
-	Test = outcome.Test
+	Test = series.Test
 	// Verdict is an entry of a result's `expectations`: Expect, Actual and OK,
 	// and for a broken one the Subject and the time in Seconds.
 	Verdict = outcome.Expectation

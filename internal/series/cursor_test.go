@@ -17,10 +17,10 @@ func TestCursorsAgreeWithAWalkInAnyOrderOfTimes(t *testing.T) {
 		change := trace.Change{At: time.Duration(i / 6), Cluster: random.Int32N(4), Count: random.Int32N(4) - 1}
 		workloads[i%2] = append(workloads[i%2], change)
 	}
-	cursors := Cursors{}
+	var cursors [2]Cursor
 	for range 500 {
 		workload, at := random.Int32N(2), time.Duration(random.IntN(70))
 		want := At(Listed(workloads[workload]), at)
-		require.Equal(t, append(Counts{}, want...), append(Counts{}, cursors.At(workload, workloads[workload], at)...))
+		require.Equal(t, append(Counts{}, want...), append(Counts{}, cursors[workload].At(workloads[workload], at)...))
 	}
 }

@@ -43,12 +43,9 @@ func Utilisation(workload *trace.Workload) [][]trace.Point[int64] {
 
 // Moments lists time zero and every later time at which one of the series has a point.
 func Moments(all ...[]trace.Point[int64]) []time.Duration {
-	moments := []time.Duration{0}
+	var times []time.Duration
 	for _, points := range all {
-		for _, point := range points {
-			moments = append(moments, max(point.At, 0))
-		}
+		times = append(times, Times(points)...)
 	}
-	slices.Sort(moments)
-	return slices.Compact(moments)
+	return Within(times, 0, math.MaxInt64)
 }

@@ -1,5 +1,5 @@
 // Package series reads a trace's series as a result states them: a first point at time zero,
-// then one point for each moment at which the value really changed.
+// then one point for each moment at which the value really changed. It also tests them, for `when` and `expect`.
 package series
 
 import (
@@ -35,6 +35,18 @@ func (c Counts) Of(cluster int32) (int32, bool) {
 	return 0, false
 }
 
+// In returns a cluster's count, which is 0 if it is not listed.
+func (c Counts) In(cluster int32) int32 {
+	count, _ := c.Of(cluster)
+	return count
+}
+
+// Has reports whether a cluster is listed.
+func (c Counts) Has(cluster int32) bool {
+	_, listed := c.find(cluster)
+	return listed
+}
+
 func (c Counts) find(cluster int32) (int, bool) {
 	return slices.BinarySearchFunc(c, cluster, func(e Entry, cluster int32) int { return cmp.Compare(e.Cluster, cluster) })
 }
@@ -63,6 +75,9 @@ type Snapshot struct {
 
 // Difference is a change to one cluster's entry. A count is trace.None where there is no entry.
 type Difference struct{ Cluster, Before, After int32 }
+
+// Rise is by how much the count went up, where no entry counts as 0.
+func (d Difference) Rise() int32 { return max(d.After, 0) - max(d.Before, 0) }
 
 // Changes lists the entries in which a point differs from the one before, in the order of the clusters.
 func (s Snapshot) Changes() []Difference {
@@ -244,6 +259,15 @@ func Names(counts Counts, clusters []trace.Cluster) []string {
 	}
 	slices.Sort(names)
 	return names
+}
+
+// ByName gives the counts of a value under the names of their clusters.
+func ByName(counts Counts, clusters []trace.Cluster) map[string]int32 {
+	named := make(map[string]int32, len(counts))
+	for _, entry := range counts {
+		named[clusters[entry.Cluster].Name] = entry.Count
+	}
+	return named
 }
 
 // Seconds converts a time to the nearest float, so that 46.3 s prints as 46.3.

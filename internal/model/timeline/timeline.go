@@ -13,6 +13,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
@@ -41,6 +42,8 @@ type Timeline struct {
 	played   []int
 	waiting  []int
 	checking sim.Timer
+	// predicates holds the tests of each waiting step.
+	predicates map[int][]*series.Predicate
 	// downs counts, by process, the outages that it is in.
 	downs map[*machinery.Process]int
 	// struck is nil without random faults. It has, for each member, what holds it dead and what holds it cut off.
@@ -49,7 +52,7 @@ type Timeline struct {
 
 // New prepares the timeline. A load at time zero holds from now on, during the settling too.
 func New(p *plane.Plane, cast Cast) *Timeline {
-	t := &Timeline{plane: p, cast: cast, played: make([]int, len(p.World.Steps))}
+	t := &Timeline{plane: p, cast: cast, played: make([]int, len(p.World.Steps)), predicates: map[int][]*series.Predicate{}}
 	for i := range p.World.Steps {
 		if step := &p.World.Steps[i]; holdsBeforeZero(step) {
 			cast.Autoscalers.Load(step.Action.(api.Load))
@@ -106,6 +109,7 @@ func (t *Timeline) arm(i int) {
 		return
 	}
 	t.waiting = append(t.waiting, i)
+	t.predicates[i] = predicatesOf(t.plane, t.plane.World.Steps[i].When)
 	t.plane.Recorder.OnChange = t.checkSoon
 	t.checkSoon()
 }
@@ -121,7 +125,7 @@ func (t *Timeline) check(int) {
 	waiting := t.waiting
 	t.waiting = nil
 	for _, i := range waiting {
-		if slices.ContainsFunc(t.plane.World.Steps[i].When, func(test api.StateTest) bool { return !holds(t.plane, &test) }) {
+		if !series.AllHold(t.predicates[i], t.plane.Now()-t.plane.Origin) {
 			t.waiting = append(t.waiting, i)
 		} else {
 			t.release(i)

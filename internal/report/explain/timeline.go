@@ -74,13 +74,13 @@ type Engine struct {
 	events    map[int32][]*trace.Event
 	drafts    []draft
 
-	serving, scheduled series.Cursors
+	serving, scheduled []series.Cursor
 }
 
 // New prepares to tell of some workloads, under the names given for all.
 func New(run *outcome.Run, workloads []int, names []string) *Engine {
 	t := &Engine{run: run, names: names, workloads: workloads, events: map[int32][]*trace.Event{trace.None: nil}}
-	t.serving, t.scheduled = series.Cursors{}, series.Cursors{}
+	t.serving, t.scheduled = make([]series.Cursor, len(names)), make([]series.Cursor, len(names))
 	for _, workload := range workloads {
 		t.events[int32(workload)] = nil
 	}

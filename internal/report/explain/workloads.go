@@ -189,11 +189,11 @@ func degradedShortages(segments []figure.Segment) (shortages []figure.Shortage) 
 }
 
 func (t *Engine) servingAt(workload int, at time.Duration) series.Counts {
-	return t.serving.At(int32(workload), t.run.Workloads[workload].Serving, at)
+	return t.serving[workload].At(t.run.Workloads[workload].Serving, at)
 }
 
 func (t *Engine) scheduledAt(workload int, at time.Duration) series.Counts {
-	return t.scheduled.At(int32(workload), t.run.Workloads[workload].Scheduled, at)
+	return t.scheduled[workload].At(t.run.Workloads[workload].Scheduled, at)
 }
 
 // onlyGrows reports whether a shortage is just the wait for the pods of a scale-up.

@@ -2,105 +2,101 @@ package figure
 
 import (
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// oneStepWithin is the gap under which two steps count as one change of intent.
+// oneStepWithin is the time under which two steps count as one change of intent.
 const oneStepWithin = 10 * time.Second
 
-// churnMeter measures deployed series, one after the other, with one set of buffers.
+// churnMeter measures deployed series, one after the other.
 type churnMeter struct {
-	legs   []time.Duration
-	end    time.Duration
-	counts []int32
-	// instant and leg remember the counts as they were when the present one of each began.
-	instant, leg baseline
+	intents intents
+	// copies is indexed by cluster, and is all zero between two series.
+	copies []copyCount
+}
+
+// copyCount is a cluster's replicas now, and before the present period.
+type copyCount struct {
+	period      time.Duration
+	now, before int32
 }
 
 func newChurnMeter(run *trace.Trace) churnMeter {
-	n := len(run.Clusters)
-	buffer := make([]int32, 5*n)
-	return churnMeter{
-		legs:    legStarts(run),
-		end:     run.Duration,
-		counts:  buffer[:n],
-		instant: baseline{was: buffer[n : 2*n], touched: buffer[2*n : 2*n : 3*n]},
-		leg:     baseline{was: buffer[3*n : 4*n], touched: buffer[4*n : 4*n : 5*n]},
-	}
+	return churnMeter{intentsOf(run), make([]copyCount, len(run.Clusters))}
 }
 
-// legStarts lists the times at which a step starts a new leg of the journey. Time zero starts the first.
-func legStarts(run *trace.Trace) (starts []time.Duration) {
+// intents lists the times at which the timeline asks for something new.
+type intents []time.Duration
+
+func intentsOf(run *trace.Trace) (all intents) {
 	for i, step := range run.Steps {
 		if i == 0 || step.At-run.Steps[i-1].At >= oneStepWithin {
-			starts = append(starts, step.At)
+			all = append(all, step.At)
 		}
 	}
-	return starts
+	return all
 }
 
-// legOf counts the legs that have started by a time.
-func legOf(starts []time.Duration, at time.Duration) int {
-	started, _ := slices.BinarySearch(starts, at+1)
-	return started
-}
-
-func (m *churnMeter) measure(deployed []trace.Change, set *Set) {
-	total, straight, next := 0, 0, 0
-	for ; next < len(deployed) && deployed[next].At <= 0; next++ {
-		total += replace(&m.counts[deployed[next].Cluster], deployed[next].Count)
+// latest is the time of the intent that is in force. Time zero is the first.
+func (all intents) latest(at time.Duration) time.Duration {
+	if begun, _ := slices.BinarySearch(all, at+1); begun > 0 {
+		return all[begun-1]
 	}
-	set.MaxDeployed = total
-	legs := m.legs
-	for next < len(deployed) && deployed[next].At <= m.end {
-		at := deployed[next].At
-		if len(legs) > 0 && legs[0] <= at {
-			legs = legs[legOf(legs, at):]
-			rise, fall := m.leg.settle(m.counts)
-			straight += rise + fall
+	return 0
+}
+
+func (m churnMeter) measure(deployed []trace.Change) Churn {
+	if len(deployed) == 0 || deployed[len(deployed)-1].At <= 0 {
+		return Churn{}
+	}
+	created, deleted := m.movement(deployed, func(at time.Duration) time.Duration { return at })
+	neededUp, neededDown := m.movement(deployed, m.intents.latest)
+	return Churn{created, deleted, created + deleted - neededUp - neededDown}
+}
+
+// movement adds up how far each cluster's count rises and falls between the ends of one period and the next.
+func (m churnMeter) movement(deployed []trace.Change, periodOf func(time.Duration) time.Duration) (rise, fall int) {
+	endPeriod := func(c *copyCount) {
+		rise += int(max(c.now-c.before, 0))
+		fall += int(max(c.before-c.now, 0))
+		c.before = c.now
+	}
+	for _, change := range deployed {
+		c := &m.copies[change.Cluster]
+		if period := periodOf(change.At); period != c.period {
+			endPeriod(c)
+			c.period = period
 		}
-		for ; next < len(deployed) && deployed[next].At == at; next++ {
-			cluster := deployed[next].Cluster
-			m.instant.note(cluster, m.counts[cluster])
-			m.leg.note(cluster, m.counts[cluster])
-			total += replace(&m.counts[cluster], deployed[next].Count)
+		c.now = max(change.Count, 0)
+		if change.At <= 0 {
+			c.before = c.now
 		}
-		rise, fall := m.instant.settle(m.counts)
-		set.Churn.Created += rise
-		set.Churn.Deleted += fall
-		set.MaxDeployed = max(set.MaxDeployed, total)
 	}
-	rise, fall := m.leg.settle(m.counts)
-	set.Churn.Excess = set.Churn.Created + set.Churn.Deleted - straight - rise - fall
-	for i := range deployed {
-		m.counts[deployed[i].Cluster] = 0
+	for _, change := range deployed {
+		endPeriod(&m.copies[change.Cluster])
+		m.copies[change.Cluster] = copyCount{}
 	}
-}
-
-// baseline keeps the earlier counts of just the clusters that have changed since.
-type baseline struct {
-	// was holds a count plus one, so that zero means untouched.
-	was     []int32
-	touched []int32
-}
-
-func (b *baseline) note(cluster, count int32) {
-	if b.was[cluster] == 0 {
-		b.was[cluster] = count + 1
-		b.touched = append(b.touched, cluster)
-	}
-}
-
-// settle returns how far the counts have risen and fallen, and makes them the baseline.
-func (b *baseline) settle(counts []int32) (rise, fall int) {
-	for _, cluster := range b.touched {
-		change := int(counts[cluster]) - int(b.was[cluster]-1)
-		rise += max(change, 0)
-		fall += max(-change, 0)
-		b.was[cluster] = 0
-	}
-	b.touched = b.touched[:0]
 	return rise, fall
+}
+
+// peak is the highest total that a moment ends with.
+func (m churnMeter) peak(deployed []trace.Change) (peak int) {
+	total := 0
+	for i, change := range deployed {
+		total += replace(&m.copies[change.Cluster].now, change.Count)
+		if i+1 == len(deployed) || deployed[i+1].At > max(change.At, 0) {
+			peak = max(peak, total)
+		}
+	}
+	for _, change := range deployed {
+		m.copies[change.Cluster] = copyCount{}
+	}
+	return peak
+}
+
+func upTo(changes []trace.Change, end time.Duration) []trace.Change {
+	return changes[:sort.Search(len(changes), func(i int) bool { return changes[i].At > end })]
 }

@@ -23,7 +23,9 @@ func TestFailover(t *testing.T) {
 		DowntimeSeconds: 46.3, DegradedSeconds: 46.3, RecoverySeconds: 46.3, Availability: 0.614166667,
 		Churn: Churn{Created: 2}, MaxDeployed: 4, PeakReplicas: 2,
 	}
-	assert.Equal(t, Sheet{Totals: want, Workloads: []Set{want}}, Measure(tracetest.Failover()))
+	sheet := Measure(tracetest.Failover())
+	assert.Equal(t, want, sheet.Totals)
+	assert.Equal(t, []Set{want}, sheet.Workloads)
 }
 
 func TestExcessFollowsTheSteps(t *testing.T) {

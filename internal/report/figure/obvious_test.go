@@ -105,7 +105,7 @@ func secondBySecond(run *trace.Trace, w *trace.Workload) Set {
 }
 
 func TestFiguresEqualTheObviousWay(t *testing.T) {
-	var seen Set
+	seen := map[string]float64{}
 	for seed := range uint64(500) {
 		run := tracetest.Random(seed)
 		run.Groups = nil
@@ -113,7 +113,11 @@ func TestFiguresEqualTheObviousWay(t *testing.T) {
 		for i := range run.Workloads {
 			require.Equal(t, secondBySecond(run, &run.Workloads[i]), sheet.Workloads[i], "seed %d, workload %d", seed, i)
 		}
-		seen.add(&sheet.Totals)
+		for _, f := range All {
+			seen[f.Name] += f.Of(&sheet.Totals)
+		}
 	}
-	require.Positive(t, min(seen.DowntimeSeconds, seen.StrandedSeconds, seen.SurplusReplicaSeconds, seen.SecondsAboveTarget, float64(seen.Churn.Excess)))
+	for _, name := range []string{"downtimeSeconds", "strandedSeconds", "surplusReplicaSeconds", "secondsAboveTarget", "churn.excess"} {
+		require.Positive(t, seen[name], name)
+	}
 }

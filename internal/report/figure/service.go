@@ -13,7 +13,7 @@ import (
 func measureService(workload *trace.Workload, end time.Duration, cells []cell, set *Set) float64 {
 	var down, degraded, stranded, wanted, lastDegraded time.Duration
 	firstDegraded := time.Duration(trace.None)
-	scaling := newScalingMeter(workload.Loads)
+	scaling := scalingMeter{needed: Needed(workload.Loads)}
 	set.MinServing = math.MaxInt
 	walk := newWalk(workload, end, cells)
 	for walk.next() {
@@ -58,16 +58,12 @@ type scalingMeter struct {
 	above   time.Duration
 }
 
-func newScalingMeter(loads []trace.Load) scalingMeter {
-	if len(loads) == 0 {
-		return scalingMeter{}
-	}
-	return scalingMeter{needed: Needed(loads)}
-}
-
 // Needed gives the fewest pods that would keep every metric at or below its autoscaler's target,
 // and trace.None while there is no target.
 func Needed(loads []trace.Load) []trace.Point[int64] {
+	if len(loads) == 0 {
+		return nil
+	}
 	var inputs [][]trace.Point[int64]
 	for _, load := range loads {
 		inputs = append(inputs, load.Demand, load.Target)

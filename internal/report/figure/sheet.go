@@ -1,7 +1,8 @@
 package figure
 
 import (
-	"math"
+	"cmp"
+	"slices"
 
 	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
@@ -14,65 +15,89 @@ type Sheet struct {
 	Workloads []Set
 	// ApartSeconds follows the trace's groups.
 	ApartSeconds []float64
+	// wantedSeconds follows the workloads, and is the time for which each could have been down.
+	wantedSeconds []float64
 }
 
 // Measure works out a run's figures, in time linear in the length of its series.
 func Measure(run *trace.Trace) Sheet {
-	sheet := Sheet{Workloads: make([]Set, len(run.Workloads))}
-	totals := &sheet.Totals
+	sheet := Sheet{Workloads: make([]Set, len(run.Workloads)), wantedSeconds: make([]float64, len(run.Workloads))}
 	cells := make([]cell, len(run.Clusters))
 	churn := newChurnMeter(run)
-	wantedSeconds, measured := 0.0, 0
 	for i := range run.Workloads {
 		workload, set := &run.Workloads[i], &sheet.Workloads[i]
 		if workload.Plain {
 			set.Availability = 1
 			continue
 		}
-		wantedSeconds += measureService(workload, run.Duration, cells, set)
-		churn.measure(workload.Deployed, set)
-		if measured++; measured == 1 {
-			totals.MinServing = set.MinServing
-		}
-		totals.add(set)
+		sheet.wantedSeconds[i] = measureService(workload, run.Duration, cells, set)
+		deployed := upTo(workload.Deployed, run.Duration)
+		set.Churn = churn.measure(deployed)
+		set.MaxDeployed = churn.peak(deployed)
 	}
 	for _, group := range run.Groups {
 		apart := series.Seconds(timeApart(run, group))
 		sheet.ApartSeconds = append(sheet.ApartSeconds, apart)
-		totals.ApartSeconds += apart
 		for _, member := range group.Workloads {
 			set := &sheet.Workloads[member]
 			set.ApartSeconds = max(set.ApartSeconds, apart)
 		}
 	}
-	totals.Availability = availability(totals.DowntimeSeconds, wantedSeconds)
-	totals.trimSums()
+	sheet.total(run)
 	return sheet
 }
 
-func (s *Set) add(other *Set) {
-	s.DowntimeSeconds += other.DowntimeSeconds
-	s.DegradedSeconds += other.DegradedSeconds
-	s.StrandedSeconds += other.StrandedSeconds
-	s.SurplusReplicaSeconds += other.SurplusReplicaSeconds
-	s.SecondsAboveTarget += other.SecondsAboveTarget
-	s.Churn.Created += other.Churn.Created
-	s.Churn.Deleted += other.Churn.Deleted
-	s.Churn.Excess += other.Churn.Excess
-	s.MinServing = min(s.MinServing, other.MinServing)
-	s.MaxDeployed = max(s.MaxDeployed, other.MaxDeployed)
-	s.PeakReplicas = max(s.PeakReplicas, other.PeakReplicas)
-	s.RecoverySeconds = max(s.RecoverySeconds, other.RecoverySeconds)
+// Part gives the sheet of a trace that has only some of the workloads and groups, by their former indexes.
+// It measures nothing anew, as a group's time apart depends on members that may have been left out.
+func (s *Sheet) Part(part *trace.Trace, workloads, groups []int) (sheet Sheet) {
+	for _, i := range workloads {
+		sheet.Workloads = append(sheet.Workloads, s.Workloads[i])
+		sheet.wantedSeconds = append(sheet.wantedSeconds, s.wantedSeconds[i])
+	}
+	for _, i := range groups {
+		sheet.ApartSeconds = append(sheet.ApartSeconds, s.ApartSeconds[i])
+	}
+	sheet.total(part)
+	return sheet
 }
 
-// trimSums drops the noise of floating-point addition: 0.1 s and 0.2 s must equal an expected 0.3.
-func (s *Set) trimSums() {
-	for _, sum := range [...]*float64{&s.DowntimeSeconds, &s.DegradedSeconds, &s.StrandedSeconds, &s.ApartSeconds, &s.SurplusReplicaSeconds, &s.SecondsAboveTarget} {
-		*sum = nineDecimals(*sum)
+// total goes through the figures in order, so a rule may read the totals of the rows above its own.
+func (s *Sheet) total(run *trace.Trace) {
+	values := make([]float64, 0, len(s.Workloads)+1)
+	for i := range All {
+		f := &All[i]
+		values = values[:0]
+		for workload := range s.Workloads {
+			if !run.Workloads[workload].Plain {
+				values = append(values, f.field.get(&s.Workloads[workload]))
+			}
+		}
+		f.field.set(&s.Totals, f.total(s, values))
 	}
 }
 
-func nineDecimals(value float64) float64 { return math.Round(value*1e9) / 1e9 }
+// Shown lists the figures that say something about a run. The JSON has them all.
+func (s *Sheet) Shown(run *trace.Trace) []Figure {
+	return slices.DeleteFunc(slices.Clone(All), func(f Figure) bool { return f.shown != nil && !f.shown(run, s) })
+}
+
+// Ranked lists the indexes of the workloads, those that fared worst first.
+func (s *Sheet) Ranked() []int {
+	ranks := slices.MaxFunc(All, func(a, b Figure) int { return a.Rank - b.Rank }).Rank
+	order, harms := make([]int, len(s.Workloads)), make([][]float64, len(s.Workloads))
+	for i := range order {
+		order[i], harms[i] = i, make([]float64, ranks)
+		for j := range All {
+			if f := &All[j]; f.Rank > 0 && f.LowerIsWorse {
+				harms[i][f.Rank-1] -= f.Of(&s.Workloads[i])
+			} else if f.Rank > 0 {
+				harms[i][f.Rank-1] += f.Of(&s.Workloads[i])
+			}
+		}
+	}
+	slices.SortFunc(order, func(i, j int) int { return cmp.Or(slices.Compare(harms[j], harms[i]), i-j) })
+	return order
+}
 
 func availability(downSeconds, wantedSeconds float64) float64 {
 	if wantedSeconds == 0 {

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"slices"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/series"
@@ -49,31 +50,21 @@ type Detour struct {
 func Detours(run *trace.Trace, deployed []trace.Change) []Detour {
 	var bursts []Detour
 	latest := map[int32]int{}
-	for point := range series.Listed(deployed) {
-		if point.At == 0 || point.At > run.Duration {
+	for at, change := range series.Differences(series.Listed(upTo(deployed, run.Duration))) {
+		if at == 0 || change.Rise() == 0 {
 			continue
 		}
-		for _, change := range point.Changes() {
-			before, after := max(change.Before, 0), max(change.After, 0)
-			if before == after {
-				continue
-			}
-			i, known := latest[change.Cluster]
-			if !known || point.At-bursts[i].To >= oneStepWithin {
-				i, latest[change.Cluster] = len(bursts), len(bursts)
-				bursts = append(bursts, Detour{Cluster: change.Cluster, From: point.At, Counts: []int32{before}})
-			}
-			bursts[i].To, bursts[i].Counts = point.At, append(bursts[i].Counts, after)
+		i, known := latest[change.Cluster]
+		if !known || at-bursts[i].To >= oneStepWithin {
+			i = len(bursts)
+			latest[change.Cluster] = i
+			bursts = append(bursts, Detour{Cluster: change.Cluster, From: at, Counts: []int32{max(change.Before, 0)}})
 		}
+		bursts[i].To = at
+		bursts[i].Counts = append(bursts[i].Counts, max(change.After, 0))
 	}
-	var detours []Detour
-	legs := legStarts(run)
-	for _, burst := range bursts {
-		if burst.turns() && legOf(legs, burst.From) == legOf(legs, burst.To) {
-			detours = append(detours, burst)
-		}
-	}
-	return detours
+	intents := intentsOf(run)
+	return slices.DeleteFunc(bursts, func(d Detour) bool { return !d.turns() || intents.latest(d.From) != intents.latest(d.To) })
 }
 
 func (d Detour) turns() bool {

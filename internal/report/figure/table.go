@@ -1,39 +1,13 @@
-// Package figure works out a run's figures. It reads only series, so it serves a recording too.
 package figure
 
-import "math"
+import (
+	"math"
+	"slices"
+	"time"
 
-// Set holds the figures of one workload, or their totals.
-type Set struct {
-	// DowntimeSeconds is the time with no serving pod while replicas were wanted.
-	DowntimeSeconds float64
-	// DegradedSeconds is the time with fewer serving pods than were wanted.
-	DegradedSeconds float64
-	// RecoverySeconds runs from the first moment degraded to the last. It is +Inf if still degraded at the end.
-	RecoverySeconds float64
-	// StrandedSeconds is the time with pods serving in a cluster that the binding does not list.
-	StrandedSeconds float64
-	// ApartSeconds is the time for which the serving workloads of a group had no cluster in common.
-	ApartSeconds float64
-	// Availability is the share of the time with replicas wanted in which some pod served.
-	Availability float64
-	Churn        Churn
-	// MinServing is the lowest total of serving pods, and MaxDeployed the highest total of deployed replicas.
-	MinServing, MaxDeployed int
-	// PeakReplicas is the highest replica count of the template.
-	PeakReplicas int
-	// SurplusReplicaSeconds adds up the replicas beyond those that an autoscaler's target called for.
-	SurplusReplicaSeconds float64
-	// SecondsAboveTarget is the time for which the serving pods were too few to meet that target.
-	SecondsAboveTarget float64
-}
-
-// Churn counts the replicas that were added to and taken from members.
-type Churn struct {
-	Created, Deleted int
-	// Excess is the part of both that going straight to each step's outcome would have saved.
-	Excess int
-}
+	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/model/trace"
+)
 
 // Unit is what a figure measures.
 type Unit string
@@ -46,17 +20,106 @@ const (
 	Share          Unit = "share"
 )
 
-// Figure describes one figure.
+// Figure holds all the rules of one figure. Only Name, Label, Unit, field and total are needed.
 type Figure struct {
-	// Name is its path in a result's JSON, and so its name in expectations and comparisons.
-	Name string
-	// Label heads its column.
-	Label        string
+	// Name is its path in a result's JSON, and so its name in expectations and comparisons. Label heads its column.
+	Name, Label  string
 	Unit         Unit
 	LowerIsWorse bool
-	// Of reads it. +Inf stands for a result's null.
-	Of func(*Set) float64
+	// Nullable is true if it can be +Inf, which stands for a result's null.
+	Nullable bool
+	field    field
+	// total makes one value of those of the workloads with pods, of which there may be none.
+	total func(sheet *Sheet, values []float64) float64
+	// Onset finds the first moment that went into a workload's value, or trace.None.
+	Onset func(run *trace.Trace, workload *trace.Workload, value float64) time.Duration
+	// Needs is nil if every workload with pods can have the figure.
+	Needs *Need
+	// Regressed reports whether a value is worse than delays alone may make it.
+	Regressed func(is, was float64) bool
+	// Rank says how soon it counts when workloads are sorted by harm: 1 first, 0 never. Figures of one rank are added.
+	Rank int
+	// shown reports whether it says something about a run. Nil stands for always.
+	shown func(run *trace.Trace, sheet *Sheet) bool
+	// GivesWay says how soon it leaves a table that is too wide: 1 first, 0 never. Tone is that of a value above zero.
+	GivesWay int
+	Tone     document.Tone
+	// Follows names a figure from which it mostly follows, and which a comparison shows in its place.
+	Follows string
 }
+
+// All lists every figure, in the order in which results show them.
+var All = []Figure{{
+	Name: "downtimeSeconds", Label: "down", Unit: Seconds, Rank: 1, Tone: document.Bad,
+	field: fieldAt(func(s *Set) *float64 { return &s.DowntimeSeconds }), total: sum,
+	Onset: firstSegment(Segment.Down), Needs: &replicaCount,
+	// Downtime that is merely longer is what any delay gives.
+	Regressed: func(is, was float64) bool { return is > 0 && was == 0 },
+}, {
+	Name: "degradedSeconds", Label: "degraded", Unit: Seconds, Rank: 3,
+	field: fieldAt(func(s *Set) *float64 { return &s.DegradedSeconds }), total: sum,
+	Onset: firstSegment(Segment.Degraded),
+}, {
+	Name: "recoverySeconds", Label: "recovery", Unit: Seconds, Nullable: true, GivesWay: 3,
+	field: fieldAt(func(s *Set) *float64 { return &s.RecoverySeconds }), total: highest,
+	Onset: firstSegment(Segment.Degraded),
+	shown: ifAny(func(s Set) bool { return s.RecoverySeconds != s.DegradedSeconds }),
+}, {
+	Name: "strandedSeconds", Label: "stranded", Unit: Seconds, Rank: 4, GivesWay: 4,
+	field: fieldAt(func(s *Set) *float64 { return &s.StrandedSeconds }), total: sum,
+	Onset: firstSegment(func(s Segment) bool { return s.Stranded }),
+	// Every move leaves the old pods serving for an instant.
+	shown: ifAny(func(s Set) bool { return s.StrandedSeconds >= 1 }),
+}, {
+	Name: "apartSeconds", Label: "apart", Unit: Seconds, Rank: 5, Needs: &group,
+	field: fieldAt(func(s *Set) *float64 { return &s.ApartSeconds }),
+	total: func(sheet *Sheet, _ []float64) float64 { return sum(sheet, sheet.ApartSeconds) },
+	shown: func(run *trace.Trace, _ *Sheet) bool { return len(run.Groups) > 0 },
+}, {
+	Name: "availability", Label: "availability", Unit: Share, LowerIsWorse: true, Follows: "downtimeSeconds",
+	field: fieldAt(func(s *Set) *float64 { return &s.Availability }), total: overallAvailability,
+	Onset: firstSegment(Segment.Down), Needs: &replicaCount,
+	shown: func(run *trace.Trace, sheet *Sheet) bool {
+		return sheet.Totals.DowntimeSeconds > 0 && run.Duration >= time.Hour
+	},
+}, {
+	Name: "churn.created", Label: "created", Unit: Replicas, Rank: 7, Follows: "churn.excess",
+	field: fieldAt(func(s *Set) *int { return &s.Churn.Created }), total: sum,
+	Onset: firstMove(+1),
+}, {
+	Name: "churn.deleted", Label: "deleted", Unit: Replicas, Rank: 7, Follows: "churn.excess",
+	field: fieldAt(func(s *Set) *int { return &s.Churn.Deleted }), total: sum,
+	Onset: firstMove(-1),
+}, {
+	Name: "churn.excess", Label: "excess churn", Unit: Replicas, Rank: 2, Tone: document.Caution,
+	field: fieldAt(func(s *Set) *int { return &s.Churn.Excess }), total: sum,
+	Onset: firstExcess, Regressed: func(is, was float64) bool { return is > was },
+}, {
+	Name: "minServing", Label: "min serving", Unit: Replicas, LowerIsWorse: true, GivesWay: 2,
+	field: fieldAt(func(s *Set) *int { return &s.MinServing }), total: lowest,
+	Onset: firstWith(func(s Segment) int { return s.Serving }),
+	shown: ifAny(func(s Set) bool { return s.DegradedSeconds > 0 && s.MinServing > 0 }),
+}, {
+	Name: "maxDeployed", Label: "max deployed", Unit: Replicas, Rank: 8, GivesWay: 1,
+	field: fieldAt(func(s *Set) *int { return &s.MaxDeployed }), total: highest,
+	Onset: firstDeployed,
+	shown: func(run *trace.Trace, sheet *Sheet) bool {
+		return !underLoad(run, sheet) && sheet.Totals.DowntimeSeconds == 0
+	},
+}, {
+	Name: "peakReplicas", Label: "peak replicas", Unit: Replicas, shown: underLoad,
+	field: fieldAt(func(s *Set) *int { return &s.PeakReplicas }), total: highest,
+	Onset: firstWith(func(s Segment) int { return s.Replicas }),
+}, {
+	Name: "surplusReplicaSeconds", Label: "surplus", Unit: ReplicaSeconds, Needs: &load, shown: underLoad,
+	field: fieldAt(func(s *Set) *float64 { return &s.SurplusReplicaSeconds }), total: sum,
+}, {
+	Name: "secondsAboveTarget", Label: "above target", Unit: Seconds, Rank: 6, Needs: &load, shown: underLoad,
+	field: fieldAt(func(s *Set) *float64 { return &s.SecondsAboveTarget }), total: sum,
+}}
+
+// Of reads the figure.
+func (f Figure) Of(set *Set) float64 { return f.field.get(set) }
 
 // Worse reports whether a is worse than b.
 func (f Figure) Worse(a, b float64) bool {
@@ -69,30 +132,10 @@ func (f Figure) Worse(a, b float64) bool {
 // Never reports whether a value stands for null: a recovery that did not happen.
 func Never(value float64) bool { return math.IsInf(value, 1) }
 
-// All lists every figure, in the order in which results show them.
-var All = []Figure{
-	{"downtimeSeconds", "down", Seconds, false, func(s *Set) float64 { return s.DowntimeSeconds }},
-	{"degradedSeconds", "degraded", Seconds, false, func(s *Set) float64 { return s.DegradedSeconds }},
-	{"recoverySeconds", "recovery", Seconds, false, func(s *Set) float64 { return s.RecoverySeconds }},
-	{"strandedSeconds", "stranded", Seconds, false, func(s *Set) float64 { return s.StrandedSeconds }},
-	{"apartSeconds", "apart", Seconds, false, func(s *Set) float64 { return s.ApartSeconds }},
-	{"availability", "availability", Share, true, func(s *Set) float64 { return s.Availability }},
-	{"churn.created", "created", Replicas, false, func(s *Set) float64 { return float64(s.Churn.Created) }},
-	{"churn.deleted", "deleted", Replicas, false, func(s *Set) float64 { return float64(s.Churn.Deleted) }},
-	{"churn.excess", "excess churn", Replicas, false, func(s *Set) float64 { return float64(s.Churn.Excess) }},
-	{"minServing", "min serving", Replicas, true, func(s *Set) float64 { return float64(s.MinServing) }},
-	{"maxDeployed", "max deployed", Replicas, false, func(s *Set) float64 { return float64(s.MaxDeployed) }},
-	{"peakReplicas", "peak replicas", Replicas, false, func(s *Set) float64 { return float64(s.PeakReplicas) }},
-	{"surplusReplicaSeconds", "surplus", ReplicaSeconds, false, func(s *Set) float64 { return s.SurplusReplicaSeconds }},
-	{"secondsAboveTarget", "above target", Seconds, false, func(s *Set) float64 { return s.SecondsAboveTarget }},
-}
-
 // Named finds a figure by its name.
 func Named(name string) (Figure, bool) {
-	for _, figure := range All {
-		if figure.Name == name {
-			return figure, true
-		}
+	if i := slices.IndexFunc(All, func(f Figure) bool { return f.Name == name }); i >= 0 {
+		return All[i], true
 	}
 	return Figure{}, false
 }
@@ -100,11 +143,8 @@ func Named(name string) (Figure, bool) {
 // Names lists the names of all figures.
 func Names() []string {
 	names := make([]string, len(All))
-	for i, figure := range All {
-		names[i] = figure.Name
+	for i := range All {
+		names[i] = All[i].Name
 	}
 	return names
 }
-
-// Uncounted reports whether a workload has pods and no replica count, as a DaemonSet has.
-func Uncounted(s *Set) bool { return s.PeakReplicas == 0 && s.MaxDeployed > 0 }

@@ -45,7 +45,7 @@ func (r *Run) Bundles(workload *trace.Workload, most int) []Bundle {
 	if len(clusters) > most {
 		moved := map[int32]int64{}
 		for at, change := range series.Differences(series.Pods(workload.Serving)) {
-			if rise := int64(max(change.After, 0) - max(change.Before, 0)); at > 0 {
+			if rise := int64(change.Rise()); at > 0 {
 				moved[change.Cluster] += max(rise, -rise)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/series"
+	"github.com/karmasim/karmasim/model/trace"
 )
 
 // Claim is one thing that must hold.
@@ -22,54 +23,27 @@ type Claim struct {
 	// From is the time for "at". From and Until bound "always" and "eventually"; an Until of 0 is the end.
 	From, Until time.Duration
 	// Tests must all hold at once.
-	Tests []Test
+	Tests []series.Test
 	// Share is the share of many runs in which it has to hold; 0 stands for all.
 	Share float64
 }
 
-// Test holds a figure or a series against a value.
-type Test struct {
-	Name string
-	// With an Operator (==, !=, <, <=, >, >=) the figure, or the series' total, is compared with Number.
-	// A list's total is its length, true is 1 and null is +Inf.
-	Operator string
-	Number   float64
-	// Without one, the series must equal Counts or the sorted Names.
-	Counts map[string]int32
-	Names  []string
-}
-
-func (t *Test) accepts(value float64) bool {
-	switch order := cmp.Compare(value, t.Number); t.Operator {
-	case "!=":
-		return order != 0
-	case "<":
-		return order < 0
-	case "<=":
-		return order <= 0
-	case ">":
-		return order > 0
-	case ">=":
-		return order >= 0
-	default:
-		return order == 0
-	}
-}
-
-const (
-	noTime     = time.Duration(-1)
-	noWorkload = -1
-	noCluster  = -1
-)
-
-// subject is a workload, a cluster, or a workload in one cluster.
+// subject is a workload, a cluster, or a workload in one cluster. What does not apply is trace.None.
 type subject struct{ workload, cluster int }
 
 // finding is what a claim comes to for one subject.
 type finding struct {
 	ok     bool
 	actual string
-	at     time.Duration
+	// at is trace.None if no one moment shows it.
+	at time.Duration
+}
+
+func (f finding) seconds() *float64 {
+	if f.at == trace.None {
+		return nil
+	}
+	return new(series.Seconds(f.at))
 }
 
 // Judge returns the verdict on a claim. It is an error if the run cannot show whether the claim holds.
@@ -79,7 +53,7 @@ func Judge(run *Run, claim *Claim) (Expectation, error) {
 		return verdict, errors.New("the expectation tests nothing; give it a figure or a series")
 	}
 	if test := &claim.Tests[0]; test.Name == "settled" {
-		verdict.Actual, verdict.OK = fmt.Sprint(run.Settled), test.accepts(oneIf(run.Settled))
+		verdict.Actual, verdict.OK = fmt.Sprint(run.Settled), series.Accepts(test, series.OneIf(run.Settled))
 		return verdict, nil
 	}
 	subjects, err := subjectsOf(run, claim)
@@ -99,19 +73,18 @@ func Judge(run *Run, claim *Claim) (Expectation, error) {
 		if err != nil {
 			return verdict, err
 		}
-		if verdict.OK {
-			first, verdict.Actual, verdict.OK = one, found.actual, found.ok
-			if !found.ok && found.at != noTime {
-				verdict.Seconds = new(series.Seconds(found.at))
-			}
+		if broken == 0 {
+			verdict.Actual = found.actual
+		}
+		if !found.ok && broken == 0 {
+			first = one
+			verdict.Subject, verdict.Seconds = one.name(run), found.seconds()
 		}
 		if !found.ok {
 			broken++
 		}
 	}
-	if !verdict.OK {
-		verdict.Subject = first.name(run)
-	}
+	verdict.OK = broken == 0
 	switch {
 	case len(subjects) > 1 && verdict.OK:
 		verdict.Actual = fmt.Sprintf("holds for all %d", len(subjects))
@@ -122,8 +95,9 @@ func Judge(run *Run, claim *Claim) (Expectation, error) {
 }
 
 func subjectsOf(run *Run, claim *Claim) (subjects []subject, err error) {
-	workloads, clusters := []int{noWorkload}, []int{noCluster}
-	ofCluster := slices.Contains(clusterSeries, claim.Tests[0].Name)
+	workloads, clusters := []int{trace.None}, []int{trace.None}
+	kind, _ := series.Named(claim.Tests[0].Name)
+	ofCluster := kind.OfCluster()
 	if !ofCluster {
 		if workloads, err = workloadsOf(run, claim); err != nil {
 			return nil, err
@@ -153,7 +127,7 @@ func workloadsOf(run *Run, claim *Claim) ([]int, error) {
 		return slices.DeleteFunc(found, plain), nil
 	}
 	for _, test := range claim.Tests {
-		if !slices.Contains([]string{"scheduled", "deployed", "evicting"}, test.Name) {
+		if kind, _ := series.Named(test.Name); !kind.Plain {
 			return nil, fmt.Errorf("%s has no pods, and so no %s; test where it is scheduled or deployed", run.Workloads[found[0]].Name, test.Name)
 		}
 	}
@@ -161,7 +135,7 @@ func workloadsOf(run *Run, claim *Claim) ([]int, error) {
 }
 
 func (s subject) name(run *Run) string {
-	if s.workload == noWorkload {
+	if s.workload == trace.None {
 		return run.Clusters[s.cluster].Name
 	}
 	return run.Workloads[s.workload].Name
@@ -169,17 +143,10 @@ func (s subject) name(run *Run) string {
 
 func (s subject) label(run *Run) string {
 	switch {
-	case s.workload == noWorkload:
+	case s.workload == trace.None:
 		return run.Clusters[s.cluster].Name
-	case s.cluster == noCluster:
+	case s.cluster == trace.None:
 		return run.ShortNames()[s.workload]
 	}
 	return run.ShortNames()[s.workload] + " in " + run.Clusters[s.cluster].Name
-}
-
-func oneIf(condition bool) float64 {
-	if condition {
-		return 1
-	}
-	return 0
 }

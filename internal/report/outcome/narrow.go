@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -32,21 +31,11 @@ func (r *Run) Narrow(workloads, clusters []string) (*Run, error) {
 	if len(kept) == 0 && len(workloads) > 0 {
 		return nil, fmt.Errorf("%s was never in %s; leave out one of the two", strings.Join(workloads, " or "), strings.Join(clusters, " or "))
 	}
-	part := &Run{Trace: r.keep(kept, shown), Expectations: r.Expectations, Recorded: r.Recorded, Narrowed: true, shownClusters: shown}
-	part.Figures = figure.Measure(part.Trace)
-	// A group's time apart depends on members that may have been left out.
-	part.Figures.Totals.ApartSeconds = 0
-	for i, was := range kept {
-		part.Figures.Workloads[i] = r.Figures.Workloads[was]
-	}
-	part.Figures.ApartSeconds = nil
-	for i, group := range r.Groups {
-		if slices.ContainsFunc(group.Workloads, func(w int32) bool { _, ok := slices.BinarySearch(kept, int(w)); return ok }) {
-			part.Figures.ApartSeconds = append(part.Figures.ApartSeconds, r.Figures.ApartSeconds[i])
-			part.Figures.Totals.ApartSeconds += r.Figures.ApartSeconds[i]
-		}
-	}
-	return part, nil
+	part, groups := r.keep(kept, shown)
+	return &Run{
+		Trace: part, Figures: r.Figures.Part(part, kept, groups),
+		Expectations: r.Expectations, Recorded: r.Recorded, Narrowed: true, shownClusters: shown,
+	}, nil
 }
 
 // Shows reports whether a cluster is among those asked for. It is true of trace.None.
@@ -69,7 +58,8 @@ func marked(patterns []string, count int, match func(string) ([]int, error)) ([]
 }
 
 // keep copies the trace with only some workloads, and the events about them and the shown clusters.
-func (r *Run) keep(workloads []int, shown []bool) *trace.Trace {
+// It also lists the groups that are left.
+func (r *Run) keep(workloads []int, shown []bool) (_ *trace.Trace, groups []int) {
 	part := *r.Trace
 	part.Workloads, part.Events, part.Groups, part.DelayPoints = nil, nil, nil, nil
 	indexes := slices.Repeat([]int32{trace.None}, len(r.Workloads))
@@ -110,7 +100,7 @@ func (r *Run) keep(workloads []int, shown []bool) *trace.Trace {
 	for i := range part.Steps {
 		part.Steps[i].Event = ids.of(part.Steps[i].Event)
 	}
-	for _, group := range r.Groups {
+	for i, group := range r.Groups {
 		var members []int32
 		for _, member := range group.Workloads {
 			if indexes[member] != trace.None {
@@ -119,9 +109,10 @@ func (r *Run) keep(workloads []int, shown []bool) *trace.Trace {
 		}
 		if len(members) > 0 {
 			part.Groups = append(part.Groups, trace.Group{Name: group.Name, Workloads: members})
+			groups = append(groups, i)
 		}
 	}
-	return &part
+	return &part, groups
 }
 
 // renumbering gives the new ID of each event, by its old one.

@@ -1,7 +1,6 @@
 package outcome
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/series"
@@ -9,27 +8,7 @@ import (
 )
 
 // Ranked lists the indexes of the workloads, those that fared worst first.
-func (r *Run) Ranked() []int {
-	order := make([]int, len(r.Workloads))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(i, j int) int {
-		a, b := &r.Figures.Workloads[i], &r.Figures.Workloads[j]
-		if worse := cmp.Or(
-			cmp.Compare(b.DowntimeSeconds, a.DowntimeSeconds), cmp.Compare(b.Churn.Excess, a.Churn.Excess),
-			cmp.Compare(b.DegradedSeconds, a.DegradedSeconds), cmp.Compare(b.StrandedSeconds, a.StrandedSeconds),
-		); worse != 0 {
-			return worse
-		}
-		return cmp.Or(
-			cmp.Compare(b.ApartSeconds, a.ApartSeconds), cmp.Compare(b.SecondsAboveTarget, a.SecondsAboveTarget),
-			cmp.Compare(b.Churn.Created+b.Churn.Deleted, a.Churn.Created+a.Churn.Deleted),
-			cmp.Compare(b.MaxDeployed, a.MaxDeployed), cmp.Compare(i, j),
-		)
-	})
-	return order
-}
+func (r *Run) Ranked() []int { return r.Figures.Ranked() }
 
 // Featured picks the workloads that a report for people has room for: all of a small run, the worst few of a large one.
 // A plain object that never moved is left out unless it was asked for or there is nothing else.

@@ -26,15 +26,12 @@ func (g Group) Title() string {
 	return strings.Join(names, " = ")
 }
 
-// tellers names, for a figure that mostly follows from another, that other.
-var tellers = map[string]string{"availability": "downtimeSeconds", "churn.created": "churn.excess", "churn.deleted": "churn.excess"}
-
 // implied reports whether a figure varies along with another, which gives each variant the same verdict.
 func (s *ComparisonSummary) implied(name string) bool {
-	engine := tellers[name]
-	return engine != "" && !s.constant(name) && !s.constant(engine) && s.all(func(v *VariantSummary) bool {
+	f, _ := figure.Named(name)
+	return f.Follows != "" && !s.constant(name) && !s.constant(f.Follows) && s.all(func(v *VariantSummary) bool {
 		own := v.Figures[name].Difference
-		return own == nil || own.Verdict == v.Figures[engine].Difference.Verdict
+		return own == nil || own.Verdict == v.Figures[f.Follows].Difference.Verdict
 	})
 }
 

@@ -5,7 +5,6 @@ import (
 
 	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/explain"
-	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 )
 
@@ -26,14 +25,4 @@ func PartsOf(run *outcome.Run) Parts {
 		Figures:  figures(run, featured, names, math.MaxInt),
 		Timeline: timeline(run, engine, featured, false),
 	}
-}
-
-// Telling lists the figures that say something about a run.
-func Telling(run *outcome.Run) (telling []figure.Figure) {
-	for _, f := range figure.All {
-		if worthShowing(run, f) {
-			telling = append(telling, f)
-		}
-	}
-	return telling
 }

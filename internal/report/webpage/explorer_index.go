@@ -8,7 +8,6 @@ import (
 
 	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/figure"
-	"github.com/karmasim/karmasim/internal/report/summary"
 	"github.com/karmasim/karmasim/internal/report/words"
 	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
@@ -86,7 +85,7 @@ func (b *packer) index(order []int, focus explorerFocus) *index {
 		}
 		x.Clusters = append(x.Clusters, added)
 	}
-	figures := summary.Telling(run)
+	figures := run.Figures.Shown(run.Trace)
 	for _, f := range figures {
 		x.FigureLabels = append(x.FigureLabels, f.Label)
 	}

@@ -1,20 +1,22 @@
 package words
 
 import (
+	"cmp"
 	"fmt"
+	"os"
+	"strconv"
 	"strings"
-	"time"
 
 	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
 // Sentence says what an event was. It starts with the name given for its workload, if it has one.
-func (n Wording) Sentence(event *trace.Event, workloadNames []string) string {
+func (w Wording) Sentence(event *trace.Event, workloadNames []string) string {
 	if event.Workload == trace.None {
-		return n.Event(event)
+		return w.Event(event)
 	}
-	return workloadNames[event.Workload] + ": " + n.Event(event)
+	return workloadNames[event.Workload] + ": " + w.Event(event)
 }
 
 // Event says what an event was, without naming its workload: "evicted from member1".
@@ -23,243 +25,150 @@ func Event(run *trace.Trace, event *trace.Event) string { return NewWording(run)
 // Wording tells many events of one run, and is quick if they come in order.
 type Wording struct {
 	run       *trace.Trace
-	scheduled series.Cursors
+	scheduled map[int32]*series.Cursor
 }
 
 // NewWording starts at the beginning of a run.
-func NewWording(run *trace.Trace) Wording { return Wording{run, series.Cursors{}} }
+func NewWording(run *trace.Trace) Wording { return Wording{run, map[int32]*series.Cursor{}} }
+
+// phrases has the words for each reason, and those that follow if the event has a detail. Method fill lists the variables.
+var phrases = map[trace.Reason][2]string{
+	trace.StepPlayed:    {"$detail"},
+	trace.ObjectApplied: {"$detail is applied"},
+	trace.ObjectDeleted: {"$detail is deleted"},
+	trace.ObjectRefused: {"a write is refused", because},
+	trace.SyncWaiting:   {"the sync waits for $detail to be healthy"},
+	trace.DriftReverted: {"$component puts $detail back as it is in git"},
+	trace.ProcessDown:   {"$detail$inCluster stops"},
+	trace.ProcessUp:     {"$detail$inCluster runs again"},
+
+	trace.ProbeFailed:     {"a probe of $cluster fails; Karmada waits $wait before it believes that"},
+	trace.ProbeSucceeded:  {"a probe of $cluster succeeds; Karmada waits $wait before it believes that"},
+	trace.ClusterReady:    {"Karmada marks $cluster Ready"},
+	trace.ClusterNotReady: {"Karmada marks $cluster not Ready", " ($detail)"},
+	trace.TaintAdded:      {"$cluster gets the taint $detail"},
+	trace.TaintRemoved:    {"$cluster loses the taint $detail"},
+	trace.ClusterRemoved:  {"$cluster is removed from Karmada"},
+	trace.WatchResumed:    {"Karmada hears from $cluster again"},
+
+	trace.PolicyClaimed:   {"claimed by $detail"},
+	trace.PolicyReleased:  {"released by $detail"},
+	trace.PolicyPreempted: {"taken over by $detail"},
+	trace.NoPolicy:        {"matches no propagation policy"},
+	trace.BindingUpdated:  {"binding $resized", " under $detail"},
+	trace.BindingHeld:     {"binding not updated", because},
+	trace.RebalanceAsked:  {"WorkloadRebalancer/$detail asks for a fresh placement, and reports success"},
+	trace.DependencyBound: {"follows $detail, which needs it"},
+
+	trace.Scheduled:       {"scheduled$toPlacement", " by affinity $detail"},
+	trace.ScheduleKept:    {"the scheduler moves nothing", because},
+	trace.ScheduleFailed:  {"cannot be scheduled", because},
+	trace.NoCommonTarget:  {"no one cluster suits all of $detail, so it is placed alone"},
+	trace.Descheduled:     {"the descheduler cuts $cluster from $from to $to replicas"},
+	trace.Autoscaled:      {"autoscaled from $from to $to$inCluster", because},
+	trace.AutoscalerHeld:  {"the autoscaler$inCluster does not go to $to", because},
+	trace.AutoscalerError: {"the autoscaler$inCluster fails", because},
+
+	trace.TaintTolerated:  {"stays in $cluster for now, as it tolerates $detail for $wait more"},
+	trace.EvictionQueued:  {"waits its turn to be evicted from $cluster"},
+	trace.EvictionOff:     {"nothing is evicted from $cluster, as $detail is off"},
+	trace.UnhealthyNoted:  {"unhealthy in $cluster, which is tolerated for $wait"},
+	trace.Evicted:         {"evicted from $cluster", " (purge mode $detail)"},
+	trace.EvictionFailed:  {"cannot be evicted from $cluster", because},
+	trace.EvictionWaiting: {"the eviction from $cluster waits", " for $detail"},
+	trace.EvictionEnded:   {"the eviction from $cluster ends", because},
+
+	trace.WorkCreated:    {"Work for $cluster created$withReplicas"},
+	trace.WorkUpdated:    {"Work for $cluster $resized"},
+	trace.WorkDeleted:    {"Work for $cluster is being deleted"},
+	trace.WorkHeld:       {"held up at $cluster", because},
+	trace.DispatchHeld:   {"the copy in $cluster cannot be changed", because},
+	trace.CopyCreated:    {"copy created in $cluster$withReplicas", ", given $detail"},
+	trace.CopyUpdated:    {"copy in $cluster $resized"},
+	trace.CopyDeleted:    {"copy deleted from $cluster"},
+	trace.CopyAbandoned:  {"the copy in $cluster is left behind", because},
+	trace.HealthReported: {"Work for $cluster reports $detail"},
+	trace.HealthGathered: {"the binding has $cluster as $detail"},
+
+	trace.PodsReady:      {"serving pods in $cluster rise from $from to $to"},
+	trace.PodsLost:       {"serving pods in $cluster fall from $from to $to", because},
+	trace.PodsPending:    {"no room in $cluster for $toPods"},
+	trace.RolloutStarted: {"a rollout starts in $cluster, to replace $fromPods"},
+	trace.JobFinished:    {"finished in $cluster", because},
+
+	trace.ExtensionActed: {"$extension acts$inCluster", because},
+	trace.Delayed:        {"$detail is held up for $wait"},
+	trace.StaleRead:      {"$component reads version $from of $detail, while $to is stored"},
+}
+
+const because = ": $detail"
 
 // Event is as the function of that name.
-func (n Wording) Event(event *trace.Event) string {
-	told := telling{Event: event, Wording: n, cluster: "its cluster"}
-	if event.Cluster != trace.None {
-		told.cluster = n.run.Clusters[event.Cluster].Name
+func (w Wording) Event(event *trace.Event) string {
+	phrase, known := phrases[event.Reason]
+	switch {
+	case !known:
+		// A result saved by a later sim may have reasons that this one does not know.
+		phrase = [2]string{"$reason", because}
+	case event.Reason == trace.TaintTolerated && event.To == trace.None:
+		phrase[0] = "stays in $cluster, as it tolerates $detail for ever"
+	case event.Reason == trace.PodsPending && event.To == 0:
+		phrase[0] = "no pod is Pending in $cluster any more"
 	}
-	for _, topic := range [...]func(telling) string{ofTools, ofClusters, ofBindings, ofScheduling, ofEviction, ofDispatch, ofPods, ofMachinery} {
-		if text := topic(told); text != "" {
-			return text
+	if event.Detail != "" {
+		phrase[0] += phrase[1]
+	}
+	text := os.Expand(phrase[0], func(variable string) string { return w.fill(variable, event) })
+	return cmp.Or(text, string(event.Reason))
+}
+
+func (w Wording) fill(variable string, event *trace.Event) string {
+	switch variable {
+	case "reason":
+		return string(event.Reason)
+	case "component":
+		return event.Component
+	case "detail":
+		return event.Detail
+	case "from":
+		return strconv.Itoa(int(event.From))
+	case "to":
+		return strconv.Itoa(int(event.To))
+	case "fromPods":
+		return Count(event.From, "pod")
+	case "toPods":
+		return Count(event.To, "pod")
+	case "wait":
+		wait, _ := event.Wait()
+		return Exact(wait)
+	case "cluster":
+		if event.Cluster == trace.None {
+			return "its cluster"
 		}
-	}
-	// A result saved by a later sim may have reasons that this one does not know.
-	return string(event.Reason) + told.because()
-}
-
-type telling struct {
-	*trace.Event
-	Wording
-	cluster string
-}
-
-func (t telling) because() string { return t.detail(": ", "") }
-
-func (t telling) detail(before, after string) string {
-	if t.Detail == "" {
-		return ""
-	}
-	return before + t.Detail + after
-}
-
-func (t telling) change() string { return fmt.Sprintf("from %d to %d", t.From, t.To) }
-
-func (t telling) seconds() string { return Exact(time.Duration(t.To) * time.Second) }
-
-func (t telling) inCluster() string {
-	if t.Cluster == trace.None {
-		return ""
-	}
-	return " in " + t.cluster
-}
-
-// with names a replica count, which an object without replicas does not have.
-func (t telling) with(replicas int32) string {
-	if replicas <= 0 {
-		return ""
-	}
-	return " with " + Count(replicas, "replica")
-}
-
-func (t telling) resized() string {
-	if t.From == t.To {
-		return "updated"
-	}
-	return "scaled " + t.change()
-}
-
-func ofTools(t telling) string {
-	switch t.Reason {
-	case trace.StepPlayed:
-		return t.Detail
-	case trace.ObjectApplied:
-		return t.Detail + " is applied"
-	case trace.ObjectDeleted:
-		return t.Detail + " is deleted"
-	case trace.ObjectRefused:
-		return "a write is refused" + t.because()
-	case trace.SyncWaiting:
-		return "the sync waits for " + t.Detail + " to be healthy"
-	case trace.DriftReverted:
-		return t.Component + " puts " + t.Detail + " back as it is in git"
-	case trace.ProcessDown:
-		return t.Detail + t.inCluster() + " stops"
-	case trace.ProcessUp:
-		return t.Detail + t.inCluster() + " runs again"
-	}
-	return ""
-}
-
-func ofClusters(t telling) string {
-	switch t.Reason {
-	case trace.ProbeFailed:
-		return "a probe of " + t.cluster + " fails; Karmada waits " + t.seconds() + " before it believes that"
-	case trace.ProbeSucceeded:
-		return "a probe of " + t.cluster + " succeeds; Karmada waits " + t.seconds() + " before it believes that"
-	case trace.ClusterReady:
-		return "Karmada marks " + t.cluster + " Ready"
-	case trace.ClusterNotReady:
-		return "Karmada marks " + t.cluster + " not Ready" + t.detail(" (", ")")
-	case trace.TaintAdded:
-		return t.cluster + " gets the taint " + t.Detail
-	case trace.TaintRemoved:
-		return t.cluster + " loses the taint " + t.Detail
-	case trace.ClusterRemoved:
-		return t.cluster + " is removed from Karmada"
-	case trace.WatchResumed:
-		return "Karmada hears from " + t.cluster + " again"
-	}
-	return ""
-}
-
-func ofBindings(t telling) string {
-	switch t.Reason {
-	case trace.PolicyClaimed:
-		return "claimed by " + t.Detail
-	case trace.PolicyReleased:
-		return "released by " + t.Detail
-	case trace.PolicyPreempted:
-		return "taken over by " + t.Detail
-	case trace.NoPolicy:
-		return "matches no propagation policy"
-	case trace.BindingUpdated:
-		return "binding " + t.resized() + t.detail(" under ", "")
-	case trace.BindingHeld:
-		return "binding not updated" + t.because()
-	case trace.RebalanceAsked:
-		return "WorkloadRebalancer/" + t.Detail + " asks for a fresh placement, and reports success"
-	case trace.DependencyBound:
-		return "follows " + t.Detail + ", which needs it"
-	}
-	return ""
-}
-
-func ofScheduling(t telling) string {
-	switch t.Reason {
-	case trace.Scheduled:
-		if t.Workload == trace.None || t.At < 0 {
-			return "scheduled" + t.detail(" by affinity ", "")
+		return w.run.Clusters[event.Cluster].Name
+	case "resized":
+		if event.From == event.To {
+			return "updated"
 		}
-		counts := t.scheduled.At(t.Workload, t.run.Workloads[t.Workload].Scheduled, t.At)
-		return "scheduled to " + Placement(counts, t.run.Clusters) + t.detail(" by affinity ", "")
-	case trace.ScheduleKept:
-		return "the scheduler moves nothing" + t.because()
-	case trace.ScheduleFailed:
-		return "cannot be scheduled" + t.because()
-	case trace.NoCommonTarget:
-		return "no one cluster suits all of " + t.Detail + ", so it is placed alone"
-	case trace.Descheduled:
-		return "the descheduler cuts " + t.cluster + " " + t.change() + " replicas"
-	case trace.Autoscaled:
-		return "autoscaled " + t.change() + t.inCluster() + t.because()
-	case trace.AutoscalerHeld:
-		return fmt.Sprintf("the autoscaler%s does not go to %d%s", t.inCluster(), t.To, t.because())
-	case trace.AutoscalerError:
-		return "the autoscaler" + t.inCluster() + " fails" + t.because()
-	}
-	return ""
-}
-
-func ofEviction(t telling) string {
-	switch t.Reason {
-	case trace.TaintTolerated:
-		if t.To == trace.None {
-			return "stays in " + t.cluster + ", as it tolerates " + t.Detail + " for ever"
+		return fmt.Sprintf("scaled from %d to %d", event.From, event.To)
+	case "extension":
+		if event.About == nil {
+			return "an extension"
 		}
-		return "stays in " + t.cluster + " for now, as it tolerates " + t.Detail + " for " + t.seconds() + " more"
-	case trace.EvictionQueued:
-		return "waits its turn to be evicted from " + t.cluster
-	case trace.EvictionOff:
-		return "nothing is evicted from " + t.cluster + ", as " + t.Detail + " is off"
-	case trace.UnhealthyNoted:
-		return "unhealthy in " + t.cluster + ", which is tolerated for " + t.seconds()
-	case trace.Evicted:
-		return "evicted from " + t.cluster + t.detail(" (purge mode ", ")")
-	case trace.EvictionFailed:
-		return "cannot be evicted from " + t.cluster + t.because()
-	case trace.EvictionWaiting:
-		return "the eviction from " + t.cluster + " waits" + t.detail(" for ", "")
-	case trace.EvictionEnded:
-		return "the eviction from " + t.cluster + " ends" + t.because()
+		return "the extension " + event.About.Name
 	}
-	return ""
-}
-
-func ofDispatch(t telling) string {
-	switch t.Reason {
-	case trace.WorkCreated:
-		return "Work for " + t.cluster + " created" + t.with(t.To)
-	case trace.WorkUpdated:
-		return "Work for " + t.cluster + " " + t.resized()
-	case trace.WorkDeleted:
-		return "Work for " + t.cluster + " is being deleted"
-	case trace.WorkHeld:
-		return "held up at " + t.cluster + t.because()
-	case trace.DispatchHeld:
-		return "the copy in " + t.cluster + " cannot be changed" + t.because()
-	case trace.CopyCreated:
-		return "copy created in " + t.cluster + t.with(t.To) + t.detail(", given ", "")
-	case trace.CopyUpdated:
-		return "copy in " + t.cluster + " " + t.resized()
-	case trace.CopyDeleted:
-		return "copy deleted from " + t.cluster
-	case trace.CopyAbandoned:
-		return "the copy in " + t.cluster + " is left behind" + t.because()
-	case trace.HealthReported:
-		return "Work for " + t.cluster + " reports " + t.Detail
-	case trace.HealthGathered:
-		return "the binding has " + t.cluster + " as " + t.Detail
-	}
-	return ""
-}
-
-func ofPods(t telling) string {
-	switch t.Reason {
-	case trace.PodsReady:
-		return "serving pods in " + t.cluster + " rise " + t.change()
-	case trace.PodsLost:
-		return "serving pods in " + t.cluster + " fall " + t.change() + t.because()
-	case trace.PodsPending:
-		if t.To == 0 {
-			return "no pod is Pending in " + t.cluster + " any more"
+	// The rest are empty where they do not apply.
+	switch {
+	case variable == "inCluster" && event.Cluster != trace.None:
+		return " in " + w.run.Clusters[event.Cluster].Name
+	case variable == "withReplicas" && event.To > 0:
+		return " with " + Count(event.To, "replica")
+	case variable == "toPlacement" && event.Workload != trace.None && event.At >= 0:
+		if w.scheduled[event.Workload] == nil {
+			w.scheduled[event.Workload] = &series.Cursor{}
 		}
-		return "no room in " + t.cluster + " for " + Count(t.To, "pod")
-	case trace.RolloutStarted:
-		return "a rollout starts in " + t.cluster + ", to replace " + Count(t.From, "pod")
-	case trace.JobFinished:
-		return "finished in " + t.cluster + t.because()
-	}
-	return ""
-}
-
-func ofMachinery(t telling) string {
-	switch t.Reason {
-	case trace.Delayed:
-		return t.Detail + " is held up for " + Exact(time.Duration(t.To)*time.Millisecond)
-	case trace.ExtensionActed:
-		if t.About != nil {
-			return "the extension " + t.About.Name + " acts" + t.inCluster() + t.because()
-		}
-		return "an extension acts" + t.inCluster() + t.because()
-	case trace.StaleRead:
-		return fmt.Sprintf("%s reads version %d of %s, while %d is stored", t.Component, t.From, t.Detail, t.To)
+		counts := w.scheduled[event.Workload].At(w.run.Workloads[event.Workload].Scheduled, event.At)
+		return " to " + Placement(counts, w.run.Clusters)
 	}
 	return ""
 }

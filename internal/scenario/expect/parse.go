@@ -1,7 +1,8 @@
-// Package expect reads a scenario's `expect` key.
+// Package expect reads a scenario's `expect` key, and the tests of series that it shares with a step's `when`.
 package expect
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -11,24 +12,20 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/karmasim/karmasim/internal/api"
-	"github.com/karmasim/karmasim/internal/scenario/grammar"
+	"github.com/karmasim/karmasim/internal/report/figure"
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/source"
-	"github.com/karmasim/karmasim/reports"
+	"github.com/karmasim/karmasim/internal/series"
 )
 
-var (
-	qualifiers     = []string{"workload", "cluster", "at", "always", "eventually", "from", "until", "share"}
-	workloadSeries = []string{"replicas", "scheduled", "deployed", "serving", "pending", "finished", "evicting"}
-	clusterSeries  = []string{"ready", "taints", "state"}
-	allSeries      = slices.Concat(workloadSeries, clusterSeries)
-	figures        = reports.FigureNames()
-)
+var qualifiers = []string{"workload", "cluster", "at", "always", "eventually", "from", "until", "share"}
 
 const settled = "settled"
 
 // Parse gives one expectation for each figure of an entry, and one for all its series together.
 // The node may be nil. The error is source.Problems.
-func Parse(file string, list *yaml.Node) ([]reports.Expectation, error) {
+func Parse(file string, list *yaml.Node) ([]outcome.Claim, error) {
 	if source.IsNull(list) {
 		return nil, nil
 	}
@@ -36,7 +33,7 @@ func Parse(file string, list *yaml.Node) ([]reports.Expectation, error) {
 	if list.Kind != yaml.SequenceNode {
 		entries = []*yaml.Node{list}
 	}
-	var all []reports.Expectation
+	var all []outcome.Claim
 	var problems source.Problems
 	for _, node := range entries {
 		e := entry{file: file, node: node}
@@ -53,9 +50,9 @@ type entry struct {
 	problems source.Problems
 
 	// common holds what all its expectations share, and timed the one on its series.
-	common, timed reports.Expectation
+	common, timed outcome.Claim
 	timedTexts    []string
-	untimed       []reports.Expectation
+	untimed       []outcome.Claim
 }
 
 func (e *entry) position(node *yaml.Node) api.Position {
@@ -69,22 +66,30 @@ func (e *entry) refuse(node *yaml.Node, cause, cure string) {
 	e.problems.Add(e.position(node), cause, cure)
 }
 
-func (e *entry) parse() []reports.Expectation {
+// refuser takes the faults within a node. A null has no place of its own.
+func (e *entry) refuser(node *yaml.Node) Refuse {
+	return func(v g.Value, cause, cure string) { e.refuse(cmp.Or(v.Node(), node), cause, cure) }
+}
+
+func freeValue(node *yaml.Node) g.Value { return g.NewTree("", node, g.Free()).Root() }
+
+func (e *entry) parse() []outcome.Claim {
 	if e.node.Kind != yaml.MappingNode {
 		e.refuse(e.node, "an expectation must be a mapping, not "+source.Describe(e.node), `write it as {workload: web, downtimeSeconds: "<= 60"}`)
 		return nil
 	}
-	e.common = reports.Expectation{Place: e.position(e.node).String(), Workload: e.glob("workload"), Cluster: e.glob("cluster"), Share: e.share()}
+	e.common = outcome.Claim{Place: e.position(e.node).String(), Workload: e.glob("workload"), Cluster: e.glob("cluster"), Share: e.share()}
 	e.timed = e.common
 	when := e.when()
 	for key, value := range source.Entries(e.node) {
+		_, isSeries := series.Named(key.Value)
 		switch name := key.Value; {
 		case name == "always" || name == "eventually":
 			for key, value := range source.Entries(value) {
 				e.series(key, value)
 			}
 		case slices.Contains(qualifiers, name) || strings.HasPrefix(name, "x-"):
-		case slices.Contains(allSeries, name):
+		case isSeries:
 			e.series(key, value)
 		default:
 			e.figure(name, key, value)
@@ -153,7 +158,7 @@ func (e *entry) when() (text string) {
 			e.timed.When, text = "end", "at the end"
 		case key == "at":
 			e.timed.When, e.timed.From = key, e.duration(key, node)
-			text = "at " + grammar.FormatDuration(e.timed.From)
+			text = "at " + g.FormatDuration(e.timed.From)
 		case on || node.Kind == yaml.MappingNode:
 			e.timed.When, text = key, key
 		default:
@@ -170,7 +175,7 @@ func (e *entry) when() (text string) {
 		}
 		before := len(e.problems)
 		*bound.time = e.duration(bound.key, node)
-		text += " " + bound.key + " " + grammar.FormatDuration(*bound.time)
+		text += " " + bound.key + " " + g.FormatDuration(*bound.time)
 		switch {
 		case len(e.problems) > before:
 		case e.timed.When != "always" && e.timed.When != "eventually":
@@ -183,7 +188,7 @@ func (e *entry) when() (text string) {
 }
 
 func (e *entry) duration(key string, node *yaml.Node) time.Duration {
-	length, err := grammar.ParseDuration(node.Value)
+	length, err := g.ParseDuration(node.Value)
 	if err != nil {
 		e.refuse(node, fmt.Sprintf("%s: %s %v", key, source.Describe(node), err), "")
 	}
@@ -191,7 +196,13 @@ func (e *entry) duration(key string, node *yaml.Node) time.Duration {
 }
 
 func (e *entry) figure(name string, key, value *yaml.Node) {
-	isGroup := slices.ContainsFunc(figures, func(figure string) bool { return strings.HasPrefix(figure, name+".") })
+	f, isFigure := figure.Named(name)
+	isGroup := slices.ContainsFunc(figure.All, func(f figure.Figure) bool { return strings.HasPrefix(f.Name, name+".") })
+	add := func(test series.Test, text string) {
+		one := e.common
+		one.Tests, one.Text = []series.Test{test}, e.subject()+text
+		e.untimed = append(e.untimed, one)
+	}
 	switch {
 	case isGroup && (value.Kind != yaml.MappingNode || len(value.Content) == 0):
 		e.refuse(value, name+" is a group of figures", "name one, as in churn: {excess: 0}")
@@ -199,48 +210,61 @@ func (e *entry) figure(name string, key, value *yaml.Node) {
 		for key, value := range source.Entries(value) {
 			e.figure(name+"."+key.Value, key, value)
 		}
-	case name != settled && !slices.Contains(figures, name):
-		e.refuse(key, source.Quote(name)+" is no figure, series or key of an expectation", suggest(name))
 	case name == settled && e.subject() != "":
 		e.refuse(key, "settled is of the whole run", "give it an entry without workload and cluster")
+	case name == settled:
+		add(parseTruth(name, freeValue(value), e.refuser(value)))
+	case !isFigure:
+		e.refuse(key, source.Quote(name)+" is no figure, series or key of an expectation", suggest(name))
 	case e.common.Cluster != "":
 		e.refuse(key, name+" is of a workload in all its clusters", "remove cluster, or test a series")
 	default:
-		one := e.common
-		test, text := e.test(name, value)
-		one.Tests, one.Text = []reports.Test{test}, e.subject()+text
-		e.untimed = append(e.untimed, one)
+		test, text, ok := parseComparison(name, value.Value, func(text string) (float64, bool) { return parseAmount(f, text) })
+		if !ok {
+			cure := comparisonCure
+			if f.Unit == figure.Share {
+				cure = `write a share from 0 to 1, or a comparison in quotes such as ">= 99.9%"`
+			}
+			e.refuse(value, name+" cannot be tested against "+source.Describe(value), cure)
+		}
+		add(test, text)
 	}
+}
+
+func seriesNames() (names []string) {
+	for _, kind := range series.Kinds {
+		names = append(names, kind.Name)
+	}
+	return names
 }
 
 // suggest also finds a figure whose unit or group has been left out, as in downtime or excess.
 func suggest(name string) string {
-	valid := slices.Concat(figures, allSeries, qualifiers, []string{settled, "churn"})
-	for _, figure := range figures {
-		if figure == name+"Seconds" || strings.HasSuffix(figure, "."+name) {
-			return fmt.Sprintf("did you mean %q?", figure)
+	valid := slices.Concat(figure.Names(), seriesNames(), qualifiers, []string{settled})
+	for _, full := range figure.Names() {
+		if full == name+"Seconds" || strings.HasSuffix(full, "."+name) {
+			return fmt.Sprintf("did you mean %q?", full)
+		}
+		if group, _, nested := strings.Cut(full, "."); nested {
+			valid = append(valid, group)
 		}
 	}
 	if source.Nearest(name, valid) != "" {
 		return source.Suggest(name, valid)
 	}
-	return "the figures are " + strings.Join(figures, ", ") + "; the series are " + strings.Join(allSeries, ", ")
+	return "the figures are " + strings.Join(figure.Names(), ", ") + "; the series are " + strings.Join(seriesNames(), ", ")
 }
 
 func (e *entry) series(key, value *yaml.Node) {
-	name := key.Value
-	ofCluster := slices.Contains(clusterSeries, name)
-	switch {
-	case !slices.Contains(allSeries, name):
-		e.refuse(key, source.Quote(name)+" is no series", source.Suggest(name, allSeries))
-	case ofCluster && e.common.Workload != "":
-		e.refuse(key, name+" is a series of a cluster", "test it in an entry without workload")
-	case len(e.timed.Tests) > 0 && ofCluster != slices.Contains(clusterSeries, e.timed.Tests[0].Name):
-		e.refuse(key, "the entry mixes series of clusters and of workloads", "give "+name+" an entry of its own")
-	case !ofCluster && e.common.Cluster != "" && (name == "replicas" || value.Kind != yaml.ScalarNode):
-		e.refuse(key, "this test of "+name+" is not about one cluster", "remove cluster")
-	default:
-		test, text := e.test(name, value)
-		e.timed.Tests, e.timedTexts = append(e.timed.Tests, test), append(e.timedTexts, text)
+	kind, known := series.Named(key.Value)
+	if !known {
+		e.refuse(key, source.Quote(key.Value)+" is no series", source.Suggest(key.Value, seriesNames()))
+		return
+	}
+	test, text := ParseTest(kind, freeValue(value), e.common.Workload != "", e.common.Cluster != "", e.refuser(value))
+	e.timed.Tests = append(e.timed.Tests, test)
+	e.timedTexts = append(e.timedTexts, text)
+	if first, _ := series.Named(e.timed.Tests[0].Name); e.common.Workload == "" && first.OfCluster() != kind.OfCluster() {
+		e.refuse(key, "the entry mixes series of clusters and of workloads", "give "+kind.Name+" an entry of its own")
 	}
 }

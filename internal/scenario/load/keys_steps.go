@@ -126,18 +126,3 @@ var loadShape = g.Object(
 	g.Optional("trace", g.Text(), "A CSV file with a column of times and a column for each metric."),
 	g.Optional("interpolate", g.Switch(), "Joins the rows of the trace by straight lines."),
 )
-
-var seriesTest = g.Choice("a test", g.Text(), g.Dictionary(g.Integer(0, maxReplicas)), g.List(g.Text())).Defined("test")
-
-var stateShape = g.Object(
-	g.Optional("workload", namesShape, "The workloads, all of which must pass."),
-	clusterField,
-	g.Optional("replicas", g.Text(), `A number or a comparison such as ">= 2".`),
-	g.Optional("scheduled", seriesTest, "A total, a comparison, or counts by cluster."),
-	g.Optional("deployed", seriesTest, "A total, a comparison, or counts by cluster."),
-	g.Optional("serving", seriesTest, "A total, a comparison, or counts by cluster."),
-	g.Optional("pending", seriesTest, "A total, a comparison, or counts by cluster."),
-	g.Optional("evicting", seriesTest, "A list of clusters, or a comparison of its length."),
-	g.Optional("ready", g.Switch(), "Whether the cluster is Ready."),
-	g.Optional("taints", seriesTest, "A list of key:effect, or a comparison of its length."),
-)

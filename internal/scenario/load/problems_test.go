@@ -76,7 +76,8 @@ var badScenarios = [][2]string{
 	{"timeline: [{every: 1000d, times: 1000000, fail: member1}]", "past the limit"},
 	{"timeline: [{every: 1ms, fail: member1}]\nduration: 1d", "past the limit"},
 	{"timeline: [{when: {workload: web}, fail: member1}]", "when tests nothing"},
-	{"timeline: [{when: {workload: web, serving: many}, fail: member1}]", "no test of serving"},
+	{"timeline: [{when: {workload: web, serving: many}, fail: member1}]", "serving cannot be tested against"},
+	{"timeline: [{when: {workload: web, serving: 1.5}, fail: member1}]", "is no count"},
 	{"timeline: [{when: {workload: web, ready: true}, fail: member1}]", "a series of a cluster"},
 	{"timeline: [{when: {workload: web, serving: {member3: 1}}, fail: member1}]", `no cluster is named "member3"`},
 

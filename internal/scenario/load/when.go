@@ -2,15 +2,32 @@ package load
 
 import (
 	"fmt"
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
+	"math"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/expect"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/internal/series"
 )
+
+// stateShape has a key for each series that can be tested.
+var stateShape = func() *g.Shape {
+	test := g.Choice("a test", g.Text(), g.Dictionary(g.Integer(0, maxReplicas)), g.List(g.Text())).Defined("test")
+	byForm := map[series.Form]g.Field{
+		series.Number:      {Shape: g.Text(), Doc: `A number or a comparison such as ">= 2".`},
+		series.ByCluster:   {Shape: test, Doc: "A total, a comparison, or counts by cluster."},
+		series.ClusterList: {Shape: test, Doc: "A list of clusters, or a comparison of its length."},
+		series.TaintList:   {Shape: test, Doc: "A list of key:effect, or a comparison of its length."},
+		series.Truth:       {Shape: g.Switch(), Doc: "Whether the cluster is Ready."},
+		series.StateName:   {Shape: g.Enum(expect.States...), Doc: "The cluster's real state."},
+	}
+	fields := []g.Field{g.Optional("workload", namesShape, "The workloads, all of which must pass."), clusterField}
+	for _, kind := range series.Kinds {
+		fields = append(fields, g.Optional(kind.Name, byForm[kind.Form].Shape, byForm[kind.Form].Doc))
+	}
+	return g.Object(fields...)
+}()
 
 func (c *compiler) stateTests(when g.Value) []api.StateTest {
 	var tests []api.StateTest
@@ -27,13 +44,14 @@ func (c *compiler) stateTests(when g.Value) []api.StateTest {
 			continue
 		}
 		tested := false
-		for series, v := range state.Entries() {
-			if series == "workload" || series == "cluster" || strings.HasPrefix(series, "x-") {
+		for name, v := range state.Entries() {
+			kind, isSeries := series.Named(name)
+			if !isSeries {
 				continue
 			}
 			tested = true
 			c.named += len(subjects) * len(clusters)
-			test := c.stateTest(state, series, v)
+			test := c.stateTest(state, kind, v)
 			for _, test.Workload = range subjects {
 				for _, test.Cluster = range clusters {
 					tests = append(tests, test)
@@ -47,63 +65,21 @@ func (c *compiler) stateTests(when g.Value) []api.StateTest {
 	return tests
 }
 
-var comparison = regexp.MustCompile(`^\s*(==|!=|<=|>=|<|>|=)?\s*([0-9]{1,9})\s*$`)
-
-func (c *compiler) stateTest(state g.Value, series string, v g.Value) api.StateTest {
-	test := api.StateTest{Series: series}
+func (c *compiler) stateTest(state g.Value, kind series.Kind, v g.Value) api.StateTest {
 	hasWorkload, hasCluster := state.Get("workload").Present(), state.Get("cluster").Present()
-	ofCluster, isNames := series == "ready" || series == "taints", series == "evicting" || series == "taints"
+	test, _ := expect.ParseTest(kind, v, hasWorkload, hasCluster, c.refuse)
 	switch {
-	case ofCluster && (hasWorkload || !hasCluster):
-		c.refuse(v, series+" is a series of a cluster", "test it in an entry that has a cluster and no workload")
-	case !ofCluster && !hasWorkload:
-		c.refuse(v, series+" is a series of a workload", "add workload")
-	case !ofCluster && hasCluster && (series == "replicas" || v.IsMapping() || v.IsList()):
-		c.refuse(v, "this test of "+series+" is not about one cluster", "remove cluster")
-	case series == "ready":
-		if test.Operator = "=="; v.Bool() {
-			test.Number = 1
-		}
-	case v.IsMapping() && !isNames:
-		test.Counts = map[string]int32{}
-		for cluster, count := range v.Entries() {
-			c.mustBeMember(count, cluster)
-			test.Counts[cluster] = int32(count.IntOr(0))
-		}
-	case v.IsList() && isNames:
-		test.Names = c.stateNames(series, v)
-	default:
-		parts := comparison.FindStringSubmatch(v.Text())
-		if parts == nil {
-			whole := map[bool]string{true: "a list", false: "counts by cluster"}[isNames]
-			c.refuse(v, "this is no test of "+series, `write a number, a comparison in quotes such as ">= 2", or `+whole)
-			break
-		}
-		number, _ := strconv.Atoi(parts[2])
-		if test.Operator, test.Number = parts[1], int32(number); test.Operator == "" || test.Operator == "=" {
-			test.Operator = "=="
+	case kind.OfCluster() && !hasWorkload && !hasCluster:
+		c.refuse(v, kind.Name+" is a series of a cluster", "add cluster")
+	case !kind.OfCluster() && !hasWorkload:
+		c.refuse(v, kind.Name+" is a series of a workload", "add workload")
+	case test.Number != math.Trunc(test.Number) || test.Number > math.MaxInt32:
+		c.refuse(v, source.Quote(v.Text())+" is no count", "compare with a whole number of up to nine digits")
+	}
+	for _, name := range series.ClustersIn(&test) {
+		if _, known := c.members[name]; !known {
+			c.refuse(v, "no cluster is named "+source.Quote(name), source.Suggest(name, c.memberNames()))
 		}
 	}
-	return test
-}
-
-func (c *compiler) stateNames(series string, list g.Value) []string {
-	names := []string{}
-	for _, item := range list.Items() {
-		name := item.Text()
-		if series == "evicting" {
-			c.mustBeMember(item, name)
-		} else if !strings.HasSuffix(name, ":"+api.NoSchedule) && !strings.HasSuffix(name, ":"+api.NoExecute) {
-			c.refuse(item, source.Quote(name)+" is no taint", "write key:NoSchedule or key:NoExecute")
-		}
-		names = append(names, name)
-	}
-	slices.Sort(names)
-	return names
-}
-
-func (c *compiler) mustBeMember(at g.Value, name string) {
-	if _, known := c.members[name]; !known {
-		c.refuse(at, "no cluster is named "+source.Quote(name), source.Suggest(name, c.memberNames()))
-	}
+	return api.StateTest{Series: test.Name, Operator: test.Operator, Number: int32(test.Number), Counts: test.Counts, Names: test.Names}
 }

@@ -1,0 +1,145 @@
+package series
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// Test holds a figure or a series against a value, for a step's `when` and for `expect` alike.
+type Test struct {
+	Name string
+	// With an Operator (==, !=, <, <=, >, >=) the figure, or the series' total, is compared with Number.
+	// A list's total is its length, true is 1 and null is +Inf.
+	Operator string
+	Number   float64
+	// Without one, the series must equal Counts or the sorted Names.
+	Counts map[string]int32
+	Names  []string
+}
+
+// Accepts reports whether a number passes a test's comparison.
+func Accepts(test *Test, number float64) bool {
+	switch test.Operator {
+	case "!=":
+		return number != test.Number
+	case "<":
+		return number < test.Number
+	case "<=":
+		return number <= test.Number
+	case ">":
+		return number > test.Number
+	case ">=":
+		return number >= test.Number
+	}
+	return number == test.Number
+}
+
+// OneIf is the number by which a Test compares a truth.
+func OneIf(truth bool) float64 {
+	if truth {
+		return 1
+	}
+	return 0
+}
+
+// ClustersIn lists the clusters that a test's value names.
+func ClustersIn(test *Test) []string {
+	if kind, _ := Named(test.Name); kind.Form == ClusterList {
+		return test.Names
+	}
+	return slices.Sorted(maps.Keys(test.Counts))
+}
+
+// Predicate is a Test of one subject in one trace, which may still be growing.
+type Predicate struct {
+	test              Test
+	kind              Kind
+	run               *trace.Trace
+	workload, cluster int
+	cursor            Cursor
+}
+
+// Bind applies a test to a workload, a cluster, or a workload's count in one cluster; what does not apply is trace.None.
+// It returns nil if the subject has no such series.
+func Bind(test Test, run *trace.Trace, workload, cluster int) *Predicate {
+	kind, known := Named(test.Name)
+	if !known || kind.OfCluster() != (workload == trace.None) || workload == trace.None && cluster == trace.None {
+		return nil
+	}
+	if kind.omitsZero {
+		// A count of 0 asks for the cluster not to be there.
+		test.Counts = maps.Clone(test.Counts)
+		maps.DeleteFunc(test.Counts, func(_ string, count int32) bool { return count == 0 })
+	}
+	return &Predicate{test: test, kind: kind, run: run, workload: workload, cluster: cluster}
+}
+
+// Holds reports whether the series passes the test at a time.
+func (p *Predicate) Holds(at time.Duration) bool {
+	total, counts, names := p.read(at)
+	if p.test.Operator != "" {
+		return Accepts(&p.test, total)
+	}
+	return maps.Equal(counts, p.test.Counts) && slices.Equal(names, p.test.Names)
+}
+
+// Show writes the series' value at a time as the test would have to be written.
+func (p *Predicate) Show(at time.Duration) string {
+	total, counts, names := p.read(at)
+	switch {
+	case p.kind.Form == Truth:
+		return strconv.FormatBool(total == 1)
+	case p.kind.Form == StateName:
+		return names[0]
+	case p.test.Operator != "":
+		return strconv.Itoa(int(total))
+	case counts == nil:
+		return "[" + strings.Join(names, ", ") + "]"
+	}
+	var entries []string
+	for _, cluster := range slices.Sorted(maps.Keys(counts)) {
+		entries = append(entries, fmt.Sprintf("%s: %d", cluster, counts[cluster]))
+	}
+	return "{" + strings.Join(entries, ", ") + "}"
+}
+
+// read gives as much of the series' value as the test needs.
+func (p *Predicate) read(at time.Duration) (total float64, counts map[string]int32, names []string) {
+	switch p.kind.Form {
+	case Truth:
+		return OneIf(ValueAt(p.run.Clusters[p.cluster].Ready, at)), nil, nil
+	case TaintList:
+		names = ValueAt(p.run.Clusters[p.cluster].Taints, at)
+		return float64(len(names)), nil, names
+	case StateName:
+		return 0, nil, []string{ValueAt(p.run.Clusters[p.cluster].State, at)}
+	case Number:
+		return float64(ValueAt(p.run.Workloads[p.workload].Replicas, at)), nil, nil
+	case ByCluster, ClusterList:
+	}
+	entries := p.cursor.At(p.kind.changes(&p.run.Workloads[p.workload]), at)
+	switch isList := p.kind.Form == ClusterList; {
+	case p.cluster != trace.None && isList:
+		return OneIf(entries.Has(int32(p.cluster))), nil, nil
+	case p.cluster != trace.None:
+		return float64(entries.In(int32(p.cluster))), nil, nil
+	case isList:
+		return float64(len(entries)), nil, Names(entries, p.run.Clusters)
+	case p.test.Operator != "":
+		return float64(entries.Total()), nil, nil
+	}
+	counts = ByName(entries, p.run.Clusters)
+	maps.DeleteFunc(counts, func(_ string, count int32) bool { return count == 0 && p.kind.omitsZero })
+	return 0, counts, nil
+}
+
+// AllHold reports whether every predicate holds at a time. One that is nil never does.
+func AllHold(predicates []*Predicate, at time.Duration) bool {
+	return !slices.ContainsFunc(predicates, func(p *Predicate) bool { return p == nil || !p.Holds(at) })
+}
