@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/sealed"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -18,9 +19,9 @@ func compareRecoveries(baseline, other func(seed int) float64) *Comparison {
 	for seed := 100; seed > 0; seed-- {
 		var results []*Result
 		for _, of := range []func(int) float64{baseline, other} {
-			result := &Result{run: outcome.Run{Trace: &trace.Trace{Seed: uint64(seed)}}}
-			result.run.Figures.Totals.RecoverySeconds = of(seed)
-			results = append(results, result)
+			run := &outcome.Run{Trace: &trace.Trace{Seed: uint64(seed)}}
+			run.Figures.Totals.RecoverySeconds = of(seed)
+			results = append(results, sealed.New[Result](run))
 		}
 		comparison.Add(results)
 	}

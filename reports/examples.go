@@ -15,31 +15,28 @@ type Example struct {
 // Examples lists the library.
 type Examples []Example
 
-var examplesRenderings = renderings[Examples]{
-	fromDocument(Table, Examples.document),
-	{JSON, func(all Examples, out io.Writer, _ View) error {
-		return writeJSON(out, &struct {
-			FormatVersion int      `json:"formatVersion"`
-			Examples      Examples `json:"examples"`
-		}{1, all})
-	}},
-	fromDocument(Markdown, Examples.document),
+// examplesFile is the shape of the JSON.
+type examplesFile struct {
+	FormatVersion int      `json:"formatVersion"`
+	Examples      Examples `json:"examples"`
 }
 
-func (all Examples) document(View) (*document.Document, error) {
-	list := make(document.List, len(all))
-	for i, example := range all {
+var examplesFormats = formatsOf((*examplesFile).document, nil)
+
+func (f *examplesFile) document() *document.Document {
+	list := make(document.List, len(f.Examples))
+	for i, example := range f.Examples {
 		list[i] = document.Item{Label: example.Name, Text: example.Description}
 	}
 	return &document.Document{Blocks: []document.Block{
 		list, document.Text(document.Normal, "To play one:"), document.Command("sim examples failback | sim run -"),
-	}}, nil
+	}}
 }
 
 // Formats lists the formats in which the list can be written.
-func (Examples) Formats() []Format { return examplesRenderings.formats() }
+func (Examples) Formats() []Format { return examplesFormats.list() }
 
 // Write writes the list in a format.
 func (all Examples) Write(out io.Writer, format Format, view View) error {
-	return examplesRenderings.write(all, out, format, view)
+	return examplesFormats.write(out, &examplesFile{1, all}, format, view)
 }

@@ -4,9 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/sealed"
 )
 
 // Format names a way to write a report.
@@ -58,46 +61,62 @@ func Printable(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// rendering is one format of one kind of report.
-type rendering[R Report] struct {
-	format Format
-	write  func(report R, out io.Writer, view View) error
-}
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 
-// renderings lists the formats of a kind of report, and so implements Report for it.
-type renderings[R Report] []rendering[R]
-
-func (all renderings[R]) formats() []Format {
-	formats := make([]Format, len(all))
-	for i, one := range all {
-		formats[i] = one.format
-	}
-	return formats
-}
-
-func (all renderings[R]) write(report R, out io.Writer, format Format, view View) error {
-	for _, one := range all {
-		if one.format == format {
-			return one.write(report, out, view)
+// ShellWords joins the words of a command, quoted where a POSIX shell needs it.
+func ShellWords(words ...string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if !plainWord.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}
-	return fmt.Errorf("this report has no format %q; use one of %v", format, all.formats())
+	return strings.Join(quoted, " ")
 }
 
-// fromDocument makes the Table, Markdown or CSV rendering of a report that fills a document.
-func fromDocument[R Report](format Format, fill func(R, View) (*document.Document, error)) rendering[R] {
-	return rendering[R]{format, func(report R, out io.Writer, view View) error {
-		filled, err := fill(report, view)
-		switch {
-		case err != nil:
-			return err
-		case format == Markdown:
-			return filled.WriteMarkdown(out)
-		case format == CSV:
-			return filled.WriteCSV(out)
-		}
-		return filled.WriteTerminal(out, view.terminal())
-	}}
+// box is all that a report holds. Its name hides it from users.
+type box[S any] = sealed.Box[S]
+
+type writers[S any] map[Format]func(io.Writer, *S) error
+
+// formats are the ways to write one kind of report.
+type formats[S any] struct {
+	layOut func(*S) *document.Document
+	own    writers[S]
+}
+
+// formatsOf gives a kind of report its document as Table and Markdown, and its fields as JSON.
+// Its own writers add other formats, or replace these.
+func formatsOf[S any](layOut func(*S) *document.Document, own writers[S]) formats[S] {
+	return formats[S]{layOut, own}
+}
+
+func (f formats[S]) list() []Format {
+	return slices.DeleteFunc([]Format{Table, JSON, CSV, Markdown, SVG, HTML, Perfetto, JUnit}, func(format Format) bool {
+		return f.own[format] == nil && format != Table && format != JSON && format != Markdown
+	})
+}
+
+func (f formats[S]) write(out io.Writer, report *S, format Format, view View) error {
+	switch {
+	case f.own[format] != nil:
+		return f.own[format](out, report)
+	case format == Table:
+		return f.layOut(report).WriteTerminal(out, view.terminal())
+	case format == Markdown:
+		return f.layOut(report).WriteMarkdown(out)
+	case format == JSON:
+		return writeJSON(out, report)
+	}
+	return fmt.Errorf("this report has no format %q; use one of %v", format, f.list())
+}
+
+func ownCSV[S interface{ WriteCSV(io.Writer) error }](out io.Writer, report S) error {
+	return report.WriteCSV(out)
+}
+
+func tablesAsCSV[S any](layOut func(*S) *document.Document) func(io.Writer, *S) error {
+	return func(out io.Writer, report *S) error { return layOut(report).WriteCSV(out) }
 }
 
 func writeJSON[V any](out io.Writer, value *V) error {

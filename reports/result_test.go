@@ -23,7 +23,7 @@ import (
 	"github.com/karmasim/karmasim/reports"
 )
 
-func render(t *testing.T, result *reports.Result, format reports.Format, view reports.View) string {
+func render(t *testing.T, result reports.Report, format reports.Format, view reports.View) string {
 	t.Helper()
 	var text strings.Builder
 	require.NoError(t, result.Write(&text, format, view))

@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
@@ -18,22 +17,17 @@ type Schedule struct {
 	Warnings []trace.Warning
 }
 
-var scheduleRenderings = renderings[*Schedule]{
-	fromDocument(Table, (*Schedule).document),
-	{JSON, (*Schedule).writeJSON},
-	fromDocument(CSV, (*Schedule).records),
-	fromDocument(Markdown, (*Schedule).document),
-}
+var scheduleFormats = formatsOf((*Schedule).document, writers[Schedule]{JSON: writeScheduleJSON, CSV: tablesAsCSV((*Schedule).records)})
 
 // Formats lists the formats in which a schedule can be written.
-func (*Schedule) Formats() []Format { return scheduleRenderings.formats() }
+func (*Schedule) Formats() []Format { return scheduleFormats.list() }
 
 // Write writes the schedule in a format.
 func (s *Schedule) Write(out io.Writer, format Format, view View) error {
-	return scheduleRenderings.write(s, out, format, view)
+	return scheduleFormats.write(out, s, format, view)
 }
 
-func (s *Schedule) writeJSON(out io.Writer, _ View) error {
+func writeScheduleJSON(out io.Writer, s *Schedule) error {
 	type entry struct {
 		Binding  string           `json:"binding"`
 		Clusters map[string]int32 `json:"clusters"`
@@ -49,12 +43,10 @@ func (s *Schedule) writeJSON(out io.Writer, _ View) error {
 			entries[i].Clusters[share.Cluster] = share.Replicas
 		}
 	}
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(entries)
+	return writeJSON(out, &entries)
 }
 
-func (s *Schedule) document(View) (*document.Document, error) {
+func (s *Schedule) document() *document.Document {
 	d := &document.Document{}
 	for _, b := range s.Bindings {
 		d.Add(document.Heading{Level: 2, Text: b.Binding + ": " + b.Reason}, document.List{
@@ -65,11 +57,11 @@ func (s *Schedule) document(View) (*document.Document, error) {
 		})
 		explain.AddAttempts(d, b.Decision)
 	}
-	return d, nil
+	return d
 }
 
 // records has the document's facts in three tables, since CSV has nothing else.
-func (s *Schedule) records(View) (*document.Document, error) {
+func (s *Schedule) records() *document.Document {
 	binding := document.Column{Title: "binding", Key: true}
 	outcomes := &document.Table{Name: "bindings", Columns: []document.Column{
 		binding, {Title: "reason"}, {Title: "affinity"}, {Title: "trigger"}, {Title: "failure"},
@@ -87,7 +79,7 @@ func (s *Schedule) records(View) (*document.Document, error) {
 			}
 		}
 	}
-	return &document.Document{Blocks: []document.Block{outcomes, shares, verdicts}}, nil
+	return &document.Document{Blocks: []document.Block{outcomes, shares, verdicts}}
 }
 
 func listShares(shares []trace.Share) string {

@@ -29,19 +29,17 @@ func (v *Validation) Err() error {
 	return errors.Join(faults...)
 }
 
-var validationRenderings = renderings[*Validation]{
-	fromDocument(Table, func(v *Validation, _ View) (*document.Document, error) { return v.verdict(), nil }),
-	{JSON, (*Validation).writeJSON},
-	{CSV, (*Validation).writeCSV},
-	fromDocument(Markdown, (*Validation).document),
-}
+var validationFormats = formatsOf((*Validation).verdict, writers[Validation]{
+	Markdown: func(out io.Writer, v *Validation) error { return v.document().WriteMarkdown(out) },
+	JSON:     writeValidationJSON, CSV: writeValidationCSV,
+})
 
 // Formats lists the formats in which a validation can be written. The table has only the verdict.
-func (*Validation) Formats() []Format { return validationRenderings.formats() }
+func (*Validation) Formats() []Format { return validationFormats.list() }
 
 // Write writes the validation in a format.
 func (v *Validation) Write(out io.Writer, format Format, view View) error {
-	return validationRenderings.write(v, out, format, view)
+	return validationFormats.write(out, v, format, view)
 }
 
 func (v *Validation) verdict() *document.Document {
@@ -58,7 +56,7 @@ func (v *Validation) verdict() *document.Document {
 	return &document.Document{Blocks: []document.Block{line}}
 }
 
-func (v *Validation) document(View) (*document.Document, error) {
+func (v *Validation) document() *document.Document {
 	d := v.verdict()
 	var list document.List
 	for _, problem := range v.Problems {
@@ -68,10 +66,10 @@ func (v *Validation) document(View) (*document.Document, error) {
 		list = append(list, document.Item{Label: warning.Code, Text: warning.Message})
 	}
 	d.Add(list)
-	return d, nil
+	return d
 }
 
-func (v *Validation) writeJSON(out io.Writer, _ View) error {
+func writeValidationJSON(out io.Writer, v *Validation) error {
 	return writeJSON(out, &struct {
 		FormatVersion int  `json:"formatVersion"`
 		OK            bool `json:"ok"`
@@ -79,7 +77,7 @@ func (v *Validation) writeJSON(out io.Writer, _ View) error {
 	}{1, len(v.Problems) == 0, Validation{v.Scenarios, v.Objects, append([]string{}, v.Problems...), append([]trace.Warning{}, v.Warnings...)}})
 }
 
-func (v *Validation) writeCSV(out io.Writer, _ View) error {
+func writeValidationCSV(out io.Writer, v *Validation) error {
 	file := document.NewCSV(out, "level", "code", "message")
 	for _, problem := range v.Problems {
 		file.Record("problem", "", problem)

@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -18,28 +17,19 @@ type Versions struct {
 	Differences []trace.Difference `json:"differences,omitzero"`
 }
 
-var versionsRenderings = renderings[*Versions]{
-	fromDocument(Table, (*Versions).document),
-	{JSON, func(v *Versions, out io.Writer, _ View) error {
-		encoder := json.NewEncoder(out)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(v)
-	}},
-	fromDocument(CSV, (*Versions).document),
-	fromDocument(Markdown, (*Versions).document),
-}
+var versionsFormats = formatsOf((*Versions).document, writers[Versions]{CSV: tablesAsCSV((*Versions).document)})
 
 // Formats lists the formats in which versions can be written.
-func (*Versions) Formats() []Format { return versionsRenderings.formats() }
+func (*Versions) Formats() []Format { return versionsFormats.list() }
 
 // Write writes the versions in a format.
 func (v *Versions) Write(out io.Writer, format Format, view View) error {
-	return versionsRenderings.write(v, out, format, view)
+	return versionsFormats.write(out, v, format, view)
 }
 
-func (v *Versions) document(View) (*document.Document, error) {
+func (v *Versions) document() *document.Document {
 	if v.Releases != nil {
-		return v.releaseList(), nil
+		return v.releaseList()
 	}
 	d := &document.Document{}
 	d.Add(document.Heading{Level: 1, Text: fmt.Sprintf("From %s to %s", v.From, v.To)})
@@ -63,7 +53,7 @@ func (v *Versions) document(View) (*document.Document, error) {
 			d.Add(document.Heading{Level: 2, Text: sort.title}, table)
 		}
 	}
-	return d, nil
+	return d
 }
 
 func (v *Versions) releaseList() *document.Document {

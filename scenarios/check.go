@@ -1,7 +1,6 @@
 package scenarios
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -13,9 +12,14 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/report/checks"
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/resultfile"
+	"github.com/karmasim/karmasim/internal/report/sealed"
 	"github.com/karmasim/karmasim/internal/scenario/batch"
 	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
 )
 
@@ -54,24 +58,26 @@ func Check(ctx context.Context, paths []string, options CheckOptions) (*reports.
 	if err != nil {
 		return nil, err
 	}
-	checks, runs := reports.NewChecks(partOf(options.Batch, c.inputs)), 0
+	state, runs := &checks.State{}, 0
 	for i := range c.jobs {
 		job := &c.jobs[i]
-		if job.firstRun = runs; job.err != nil {
-			checks.Add(files[i], "").AddError(0, job.err)
+		job.firstRun = runs
+		if job.err != nil {
+			state.Add(files[i], "").Refuse(0, job.err.Error())
 			continue
 		}
-		job.check, runs = checks.Add(files[i], job.scenario.command()), runs+job.seeds
+		job.check = state.Add(files[i], job.scenario.command())
+		runs += job.seeds
 	}
 	if err := batch.Each(ctx, options.Batch, runs, c.run); err != nil {
 		return nil, err
 	}
-	return checks, nil
+	return sealed.AsShard(sealed.New[reports.Checks](state), shardOf(options.Batch, c.inputs)), nil
 }
 
 type checker struct {
 	CheckOptions
-	recording *reports.Result
+	recording *outcome.Run
 	recorded  []byte
 	jobs      []checkJob
 }
@@ -81,7 +87,7 @@ type checkJob struct {
 	err      error
 	// firstRun numbers its first seed among the runs of all scenarios.
 	seeds, firstRun int
-	check           reports.Check
+	check           *checks.File
 	// refusedAt is 1 more than the index of some seed that showed bad input. Later seeds need not run.
 	refusedAt atomic.Int64
 }
@@ -120,7 +126,7 @@ func (c *checker) readRecording(ctx context.Context) error {
 		return err
 	}
 	c.recorded = file.Text()
-	c.recording, err = reports.Read(file.Name, bytes.NewReader(c.recorded))
+	c.recording, err = resultfile.Read(file.Name, c.recorded)
 	return err
 }
 
@@ -170,20 +176,20 @@ func (c *checker) run(number int) error {
 		err = c.compareRecording(job)
 	}
 	if err != nil {
-		job.check.AddError(seed, err)
+		job.check.Refuse(seed, err.Error())
 		job.refusedAt.CompareAndSwap(0, int64(index)+1)
 		return nil
 	}
-	job.check.AddRun(result)
+	job.check.Add(result)
 	if index > 0 || !c.usesTraces() {
 		return nil
 	}
-	return job.check.AddTrace(result, load.TracePath(job.scenario.loaded.File), c.tolerance(job), c.Update)
+	return job.check.CompareTrace(result.Trace, load.TracePath(job.scenario.loaded.File), c.tolerance(job), c.Update)
 }
 
 func (c *checker) compareRecording(job *checkJob) error {
-	agreement, err := reports.Against(c.recording, func(seed uint64) (*reports.Result, error) {
-		return job.scenario.judge(model.Options{Seed: seed})
+	agreement, err := checks.Against(c.recording.Trace, func(seed uint64) (*trace.Trace, error) {
+		return job.scenario.play(model.Options{Seed: seed})
 	})
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Against, err)

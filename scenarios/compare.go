@@ -5,6 +5,9 @@ import (
 	"fmt"
 
 	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/sealed"
+	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/scenario/batch"
 	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/reports"
@@ -29,18 +32,18 @@ func (s *Scenario) Compare(ctx context.Context, options CompareOptions) (*report
 	if err != nil {
 		return nil, err
 	}
-	part := partOf(options.Batch, func() []string {
+	shard := shardOf(options.Batch, func() []string {
 		inputs := []string{s.Name(), fmt.Sprint(s.Seed(), seeds)}
 		for i, player := range players {
 			inputs = append(inputs, variants[i].Name, player.loaded.Digest())
 		}
 		return inputs
 	})
-	comparison := reports.NewComparison(part, s.Name(), s.Seed(), variants)
+	comparison := study.NewComparison(s.Name(), s.Seed(), variants)
 	// A seed is the unit of work, since its runs are paired. With few seeds, its variants take the idle cores.
 	spare := batch.Options{Parallel: max(batch.Workers(options.Batch)*max(options.Shard.Count, 1)/seeds, 1)}
 	err = batch.Each(ctx, options.Batch, seeds, func(n int) error {
-		results := make([]*reports.Result, len(players))
+		results := make([]*outcome.Run, len(players))
 		err := batch.Each(ctx, spare, len(players), func(i int) (err error) {
 			seed := s.Seed() + uint64(n)
 			if results[i], err = players[i].judge(model.Options{Seed: seed}); err != nil {
@@ -48,15 +51,18 @@ func (s *Scenario) Compare(ctx context.Context, options CompareOptions) (*report
 			}
 			return nil
 		})
-		if err == nil {
-			comparison.Add(results)
+		if err != nil {
+			return err
 		}
-		return err
+		for i, result := range results {
+			comparison.Add(i, result, &results[0].Figures.Totals)
+		}
+		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return comparison, nil
+	return sealed.AsShard(sealed.New[reports.Comparison](comparison), shard), nil
 }
 
 func (s *Scenario) variants(ctx context.Context, axes []string) (players []*Scenario, variants []reports.Variant, err error) {

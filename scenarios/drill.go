@@ -10,6 +10,9 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/sealed"
+	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/scenario/batch"
 	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/source"
@@ -51,8 +54,8 @@ func (s *Scenario) Drill(ctx context.Context, options DrillOptions) (*reports.Dr
 	if err != nil {
 		return nil, err
 	}
-	part := partOf(options.Batch, func() []string { return []string{s.Name(), s.loaded.Digest(), fmt.Sprint(s.Seed(), losses)} })
-	drill := reports.NewDrill(part, s.Name(), s.loaded.World.Karmada.Version, s.Seed(), losses)
+	shard := shardOf(options.Batch, func() []string { return []string{s.Name(), s.loaded.Digest(), fmt.Sprint(s.Seed(), losses)} })
+	drill := study.NewDrill(s.Name(), s.loaded.World.Karmada.Version, s.Seed(), losses)
 	err = batch.Each(ctx, options.Batch, len(losses), func(i int) error {
 		world := *drilled.loaded.World
 		world.Steps = slices.Clone(world.Steps)
@@ -60,14 +63,14 @@ func (s *Scenario) Drill(ctx context.Context, options DrillOptions) (*reports.Dr
 		step.Action, step.Text = api.Lose{Clusters: losses[i].Clusters, Outage: step.Action.(api.Lose).Outage}, losses[i].Name+" is lost"
 		run, err := drilled.playWorld(&world, model.Options{Seed: s.Seed(), Events: true})
 		if err == nil {
-			drill.Add(i, reports.New(run), drilled.loaded.Survey)
+			drill.Add(i, outcome.Measure(run), drilled.loaded.Survey)
 		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	return drill, nil
+	return sealed.AsShard(sealed.New[reports.Drill](drill), shard), nil
 }
 
 func lossStep(clusters []string, disconnect bool) *yaml.Node {

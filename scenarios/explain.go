@@ -9,6 +9,9 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/report/explain"
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/sealed"
 	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/reports"
@@ -58,5 +61,9 @@ func (s *Scenario) Explain(workload, at string) (*reports.Explanation, error) {
 	if moment == nil {
 		moment = &run.Duration
 	}
-	return reports.New(run).Explain(workload, *moment, s.loaded.Survey)
+	account, err := explain.AccountFor(outcome.Measure(run), workload, *moment, s.loaded.Survey)
+	if err != nil {
+		return nil, err
+	}
+	return sealed.New[reports.Explanation](account), nil
 }

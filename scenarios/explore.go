@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/report/sealed"
+	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/scenario/explore"
 	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/source"
@@ -33,7 +35,7 @@ func (s *Scenario) Explore(ctx context.Context, options ExploreOptions) (*report
 	if err != nil {
 		return nil, err
 	}
-	part := partOf(options.Batch, func() []string {
+	shard := shardOf(options.Batch, func() []string {
 		return []string{s.Name(), s.loaded.Digest(), fmt.Sprint(search.FirstSeed, search.Seeds, search.Tries, search.Delays, search.MaxDelay, search.Sorts)}
 	})
 	subject, skipped := s.subject()
@@ -42,9 +44,11 @@ func (s *Scenario) Explore(ctx context.Context, options ExploreOptions) (*report
 		return nil, err
 	}
 	search.Warnings = append(search.Warnings, s.loaded.Unsilenced(skipped)...)
-	exploration := reports.NewExploration(part, search)
+	exploration := study.NewExploration(search)
+	report := sealed.AsShard(sealed.New[reports.Exploration](exploration), shard)
+	report.ReplayPath = study.ReplayPath(search.Scenario)
 	if failure == nil {
-		return exploration, nil
+		return report, nil
 	}
 	result, err := subject.Repeat(failure.Seed, failure.Delays)
 	if err != nil {
@@ -52,16 +56,16 @@ func (s *Scenario) Explore(ctx context.Context, options ExploreOptions) (*report
 	}
 	replay := explore.Replay{Scenario: s.Name(), Digest: s.loaded.WorldDigest(), Set: s.loaded.Settings}
 	exploration.Fail(failure.Try, result, replay.Encode(failure))
-	return exploration, nil
+	return report, nil
 }
 
-func (s *Scenario) search(options ExploreOptions) (reports.Search, error) {
+func (s *Scenario) search(options ExploreOptions) (study.Search, error) {
 	seeds, err := s.seeds(options.Seeds, 5)
 	if err != nil {
-		return reports.Search{}, err
+		return study.Search{}, err
 	}
 	own := s.loaded.Explore
-	search := reports.Search{
+	search := study.Search{
 		Scenario: s.Name(), Command: s.command(), FirstSeed: s.Seed(), Seeds: seeds, Sorts: options.Sorts,
 		MaxDelay: cmp.Or(options.MaxDelay, own.MaxDelay), Delays: cmp.Or(options.Delays, own.Delays), Tries: cmp.Or(options.Tries, own.Tries),
 	}
@@ -113,8 +117,8 @@ func (s *Scenario) Replay(path string) (*reports.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !explore.AllHappened(result.Trace(), delays) {
+	if !explore.AllHappened(result.Trace, delays) {
 		return nil, fmt.Errorf("%s: the run never comes to one of its delays, so the file was edited or the model has changed; run `sim explore` again", file.Name)
 	}
-	return result, nil
+	return sealed.New[reports.Result](result), nil
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/api"
-	"github.com/karmasim/karmasim/reports"
+	"github.com/karmasim/karmasim/internal/report/study"
 )
 
 // mostPairs is reached at 448 clusters.
@@ -14,7 +14,7 @@ const mostPairs = 100_000
 
 // listLosses gives each cluster, each zone and region that is not just one of those before it, and if asked each other pair.
 // A cluster is lost with a zone only if it has no other.
-func listLosses(members []api.Member, pairs bool) ([]reports.Loss, error) {
+func listLosses(members []api.Member, pairs bool) ([]study.Loss, error) {
 	var clusters []*api.Cluster
 	for _, member := range members {
 		if !member.Unjoined {
@@ -24,12 +24,12 @@ func listLosses(members []api.Member, pairs bool) ([]reports.Loss, error) {
 	if count := len(clusters) * (len(clusters) - 1) / 2; pairs && count > mostPairs {
 		return nil, fmt.Errorf("%d clusters make %d pairs, past the limit of %d; leave out --pairs", len(clusters), count, mostPairs)
 	}
-	var losses []reports.Loss
+	var losses []study.Loss
 	seen := map[string]bool{}
 	add := func(kind, name string, lost ...string) {
 		if key := strings.Join(lost, " "); !seen[key] {
 			seen[key] = true
-			losses = append(losses, reports.Loss{Kind: kind, Name: name, Clusters: lost})
+			losses = append(losses, study.Loss{Kind: kind, Name: name, Clusters: lost})
 		}
 	}
 	for _, cluster := range clusters {

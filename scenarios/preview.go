@@ -11,6 +11,9 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/sealed"
+	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/scenario/batch"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/reports"
@@ -62,18 +65,18 @@ func (s *Scenario) Preview(ctx context.Context, options PreviewOptions) (*report
 	if !slices.Contains(options.Apply, source.Stdin) {
 		change.Command = changed.command()
 	}
-	preview := reports.NewPreview(change, undisturbed)
+	preview := study.NewPreview(change, undisturbed)
 	err = batch.Each(ctx, batch.Options{Parallel: options.Parallel, Progress: options.Progress}, seeds, func(n int) error {
 		run, err := changed.play(model.Options{Seed: s.Seed() + uint64(n), Events: true})
 		if err == nil {
-			preview.Add(reports.New(run), changed.loaded.Survey)
+			preview.Add(outcome.Measure(run), changed.loaded.Survey)
 		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	return preview, nil
+	return sealed.New[reports.Preview](preview), nil
 }
 
 func (s *Scenario) applyStep(ctx context.Context, options *PreviewOptions) (*yaml.Node, error) {
@@ -102,8 +105,8 @@ func (s *Scenario) applyStep(ctx context.Context, options *PreviewOptions) (*yam
 }
 
 // changeOf holds what is applied against what is there.
-func changeOf(world *api.World, apply *api.Apply) reports.Change {
-	change := reports.Change{Scenario: world.Name, Karmada: world.Karmada.Version, Tool: apply.Tool, Added: []string{}, Changed: []string{}, Pruned: []string{}}
+func changeOf(world *api.World, apply *api.Apply) study.Change {
+	change := study.Change{Scenario: world.Name, Karmada: world.Karmada.Version, Tool: apply.Tool, Added: []string{}, Changed: []string{}, Pruned: []string{}}
 	live, applied := map[api.Ref]api.Object{}, map[api.Ref]bool{}
 	for _, object := range world.Objects {
 		live[object.Metadata().Ref] = object

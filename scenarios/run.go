@@ -5,6 +5,8 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/sealed"
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
 )
@@ -27,19 +29,20 @@ func (s *Scenario) Run() (*reports.Result, error) {
 	if s.events != nil {
 		events = *s.events
 	}
-	return s.judge(model.Options{Seed: s.Seed(), Events: events})
+	run, err := s.judge(model.Options{Seed: s.Seed(), Events: events})
+	if err != nil {
+		return nil, err
+	}
+	return sealed.New[reports.Result](run), nil
 }
 
-func (s *Scenario) judge(options model.Options) (*reports.Result, error) {
+func (s *Scenario) judge(options model.Options) (*outcome.Run, error) {
 	run, err := s.play(options)
 	if err != nil {
 		return nil, err
 	}
-	result := reports.New(run)
-	if err := result.Expect(s.expectations); err != nil {
-		return nil, err
-	}
-	return result, nil
+	result := outcome.Measure(run)
+	return result, result.Expect(s.expectations)
 }
 
 // play runs the model, and puts the warnings of loading before its own.

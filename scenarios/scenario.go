@@ -9,17 +9,17 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/scenario/expect"
 	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/model/trace"
-	"github.com/karmasim/karmasim/reports"
 )
 
 // Scenario is a fleet, what runs on it and what happens to it.
 type Scenario struct {
 	loaded       *load.Scenario
-	expectations []reports.Expectation
+	expectations []outcome.Claim
 	// seed and events are nil until WithSeed and WithEvents overrule the defaults.
 	seed   *uint64
 	events *bool

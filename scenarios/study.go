@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/karmasim/karmasim/internal/report/tally"
 	"github.com/karmasim/karmasim/internal/scenario/batch"
 	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/source"
@@ -51,14 +52,14 @@ func (s *Scenario) commandWith(verb string, settings []Setting, arguments ...str
 	return reports.ShellWords(append(words, arguments...)...)
 }
 
-// partOf ties a shard to this build and to the inputs that decide a study's result.
+// shardOf ties a shard to this build and to the inputs that decide a study's result.
 // It calls inputs only for a shard, as digests read every manifest.
-func partOf(work Batch, inputs func() []string) reports.Part {
+func shardOf(work Batch, inputs func() []string) tally.ShardHeader {
 	if work.Shard.Count == 0 {
-		return reports.Part{}
+		return tally.ShardHeader{}
 	}
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q%q", buildVersion(), inputs()))
-	return reports.Part{Shard: work.Shard, Study: hex.EncodeToString(sum[:12])}
+	return tally.ShardHeader{Index: work.Shard.Index, Count: work.Shard.Count, Study: hex.EncodeToString(sum[:12])}
 }
 
 func buildVersion() string {

@@ -17,11 +17,19 @@ const (
 	sampleSeeds, mostSeeds = 20, 200
 )
 
-// Agreement is the outcome of a comparison.
+// Agreement says how well the model matches a recording of a real Karmada.
 type Agreement struct {
-	Subjects, Reproduced, Seeds int
-	Disagreements               []string
-	DowntimeErrors              []float64
+	// Subjects counts the recorded workloads and clusters. One is Reproduced if some one seed gives
+	// all its series: each value that either side holds for 3 s, the other has within 4 s of then.
+	Subjects   int `json:"subjects"`
+	Reproduced int `json:"reproduced"`
+	// Seeds counts the runs that were made: from 20 to 200.
+	Seeds int `json:"seeds"`
+	// Disagreements names each subject that was not reproduced, and each family of workloads
+	// in which excess churn is more or less frequent than the seeds have it.
+	Disagreements []string `json:"disagreements,omitempty"`
+	// DowntimeErrors holds, for each family that was down, the seconds by which the seeds' median misses.
+	DowntimeErrors []float64 `json:"downtimeErrors,omitempty"`
 }
 
 // Against plays seeds from 1 up until each recorded workload and cluster has been reproduced by one of them.

@@ -36,7 +36,7 @@ type (
 )
 
 // WriteJUnit writes a suite for each scenario, with a case for each expectation, saved trace and recording.
-func (s *Summary) WriteJUnit(out io.Writer) error {
+func WriteJUnit(out io.Writer, s *Summary) error {
 	var all junitSuites
 	for i := range s.Scenarios {
 		suite := s.Scenarios[i].suite()

@@ -58,11 +58,21 @@ func (t *Trace) ok() bool { return t.Status == Matches || t.Status == Saved }
 
 // Recording is the verdict on a run of a real Karmada.
 type Recording struct {
-	Path          string   `json:"file"`
-	Subjects      int      `json:"subjects"`
-	Reproduced    int      `json:"reproduced"`
-	Seeds         int      `json:"seeds"`
-	Disagreements []string `json:"disagreements,omitempty"`
+	Path string `json:"file"`
+	Agreement
+}
+
+// Add adds a scenario, by its path and the command that plays it.
+func (s *State) Add(path, command string) *File {
+	file := &File{Path: path, Command: command}
+	s.Files = append(s.Files, file)
+	return file
+}
+
+// AddAgreement records how well the scenario matches the recording at a path.
+func (f *File) AddAgreement(path string, found Agreement) {
+	found.DowntimeErrors = nil // no part of the verdict
+	f.Recording = &Recording{path, found}
 }
 
 // Add counts one run. It is safe for concurrent use.

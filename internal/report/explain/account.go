@@ -2,6 +2,7 @@ package explain
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -80,6 +81,18 @@ func partsOf(split Split) Parts {
 		series.Seconds(split.Total()), of(Detection), of(Toleration), of(Queueing),
 		of(Scheduling), of(Startup), of(Blocked),
 	}
+}
+
+// AccountFor is NewAccount for a name and a time that a user gave.
+func AccountFor(run *outcome.Run, workload string, at time.Duration, settings Settings) (*Account, error) {
+	index, err := run.FindWorkload(workload)
+	if err != nil {
+		return nil, err
+	}
+	if at < 0 || at > run.Duration {
+		return nil, fmt.Errorf("%s is outside the run, which ends at %s; give an earlier time, or a longer duration", words.Exact(at), words.Exact(run.Duration))
+	}
+	return NewAccount(run, index, at, settings), nil
 }
 
 // NewAccount accounts for a workload from time zero up to a time.

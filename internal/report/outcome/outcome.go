@@ -2,6 +2,9 @@
 package outcome
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -30,6 +33,28 @@ type Expectation struct {
 	Share float64 `json:"share,omitempty"`
 	// Place is the file and line that ask for it.
 	Place string `json:"-"`
+}
+
+// Measure works out the figures of a trace, which must not change afterwards.
+func Measure(run *trace.Trace) *Run { return &Run{Trace: run, Figures: figure.Measure(run)} }
+
+// Expect adds a verdict on each claim. A broken one is no error,
+// but one that the run cannot decide is: a glob that matches nothing, for instance.
+func (r *Run) Expect(claims []Claim) error {
+	var faults []error
+	for i := range claims {
+		verdict, err := Judge(r, &claims[i])
+		if err == nil {
+			r.Expectations = append(r.Expectations, verdict)
+			continue
+		}
+		// The figures of one entry share their glob, and so its fault.
+		err = fmt.Errorf("%s: %w", claims[i].Place, err)
+		if len(faults) == 0 || faults[len(faults)-1].Error() != err.Error() {
+			faults = append(faults, err)
+		}
+	}
+	return errors.Join(faults...)
 }
 
 // Broken lists the expectations that have to hold in every run, and do not in this one.

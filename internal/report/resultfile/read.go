@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/input"
-	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -115,7 +114,9 @@ func Read(name string, data []byte) (*outcome.Run, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w; %s", name, err, cure)
 	}
-	return &outcome.Run{Trace: run, Figures: figure.Measure(run), Expectations: saved.Expectations, Recorded: saved.Seed == nil}, nil
+	read := outcome.Measure(run)
+	read.Expectations, read.Recorded = saved.Expectations, saved.Seed == nil
+	return read, nil
 }
 
 // describe words an error of encoding/json for someone who does not know our Go types.

@@ -83,6 +83,16 @@ type Drill struct {
 	mutex sync.Mutex
 }
 
+// NewDrill starts a drill in which no loss has been played.
+func NewDrill(scenario, karmada string, seed uint64, losses []Loss) *Drill {
+	drill := &Drill{Scenario: scenario, Karmada: karmada, Seed: seed}
+	drill.Trials = make([]Trial, len(losses))
+	for i, loss := range losses {
+		drill.Trials[i].Loss = loss
+	}
+	return drill
+}
+
 // Add takes the run of a loss, which must be the run's last step.
 func (s *Drill) Add(loss int, run *outcome.Run, settings explain.Settings) {
 	at := run.Steps[len(run.Steps)-1].At

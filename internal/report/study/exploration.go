@@ -1,7 +1,11 @@
 package study
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/report/outcome"
@@ -47,6 +51,8 @@ type Failure struct {
 	Story  []Line                `json:"story"`
 	// Replay is the content of the replay file.
 	Replay json.RawMessage `json:"replay"`
+	// Run is nil after a merge, as shards do not hold it.
+	Run *outcome.Run `json:"-"`
 }
 
 // Delay is one delay of a failure.
@@ -61,9 +67,17 @@ func NewExploration(search Search) *Exploration {
 	return &Exploration{FormatVersion: 1, Search: search, MaxDelaySeconds: series.Seconds(search.MaxDelay)}
 }
 
+var unfitForFileName = regexp.MustCompile(`[^\pL\pN_]+`)
+
+// ReplayPath names the file that repeats a scenario's failure, unless the user names another.
+func ReplayPath(scenario string) string {
+	name := strings.Trim(unfitForFileName.ReplaceAllString(fmt.Sprintf("%.50s", scenario), "-"), "-")
+	return cmp.Or(name, "scenario") + ".replay.json"
+}
+
 // Fail records a broken run, which must have its events.
 func (s *Exploration) Fail(try int, run *outcome.Run, replay []byte) {
-	s.Failure = &Failure{Try: try, Seed: run.Seed, Broken: run.Broken(), Delays: []Delay{}, Story: tell(run), Replay: replay}
+	s.Failure = &Failure{Try: try, Seed: run.Seed, Broken: run.Broken(), Delays: []Delay{}, Story: tell(run), Replay: replay, Run: run}
 	for i := range run.Events {
 		if event := &run.Events[i]; event.Reason == trace.Delayed {
 			s.Failure.Delays = append(s.Failure.Delays, Delay{series.Seconds(event.At), float64(event.To) / 1000, heldUp(event)})

@@ -13,7 +13,6 @@ import (
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/report/tracetest"
-	"github.com/karmasim/karmasim/model/trace"
 )
 
 func TestScaleHasRoundTicks(t *testing.T) {
@@ -55,20 +54,16 @@ func texts(t *testing.T, picture string) []string {
 	return root.Texts
 }
 
-func measured(run *trace.Trace) *outcome.Run {
-	return &outcome.Run{Trace: run, Figures: figure.Measure(run)}
-}
-
 func TestAnyRunAndComparisonGiveWellFormedPictures(t *testing.T) {
 	for seed := range uint64(100) {
-		baseline, other := measured(tracetest.Random(seed)), measured(tracetest.Random(seed+1))
+		baseline, other := outcome.Measure(tracetest.Random(seed)), outcome.Measure(tracetest.Random(seed+1))
 		baseline.Scenario = hostileName
 		var picture strings.Builder
 		require.NoError(t, WriteRun(&picture, baseline))
 		require.Contains(t, strings.Join(texts(t, picture.String()), " "), hostileName)
 
 		state := study.NewComparison("random", seed, []study.Variant{{Name: "a"}, {Name: hostileName}})
-		for _, run := range []*outcome.Run{other, measured(tracetest.Failover())} {
+		for _, run := range []*outcome.Run{other, outcome.Measure(tracetest.Failover())} {
 			state.Add(0, baseline, &baseline.Figures.Totals)
 			state.Add(1, run, &baseline.Figures.Totals)
 		}
@@ -80,7 +75,7 @@ func TestAnyRunAndComparisonGiveWellFormedPictures(t *testing.T) {
 
 func TestAnOutageIsDrawnWhereItHappened(t *testing.T) {
 	var picture strings.Builder
-	require.NoError(t, WriteRun(&picture, measured(tracetest.Failover())))
+	require.NoError(t, WriteRun(&picture, outcome.Measure(tracetest.Failover())))
 	// Two minutes take 668 pixels from 132 on, and the outage lasts from 20 s to 66.3 s.
 	assert.Regexp(t, `<rect class="wash" x="243.33" y="[\d.]+" width="257.74" height="130">`, picture.String())
 	assert.Subset(t, texts(t, picture.String()), []string{"fail member1", "failed 1m40s", "not Ready 58.9s", "down 46.3s", "member2"})

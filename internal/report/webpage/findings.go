@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/report/document"
-	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -35,8 +34,8 @@ func WritePreview(out io.Writer, summary *study.PreviewSummary) error {
 	return p.write(out)
 }
 
-// WriteExploration writes what a search found, and the run that broke, which may be nil.
-func WriteExploration(out io.Writer, state *study.Exploration, findings *document.Document, run *outcome.Run) error {
+// WriteExploration writes what a search found, and the run that broke.
+func WriteExploration(out io.Writer, state *study.Exploration, findings *document.Document) error {
 	p, blocks := newPage("explore", state.Scenario), findings.Blocks
 	if state.Failure != nil {
 		// The chart goes between what broke and the story of how.
@@ -49,7 +48,7 @@ func WriteExploration(out io.Writer, state *study.Exploration, findings *documen
 			}
 		}
 		p.list(delays)
-		if run == nil {
+		if run := state.Failure.Run; run == nil {
 			p.blocks(document.Note("Shards do not hold the run. For its chart, add --out run.html to the command below."))
 		} else {
 			p.explorer(run, focusOf(state.Failure))

@@ -8,25 +8,19 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/report/tracetest"
-	"github.com/karmasim/karmasim/model/trace"
 )
 
 const mailable = 10_000_000
-
-func measured(run *trace.Trace) *outcome.Run {
-	return &outcome.Run{Trace: run, Figures: figure.Measure(run)}
-}
 
 func TestWidestFleetCanBeMailed(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it packs a million copies")
 	}
 	var page bytes.Buffer
-	require.NoError(t, WriteRun(&page, measured(tracetest.WideFleet(10_000, 100))))
+	require.NoError(t, WriteRun(&page, outcome.Measure(tracetest.WideFleet(10_000, 100))))
 	assert.Less(t, page.Len(), mailable)
 	assert.False(t, bytes.Contains(page.Bytes(), []byte("that fared best are left out")))
 }
@@ -52,9 +46,9 @@ func TestAnyComparisonHasFiniteCharts(t *testing.T) {
 	for first := range uint64(40) {
 		state := study.NewComparison("random", first, []study.Variant{{Name: "a"}, {Name: "a name that is too long for a dot"}})
 		for seed := range 1 + first%12 {
-			baseline := measured(tracetest.Random(first + seed))
+			baseline := outcome.Measure(tracetest.Random(first + seed))
 			state.Add(0, baseline, &baseline.Figures.Totals)
-			state.Add(1, measured(tracetest.Random(1000+first)), &baseline.Figures.Totals)
+			state.Add(1, outcome.Measure(tracetest.Random(1000+first)), &baseline.Figures.Totals)
 		}
 		var page, again bytes.Buffer
 		require.NoError(t, WriteComparison(&page, state.Summarise()))
@@ -66,7 +60,7 @@ func TestAnyComparisonHasFiniteCharts(t *testing.T) {
 }
 
 func BenchmarkWidestFleet(b *testing.B) {
-	run := measured(tracetest.WideFleet(10_000, 100))
+	run := outcome.Measure(tracetest.WideFleet(10_000, 100))
 	var page bytes.Buffer
 	for b.Loop() {
 		page.Reset()

@@ -7,16 +7,16 @@ import (
 	"slices"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/model/trace"
-	"github.com/karmasim/karmasim/reports"
 )
 
 var sorts = []string{trace.WatchDelay, trace.RequestDelay, trace.WorkerDelay}
 
 // Complete gives the bounds that are zero their defaults, and checks them all.
-func Complete(s *reports.Search) error {
+func Complete(s *study.Search) error {
 	// The longest delay outlasts a debounce of a few seconds, and no default timeout of Karmada's.
 	s.MaxDelay = cmp.Or(s.MaxDelay, 5*time.Second)
 	s.Delays, s.Tries = cmp.Or(s.Delays, 3), cmp.Or(s.Tries, 2000)

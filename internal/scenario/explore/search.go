@@ -11,10 +11,11 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/scenario/batch"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/model/trace"
-	"github.com/karmasim/karmasim/reports"
 )
 
 // Failure is a try that broke something.
@@ -30,7 +31,7 @@ type Failure struct {
 func (f *Failure) Error() string { return f.broken }
 
 // Search fills in what was covered, and returns the first failure, shrunk, or nil.
-func Search(ctx context.Context, subject *Subject, search *reports.Search, work batch.Options) (*Failure, error) {
+func Search(ctx context.Context, subject *Subject, search *study.Search, work batch.Options) (*Failure, error) {
 	s := searcher{subject: subject, Search: search, seeds: make([]seedPlan, search.Seeds)}
 	search.Tested = subject.tested()
 	// Every shard makes the same plan.
@@ -47,7 +48,7 @@ func Search(ctx context.Context, subject *Subject, search *reports.Search, work 
 }
 
 type searcher struct {
-	*reports.Search
+	*study.Search
 	subject *Subject
 	seeds   []seedPlan
 	// singles are the first tries, which each hold up one point for as long as is allowed.
@@ -55,7 +56,7 @@ type searcher struct {
 }
 
 type seedPlan struct {
-	undisturbed *reports.Result
+	undisturbed *outcome.Run
 	// points is a sample of those that the undisturbed run passed, and passed counts them all.
 	points []trace.DelayPoint
 	passed int
@@ -74,11 +75,11 @@ func (s *searcher) survey(index int) error {
 	if err != nil {
 		return err
 	}
-	points := s.allowed(result.Trace().DelayPoints)
-	result.Trace().DelayPoints = nil
+	points := s.allowed(result.DelayPoints)
+	result.DelayPoints = nil
 	s.seeds[index] = seedPlan{result, spread(points, s.Tries/s.Seeds+1, sim.Seed(seed).Named("explore order")), len(points)}
 	if index == 0 {
-		s.Warnings = result.Trace().Warnings
+		s.Warnings = result.Warnings
 	}
 	return failureOf(result, 0, nil)
 }
@@ -161,7 +162,7 @@ func (s *searcher) tryChain(number int) error {
 		}
 		// Only what happens during a delay, or in its wake, can race with it.
 		const wake = time.Second
-		candidates = slices.DeleteFunc(s.allowed(result.Trace().DelayPoints), func(p trace.DelayPoint) bool {
+		candidates = slices.DeleteFunc(s.allowed(result.DelayPoints), func(p trace.DelayPoint) bool {
 			return p.At < point.At || p.At > point.At+delay.Length+wake || slices.ContainsFunc(delays, func(d Delay) bool { return d.Site == p.Site })
 		})
 	}
@@ -178,15 +179,15 @@ func (s *searcher) drawLength(stream sim.Stream) time.Duration {
 	return max(half+stream.Within(3, half), grain).Truncate(grain)
 }
 
-func (s *searcher) disturb(index int, delays []Delay, listPoints bool) (*reports.Result, error) {
+func (s *searcher) disturb(index int, delays []Delay, listPoints bool) (*outcome.Run, error) {
 	return s.subject.play(model.Options{Seed: s.seed(index), Delays: lengths(delays), DelayPoints: listPoints}, s.seeds[index].undisturbed)
 }
 
 // failureOf returns a *Failure, which as an error stops the batch, or nil.
-func failureOf(result *reports.Result, try int, delays []Delay) error {
-	for _, verdict := range result.Verdicts() {
+func failureOf(result *outcome.Run, try int, delays []Delay) error {
+	for _, verdict := range result.Expectations {
 		if !verdict.OK {
-			return &Failure{Try: try, Seed: result.Trace().Seed, Delays: delays, broken: verdict.Expect}
+			return &Failure{Try: try, Seed: result.Seed, Delays: delays, broken: verdict.Expect}
 		}
 	}
 	return nil

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/karmasim/karmasim/reports"
+	"github.com/karmasim/karmasim/internal/report/outcome"
 )
 
 // grain is the unit of delays.
@@ -23,7 +23,7 @@ func (s *searcher) shrink(ctx context.Context, failure *Failure) error {
 			return false
 		}
 		fault = ctx.Err()
-		return slices.ContainsFunc(result.Verdicts(), func(v reports.Verdict) bool { return !v.OK && v.Expect == failure.broken })
+		return slices.ContainsFunc(result.Expectations, func(v outcome.Expectation) bool { return !v.OK && v.Expect == failure.broken })
 	})
 	return fault
 }

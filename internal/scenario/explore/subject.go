@@ -6,8 +6,9 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
-	"github.com/karmasim/karmasim/reports"
 )
 
 // Delay lengthens one watch event, request or pass.
@@ -31,23 +32,23 @@ type Subject struct {
 	Run   func(*api.World, model.Options) (*trace.Trace, error)
 	// Expectations are those that every run must meet. Without any, a run
 	// must settle and be no worse than the undisturbed one.
-	Expectations []reports.Expectation
+	Expectations []outcome.Claim
 }
 
-var settles = []reports.Expectation{{Text: "the model settles", Tests: []reports.Test{{Name: "settled", Operator: "==", Number: 1}}}}
+var settles = []outcome.Claim{{Text: "the model settles", Tests: []series.Test{{Name: "settled", Operator: "==", Number: 1}}}}
 
 // play makes one run and judges it. Undisturbed is nil if this is that run.
-func (s *Subject) play(options model.Options, undisturbed *reports.Result) (*reports.Result, error) {
+func (s *Subject) play(options model.Options, undisturbed *outcome.Run) (*outcome.Run, error) {
 	run, err := s.Run(s.World, options)
 	if err != nil {
 		return nil, err
 	}
-	result := reports.New(run)
+	result := outcome.Measure(run)
 	if len(s.Expectations) > 0 {
 		return result, result.Expect(s.Expectations)
 	}
 	if undisturbed != nil {
-		result.ExpectNoWorseThan(undisturbed)
+		result.Expectations = outcome.NoWorse(result, undisturbed)
 	}
 	if restless, err := s.neverSettles(run, options); err != nil || !restless {
 		return result, err
@@ -98,7 +99,7 @@ func (s *Subject) tested() (texts []string) {
 }
 
 // Repeat makes the run with some delays again, with its events and verdicts.
-func (s *Subject) Repeat(seed uint64, delays []Delay) (*reports.Result, error) {
+func (s *Subject) Repeat(seed uint64, delays []Delay) (*outcome.Run, error) {
 	undisturbed, err := s.play(model.Options{Seed: seed}, nil)
 	if err != nil {
 		return nil, err

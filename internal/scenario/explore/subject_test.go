@@ -32,6 +32,6 @@ func TestARunMustSettleGivenTime(t *testing.T) {
 		}}
 		result, err := subject.Repeat(1, nil)
 		require.NoError(t, err, name)
-		assert.Equal(t, c.ok, result.OK(), name)
+		assert.Equal(t, c.ok, len(result.Broken()) == 0, name)
 	}
 }

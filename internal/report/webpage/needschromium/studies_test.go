@@ -10,6 +10,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/sealed"
+	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/report/tracetest"
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
@@ -37,7 +40,7 @@ func TestCausesOfAPlayedRun(t *testing.T) {
 
 func TestComparison(t *testing.T) {
 	// The second variant is evicted 10 s sooner, and pays with a detour. The first is slow under seed 7.
-	comparison := reports.NewComparison(reports.Part{}, markup, 1, []reports.Variant{{Name: "today", Command: "sim run a.yaml"}, {Name: "<b>hasty", Command: "sim run b.yaml"}})
+	comparison := study.NewComparison(markup, 1, []reports.Variant{{Name: "today", Command: "sim run a.yaml"}, {Name: "<b>hasty", Command: "sim run b.yaml"}})
 	for seed := uint64(1); seed <= 20; seed++ {
 		today, hasty := tracetest.Failover(), tracetest.Failover()
 		if today.Seed, hasty.Seed = seed, seed; seed == 7 {
@@ -45,9 +48,11 @@ func TestComparison(t *testing.T) {
 		}
 		hasty.Workloads[0] = tracetest.Moved("web", 0, 1, 51.2)
 		hasty.Workloads[0].Deployed = append(hasty.Workloads[0].Deployed, tracetest.Set(100, 1, 4), tracetest.Set(101, 1, 2))
-		comparison.Add([]*reports.Result{reports.New(today), reports.New(hasty)})
+		baseline := outcome.Measure(today)
+		comparison.Add(0, baseline, &baseline.Figures.Totals)
+		comparison.Add(1, outcome.Measure(hasty), &baseline.Figures.Totals)
 	}
-	tab := open(t, comparison)
+	tab := open(t, sealed.New[reports.Comparison](comparison))
 	assert.Contains(t, tab.text("h1"), markup)
 	const down = ".figure:nth-of-type(2) "
 	assert.Contains(t, tab.text(down+"h2"), "downtimeSeconds")
@@ -141,8 +146,8 @@ func TestExploration(t *testing.T) {
 }
 
 func TestExplorationThatFoundNothing(t *testing.T) {
-	search := reports.Search{Scenario: "calm", Tries: 9, Seeds: 1, Warnings: []trace.Warning{{Code: "a-trap", Message: "mind it"}}}
-	tab := open(t, reports.NewExploration(reports.Part{}, search))
+	search := study.Search{Scenario: "calm", Tries: 9, Seeds: 1, Warnings: []trace.Warning{{Code: "a-trap", Message: "mind it"}}}
+	tab := open(t, sealed.New[reports.Exploration](study.NewExploration(search)))
 	assert.Equal(t, "calm: nothing broke in 9 tries", tab.text("h1"))
 	assert.Equal(t, "a-trap mind it", tab.text("#warnings li"))
 }
