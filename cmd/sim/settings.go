@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/scenarios"
 )
 
@@ -51,4 +52,37 @@ func (f *scenarioFlags) load(path string) (*scenarios.Scenario, error) {
 		scenario = scenario.WithSeed(f.seed)
 	}
 	return scenario, nil
+}
+
+// completeSetting completes PATH=VALUE one key at a time, by the shape of a scenario.
+func completeSetting(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	var words []string
+	directive := cobra.ShellCompDirectiveNoFileComp
+	path, _, hasValue := strings.Cut(typed, "=")
+	keys := strings.Split(path, ".")
+	switch {
+	case path == "karmada.version" && hasValue:
+		words, _ = completeVersion(cmd, args, typed)
+	case hasValue:
+		words = load.Shape.WordsAt(keys)
+	default:
+		directive |= cobra.ShellCompDirectiveNoSpace
+		words = load.Shape.KeysAfter(keys[:len(keys)-1])
+		if len(keys) == 1 {
+			words = append(words, "debounce=")
+		}
+	}
+	// A comma parts the values of --vary.
+	separators := "."
+	if hasValue {
+		separators = "=,"
+	}
+	stem := typed[:strings.LastIndexAny(typed, separators)+1]
+	var offers []cobra.Completion
+	for _, word := range words {
+		if strings.HasPrefix(stem+word, typed) {
+			offers = append(offers, stem+word)
+		}
+	}
+	return offers, directive
 }

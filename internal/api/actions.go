@@ -3,6 +3,9 @@ package api
 import "time"
 
 // Action is what a step does: one of the types declared below it. Clusters are given by their names.
+// A type switch over it lists them all, so that the linter finds each place that a new one must reach.
+//
+//sumtype:decl
 type Action interface {
 	action()
 }
@@ -61,7 +64,7 @@ type (
 		Heal      bool
 	}
 	// Load sets the total demand on workloads for one metric: cpu, memory or a custom one.
-	// Of several in one step, each comes in a step of its own at the same time.
+	// A timeline entry with several metrics becomes one Step for each, all played together.
 	Load struct {
 		Workloads []Ref
 		Metric    string

@@ -13,39 +13,34 @@ type Distribution struct {
 // Constant is the distribution that always gives d.
 func Constant(d time.Duration) Distribution { return Distribution{Min: d, Max: d} }
 
-// Timing holds the control plane's latencies. The tags are the scenario's keys.
+// Timing holds the control plane's latencies. The tags are the scenario's keys and their help.
 type Timing struct {
-	// Watch is from a write to its arrival in a cache; Client is a process's own work before each request.
-	Watch  Distribution `json:"watch"`
-	Client Distribution `json:"client"`
+	Watch  Distribution `json:"watch" doc:"From a write to its arrival in a cache."`
+	Client Distribution `json:"client" doc:"A process's own work before each request."`
 
-	TemplateRead       Distribution `json:"templateRead"`
-	TemplateWrite      Distribution `json:"templateWrite"`
-	PolicyWrite        Distribution `json:"policyWrite"`
-	BindingWrite       Distribution `json:"bindingWrite"`
-	BindingStatusWrite Distribution `json:"bindingStatusWrite"`
-	WorkWrite          Distribution `json:"workWrite"`
-	WorkStatusWrite    Distribution `json:"workStatusWrite"`
-	ClusterWrite       Distribution `json:"clusterWrite"`
-	EventPost          Distribution `json:"eventPost"`
+	TemplateRead       Distribution `json:"templateRead" doc:"Reading a template."`
+	TemplateWrite      Distribution `json:"templateWrite" doc:"Writing a template."`
+	PolicyWrite        Distribution `json:"policyWrite" doc:"Writing a policy."`
+	BindingWrite       Distribution `json:"bindingWrite" doc:"Writing a binding."`
+	BindingStatusWrite Distribution `json:"bindingStatusWrite" doc:"Writing a binding's status."`
+	WorkWrite          Distribution `json:"workWrite" doc:"Writing a Work."`
+	WorkStatusWrite    Distribution `json:"workStatusWrite" doc:"Writing a Work's status."`
+	ClusterWrite       Distribution `json:"clusterWrite" doc:"Writing a Cluster."`
+	EventPost          Distribution `json:"eventPost" doc:"Posting an Event."`
 
-	Scheduling           Distribution `json:"scheduling"`
-	SchedulerPatch       Distribution `json:"schedulerPatch"`
-	SchedulerStatusPatch Distribution `json:"schedulerStatusPatch"`
+	Scheduling           Distribution `json:"scheduling" doc:"Working out one placement."`
+	SchedulerPatch       Distribution `json:"schedulerPatch" doc:"The scheduler's patch of a binding."`
+	SchedulerStatusPatch Distribution `json:"schedulerStatusPatch" doc:"The scheduler's patch of its status."`
 }
 
 // MemberTiming holds the latencies of one member and of its link.
 type MemberTiming struct {
-	// PodStartup is from a pod's placement on a node to Ready; PodShutdown from its deletion until it is gone.
-	PodStartup  Distribution `json:"podStartup"`
-	PodShutdown Distribution `json:"podShutdown"`
-	// Request is one write to the member's API; Probe one round of health check and discovery.
-	Request Distribution `json:"memberRequest"`
-	Probe   Distribution `json:"probe"`
-	// Watch is from a write in the member to its arrival in Karmada's cache.
-	Watch Distribution `json:"memberWatch"`
-	// Controller is how long the member's own controllers take to act on a change and report it.
-	Controller Distribution `json:"memberController"`
+	PodStartup  Distribution `json:"podStartup" doc:"From a pod's placement on a node to Ready."`
+	PodShutdown Distribution `json:"podShutdown" doc:"From a pod's deletion until it is gone."`
+	Request     Distribution `json:"memberRequest" doc:"One write to a member's API."`
+	Probe       Distribution `json:"probe" doc:"One round of health check and discovery."`
+	Watch       Distribution `json:"memberWatch" doc:"From a write in a member to Karmada's cache."`
+	Controller  Distribution `json:"memberController" doc:"A member's own controllers acting on a change."`
 }
 
 func milliseconds(median, p90 float64) Distribution {

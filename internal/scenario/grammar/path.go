@@ -114,7 +114,7 @@ func (e *edit) inObject(node *yaml.Node, shape *Shape, path []string, name strin
 		if shape.shortKey == "" {
 			return nil, fmt.Errorf("%s is not a mapping", name)
 		}
-		node = &yaml.Node{Kind: yaml.MappingNode, Tag: "!!map", Line: node.Line, Content: []*yaml.Node{text(shape.shortKey), node}}
+		node = &yaml.Node{Kind: yaml.MappingNode, Tag: "!!map", Line: node.Line, Content: []*yaml.Node{source.String(shape.shortKey), node}}
 	}
 	return e.underKey(node, path[0], field.Shape, path[1:])
 }
@@ -140,7 +140,7 @@ func (e *edit) underKey(node *yaml.Node, key string, shape *Shape, rest []string
 	i := indexOfKey(mapping, key)
 	if i < 0 {
 		i = len(mapping.Content)
-		mapping.Content = append(mapping.Content, text(key), nil)
+		mapping.Content = append(mapping.Content, source.String(key), nil)
 	}
 	var err error
 	mapping.Content[i+1], err = e.apply(mapping.Content[i+1], shape, rest, key)
@@ -183,7 +183,7 @@ func (e *edit) pick(list *yaml.Node, shape *Shape, part, name string) (int, erro
 	}
 	if shape.addable {
 		item := e.copyOf(nil, yaml.MappingNode, appendedTag)
-		item.Content = []*yaml.Node{text(shape.nameKey), text(part)}
+		item.Content = []*yaml.Node{source.String(shape.nameKey), source.String(part)}
 		list.Content = append(list.Content, item)
 		return len(list.Content) - 1, nil
 	}
@@ -207,6 +207,11 @@ func (e *edit) copyOf(node *yaml.Node, kind yaml.Kind, tag string) *yaml.Node {
 	return &copied
 }
 
-func text(value string) *yaml.Node {
-	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: value}
+func indexOfKey(mapping *yaml.Node, key string) int {
+	for i := 0; i+1 < len(mapping.Content); i += 2 {
+		if mapping.Content[i].Value == key {
+			return i
+		}
+	}
+	return -1
 }

@@ -20,9 +20,7 @@ const MaxDuration = 1000 * day
 const day = 24 * time.Hour
 
 // Text is any scalar.
-func Text() *Shape {
-	return Checked("text", nil)
-}
+func Text() *Shape { return Checked("text", nil) }
 
 // Checked is a scalar that check accepts. The error completes a sentence that starts with the value.
 func Checked(noun string, check func(text string) error) *Shape {
@@ -31,31 +29,36 @@ func Checked(noun string, check func(text string) error) *Shape {
 
 // Enum is one of these words.
 func Enum(words ...string) *Shape {
-	allowed := []any{nil}
-	for _, word := range words {
-		allowed = append(allowed, word)
-	}
-	return &Shape{noun: "one of " + strings.Join(words, ", "), keywords: keywords{"enum": allowed}, check: func(text string) error {
+	shape := Checked("one of "+strings.Join(words, ", "), func(text string) error {
 		if slices.Contains(words, text) {
 			return nil
 		}
 		return fmt.Errorf("is not known; %s", source.Suggest(text, words))
-	}}
+	})
+	shape.keywords = enumOf([]any{nil}, words)
+	shape.words = words
+	return shape
+}
+
+func enumOf(allowed []any, words []string) keywords {
+	for _, word := range words {
+		allowed = append(allowed, word)
+	}
+	return keywords{"enum": allowed}
 }
 
 // Switch is true, false or one of these words.
 func Switch(words ...string) *Shape {
-	allowed := []any{nil, true, false}
-	for _, word := range words {
-		allowed = append(allowed, word)
-	}
-	valid := append([]string{"true", "false"}, words...)
-	return &Shape{noun: "one of " + strings.Join(valid, ", "), keywords: keywords{"enum": allowed}, check: func(text string) error {
-		if _, ok := parseBool(text); ok || slices.Contains(words, text) {
+	shape := Enum(append([]string{"true", "false"}, words...)...)
+	shape.keywords = enumOf([]any{nil, true, false}, words)
+	checkWord := shape.check
+	shape.check = func(text string) error {
+		if _, ok := parseBool(text); ok {
 			return nil
 		}
-		return fmt.Errorf("is not known; %s", source.Suggest(text, valid))
-	}}
+		return checkWord(text)
+	}
+	return shape
 }
 
 func parseBool(text string) (value, ok bool) {

@@ -25,6 +25,8 @@ type Shape struct {
 
 	check    func(text string) error
 	keywords keywords
+	// words are all that an Enum or a Switch can be.
+	words []string
 
 	fields []Field
 	// shortKey is the field that a scalar or list stands for when written in the object's place.
@@ -85,9 +87,9 @@ func Choice(noun string, scalar, mapping, sequence *Shape) *Shape {
 }
 
 // Free is a value that someone else checks.
-func Free() *Shape {
-	return &Shape{form: freeForm, noun: "a value"}
-}
+func Free() *Shape { return free }
+
+var free = &Shape{form: freeForm, noun: "a value"}
 
 // Short lets a scalar or list stand for an object that has only this key.
 func (s *Shape) Short(key string) *Shape {

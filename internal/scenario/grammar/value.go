@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"fmt"
 	"iter"
 	"time"
 
@@ -40,7 +41,8 @@ type Value struct {
 
 func (v Value) child(node *yaml.Node, shape *Shape) Value {
 	if source.IsNull(node) {
-		return Value{position: v.position}
+		// The shape stays, so that a wrong key is caught whether or not a file has this value.
+		return Value{shape: shape.chosen(yaml.MappingNode), position: v.position}
 	}
 	if chosen := shape.chosen(node.Kind); chosen != nil {
 		shape = chosen
@@ -80,34 +82,28 @@ func (v Value) Node() *yaml.Node { return v.node }
 func (v Value) Position() api.Position { return v.position }
 
 func (v Value) shapeOf(key string) *Shape {
-	if field := v.shape.field(key); field != nil {
-		return field.Shape
-	}
-	if v.shape.form == dictionaryForm {
+	switch {
+	case v.Declares(key):
+		return v.shape.field(key).Shape
+	case v.shape != nil && v.shape.form == dictionaryForm:
 		return v.shape.item
 	}
-	return Free()
+	return free
 }
 
-// Get returns the value under a key.
+// Declares reports whether the value's shape is an object with this key.
+func (v Value) Declares(key string) bool { return v.shape != nil && v.shape.field(key) != nil }
+
+// Get returns the value under a key. To ask an object for a key that it does not declare is a bug, and panics.
 func (v Value) Get(key string) Value {
-	if v.IsMapping() {
-		if i := indexOfKey(v.node, key); i >= 0 {
-			return v.child(v.node.Content[i+1], v.shapeOf(key))
-		}
-	} else if v.Present() && v.shape.shortKey == key {
-		return v.child(v.node, v.shapeOf(key))
+	if v.shape != nil && v.shape.form == objectForm && !v.Declares(key) {
+		panic(fmt.Sprintf("the key %q is read, but its shape has only %v", key, v.shape.Keys()))
 	}
-	return Value{position: v.position}
-}
-
-func indexOfKey(mapping *yaml.Node, key string) int {
-	for i := 0; i+1 < len(mapping.Content); i += 2 {
-		if mapping.Content[i].Value == key {
-			return i
-		}
+	node := source.Field(v.node, key)
+	if v.Present() && !v.IsMapping() && v.shape.shortKey == key {
+		node = v.node
 	}
-	return -1
+	return v.child(node, v.shapeOf(key))
 }
 
 // Entries yields the keys of a mapping that have a value, in the order written.
@@ -159,18 +155,6 @@ func (v Value) Texts() []string {
 	var texts []string
 	for _, item := range v.Items() {
 		texts = append(texts, item.Text())
-	}
-	return texts
-}
-
-// TextMap returns a dictionary of scalars; nil if it is empty.
-func (v Value) TextMap() map[string]string {
-	var texts map[string]string
-	for key, value := range v.Entries() {
-		if texts == nil {
-			texts = map[string]string{}
-		}
-		texts[key] = value.Text()
 	}
 	return texts
 }

@@ -15,17 +15,14 @@ import (
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
 
-const (
-	// placeholder stands for the number of a copy, from 1.
-	placeholder        = "{i}"
-	longestClusterName = 48
-)
+// placeholder stands for the number of a copy, from 1.
+const placeholder = "{i}"
 
 // clusters makes the members: first those among the manifests, then the scenario's own.
 func (c *compiler) clusters(exported []*api.Cluster) {
 	c.members = map[string]int{}
 	timing := api.MeasuredMemberTiming()
-	setLatencies(c, &timing, memberLatencies, c.root.Get("timing"))
+	setLatencies(c, &timing, c.root.Get("timing"))
 	for _, cluster := range exported {
 		c.addMember(c.exportedMember(cluster, timing))
 	}
@@ -85,12 +82,12 @@ func numbered(name string, i int) string {
 }
 
 func (c *compiler) newMember(at g.Value, name string, timing api.MemberTiming) {
-	if len(name) > longestClusterName || len(validation.IsDNS1123Label(name)) > 0 {
+	if !manifest.IsClusterName(name) {
 		c.refuse(at, "Karmada refuses the cluster name "+source.Quote(name),
-			fmt.Sprintf("use at most %d lower-case letters, digits and inner dashes", longestClusterName))
+			fmt.Sprintf("use at most %d lower-case letters, digits and inner dashes", manifest.LongestClusterName))
 	}
 	cluster := &api.Cluster{Meta: api.Meta{
-		Ref: clusterRef(name), APIVersion: "cluster.karmada.io/v1alpha1", Position: at.Position(),
+		Ref: api.Ref{Kind: "Cluster", Name: name}, APIVersion: "cluster.karmada.io/v1alpha1", Position: at.Position(),
 	}}
 	if c.world.Karmada.Gates.CustomizedClusterResourceModeling {
 		cluster.Spec.ResourceModels = manifest.DefaultResourceModels()
@@ -98,7 +95,12 @@ func (c *compiler) newMember(at g.Value, name string, timing api.MemberTiming) {
 	c.addMember(api.Member{Cluster: cluster, Timing: timing, Pools: []api.NodePool{defaultPool(defaultPoolName)}})
 }
 
-func clusterRef(name string) api.Ref { return api.Ref{Kind: "Cluster", Name: name} }
+func clusterRefs(names []string) (refs []api.Ref) {
+	for _, name := range names {
+		refs = append(refs, api.Ref{Kind: "Cluster", Name: name})
+	}
+	return refs
+}
 
 func (c *compiler) addMember(member api.Member) {
 	if i, known := c.members[member.Cluster.Name]; known {
@@ -142,15 +144,15 @@ func (c *compiler) refine(member *api.Member, entry g.Value, turn int) {
 	cluster := *member.Cluster
 	member.Cluster = &cluster
 	number := strings.NewReplacer(placeholder, strconv.Itoa(turn+1))
-	dealt := func(key, absent string) string {
+	inTurn := func(key, absent string) string {
 		if options := entry.Get(key).Texts(); len(options) > 0 {
 			return number.Replace(options[turn%len(options)])
 		}
 		return absent
 	}
 	spec := &cluster.Spec
-	spec.Provider, spec.Region = dealt("provider", spec.Provider), dealt("region", spec.Region)
-	if zone := dealt("zone", ""); zone != "" {
+	spec.Provider, spec.Region = inTurn("provider", spec.Provider), inTurn("region", spec.Region)
+	if zone := inTurn("zone", ""); zone != "" {
 		spec.Zones = []string{zone}
 	} else if zones := entry.Get("zones"); zones.Present() {
 		spec.Zones = nil
@@ -169,10 +171,11 @@ func (c *compiler) refine(member *api.Member, entry g.Value, turn int) {
 	}
 	if labels := entry.Get("labels"); labels.Present() {
 		// The document would bring the old labels back at the next patch.
-		cluster.Labels, cluster.Document = c.labels(cluster.Labels, labels, number), nil
+		cluster.Document = nil
+		cluster.Labels = c.labels(cluster.Labels, labels, number)
 	}
 	member.Unjoined = !entry.Get("joined").BoolOr(!member.Unjoined)
-	setLatencies(c, &member.Timing, memberLatencies, entry.Get("timing"))
+	setLatencies(c, &member.Timing, entry.Get("timing"))
 	if startup := entry.Get("podStartup"); startup.Present() && !entry.Get("timing").Get("podStartup").Added() {
 		member.Timing.PodStartup = c.distribution(startup)
 	}

@@ -45,7 +45,7 @@ type compiler struct {
 	root    g.Value
 	world   *api.World
 	folder  *folder
-	library *library
+	cache   *objectCache
 	members map[string]int
 	names   catalog
 	// unread holds the manifests that had problems, whose objects it is no news to miss.
@@ -56,7 +56,7 @@ type compiler struct {
 	copied, named int
 }
 
-func compile(ctx context.Context, file string, d draft, folder *folder, earlier *library) (*Scenario, error) {
+func compile(ctx context.Context, file string, d editedTree, folder *folder, earlier *objectCache) (*Scenario, error) {
 	root := d.tree.Root()
 	c := &compiler{ctx: ctx, root: root, folder: folder, files: map[string]source.File{}, world: &api.World{
 		Name:        root.Get("name").TextOr(defaultName(file)),
@@ -68,27 +68,29 @@ func compile(ctx context.Context, file string, d draft, folder *folder, earlier 
 		c.refuse(duration, "the duration is 0", "leave it out to run until all has settled")
 	}
 	c.world.Karmada = c.karmada(root.Get("karmada"))
-	c.openLibrary(earlier, d.edits)
+	c.openCache(earlier, d.edits)
 	exported := c.initialObjects(d.edits)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	c.world.Start = c.start(exported)
 	c.world.Timing = api.MeasuredTiming()
-	setLatencies(c, &c.world.Timing, controlPlaneLatencies, root.Get("timing"))
+	setLatencies(c, &c.world.Timing, root.Get("timing"))
 	c.clusters(exported)
 	c.catalogObjects()
 	c.faults()
-	c.rehearse(c.timeline())
+	c.dryRun(c.timeline())
 	c.checkPodSettings()
 
 	s := &Scenario{
-		File: file, World: c.world, Settings: d.settings, draft: d, folder: folder, library: c.library,
-		Seed:     uint64(root.Get("seed").IntOr(1)),
-		Seeds:    int(root.Get("seeds").IntOr(0)),
-		Variants: c.variants(d),
-		Silenced: root.Get("silence").Texts(),
-		Expect:   root.Get("expect").Node(), Explore: c.bounds(root.Get("explore")), Tolerance: root.Get("tolerance").DurationOr(time.Second),
+		File: file, World: c.world, Settings: d.settings, edited: d, folder: folder, cache: c.cache,
+		Seed:      uint64(root.Get("seed").IntOr(1)),
+		Seeds:     int(root.Get("seeds").IntOr(0)),
+		Variants:  c.variants(d),
+		Silenced:  root.Get("silence").Texts(),
+		Expect:    root.Get("expect").Node(),
+		Explore:   c.bounds(root.Get("explore")),
+		Tolerance: root.Get("tolerance").DurationOr(time.Second),
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err

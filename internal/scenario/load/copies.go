@@ -16,7 +16,7 @@ import (
 // readCopies reads an entry {count, manifests}.
 func (r *listReader) readCopies(entry g.Value) {
 	before := len(r.list.problems)
-	if entry.Get("kind").Present() {
+	if !source.IsNull(source.Field(entry.Node(), "kind")) {
 		r.list.refuse(entry, "an object has no count", "write {count: N, manifests: [...]} around it and its policy")
 	} else {
 		entry.Check("this entry of manifests", r.list.report)
@@ -26,11 +26,12 @@ func (r *listReader) readCopies(entry g.Value) {
 		if isCopies(inner) {
 			r.list.refuse(inner, "a count cannot stand inside another", "multiply the two")
 		} else {
-			originals = append(originals, r.documents(inner)...)
+			originals = append(originals, r.documents(inner, r.resolve(inner))...)
 		}
 	}
 	count := int(entry.Get("count").IntOr(0))
-	if r.copied += count * len(originals); r.copied > maxCopiedObjects {
+	r.copied += count * len(originals)
+	if r.copied > maxCopiedObjects {
 		r.list.refuse(entry.Get("count"), fmt.Sprintf("%d copied objects are past the limit of %d", r.copied, maxCopiedObjects), "lower the count")
 	}
 	originals = withPlaceholders(originals)
@@ -105,7 +106,8 @@ func rewritten(node, key, holder *yaml.Node, change func(key, holder, scalar *ya
 			if i%2 == 0 {
 				continue
 			}
-			if childHolder = node; node.Content[i-1].Value != "name" {
+			childHolder = node
+			if node.Content[i-1].Value != "name" {
 				childKey = node.Content[i-1]
 			}
 		}

@@ -21,7 +21,7 @@ func Manifests(ctx context.Context, files []string, settings []Setting) (*Scenar
 		folder.listings[file] = []string{file}
 	}
 	const name = "the command line"
-	bare := draft{tree: g.NewTree(name, source.With(source.Mapping(), list, "manifests"), scenarioShape)}
+	bare := editedTree{tree: g.NewTree(name, source.With(source.Mapping(), list, "manifests"), Shape)}
 	changed, err := bare.with(Variant{Settings: settings})
 	if err != nil {
 		return nil, err
@@ -32,7 +32,7 @@ func Manifests(ctx context.Context, files []string, settings []Setting) (*Scenar
 // Instead returns the variant that has some steps in place of the timeline and the faults, and plays until all has settled.
 // The loads of time zero stay, as they are part of the state in which the scenario starts.
 func (s *Scenario) Instead(origin string, steps ...*yaml.Node) Variant {
-	root := s.draft.tree.Root()
+	root := s.edited.tree.Root()
 	var kept []*yaml.Node
 	for i, entry := range root.Get("timeline").Items() {
 		at := entry.Get("at")

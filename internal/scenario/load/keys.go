@@ -18,9 +18,10 @@ import (
 const formatVersion = 1
 
 // Schema returns the JSON Schema of a scenario file.
-func Schema() []byte { return scenarioShape.Schema("karmasim scenario") }
+func Schema() []byte { return Shape.Schema("karmasim scenario") }
 
-var scenarioShape = g.Object(
+// Shape is what a scenario file may hold.
+var Shape = g.Object(
 	g.Optional("$schema", g.Text(), "For editors; ignored."),
 	g.Optional("formatVersion", g.Integer(1, formatVersion), "The version of the scenario format. Default 1."),
 	g.Optional("name", g.Text(), "Default: the file's name."),
@@ -33,7 +34,7 @@ var scenarioShape = g.Object(
 	g.Optional("manifests", manifestsShape, "What is applied before time zero."),
 	g.Optional("workloads", g.List(workloadShape).NamedBy("workload"), "How the pods of some workloads behave."),
 	g.Optional("kinds", g.List(kindShape).NamedBy("kind"), "Custom kinds that are workloads."),
-	g.Optional("timing", g.Object(slices.Concat(latencyFields(controlPlaneLatencies), latencyFields(memberLatencies))...), "Latencies."),
+	g.Optional("timing", g.Object(slices.Concat(latencyFields[api.Timing](), latencyFields[api.MemberTiming]())...), "Latencies."),
 	g.Optional("timeline", g.List(stepShape), "What happens, and when."),
 	g.Optional("faults", g.OneOrMore(faultShape), "Outages drawn from the seed."),
 	g.Optional("silence", g.OneOrMore(warningCode), "Codes of warnings to leave out."),
@@ -74,7 +75,7 @@ var clusterShape = g.Object(
 	g.Optional("nodes", poolShape(), "Its nodes, if they are all alike."),
 	g.Optional("pools", g.List(poolShape(g.Required("name", g.Text(), "The pool's name."))).NamedBy("name"), "Pools of equal nodes."),
 	g.Optional("podStartup", distributionShape, "From a pod's creation to Ready. Default 5s."),
-	g.Optional("timing", g.Object(latencyFields(memberLatencies)...), "This cluster's latencies."),
+	g.Optional("timing", g.Object(latencyFields[api.MemberTiming]()...), "This cluster's latencies."),
 )
 
 func poolShape(more ...g.Field) *g.Shape {

@@ -12,7 +12,7 @@ type stepKind struct {
 	key     string
 	shape   *g.Shape
 	doc     string
-	compile func(*compiler, g.Value) []deed
+	compile func(*compiler, g.Value) []describedAction
 }
 
 var stepKinds = []stepKind{

@@ -42,10 +42,10 @@ type Scenario struct {
 	// Settings lists what has been changed since the file was read.
 	Settings []Setting
 
-	draft   draft
-	files   []source.File
-	folder  *folder
-	library *library
+	edited editedTree
+	files  []source.File
+	folder *folder
+	cache  *objectCache
 }
 
 // File reads a scenario, and the files that it names.
@@ -72,11 +72,11 @@ func (s *Scenario) With(ctx context.Context, variant Variant) (*Scenario, error)
 	if len(variant.Settings) == 0 {
 		return s, nil
 	}
-	changed, err := s.draft.with(variant)
+	changed, err := s.edited.with(variant)
 	if err != nil {
 		return nil, err
 	}
-	varied, err := compile(ctx, s.File, changed, s.folder, s.library)
+	varied, err := compile(ctx, s.File, changed, s.folder, s.cache)
 	if err != nil && !variant.generated {
 		return nil, cmp.Or(ctx.Err(), variant.blame(err, nil))
 	}
@@ -104,7 +104,7 @@ func read(ctx context.Context, files source.FS, file source.File, variant Varian
 	if err != nil {
 		return nil, err
 	}
-	asWritten := draft{tree: grammar.NewTree(file.Name, root, scenarioShape)}
+	asWritten := editedTree{tree: grammar.NewTree(file.Name, root, Shape)}
 	changed, err := asWritten.with(variant)
 	if err != nil {
 		return nil, err

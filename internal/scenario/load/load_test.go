@@ -122,7 +122,7 @@ func TestEveryRecordingsScenarioLoads(t *testing.T) {
 		require.NoError(t, err)
 		assert.NotEmpty(t, s.World.Steps, path)
 		assert.NotContains(t, codesOf(s), "step-does-nothing", path)
-		assert.NoError(t, validate(t, schema, s.draft.tree.Root().Node()), path)
+		assert.NoError(t, validate(t, schema, s.edited.tree.Root().Node()), path)
 	}
 }
 

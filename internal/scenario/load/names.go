@@ -107,8 +107,11 @@ func (c *compiler) catalogObjects() {
 		c.names.add(object)
 	}
 	for _, step := range c.root.Get("timeline").Items() {
-		for _, key := range []string{"apply", "createInMember"} {
-			for _, object := range c.objectsOf(step.Get(key).Get("manifests"), nil) {
+		for _, action := range step.Entries() {
+			if !action.Declares("manifests") {
+				continue
+			}
+			for _, object := range c.objectsOf(action.Get("manifests"), nil) {
 				c.names.add(object)
 			}
 		}

@@ -2,6 +2,7 @@ package load
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,14 +16,14 @@ import (
 	"github.com/karmasim/karmasim/internal/warn"
 )
 
-// library holds the objects of each list of manifests, for variants to share.
-type library struct {
+// objectCache holds the objects of each list of manifests, for variants to share.
+type objectCache struct {
 	reader *manifest.Reader
-	// basis is the parts of the scenario that decide how an object is read. A Setting copies only
+	// inputs are the parts of the scenario that decide how an object is read. A Setting copies only
 	// the nodes on its path, so a part that is the same node is unchanged.
-	basis []*yaml.Node
-	edits []*objectEdit
-	lists map[listKey]*objectList
+	inputs []*yaml.Node
+	edits  []*objectEdit
+	lists  map[listKey]*objectList
 }
 
 // listKey tells apart the uses of one list that an alias has put in several places.
@@ -37,20 +38,20 @@ type objectList struct {
 	files   []source.File
 }
 
-func (c *compiler) openLibrary(earlier *library, edits []*objectEdit) {
+func (c *compiler) openCache(earlier *objectCache, edits []*objectEdit) {
 	karmada := c.root.Get("karmada")
-	c.library = &library{edits: edits, lists: map[listKey]*objectList{}, basis: []*yaml.Node{
+	c.cache = &objectCache{edits: edits, lists: map[listKey]*objectList{}, inputs: []*yaml.Node{
 		karmada.Get("version").Node(), karmada.Get("featureGates").Node(), karmada.Get("flags").Node(), karmada.Get("components").Node(),
 		karmada.Get("proposals").Get("relatedApplications").Node(), c.root.Get("kinds").Node(), c.root.Get("workloads").Node(),
 	}}
-	if earlier != nil && slices.Equal(earlier.basis, c.library.basis) && slices.Equal(earlier.edits, edits) {
-		c.library.reader = earlier.reader
-		maps.Copy(c.library.lists, earlier.lists)
+	if earlier != nil && slices.Equal(earlier.inputs, c.cache.inputs) && slices.Equal(earlier.edits, edits) {
+		c.cache.reader = earlier.reader
+		maps.Copy(c.cache.lists, earlier.lists)
 	} else {
 		installation := c.world.Karmada
-		c.library.reader = manifest.NewReader(&installation, manifest.Options{Kinds: c.customKinds(), Pods: c.podSettings()})
+		c.cache.reader = manifest.NewReader(&installation, manifest.Options{Kinds: c.customKinds(), Pods: c.podSettings()})
 	}
-	c.world.Editor = c.library.reader
+	c.world.Editor = c.cache.reader
 }
 
 // initialObjects fills the world's objects, and returns the Clusters that were among them.
@@ -80,12 +81,12 @@ func (c *compiler) initialObjects(edits []*objectEdit) (clusters []*api.Cluster)
 // objectsOf reads a list of manifests. The result is shared and must not be changed.
 func (c *compiler) objectsOf(manifests g.Value, edits []*objectEdit) []api.Object {
 	key := listKey{manifests.Node(), len(edits) > 0}
-	list := c.library.lists[key]
+	list := c.cache.lists[key]
 	if list == nil {
 		r := listReader{compiler: c, list: &objectList{}, edits: edits, made: map[*objectEdit]bool{}}
 		r.read(manifests)
 		list = r.list
-		c.library.lists[key] = list
+		c.cache.lists[key] = list
 	}
 	c.include(list.findings)
 	for _, file := range list.files {
@@ -103,9 +104,7 @@ type document struct {
 func (d document) ref() api.Ref {
 	ref := api.Ref{Kind: source.Text(d.node, "kind"), Name: source.Text(d.node, "metadata", "name")}
 	if !manifest.ClusterScoped(ref.Kind) {
-		if ref.Namespace = source.Text(d.node, "metadata", "namespace"); ref.Namespace == "" {
-			ref.Namespace = defaultNamespace
-		}
+		ref.Namespace = cmp.Or(source.Text(d.node, "metadata", "namespace"), defaultNamespace)
 	}
 	return ref
 }
@@ -125,15 +124,14 @@ func (r *listReader) read(manifests g.Value) {
 		waiting = nil
 	}
 	for _, entry := range manifests.Items() {
-		switch {
-		case isCopies(entry):
+		if isCopies(entry) {
 			flush()
 			r.readCopies(entry.As(copiesShape))
-		case entry.IsMapping() || len(r.edits) > 0:
-			waiting = append(waiting, r.documents(entry)...)
-		default:
+		} else if content := r.resolve(entry); content.inline != nil || len(r.edits) > 0 {
+			waiting = append(waiting, r.documents(entry, content)...)
+		} else {
 			flush()
-			r.readFiles(entry)
+			r.readFiles(content.files)
 		}
 	}
 	flush()
@@ -159,9 +157,8 @@ func (r *listReader) add(batch manifest.Batch) (ok bool) {
 }
 
 // readFiles lets the reader parse piece by piece, which takes far less memory than the files' trees.
-func (r *listReader) readFiles(entry g.Value) {
-	files := r.filesOf(entry)
-	if !r.add(r.library.reader.Read(r.ctx, files...)) {
+func (r *listReader) readFiles(files []source.File) {
+	if !r.add(r.cache.reader.Read(r.ctx, files...)) {
 		for _, file := range files {
 			r.unread.texts = append(r.unread.texts, file.Text())
 		}
@@ -173,7 +170,8 @@ func (r *listReader) readAll(count, warning int, documentAt func(int) document) 
 	batches, refs := make([]manifest.Batch, count), make([]api.Ref, count)
 	source.InParallel(r.ctx, count, func(i int) {
 		d := documentAt(i)
-		refs[i], batches[i] = d.ref(), r.readEdited(d)
+		refs[i] = d.ref()
+		batches[i] = r.readEdited(d)
 	})
 	for i, batch := range batches {
 		if i >= warning {
@@ -197,16 +195,16 @@ func (r *listReader) readEdited(d document) manifest.Batch {
 		if err != nil {
 			return manifest.Batch{Problems: source.Problems{{Position: edit.origin, Cause: err.Error()}}}
 		}
-		if problems := r.faultsOfEdit(d, edited); len(problems) > 0 {
+		if problems := r.problemsOfEdit(d, edited); len(problems) > 0 {
 			return manifest.Batch{Problems: problems}
 		}
 		d.node = edited
 	}
-	return r.library.reader.Node(d.file, d.node)
+	return r.cache.reader.Node(d.file, d.node)
 }
 
-// faultsOfEdit holds an edit of an exported object to the checks that the object itself is spared, so that a misspelt path is an error.
-func (r *listReader) faultsOfEdit(d document, edited *yaml.Node) source.Problems {
+// problemsOfEdit holds an edit of an exported object to the checks that the object itself is spared, so that a misspelt path is an error.
+func (r *listReader) problemsOfEdit(d document, edited *yaml.Node) source.Problems {
 	asNew := func(node *yaml.Node) *yaml.Node {
 		return source.With(source.With(node, nil, "metadata", "uid"), nil, "metadata", "resourceVersion")
 	}
@@ -214,56 +212,10 @@ func (r *listReader) faultsOfEdit(d document, edited *yaml.Node) source.Problems
 		return nil
 	}
 	old := map[string]bool{}
-	for _, problem := range r.library.reader.Node(d.file, asNew(d.node)).Problems {
+	for _, problem := range r.cache.reader.Node(d.file, asNew(d.node)).Problems {
 		old[problem.Cause] = true
 	}
-	return slices.DeleteFunc(r.library.reader.Node(d.file, asNew(edited)).Problems, func(problem source.Problem) bool { return old[problem.Cause] })
-}
-
-func (r *listReader) filesOf(entry g.Value) []source.File {
-	if entry.IsList() {
-		return nil
-	}
-	paths, err := r.folder.list(r.ctx, entry.Text())
-	r.noteUnreadable(entry, err)
-	var files []source.File
-	for _, path := range paths {
-		if file, err := r.folder.read(r.ctx, path); err != nil {
-			r.noteUnreadable(entry, err)
-		} else {
-			files = append(files, file)
-		}
-	}
-	r.list.files = append(r.list.files, files...)
-	return files
-}
-
-func (r *listReader) noteUnreadable(entry g.Value, err error) {
-	r.list.problems.Include(entry.Position(), err)
-	r.unread.anything = r.unread.anything || err != nil
-}
-
-// documents returns the objects of an entry as nodes, those in Lists included.
-func (r *listReader) documents(entry g.Value) []document {
-	if entry.IsMapping() {
-		return unlisted(nil, entry.Position().File, entry.Node())
-	}
-	var documents []document
-	for _, file := range r.filesOf(entry) {
-		nodes, err := file.Documents(r.ctx)
-		r.noteUnreadable(entry, err)
-		for _, node := range nodes {
-			documents = unlisted(documents, file.Name, node)
-		}
-	}
-	return documents
-}
-
-func unlisted(documents []document, file string, node *yaml.Node) []document {
-	for _, object := range source.Objects(node) {
-		documents = append(documents, document{file, object})
-	}
-	return documents
+	return slices.DeleteFunc(r.cache.reader.Node(d.file, asNew(edited)).Problems, func(problem source.Problem) bool { return old[problem.Cause] })
 }
 
 // unread stands for the manifests that could not be read.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/stretchr/testify/assert"
@@ -100,7 +101,7 @@ func TestThePublishedSchemaIsCurrent(t *testing.T) {
 	}
 	published, err := os.ReadFile(path)
 	require.NoError(t, err)
-	assert.True(t, bytes.Equal(published, Schema()), "run: go test ./scenarios/internal/load -update")
+	assert.True(t, bytes.Equal(published, Schema()), "run: go test ./internal/scenario/load -update")
 }
 
 // The schema and the loader must give one verdict on the form of every example, and of every way to spoil one node of it.
@@ -117,7 +118,7 @@ func TestTheSchemaAgreesWithTheLoader(t *testing.T) {
 			for i, node := range parent.Content {
 				for _, spoiler := range spoilers {
 					parent.Content[i] = &spoiler
-					valid := grammar.NewTree("example", root, scenarioShape).Root().Valid()
+					valid := grammar.NewTree("example", root, Shape).Root().Valid()
 					assert.Equal(t, valid, validate(t, schema, root) == nil, "%s", source.JSON(root))
 					verdicts[valid]++
 					if isKey := parent.Kind == yaml.MappingNode && i%2 == 0; isKey {
@@ -133,17 +134,18 @@ func TestTheSchemaAgreesWithTheLoader(t *testing.T) {
 	assert.Greater(t, min(verdicts[true], verdicts[false]), 100)
 }
 
-func TestEveryLatencyHasItsKey(t *testing.T) {
-	checkLatencies(t, controlPlaneLatencies)
-	checkLatencies(t, memberLatencies)
-}
-
-func checkLatencies[T any](t *testing.T, latencies []latency[T]) {
-	var timing T
-	fields := reflect.ValueOf(&timing).Elem()
-	require.Len(t, latencies, fields.NumField())
-	for i, l := range latencies {
-		assert.Equal(t, fields.Type().Field(i).Tag.Get("json"), l.key)
-		assert.Same(t, fields.Field(i).Addr().Interface().(*api.Distribution), l.in(&timing), l.key)
+func TestEveryLatencyHasHelpAndCanBeSet(t *testing.T) {
+	for _, field := range slices.Concat(latencyFields[api.Timing](), latencyFields[api.MemberTiming]()) {
+		assert.NotEmpty(t, field.Doc, field.Key)
+		world := mustLoad(t, "timing: {"+field.Key+": 77s}"+fleet).World
+		var set []string
+		for _, timing := range []any{world.Timing, world.Members[0].Timing} {
+			for declared, latency := range reflect.ValueOf(timing).Fields() {
+				if latency.Interface() == api.Constant(77*time.Second) {
+					set = append(set, declared.Tag.Get("json"))
+				}
+			}
+		}
+		assert.Equal(t, []string{field.Key}, set)
 	}
 }

@@ -2,6 +2,7 @@ package load
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -33,7 +34,11 @@ func (s selection) does(one, many string) string {
 }
 
 func namesClusters(step g.Value) bool {
-	return step.Get("cluster").Present() || slices.ContainsFunc(traitFields, func(field g.Field) bool { return step.Get(field.Key).Present() })
+	return step.Get("cluster").Present() || statesTraits(step)
+}
+
+func statesTraits(v g.Value) bool {
+	return slices.ContainsFunc(traitFields, func(field g.Field) bool { return v.Get(field.Key).Present() })
 }
 
 // clustersOf returns the clusters of a step that must name some.
@@ -54,7 +59,7 @@ func (c *compiler) clustersOrAll(step g.Value) selection {
 
 // pickClusters resolves a clustersShape.
 func (c *compiler) pickClusters(v g.Value) selection {
-	if v.IsMapping() && namesClusters(v) {
+	if v.IsMapping() && statesTraits(v) {
 		return c.narrowed(selection{names: c.memberNames()}, v)
 	}
 	if v.IsMapping() || len(v.Items()) == 0 {
@@ -91,7 +96,7 @@ func (c *compiler) narrowed(s selection, v g.Value) selection {
 	s = c.withTrait(s, "zone", v.Get("zone"), func(cluster *api.Cluster) []string { return cluster.Spec.Zones })
 	s = c.withTrait(s, "region", v.Get("region"), func(cluster *api.Cluster) []string { return []string{cluster.Spec.Region} })
 	s = c.withTrait(s, "provider", v.Get("provider"), func(cluster *api.Cluster) []string { return []string{cluster.Spec.Provider} })
-	if labels := v.Get("labels"); labels.Present() && labels.TextMap() == nil {
+	if labels := v.Get("labels"); labels.Present() && len(maps.Collect(labels.Entries())) == 0 {
 		c.refuse(labels, "labels is empty", `give one, or write cluster: "*" for all`)
 	}
 	for key, value := range v.Get("labels").Entries() {
@@ -116,7 +121,8 @@ func (c *compiler) withTrait(s selection, trait string, wanted g.Value, valuesOf
 				if value == "" {
 					continue
 				}
-				if present = append(present, value); matches(item.Text(), value) {
+				present = append(present, value)
+				if matches(item.Text(), value) {
 					kept[name], found = true, true
 				}
 			}

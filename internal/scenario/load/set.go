@@ -29,8 +29,8 @@ func FullPath(path string) string {
 	return path
 }
 
-// draft is a scenario's text with the changes made so far.
-type draft struct {
+// editedTree is a scenario's text with the changes made so far.
+type editedTree struct {
 	tree *g.Tree
 	// edits are the changes to objects picked by name, which wait until the manifests are read.
 	edits    []*objectEdit
@@ -44,7 +44,7 @@ type objectEdit struct {
 	origin api.Position
 }
 
-func (d draft) with(variant Variant) (draft, error) {
+func (d editedTree) with(variant Variant) (editedTree, error) {
 	var problems source.Problems
 	d.edits = slices.Clone(d.edits)
 	d.settings = slices.Concat(d.settings, variant.Settings)
@@ -54,7 +54,7 @@ func (d draft) with(variant Variant) (draft, error) {
 	return d, problems.Err()
 }
 
-func (d *draft) apply(setting Setting, origin api.Position) error {
+func (d *editedTree) apply(setting Setting, origin api.Position) error {
 	path, err := g.SplitPath(FullPath(setting.Path))
 	if err != nil {
 		return err

@@ -28,30 +28,37 @@ var toolsWithOption = map[string][]string{
 	"selfHeal": {argoCD}, "serverSide": {argoCD}, "waveDelay": {argoCD}, "respectIgnoreDifferences": {argoCD},
 }
 
-func (c *compiler) applyStep(v g.Value) []deed {
+func hasOption(tool, key string) bool {
+	return toolsWithOption[key] == nil || slices.Contains(toolsWithOption[key], tool)
+}
+
+func (c *compiler) applyStep(v g.Value) []describedAction {
 	tool := v.Get("tool").TextOr(kubectl)
 	// An option of another tool is no error, so that a comparison can vary the tool alone.
-	options := map[string]g.Value{}
 	for key, value := range v.Entries() {
-		if tools, limited := toolsWithOption[key]; !limited || slices.Contains(tools, tool) {
-			options[key] = value
-		} else if value.BoolOr(true) {
-			c.warn(value.Position(), warn.OptionIgnored, fmt.Sprintf("%s does nothing with the tool %s; use %s", key, tool, listed(tools, "or")))
+		if !hasOption(tool, key) && value.BoolOr(true) {
+			c.warn(value.Position(), warn.OptionIgnored, fmt.Sprintf("%s does nothing with the tool %s; use %s", key, tool, listed(toolsWithOption[key], "or")))
 		}
+	}
+	option := func(key string) g.Value {
+		if !hasOption(tool, key) {
+			return g.Value{}
+		}
+		return v.Get(key)
 	}
 	before := len(c.problems)
 	apply := api.Apply{
-		Objects: c.objectsOf(v.Get("manifests"), nil), Tool: tool, Gap: options["gap"].DurationOr(defaultGap),
-		App: options["app"].Text(), Prune: options["prune"].BoolOr(tool == helm),
-		SelfHeal: options["selfHeal"].Bool(), ServerSide: options["serverSide"].Bool(), WaveDelay: options["waveDelay"].DurationOr(defaultWaveDelay),
-		IgnoreReplicas: options["ignoreReplicas"].Bool(), RespectIgnored: options["respectIgnoreDifferences"].Bool(),
-		Interval: options["interval"].DurationOr(0),
+		Objects: c.objectsOf(v.Get("manifests"), nil), Tool: tool, Gap: option("gap").DurationOr(defaultGap),
+		App: option("app").Text(), Prune: option("prune").BoolOr(tool == helm),
+		SelfHeal: option("selfHeal").Bool(), ServerSide: option("serverSide").Bool(), WaveDelay: option("waveDelay").DurationOr(defaultWaveDelay),
+		IgnoreReplicas: option("ignoreReplicas").Bool(), RespectIgnored: option("respectIgnoreDifferences").Bool(),
+		Interval: option("interval").DurationOr(0),
 	}
 	if len(apply.Objects) == 0 && !apply.Prune && len(c.problems) == before {
 		c.refuse(v, "there is no object to apply", "list files or objects under manifests")
 	}
 	if apply.Interval > 0 && apply.Interval < time.Second {
-		c.refuse(options["interval"], "the interval is under the limit of 1s", "give a longer one")
+		c.refuse(option("interval"), "the interval is under the limit of 1s", "give a longer one")
 	}
 	for _, object := range apply.Objects {
 		if cluster, ok := object.(*api.Cluster); ok {
@@ -64,19 +71,19 @@ func (c *compiler) applyStep(v g.Value) []deed {
 	if len(apply.Objects) == 0 || len(apply.Objects) > namesSpelledOut {
 		text = counted(len(apply.Objects), "object")
 	}
-	return just(apply, toolNames[tool]+" applies "+text)
+	return oneAction(apply, toolNames[tool]+" applies "+text)
 }
 
-// ownership gives each app, at its first apply, what it holds at time zero. The cues are in order of time.
-func (c *compiler) ownership(cues []cue, initial map[api.Ref]api.Object) {
+// ownership gives each app, at its first apply, what it holds at time zero. The plan is in order of time.
+func (c *compiler) ownership(plan []plannedStep, initial map[api.Ref]api.Object) {
 	applied := map[[2]string]bool{}
-	for _, now := range cues {
-		step := &c.world.Steps[now.step]
+	for _, planned := range plan {
+		step := &c.world.Steps[planned.step]
 		apply, ok := step.Action.(api.Apply)
 		if !ok {
 			continue
 		}
-		owns, app := now.entry.Get("apply").Get("owns"), [2]string{apply.Tool, apply.App}
+		owns, app := planned.entry.Get("apply").Get("owns"), [2]string{apply.Tool, apply.App}
 		if apply.App != "" && applied[app] {
 			if owns.Present() {
 				c.refuse(owns, "only the first apply of the app "+apply.App+" can say what it owns", "move owns there")

@@ -15,51 +15,51 @@ const (
 	defaultRestartDowntime = 5 * time.Second
 )
 
-func (c *compiler) failStep(v g.Value) []deed {
+func (c *compiler) failStep(v g.Value) []describedAction {
 	s := c.clustersOf(v)
-	return just(api.Lose{Clusters: s.names, Outage: api.Dead}, s.does("fails", "fail"))
+	return oneAction(api.Lose{Clusters: s.names, Outage: api.Dead}, s.does("fails", "fail"))
 }
 
-func (c *compiler) recoverStep(v g.Value) []deed {
+func (c *compiler) recoverStep(v g.Value) []describedAction {
 	s := c.clustersOf(v)
-	return just(api.Recover{Clusters: s.names}, s.does("recovers", "recover"))
+	return oneAction(api.Recover{Clusters: s.names}, s.does("recovers", "recover"))
 }
 
-func (c *compiler) disconnectStep(v g.Value) []deed {
+func (c *compiler) disconnectStep(v g.Value) []describedAction {
 	s := c.clustersOf(v)
 	text := s.does("is", "are") + " disconnected"
 	if v.Get("mode").Text() == "drop" {
-		return just(api.Lose{Clusters: s.names, Outage: api.Dropping}, text+" (packets are dropped)")
+		return oneAction(api.Lose{Clusters: s.names, Outage: api.Dropping}, text+" (packets are dropped)")
 	}
-	return just(api.Lose{Clusters: s.names, Outage: api.Refusing}, text)
+	return oneAction(api.Lose{Clusters: s.names, Outage: api.Refusing}, text)
 }
 
-func (c *compiler) reconnectStep(v g.Value) []deed {
+func (c *compiler) reconnectStep(v g.Value) []describedAction {
 	s := c.clustersOf(v)
-	return just(api.Reconnect{Clusters: s.names}, s.does("is", "are")+" reconnected")
+	return oneAction(api.Reconnect{Clusters: s.names}, s.does("is", "are")+" reconnected")
 }
 
-func (c *compiler) taintStep(v g.Value) []deed {
+func (c *compiler) taintStep(v g.Value) []describedAction {
 	s, taint := c.clustersOf(v), taintOf(v)
-	return just(api.AddTaint{Clusters: s.names, Taint: taint}, fmt.Sprintf("%s tainted %s:%s", s.does("is", "are"), taint.Key, taint.Effect))
+	return oneAction(api.AddTaint{Clusters: s.names, Taint: taint}, fmt.Sprintf("%s tainted %s:%s", s.does("is", "are"), taint.Key, taint.Effect))
 }
 
-func (c *compiler) untaintStep(v g.Value) []deed {
-	s, taint := c.clustersOf(v), taintOf(v)
-	return just(api.RemoveTaint{Clusters: s.names, Key: taint.Key, Effect: taint.Effect}, s.does("loses", "lose")+" the taint "+taint.Key)
+func (c *compiler) untaintStep(v g.Value) []describedAction {
+	s, key := c.clustersOf(v), v.Get("key").Text()
+	return oneAction(api.RemoveTaint{Clusters: s.names, Key: key, Effect: v.Get("effect").Text()}, s.does("loses", "lose")+" the taint "+key)
 }
 
-func (c *compiler) cordonStep(v g.Value) []deed {
+func (c *compiler) cordonStep(v g.Value) []describedAction {
 	s := c.clustersOf(v)
-	return just(api.AddTaint{Clusters: s.names, Taint: api.Taint{Key: cordonKey, Effect: api.NoSchedule}}, s.does("is", "are")+" cordoned")
+	return oneAction(api.AddTaint{Clusters: s.names, Taint: api.Taint{Key: cordonKey, Effect: api.NoSchedule}}, s.does("is", "are")+" cordoned")
 }
 
-func (c *compiler) uncordonStep(v g.Value) []deed {
+func (c *compiler) uncordonStep(v g.Value) []describedAction {
 	s := c.clustersOf(v)
-	return just(api.RemoveTaint{Clusters: s.names, Key: cordonKey, Effect: api.NoSchedule}, s.does("is", "are")+" uncordoned")
+	return oneAction(api.RemoveTaint{Clusters: s.names, Key: cordonKey, Effect: api.NoSchedule}, s.does("is", "are")+" uncordoned")
 }
 
-func (c *compiler) conditionStep(v g.Value) []deed {
+func (c *compiler) conditionStep(v g.Value) []describedAction {
 	s := c.clustersOf(v)
 	condition := api.Condition{Type: v.Get("type").Text(), Status: "False", Reason: v.Get("reason").Text()}
 	if status := v.Get("status"); status.Text() == "Unknown" {
@@ -67,25 +67,21 @@ func (c *compiler) conditionStep(v g.Value) []deed {
 	} else if status.Bool() {
 		condition.Status = "True"
 	}
-	return just(api.SetCondition{Clusters: s.names, Condition: condition},
+	return oneAction(api.SetCondition{Clusters: s.names, Condition: condition},
 		fmt.Sprintf("%s the condition %s=%s", s.does("gets", "get"), condition.Type, condition.Status))
 }
 
-func (c *compiler) joinStep(v g.Value) []deed {
+func (c *compiler) joinStep(v g.Value) []describedAction {
 	s := c.clustersOf(v)
-	return just(api.Join{Clusters: s.names}, s.does("joins", "join"))
+	return oneAction(api.Join{Clusters: s.names}, s.does("joins", "join"))
 }
 
-func (c *compiler) unjoinStep(v g.Value) []deed {
+func (c *compiler) unjoinStep(v g.Value) []describedAction {
 	s := c.clustersOf(v)
-	refs := make([]api.Ref, len(s.names))
-	for i, name := range s.names {
-		refs[i] = clusterRef(name)
-	}
-	return just(api.Delete{Objects: refs}, s.does("is", "are")+" unjoined")
+	return oneAction(api.Delete{Objects: clusterRefs(s.names)}, s.does("is", "are")+" unjoined")
 }
 
-func (c *compiler) nodesStep(v g.Value) []deed {
+func (c *compiler) nodesStep(v g.Value) []describedAction {
 	s := c.clustersOf(v)
 	resize := api.Resize{Clusters: s.names, Pool: v.Get("pool").Text(), Count: int(v.Get("count").IntOr(0))}
 	for _, name := range s.names {
@@ -107,20 +103,20 @@ func (c *compiler) nodesStep(v g.Value) []deed {
 	if resize.Pool != "" {
 		text += " in pool " + resize.Pool
 	}
-	return just(resize, text)
+	return oneAction(resize, text)
 }
 
-func (c *compiler) metricsOutageStep(v g.Value) []deed {
+func (c *compiler) metricsOutageStep(v g.Value) []describedAction {
 	s := c.clustersOf(v)
-	return just(api.MetricsOutage{Clusters: s.names}, s.does("stops", "stop")+" serving metrics")
+	return oneAction(api.MetricsOutage{Clusters: s.names}, s.does("stops", "stop")+" serving metrics")
 }
 
-func (c *compiler) metricsRestoredStep(v g.Value) []deed {
+func (c *compiler) metricsRestoredStep(v g.Value) []describedAction {
 	s := c.clustersOf(v)
-	return just(api.MetricsOutage{Clusters: s.names, Over: true}, s.does("serves", "serve")+" metrics again")
+	return oneAction(api.MetricsOutage{Clusters: s.names, Over: true}, s.does("serves", "serve")+" metrics again")
 }
 
-func (c *compiler) restartStep(v g.Value) []deed {
+func (c *compiler) restartStep(v g.Value) []describedAction {
 	restart := api.Restart{Component: v.Get("component").Text(), Downtime: v.Get("downtime").DurationOr(defaultRestartDowntime)}
 	subject := "the " + restart.Component
 	switch {
@@ -131,16 +127,17 @@ func (c *compiler) restartStep(v g.Value) []deed {
 		if picked > 0 && len(s.names) == 0 {
 			c.refuse(v, "only a Pull cluster has an agent", "name one, or set syncMode: Pull")
 		}
-		restart.Clusters, subject = s.names, subject+" of "+s.String()
+		restart.Clusters = s.names
+		subject += " of " + s.String()
 	case namesClusters(v):
 		c.refuse(v, subject+" belongs to no cluster", "name clusters only for an agent")
 	case restart.Component == "descheduler" && !c.world.Karmada.DeschedulerInstalled:
 		c.refuse(v, "the descheduler is not installed", "add it to karmada.components")
 	}
-	return just(restart, fmt.Sprintf("%s restarts and is down for %s", subject, g.FormatDuration(restart.Downtime)))
+	return oneAction(restart, fmt.Sprintf("%s restarts and is down for %s", subject, g.FormatDuration(restart.Downtime)))
 }
 
-func (c *compiler) controlPlaneOutageStep(v g.Value) []deed {
+func (c *compiler) controlPlaneOutageStep(v g.Value) []describedAction {
 	downtime := v.Get("downtime").DurationOr(0)
-	return just(api.Restart{Component: "control-plane", Downtime: downtime}, "the control plane goes down for "+g.FormatDuration(downtime))
+	return oneAction(api.Restart{Component: "control-plane", Downtime: downtime}, "the control plane goes down for "+g.FormatDuration(downtime))
 }

@@ -11,10 +11,10 @@ import (
 	"github.com/karmasim/karmasim/internal/warn"
 )
 
-func (c *compiler) loadStep(v g.Value) []deed {
+func (c *compiler) loadStep(v g.Value) []describedAction {
 	refs := c.pickObjects(v.Get("workload"), workloadsWithPods)
 	over := v.Get("over").DurationOr(0)
-	var deeds []deed
+	var actions []describedAction
 	add := func(metric string, amount g.Value) {
 		if !amount.Present() {
 			return
@@ -24,7 +24,7 @@ func (c *compiler) loadStep(v g.Value) []deed {
 			text = fmt.Sprintf("the %s load on %s goes to %s over %s", metric, workloadWords(refs), amount.Text(), g.FormatDuration(over))
 		}
 		point := api.LoadPoint{Offset: over, Value: amount.Thousandths(), Ramp: over > 0}
-		deeds = append(deeds, deed{api.Load{Workloads: refs, Metric: metric, Points: []api.LoadPoint{point}}, text})
+		actions = append(actions, describedAction{api.Load{Workloads: refs, Metric: metric, Points: []api.LoadPoint{point}}, text})
 	}
 	add("cpu", v.Get("cpu"))
 	add("memory", v.Get("memory"))
@@ -35,19 +35,19 @@ func (c *compiler) loadStep(v g.Value) []deed {
 		add(metric, amount)
 	}
 	switch traced := v.Get("trace").Present(); {
-	case traced && (len(deeds) > 0 || over > 0):
+	case traced && (len(actions) > 0 || over > 0):
 		c.refuse(v, "the load has a trace and values of its own", "make a step of each")
 	case traced:
 		return c.tracedLoad(v, refs)
-	case len(deeds) == 0:
+	case len(actions) == 0:
 		c.refuse(v, "the load has no demand", "add cpu, memory, metrics or trace")
 	case v.Get("interpolate").Present():
 		c.refuse(v.Get("interpolate"), "interpolate belongs to a trace", "use over for a ramp")
 	}
-	return deeds
+	return actions
 }
 
-func (c *compiler) tracedLoad(v g.Value, refs []api.Ref) []deed {
+func (c *compiler) tracedLoad(v g.Value, refs []api.Ref) []describedAction {
 	name := v.Get("trace")
 	file, err := c.folder.read(c.ctx, c.folder.files.Resolve(c.folder.base(), name.Text()))
 	if err != nil {
@@ -60,15 +60,15 @@ func (c *compiler) tracedLoad(v g.Value, refs []api.Ref) []deed {
 	for _, column := range table.Unread {
 		c.warn(table.Header, warn.MetricUnused, fmt.Sprintf("the column %q is not read, since no autoscaler has such a metric; %s", column, source.Suggest(column, c.names.metrics)))
 	}
-	var deeds []deed
+	var actions []describedAction
 	for _, column := range table.Columns {
 		for i := 1; i < len(column.Points); i++ {
 			column.Points[i].Ramp = v.Get("interpolate").Bool()
 		}
-		deeds = append(deeds, deed{
+		actions = append(actions, describedAction{
 			api.Load{Workloads: refs, Metric: column.Metric, Points: column.Points},
 			fmt.Sprintf("the %s load on %s follows %s", column.Metric, workloadWords(refs), name.Text()),
 		})
 	}
-	return deeds
+	return actions
 }

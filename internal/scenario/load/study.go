@@ -46,7 +46,7 @@ func (s *Scenario) Digest() string { return s.digest(nil) }
 
 func (s *Scenario) digest(without []string) string {
 	var parts []string
-	for key, value := range source.Entries(s.draft.tree.Root().Node()) {
+	for key, value := range source.Entries(s.edited.tree.Root().Node()) {
 		if !slices.Contains(without, key.Value) {
 			parts = append(parts, key.Value+"="+string(source.JSON(value)))
 		}
@@ -54,7 +54,7 @@ func (s *Scenario) digest(without []string) string {
 	slices.Sort(parts)
 	hash := sha256.New()
 	_, _ = fmt.Fprintf(hash, "%q", parts)
-	for _, edit := range s.draft.edits {
+	for _, edit := range s.edited.edits {
 		_, _ = fmt.Fprintf(hash, "%q%q%s", edit.object.text, edit.path, source.JSON(edit.value))
 	}
 	for _, file := range s.files {

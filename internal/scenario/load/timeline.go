@@ -8,16 +8,18 @@ import (
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 )
 
-// deed is one action of a step, which may have several.
-type deed struct {
+// describedAction is one action of a timeline entry, which may have several.
+type describedAction struct {
 	action api.Action
 	text   string
 }
 
-func just(action api.Action, text string) []deed { return []deed{{action, text}} }
+func oneAction(action api.Action, text string) []describedAction {
+	return []describedAction{{action, text}}
+}
 
-// cue is what is known before a run about when one of the world's steps is played.
-type cue struct {
+// plannedStep is what is known before a run about when one of the world's steps is played.
+type plannedStep struct {
 	step  int
 	entry g.Value
 	// earliest is the time of the first play. It is only a lower bound if the step waits for a state.
@@ -25,9 +27,9 @@ type cue struct {
 	waits    bool
 }
 
-func (c *compiler) timeline() []cue {
-	var cues []cue
-	var previous cue
+func (c *compiler) timeline() []plannedStep {
+	var plan []plannedStep
+	var previous plannedStep
 	plays := 0
 	for _, entry := range c.root.Get("timeline").Items() {
 		at := entry.Get("at")
@@ -37,14 +39,16 @@ func (c *compiler) timeline() []cue {
 		if entry.Get("when").Valid() {
 			step.When = c.stateTests(entry.Get("when"))
 		}
-		now := cue{entry: entry, earliest: step.At + step.After, waits: len(step.When) > 0}
+		planned := plannedStep{entry: entry, earliest: step.At + step.After, waits: len(step.When) > 0}
 		if step.Follows {
-			now.earliest, now.waits = min(previous.earliest+step.After, 2*g.MaxDuration), now.waits || previous.waits
+			planned.earliest = min(previous.earliest+step.After, 2*g.MaxDuration)
+			planned.waits = planned.waits || previous.waits
 		}
-		previous = now
-		c.repeat(&step, now)
-		deeds := c.deeds(entry)
-		if plays += max(1, step.Times) * len(deeds); plays > maxPlays {
+		previous = planned
+		c.repeat(&step, planned)
+		actions := c.actions(entry)
+		plays += max(1, step.Times) * len(actions)
+		if plays > maxPlays {
 			c.refuse(entry, fmt.Sprintf("with its repeats the timeline is past the limit of %d steps", maxPlays), "repeat less often")
 			break
 		}
@@ -52,20 +56,22 @@ func (c *compiler) timeline() []cue {
 			c.refuse(entry, fmt.Sprintf("together the steps name more than the limit of %d objects and clusters", maxNamed), "narrow the globs, or repeat a step with every")
 			break
 		}
-		for _, d := range deeds {
-			step.Action, step.Text, now.step = d.action, d.text, len(c.world.Steps)
-			c.world.Steps, cues = append(c.world.Steps, step), append(cues, now)
+		for _, described := range actions {
+			step.Action, step.Text = described.action, described.text
+			planned.step = len(c.world.Steps)
+			plan = append(plan, planned)
+			c.world.Steps = append(c.world.Steps, step)
 			if step.Follows || step.When != nil {
 				// The rest go with the first, since that may end the state they would wait for.
-				step.At, step.Follows, step.When, step.After = 0, true, nil, 0
+				step = api.Step{Follows: true, Every: step.Every, Times: step.Times, Position: step.Position}
 			}
 		}
 	}
-	return cues
+	return plan
 }
 
-func (c *compiler) repeat(step *api.Step, now cue) {
-	every, times := now.entry.Get("every"), now.entry.Get("times")
+func (c *compiler) repeat(step *api.Step, planned plannedStep) {
+	every, times := planned.entry.Get("every"), planned.entry.Get("times")
 	step.Every, step.Times = every.DurationOr(0), int(times.IntOr(0))
 	switch {
 	case !every.Valid() || !times.Valid():
@@ -82,18 +88,19 @@ func (c *compiler) repeat(step *api.Step, now cue) {
 	case !c.root.Get("duration").Present():
 		c.refuse(every, "the step would repeat for ever", "add times, or give the scenario a duration")
 	default:
-		step.Times = int(min(max(0, c.world.Duration-now.earliest)/step.Every, maxPlays)) + 1
+		step.Times = int(min(max(0, c.world.Duration-planned.earliest)/step.Every, maxPlays)) + 1
 	}
 }
 
-func (c *compiler) deeds(entry g.Value) []deed {
+func (c *compiler) actions(entry g.Value) []describedAction {
 	var stated, all []string
-	var deeds []deed
+	var actions []describedAction
 	for _, kind := range stepKinds {
 		all = append(all, kind.key)
 		if v := entry.Get(kind.key); v.Present() {
-			if stated = append(stated, kind.key); v.Valid() {
-				deeds = kind.compile(c, v)
+			stated = append(stated, kind.key)
+			if v.Valid() {
+				actions = kind.compile(c, v)
 			}
 		}
 	}
@@ -102,5 +109,5 @@ func (c *compiler) deeds(entry g.Value) []deed {
 	} else if len(stated) == 0 && entry.Valid() {
 		c.refuse(entry, "the step does nothing", "add a key with a value, such as "+listed(all, "or"))
 	}
-	return deeds
+	return actions
 }

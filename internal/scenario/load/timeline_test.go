@@ -1,6 +1,12 @@
 package load
 
 import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -19,7 +25,8 @@ func stepsOf(t *testing.T, timeline string) []api.Step {
 
 func TestActions(t *testing.T) {
 	one, two, both, webs := []string{"member1"}, []string{"member2"}, []string{"member1", "member2"}, []api.Ref{web}
-	var covered []string
+	// These two have tests of their own.
+	covered, made := []string{"apply", "createInMember"}, []string{"Apply"}
 	for _, c := range []struct {
 		step   string
 		action api.Action
@@ -79,10 +86,28 @@ func TestActions(t *testing.T) {
 		assert.Equal(t, c.action, steps[0].Action, c.step)
 		assert.Equal(t, c.text, steps[0].Text)
 		covered = append(covered, strings.Split(c.step, ":")[0])
+		made = append(made, reflect.TypeOf(steps[0].Action).Name())
 	}
 	for _, kind := range stepKinds {
-		assert.True(t, slices.Contains(covered, kind.key) || kind.key == "apply" || kind.key == "createInMember", "no case for %s", kind.key)
+		assert.Contains(t, covered, kind.key, "a row of stepKinds has no case here")
 	}
+	assert.ElementsMatch(t, declaredActions(t), distinct(made), "each api.Action needs a row in stepKinds, and a case here")
+}
+
+// declaredActions lists the types that implement api.Action.
+func declaredActions(t *testing.T) (names []string) {
+	paths, err := filepath.Glob("../../api/*.go")
+	require.NoError(t, err)
+	for _, path := range paths {
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
+		require.NoError(t, err)
+		for _, declaration := range file.Decls {
+			if method, ok := declaration.(*ast.FuncDecl); ok && method.Recv != nil && method.Name.Name == "action" {
+				names = append(names, types.ExprString(method.Recv.List[0].Type))
+			}
+		}
+	}
+	return names
 }
 
 func TestCreateInMember(t *testing.T) {

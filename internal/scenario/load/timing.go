@@ -1,6 +1,7 @@
 package load
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -8,50 +9,18 @@ import (
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 )
 
-// latency is one key under timing.
-type latency[T any] struct {
-	key, doc string
-	in       func(*T) *api.Distribution
-}
-
-var controlPlaneLatencies = []latency[api.Timing]{
-	{"watch", "From a write to its arrival in a cache.", func(t *api.Timing) *api.Distribution { return &t.Watch }},
-	{"client", "A process's own work before each request.", func(t *api.Timing) *api.Distribution { return &t.Client }},
-	{"templateRead", "Reading a template.", func(t *api.Timing) *api.Distribution { return &t.TemplateRead }},
-	{"templateWrite", "Writing a template.", func(t *api.Timing) *api.Distribution { return &t.TemplateWrite }},
-	{"policyWrite", "Writing a policy.", func(t *api.Timing) *api.Distribution { return &t.PolicyWrite }},
-	{"bindingWrite", "Writing a binding.", func(t *api.Timing) *api.Distribution { return &t.BindingWrite }},
-	{"bindingStatusWrite", "Writing a binding's status.", func(t *api.Timing) *api.Distribution { return &t.BindingStatusWrite }},
-	{"workWrite", "Writing a Work.", func(t *api.Timing) *api.Distribution { return &t.WorkWrite }},
-	{"workStatusWrite", "Writing a Work's status.", func(t *api.Timing) *api.Distribution { return &t.WorkStatusWrite }},
-	{"clusterWrite", "Writing a Cluster.", func(t *api.Timing) *api.Distribution { return &t.ClusterWrite }},
-	{"eventPost", "Posting an Event.", func(t *api.Timing) *api.Distribution { return &t.EventPost }},
-	{"scheduling", "Working out one placement.", func(t *api.Timing) *api.Distribution { return &t.Scheduling }},
-	{"schedulerPatch", "The scheduler's patch of a binding.", func(t *api.Timing) *api.Distribution { return &t.SchedulerPatch }},
-	{"schedulerStatusPatch", "The scheduler's patch of its status.", func(t *api.Timing) *api.Distribution { return &t.SchedulerStatusPatch }},
-}
-
-var memberLatencies = []latency[api.MemberTiming]{
-	{"podStartup", "From a pod's placement on a node to Ready.", func(t *api.MemberTiming) *api.Distribution { return &t.PodStartup }},
-	{"podShutdown", "From a pod's deletion until it is gone.", func(t *api.MemberTiming) *api.Distribution { return &t.PodShutdown }},
-	{"memberRequest", "One write to a member's API.", func(t *api.MemberTiming) *api.Distribution { return &t.Request }},
-	{"probe", "One round of health check and discovery.", func(t *api.MemberTiming) *api.Distribution { return &t.Probe }},
-	{"memberWatch", "From a write in a member to Karmada's cache.", func(t *api.MemberTiming) *api.Distribution { return &t.Watch }},
-	{"memberController", "A member's own controllers acting on a change.", func(t *api.MemberTiming) *api.Distribution { return &t.Controller }},
-}
-
-func latencyFields[T any](latencies []latency[T]) []g.Field {
-	var fields []g.Field
-	for _, l := range latencies {
-		fields = append(fields, g.Optional(l.key, distributionShape, l.doc))
+// latencyFields takes the keys under timing from the tags of api.Timing or api.MemberTiming.
+func latencyFields[T api.Timing | api.MemberTiming]() (fields []g.Field) {
+	for field := range reflect.TypeFor[T]().Fields() {
+		fields = append(fields, g.Optional(field.Tag.Get("json"), distributionShape, field.Tag.Get("doc")))
 	}
 	return fields
 }
 
-func setLatencies[T any](c *compiler, timing *T, latencies []latency[T], v g.Value) {
-	for _, l := range latencies {
-		if stated := v.Get(l.key); stated.Present() {
-			*l.in(timing) = c.distribution(stated)
+func setLatencies[T api.Timing | api.MemberTiming](c *compiler, timing *T, v g.Value) {
+	for field, latency := range reflect.ValueOf(timing).Elem().Fields() {
+		if stated := v.Get(field.Tag.Get("json")); stated.Present() {
+			latency.Set(reflect.ValueOf(c.distribution(stated)))
 		}
 	}
 }

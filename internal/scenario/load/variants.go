@@ -66,7 +66,7 @@ func (v *Variant) CheckPaths() error {
 }
 
 // variants checks paths, forms and the installation. The rest waits until a variant is played, as it costs a whole load.
-func (c *compiler) variants(d draft) []Variant {
+func (c *compiler) variants(d editedTree) []Variant {
 	var variants []Variant
 	seen := map[string]bool{}
 	for _, entry := range c.root.Get("variants").Items() {

@@ -25,7 +25,8 @@ func listed(names []string, conjunction string) string {
 func workloadWords(refs []api.Ref) string {
 	names := make([]string, len(refs))
 	for i, ref := range refs {
-		if names[i] = ref.Name; ref.Namespace != "" && ref.Namespace != defaultNamespace {
+		names[i] = ref.Name
+		if ref.Namespace != "" && ref.Namespace != defaultNamespace {
 			names[i] = ref.Namespace + "/" + ref.Name
 		}
 	}

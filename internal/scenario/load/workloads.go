@@ -62,43 +62,26 @@ func (c *compiler) checkPodSettings() {
 		}
 	}
 	for _, v := range c.root.Get("kinds").Items() {
-		used := false
-		for _, object := range c.names.objects {
-			meta := object.Metadata()
-			used = used || meta.Kind == v.Get("kind").Text() && meta.APIVersion == v.Get("apiVersion").Text()
-		}
-		if !used {
-			c.warn(v.Position(), warn.KindUnused, fmt.Sprintf("no object is a %s of %s; check the spelling and the version",
-				v.Get("kind").Text(), v.Get("apiVersion").Text()))
+		kind, apiVersion := v.Get("kind").Text(), v.Get("apiVersion").Text()
+		isOne := func(o api.Object) bool { return o.Metadata().Kind == kind && o.Metadata().APIVersion == apiVersion }
+		if !slices.ContainsFunc(c.names.objects, isOne) {
+			c.warn(v.Position(), warn.KindUnused, fmt.Sprintf("no object is a %s of %s; check the spelling and the version", kind, apiVersion))
 		}
 	}
 }
-
-// unslashed lets a star cross the slashes of an image's name.
-var unslashed = strings.NewReplacer("/", "|")
 
 var imageInJSON = regexp.MustCompile(`"image":"([^"]*)"`)
 
 // mayHaveImage is true with any override, whose images are known only in a run.
 func (c *compiler) mayHaveImage(glob string) bool {
-	fits := func(image string) bool { return matches(unslashed.Replace(glob), unslashed.Replace(image)) }
-	var patches [][]byte
 	objects := slices.Clone(c.names.objects)
 	for _, step := range c.world.Steps {
-		switch action := step.Action.(type) {
-		case api.Apply:
-			objects = append(objects, action.Objects...)
-		case api.Patch:
-			patches = append(patches, action.Merge)
-		case api.EditInMember:
-			if patches = append(patches, action.Merge); action.Create != nil {
-				objects = append(objects, action.Create)
+		brought := footprintOf(step.Action)
+		objects = append(objects, brought.objects...)
+		for _, found := range imageInJSON.FindAllSubmatch(brought.merge, -1) {
+			if manifest.MatchesImage(glob, string(found[1])) {
+				return true
 			}
-		}
-	}
-	for _, patch := range patches {
-		if slices.ContainsFunc(imageInJSON.FindAllSubmatch(patch, -1), func(found [][]byte) bool { return fits(string(found[1])) }) {
-			return true
 		}
 	}
 	return slices.ContainsFunc(objects, func(object api.Object) bool {
@@ -107,6 +90,6 @@ func (c *compiler) mayHaveImage(glob string) bool {
 			_, overrides := object.(*api.OverridePolicy)
 			return overrides || ok && len(template.Components) > 0
 		}
-		return slices.ContainsFunc(template.Pod.Containers, func(c api.Container) bool { return fits(c.Image) })
+		return slices.ContainsFunc(template.Pod.Containers, func(c api.Container) bool { return manifest.MatchesImage(glob, c.Image) })
 	})
 }

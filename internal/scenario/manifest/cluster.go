@@ -55,14 +55,21 @@ func DefaultResourceModels() []api.Grade {
 	return grades
 }
 
+// LongestClusterName is Karmada's limit.
+const LongestClusterName = 48
+
+// IsClusterName reports whether Karmada lets a cluster have this name.
+func IsClusterName(name string) bool {
+	return len(name) <= LongestClusterName && len(validation.IsDNS1123Label(name)) == 0
+}
+
 func (r *reading) cluster() api.Object {
 	var given clusterSpec
 	if !r.spec(&given) {
 		return nil
 	}
-	const longestName = 48
-	if name := r.meta.Name; len(name) > longestName || len(validation.IsDNS1123Label(name)) > 0 {
-		r.refuseText("metadata.name", name, "cluster name", "use at most 48 lower-case letters, digits and -")
+	if !IsClusterName(r.meta.Name) {
+		r.refuseText("metadata.name", r.meta.Name, "cluster name", "use at most 48 lower-case letters, digits and -")
 	}
 	r.requireOneOf("spec.syncMode", given.SyncMode, "Push", "Pull")
 	r.checkClusterTaints(given.Taints)

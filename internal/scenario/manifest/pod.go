@@ -182,7 +182,7 @@ func (r *reading) checkContainers(at string, nodes []*yaml.Node, containers []co
 func (r *reading) applyPodSettings(pod *api.PodTemplate) {
 	for i := range r.pods {
 		s := &r.pods[i]
-		if !s.selects(r.meta.Ref) || s.Image != "" && !slices.ContainsFunc(pod.Containers, func(c api.Container) bool { return matchesImage(s.Image, c.Image) }) {
+		if !s.selects(r.meta.Ref) || s.Image != "" && !slices.ContainsFunc(pod.Containers, func(c api.Container) bool { return MatchesImage(s.Image, c.Image) }) {
 			continue
 		}
 		pod.Startup, pod.RunTime = cmp.Or(s.Startup, pod.Startup), cmp.Or(s.RunTime, pod.RunTime)
@@ -205,8 +205,8 @@ func (s *PodSettings) selects(workload api.Ref) bool {
 	return matched || s.Workload == ""
 }
 
-// matchesImage lets a star cross slashes, so that "*:broken" finds a tag in any registry.
-func matchesImage(glob, image string) bool {
+// MatchesImage lets a star cross slashes, so that "*:broken" finds a tag in any registry.
+func MatchesImage(glob, image string) bool {
 	matched, _ := path.Match(strings.ReplaceAll(glob, "/", "|"), strings.ReplaceAll(image, "/", "|"))
 	return matched
 }

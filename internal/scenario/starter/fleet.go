@@ -9,14 +9,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/manifest"
 	"github.com/karmasim/karmasim/internal/scenario/trap"
 )
 
-const (
-	longestClusterName = 48
-	// mostMadeUp bounds the clusters that are invented for selectors.
-	mostMadeUp = 200
-)
+// mostMadeUp bounds the clusters that are invented for selectors.
+const mostMadeUp = 200
 
 // fleet is made up to suit the policies.
 type fleet struct {
@@ -116,7 +114,7 @@ func (f *fleet) gather(objects []api.Object) (wishes []wish, spreadBy []string) 
 // name passes over what no cluster could be called, of which loading warns.
 func (f *fleet) name(names ...string) {
 	for _, name := range names {
-		if f.byName[name] == nil && len(name) <= longestClusterName && len(validation.IsDNS1123Label(name)) == 0 {
+		if f.byName[name] == nil && manifest.IsClusterName(name) {
 			f.add(&api.Cluster{Meta: api.Meta{Ref: api.Ref{Name: name}}})
 		}
 	}
