@@ -35,7 +35,7 @@ func Search(ctx context.Context, subject *Subject, search *study.Search, work ba
 	s := searcher{subject: subject, Search: search, seeds: make([]seedPlan, search.Seeds)}
 	search.Tested = subject.tested()
 	// Every shard makes the same plan.
-	err := batch.Each(ctx, batch.Options{Parallel: work.Parallel}, search.Seeds, s.survey)
+	err := batch.Each(ctx, batch.Options{Parallel: work.Parallel}, search.Seeds, s.planSeed)
 	if err == nil {
 		s.planSingles()
 		err = batch.Each(ctx, work, search.Tries, s.try)
@@ -69,7 +69,7 @@ type single struct {
 
 func (s *searcher) seed(index int) uint64 { return s.FirstSeed + uint64(index) }
 
-func (s *searcher) survey(index int) error {
+func (s *searcher) planSeed(index int) error {
 	seed := s.seed(index)
 	result, err := s.subject.play(model.Options{Seed: seed, DelayPoints: true}, nil)
 	if err != nil {
@@ -95,7 +95,8 @@ func spread(points []trace.DelayPoint, most int, stream sim.Stream) []trace.Dela
 	for _, point := range points {
 		key := [2]string{point.Sort, point.Component}
 		if _, known := indexes[key]; !known {
-			indexes[key], groups = len(groups), append(groups, nil)
+			indexes[key] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[indexes[key]] = append(groups[indexes[key]], point)
 	}
@@ -104,7 +105,8 @@ func spread(points []trace.DelayPoint, most int, stream sim.Stream) []trace.Dela
 		if group := &groups[turn%len(groups)]; len(*group) > 0 {
 			i, last := stream.Below(uint32(len(picked)+1), len(*group)), len(*group)-1
 			picked = append(picked, (*group)[i])
-			(*group)[i], *group = (*group)[last], (*group)[:last]
+			(*group)[i] = (*group)[last]
+			*group = (*group)[:last]
 		}
 	}
 	return picked
@@ -176,7 +178,7 @@ func (s *searcher) drawLength(stream sim.Stream) time.Duration {
 		return s.MaxDelay
 	}
 	half := s.MaxDelay >> (1 + stream.Below(2, halvings))
-	return max(half+stream.Within(3, half), grain).Truncate(grain)
+	return max(half+stream.Within(3, half), resolution).Truncate(resolution)
 }
 
 func (s *searcher) disturb(index int, delays []Delay, listPoints bool) (*outcome.Run, error) {

@@ -8,8 +8,8 @@ import (
 	"github.com/karmasim/karmasim/internal/report/outcome"
 )
 
-// grain is the unit of delays.
-const grain = time.Millisecond
+// resolution is the unit of delays.
+const resolution = time.Millisecond
 
 // shrink drops and shortens delays for as long as the same expectation breaks.
 func (s *searcher) shrink(ctx context.Context, failure *Failure) error {
@@ -28,7 +28,7 @@ func (s *searcher) shrink(ctx context.Context, failure *Failure) error {
 	return fault
 }
 
-// minimise returns delays that still break, and no longer do if any one is left out or is a grain shorter.
+// minimise returns delays that still break, and no longer do if any one is left out or is a millisecond shorter.
 func minimise(delays []Delay, breaks func([]Delay) bool) []Delay {
 	for before := []Delay(nil); !slices.Equal(before, delays); {
 		before = delays
@@ -50,12 +50,12 @@ func shorten(delays []Delay, i int, breaks func([]Delay) bool) []Delay {
 		changed[i].Length = length
 		return changed
 	}
-	if delays[i].Length == grain || !breaks(with(delays[i].Length-grain)) {
+	if delays[i].Length == resolution || !breaks(with(delays[i].Length-resolution)) {
 		return delays
 	}
-	harmless, harmful := time.Duration(0), delays[i].Length-grain
-	for harmful-harmless > grain {
-		if middle := ((harmless + harmful) / 2).Truncate(grain); breaks(with(middle)) {
+	harmless, harmful := time.Duration(0), delays[i].Length-resolution
+	for harmful-harmless > resolution {
+		if middle := ((harmless + harmful) / 2).Truncate(resolution); breaks(with(middle)) {
 			harmful = middle
 		} else {
 			harmless = middle

@@ -50,7 +50,7 @@ func (s *Subject) play(options model.Options, undisturbed *outcome.Run) (*outcom
 	if undisturbed != nil {
 		result.Expectations = outcome.NoWorse(result, undisturbed)
 	}
-	if restless, err := s.neverSettles(run, options); err != nil || !restless {
+	if unsettled, err := s.neverSettles(run, options); err != nil || !unsettled {
 		return result, err
 	}
 	return result, result.Expect(settles)

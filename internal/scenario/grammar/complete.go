@@ -5,48 +5,47 @@ import (
 	"strings"
 )
 
-// forms are the ways in which one value may be written.
-type forms []*Shape
-
-// forms resolves choices, and the item that may stand for a list of one.
-func (s *Shape) forms() forms {
+// forms lists the ways in which a value may be written: it resolves choices, and the item that may stand for a list of one.
+func (s *Shape) forms() []*Shape {
 	switch {
 	case s == nil:
 		return nil
 	case s.single:
 		return append(s.item.forms(), s)
 	}
-	return slices.Concat(forms{s}, s.scalar.forms(), s.mapping.forms(), s.sequence.forms())
+	return slices.Concat([]*Shape{s}, s.scalar.forms(), s.mapping.forms(), s.sequence.forms())
 }
 
-// follow returns the forms of the value at a path. Any key may name an item of a list.
-func (f forms) follow(path ...string) forms {
-	for _, key := range path {
-		var next forms
-		for _, form := range f {
-			next = append(next, form.item.forms()...)
-			if field := form.field(key); field != nil {
-				next = append(next, field.Shape.forms()...)
-			}
-		}
-		f = next
+// under returns the shape under a key, or nil. Any key may name an item of a list or dictionary.
+func (s *Shape) under(key string) *Shape {
+	if field := s.field(key); field != nil {
+		return field.Shape
 	}
-	return f
+	return s.item
 }
 
-// nests reports whether a path usually goes on into the value: it is a mapping or a list of objects, and has no other form.
-func (f forms) nests() bool {
-	return len(f) == 1 && (f[0].form == objectForm || f[0].form == dictionaryForm || f[0].form == listForm && f[0].item.form == objectForm)
+func (s *Shape) formsAt(path []string) (forms []*Shape) {
+	if len(path) == 0 {
+		return s.forms()
+	}
+	for _, form := range s.forms() {
+		forms = append(forms, form.under(path[0]).formsAt(path[1:])...)
+	}
+	return forms
+}
+
+// nests reports whether a path usually goes on into the value: it is a mapping or a list of them, and has no other form.
+func (s *Shape) nests() bool {
+	return s.form == objectForm || s.form == dictionaryForm || s.form == listForm && !s.single && s.item.nests()
 }
 
 // KeysAfter lists the keys that can continue a path, each with the "." or "=" that comes after it.
 func (s *Shape) KeysAfter(path []string) (keys []string) {
-	here := s.forms().follow(path...)
-	for _, form := range here {
+	for _, form := range s.formsAt(path) {
 		for _, key := range slices.Concat(form.Keys(), form.knownKeys) {
 			switch {
 			case strings.HasPrefix(key, "$"):
-			case here.follow(key).nests():
+			case form.under(key).nests():
 				keys = append(keys, key+".")
 			default:
 				keys = append(keys, key+"=")
@@ -59,7 +58,7 @@ func (s *Shape) KeysAfter(path []string) (keys []string) {
 
 // WordsAt lists the values that a path can have, if they are a few words.
 func (s *Shape) WordsAt(path []string) (words []string) {
-	for _, form := range s.forms().follow(path...) {
+	for _, form := range s.formsAt(path) {
 		words = append(words, form.words...)
 	}
 	return words

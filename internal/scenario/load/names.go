@@ -204,7 +204,7 @@ func (c *compiler) pickObjects(v g.Value, wanted category) []api.Ref {
 		}
 	}
 	c.named += len(refs)
-	return distinct(refs)
+	return source.Distinct(refs)
 }
 
 func (c *compiler) refuseName(at g.Value, p pattern, wanted category) {
@@ -232,7 +232,7 @@ func (c *compiler) refuseName(at g.Value, p pattern, wanted category) {
 			valid = append(valid, ref.String())
 		}
 	}
-	c.refuse(at, cause, source.Suggest(p.text, distinct(valid)))
+	c.refuse(at, cause, source.Suggest(p.text, source.Distinct(valid)))
 }
 
 func shortNames(refs []api.Ref) []string {
@@ -241,13 +241,4 @@ func shortNames(refs []api.Ref) []string {
 		names[i] = shortName(ref)
 	}
 	return names
-}
-
-func distinct[T comparable](items []T) []T {
-	seen := make(map[T]bool, len(items))
-	return slices.DeleteFunc(items, func(item T) bool {
-		repeated := seen[item]
-		seen[item] = true
-		return repeated
-	})
 }

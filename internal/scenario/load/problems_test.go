@@ -129,7 +129,7 @@ clusters: [{name: member, zonse: [a]}]`), "s.yaml", nil)
 	for _, problem := range problems {
 		lines = append(lines, problem.Position.Line)
 	}
-	assert.Equal(t, []int{2, 3, 5, 6, 8, 9}, distinct(lines), err.Error())
+	assert.Equal(t, []int{2, 3, 5, 6, 8, 9}, source.Distinct(lines), err.Error())
 }
 
 func FuzzScenario(f *testing.F) {

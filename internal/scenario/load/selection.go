@@ -70,7 +70,7 @@ func (c *compiler) pickClusters(v g.Value) selection {
 	for _, item := range v.Items() {
 		names = append(names, c.clustersNamed(item)...)
 	}
-	return selection{names: distinct(names)}
+	return selection{names: source.Distinct(names)}
 }
 
 func (c *compiler) clustersNamed(v g.Value) []string {
@@ -128,7 +128,7 @@ func (c *compiler) withTrait(s selection, trait string, wanted g.Value, valuesOf
 			}
 		}
 		if !found {
-			c.refuse(item, fmt.Sprintf("none of these clusters has the %s %s", trait, source.Quote(item.Text())), source.Suggest(item.Text(), distinct(present)))
+			c.refuse(item, fmt.Sprintf("none of these clusters has the %s %s", trait, source.Quote(item.Text())), source.Suggest(item.Text(), source.Distinct(present)))
 		}
 	}
 	return selection{

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -136,4 +137,20 @@ func TestVariants(t *testing.T) {
 	assert.Equal(t, "null", other.World.Name)
 	assert.Equal(t, 2*time.Second, other.World.Karmada.Proposals.BindingUpdateDebounce)
 	assert.Equal(t, api.Distribution{Min: 1e9, Max: 2e9}, other.World.Members[0].Timing.PodStartup)
+}
+
+func TestCompletingAPath(t *testing.T) {
+	for path, keys := range map[string][]string{
+		"karmada":                 {"version=", "flags.", "components="},
+		"karmada.featureGates":    {"Failover="},
+		"clusters.a":              {"nodes.", "pools.", "podStartup=", "taints="},
+		"timeline.0.when":         {"ready=", "serving="},
+		"timeline.0.fail.cluster": {"labels.", "zone="},
+	} {
+		assert.Subset(t, Shape.KeysAfter(strings.Split(path, ".")), keys, path)
+	}
+	assert.NotContains(t, Shape.KeysAfter(nil), "$schema=")
+	assert.Empty(t, Shape.KeysAfter([]string{"nowhere"}))
+	assert.Equal(t, []string{"Push", "Pull"}, Shape.WordsAt([]string{"clusters", "a", "syncMode"}))
+	assert.Equal(t, []string{"true", "false", "asSubmitted"}, Shape.WordsAt([]string{"karmada", "proposals", "relatedApplications"}))
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
+	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/internal/warn"
 )
 
@@ -91,7 +92,7 @@ func (c *compiler) ownership(plan []plannedStep, initial map[api.Ref]api.Object)
 			continue
 		}
 		applied[app] = true
-		for _, ref := range distinct(append(refsOf(apply.Objects), c.owned(owns)...)) {
+		for _, ref := range source.Distinct(append(refsOf(apply.Objects), c.owned(owns)...)) {
 			if object := initial[ref]; object != nil {
 				apply.Owns = append(apply.Owns, object)
 			}

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/source"
 )
 
 func stepsOf(t *testing.T, timeline string) []api.Step {
@@ -91,7 +92,7 @@ func TestActions(t *testing.T) {
 	for _, kind := range stepKinds {
 		assert.Contains(t, covered, kind.key, "a row of stepKinds has no case here")
 	}
-	assert.ElementsMatch(t, declaredActions(t), distinct(made), "each api.Action needs a row in stepKinds, and a case here")
+	assert.ElementsMatch(t, declaredActions(t), source.Distinct(made), "each api.Action needs a row in stepKinds, and a case here")
 }
 
 // declaredActions lists the types that implement api.Action.

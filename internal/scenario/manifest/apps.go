@@ -1,8 +1,6 @@
 package manifest
 
 import (
-	"slices"
-
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/internal/warn"
@@ -15,7 +13,7 @@ type objectReference struct {
 	Name       string `json:"name"`
 }
 
-func (r *reading) rebalancer() api.Object {
+func (r *objectReader) rebalancer() api.Object {
 	var spec struct {
 		Workloads []struct {
 			objectReference
@@ -23,7 +21,7 @@ func (r *reading) rebalancer() api.Object {
 		} `json:"workloads"`
 		TTL *int32 `json:"ttlSecondsAfterFinished"`
 	}
-	if !r.spec(&spec) {
+	if !r.decodeSpec(&spec) {
 		return nil
 	}
 	r.require("spec.workloads", spec.Workloads != nil)
@@ -45,7 +43,7 @@ func (r *reading) rebalancer() api.Object {
 	return result
 }
 
-func (r *reading) application() api.Object {
+func (r *objectReader) application() api.Object {
 	if r.karmada.Proposals.RelatedApplications == api.Off {
 		r.warn(warn.ProposalOff, "kind", "no release of Karmada has the kind Application, so it moves nothing and only says whose time apart to measure; "+
 			"set karmada.proposals.relatedApplications to try the proposal")
@@ -53,18 +51,13 @@ func (r *reading) application() api.Object {
 	var spec struct {
 		Related []string `json:"relatedApplications"`
 	}
-	if !source.IsNull(source.Field(r.root, "spec")) && !r.spec(&spec) {
+	if !source.IsNull(source.Field(r.root, "spec")) && !r.decodeSpec(&spec) {
 		return nil
 	}
 	for i, name := range spec.Related {
 		r.require(item("spec.relatedApplications", i), name != "")
 	}
-	seen := map[string]bool{}
-	spec.Related = slices.DeleteFunc(spec.Related, func(name string) bool {
-		repeated := seen[name]
-		seen[name] = true
-		return repeated
-	})
+	spec.Related = source.Distinct(spec.Related)
 	r.meta.Content = hash(&spec)
 	return &api.Application{Meta: r.meta, RelatedApplications: spec.Related}
 }

@@ -52,9 +52,9 @@ type metricSource struct {
 	} `json:"target"`
 }
 
-func (r *reading) federatedHPA() api.Object {
+func (r *objectReader) federatedHPA() api.Object {
 	var given autoscalerSpec
-	if !r.spec(&given) {
+	if !r.decodeSpec(&given) {
 		return nil
 	}
 	spec := r.admitAutoscaler(&given)
@@ -63,12 +63,12 @@ func (r *reading) federatedHPA() api.Object {
 }
 
 // memberAutoscaler reads a HorizontalPodAutoscaler of either version.
-func (r *reading) memberAutoscaler() *api.AutoscalerSpec {
+func (r *objectReader) memberAutoscaler() *api.AutoscalerSpec {
 	var given struct {
 		autoscalerSpec
 		CPU *int32 `json:"targetCPUUtilizationPercentage"`
 	}
-	if !r.spec(&given) {
+	if !r.decodeSpec(&given) {
 		return nil
 	}
 	if given.CPU != nil {
@@ -86,13 +86,13 @@ func cpuMetric(percent int32) []metricSpec {
 	return []metricSpec{{Type: "Resource", Resource: cpu}}
 }
 
-func (r *reading) scaleTarget(target objectReference) api.Ref {
+func (r *objectReader) scaleTarget(target objectReference) api.Ref {
 	r.require("spec.scaleTargetRef.kind", target.Kind != "")
 	r.require("spec.scaleTargetRef.name", target.Name != "")
 	return api.Ref{Kind: target.Kind, Namespace: r.meta.Namespace, Name: target.Name}
 }
 
-func (r *reading) admitAutoscaler(given *autoscalerSpec) *api.AutoscalerSpec {
+func (r *objectReader) admitAutoscaler(given *autoscalerSpec) *api.AutoscalerSpec {
 	spec := &api.AutoscalerSpec{Target: r.scaleTarget(given.Target), MinReplicas: valueOr(given.MinReplicas, 1), MaxReplicas: given.MaxReplicas}
 	r.within("spec.minReplicas", spec.MinReplicas, 1, MaxReplicas)
 	if r.require("spec.maxReplicas", spec.MaxReplicas != 0) && spec.MaxReplicas < spec.MinReplicas {
@@ -117,7 +117,7 @@ func (r *reading) admitAutoscaler(given *autoscalerSpec) *api.AutoscalerSpec {
 	return spec
 }
 
-func (r *reading) scalingRules(path string, given scalingRules, defaults ...api.ScalingPolicy) api.ScalingRules {
+func (r *objectReader) scalingRules(path string, given scalingRules, defaults ...api.ScalingPolicy) api.ScalingRules {
 	rules := given.ScalingRules
 	if given.Tolerance != nil && r.meta.APIVersion == autoscalingAPI {
 		r.warn(warn.IgnoredField, path+".tolerance", "Karmada drops the tolerance of a scaling direction; set the flag horizontal-pod-autoscaler-tolerance instead")
@@ -137,10 +137,11 @@ func (r *reading) scalingRules(path string, given scalingRules, defaults ...api.
 	return rules
 }
 
-func (r *reading) metric(path string, given *metricSpec) (api.Metric, bool) {
+func (r *objectReader) metric(path string, given *metricSpec) (api.Metric, bool) {
 	valid := []string{"Resource", "ContainerResource", "Pods", "Object", "External"}
 	if r.meta.APIVersion == autoscalingAPI {
-		if valid = valid[:len(valid)-1]; given.Type == "External" {
+		valid = valid[:len(valid)-1]
+		if given.Type == "External" {
 			r.refuse(path+".type", "a FederatedHPA has no External metrics", "use a Pods or Object metric")
 			return api.Metric{}, false
 		}
@@ -169,7 +170,7 @@ func (r *reading) metric(path string, given *metricSpec) (api.Metric, bool) {
 }
 
 // metricFrom goes by which target value is set and not by target.type, as the controller does.
-func (r *reading) metricFrom(path, sort string, from *metricSource) api.Metric {
+func (r *objectReader) metricFrom(path, sort string, from *metricSource) api.Metric {
 	metric, target := api.Metric{Source: sort, Name: from.Name, Container: from.Container}, from.Target
 	r.requireOneOf(path+".target.type", target.Type, "Utilization", "AverageValue", "Value")
 	ofResource := sort == "Resource" || sort == "ContainerResource"

@@ -79,9 +79,9 @@ func (q *replicaRequirements) convert() *api.Requirements {
 	return &api.Requirements{Request: request, NodeSelector: q.Claim.NodeSelector, NodeAffinity: q.Claim.Affinity.terms(), Tolerations: q.Claim.Tolerations}
 }
 
-func (r *reading) binding() api.Object {
+func (r *objectReader) binding() api.Object {
 	var given bindingSpec
-	if !r.spec(&given) {
+	if !r.decodeSpec(&given) {
 		return nil
 	}
 	target := given.Resource
@@ -110,7 +110,7 @@ func (r *reading) binding() api.Object {
 }
 
 // bindingPlacement takes an export as it stands, since no webhook defaults a binding's placement.
-func (r *reading) bindingPlacement(path string, placement *api.Placement) {
+func (r *objectReader) bindingPlacement(path string, placement *api.Placement) {
 	if r.exported {
 		r.fitPlacement(path, placement)
 	} else {
@@ -118,7 +118,7 @@ func (r *reading) bindingPlacement(path string, placement *api.Placement) {
 	}
 }
 
-func (r *reading) setControls(spec *api.BindingSpec, given *bindingControls) {
+func (r *objectReader) setControls(spec *api.BindingSpec, given *bindingControls) {
 	spec.Clusters, spec.RescheduleTriggeredAt = given.Clusters, given.TriggeredAt
 	spec.SchedulingSuspended, spec.EvictionTasks = given.Suspension.Scheduling, nil
 	listed := map[string]bool{}
@@ -149,13 +149,13 @@ func controlsOf(spec *api.BindingSpec) *bindingControls {
 	return controls
 }
 
-func (r *reading) appliedPlacement() *api.Placement {
+func (r *objectReader) appliedPlacement() *api.Placement {
 	text := source.Text(r.root, "metadata", "annotations", appliedPlacement)
 	if text == "" {
 		return nil
 	}
 	// Its faults are those of spec.placement over again, so only an unreadable one is reported.
-	inner := r.start(r.File, source.FromJSON([]byte(text)))
+	inner := r.newObjectReader(r.File, source.FromJSON([]byte(text)))
 	inner.exported, inner.Lenient = r.exported, true
 	placement := &api.Placement{}
 	if inner.root == nil || !inner.Decode(inner.root, placement) {
@@ -166,7 +166,7 @@ func (r *reading) appliedPlacement() *api.Placement {
 	return placement
 }
 
-func (r *reading) bindingStatus() api.BindingStatus {
+func (r *objectReader) bindingStatus() api.BindingStatus {
 	var given struct {
 		Generation int64       `json:"schedulerObservedGeneration"`
 		Affinity   string      `json:"schedulerObservingAffinityName"`
@@ -179,7 +179,7 @@ func (r *reading) bindingStatus() api.BindingStatus {
 			Status  *yaml.Node `json:"status"`
 		} `json:"aggregatedStatus"`
 	}
-	r.part("status", source.Field(r.root, "status"), &given)
+	r.decodePart("status", source.Field(r.root, "status"), &given)
 	status := api.BindingStatus{SchedulerObservedGeneration: given.Generation, ObservedAffinityName: given.Affinity, LastScheduledTime: given.Scheduled}
 	for _, c := range given.Conditions {
 		if c.Type == "Scheduled" {

@@ -63,9 +63,9 @@ func IsClusterName(name string) bool {
 	return len(name) <= LongestClusterName && len(validation.IsDNS1123Label(name)) == 0
 }
 
-func (r *reading) cluster() api.Object {
+func (r *objectReader) cluster() api.Object {
 	var given clusterSpec
-	if !r.spec(&given) {
+	if !r.decodeSpec(&given) {
 		return nil
 	}
 	if !IsClusterName(r.meta.Name) {
@@ -91,7 +91,7 @@ func (r *reading) cluster() api.Object {
 	}
 }
 
-func (r *reading) grades(models []resourceModel) []api.Grade {
+func (r *objectReader) grades(models []resourceModel) []api.Grade {
 	const path = "spec.resourceModels"
 	slices.SortStableFunc(models, func(a, b resourceModel) int { return cmp.Compare(a.Grade, b.Grade) })
 	var grades []api.Grade
@@ -118,7 +118,7 @@ func (r *reading) grades(models []resourceModel) []api.Grade {
 	return grades
 }
 
-func (r *reading) clusterStatus() api.ClusterStatus {
+func (r *objectReader) clusterStatus() api.ClusterStatus {
 	var given struct {
 		Conditions []condition `json:"conditions"`
 		APIs       []struct {
@@ -137,7 +137,7 @@ func (r *reading) clusterStatus() api.ClusterStatus {
 			} `json:"allocatableModelings"`
 		} `json:"resourceSummary"`
 	}
-	r.part("status", source.Field(r.root, "status"), &given)
+	r.decodePart("status", source.Field(r.root, "status"), &given)
 	// A member that has never answered serves nothing, but a Cluster written by hand serves everything.
 	status := api.ClusterStatus{APIsKnown: given.APIs != nil || r.exported}
 	for _, c := range given.Conditions {

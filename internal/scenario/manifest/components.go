@@ -17,7 +17,7 @@ import (
 )
 
 // component reads a set of pods whose template lies under the key "template" of holder.
-func (r *reading) component(name, path string, holder *yaml.Node, replicas int32) api.Component {
+func (r *objectReader) component(name, path string, holder *yaml.Node, replicas int32) api.Component {
 	pod := r.pod(path+".template", source.Field(holder, "template"), false)
 	return api.Component{Name: name, Replicas: replicas, Requirements: pod.requirements, Pod: pod.template}
 }
@@ -38,8 +38,8 @@ func largestComponent(components []api.Component) *api.Requirements {
 }
 
 // roleComponents reads Kubeflow's training jobs, which map roles to pod sets.
-func roleComponents(key string, defaultWorkers int32) func(*reading) []api.Component {
-	return func(r *reading) []api.Component {
+func roleComponents(key string, defaultWorkers int32) func(*objectReader) []api.Component {
+	return func(r *objectReader) []api.Component {
 		var components []api.Component
 		for role, holder := range source.Entries(source.Field(r.root, "spec", key)) {
 			name, path, otherwise := strings.ToLower(role.Value), "spec."+key+"."+role.Value, int32(1)
@@ -55,7 +55,7 @@ func roleComponents(key string, defaultWorkers int32) func(*reading) []api.Compo
 }
 
 // volcanoComponents sizes a task by its minAvailable, which is all that Karmada reads of it.
-func (r *reading) volcanoComponents() []api.Component {
+func (r *objectReader) volcanoComponents() []api.Component {
 	var components []api.Component
 	for i, task := range source.Items(r.root, "spec", "tasks") {
 		path := item("spec.tasks", i)
@@ -68,8 +68,8 @@ func (r *reading) volcanoComponents() []api.Component {
 	return components
 }
 
-func rayComponents(keys ...string) func(*reading) []api.Component {
-	return func(r *reading) []api.Component {
+func rayComponents(keys ...string) func(*objectReader) []api.Component {
+	return func(r *objectReader) []api.Component {
 		var components []api.Component
 		cluster, path := source.Field(r.root, keys...), strings.Join(keys, ".")
 		if head := source.Field(cluster, "headGroupSpec"); head != nil {
@@ -107,9 +107,9 @@ func resizeRayService(root *yaml.Node, replicas int32) *yaml.Node {
 }
 
 // describedComponent is for operators that describe pods in their own words. Any change of the spec restarts them.
-func (r *reading) describedComponent(name string, replicas int32, claim *yaml.Node, request amounts) api.Component {
+func (r *objectReader) describedComponent(name string, replicas int32, claim *yaml.Node, request amounts) api.Component {
 	var spec podSpec
-	r.part("spec", claim, &spec)
+	r.decodePart("spec", claim, &spec)
 	needs := api.Requirements{Request: request.request(), NodeSelector: spec.NodeSelector, NodeAffinity: spec.Affinity.Node.Required.terms(), Tolerations: spec.Tolerations}
 	pod := &api.PodTemplate{
 		Revision: hashNode(source.Field(r.root, "spec")), Needs: needs,
@@ -119,7 +119,7 @@ func (r *reading) describedComponent(name string, replicas int32, claim *yaml.No
 	return api.Component{Name: name, Replicas: replicas, Requirements: orNothing(needs), Pod: pod}
 }
 
-func (r *reading) flinkComponents() []api.Component {
+func (r *objectReader) flinkComponents() []api.Component {
 	spec := source.Field(r.root, "spec")
 	taskManagers := int32(1)
 	slots, _ := strconv.ParseInt(source.Text(spec, "flinkConfiguration", "taskmanager.numberOfTaskSlots"), 10, 32)
@@ -134,7 +134,7 @@ func (r *reading) flinkComponents() []api.Component {
 			Memory *yaml.Node `json:"memory"`
 		}
 		path := "spec." + key + ".resource"
-		r.part(path, source.Field(spec, key, "resource"), &given)
+		r.decodePart(path, source.Field(spec, key, "resource"), &given)
 		// Karmada reads the memory as a Kubernetes quantity, to which Flink's usual 2048m is 2 bytes.
 		var seen quantity
 		readable := new(source.Decoder).Decode(given.Memory, &seen)
@@ -166,7 +166,7 @@ func javaBytes(text string) (float64, bool) {
 	return size, err == nil && size < 1<<60
 }
 
-func (r *reading) sparkComponents() []api.Component {
+func (r *objectReader) sparkComponents() []api.Component {
 	spec := source.Field(r.root, "spec")
 	overheadFactor := 0.4
 	if language := strings.ToLower(source.Text(spec, "type")); language == "java" || language == "scala" {

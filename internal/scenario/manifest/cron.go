@@ -23,12 +23,12 @@ type cronRule struct {
 	Failures  *int32 `json:"failedHistoryLimit"`
 }
 
-func (r *reading) cronFederatedHPA() api.Object {
+func (r *objectReader) cronFederatedHPA() api.Object {
 	var spec struct {
 		Target objectReference `json:"scaleTargetRef"`
 		Rules  []cronRule      `json:"rules"`
 	}
-	if !r.spec(&spec) {
+	if !r.decodeSpec(&spec) {
 		return nil
 	}
 	movesBounds := spec.Target.APIVersion == autoscalingAPI
@@ -58,7 +58,7 @@ func (r *reading) cronFederatedHPA() api.Object {
 	return result
 }
 
-func (r *reading) checkCronTargets(path string, rule *cronRule, movesBounds bool) {
+func (r *objectReader) checkCronTargets(path string, rule *cronRule, movesBounds bool) {
 	switch {
 	case !movesBounds:
 		r.require(path+".targetReplicas", rule.Replicas != nil)
@@ -73,7 +73,7 @@ func (r *reading) checkCronTargets(path string, rule *cronRule, movesBounds bool
 }
 
 // cronSchedule takes the controller's own zone to be UTC, as it is in Karmada's images.
-func (r *reading) cronSchedule(path string, rule *cronRule) api.CronSchedule {
+func (r *objectReader) cronSchedule(path string, rule *cronRule) api.CronSchedule {
 	zone, err := time.LoadLocation(rule.TimeZone)
 	if err != nil {
 		r.fail(path+".timeZone", source.Quote(rule.TimeZone)+" is not a time zone", "use a name such as Europe/Berlin or UTC")

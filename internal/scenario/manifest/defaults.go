@@ -56,7 +56,8 @@ func withoutDefaults(node, rules *yaml.Node) *yaml.Node {
 	kept, changed := make([]*yaml.Node, 0, 32), false
 	for key, value := range source.Entries(node) {
 		stripped := strip(node, key.Value, value, rules)
-		if changed = changed || stripped != value; stripped != nil {
+		changed = changed || stripped != value
+		if stripped != nil {
 			kept = append(kept, key, stripped)
 		}
 	}
@@ -103,7 +104,8 @@ func respell(quantities *yaml.Node) *yaml.Node {
 	for name, value := range source.Entries(quantities) {
 		if parsed, ok := parseQuantity(value); ok {
 			respelled := source.String(parsed.String())
-			respelled.Line, value = value.Line, respelled
+			respelled.Line = value.Line
+			value = respelled
 		}
 		result.Content = append(result.Content, name, value)
 	}

@@ -53,7 +53,7 @@ func visit(node *yaml.Node, path []string, found func(*yaml.Node)) {
 	}
 }
 
-func (r *reading) references(podSpec *yaml.Node) []api.Ref {
+func (r *objectReader) references(podSpec *yaml.Node) []api.Ref {
 	var refs []api.Ref
 	for _, place := range podReferences {
 		visit(podSpec, place.path, func(name *yaml.Node) { refs = r.refer(refs, place.kind, source.Text(name)) })
@@ -64,14 +64,14 @@ func (r *reading) references(podSpec *yaml.Node) []api.Ref {
 	return refs
 }
 
-func (r *reading) refer(refs []api.Ref, kind, name string) []api.Ref {
+func (r *objectReader) refer(refs []api.Ref, kind, name string) []api.Ref {
 	if name == "" {
 		return refs
 	}
 	return append(refs, api.Ref{Kind: kind, Namespace: r.meta.Namespace, Name: name})
 }
 
-func distinct(refs []api.Ref) []api.Ref {
+func sortedRefs(refs []api.Ref) []api.Ref {
 	slices.SortFunc(refs, func(a, b api.Ref) int {
 		return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.Name, b.Name))
 	})
@@ -79,7 +79,7 @@ func distinct(refs []api.Ref) []api.Ref {
 }
 
 // dropOwnClaims leaves out the claims that a StatefulSet makes for itself in each member.
-func (r *reading) dropOwnClaims(t *api.Template) {
+func (r *objectReader) dropOwnClaims(t *api.Template) {
 	own := map[string]bool{}
 	for _, claim := range source.Items(r.root, "spec", "volumeClaimTemplates") {
 		own[source.Text(claim, "metadata", "name")] = true

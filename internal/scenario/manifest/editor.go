@@ -17,8 +17,8 @@ import (
 
 var _ api.Editor = (*Reader)(nil)
 
-// question identifies a call by value, since each run makes its own copies of the objects that it changes.
-type question struct {
+// editKey identifies a call by value, since each run makes its own copies of the objects that it changes.
+type editKey struct {
 	object   api.Ref
 	document *document
 	// state covers what the model may have changed since the document was read, and edit the patch or overriders.
@@ -27,48 +27,48 @@ type question struct {
 	isOverride  bool
 }
 
-type answer struct {
+type editResult struct {
 	object api.Object
 	err    error
 }
 
-func (r *Reader) remember(q question, work func() (api.Object, error)) (api.Object, error) {
-	known, ok := r.answers.Load(q)
+func (r *Reader) memoise(key editKey, work func() (api.Object, error)) (api.Object, error) {
+	known, ok := r.edits.Load(key)
 	if !ok {
 		object, err := work()
-		known, _ = r.answers.LoadOrStore(q, answer{object, err})
+		known, _ = r.edits.LoadOrStore(key, editResult{object, err})
 	}
-	return known.(answer).object, known.(answer).err
+	return known.(editResult).object, known.(editResult).err
 }
 
-func ask(live api.Object) question {
+func keyOf(live api.Object) editKey {
 	m := live.Metadata()
-	q := question{object: m.Ref}
-	q.document, _ = m.Document.(*document)
+	key := editKey{object: m.Ref}
+	key.document, _ = m.Document.(*document)
 	for i, entries := range []map[string]string{m.Labels, m.Annotations} {
-		for key, value := range entries {
-			q.state += (xxhash.Sum64String(key) | 1) * (xxhash.Sum64String(value) + uint64(i))
+		for name, value := range entries {
+			key.state += (xxhash.Sum64String(name) | 1) * (xxhash.Sum64String(value) + uint64(i))
 		}
 	}
 	switch live := live.(type) {
 	case *api.Template:
-		q.replicas = live.Replicas
-		q.state += uint64(live.Job.Completions)
+		key.replicas = live.Replicas
+		key.state += uint64(live.Job.Completions)
 	case *api.Cluster:
-		q.state += hash(&live.Spec)
+		key.state += hash(&live.Spec)
 	case *api.FederatedHPA:
-		q.state += hash(&live.Spec)
+		key.state += hash(&live.Spec)
 	case *api.ResourceBinding:
-		q.state += hash(controlsOf(&live.Spec))
+		key.state += hash(controlsOf(&live.Spec))
 	}
-	return q
+	return key
 }
 
 // Merge implements api.Editor. Its error is source.Problems without positions, for the caller to place at the patch.
 func (r *Reader) Merge(live api.Object, patch []byte) (api.Object, error) {
-	q := ask(live)
-	q.edit = xxhash.Sum64(patch)
-	merged, err := r.remember(q, func() (api.Object, error) {
+	key := keyOf(live)
+	key.edit = xxhash.Sum64(patch)
+	merged, err := r.memoise(key, func() (api.Object, error) {
 		result := r.merge(live, patch)
 		return result.object, result.problems.Err()
 	})
@@ -87,7 +87,8 @@ func (r *Reader) TryPatch(at api.Position, live api.Object, patch []byte) Batch 
 	placed := outcome{object: result.object}
 	placed.problems.Include(at, result.problems.Err())
 	for _, n := range result.notes {
-		if n.at = at; !before[n.text] {
+		if !before[n.text] {
+			n.at = at
 			placed.notes = append(placed.notes, n)
 		}
 	}
@@ -119,7 +120,8 @@ func (r *Reader) merge(live api.Object, patch []byte) outcome {
 		result = r.reread(m, root)
 	}
 	if result.object != nil {
-		if result.problems.Include(api.Position{}, r.Admit(live, result.object)); result.problems != nil {
+		result.problems.Include(api.Position{}, r.Admit(live, result.object))
+		if result.problems != nil {
 			result.object = nil
 		}
 	}
@@ -137,9 +139,9 @@ func (r *Reader) reread(old *api.Meta, root *yaml.Node) outcome {
 		doc = own
 	}
 	read := func(root *yaml.Node, exported bool) outcome {
-		work := r.start("", root)
-		work.update, work.withheld, work.exported = true, doc.withheld, exported
-		return work.finish()
+		reader := r.newObjectReader("", root)
+		reader.update, reader.secretHash, reader.exported = true, doc.secretHash, exported
+		return reader.readObject()
 	}
 	result := read(root, false)
 	// What was admitted once, perhaps by a newer release or under other flags, must not make every edit fail.
@@ -169,22 +171,22 @@ func allAmong(problems, known source.Problems) bool {
 }
 
 func (r *Reader) patchedBinding(live *api.ResourceBinding, root *yaml.Node) outcome {
-	work := r.start("", root)
-	work.meta = api.Meta{Ref: live.Ref, APIVersion: bindingAPI}
-	work.readMetadata()
+	reader := r.newObjectReader("", root)
+	reader.meta = api.Meta{Ref: live.Ref, APIVersion: bindingAPI}
+	reader.readMetadata()
 	var controls bindingControls
-	work.spec(&controls)
+	reader.decodeSpec(&controls)
 	if controls.Suspension.Suspension != (api.Suspension{}) {
-		work.fail("spec.suspension", "the detector copies the suspension of dispatch from the policy", "patch the policy instead")
+		reader.fail("spec.suspension", "the detector copies the suspension of dispatch from the policy", "patch the policy instead")
 	}
 	patched := *live
-	patched.Labels, patched.Annotations = work.meta.Labels, work.meta.Annotations
-	work.setControls(&patched.Spec, &controls)
-	if work.Problems == nil {
+	patched.Labels, patched.Annotations = reader.meta.Labels, reader.meta.Annotations
+	reader.setControls(&patched.Spec, &controls)
+	if reader.Problems == nil {
 		return outcome{object: &patched}
 	}
 	var result outcome
-	for _, p := range work.Problems {
+	for _, p := range reader.Problems {
 		if strings.HasPrefix(p.Cause, "spec: unknown field") {
 			p.Cure = "a patch of a binding can set suspension.scheduling, gracefulEvictionTasks, clusters and rescheduleTriggeredAt"
 		}
@@ -261,14 +263,15 @@ func (r *Reader) Override(template *api.Template, replicas int32, overriders []*
 	if in == nil || in.replicas == nil && in.resize == nil {
 		replicas = template.Replicas
 	}
-	q := ask(template)
-	q.replicas, q.isOverride = replicas, true
+	key := keyOf(template)
+	key.replicas, key.isOverride = replicas, true
 	for _, o := range overriders {
-		q.edit = q.edit*31 + xxhash.Sum64(o.JSON) + xxhash.Sum64String(o.Position.File) + uint64(o.Position.Line)
+		key.edit = key.edit*31 + xxhash.Sum64(o.JSON) + xxhash.Sum64String(o.Position.File) + uint64(o.Position.Line)
 	}
-	result, err := r.remember(q, func() (api.Object, error) {
+	result, err := r.memoise(key, func() (api.Object, error) {
 		sized := *template
-		if sized.Replicas = replicas; len(overriders) == 0 && template.Class != api.Operated {
+		sized.Replicas = replicas
+		if len(overriders) == 0 && template.Class != api.Operated {
 			return &sized, nil
 		}
 		return r.override(&sized, in, overriders)
@@ -283,7 +286,8 @@ func (r *Reader) override(template *api.Template, in *interpreter, overriders []
 	before := r.liveDocument(template)
 	root, at := before, template.Position
 	if in != nil {
-		if root = withDefaults(root, in.defaults); in.replicas != nil {
+		root = withDefaults(root, in.defaults)
+		if in.replicas != nil {
 			root = source.With(root, source.Number(int64(template.Replicas)), in.replicas...)
 		}
 	}

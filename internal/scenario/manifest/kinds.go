@@ -22,46 +22,77 @@ const (
 	networkingAPI  = "networking.karmada.io/v1alpha1"
 )
 
-// karmadaKind is a kind of Karmada's own. One with no read function is never part of the model.
-type karmadaKind struct {
-	apiVersion, kind string
-	read             func(*reading) api.Object
+const namespaced, clusterScoped = false, true
+
+// knownKind is all that is known of a kind. Any other kind is a plain template, unless the scenario describes it.
+type knownKind struct {
+	api.API
+	clusterScoped bool
+	// own marks Karmada's kinds, which are no templates. One with no read function is never part of the model.
+	own  bool
+	read func(*objectReader) api.Object
+	// interpreter is nil for a template that is a plain object.
+	interpreter *interpreter
 }
 
-var karmadaKinds = []karmadaKind{
-	{policyAPI, "PropagationPolicy", (*reading).propagationPolicy},
-	{policyAPI, "ClusterPropagationPolicy", (*reading).propagationPolicy},
-	{policyAPI, "OverridePolicy", (*reading).overridePolicy},
-	{policyAPI, "ClusterOverridePolicy", (*reading).overridePolicy},
-	{policyAPI, "ClusterTaintPolicy", (*reading).taintPolicy},
-	{clusterAPI, "Cluster", (*reading).cluster},
-	{bindingAPI, "ResourceBinding", (*reading).binding},
-	{bindingAPI, "ClusterResourceBinding", (*reading).binding},
-	{appsAPI, "WorkloadRebalancer", (*reading).rebalancer},
-	{appsAPI, "Application", (*reading).application},
-	{autoscalingAPI, "FederatedHPA", (*reading).federatedHPA},
-	{autoscalingAPI, "CronFederatedHPA", (*reading).cronFederatedHPA},
-	{policyAPI, "FederatedResourceQuota", nil},
-	{configAPI, "ResourceInterpreterCustomization", nil},
-	{configAPI, "ResourceInterpreterWebhookConfiguration", nil},
-	{networkingAPI, "MultiClusterService", nil},
-	{networkingAPI, "MultiClusterIngress", nil},
-	{"remedy.karmada.io/v1alpha1", "Remedy", nil},
-	{"search.karmada.io/v1alpha1", "ResourceRegistry", nil},
-	{"work.karmada.io/v1alpha1", "Work", nil},
-	{"operator.karmada.io/v1alpha1", "Karmada", nil},
+func ownKind(apiVersion, kind string, scope bool, read func(*objectReader) api.Object) knownKind {
+	return knownKind{API: api.API{APIVersion: apiVersion, Kind: kind}, clusterScoped: scope, own: true, read: read}
 }
 
-var clusterScopedKinds = strings.Fields(`Namespace Node PersistentVolume StorageClass CSIDriver CSINode VolumeAttachment
-	VolumeSnapshotClass CustomResourceDefinition APIService PriorityClass RuntimeClass IngressClass GatewayClass DeviceClass
+func templateKind(apiVersion, kind string, scope bool, in *interpreter) knownKind {
+	return knownKind{API: api.API{APIVersion: apiVersion, Kind: kind}, clusterScoped: scope, interpreter: in}
+}
+
+// knownKinds is the one table of kinds. It is filled in init, as its own functions consult it.
+var (
+	knownKinds         []knownKind
+	kindsByAPI         = map[api.API]knownKind{}
+	clusterScopedKinds = map[string]bool{}
+)
+
+func init() {
+	knownKinds = slices.Concat(karmadaKinds, nativeKinds, thirdPartyKinds)
+	for _, kind := range strings.Fields(plainClusterScopedKinds) {
+		knownKinds = append(knownKinds, templateKind("", kind, clusterScoped, nil))
+	}
+	for _, known := range knownKinds {
+		kindsByAPI[known.API] = known
+		clusterScopedKinds[known.Kind] = clusterScopedKinds[known.Kind] || known.clusterScoped
+	}
+}
+
+var karmadaKinds = []knownKind{
+	ownKind(policyAPI, "PropagationPolicy", namespaced, (*objectReader).propagationPolicy),
+	ownKind(policyAPI, "ClusterPropagationPolicy", clusterScoped, (*objectReader).propagationPolicy),
+	ownKind(policyAPI, "OverridePolicy", namespaced, (*objectReader).overridePolicy),
+	ownKind(policyAPI, "ClusterOverridePolicy", clusterScoped, (*objectReader).overridePolicy),
+	ownKind(policyAPI, "ClusterTaintPolicy", clusterScoped, (*objectReader).taintPolicy),
+	ownKind(clusterAPI, "Cluster", clusterScoped, (*objectReader).cluster),
+	ownKind(bindingAPI, "ResourceBinding", namespaced, (*objectReader).binding),
+	ownKind(bindingAPI, "ClusterResourceBinding", clusterScoped, (*objectReader).binding),
+	ownKind(appsAPI, "WorkloadRebalancer", clusterScoped, (*objectReader).rebalancer),
+	ownKind(appsAPI, "Application", namespaced, (*objectReader).application),
+	ownKind(autoscalingAPI, "FederatedHPA", namespaced, (*objectReader).federatedHPA),
+	ownKind(autoscalingAPI, "CronFederatedHPA", namespaced, (*objectReader).cronFederatedHPA),
+	ownKind(policyAPI, "FederatedResourceQuota", namespaced, nil),
+	ownKind(configAPI, "ResourceInterpreterCustomization", clusterScoped, nil),
+	ownKind(configAPI, "ResourceInterpreterWebhookConfiguration", clusterScoped, nil),
+	ownKind(networkingAPI, "MultiClusterService", namespaced, nil),
+	ownKind(networkingAPI, "MultiClusterIngress", namespaced, nil),
+	ownKind("remedy.karmada.io/v1alpha1", "Remedy", clusterScoped, nil),
+	ownKind("search.karmada.io/v1alpha1", "ResourceRegistry", clusterScoped, nil),
+	ownKind("work.karmada.io/v1alpha1", "Work", namespaced, nil),
+	ownKind("operator.karmada.io/v1alpha1", "Karmada", namespaced, nil),
+}
+
+// plainClusterScopedKinds are known for nothing but their scope, in any group and version.
+const plainClusterScopedKinds = `Namespace Node PersistentVolume StorageClass CSIDriver CSINode VolumeAttachment
+	VolumeSnapshotClass CustomResourceDefinition APIService RuntimeClass IngressClass GatewayClass DeviceClass
 	MutatingWebhookConfiguration ValidatingWebhookConfiguration ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding
-	CertificateSigningRequest FlowSchema PriorityLevelConfiguration PodSecurityPolicy SidecarSet Queue
-	Cluster ClusterRole ClusterRoleBinding ClusterPropagationPolicy ClusterOverridePolicy ClusterTaintPolicy
-	ClusterResourceBinding WorkloadRebalancer Remedy ResourceRegistry
-	ResourceInterpreterCustomization ResourceInterpreterWebhookConfiguration`)
+	CertificateSigningRequest FlowSchema PriorityLevelConfiguration PodSecurityPolicy Queue ClusterRole ClusterRoleBinding`
 
 // ClusterScoped reports whether a kind is known to have no namespace.
-func ClusterScoped(kind string) bool { return slices.Contains(clusterScopedKinds, kind) }
+func ClusterScoped(kind string) bool { return clusterScopedKinds[kind] }
 
 // namespaceOf guesses the scope of a custom kind from its name, as its definition is seldom at hand.
 func namespaceOf(apiVersion, kind, given string) string {
@@ -84,30 +115,31 @@ func groupOf(apiVersion string) string {
 	return group
 }
 
-func (r *reading) object() api.Object {
+func (r *objectReader) object() api.Object {
 	if !r.identify() {
 		return nil
 	}
-	own, isKarmadas := r.findKarmadaKind()
-	if len(r.Problems) > 0 || !isKarmadas && !r.isServed() {
+	known, isKnown := kindsByAPI[api.API{APIVersion: r.meta.APIVersion, Kind: r.meta.Kind}]
+	if !isKnown && !r.mayBeServed() {
 		return nil
 	}
-	if r.readMetadata(); r.Full() {
+	r.readMetadata()
+	if r.Full() {
 		return nil
 	}
 	r.warnOfUnmodelledKind()
-	if !isKarmadas {
+	if !known.own {
 		return r.template()
 	}
-	if own.read == nil {
+	if known.read == nil {
 		return nil
 	}
 	r.meta.Document = r.document(r.root)
-	return own.read(r)
+	return known.read(r)
 }
 
 // identify reads apiVersion and kind, and reports whether this is an object at all.
-func (r *reading) identify() bool {
+func (r *objectReader) identify() bool {
 	apiVersion, kind := source.Text(r.root, "apiVersion"), source.Text(r.root, "kind")
 	r.meta.APIVersion, r.meta.Kind, r.meta.Position = apiVersion, kind, r.Position(r.root)
 	file := strings.TrimSuffix(strings.ToLower(filepath.Base(r.File)), filepath.Ext(r.File))
@@ -131,56 +163,41 @@ func (r *reading) identify() bool {
 	return false
 }
 
-func (r *reading) findKarmadaKind() (karmadaKind, bool) {
-	apiVersion, kind := r.meta.APIVersion, r.meta.Kind
-	var siblings []string
-	for _, own := range karmadaKinds {
-		sameGroup := groupOf(own.apiVersion) == groupOf(apiVersion)
-		switch {
-		case own.kind == kind && own.apiVersion == apiVersion:
-			return own, true
-		case own.kind == kind && (sameGroup || source.Nearest(apiVersion, []string{own.apiVersion}) != "" && !strings.HasSuffix(groupOf(apiVersion), "k8s.io")):
-			r.fail("apiVersion", "Karmada does not serve "+kind+" at "+source.Quote(apiVersion), "use "+own.apiVersion)
-			return own, true
-		case sameGroup:
-			siblings = append(siblings, own.kind)
-		}
-	}
-	if siblings != nil {
-		r.fail("kind", apiVersion+" has no kind "+source.Quote(kind), source.Suggest(kind, siblings))
-	}
-	return karmadaKind{}, siblings != nil
-}
-
-// builtInGroups lists the kinds of the two groups in which a slip would turn a workload into a plain object.
-var builtInGroups = map[string][]string{
-	"apps/v1":  {"Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "ControllerRevision"},
-	"batch/v1": {"Job", "CronJob"},
-}
-
 var removedAPIs = strings.Fields(`extensions/v1beta1 apps/v1beta1 apps/v1beta2 batch/v1beta1 policy/v1beta1 autoscaling/v2beta1
 	autoscaling/v2beta2 networking.k8s.io/v1beta1 rbac.authorization.k8s.io/v1beta1 apiextensions.k8s.io/v1beta1`)
 
-// isServed reports whether a control plane could hold the object.
-func (r *reading) isServed() bool {
-	apiVersion, kind := r.meta.APIVersion, r.meta.Kind
+// mayBeServed reports whether a control plane could hold an object whose kind is not in the table.
+func (r *objectReader) mayBeServed() bool {
+	apiVersion, kind, group := r.meta.APIVersion, r.meta.Kind, groupOf(r.meta.APIVersion)
 	if slices.Contains(removedAPIs, apiVersion) {
 		r.warn(warn.IgnoredObject, "apiVersion", "Kubernetes no longer serves "+apiVersion+", so this "+kind+" is left out; move it to the current version")
 		return false
 	}
-	for version, kinds := range builtInGroups {
-		switch listed := slices.Contains(kinds, kind); {
-		case version == apiVersion && !listed:
-			r.fail("kind", apiVersion+" has no kind "+source.Quote(kind), source.Suggest(kind, kinds))
+	var siblings []string
+	for _, known := range knownKinds {
+		// The table has all of Karmada's kinds, and all of two groups in which a slip would turn a workload into a plain object.
+		builtIn := known.APIVersion == "apps/v1" || known.APIVersion == "batch/v1"
+		sameGroup := known.own && groupOf(known.APIVersion) == group
+		switch {
+		case known.Kind != kind:
+			if sameGroup || builtIn && known.APIVersion == apiVersion {
+				siblings = append(siblings, known.Kind)
+			}
+		case sameGroup, known.own && source.Nearest(apiVersion, []string{known.APIVersion}) != "" && !strings.HasSuffix(group, "k8s.io"):
+			r.fail("apiVersion", "Karmada does not serve "+kind+" at "+source.Quote(apiVersion), "use "+known.APIVersion)
 			return false
-		case version != apiVersion && listed && !strings.Contains(apiVersion, "."):
-			r.fail("apiVersion", "Kubernetes does not serve "+kind+" at "+source.Quote(apiVersion), "use "+version)
+		case builtIn && !strings.Contains(apiVersion, "."):
+			r.fail("apiVersion", "Kubernetes does not serve "+kind+" at "+source.Quote(apiVersion), "use "+known.APIVersion)
 			return false
 		}
 	}
-	if source.Field(r.root, "metadata") == nil && strings.Contains(groupOf(apiVersion), ".") && r.interpreter() == nil {
+	switch {
+	case siblings != nil:
+		r.fail("kind", apiVersion+" has no kind "+source.Quote(kind), source.Suggest(kind, siblings))
+	case source.Field(r.root, "metadata") == nil && strings.Contains(group, ".") && !r.described():
 		r.warn(warn.IgnoredObject, "", "this "+kind+" of "+apiVersion+" has no metadata, so it is taken for a tool's settings and left out; remove it from the manifests")
-		return false
+	default:
+		return true
 	}
-	return true
+	return false
 }

@@ -33,7 +33,7 @@ var bookkeeping = []string{
 var metadataKeys = strings.Fields(`name generateName namespace labels annotations uid resourceVersion generation creationTimestamp
 	deletionTimestamp deletionGracePeriodSeconds ownerReferences finalizers managedFields selfLink`)
 
-func (r *reading) readMetadata() {
+func (r *objectReader) readMetadata() {
 	var given struct {
 		Name         string            `json:"name"`
 		GenerateName string            `json:"generateName"`
@@ -46,7 +46,7 @@ func (r *reading) readMetadata() {
 	node := source.Field(r.root, "metadata")
 	r.exported = r.exported || source.Text(node, "uid") != "" || source.Text(node, "resourceVersion") != ""
 	r.Lenient = r.exported
-	r.part("metadata", node, &given)
+	r.decodePart("metadata", node, &given)
 	r.knownKeys("metadata", node, metadataKeys)
 
 	m := &r.meta
@@ -84,7 +84,7 @@ func withoutBookkeeping(entries map[string]string) map[string]string {
 	return entries
 }
 
-func (r *reading) checkNames() {
+func (r *objectReader) checkNames() {
 	m := &r.meta
 	// Roles and a few other kinds of Kubernetes' own take nearly any name.
 	free := strings.HasSuffix(groupOf(m.APIVersion), ".k8s.io") && !strings.ContainsAny(m.Name, "/%")
@@ -98,7 +98,7 @@ func (r *reading) checkNames() {
 	r.checkAnnotations("metadata.annotations", m.Annotations)
 }
 
-func (r *reading) refuseText(path, text, sort, cure string) {
+func (r *objectReader) refuseText(path, text, sort, cure string) {
 	if strings.Contains(text, "{{") || strings.Contains(text, "${") {
 		cure = source.RenderFirst
 	}
@@ -107,26 +107,26 @@ func (r *reading) refuseText(path, text, sort, cure string) {
 
 const labelCharacters = "at most 63 letters, digits, -, _ and ., with a letter or digit at each end"
 
-func (r *reading) checkLabelKey(path, key string) {
+func (r *objectReader) checkLabelKey(path, key string) {
 	if r.require(path, key != "") && !r.Full() && len(validation.IsQualifiedName(key)) > 0 {
 		r.refuseText(path, key, "label key", "use "+labelCharacters+", after an optional prefix such as example.com/")
 	}
 }
 
-func (r *reading) checkLabelValue(path, value string) {
+func (r *objectReader) checkLabelValue(path, value string) {
 	if !r.Full() && len(validation.IsValidLabelValue(value)) > 0 {
 		r.refuseText(path, value, "label value", "use "+labelCharacters)
 	}
 }
 
-func (r *reading) checkLabels(path string, labels map[string]string) {
+func (r *objectReader) checkLabels(path string, labels map[string]string) {
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
 		r.checkLabelKey(path, key)
 		r.checkLabelValue(path+"."+key, labels[key])
 	}
 }
 
-func (r *reading) checkAnnotations(path string, annotations map[string]string) {
+func (r *objectReader) checkAnnotations(path string, annotations map[string]string) {
 	for _, key := range slices.Sorted(maps.Keys(annotations)) {
 		r.checkLabelKey(path, strings.ToLower(key))
 	}
@@ -136,21 +136,21 @@ func (r *reading) checkAnnotations(path string, annotations map[string]string) {
 type document struct {
 	text     []byte
 	exported bool
-	// withheld stands for the values of a Secret, which text lacks.
-	withheld uint64
+	// secretHash stands for the values of a Secret, which text lacks.
+	secretHash uint64
 	// selector is a hash of a workload's label selector, which may never change; 0 for none.
 	selector uint64
 }
 
 func (d *document) JSON() []byte { return d.text }
 
-func (r *reading) document(root *yaml.Node) *document {
+func (r *objectReader) document(root *yaml.Node) *document {
 	root = source.With(source.With(root, metadataNode(&r.meta), "metadata"), nil, "status")
 	if nodes := source.Field(r.root, "status", "nodeSummary"); nodes != nil && r.meta.APIVersion == clusterAPI {
 		root = source.With(root, nodes, "status", "nodeSummary")
 	}
 	text := source.AppendJSON(make([]byte, 0, 2048), root)
-	return &document{text: slices.Clone(text), exported: r.exported, withheld: r.withheld}
+	return &document{text: slices.Clone(text), exported: r.exported, secretHash: r.secretHash}
 }
 
 func metadataNode(m *api.Meta) *yaml.Node {
@@ -175,7 +175,7 @@ func metadataNode(m *api.Meta) *yaml.Node {
 }
 
 // withholdSecret keeps a Secret's keys, which overrides may name, and of its values only enough to notice a change.
-func (r *reading) withholdSecret() {
+func (r *objectReader) withholdSecret() {
 	kept := source.Mapping()
 	kept.Line = r.root.Line
 	for _, key := range []string{"apiVersion", "kind", "metadata", "type", "immutable"} {
@@ -185,7 +185,7 @@ func (r *reading) withholdSecret() {
 	for _, section := range []string{"data", "stringData"} {
 		for key, value := range source.Entries(source.Field(r.root, section)) {
 			if source.Text(value) != "" {
-				r.withheld += xxhash.Sum64String(key.Value + "=" + value.Value)
+				r.secretHash += xxhash.Sum64String(key.Value + "=" + value.Value)
 			}
 			keys.Content = append(keys.Content, key, source.String(""))
 		}

@@ -15,13 +15,13 @@ type overrideRule struct {
 	Overriders    *override.Overriders `json:"overriders"`
 }
 
-func (r *reading) overridePolicy() api.Object {
+func (r *objectReader) overridePolicy() api.Object {
 	var spec struct {
 		ResourceSelectors []api.ResourceSelector `json:"resourceSelectors"`
 		Rules             []overrideRule         `json:"overrideRules"`
 		overrideRule
 	}
-	if !r.spec(&spec) {
+	if !r.decodeSpec(&spec) {
 		return nil
 	}
 	r.admitSelectors(spec.ResourceSelectors)
@@ -60,7 +60,7 @@ func hasClassicOverriders(o *override.Overriders) bool {
 }
 
 // checkOverriders applies the schema everywhere, and the webhook's checks only inside a rule.
-func (r *reading) checkOverriders(path string, o *override.Overriders, inRule bool) {
+func (r *objectReader) checkOverriders(path string, o *override.Overriders, inRule bool) {
 	for i, edit := range o.Images {
 		path := item(path+".imageOverrider", i)
 		r.checkOperator(path, edit.Operator)
@@ -89,24 +89,24 @@ func (r *reading) checkOverriders(path string, o *override.Overriders, inRule bo
 	}
 }
 
-func (r *reading) checkOperator(path, operator string) {
+func (r *objectReader) checkOperator(path, operator string) {
 	r.requireOneOf(path+".operator", operator, override.Add, override.Remove, override.Replace)
 }
 
-func (r *reading) checkPointer(path, pointer string, inRule bool) {
+func (r *objectReader) checkPointer(path, pointer string, inRule bool) {
 	if r.require(path, pointer != "") && inRule && !strings.HasPrefix(pointer, "/") {
 		r.refuse(path, source.Quote(pointer)+" is not a JSON pointer", "write it like /spec/replicas")
 	}
 }
 
-func (r *reading) checkWords(path string, edits []override.Words) {
+func (r *objectReader) checkWords(path string, edits []override.Words) {
 	for i, edit := range edits {
 		r.require(item(path, i)+".containerName", edit.ContainerName != "")
 		r.requireOneOf(item(path, i)+".operator", edit.Operator, override.Add, override.Remove)
 	}
 }
 
-func (r *reading) checkEntries(path string, edits []override.Entries, inRule bool, check func(string, map[string]string)) {
+func (r *objectReader) checkEntries(path string, edits []override.Entries, inRule bool, check func(string, map[string]string)) {
 	for i, edit := range edits {
 		r.checkOperator(item(path, i), edit.Operator)
 		if r.require(item(path, i)+".value", edit.Value != nil) && inRule {
@@ -115,7 +115,7 @@ func (r *reading) checkEntries(path string, edits []override.Entries, inRule boo
 	}
 }
 
-func (r *reading) checkFieldEdits(path string, edits []override.FieldEdit, inRule bool) {
+func (r *objectReader) checkFieldEdits(path string, edits []override.FieldEdit, inRule bool) {
 	for i, edit := range edits {
 		path := item(path, i)
 		r.checkOperator(path, edit.Operator)

@@ -11,16 +11,18 @@ import (
 )
 
 // admitPlacement defaults and checks a placement that passes the webhook.
-func (r *reading) admitPlacement(path string, p *api.Placement) {
+func (r *objectReader) admitPlacement(path string, p *api.Placement) {
 	if s := p.ReplicaScheduling; s != nil {
-		if s.ReplicaSchedulingType = cmp.Or(s.ReplicaSchedulingType, "Divided"); s.ReplicaSchedulingType == "Divided" {
+		s.ReplicaSchedulingType = cmp.Or(s.ReplicaSchedulingType, "Divided")
+		if s.ReplicaSchedulingType == "Divided" {
 			s.ReplicaDivisionPreference = cmp.Or(s.ReplicaDivisionPreference, "Weighted")
 		}
 		r.checkReplicaScheduling(path+".replicaScheduling", s)
 	}
 	for i := range p.SpreadConstraints {
 		c := &p.SpreadConstraints[i]
-		if c.MinGroups = cmp.Or(c.MinGroups, 1); c.SpreadByLabel == "" {
+		c.MinGroups = cmp.Or(c.MinGroups, 1)
+		if c.SpreadByLabel == "" {
 			c.SpreadByField = cmp.Or(c.SpreadByField, "cluster")
 		}
 	}
@@ -36,7 +38,7 @@ func (r *reading) admitPlacement(path string, p *api.Placement) {
 }
 
 // fitPlacement makes a placement what the release would see of it, and gives it its hash.
-func (r *reading) fitPlacement(path string, p *api.Placement) {
+func (r *objectReader) fitPlacement(path string, p *api.Placement) {
 	if p.WorkloadAffinity != nil && !r.release.WorkloadAffinityField {
 		r.dropped(path+".workloadAffinity", "workloadAffinity")
 		p.WorkloadAffinity = nil
@@ -60,7 +62,7 @@ func (r *reading) fitPlacement(path string, p *api.Placement) {
 	p.Hash = hash(p)
 }
 
-func (r *reading) checkReplicaScheduling(path string, s *api.ReplicaScheduling) {
+func (r *objectReader) checkReplicaScheduling(path string, s *api.ReplicaScheduling) {
 	r.oneOf(path+".replicaSchedulingType", s.ReplicaSchedulingType, "Duplicated", "Divided")
 	r.oneOf(path+".replicaDivisionPreference", s.ReplicaDivisionPreference, "Aggregated", "Weighted")
 	if s.WeightPreference == nil {
@@ -78,7 +80,7 @@ func (r *reading) checkReplicaScheduling(path string, s *api.ReplicaScheduling) 
 	}
 }
 
-func (r *reading) checkSpread(path string, constraints []api.SpreadConstraint) {
+func (r *objectReader) checkSpread(path string, constraints []api.SpreadConstraint) {
 	byField := map[string]bool{}
 	for i, c := range constraints {
 		path := item(path, i)
@@ -103,7 +105,7 @@ func (r *reading) checkSpread(path string, constraints []api.SpreadConstraint) {
 	}
 }
 
-func (r *reading) checkAffinities(path string, p *api.Placement) {
+func (r *objectReader) checkAffinities(path string, p *api.Placement) {
 	if p.ClusterAffinity != nil && p.ClusterAffinities != nil {
 		r.refuse(path+".clusterAffinities", "cannot be set together with clusterAffinity", "keep one of the two")
 	}
@@ -134,7 +136,7 @@ func dividesByCapacity(s *api.ReplicaScheduling) bool {
 		(s.ReplicaDivisionPreference == "Aggregated" || s.WeightPreference != nil && s.WeightPreference.DynamicWeight != "")
 }
 
-func (r *reading) checkGroup(path, name string, affinity *api.ClusterAffinity, taken map[string]bool) {
+func (r *objectReader) checkGroup(path, name string, affinity *api.ClusterAffinity, taken map[string]bool) {
 	const longestName = 32
 	switch {
 	case len(name) > longestName:
@@ -148,7 +150,7 @@ func (r *reading) checkGroup(path, name string, affinity *api.ClusterAffinity, t
 	r.checkAffinity(path, affinity)
 }
 
-func (r *reading) checkAffinity(path string, affinity *api.ClusterAffinity) {
+func (r *objectReader) checkAffinity(path string, affinity *api.ClusterAffinity) {
 	if affinity == nil {
 		return
 	}
@@ -164,7 +166,7 @@ func (r *reading) checkAffinity(path string, affinity *api.ClusterAffinity) {
 }
 
 // checkLabelSelector warns of what admission lets through and matching then fails on, and makes that match nothing.
-func (r *reading) checkLabelSelector(path string, selector *api.LabelSelector) {
+func (r *objectReader) checkLabelSelector(path string, selector *api.LabelSelector) {
 	if selector == nil {
 		return
 	}
@@ -181,7 +183,7 @@ func (r *reading) checkLabelSelector(path string, selector *api.LabelSelector) {
 	}
 }
 
-func (r *reading) checkWorkloadAffinity(path string, w *api.WorkloadAffinity) {
+func (r *objectReader) checkWorkloadAffinity(path string, w *api.WorkloadAffinity) {
 	if w == nil {
 		return
 	}

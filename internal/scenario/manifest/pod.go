@@ -85,13 +85,13 @@ type interpretedPod struct {
 }
 
 // pod reads the template at the given path, which is empty for a Pod. With strict it refuses unknown fields.
-func (r *reading) pod(at string, node *yaml.Node, strict bool) interpretedPod {
+func (r *objectReader) pod(at string, node *yaml.Node, strict bool) interpretedPod {
 	var spec podSpec
 	specPath := strings.TrimPrefix(at+".spec", ".")
 	if at == "" {
 		node = source.With(nil, source.Field(node, "spec"), "spec")
 	}
-	if r.part(specPath, source.Field(node, "spec"), &spec) && strict {
+	if r.decodePart(specPath, source.Field(node, "spec"), &spec) && strict {
 		r.checkPod(at, specPath, node, &spec)
 	}
 	r.warnOfUnmodelledPodFields(source.Field(node, "spec"))
@@ -148,7 +148,7 @@ func orNothing(q api.Requirements) *api.Requirements {
 	return &q
 }
 
-func (r *reading) checkPod(at, specPath string, node *yaml.Node, spec *podSpec) {
+func (r *objectReader) checkPod(at, specPath string, node *yaml.Node, spec *podSpec) {
 	if at != "" {
 		r.DecodeAs(at, node, &struct {
 			Metadata *yaml.Node `json:"metadata"`
@@ -160,7 +160,7 @@ func (r *reading) checkPod(at, specPath string, node *yaml.Node, spec *podSpec) 
 	r.checkContainers(specPath+".initContainers", source.Items(node, "spec", "initContainers"), spec.InitContainers)
 }
 
-func (r *reading) checkContainers(at string, nodes []*yaml.Node, containers []container) {
+func (r *objectReader) checkContainers(at string, nodes []*yaml.Node, containers []container) {
 	for i, node := range nodes {
 		at, given := item(at, i), containers[i].Resources
 		r.knownKeys(at, node, containerKeys)
@@ -179,7 +179,7 @@ func (r *reading) checkContainers(at string, nodes []*yaml.Node, containers []co
 	}
 }
 
-func (r *reading) applyPodSettings(pod *api.PodTemplate) {
+func (r *objectReader) applyPodSettings(pod *api.PodTemplate) {
 	for i := range r.pods {
 		s := &r.pods[i]
 		if !s.selects(r.meta.Ref) || s.Image != "" && !slices.ContainsFunc(pod.Containers, func(c api.Container) bool { return MatchesImage(s.Image, c.Image) }) {
@@ -195,7 +195,8 @@ func (s *PodSettings) selects(workload api.Ref) bool {
 	switch strings.Count(s.Workload, "/") {
 	case 0:
 	case 1:
-		if name = workload.Kind + "/" + name; workload.Namespace != "default" && workload.Namespace != "" {
+		name = workload.Kind + "/" + name
+		if workload.Namespace != "default" && workload.Namespace != "" {
 			return false
 		}
 	default:

@@ -2,8 +2,10 @@ package manifest
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/source"
@@ -11,9 +13,9 @@ import (
 
 const defaultScheduler = "default-scheduler"
 
-func (r *reading) propagationPolicy() api.Object {
+func (r *objectReader) propagationPolicy() api.Object {
 	var spec api.PropagationSpec
-	if !r.spec(&spec) {
+	if !r.decodeSpec(&spec) {
 		return nil
 	}
 	spec.Preemption = cmp.Or(spec.Preemption, "Never")
@@ -51,7 +53,7 @@ func (r *reading) propagationPolicy() api.Object {
 	return &api.PropagationPolicy{Meta: r.meta, Spec: spec}
 }
 
-func (r *reading) admitSelectors(selectors []api.ResourceSelector) {
+func (r *objectReader) admitSelectors(selectors []api.ResourceSelector) {
 	for i := range selectors {
 		s, path := &selectors[i], item("spec.resourceSelectors", i)
 		r.require(path+".apiVersion", s.APIVersion != "")
@@ -64,7 +66,7 @@ func (r *reading) admitSelectors(selectors []api.ResourceSelector) {
 	}
 }
 
-func (r *reading) addDefaultTolerations(placement *api.Placement) {
+func (r *objectReader) addDefaultTolerations(placement *api.Placement) {
 	flags := r.karmada.Webhook
 	for _, t := range []api.Toleration{
 		{Key: "cluster.karmada.io/not-ready", TolerationSeconds: new(flags.NotReadyTolerationSeconds)},
@@ -80,7 +82,7 @@ func (r *reading) addDefaultTolerations(placement *api.Placement) {
 	}
 }
 
-func (r *reading) admitFailover(spec *api.PropagationSpec) {
+func (r *objectReader) admitFailover(spec *api.PropagationSpec) {
 	if spec.Failover == nil {
 		return
 	}
@@ -102,14 +104,15 @@ func (r *reading) admitFailover(spec *api.PropagationSpec) {
 	}
 }
 
-func (r *reading) admitApplicationFailover(f *api.ApplicationFailover) {
+func (r *objectReader) admitApplicationFailover(f *api.ApplicationFailover) {
 	const path = "spec.failover.application"
+	seconds := int32(f.Toleration() / time.Second)
 	if f.DecisionConditions == nil {
-		r.refuse(path+".decisionConditions", "is required", "add decisionConditions: {tolerationSeconds: 300}")
+		r.refuse(path+".decisionConditions", "is required", fmt.Sprintf("add decisionConditions: {tolerationSeconds: %d}", seconds))
 		f.DecisionConditions = &api.DecisionConditions{}
 	}
-	f.DecisionConditions.TolerationSeconds = new(valueOr(f.DecisionConditions.TolerationSeconds, 300))
-	r.within(path+".decisionConditions.tolerationSeconds", *f.DecisionConditions.TolerationSeconds, 0, math.MaxInt32)
+	f.DecisionConditions.TolerationSeconds = &seconds
+	r.within(path+".decisionConditions.tolerationSeconds", seconds, 0, math.MaxInt32)
 
 	given := f.PurgeMode
 	f.PurgeMode = currentSpelling(cmp.Or(given, api.Gracefully))
@@ -148,7 +151,7 @@ func (r *Reader) spelling(mode api.PurgeMode) api.PurgeMode {
 	return cmp.Or(oldSpellings[mode], mode)
 }
 
-func (r *reading) checkStatePreservation(path string, state *api.StatePreservation) {
+func (r *objectReader) checkStatePreservation(path string, state *api.StatePreservation) {
 	if state == nil {
 		return
 	}

@@ -92,7 +92,8 @@ func (a amounts) resources() api.Resources {
 func (a amounts) request() api.Resources {
 	result := a.resources()
 	result.Pods = 0
-	if result.Extended = slices.DeleteFunc(result.Extended, func(q api.Quantity) bool { return q.Value == 0 }); len(result.Extended) == 0 {
+	result.Extended = slices.DeleteFunc(result.Extended, func(q api.Quantity) bool { return q.Value == 0 })
+	if len(result.Extended) == 0 {
 		result.Extended = nil
 	}
 	return result

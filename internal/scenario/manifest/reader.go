@@ -21,8 +21,8 @@ type Reader struct {
 	karmada api.Karmada
 	custom  map[api.API]*interpreter
 	pods    []PodSettings
-	// answers maps a question to its answer.
-	answers sync.Map
+	// edits maps an editKey to its editResult.
+	edits sync.Map
 }
 
 // Options are what a scenario says about its manifests.
@@ -120,7 +120,8 @@ func summarise(notes []note) []trace.Warning {
 	var firsts []note
 	repeats := map[string]int{}
 	for _, n := range notes {
-		if repeats[n.text]++; repeats[n.text] == 1 {
+		repeats[n.text]++
+		if repeats[n.text] == 1 {
 			firsts = append(firsts, n)
 		}
 	}

@@ -38,13 +38,13 @@ type strategy struct {
 }
 
 // rollout reads the fields that Kubernetes' kind of that class has. Other kinds that share them are read the same way.
-func (r *reading) rollout(in *interpreter) api.Rollout {
+func (r *objectReader) rollout(in *interpreter) api.Rollout {
 	var spec struct {
 		MinReadySeconds int32  `json:"minReadySeconds"`
 		Paused          bool   `json:"paused"`
 		PodManagement   string `json:"podManagementPolicy"`
 	}
-	r.part("spec", source.Field(r.root, "spec"), &spec)
+	r.decodePart("spec", source.Field(r.root, "spec"), &spec)
 	r.within("spec.minReadySeconds", spec.MinReadySeconds, 0, math.MaxInt32)
 	result := api.Rollout{MinReady: time.Duration(spec.MinReadySeconds) * time.Second, Paused: spec.Paused}
 
@@ -70,7 +70,8 @@ func (r *reading) rollout(in *interpreter) api.Rollout {
 		// A kind of someone else's may mean anything by these names, so a misfit is no fault.
 		given = foreign
 	}
-	if result.Strategy = rollingUpdate; given.Type == other {
+	result.Strategy = rollingUpdate
+	if given.Type == other {
 		result.Strategy = other
 	}
 	result.Partition = max(given.Rolling.Partition, 0)
@@ -78,7 +79,7 @@ func (r *reading) rollout(in *interpreter) api.Rollout {
 	return result
 }
 
-func (r *reading) checkStrategy(path string, s *strategy, other string) {
+func (r *objectReader) checkStrategy(path string, s *strategy, other string) {
 	r.oneOf(path+".type", s.Type, rollingUpdate, other)
 	r.within(path+".rollingUpdate.partition", s.Rolling.Partition, 0, math.MaxInt32)
 	switch unavailable := s.Rolling.MaxUnavailable; {
@@ -99,7 +100,7 @@ func overlayLimits(node *yaml.Node, rollout *api.Rollout) {
 }
 
 // customRollout knows the two strategies of an Argo Rollout, the commonest custom workload.
-func (r *reading) customRollout(t *api.Template) {
+func (r *objectReader) customRollout(t *api.Template) {
 	canary, blueGreen := source.Field(r.root, "spec", "strategy", "canary"), source.Field(r.root, "spec", "strategy", "blueGreen")
 	overlayLimits(canary, &t.Rollout)
 	if blueGreen != nil {
@@ -110,7 +111,7 @@ func (r *reading) customRollout(t *api.Template) {
 	}
 }
 
-func (r *reading) jobSpec() api.JobSpec {
+func (r *objectReader) jobSpec() api.JobSpec {
 	spec := api.JobSpec{
 		Completions:  r.countAt(r.root, "", 0, "spec", "completions"),
 		BackoffLimit: 6,
@@ -123,7 +124,8 @@ func (r *reading) jobSpec() api.JobSpec {
 	spec.Indexed = mode == "Indexed"
 	// The server gives a Job with neither count one of each. It is written down, as parallelism may be set later.
 	if r.meta.APIVersion == "batch/v1" && source.Field(r.root, specParallelism...) == nil && source.Field(r.root, "spec", "completions") == nil {
-		spec.Completions, r.root = 1, source.With(r.root, source.Number(1), "spec", "completions")
+		spec.Completions = 1
+		r.root = source.With(r.root, source.Number(1), "spec", "completions")
 	}
 	return spec
 }

@@ -6,9 +6,9 @@ import (
 	"github.com/karmasim/karmasim/internal/warn"
 )
 
-func (r *reading) taintPolicy() api.Object {
+func (r *objectReader) taintPolicy() api.Object {
 	var spec api.ClusterTaintSpec
-	if !r.spec(&spec) {
+	if !r.decodeSpec(&spec) {
 		return nil
 	}
 	if spec.TargetClusters != nil {
@@ -35,7 +35,7 @@ func (r *reading) taintPolicy() api.Object {
 	return &api.ClusterTaintPolicy{Meta: r.meta, Spec: spec}
 }
 
-func (r *reading) checkConditionTests(path string, tests []api.ConditionTest) {
+func (r *objectReader) checkConditionTests(path string, tests []api.ConditionTest) {
 	for i, test := range tests {
 		path := item(path, i)
 		r.require(path+".conditionType", test.ConditionType != "")
@@ -46,7 +46,7 @@ func (r *reading) checkConditionTests(path string, tests []api.ConditionTest) {
 	}
 }
 
-func (r *reading) checkDistinct(taints []api.Taint) {
+func (r *objectReader) checkDistinct(taints []api.Taint) {
 	seen := map[[2]string]bool{}
 	for i, taint := range taints {
 		identity := [2]string{taint.Key, taint.Effect}
@@ -57,7 +57,7 @@ func (r *reading) checkDistinct(taints []api.Taint) {
 	}
 }
 
-func (r *reading) checkClusterTaints(taints []api.Taint) {
+func (r *objectReader) checkClusterTaints(taints []api.Taint) {
 	r.checkDistinct(taints)
 	for i, taint := range taints {
 		path := item("spec.taints", i)

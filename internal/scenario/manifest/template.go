@@ -30,12 +30,12 @@ type interpreter struct {
 	defaults *yaml.Node
 	specKeys []string
 	// components reads the pod sets of an Operated kind, which Karmada sees if componentsKnown.
-	components      func(*reading) []api.Component
+	components      func(*objectReader) []api.Component
 	componentsKnown bool
 	// resize spreads a count over the components, for the one kind whose count is written back.
 	resize func(root *yaml.Node, replicas int32) *yaml.Node
 	// refine reads what is special to the kind, after all the rest.
-	refine func(*reading, *api.Template)
+	refine func(*objectReader, *api.Template)
 	// caveat says how the model differs from the kind's real controller.
 	caveat string
 }
@@ -55,7 +55,7 @@ func customInterpreter(kind CustomKind) *interpreter {
 	}
 	in := &interpreter{
 		class: cmp.Or(kind.Class, api.Deployment), health: api.HealthyWhenRolledOut, dependent: true, counted: true, revised: true,
-		replicas: path(kind.ReplicasPath, specReplicas), pod: path(kind.PodTemplatePath, specTemplate), refine: (*reading).customRollout,
+		replicas: path(kind.ReplicasPath, specReplicas), pod: path(kind.PodTemplatePath, specTemplate), refine: (*objectReader).customRollout,
 	}
 	switch in.class {
 	case api.DaemonSet:
@@ -73,13 +73,11 @@ func customInterpreter(kind CustomKind) *interpreter {
 // interpreterOf returns nil for a kind that nobody knows.
 func (r *Reader) interpreterOf(m *api.Meta) *interpreter {
 	kind := api.API{APIVersion: m.APIVersion, Kind: m.Kind}
-	return cmp.Or(r.custom[kind], nativeKinds[kind], thirdPartyKinds[kind])
+	return cmp.Or(r.custom[kind], kindsByAPI[kind].interpreter)
 }
 
-func (r *reading) interpreter() *interpreter { return r.interpreterOf(&r.meta) }
-
-func (r *reading) template() api.Object {
-	in := r.interpreter()
+func (r *objectReader) template() api.Object {
+	in := r.interpreterOf(&r.meta)
 	if in == nil {
 		in = &interpreter{}
 		r.warnOfHiddenPods()
@@ -113,12 +111,12 @@ func (r *reading) template() api.Object {
 	if selector := source.Field(r.root, "spec", "selector"); in.specKeys != nil && in.pod != nil && !source.IsNull(selector) {
 		doc.selector = hashNode(selector)
 	}
-	r.meta.Content, r.meta.Document = hashNode(content)+r.withheld, doc
+	r.meta.Content, r.meta.Document = hashNode(content)+r.secretHash, doc
 	t.Meta = r.meta
 	return t
 }
 
-func (r *reading) readCount(in *interpreter, t *api.Template) {
+func (r *objectReader) readCount(in *interpreter, t *api.Template) {
 	switch {
 	case in.replicas != nil:
 		t.Replicas = r.countAt(r.root, "", 1, in.replicas...)
@@ -133,18 +131,18 @@ func (r *reading) readCount(in *interpreter, t *api.Template) {
 }
 
 // described reports whether the scenario describes the object's kind.
-func (r *reading) described() bool {
+func (r *objectReader) described() bool {
 	return r.custom[api.API{APIVersion: r.meta.APIVersion, Kind: r.meta.Kind}] != nil
 }
 
 // countAt reads a number of pods from below the node, which messages call by the given path.
-func (r *reading) countAt(node *yaml.Node, path string, otherwise int32, keys ...string) int32 {
+func (r *objectReader) countAt(node *yaml.Node, path string, otherwise int32, keys ...string) int32 {
 	path = strings.TrimPrefix(path+"."+strings.Join(keys, "."), ".")
 	r.DecodeAs(path, source.Field(node, keys...), &otherwise)
 	return r.count(path, otherwise)
 }
 
-func (r *reading) count(path string, pods int32) int32 {
+func (r *objectReader) count(path string, pods int32) int32 {
 	if pods < 0 || pods > MaxReplicas {
 		r.fail(path, fmt.Sprintf("%d is out of range", pods), fmt.Sprintf("use 0 to the limit of %d", MaxReplicas))
 		return 0
@@ -152,8 +150,7 @@ func (r *reading) count(path string, pods int32) int32 {
 	return pods
 }
 
-func (r *reading) readPods(in *interpreter, t *api.Template) {
-	var dependencies []api.Ref
+func (r *objectReader) readPods(in *interpreter, t *api.Template) {
 	if in.pod != nil {
 		node := source.Field(r.root, in.pod...)
 		if node == nil && r.described() {
@@ -161,7 +158,7 @@ func (r *reading) readPods(in *interpreter, t *api.Template) {
 				", so its pods ask for nothing and never roll; check the path in the kind's description")
 		}
 		pod := r.pod(strings.Join(in.pod, "."), node, in.specKeys != nil)
-		if dependencies = r.podDependencies; in.class != api.Plain {
+		if in.class != api.Plain {
 			t.Pod, t.Rollout = pod.template, r.rollout(in)
 		}
 		if in.counted {
@@ -177,18 +174,18 @@ func (r *reading) readPods(in *interpreter, t *api.Template) {
 		for _, component := range t.Components {
 			total += int64(component.Replicas)
 		}
-		t.Replicas, dependencies = r.count("spec", int32(min(total, math.MaxInt32))), r.podDependencies
+		t.Replicas = r.count("spec", int32(min(total, math.MaxInt32)))
 		t.ComponentsRead = in.componentsKnown && r.karmada.Gates.MultiplePodTemplatesScheduling
 		if in.counted {
 			t.Requirements = largestComponent(t.Components)
 		}
 	}
 	if in.dependent {
-		t.Dependencies = distinct(dependencies)
+		t.Dependencies = sortedRefs(r.podDependencies)
 	}
 }
 
-func (r *reading) limitToRelease(in *interpreter, t *api.Template) {
+func (r *objectReader) limitToRelease(in *interpreter, t *api.Template) {
 	if in.caveat != "" {
 		r.warn(warn.ApproximatedKind, "kind", r.meta.Kind+" of "+r.meta.APIVersion+" "+in.caveat+"; its placement holds, but treat its pod counts and timings as rough")
 	}
@@ -201,7 +198,7 @@ func (r *reading) limitToRelease(in *interpreter, t *api.Template) {
 }
 
 // warnOfHiddenPods catches a custom workload that the scenario has not described.
-func (r *reading) warnOfHiddenPods() {
+func (r *objectReader) warnOfHiddenPods() {
 	_, counted := source.Int(source.Field(r.root, specReplicas...))
 	if counted || source.Field(r.root, "spec", "template", "spec", "containers") != nil {
 		r.warn(warn.UninterpretedKind, "kind", r.meta.Kind+" of "+r.meta.APIVersion+" looks like a workload, but is copied whole and runs no pods here; "+

@@ -19,77 +19,77 @@ const (
 )
 
 // thirdPartyKinds are the kinds for which Karmada bundles an interpreter.
-var thirdPartyKinds = map[api.API]*interpreter{
-	kind(kruiseAPI, "CloneSet"): {
+var thirdPartyKinds = []knownKind{
+	templateKind(kruiseAPI, "CloneSet", namespaced, &interpreter{
 		class: api.Deployment, health: api.HealthyWhenRolledOut, replicas: specReplicas, pod: specTemplate,
-		counted: true, revised: true, dependent: true, caveat: replacesPods, refine: func(r *reading, t *api.Template) {
+		counted: true, revised: true, dependent: true, caveat: replacesPods, refine: func(r *objectReader, t *api.Template) {
 			t.Rollout.MaxSurge, t.Rollout.MaxUnavailable = api.Portion{}, api.Portion{Value: 20, Percent: true}
 			overlayLimits(source.Field(r.root, "spec", "updateStrategy"), &t.Rollout)
 		},
-	},
-	kind("apps.kruise.io/v1beta1", "StatefulSet"): {
+	}),
+	templateKind("apps.kruise.io/v1beta1", "StatefulSet", namespaced, &interpreter{
 		class: api.StatefulSet, health: api.HealthyWhenRolledOut, replicas: specReplicas, pod: specTemplate,
-		counted: true, revised: true, dependent: true, caveat: replacesPods, refine: (*reading).dropOwnClaims,
-	},
-	kind(kruiseAPI, "DaemonSet"): {class: api.DaemonSet, health: api.HealthyWhenRolledOut, pod: specTemplate, dependent: true, caveat: replacesPods},
-	kind(kruiseAPI, "UnitedDeployment"): {
+		counted: true, revised: true, dependent: true, caveat: replacesPods, refine: (*objectReader).dropOwnClaims,
+	}),
+	templateKind(kruiseAPI, "DaemonSet", namespaced, &interpreter{class: api.DaemonSet, health: api.HealthyWhenRolledOut, pod: specTemplate, dependent: true, caveat: replacesPods}),
+	templateKind(kruiseAPI, "UnitedDeployment", namespaced, &interpreter{
 		class: api.Deployment, health: api.HealthyWhenRolledOut, since: moreKruiseKinds, replicas: specReplicas, pod: specTemplate,
-		counted: true, revised: true, dependent: true, caveat: "is run as one Deployment, without its subsets", refine: (*reading).unitedPods,
-	},
-	kind(kruiseAPI, "BroadcastJob"): {
+		counted: true, revised: true, dependent: true, caveat: "is run as one Deployment, without its subsets", refine: (*objectReader).unitedPods,
+	}),
+	templateKind(kruiseAPI, "BroadcastJob", namespaced, &interpreter{
 		class: api.Job, health: api.HealthyWhenStarted, replicas: specParallelism, pod: specTemplate, counted: true, revised: true, dependent: true,
 		caveat: "is run as a Job with that parallelism, not once on each node",
-	},
-	kind(kruiseAPI, "SidecarSet"): {health: api.HealthyAlways, since: moreKruiseKinds, caveat: "is placed as a plain object that is always Healthy, and adds nothing to pods"},
-	kind(kruiseAPI, "AdvancedCronJob"): {
+	}),
+	templateKind(kruiseAPI, "SidecarSet", clusterScoped, &interpreter{health: api.HealthyAlways, since: moreKruiseKinds, caveat: "is placed as a plain object that is always Healthy, and adds nothing to pods"}),
+	templateKind(kruiseAPI, "AdvancedCronJob", namespaced, &interpreter{
 		pod: []string{"spec", "template", "jobTemplate", "spec", "template"}, dependent: true, caveat: "is placed as a plain object and starts no Jobs",
-	},
-	kind("argoproj.io/v1alpha1", "Workflow"): {
+	}),
+	templateKind("argoproj.io/v1alpha1", "Workflow", namespaced, &interpreter{
 		// Its spec has a pod's node selector, tolerations and volumes under the same names.
 		class: api.Job, health: api.HealthyWhenStarted, replicas: specParallelism, pod: []string{}, counted: true, revised: true, dependent: true,
 		caveat: "is run as a Job with that parallelism whose pods ask for nothing, without its steps",
-	},
-	kind("kubeflow.org/v1", "Notebook"): {
+	}),
+	templateKind("kubeflow.org/v1", "Notebook", namespaced, &interpreter{
 		class: api.Pod, health: api.HealthyWhenStarted, since: batchKinds, pod: specTemplate, counted: true, caveat: "is run as a single Pod",
-	},
-	kind("flink.apache.org/v1beta1", "FlinkDeployment"): {
-		class: api.Operated, health: api.HealthyWhenStarted, components: (*reading).flinkComponents, componentsKnown: true, counted: true, caveat: runsComponents,
-	},
-	kind("ray.io/v1", "RayService"): {
+	}),
+	templateKind("flink.apache.org/v1beta1", "FlinkDeployment", namespaced, &interpreter{
+		class: api.Operated, health: api.HealthyWhenStarted, components: (*objectReader).flinkComponents, componentsKnown: true, counted: true, caveat: runsComponents,
+	}),
+	templateKind("ray.io/v1", "RayService", namespaced, &interpreter{
 		class: api.Operated, health: api.HealthyWhenAvailable, since: func(b *api.Behaviours) bool { return b.RayServiceInterpreted },
 		components: rayComponents("spec", "rayClusterConfig"), resize: resizeRayService, counted: true, revised: true, dependent: true,
 		caveat: "is run as fixed sets of pods that restart on a change",
-	},
-	kind("ray.io/v1", "RayCluster"):                          operated(rayComponents("spec"), false),
-	kind("ray.io/v1", "RayJob"):                              operated(rayComponents("spec", "rayClusterSpec"), true),
-	kind("kubeflow.org/v1", "PyTorchJob"):                    operated(roleComponents("pytorchReplicaSpecs", 1), true),
-	kind("kubeflow.org/v1", "TFJob"):                         operated(roleComponents("tfReplicaSpecs", 1), true),
-	kind("kubeflow.org/v2beta1", "MPIJob"):                   operated(roleComponents("mpiReplicaSpecs", 0), false),
-	kind("batch.volcano.sh/v1alpha1", "Job"):                 operated((*reading).volcanoComponents, false),
-	kind("sparkoperator.k8s.io/v1beta2", "SparkApplication"): operated((*reading).sparkComponents, false),
+	}),
+	templateKind("ray.io/v1", "RayCluster", namespaced, operated(rayComponents("spec"), false)),
+	templateKind("ray.io/v1", "RayJob", namespaced, operated(rayComponents("spec", "rayClusterSpec"), true)),
+	templateKind("kubeflow.org/v1", "PyTorchJob", namespaced, operated(roleComponents("pytorchReplicaSpecs", 1), true)),
+	templateKind("kubeflow.org/v1", "TFJob", namespaced, operated(roleComponents("tfReplicaSpecs", 1), true)),
+	templateKind("kubeflow.org/v2beta1", "MPIJob", namespaced, operated(roleComponents("mpiReplicaSpecs", 0), false)),
+	templateKind("batch.volcano.sh/v1alpha1", "Job", namespaced, operated((*objectReader).volcanoComponents, false)),
+	templateKind("sparkoperator.k8s.io/v1beta2", "SparkApplication", namespaced, operated((*objectReader).sparkComponents, false)),
 
-	kind("helm.toolkit.fluxcd.io/v2beta1", "HelmRelease"):   {health: api.HealthyAlways, caveat: installsUnknown},
-	kind("kustomize.toolkit.fluxcd.io/v1", "Kustomization"): {health: api.HealthyAlways, caveat: installsUnknown},
-	kind("source.toolkit.fluxcd.io/v1", "GitRepository"):    fluxSource,
-	kind(fluxSourceAPI, "Bucket"):                           fluxSource,
-	kind(fluxSourceAPI, "HelmChart"):                        fluxSource,
-	kind(fluxSourceAPI, "HelmRepository"):                   fluxSource,
-	kind(fluxSourceAPI, "OCIRepository"):                    fluxSource,
-	kind("kyverno.io/v1", "Policy"):                         kyvernoPolicy,
-	kind("kyverno.io/v1", "ClusterPolicy"):                  kyvernoPolicy,
+	templateKind("helm.toolkit.fluxcd.io/v2beta1", "HelmRelease", namespaced, &interpreter{health: api.HealthyAlways, caveat: installsUnknown}),
+	templateKind("kustomize.toolkit.fluxcd.io/v1", "Kustomization", namespaced, &interpreter{health: api.HealthyAlways, caveat: installsUnknown}),
+	templateKind("source.toolkit.fluxcd.io/v1", "GitRepository", namespaced, fluxSource),
+	templateKind(fluxSourceAPI, "Bucket", namespaced, fluxSource),
+	templateKind(fluxSourceAPI, "HelmChart", namespaced, fluxSource),
+	templateKind(fluxSourceAPI, "HelmRepository", namespaced, fluxSource),
+	templateKind(fluxSourceAPI, "OCIRepository", namespaced, fluxSource),
+	templateKind("kyverno.io/v1", "Policy", namespaced, kyvernoPolicy),
+	templateKind("kyverno.io/v1", "ClusterPolicy", namespaced, kyvernoPolicy),
 }
 
 var kyvernoPolicy = &interpreter{health: api.HealthyAlways, caveat: "is placed as a plain object that is always Healthy, and neither changes nor refuses anything"}
 
-var fluxSource = &interpreter{health: api.HealthyAlways, refine: func(r *reading, t *api.Template) {
+var fluxSource = &interpreter{health: api.HealthyAlways, refine: func(r *objectReader, t *api.Template) {
 	for _, path := range [][]string{{"spec", "secretRef"}, {"spec", "certSecretRef"}, {"spec", "verify", "secretRef"}} {
 		t.Dependencies = r.refer(t.Dependencies, "Secret", source.Text(source.Field(r.root, path...), "name"))
 	}
-	t.Dependencies = distinct(r.refer(t.Dependencies, "ServiceAccount", source.Text(r.root, "spec", "serviceAccountName")))
+	t.Dependencies = sortedRefs(r.refer(t.Dependencies, "ServiceAccount", source.Text(r.root, "spec", "serviceAccountName")))
 }}
 
 // operated describes a kind of which Karmada reads components only.
-func operated(components func(*reading) []api.Component, dependent bool) *interpreter {
+func operated(components func(*objectReader) []api.Component, dependent bool) *interpreter {
 	return &interpreter{
 		class: api.Operated, health: api.HealthyWhenStarted, since: batchKinds,
 		components: components, componentsKnown: true, dependent: dependent, caveat: runsComponents,
@@ -97,11 +97,11 @@ func operated(components func(*reading) []api.Component, dependent bool) *interp
 }
 
 // unitedPods finds the pods one level down. Karmada looks for their requests at the top, and so sees none.
-func (r *reading) unitedPods(t *api.Template) {
+func (r *objectReader) unitedPods(t *api.Template) {
 	for key, workload := range source.Entries(source.Field(r.root, specTemplate...)) {
 		if template := source.Field(workload, specTemplate...); template != nil && template.Kind == yaml.MappingNode {
 			t.Pod = r.pod("spec.template."+key.Value+".spec.template", template, false).template
-			t.Dependencies = distinct(r.podDependencies)
+			t.Dependencies = sortedRefs(r.podDependencies)
 		}
 	}
 }

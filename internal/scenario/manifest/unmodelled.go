@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -81,11 +82,7 @@ func (o *omission) name() string {
 	return "a " + o.kind + "'s " + field
 }
 
-func (r *reading) warnOfOmission(o *omission, at *yaml.Node) {
-	r.notes = append(r.notes, note{r.Position(at), r.meta.Ref, warn.NotModelled, o.name() + " is not modelled, so " + o.effect + "; " + o.cure})
-}
-
-func (r *reading) warnOfUnmodelledKind() {
+func (r *objectReader) warnOfUnmodelledKind() {
 	group := groupOf(r.meta.APIVersion)
 	for i := range omissions {
 		if o := &omissions[i]; o.kind == r.meta.Kind && o.group == group {
@@ -94,7 +91,7 @@ func (r *reading) warnOfUnmodelledKind() {
 	}
 }
 
-func (r *reading) warnOfUnmodelledPodFields(spec *yaml.Node) {
+func (r *objectReader) warnOfUnmodelledPodFields(spec *yaml.Node) {
 	for i := range omissions {
 		if o := &omissions[i]; o.kind == anyPod {
 			r.warnIfPresent(o, spec)
@@ -102,15 +99,16 @@ func (r *reading) warnOfUnmodelledPodFields(spec *yaml.Node) {
 	}
 }
 
-func (r *reading) warnIfPresent(o *omission, root *yaml.Node) {
+func (r *objectReader) warnIfPresent(o *omission, root *yaml.Node) {
 	path, wanted, _ := strings.Cut(o.field, "=")
-	var found []*yaml.Node
+	var found *yaml.Node
 	visit(root, slices.Collect(strings.FieldsFuncSeq(path, func(c rune) bool { return c == '.' })), func(node *yaml.Node) {
 		if isSet := len(node.Content) > 0 || source.Text(node) != ""; isSet && (wanted == "" || node.Value == wanted) {
-			found = append(found, node)
+			found = cmp.Or(found, node)
 		}
 	})
 	if found != nil {
-		r.warnOfOmission(o, found[0])
+		text := o.name() + " is not modelled, so " + o.effect + "; " + o.cure
+		r.notes = append(r.notes, note{r.Position(found), r.meta.Ref, warn.NotModelled, text})
 	}
 }

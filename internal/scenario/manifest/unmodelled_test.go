@@ -20,8 +20,8 @@ import (
 func example(o omission) string {
 	apiVersion, kind, field := strings.TrimPrefix(o.group+"/v1", "/"), o.kind, o.field
 	for _, own := range karmadaKinds {
-		if own.kind == kind {
-			apiVersion = own.apiVersion
+		if own.Kind == kind {
+			apiVersion = own.APIVersion
 		}
 	}
 	if kind == anyPod {
@@ -83,10 +83,20 @@ func TestTheManualMatchesTheCode(t *testing.T) {
 	if !strings.Contains(manual, table+"\n") {
 		t.Errorf("docs/manifests.md should have this table:\n%s", table)
 	}
-	for kind := range thirdPartyKinds {
+	for _, kind := range thirdPartyKinds {
 		assert.Contains(t, manual, kind.Kind)
 	}
 	for _, limit := range []int{source.MaxFileBytes >> 20, source.MaxDocumentBytes >> 20, source.MaxFiles, source.MaxDocuments, source.MaxValues, source.MaxDepth, source.MaxExpansion, source.MaxProblems, MaxReplicas} {
 		assert.Contains(t, strings.ReplaceAll(manual, ",", ""), fmt.Sprintf("| %d ", limit))
+	}
+}
+
+func TestTheTableOfKindsIsWhole(t *testing.T) {
+	assert.Len(t, kindsByAPI, len(knownKinds), "a kind has two rows")
+	for _, known := range karmadaKinds {
+		warned := slices.ContainsFunc(omissions, func(o omission) bool { return o.kind == known.Kind && o.field == "" })
+		// These two have no bearing on placement.
+		harmless := known.Kind == "ResourceRegistry" || known.Kind == "Karmada"
+		assert.Equal(t, known.read == nil, warned || harmless, "%s must be either read or named among the omissions", known.Kind)
 	}
 }

@@ -16,7 +16,7 @@ import (
 
 // Decoder fills Go values from nodes by their JSON tags, and collects every problem on the way.
 //
-// Beside structs, pointers, slices, maps with string keys and scalars, it knows time.Duration,
+// Beside structs, pointers, slices, maps with string keys, strings, booleans and signed integers, it knows
 // time.Time, *yaml.Node (kept as it is, even if null) and Unmarshaler. An embedded struct's fields
 // are its holder's. Null and absent keys leave their field alone, and empty lists and maps are nil.
 type Decoder struct {
@@ -108,15 +108,10 @@ func (d *Decoder) decode(node *yaml.Node, value reflect.Value) {
 	case Unmarshaler:
 		target.UnmarshalNode(d, node)
 		return
-	case *time.Duration:
-		var ok bool
-		if *target, ok = ParseDuration(node.Value); !ok {
-			d.mismatch(node, "a duration from 0 to 100 years", DurationCure)
-		}
-		return
 	case *time.Time:
 		parsed, err := time.Parse(time.RFC3339, node.Value)
-		if *target = parsed.UTC(); err != nil {
+		*target = parsed.UTC()
+		if err != nil {
 			d.mismatch(node, "a time", "write it like 2026-01-31T09:00:00Z")
 		}
 		return
@@ -165,7 +160,8 @@ func (d *Decoder) decodeList(node *yaml.Node, list reflect.Value) {
 }
 
 func (d *Decoder) decodeMap(node *yaml.Node, target reflect.Value) {
-	if target.SetZero(); len(node.Content) == 0 {
+	target.SetZero()
+	if len(node.Content) == 0 {
 		return
 	}
 	target.Set(reflect.MakeMapWithSize(target.Type(), len(node.Content)/2))
@@ -190,7 +186,6 @@ func (d *Decoder) decodeStruct(node *yaml.Node, target reflect.Value) {
 }
 
 func (d *Decoder) decodeScalar(node *yaml.Node, target reflect.Value) {
-	numberCure := "write a number, without quotes or a unit"
 	switch {
 	case target.Kind() == reflect.String:
 		if node.Kind != yaml.ScalarNode {
@@ -201,24 +196,18 @@ func (d *Decoder) decodeScalar(node *yaml.Node, target reflect.Value) {
 		target.SetString(node.Value)
 	case target.Kind() == reflect.Bool:
 		value, ok := Bool(node)
-		if target.SetBool(value); !ok {
+		target.SetBool(value)
+		if !ok {
 			d.mismatch(node, "true or false", "write one of the two, without quotes")
 		}
-	case target.CanFloat():
-		value, ok := Float(node)
-		if target.SetFloat(value); !ok {
-			d.mismatch(node, "a number", numberCure)
-		}
-	case target.CanInt(), target.CanUint():
+	case target.CanInt():
 		switch value, ok := Int(node); {
 		case !ok:
-			d.mismatch(node, "a whole number", numberCure)
-		case target.CanInt() && !target.OverflowInt(value):
-			target.SetInt(value)
-		case target.CanUint() && value >= 0 && !target.OverflowUint(uint64(value)):
-			target.SetUint(uint64(value))
-		default:
+			d.mismatch(node, "a whole number", "write a number, without quotes or a unit")
+		case target.OverflowInt(value):
 			d.Fail(node, node.Value+" is out of range", "use a value that fits "+target.Kind().String())
+		default:
+			target.SetInt(value)
 		}
 	default:
 		d.Fail(node, "cannot be read into "+target.Type().String(), "report this as a bug")

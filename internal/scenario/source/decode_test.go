@@ -17,8 +17,7 @@ type sample struct {
 	named
 	Count  *int8             `json:"count,omitempty"`
 	On     bool              `json:"on"`
-	Share  float64           `json:"share"`
-	Wait   time.Duration     `json:"wait"`
+	Share  int               `json:"share"`
 	Since  time.Time         `json:"since"`
 	Parts  []named           `json:"parts"`
 	Labels map[string]string `json:"labels"`
@@ -29,7 +28,7 @@ func decodeSample(t *testing.T, d *Decoder, text string) sample {
 	t.Helper()
 	node, err := Parse("in.yaml", []byte(text))
 	require.NoError(t, err)
-	result := sample{Share: 0.5}
+	result := sample{Share: 5}
 	d.File = "in.yaml"
 	ok := d.DecodeAs("spec", node, &result)
 	assert.Equal(t, len(d.Problems) == 0, ok)
@@ -38,26 +37,25 @@ func decodeSample(t *testing.T, d *Decoder, text string) sample {
 
 func TestDecodeFillsFieldsByTheirTags(t *testing.T) {
 	var d Decoder
-	got := decodeSample(t, &d, "{name: 1.10, count: 3, on: yes, share: null, wait: 1d12h, since: 2026-01-02T03:04:05+01:00, parts: [], labels: {a: b}}")
+	got := decodeSample(t, &d, "{name: 1.10, count: 3, on: yes, share: null, since: 2026-01-02T03:04:05+01:00, parts: [], labels: {a: b}}")
 	require.Empty(t, d.Problems)
 	assert.Equal(t, sample{
-		named: named{"1.10"}, Count: new(int8(3)), On: true, Share: 0.5, Wait: 36 * time.Hour,
+		named: named{"1.10"}, Count: new(int8(3)), On: true, Share: 5,
 		Since: time.Date(2026, 1, 2, 2, 4, 5, 0, time.UTC), Labels: map[string]string{"a": "b"},
 	}, got)
 }
 
 func TestDecodeReportsEveryProblem(t *testing.T) {
 	d := Decoder{StrictText: true}
-	decodeSample(t, &d, "name: 1.10\ncount: 300\non: 'true'\nshare: .nan\nwait: -1s\nparts:\n- nmae: x\nlabels: [a]\nHidden: 1\nsince: ${NOW}") //nolint:misspell // the slip is the input
+	decodeSample(t, &d, "name: 1.10\ncount: 300\non: 'true'\nshare: .nan\n\nparts:\n- nmae: x\nlabels: [a]\nHidden: 1\nsince: ${NOW}") //nolint:misspell // the slip is the input
 	assert.Equal(t, []string{
 		"in.yaml:1: spec.name: expected text, but YAML reads 1.10 as a number or boolean; put it in quotes",
 		"in.yaml:2: spec.count: 300 is out of range; use a value that fits int8",
 		`in.yaml:3: spec.on: expected true or false, found the text "true"; write one of the two, without quotes`,
-		`in.yaml:4: spec.share: expected a number, found ".nan"; write a number, without quotes or a unit`,
-		`in.yaml:5: spec.wait: expected a duration from 0 to 100 years, found the text "-1s"; ` + DurationCure,
+		`in.yaml:4: spec.share: expected a whole number, found ".nan"; write a number, without quotes or a unit`,
 		`in.yaml:7: spec.parts[0]: unknown field "nmae"; did you mean "name"?`, //nolint:misspell // the slip is the input
 		"in.yaml:8: spec.labels: expected a mapping, found a list; write it as key: value pairs, and check the indentation",
-		`in.yaml:9: spec: unknown field "Hidden"; use one of count, labels, name, on, parts, share, since, wait`,
+		`in.yaml:9: spec: unknown field "Hidden"; use one of count, labels, name, on, parts, share, since`,
 		`in.yaml:10: spec.since: expected a time, found the text "${NOW}"; ` + RenderFirst,
 	}, strings.Split(d.Problems.Error(), "\n"))
 }

@@ -28,7 +28,8 @@ func (f File) Documents(ctx context.Context) ([]*yaml.Node, error) {
 			return nil, err
 		}
 		// These trees are all alive at once, so they share one limit.
-		if values += mostValues(p.text); values > 2*MaxValues {
+		values += mostValues(p.text)
+		if values > 2*MaxValues {
 			problems = append(problems, tooManyValues(p.position()))
 			break
 		}
@@ -70,30 +71,26 @@ func (p piece) position() api.Position { return api.Position{File: p.file, Line:
 // split cuts at "---" lines, as kubectl does, so that a fault in one document does not hide those of the next.
 func (f File) split() ([]piece, error) {
 	var pieces []piece
-	start, startLine, offset, number := 0, 1, 0, 1
-	hasContent := false
+	// start is where the open piece begins, or -1 until a line with content opens one.
+	start, offset, number := -1, 0, 1
 	for line := range bytes.Lines(f.text) {
-		if marker := isMarker(line, "---"); marker || isMarker(line, "...") {
-			if hasContent {
-				pieces = append(pieces, piece{file: f.Name, text: f.text[start:offset], line: startLine})
-			}
-			hasContent = marker && isContent(line[3:])
-			if start, startLine = offset+len(line), number+1; hasContent {
-				start, startLine = offset, number
-			}
-		} else if !hasContent {
-			if hasContent = isContent(line) && !bytes.HasPrefix(line, []byte("%YAML")); !hasContent {
-				start, startLine = offset+len(line), number+1
-			}
+		hasContent := isContent(line) && !bytes.HasPrefix(line, []byte("%YAML"))
+		if opens := isMarker(line, "---"); opens || isMarker(line, "...") {
+			hasContent = opens && isContent(line[3:])
+			start = -1
 		}
-		if len(pieces) >= MaxDocuments {
-			return nil, tooManyDocuments(api.Position{File: f.Name, Line: number})
+		if start < 0 && hasContent {
+			if len(pieces) >= MaxDocuments {
+				return nil, tooManyDocuments(api.Position{File: f.Name, Line: number})
+			}
+			start = offset
+			pieces = append(pieces, piece{file: f.Name, line: number})
 		}
 		offset += len(line)
 		number++
-	}
-	if hasContent {
-		pieces = append(pieces, piece{file: f.Name, text: f.text[start:], line: startLine})
+		if start >= 0 {
+			pieces[len(pieces)-1].text = f.text[start:offset]
+		}
 	}
 	return pieces, nil
 }
@@ -135,7 +132,8 @@ func (p piece) parse() ([]*yaml.Node, Problems) {
 	sound := roots[:0]
 	for _, root := range roots {
 		root, found := flatten(root, p)
-		if problems = append(problems, found...); len(found) == 0 && !IsNull(root) {
+		problems = append(problems, found...)
+		if len(found) == 0 && !IsNull(root) {
 			sound = append(sound, root)
 		}
 	}
@@ -240,7 +238,8 @@ func inBlockText(text []byte, offset int) bool {
 		rest = rest[:len(rest)-1]
 		start := bytes.LastIndexByte(rest, '\n') + 1
 		line := rest[start:]
-		if rest = rest[:start]; isContent(line) && indent(line) < depth {
+		rest = rest[:start]
+		if isContent(line) && indent(line) < depth {
 			if blockTextStart.Match(line) {
 				return true
 			}

@@ -30,7 +30,8 @@ func With(node, value *yaml.Node, keys ...string) *yaml.Node {
 		return value
 	}
 	old := Field(node, keys[0])
-	if value = With(old, value, keys[1:]...); value == old {
+	value = With(old, value, keys[1:]...)
+	if value == old {
 		return node
 	}
 	changed := Mapping()
@@ -40,7 +41,8 @@ func With(node, value *yaml.Node, keys ...string) *yaml.Node {
 	}
 	for i := 0; i < len(changed.Content); i += 2 {
 		if changed.Content[i].Value == keys[0] {
-			if changed.Content[i+1] = value; value == nil {
+			changed.Content[i+1] = value
+			if value == nil {
 				changed.Content = slices.Delete(changed.Content, i, i+2)
 			}
 			return changed

@@ -34,7 +34,8 @@ func (f *flattener) place(node *yaml.Node) api.Position {
 
 func (f *flattener) stop(p Problem) {
 	if !f.stopped {
-		f.problems, f.stopped = append(f.problems, p), true
+		f.problems = append(f.problems, p)
+		f.stopped = true
 	}
 }
 
@@ -76,7 +77,7 @@ func (f *flattener) visit(node *yaml.Node, depth int) (*yaml.Node, extent) {
 
 func (f *flattener) settleKeys(mapping *yaml.Node) {
 	var merged []*yaml.Node
-	own := keySet{pairs: mapping.Content[:0]}
+	pairs, keys := mapping.Content[:0], map[string]*yaml.Node{}
 	for i := 0; i+1 < len(mapping.Content); i += 2 {
 		key, value := mapping.Content[i], mapping.Content[i+1]
 		switch {
@@ -88,10 +89,11 @@ func (f *flattener) settleKeys(mapping *yaml.Node) {
 			merged = append(merged, value.Content...)
 		case key.Tag == "!!merge":
 			merged = append(merged, value)
+		case keys[key.Value] != nil:
+			f.repeated(key, keys[key.Value])
 		default:
-			if first := own.add(key, value); first != nil {
-				f.repeated(key, first)
-			}
+			keys[key.Value] = key
+			pairs = append(pairs, key, value)
 		}
 	}
 	for _, from := range merged {
@@ -99,15 +101,19 @@ func (f *flattener) settleKeys(mapping *yaml.Node) {
 			f.problems.Add(f.place(mapping), "<< can merge only mappings", "give it an alias of a mapping, or a list of them")
 			break
 		}
-		if f.mergedKeys += len(from.Content) / 2; f.mergedKeys > MaxValues {
+		f.mergedKeys += len(from.Content) / 2
+		if f.mergedKeys > MaxValues {
 			f.stop(tooManyValues(f.place(mapping)))
 			break
 		}
 		for key, value := range Entries(from) {
-			own.add(key, value)
+			if keys[key.Value] == nil {
+				keys[key.Value] = key
+				pairs = append(pairs, key, value)
+			}
 		}
 	}
-	mapping.Content = own.pairs
+	mapping.Content = pairs
 }
 
 func (f *flattener) repeated(key, first *yaml.Node) {
@@ -116,35 +122,4 @@ func (f *flattener) repeated(key, first *yaml.Node) {
 		cure = "if a new object starts here, put a line with --- before it"
 	}
 	f.problems.Add(f.place(key), fmt.Sprintf("the key %s is already given on line %d", Quote(key.Value), first.Line), cure)
-}
-
-// keySet builds a mapping's content without repeated keys. Small ones, which are nearly all, need no index.
-type keySet struct {
-	pairs []*yaml.Node
-	index map[string]*yaml.Node
-}
-
-// add returns the earlier key of the same name, if there is one, and otherwise adds the pair.
-func (s *keySet) add(key, value *yaml.Node) *yaml.Node {
-	const searched = 32
-	if s.index == nil && len(s.pairs) > searched {
-		s.index = map[string]*yaml.Node{}
-		for i := 0; i < len(s.pairs); i += 2 {
-			s.index[s.pairs[i].Value] = s.pairs[i]
-		}
-	}
-	if s.index != nil {
-		if first := s.index[key.Value]; first != nil {
-			return first
-		}
-		s.index[key.Value] = key
-	} else {
-		for i := 0; i < len(s.pairs); i += 2 {
-			if s.pairs[i].Value == key.Value {
-				return s.pairs[i]
-			}
-		}
-	}
-	s.pairs = append(s.pairs, key, value)
-	return nil
 }

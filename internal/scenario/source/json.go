@@ -99,7 +99,8 @@ func jsonValueEnd(text []byte) int {
 		case '{', '[':
 			depth++
 		case '}', ']':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}
@@ -140,7 +141,8 @@ func (s *jsonScanner) value() *yaml.Node {
 	rest := s.text[s.offset:]
 	switch rest[0] {
 	case '{', '[':
-		if node.Kind, node.Tag = yaml.SequenceNode, "!!seq"; rest[0] == '{' {
+		node.Kind, node.Tag = yaml.SequenceNode, "!!seq"
+		if rest[0] == '{' {
 			node.Kind, node.Tag = yaml.MappingNode, "!!map"
 		}
 		s.offset++

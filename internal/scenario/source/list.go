@@ -20,7 +20,8 @@ func (p piece) listItems() []piece {
 	items := make([]piece, len(starts))
 	line, counted := p.line, 0
 	for i, start := range starts {
-		line, counted = line+bytes.Count(p.text[counted:start], newline), start
+		line += bytes.Count(p.text[counted:start], newline)
+		counted = start
 		items[i] = piece{file: p.file, text: p.text[start:ends[i]], line: line}
 	}
 	return items
@@ -71,7 +72,8 @@ func (p piece) jsonItems() (starts, ends []int) {
 		case '"':
 			key := rest[:jsonStringEnd(rest)]
 			scanner.offset += len(key)
-			if scanner.skip(" \t\n:"); string(key) == `"items"` && bytes.HasPrefix(p.text[scanner.offset:], []byte("[")) {
+			scanner.skip(" \t\n:")
+			if string(key) == `"items"` && bytes.HasPrefix(p.text[scanner.offset:], []byte("[")) {
 				return jsonObjects(p.text, scanner.offset+1, ",")
 			}
 		default:

@@ -132,3 +132,13 @@ func Quote(text string) string {
 	}
 	return fmt.Sprintf("%q", text)
 }
+
+// Distinct drops the repeats among some items, in place, and keeps their order.
+func Distinct[T comparable](items []T) []T {
+	seen := make(map[T]bool, len(items))
+	return slices.DeleteFunc(items, func(item T) bool {
+		repeated := seen[item]
+		seen[item] = true
+		return repeated
+	})
+}

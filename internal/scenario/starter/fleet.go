@@ -10,6 +10,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/manifest"
+	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/internal/scenario/trap"
 )
 
@@ -25,21 +26,21 @@ type fleet struct {
 	release  api.Behaviours
 }
 
-// wish is a number of clusters that should suit an affinity, which may be nil.
-type wish struct {
+// need is a number of clusters that should suit an affinity, which may be nil.
+type need struct {
 	affinity *api.ClusterAffinity
 	count    int
 }
 
-func (d *draft) makeUpFleet() {
-	f := &d.fleet
-	f.byName, f.release = map[string]*api.Cluster{}, standard(d.installation.version).Behaviours
-	wishes, spreadBy := f.gather(d.objects)
+func (g *generator) makeUpFleet() {
+	f := &g.fleet
+	f.byName, f.release = map[string]*api.Cluster{}, defaultsOf(g.installation.version).Behaviours
+	needs, spreadBy := f.gather(g.objects)
 	named := len(f.clusters)
-	// Meeting one wish can spoil an earlier one, which the second round makes up for.
+	// Meeting one need can spoil an earlier one, which the second round makes up for.
 	for range 2 {
-		for _, w := range append(wishes, wish{count: 2}) {
-			f.meet(w)
+		for _, n := range append(needs, need{count: 2}) {
+			f.meet(n)
 		}
 	}
 	for i, cluster := range f.clusters {
@@ -47,29 +48,29 @@ func (d *draft) makeUpFleet() {
 			fill(cluster, field, field+"-"+strconv.Itoa(i+1))
 		}
 	}
-	f.nodes = nodesFor(d.objects)
+	f.nodes = nodesFor(g.objects)
 	if f.madeUp == 0 {
-		d.guess(fmt.Sprintf("the fleet is the %d clusters that the policies name; add the output of `kubectl get clusters -o yaml` to have it read", named))
+		g.guess(fmt.Sprintf("the fleet is the %d clusters that the policies name; add the output of `kubectl get clusters -o yaml` to have it read", named))
 	} else {
-		d.guess(fmt.Sprintf("the fleet has %d clusters, of which %d are made up to suit the policies; add the output of `kubectl get clusters -o yaml` to have it read",
+		g.guess(fmt.Sprintf("the fleet has %d clusters, of which %d are made up to suit the policies; add the output of `kubectl get clusters -o yaml` to have it read",
 			len(f.clusters), f.madeUp))
 	}
 	if slices.ContainsFunc(f.clusters, func(c *api.Cluster) bool {
 		return len(c.Labels)+len(c.Spec.Zones)+len(c.Spec.Region+c.Spec.Provider) > 0
 	}) {
-		d.guess("the clusters' labels, providers, regions and zones are those that the policies ask for")
+		g.guess("the clusters' labels, providers, regions and zones are those that the policies ask for")
 	}
-	d.guess(fmt.Sprintf("each cluster has %d nodes of %d CPU, which is room for all the workloads; set its nodes", f.nodes.count, f.nodes.cpu))
+	g.guess(fmt.Sprintf("each cluster has %d nodes of %d CPU, which is room for all the workloads; set its nodes", f.nodes.count, f.nodes.cpu))
 }
 
 // gather adds the clusters that objects name, and returns what they ask of the rest.
-func (f *fleet) gather(objects []api.Object) (wishes []wish, spreadBy []string) {
+func (f *fleet) gather(objects []api.Object) (needs []need, spreadBy []string) {
 	want := func(affinity *api.ClusterAffinity, count int) {
 		if affinity != nil {
-			f.name(affinity.ClusterNames...)
-			f.name(affinity.Exclude...)
+			f.addNamed(affinity.ClusterNames...)
+			f.addNamed(affinity.Exclude...)
 		}
-		wishes = append(wishes, wish{affinity, count})
+		needs = append(needs, need{affinity, count})
 	}
 	seen := map[uint64]bool{}
 	for _, object := range objects {
@@ -84,9 +85,8 @@ func (f *fleet) gather(objects []api.Object) (wishes []wish, spreadBy []string) 
 			affinities := trap.Affinities(placement)
 			count := max(3-len(affinities), 1)
 			for _, spread := range placement.SpreadConstraints {
-				if count = max(count, spread.MinGroups); !slices.Contains(spreadBy, spread.SpreadByField) {
-					spreadBy = append(spreadBy, spread.SpreadByField)
-				}
+				count = max(count, spread.MinGroups)
+				spreadBy = append(spreadBy, spread.SpreadByField)
 			}
 			for _, affinity := range affinities {
 				want(affinity, count)
@@ -104,15 +104,15 @@ func (f *fleet) gather(objects []api.Object) (wishes []wish, spreadBy []string) 
 			want(object.Spec.TargetClusters, 1)
 		case *api.ResourceBinding:
 			for _, target := range object.Spec.Clusters {
-				f.name(target.Name)
+				f.addNamed(target.Name)
 			}
 		}
 	}
-	return wishes, spreadBy
+	return needs, source.Distinct(spreadBy)
 }
 
-// name passes over what no cluster could be called, of which loading warns.
-func (f *fleet) name(names ...string) {
+// addNamed passes over what no cluster could be called, of which loading warns.
+func (f *fleet) addNamed(names ...string) {
 	for _, name := range names {
 		if f.byName[name] == nil && manifest.IsClusterName(name) {
 			f.add(&api.Cluster{Meta: api.Meta{Ref: api.Ref{Name: name}}})
@@ -121,25 +121,26 @@ func (f *fleet) name(names ...string) {
 }
 
 func (f *fleet) add(cluster *api.Cluster) {
-	f.clusters, f.byName[cluster.Name] = append(f.clusters, cluster), cluster
+	f.clusters = append(f.clusters, cluster)
+	f.byName[cluster.Name] = cluster
 }
 
 // meet gives the clusters that there are what they lack, before it makes up new ones.
-func (f *fleet) meet(w wish) {
-	missing := w.count
-	if w.affinity != nil && len(w.affinity.ClusterNames) > 0 {
-		missing = len(w.affinity.ClusterNames)
+func (f *fleet) meet(n need) {
+	missing := n.count
+	if n.affinity != nil && len(n.affinity.ClusterNames) > 0 {
+		missing = len(n.affinity.ClusterNames)
 	}
 	var others []*api.Cluster
 	for _, cluster := range f.clusters {
-		if !w.affinity.Matches(cluster, &f.release) {
+		if !n.affinity.Matches(cluster, &f.release) {
 			others = append(others, cluster)
-		} else if missing--; missing == 0 {
-			return
+		} else {
+			missing--
 		}
 	}
 	for _, cluster := range others {
-		if missing > 0 && f.suit(cluster, w.affinity, missing) {
+		if missing > 0 && f.makeMatch(cluster, n.affinity, missing) {
 			missing--
 		}
 	}
@@ -149,7 +150,7 @@ func (f *fleet) meet(w wish) {
 			number++
 		}
 		cluster := &api.Cluster{Meta: api.Meta{Ref: api.Ref{Name: "member" + strconv.Itoa(number)}}}
-		if !f.suit(cluster, w.affinity, missing) {
+		if !f.makeMatch(cluster, n.affinity, missing) {
 			return
 		}
 		f.add(cluster)
@@ -157,8 +158,8 @@ func (f *fleet) meet(w wish) {
 	}
 }
 
-// suit makes a cluster match by adding to it, if that can be done. The turn picks among the values that would do.
-func (f *fleet) suit(cluster *api.Cluster, affinity *api.ClusterAffinity, turn int) bool {
+// makeMatch makes a cluster match by adding to it, if that can be done. The turn picks among the values that would do.
+func (f *fleet) makeMatch(cluster *api.Cluster, affinity *api.ClusterAffinity, turn int) bool {
 	if affinity == nil {
 		return true
 	}

@@ -50,7 +50,8 @@ func readInputs(ctx context.Context, paths []string, out string) (*inputs, error
 // take reads a file, and reports whether it belongs among the manifests.
 func (in *inputs) take(ctx context.Context, name string, named bool) bool {
 	file, err := source.Host.Read(ctx, name)
-	if in.problems.Include(api.Position{File: name}, err); err != nil {
+	if err != nil {
+		in.problems.Include(api.Position{File: name}, err)
 		return false
 	}
 	if load.IsResult(ctx, name) || load.IsScenario(ctx, name) {
@@ -65,7 +66,8 @@ func (in *inputs) take(ctx context.Context, name string, named bool) bool {
 	hosts := map[string]bool{}
 	for _, object := range objects {
 		if c, ok := componentOf(file.Name, object); ok {
-			in.components, hosts[source.Text(object, "metadata", "namespace")] = append(in.components, c), true
+			in.components = append(in.components, c)
+			hosts[source.Text(object, "metadata", "namespace")] = true
 		}
 	}
 	// What stands beside Karmada's own Deployments is in the host cluster, and not on the control plane.
@@ -74,7 +76,8 @@ func (in *inputs) take(ctx context.Context, name string, named bool) bool {
 	}) {
 		return false
 	}
-	if in.files = append(in.files, file); name == source.Stdin {
+	in.files = append(in.files, file)
+	if name == source.Stdin {
 		for _, object := range objects {
 			in.entries = append(in.entries, string(source.JSON(withoutSecrets(object))))
 		}
@@ -115,7 +118,7 @@ func (in *inputs) list(path string, files []string, kept map[string]bool) {
 			in.list(file, []string{file}, kept)
 		}
 	case whole && (!info.IsDir() || !in.mayHoldScenario(path)):
-		in.entries = append(in.entries, scalar(in.spell(path)))
+		in.entries = append(in.entries, scalar(in.pathInScenario(path)))
 	case info.IsDir():
 		partOf := func(file string) string {
 			within, _ := filepath.Rel(path, file) // the file was found under the path
@@ -143,7 +146,7 @@ func (in *inputs) mayHoldScenario(folder string) bool {
 	return err == nil && filepath.IsLocal(within)
 }
 
-func (in *inputs) spell(path string) string {
+func (in *inputs) pathInScenario(path string) string {
 	full := filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path))
 	if in.out != "" {
 		if relative, err := filepath.Rel(filepath.Dir(in.out), full); err == nil && relative != source.Stdin {

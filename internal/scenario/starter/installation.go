@@ -42,7 +42,8 @@ func componentOf(file string, object *yaml.Node) (component, bool) {
 		// A command may be a whole line for a shell.
 		for _, word := range slices.Concat(source.Items(container, "command"), source.Items(container, "args")) {
 			for field := range strings.FieldsSeq(word.Value) {
-				if field = strings.Trim(field, `"'\`); strings.HasPrefix(field, "--") || args != nil {
+				field = strings.Trim(field, `"'\`)
+				if strings.HasPrefix(field, "--") || args != nil {
 					args = append(args, field)
 				} else {
 					programs = append(programs, path.Base(field))
@@ -69,18 +70,18 @@ type installation struct {
 	known map[string]bool
 }
 
-func (d *draft) installationOf(components []component) *installation {
+func (g *generator) installationOf(components []component) *installation {
 	in := &installation{gates: map[string]bool{}, flags: map[string]map[string]string{}, known: map[string]bool{}}
 	// The model has one version and one set of gates. Where the components differ, the controller manager's win.
 	slices.SortStableFunc(components, func(a, b component) int { return rank(a.name) - rank(b.name) })
 	for _, c := range components {
 		if in.version == "" {
-			in.version = d.versionOf(&c)
+			in.version = g.versionOf(&c)
 		}
 	}
 	for _, c := range components {
 		if !in.known[c.name] && c.name != estimator {
-			d.readArgs(in, &c)
+			g.readArgs(in, &c)
 		}
 		in.known[c.name] = true
 	}
@@ -101,7 +102,7 @@ func rank(component string) int {
 }
 
 // versionOf is empty for a tag that names no release, such as latest.
-func (d *draft) versionOf(c *component) string {
+func (g *generator) versionOf(c *component) string {
 	var minor, patch int
 	if read, _ := fmt.Sscanf(strings.TrimPrefix(c.tag, "v"), "1.%d.%d", &minor, &patch); read == 0 {
 		return ""
@@ -117,12 +118,12 @@ func (d *draft) versionOf(c *component) string {
 			nearest = line.Name
 		}
 	}
-	d.guess(fmt.Sprintf("Karmada is %s, the nearest that is modelled to %s at %s", nearest, source.Quote(c.tag), c.at))
+	g.guess(fmt.Sprintf("Karmada is %s, the nearest that is modelled to %s at %s", nearest, source.Quote(c.tag), c.at))
 	return nearest
 }
 
 // readArgs keeps the flags that bear on a run. The others may hold paths and addresses, which are nobody's business.
-func (d *draft) readArgs(in *installation, c *component) {
+func (g *generator) readArgs(in *installation, c *component) {
 	for i, arg := range c.args {
 		name, value, valued := strings.Cut(strings.TrimLeft(arg, "-"), "=")
 		switch {
@@ -134,35 +135,36 @@ func (d *draft) readArgs(in *installation, c *component) {
 		default:
 			value = "true"
 		}
-		if value = strings.Trim(value, `"'`); name == "feature-gates" {
-			d.readGates(in, c, value)
+		value = strings.Trim(value, `"'`)
+		if name == "feature-gates" {
+			g.readGates(in, c, value)
 			continue
 		}
-		before, after := standard(in.version), standard(in.version)
+		before, after := defaultsOf(in.version), defaultsOf(in.version)
 		warnings, err := release.SetFlag(&after, c.name, name, value)
 		before.Manager.Skips, after.Manager.Skips, before.Agent.Skips, after.Agent.Skips = nil, nil, nil, nil
 		if err != nil {
-			d.guess(fmt.Sprintf("the flag %s at %s does not matter, and is left out: %s", name, c.at, causeOf(err)))
+			g.guess(fmt.Sprintf("the flag %s at %s does not matter, and is left out: %s", name, c.at, causeOf(err)))
 		} else if len(warnings) > 0 || !reflect.DeepEqual(before, after) {
 			in.setFlag(c.name, name, value)
 		}
 	}
 }
 
-func (d *draft) readGates(in *installation, c *component, list string) {
+func (g *generator) readGates(in *installation, c *component, list string) {
 	for pair := range strings.SplitSeq(list, ",") {
 		name, value, _ := strings.Cut(pair, "=")
-		trial := standard(in.version)
+		trial := defaultsOf(in.version)
 		on, _ := strconv.ParseBool(value)
 		earlier, stated := in.gates[name]
 		switch _, err := release.SetGates(&trial, pair); {
 		case pair == "":
 		case err != nil:
-			d.guess(fmt.Sprintf("the gate %s at %s does not matter, and is left out: %s", name, c.at, causeOf(err)))
+			g.guess(fmt.Sprintf("the gate %s at %s does not matter, and is left out: %s", name, c.at, causeOf(err)))
 		case !stated:
 			in.gates[name] = on
 		case earlier != on:
-			d.guess(fmt.Sprintf("the gate %s is %t for all components, though it is %t at %s", name, earlier, on, c.at))
+			g.guess(fmt.Sprintf("the gate %s is %t for all components, though it is %t at %s", name, earlier, on, c.at))
 		}
 	}
 }
@@ -180,14 +182,14 @@ func (in *installation) setFlag(component, name, value string) {
 	in.flags[component][name] = value
 }
 
-func standard(version string) api.Karmada {
+func defaultsOf(version string) api.Karmada {
 	karmada, _ := release.Resolve(version) // the version is one of the release's own names
 	return karmada
 }
 
 // resolve overlooks errors, which loading the finished scenario reports.
 func (in *installation) resolve(version string) api.Karmada {
-	karmada := standard(version)
+	karmada := defaultsOf(version)
 	for component, flags := range in.flags {
 		for name, value := range flags {
 			_, _ = release.SetFlag(&karmada, component, name, value)
@@ -201,22 +203,22 @@ func (in *installation) resolve(version string) api.Karmada {
 }
 
 // guessSwitches turns on what the manifests would be pointless without, unless the component's Deployment says how it is.
-func (d *draft) guessSwitches() {
-	in := d.installation
+func (g *generator) guessSwitches() {
+	in := g.installation
 	gate := func(name string, by *api.Meta) {
-		trial := standard(in.version)
+		trial := defaultsOf(in.version)
 		if _, err := release.SetGate(&trial, name, true); err == nil && !in.known[manager] && !in.gates[name] {
 			in.gates[name] = true
-			d.guess(fmt.Sprintf("the gate %s is on, as %s needs it", name, by.Ref))
+			g.guess(fmt.Sprintf("the gate %s is on, as %s needs it", name, by.Ref))
 		}
 	}
 	flag := func(component, name string, by *api.Meta) {
 		if !in.known[component] && in.flags[component][name] == "" {
 			in.setFlag(component, name, "true")
-			d.guess(fmt.Sprintf("the flag %s is on, as %s needs it", name, by.Ref))
+			g.guess(fmt.Sprintf("the flag %s is on, as %s needs it", name, by.Ref))
 		}
 	}
-	for _, object := range d.objects {
+	for _, object := range g.objects {
 		switch object := object.(type) {
 		case *api.ClusterTaintPolicy:
 			gate("Failover", &object.Meta)
@@ -235,7 +237,7 @@ func (d *draft) guessSwitches() {
 	}
 	missing := slices.DeleteFunc([]string{manager, "scheduler", webhook}, func(name string) bool { return in.known[name] })
 	if len(missing) > 0 {
-		d.guess("gates and flags are otherwise the defaults for " + strings.Join(missing, ", ") + "; add the output of " +
+		g.guess("gates and flags are otherwise the defaults for " + strings.Join(missing, ", ") + "; add the output of " +
 			"`kubectl -n karmada-system get deploy -o yaml` from the host cluster to have them read")
 	}
 }

@@ -32,24 +32,24 @@ func (p *page) comment(lead, text string) {
 	p.line(line)
 }
 
-func (d *draft) write() []byte {
+func (g *generator) write() []byte {
 	p := &page{}
 	p.line("# A scenario for sim. With no timeline, `sim run` shows where everything is. Then try:")
 	p.line("#   sim drill FILE                    what if each cluster, zone or region is lost?")
 	p.line("#   sim preview FILE --apply PATH     what will this change move, restart or delete?")
 	p.line("#   sim explain FILE --workload NAME  why is it there?")
 	p.line("#\n# These are guesses. Check them before you trust an answer:")
-	for _, guess := range d.guesses {
+	for _, guess := range g.guesses {
 		p.comment("#   -", guess)
 	}
-	d.installation.write(p)
-	d.writeClusters(p)
+	g.installation.write(p)
+	g.writeClusters(p)
 	p.line("\n# Applied before time zero, in this order. A relative path starts at this file.\nmanifests:")
-	for _, entry := range d.inputs.entries {
+	for _, entry := range g.inputs.entries {
 		p.line("  - ", entry)
 	}
 	p.line("\ntiming:\n  podStartup: 5s  # from a pod's creation to Ready")
-	first := slices.Concat(d.exported, slices.Sorted(maps.Keys(d.fleet.byName)))[0]
+	first := slices.Concat(g.exported, slices.Sorted(maps.Keys(g.fleet.byName)))[0]
 	p.line("\n# What happens, and what must hold. `sim run` exits with 1 if it does not.")
 	p.line("# timeline:\n#   - {at: 20s, fail: ", scalar(first), "}\n#   - {at: 5m, recover: ", scalar(first), "}")
 	p.line("# expect:\n#   - {downtimeSeconds: \"<= 60\"}")
@@ -82,17 +82,17 @@ func (in *installation) write(p *page) {
 	}
 }
 
-func (d *draft) writeClusters(p *page) {
-	if d.exported != nil {
+func (g *generator) writeClusters(p *page) {
+	if g.exported != nil {
 		p.line("\n# The clusters are the Cluster objects among the manifests. An entry changes only the keys that it has:")
-		p.line("# clusters:\n#   - {name: ", scalar(d.exported[0]), ", podStartup: 30s}")
+		p.line("# clusters:\n#   - {name: ", scalar(g.exported[0]), ", podStartup: 30s}")
 		return
 	}
 	p.line("\nclusters:")
-	for _, cluster := range d.fleet.clusters {
+	for _, cluster := range g.fleet.clusters {
 		p.line("  - name: ", scalar(cluster.Name))
 		writeTraits(p, cluster)
-		p.line("    nodes: ", d.fleet.nodes.flow())
+		p.line("    nodes: ", g.fleet.nodes.flow())
 	}
 }
 

@@ -15,8 +15,8 @@ import (
 	"github.com/karmasim/karmasim/internal/warn"
 )
 
-// reading is the work on one object.
-type reading struct {
+// objectReader reads, defaults and checks one object.
+type objectReader struct {
 	*Reader
 	source.Decoder
 	release *api.Behaviours
@@ -26,8 +26,8 @@ type reading struct {
 	exported bool
 	// claim is the policy that Karmada's own labels and annotations name.
 	claim api.Ref
-	// withheld stands for the values of a Secret.
-	withheld uint64
+	// secretHash stands for the values of a Secret.
+	secretHash uint64
 	// update is set for the result of a patch, which gets none of the defaults of creation.
 	update bool
 	// podDependencies are what the pod templates read so far refer to.
@@ -35,13 +35,15 @@ type reading struct {
 	notes           []note
 }
 
-func (r *Reader) start(file string, root *yaml.Node) *reading {
-	return &reading{Reader: r, Decoder: source.Decoder{File: file, StrictText: true}, release: &r.karmada.Behaviours, root: root}
+func (r *Reader) newObjectReader(file string, root *yaml.Node) *objectReader {
+	return &objectReader{Reader: r, Decoder: source.Decoder{File: file, StrictText: true}, release: &r.karmada.Behaviours, root: root}
 }
 
-func (r *Reader) read(file string, root *yaml.Node) outcome { return r.start(file, root).finish() }
+func (r *Reader) read(file string, root *yaml.Node) outcome {
+	return r.newObjectReader(file, root).readObject()
+}
 
-func (r *reading) finish() outcome {
+func (r *objectReader) readObject() outcome {
 	object := r.object()
 	if len(r.Problems) == 0 {
 		return outcome{object: object, notes: r.notes}
@@ -60,7 +62,7 @@ func (r *reading) finish() outcome {
 }
 
 // locate returns the position of a path such as spec.rules[1].name, or of as much of it as the object has.
-func (r *reading) locate(path string) api.Position {
+func (r *objectReader) locate(path string) api.Position {
 	node, line := r.root, r.root.Line
 	for _, step := range strings.FieldsFunc(path, func(c rune) bool { return c == '.' || c == '[' || c == ']' }) {
 		var next *yaml.Node
@@ -80,20 +82,20 @@ func (r *reading) locate(path string) api.Position {
 }
 
 // fail records what the model cannot work with, even in an exported object.
-func (r *reading) fail(path, cause, cure string) {
+func (r *objectReader) fail(path, cause, cure string) {
 	if !r.Full() {
 		r.Problems.Add(r.locate(path), path+": "+cause, cure)
 	}
 }
 
 // refuse records what the control plane would refuse.
-func (r *reading) refuse(path, cause, cure string) {
+func (r *objectReader) refuse(path, cause, cure string) {
 	if !r.exported {
 		r.fail(path, cause, cure)
 	}
 }
 
-func (r *reading) warn(code warn.Code, path, text string) {
+func (r *objectReader) warn(code warn.Code, path, text string) {
 	// The same fault in two fields counts as one object's.
 	if len(r.notes) < source.MaxProblems && !slices.ContainsFunc(r.notes, func(n note) bool { return n.text == text }) {
 		r.notes = append(r.notes, note{r.locate(path), r.meta.Ref, code, text})
@@ -101,11 +103,11 @@ func (r *reading) warn(code warn.Code, path, text string) {
 }
 
 // dropped warns of a field that the release does not have.
-func (r *reading) dropped(path, field string) {
+func (r *objectReader) dropped(path, field string) {
 	r.warn(warn.NotInRelease, path, fmt.Sprintf("Karmada %s has no %s, so it is dropped; choose a later karmada.version or remove it", r.karmada.Version, field))
 }
 
-func (r *reading) require(path string, present bool) bool {
+func (r *objectReader) require(path string, present bool) bool {
 	if !present {
 		r.refuse(path, "is required", "add it")
 	}
@@ -113,27 +115,27 @@ func (r *reading) require(path string, present bool) bool {
 }
 
 // oneOf checks a value that may be left out.
-func (r *reading) oneOf(path, value string, valid ...string) {
+func (r *objectReader) oneOf(path, value string, valid ...string) {
 	if value != "" && !slices.Contains(valid, value) {
 		r.refuse(path, source.Quote(value)+" is not allowed", source.Suggest(value, valid))
 	}
 }
 
-func (r *reading) requireOneOf(path, value string, valid ...string) {
+func (r *objectReader) requireOneOf(path, value string, valid ...string) {
 	if value == "" {
 		r.refuse(path, "is required", source.Suggest("", valid))
 	}
 	r.oneOf(path, value, valid...)
 }
 
-func (r *reading) within(path string, value, least, most int32) {
+func (r *objectReader) within(path string, value, least, most int32) {
 	if value < least || value > most {
 		r.refuse(path, fmt.Sprintf("%d is out of range", value), fmt.Sprintf("use %d to %d", least, most))
 	}
 }
 
 // knownKeys refuses the keys of a mapping that are not listed, as kubectl's strict validation does.
-func (r *reading) knownKeys(path string, node *yaml.Node, valid []string) {
+func (r *objectReader) knownKeys(path string, node *yaml.Node, valid []string) {
 	for key := range source.Entries(node) {
 		if !r.exported && !slices.Contains(valid, key.Value) && !r.Full() {
 			cause := "unknown field " + source.Quote(key.Value)
@@ -147,9 +149,9 @@ func (r *reading) knownKeys(path string, node *yaml.Node, valid []string) {
 
 var topLevelKeys = strings.Fields("apiVersion kind metadata spec status")
 
-// spec decodes the spec of a kind whose whole schema target describes. It reports whether every
+// decodeSpec decodes the spec of a kind whose whole schema target describes. It reports whether every
 // value was of the right type, for only then is it worth checking what they say.
-func (r *reading) spec(target any) bool {
+func (r *objectReader) decodeSpec(target any) bool {
 	r.knownKeys("", r.root, topLevelKeys)
 	spec := source.Field(r.root, "spec")
 	if !r.require("spec", !source.IsNull(spec)) {
@@ -163,8 +165,8 @@ func (r *reading) spec(target any) bool {
 	return quiet.Decode(spec, target)
 }
 
-// part decodes the fields that the model needs from a larger schema.
-func (r *reading) part(path string, node *yaml.Node, target any) bool {
+// decodePart decodes the fields that the model needs from a larger schema.
+func (r *objectReader) decodePart(path string, node *yaml.Node, target any) bool {
 	lenient := r.Lenient
 	r.Lenient = true
 	defer func() { r.Lenient = lenient }()
