@@ -1,7 +1,9 @@
 GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)
+APIDIFF_VERSION := v0.0.0-20261211212107-2c960c75c82f
+APIDIFF := bin/apidiff-$(APIDIFF_VERSION)
 
-.PHONY: build test lint bench dist clean
+.PHONY: build test race lint api bench dist clean
 
 build:
 	go build -o bin/sim ./cmd/sim
@@ -9,14 +11,24 @@ build:
 test:
 	go test ./...
 
+race:
+	go test -race -timeout 1h ./...
+
 lint: $(GOLANGCI_LINT)
 	go vet ./...
 	$(GOLANGCI_LINT) run ./...
 
-# The linter stays out of go.mod, so that its dependencies are not the project's.
+api: $(APIDIFF)
+	.ci/check-api $(APIDIFF)
+
+# The tools stay out of go.mod, so that their dependencies are not the project's.
 $(GOLANGCI_LINT):
 	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
 	mv bin/golangci-lint $@
+
+$(APIDIFF):
+	GOBIN=$(CURDIR)/bin go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
+	mv bin/apidiff $@
 
 # One package at a time, so that benchmarks do not disturb each other.
 bench:
