@@ -70,6 +70,7 @@ var (
 	ImageUnused           = register("image-unused")
 	KindUnused            = register("kind-unused")
 	MetricUnused          = register("metric-unused")
+	LoadStartsLate        = register("load-starts-late")
 	NodesGuessed          = register("nodes-guessed")
 	NodesDifferFromExport = register("nodes-differ-from-export")
 )

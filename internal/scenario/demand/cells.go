@@ -12,35 +12,55 @@ import (
 	"github.com/karmasim/karmasim/internal/scenario/grammar"
 )
 
+// The errors of this file complete a sentence that starts with the cell.
+
+// withPoint rewrites a number as Go reads it.
+func (r *reader) withPoint(cell string) (string, error) {
+	cell = strings.TrimPrefix(spaces.Replace(cell), "+")
+	// A point is a decimal point, unless the file has decimal commas or the semicolons that go with them.
+	if !strings.Contains(cell, ",") && !r.numbers[1] && r.separator != ';' {
+		return cell, nil
+	}
+	text, settled := r.numbers.choose(cell, pointOrComma(cell))
+	if !settled {
+		return "", errors.New("could be a decimal or a thousand; write it like 1500, or like 1.5")
+	}
+	return text, nil
+}
+
 var quantitySuffixes = map[string]string{
 	"": "", "cores": "", "core": "", "vcpu": "", "bytes": "", "b": "", "millicores": "m",
 	"ki": "Ki", "mi": "Mi", "gi": "Gi", "ti": "Ti", "kib": "Ki", "mib": "Mi", "gib": "Gi", "tib": "Ti", "kb": "k", "mb": "M", "gb": "G", "tb": "T",
 }
 
-// suffixOf returns what the unit in a heading adds to each plain number under it.
-func suffixOf(heading column) (string, error) {
-	if heading.unit == "m" {
-		return "m", nil
+// suffixOf spells a unit as Kubernetes does.
+func suffixOf(unit string) (suffix string, known bool) {
+	if unit == "m" {
+		return unit, true
 	}
-	suffix, known := quantitySuffixes[strings.ToLower(heading.unit)]
-	if !known && (heading.name == "cpu" || heading.name == "memory") {
-		return "", fmt.Errorf("the unit %q of %s is not known; give the total in cores, millicores, bytes, Mi or Gi", heading.unit, heading.name)
-	}
-	return suffix, nil
+	suffix, known = quantitySuffixes[strings.ToLower(unit)]
+	return suffix, known
 }
 
-func (n notation) readAmount(cell string, heading column) (int64, error) {
+// blank marks an empty cell, which leaves the demand as it was.
+const blank = -1
+
+func (r *reader) readAmount(cell string, metric heading) (int64, error) {
 	if cell == "" {
 		return blank, nil
 	}
-	text, err := n.withPoint(cell)
+	text, err := r.withPoint(cell)
 	if err != nil {
 		return 0, err
 	}
-	if number, err := strconv.ParseFloat(text, 64); err == nil && math.Abs(number) < 1e18 {
-		suffix, _ := suffixOf(heading)
+	if amount, err := strconv.ParseFloat(text, 64); err == nil && math.Abs(amount) < 1e18 {
+		suffix, _ := suffixOf(metric.unit)
 		// Rounding takes off the noise of binary fractions, which a quantity would round up.
-		text = strconv.FormatFloat(number, 'f', 6, 64) + suffix
+		text = strconv.FormatFloat(amount, 'f', 6, 64) + suffix
+	} else if parts := numeral.FindStringSubmatch(text); parts != nil && len(parts[3]) > 1 { // a lone B may be billions
+		if suffix, known := suffixOf(parts[3]); known {
+			text = parts[1] + parts[2] + suffix
+		}
 	}
 	return grammar.ParseQuantity(text)
 }
@@ -50,91 +70,76 @@ var timeUnits = map[string]time.Duration{
 	"ms": time.Millisecond, "m": time.Minute, "min": time.Minute, "minutes": time.Minute, "h": time.Hour, "hours": time.Hour,
 }
 
-func timeUnit(heading column) (time.Duration, error) {
-	if unit, named := timeUnits[strings.ToLower(heading.name)]; named && heading.unit == "" {
-		return unit, nil
-	}
-	unit, known := timeUnits[strings.ToLower(heading.unit)]
-	if !known {
-		return 0, fmt.Errorf("the unit %q of %s is not known; use ms, s, min or h", heading.unit, heading.name)
-	}
-	return unit, nil
+// moment is an offset or, for a date, the time since 1970.
+type moment struct {
+	at   time.Duration
+	form int
 }
 
-// clock reads the times of one trace, which are all offsets or all dates.
-type clock struct {
-	started, absolute, onlyNumbers bool
-	first                          time.Duration
-}
+// The forms in which a time is written. Unix time is a date.
+const (
+	number = iota
+	duration
+	clock
+	date
+)
 
 // A plain number from here on is Unix time, in seconds and then in milliseconds. No offset is that long.
-const (
-	unixSecondsFrom      = 1e9
-	unixMillisecondsFrom = 1e12
-)
+const unixSecondsFrom, unixMillisecondsFrom = 1e9, 1e12
 
 var (
 	clockTime    = regexp.MustCompile(`^([0-9]{1,5}):([0-5][0-9]):([0-5][0-9](\.[0-9]+)?)$`)
 	twoPartClock = regexp.MustCompile(`^[0-9]+:[0-9]+$`)
-	dayFirst     = regexp.MustCompile(`^[0-9]{1,2}[/.-][0-9]{1,2}[/.-][0-9]{2,4}`)
 )
 
-// yearFirst rewrites the other dates that have only one reading.
-func yearFirst(cell string) string {
-	if len(cell) < len("1.1.2026") {
-		return cell
-	}
-	for _, date := range []string{"2 Jan 2006", "2-Jan-2006", "Jan 2, 2006", "2.1.2006"} {
-		for _, clock := range []string{" 15:04:05", " 15:04", ""} {
-			if moment, err := time.Parse(date+clock, cell); err == nil {
-				return moment.Format(time.RFC3339Nano)
-			}
-		}
-	}
-	return cell
-}
-
-// read returns an offset, or the time since 1970. The error completes a sentence that starts with the cell.
-func (c *clock) read(cell string, heading column, n notation) (time.Duration, error) {
-	at, absolute, err := n.readTime(cell, heading)
-	switch {
-	case err != nil:
-		return 0, err
-	case !c.started:
-		*c = clock{started: true, absolute: absolute, onlyNumbers: true, first: at}
-	case absolute != c.absolute:
-		return 0, errors.New("is not of the same sort as the first; use dates in all rows, or in none")
-	case (at - c.first).Abs() > grammar.MaxDuration:
-		return 0, fmt.Errorf("is past the limit of %s from the first", grammar.FormatDuration(grammar.MaxDuration))
-	}
-	c.onlyNumbers = c.onlyNumbers && strings.Trim(cell, "0123456789.,") == ""
-	return at, nil
-}
-
-func (n notation) readTime(cell string, heading column) (at time.Duration, absolute bool, err error) {
-	if moment, err := grammar.ParseTimestamp(yearFirst(cell)); err == nil {
-		return time.Duration(moment.UnixNano()), true, nil
-	}
-	switch {
+func (r *reader) readTime(cell string) (moment, error) {
+	text, settled := r.dates.choose(cell, monthOrDayFirst(cell))
+	switch at, err := grammar.ParseTimestamp(text); {
+	case !settled:
+		return moment{}, errors.New("could have its day or its month first; write it as 2026-01-05 08:00:00")
+	case err == nil:
+		return moment{time.Duration(at.UnixNano()), date}, nil
+	case yearLast.MatchString(cell):
+		return moment{}, errors.New("cannot be read as a date; write it with the whole year first, as 2026-01-05 08:00:00")
 	case twoPartClock.MatchString(cell):
-		return 0, false, errors.New("could be hours or minutes; write h:mm:ss, or 1m30s")
-	case dayFirst.MatchString(cell):
-		return 0, false, errors.New("could have its day or its month first; write it as 2026-01-05 08:00:00")
+		return moment{}, errors.New("could be hours or minutes; write h:mm:ss, or 1m30s")
+	case clockTime.MatchString(cell):
+		offset, err := grammar.ParseDuration(clockTime.ReplaceAllString(cell, "${1}h${2}m${3}s"))
+		return moment{offset, clock}, err
 	}
-	text, err := n.withPoint(clockTime.ReplaceAllString(cell, "${1}h${2}m${3}s"))
+	text, err := r.withPoint(cell)
 	if err != nil {
-		return 0, false, err
+		return moment{}, err
 	}
-	unit, _ := timeUnit(heading)
-	switch number, notNumber := strconv.ParseFloat(text, 64); {
+	form, unit := duration, timeUnits[strings.ToLower(r.times[0].unit)]
+	switch count, notNumber := strconv.ParseFloat(text, 64); {
 	case notNumber != nil:
-	case number >= unixMillisecondsFrom && number < 7*unixMillisecondsFrom:
-		return time.Duration(number) * time.Millisecond, true, nil
-	case number >= unixSecondsFrom && number < 7*unixSecondsFrom && unit == time.Second:
-		return time.Duration(math.Round(number*1000)) * time.Millisecond, true, nil
+	case count >= unixMillisecondsFrom && count < 7*unixMillisecondsFrom:
+		return moment{time.Duration(count) * time.Millisecond, date}, nil
+	case count >= unixSecondsFrom && count < 7*unixSecondsFrom && unit == time.Second:
+		return moment{time.Duration(math.Round(count*1000)) * time.Millisecond, date}, nil
 	default:
-		text = strconv.FormatFloat(number*unit.Seconds(), 'f', 6, 64)
+		form, text = number, strconv.FormatFloat(count*unit.Seconds(), 'f', 6, 64)
 	}
-	at, err = grammar.ParseDuration(text)
-	return at, false, err
+	offset, err := grammar.ParseDuration(text)
+	return moment{offset, form}, err
+}
+
+// follows checks a time against those of the first row and of the row above.
+func (m moment) follows(first, above moment) error {
+	switch {
+	case (m.form == date) != (first.form == date):
+		return errors.New("is not of the same sort as the first; use dates in all rows, or in none")
+	case (m.at - first.at).Abs() > grammar.MaxDuration:
+		return fmt.Errorf("is past the limit of %s from the first", grammar.FormatDuration(grammar.MaxDuration))
+	case m.form == clock && above.form == clock && above.at < 24*time.Hour && above.at-m.at >= 12*time.Hour:
+		return errors.New("could be before the row above, or after midnight; add the dates, or count on from 24:00:00")
+	}
+	return nil
+}
+
+// mayBeDate is true for seconds that spell a day of 2000 to 2099: as yyyymmdd, or as a spreadsheet's count of days from 1900.
+func mayBeDate(at time.Duration) bool {
+	day, err := time.Parse("20060102", strconv.Itoa(int(at.Seconds())))
+	return err == nil && day.Year()/100 == 20 || at > 36_526*time.Second && at < 73_051*time.Second
 }

@@ -1,58 +1,82 @@
 package demand
 
 import (
-	"errors"
+	"cmp"
 	"regexp"
 	"strings"
+	"time"
 )
 
-// notation is what the numbers of one file show about its decimal mark. It settles cells such as 1,500 and 1.500.
-type notation struct{ point, comma bool }
+// readings are a cell rewritten in the two ways in which countries read it. One that does not fit is empty.
+type readings [2]string
+
+// notation holds which of the two ways some cell of a file can only be read in.
+type notation [2]bool
+
+func (n *notation) learn(cell readings) {
+	n[0] = n[0] || cell[0] != "" && cell[1] == ""
+	n[1] = n[1] || cell[1] != "" && cell[0] == ""
+}
+
+// choose returns the reading that the file means, or the cell itself if it has none.
+func (n notation) choose(cell string, of readings) (text string, settled bool) {
+	switch {
+	case of[0] == "" || of[1] == "" || of[0] == of[1]:
+		return cmp.Or(of[0], of[1], cell), true
+	case n[0]:
+		return of[0], !n[1]
+	}
+	return of[1], n[1]
+}
+
+func (r *reader) learn(cells []string) {
+	r.dates.learn(monthOrDayFirst(cells[r.times[0].index]))
+	r.numbers.learn(pointOrComma(cells[r.times[0].index]))
+	for _, metric := range r.metrics {
+		r.numbers.learn(pointOrComma(cells[metric.index]))
+	}
+}
 
 var (
-	numeral = regexp.MustCompile(`^[-+]?([0-9.,]+)[a-zA-Z]*$`)
-	// eitherWay is a decimal in some countries and a thousand in others.
-	eitherWay     = regexp.MustCompile(`^[1-9][0-9]{0,2}[.,][0-9]{3}$`)
+	numeral       = regexp.MustCompile(`^(-?)\+?([0-9.,]+)([a-zA-Z]*)$`)
 	pointNotation = regexp.MustCompile(`^([0-9]*|[1-9][0-9]{0,2}(,[0-9]{3})+)(\.[0-9]*)?$`)
 	commaNotation = regexp.MustCompile(`^([0-9]*|[1-9][0-9]{0,2}(\.[0-9]{3})+)(,[0-9]*)?$`)
 	spaces        = strings.NewReplacer(" ", "", "\u00a0", "", "\u202f", "")
 	fromComma     = strings.NewReplacer(".", "", ",", ".")
 )
 
-// digitsOf returns the digits and marks of a number that has a mark.
-func digitsOf(cell string) string {
-	if !strings.ContainsAny(cell, ".,") {
-		return ""
-	}
+// pointOrComma reads a number with either decimal mark, where the other separates thousands.
+func pointOrComma(cell string) (of readings) {
 	if parts := numeral.FindStringSubmatch(spaces.Replace(cell)); parts != nil {
-		return parts[1]
-	}
-	return ""
-}
-
-func (n *notation) learn(cell string) {
-	if digits := digitsOf(cell); digits != "" && !eitherWay.MatchString(digits) {
-		n.point, n.comma = n.point || pointNotation.MatchString(digits), n.comma || commaNotation.MatchString(digits)
-	}
-}
-
-// withPoint rewrites a number as Go reads it. The error completes a sentence that starts with the cell.
-func (n notation) withPoint(cell string) (string, error) {
-	digits := digitsOf(cell)
-	cell = strings.TrimPrefix(spaces.Replace(cell), "+")
-	asPoint, asComma := pointNotation.MatchString(digits), commaNotation.MatchString(digits)
-	if eitherWay.MatchString(digits) {
-		if n.point == n.comma && (n.comma || strings.Contains(digits, ",")) {
-			return "", errors.New("could be a decimal or a thousand; write decimals with a point, and no separators of thousands")
+		if pointNotation.MatchString(parts[2]) {
+			of[0] = parts[1] + strings.ReplaceAll(parts[2], ",", "") + parts[3]
 		}
-		asPoint = !n.comma
+		if commaNotation.MatchString(parts[2]) {
+			of[1] = parts[1] + fromComma.Replace(parts[2]) + parts[3]
+		}
 	}
-	switch {
-	case digits == "":
-	case asPoint:
-		return strings.ReplaceAll(cell, ",", ""), nil
-	case asComma:
-		return fromComma.Replace(cell), nil
+	return of
+}
+
+var (
+	yearLast  = regexp.MustCompile(`^([0-9]{1,2}[/.-][0-9]{1,2}[/.-]|[0-9]{1,2}[ -]+[a-zA-Z]{3}[ -]+|[a-zA-Z]{3} +[0-9]{1,2}, *)[0-9]{2}`)
+	slashDate = [2][]string{{"1/2/2006", "1-2-2006"}, {"2/1/2006", "2-1-2006"}}
+)
+
+// monthOrDayFirst reads a date whose year is last. Dots and the names of months leave only one order.
+func monthOrDayFirst(cell string) (of readings) {
+	if !yearLast.MatchString(cell) {
+		return of
 	}
-	return cell, nil
+	cell = strings.ReplaceAll(strings.Join(strings.Fields(cell), " "), ", ", " ")
+	for order := range of {
+		for _, day := range append(slashDate[order], "2 Jan 2006", "2-Jan-2006", "Jan 2 2006", "2.1.2006") {
+			for _, hour := range []string{" 15:04:05", " 15:04", " 3:04:05 PM", " 3:04 PM", ""} {
+				if at, err := time.Parse(day+hour, cell); err == nil {
+					of[order] = at.Format(time.RFC3339Nano)
+				}
+			}
+		}
+	}
+	return of
 }

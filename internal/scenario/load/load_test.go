@@ -55,6 +55,7 @@ func filesWith(scenario string) fstest.MapFS {
 		"apps/web.yaml": {Data: []byte(webManifests)},
 		"next/web.yaml": {Data: []byte(strings.ReplaceAll(webManifests, "web:1", "web:2"))},
 		"next-api.yaml": {Data: []byte(strings.ReplaceAll(webManifests, "web", "api"))},
+		"morning.csv":   {Data: []byte("time,cpu\n08:00:00,1.5\n08:01:00,3\n")},
 		"day.csv":       {Data: []byte("time,cpu,memory\n0,1,1Gi\n60,2,\n")},
 	}
 }
@@ -146,6 +147,7 @@ func TestWarnings(t *testing.T) {
 		"timeline: [{join: member1}]":                                                                 "step-does-nothing",
 		"timeline: [{at: 9s, scale: {workload: web, replicas: 1}}, {at: 1s, delete: Deployment/web}]": "step-does-nothing",
 		"timeline: [{apply: {manifests: next/, selfHeal: true}}]":                                     "option-ignored",
+		"timeline: [{load: {workload: web, trace: morning.csv}}]":                                     "load-starts-late",
 		"timeline: [{load: {workload: web, metrics: {rps: 5}}}]":                                      "metric-unused",
 		"workloads: [{workload: web, image: '*:2', neverReady: true}]":                                "image-unused",
 		"kinds: [{apiVersion: example.com/v1, kind: Thing}]":                                          "kind-unused",

@@ -3,6 +3,7 @@ package load
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/demand"
@@ -57,6 +58,10 @@ func (c *compiler) tracedLoad(v g.Value, refs []api.Ref) []describedAction {
 	c.files[file.Name] = file
 	table, err := demand.Read(file, c.names.metrics)
 	c.problems.Include(name.Position(), err)
+	if table.ClockStart >= time.Hour {
+		c.warn(table.Header, warn.LoadStartsLate, fmt.Sprintf("h:mm:ss counts from the step, so this load begins %s after it; "+
+			"if these are times of day, add the dates", g.FormatDuration(table.ClockStart)))
+	}
 	for _, column := range table.Unread {
 		c.warn(table.Header, warn.MetricUnused, fmt.Sprintf("the column %q is not read, since no autoscaler has such a metric; %s", column, source.Suggest(column, c.names.metrics)))
 	}
