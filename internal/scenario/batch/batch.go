@@ -8,12 +8,9 @@ import (
 	"fmt"
 	"runtime"
 	"sync"
-	"sync/atomic"
 
 	"github.com/karmasim/karmasim/reports"
 )
-
-const manyPieces, ballastBytes = 200, 16 << 20
 
 // Options is scenarios.Batch, which describes the fields.
 type Options struct {
@@ -39,74 +36,48 @@ func Each(ctx context.Context, options Options, count int, do func(piece int) er
 	if options.Parallel < 0 {
 		return errors.New("the number of parallel runs is negative; use 0 for one for each core")
 	}
-	work := work{do: do, progress: options.Progress, first: first, stride: stride}
+	total := 0
 	if first < count {
-		work.total = (count-first-1)/stride + 1
+		total = (count-first-1)/stride + 1
 	}
-	if work.total >= manyPieces {
-		// Small runs keep almost nothing alive, so the collector would start every few dozen of them.
-		// Untouched ballast spaces it out, without changing a setting of the whole process.
-		defer runtime.KeepAlive(make([]byte, ballastBytes))
-	}
-	if workers := min(Workers(options), work.total); workers == 1 {
-		work.serve(ctx)
-	} else {
-		var group sync.WaitGroup
-		for range workers {
-			group.Go(func() { work.serve(ctx) })
-		}
-		group.Wait()
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	return work.err
-}
-
-type work struct {
-	do                   func(piece int) error
-	progress             func(done, total int)
-	first, stride, total int
-
-	taken   atomic.Int64
-	stopped atomic.Bool
-
-	mutex        sync.Mutex
-	done, failed int
-	err          error
-}
-
-func (w *work) serve(ctx context.Context) {
-	for !w.stopped.Load() && ctx.Err() == nil {
-		turn := int(w.taken.Add(1) - 1)
-		if turn >= w.total {
-			return
-		}
-		piece := w.first + turn*w.stride
-		if err := w.guarded(piece); err != nil || w.progress != nil {
-			w.finish(piece, err)
+	var (
+		mutex               sync.Mutex
+		taken, done, failed int
+		failure             error
+	)
+	serve := func() {
+		mutex.Lock()
+		defer mutex.Unlock()
+		for taken < total && failure == nil && ctx.Err() == nil {
+			piece := first + taken*stride
+			taken++
+			mutex.Unlock()
+			err := guarded(do, piece)
+			mutex.Lock()
+			if err != nil && (failure == nil || piece < failed) {
+				failed, failure = piece, err
+			}
+			done++
+			if options.Progress != nil {
+				options.Progress(done, total)
+			}
 		}
 	}
+	var others sync.WaitGroup
+	for range min(Workers(options), total) - 1 {
+		others.Go(serve)
+	}
+	serve()
+	others.Wait()
+	return cmp.Or(ctx.Err(), failure)
 }
 
 // guarded turns a panic into an error, as no caller can recover from one in another goroutine.
-func (w *work) guarded(piece int) (err error) {
+func guarded(do func(piece int) error, piece int) (err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			err = fmt.Errorf("internal error: %v\nThis is a bug in sim. Please report it with the command and its files", fault)
 		}
 	}()
-	return w.do(piece)
-}
-
-func (w *work) finish(piece int, err error) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	if err != nil && (w.err == nil || piece < w.failed) {
-		w.failed, w.err = piece, err
-		w.stopped.Store(true)
-	}
-	if w.done++; w.progress != nil {
-		w.progress(w.done, w.total)
-	}
+	return do(piece)
 }
