@@ -59,7 +59,7 @@ func (c *compiler) tracedLoad(v g.Value, refs []api.Ref) []describedAction {
 	table, err := demand.Read(file, c.names.metrics)
 	c.problems.Include(name.Position(), err)
 	if table.ClockStart >= time.Hour {
-		c.warn(table.Header, warn.LoadStartsLate, fmt.Sprintf("h:mm:ss counts from the step, so this load begins %s after it; "+
+		c.warn(name.Position(), warn.LoadStartsLate, fmt.Sprintf("h:mm:ss counts from the step, so this trace begins %s after it; "+
 			"if these are times of day, add the dates", g.FormatDuration(table.ClockStart)))
 	}
 	for _, column := range table.Unread {
