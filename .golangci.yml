@@ -6,8 +6,19 @@ run:
 
 linters:
   default: standard
-  enable: [depguard, errorlint, misspell, nolintlint, revive, unconvert, unparam, usetesting]
+  enable: [depguard, errorlint, exhaustive, forbidigo, gochecksumtype, misspell, nolintlint, revive, unconvert, unparam, usetesting]
   settings:
+    exhaustive:
+      # Most switches pick a few of some sixty reasons. A default says that the rest are left out on purpose.
+      default-signifies-exhaustive: true
+    gochecksumtype:
+      # A new step that fell into a default would be announced, and do nothing.
+      default-signifies-exhaustive: false
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTicker|NewTimer)$
+          msg: one seed gives one result, so time comes only from the virtual clock
     misspell:
       ignore-rules: [cancelled, cancelling]
     depguard:
@@ -16,6 +27,12 @@ linters:
           files: ["${base-path}/internal/sim/*.go", "${base-path}/internal/api/*.go", "${base-path}/model/trace/*.go", "!$test"]
           deny:
             - {pkg: github.com/karmasim/karmasim, desc: the kernel and the plain data import nothing of ours}
+        shared:
+          files: ["${base-path}/internal/series/**", "${base-path}/internal/warn/**", "${base-path}/internal/input/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/karmasim/karmasim/model/trace]
+          deny:
+            - {pkg: github.com/karmasim/karmasim, desc: what the model and the reports share must not lead from one to the other}
         model:
           files: ["${base-path}/internal/model/**", "!$test"]
           deny:
@@ -35,6 +52,10 @@ linters:
         everywhere:
           deny:
             - {pkg: k8s.io/client-go, desc: only apimachinery is used}
+  exclusions:
+    rules:
+      # Tests wait for real processes.
+      - {linters: [forbidigo], path: _test\.go$}
 
 formatters:
   enable: [gofmt]
