@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"regexp"
@@ -120,8 +119,7 @@ func tablesAsCSV[S any](layOut func(*S) *document.Document) func(io.Writer, *S) 
 }
 
 func writeJSON[V any](out io.Writer, value *V) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
+	encoder := document.NewJSON(out)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
 }

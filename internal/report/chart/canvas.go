@@ -112,10 +112,8 @@ func bands[V bool | string](a axis, marks []mark, points []trace.Point[V], value
 // write puts text over some marks. It must fit. A wide character leaves the next mark empty.
 func write(marks []mark, column int, text string, tone document.Tone) {
 	for _, r := range document.Printable(text) {
-		for i, glyph := 0, string(r); i < document.Width(string(r)) && column < len(marks); i, glyph = i+1, "" {
-			marks[column] = mark{glyph, tone}
-			column++
-		}
+		cells := []mark{{string(r), tone}, {"", tone}}[:min(document.Width(string(r)), 2)]
+		column += copy(marks[min(column, len(marks)):], cells)
 	}
 }
 

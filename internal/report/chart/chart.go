@@ -120,7 +120,9 @@ func (p painter) steps(width int) []row {
 		line := slices.IndexFunc(taken, func(from int) bool { return label == "▼" || pointer.column+document.Width(label) < from })
 		switch {
 		case line < 0 && len(rows) < mostLines:
-			line, taken, rows = len(rows), append(taken, 0), append(rows, row{marks: slices.Repeat([]mark{blank}, width)})
+			line = len(rows)
+			taken = append(taken, 0)
+			rows = append(rows, row{marks: slices.Repeat([]mark{blank}, width)})
 		case line < 0:
 			line, label = 0, "▼"
 		}

@@ -45,16 +45,16 @@ func (p painter) workload(w *trace.Workload, name string) []row {
 
 func (p painter) health(w *trace.Workload, name string) row {
 	r := row{label: document.Span{Text: name, Tone: document.Strong}, marks: slices.Repeat([]mark{fine}, p.columns)}
-	stretches := figure.Segments(p.run.Trace, w)
-	outages := figure.Shortages(stretches, figure.Segment.Down)
-	for _, spell := range figure.Shortages(stretches, func(s figure.Segment) bool { return s.Degraded() && !s.Down() }) {
+	segments := figure.Segments(p.run.Trace, w)
+	outages := figure.Shortages(segments, figure.Segment.Down)
+	for _, shortage := range figure.Shortages(segments, func(s figure.Segment) bool { return s.Degraded() && !s.Down() }) {
 		// Pods come back one by one, which would put a fringe on every outage.
-		if len(outages) == 0 || spell.Length() >= time.Second {
-			p.band(r.marks, spell.From, spell.To, degraded, "degraded "+words.Duration(spell.Length()), words.Duration(spell.Length()))
+		if len(outages) == 0 || shortage.Length() >= time.Second {
+			p.band(r.marks, shortage.From, shortage.To, degraded, "degraded "+words.Duration(shortage.Length()), words.Duration(shortage.Length()))
 		}
 	}
-	for _, spell := range outages {
-		p.band(r.marks, spell.From, spell.To, down, "down "+words.Duration(spell.Length()), words.Duration(spell.Length()))
+	for _, shortage := range outages {
+		p.band(r.marks, shortage.From, shortage.To, down, "down "+words.Duration(shortage.Length()), words.Duration(shortage.Length()))
 	}
 	var replicas []int32
 	for point := range series.Values(w.Replicas) {

@@ -2,9 +2,13 @@ package checks
 
 import (
 	"fmt"
+	"iter"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/report/words"
+	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -36,7 +40,11 @@ type Agreement struct {
 // A recording is one draw from a system with random poll phases, back-offs and ties, so one seed would not do.
 func Against(recording *trace.Trace, play func(seed uint64) (*trace.Trace, error)) (Agreement, error) {
 	end := recording.Duration
-	searches := newSearches(recording)
+	var searches []search
+	subjects, recorded := subjectsOf(recording)
+	for _, s := range subjects {
+		searches = append(searches, search{subject: s, recorded: tracksOf(recording, s, recorded[s], end)})
+	}
 	sample := newSample(recording)
 	found := Agreement{Subjects: len(searches)}
 	if len(searches) == 0 {
@@ -55,9 +63,10 @@ func Against(recording *trace.Trace, play func(seed uint64) (*trace.Trace, error
 		if found.Seeds <= sampleSeeds {
 			sample.add(run)
 		}
-		simulated := subjectsOf(run)
+		_, simulated := subjectsOf(run)
 		for i := range searches {
-			if search := &searches[i]; !search.reproduced && search.try(simulated, found.Seeds, end) {
+			s := &searches[i]
+			if index, known := simulated[s.subject]; known && !s.reproduced && s.try(tracksOf(run, s.subject, index, end), found.Seeds, end) {
 				found.Reproduced++
 			}
 		}
@@ -77,37 +86,138 @@ type search struct {
 	subject    subject
 	recorded   []track
 	reproduced bool
-	// furthest is where the seed that agreed for longest parted from the recording.
-	furthest     parting
+	// furthest is where the seed that agreed for longest stopped agreeing.
+	furthest     *mismatch
 	furthestSeed int
 }
 
-func newSearches(recording *trace.Trace) []search {
-	var searches []search
-	recorded := subjectsOf(recording)
-	for _, subject := range recorded.order {
-		searches = append(searches, search{subject: subject, recorded: recorded.tracks(subject, recording.Duration)})
-	}
-	return searches
-}
-
-func (s *search) try(run subjects, seed int, end time.Duration) bool {
-	simulated := run.tracks(s.subject, end)
-	if simulated == nil {
-		return false
-	}
-	first, parted := firstParting(s.recorded, simulated, end)
-	if s.reproduced = !parted; parted && (s.furthestSeed == 0 || first.at > s.furthest.at) {
+func (s *search) try(simulated []track, seed int, end time.Duration) bool {
+	first := firstMismatch(s.recorded, simulated, end)
+	if first != nil && (s.furthest == nil || first.at > s.furthest.at) {
 		s.furthest, s.furthestSeed = first, seed
 	}
+	s.reproduced = first == nil
 	return s.reproduced
 }
 
 func (s *search) failure() string {
-	if s.furthestSeed == 0 {
+	if s.furthest == nil {
 		return fmt.Sprintf("%s: is in the recording and not in the scenario", s.subject.name)
 	}
 	p := s.furthest
 	return fmt.Sprintf("%s: %s near %.1fs is %s only in the %s (seed %d agrees for longest)",
 		s.subject.name, p.series, p.at.Seconds(), p.value, p.side, s.furthestSeed)
+}
+
+// subject is a workload or a cluster. Two traces number theirs differently, so they are matched by name.
+type subject struct {
+	name    string
+	cluster bool
+}
+
+// subjectsOf lists the workloads and then the clusters, and gives the index of each among its kind.
+func subjectsOf(run *trace.Trace) (order []subject, indexes map[subject]int) {
+	indexes = map[subject]int{}
+	for i := range run.Workloads {
+		order = append(order, subject{name: run.Workloads[i].Name})
+		indexes[order[i]] = i
+	}
+	for i := range run.Clusters {
+		order = append(order, subject{name: run.Clusters[i].Name, cluster: true})
+		indexes[order[len(order)-1]] = i
+	}
+	return order, indexes
+}
+
+// track is a series turned inside out: for each value, in words, the periods in which it was held.
+type track struct {
+	name    string
+	values  []string
+	periods map[string][]series.Period
+}
+
+// tracksOf returns those series of a subject that a recording has.
+func tracksOf(run *trace.Trace, of subject, index int, end time.Duration) []track {
+	if of.cluster {
+		cluster := &run.Clusters[index]
+		return []track{newTrack("ready", series.Values(cluster.Ready), end), newTrack("taints", series.Lists(cluster.Taints), end)}
+	}
+	byCluster := func(name string, snapshots iter.Seq[series.Snapshot]) track {
+		var points []trace.Point[string]
+		for snapshot := range snapshots {
+			entries := make([]string, len(snapshot.Counts))
+			for i, entry := range snapshot.Counts {
+				entries[i] = run.Clusters[entry.Cluster].Name
+				if name != "evicting" {
+					entries[i] += fmt.Sprint(": ", entry.Count)
+				}
+			}
+			slices.Sort(entries)
+			points = append(points, trace.Point[string]{At: snapshot.At, Value: "{" + strings.Join(entries, ", ") + "}"})
+		}
+		return newTrack(name, slices.Values(points), end)
+	}
+	w := &run.Workloads[index]
+	return []track{
+		newTrack("replicas", series.Values(w.Replicas), end),
+		byCluster("scheduled", series.Listed(w.Scheduled)),
+		byCluster("deployed", series.Listed(w.Deployed)),
+		byCluster("serving", series.Pods(w.Serving)),
+		byCluster("evicting", series.Listed(w.Evicting)),
+	}
+}
+
+func newTrack[V bool | int32 | string | []string](name string, points iter.Seq[trace.Point[V]], end time.Duration) track {
+	t := track{name: name, periods: map[string][]series.Period{}}
+	open := &series.Period{}
+	for point := range points {
+		if point.At > end {
+			break
+		}
+		open.To = point.At
+		value := fmt.Sprint(point.Value)
+		if t.periods[value] == nil {
+			t.values = append(t.values, value)
+		}
+		t.periods[value] = append(t.periods[value], series.Period{From: point.At, To: end})
+		open = &t.periods[value][len(t.periods[value])-1]
+	}
+	return t
+}
+
+// mismatch is a moment at which one side has a lasting value that the other has not, even give or take the slack.
+type mismatch struct {
+	at                  time.Duration
+	series, value, side string
+}
+
+// firstMismatch returns nil if there is none.
+func firstMismatch(recorded, simulated []track, end time.Duration) (first *mismatch) {
+	look := func(side string, held, other track) {
+		for _, value := range held.values {
+			for _, p := range held.periods[value] {
+				// Near the end, the other side's match may have been cut off.
+				at := matchedUntil(p.From, other.periods[value])
+				if p.To-p.From >= lasting && at < min(p.To, end-slack) && (first == nil || at < first.at) {
+					first = &mismatch{at, held.name, value, side}
+				}
+			}
+		}
+	}
+	for i := range recorded {
+		look("recording", recorded[i], simulated[i])
+		look("simulation", simulated[i], recorded[i])
+	}
+	return first
+}
+
+// matchedUntil returns the first time from a start on that is not within the slack of any of the periods.
+func matchedUntil(start time.Duration, periods []series.Period) time.Duration {
+	for _, p := range periods {
+		if p.From-slack > start {
+			break
+		}
+		start = max(start, p.To+slack)
+	}
+	return start
 }

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -78,7 +79,7 @@ func (s *sample) measure(run *trace.Trace) []means {
 	}
 	scheduled := figure.Measure(&bare).Workloads
 
-	indexes := subjectsOf(run).indexes
+	_, indexes := subjectsOf(run)
 	all := make([]means, len(s.families))
 	for i, family := range s.families {
 		var sums means
@@ -116,22 +117,11 @@ func (s *sample) unlikeFrequencies() (faults []string) {
 
 func (s *sample) downtimeErrors() (errors []float64) {
 	for _, family := range s.families {
-		var downtimes []float64
-		for _, run := range family.simulated {
-			downtimes = append(downtimes, run.downtimeSeconds)
-		}
-		if typical, recorded := median(downtimes), family.recorded.downtimeSeconds; max(typical, recorded) > noticeableSeconds {
-			errors = append(errors, math.Abs(typical-recorded))
+		runs := slices.SortedFunc(slices.Values(family.simulated), func(a, b means) int { return cmp.Compare(a.downtimeSeconds, b.downtimeSeconds) })
+		median := (runs[(len(runs)-1)/2].downtimeSeconds + runs[len(runs)/2].downtimeSeconds) / 2
+		if recorded := family.recorded.downtimeSeconds; max(median, recorded) > noticeableSeconds {
+			errors = append(errors, math.Abs(median-recorded))
 		}
 	}
 	return errors
-}
-
-// median is the mean of the middle two values where their number is even, and 0 where there are none.
-func median(values []float64) float64 {
-	if len(values) == 0 {
-		return 0
-	}
-	sorted := slices.Sorted(slices.Values(values))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }

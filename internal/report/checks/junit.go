@@ -3,6 +3,7 @@ package checks
 import (
 	"encoding/xml"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -62,7 +63,7 @@ func (s *Scenario) suite() junitSuite {
 	for _, one := range s.cases() {
 		added := junitCase{Name: one.name, Class: s.Path}
 		if one.failure != "" {
-			lines := append(append([]string{one.failure}, one.details...), one.command)
+			lines := slices.Concat([]string{one.failure}, one.details, []string{one.command})
 			added.Failure = &junitFault{one.failure, strings.TrimSpace(strings.Join(lines, "\n"))}
 			suite.Failures++
 		}

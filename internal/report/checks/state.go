@@ -2,6 +2,7 @@
 package checks
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
 	"strings"
@@ -54,8 +55,6 @@ const (
 	Saved   = "saved"
 )
 
-func (t *Trace) ok() bool { return t.Status == Matches || t.Status == Saved }
-
 // Recording is the verdict on a run of a real Karmada.
 type Recording struct {
 	Path string `json:"file"`
@@ -105,12 +104,8 @@ func (s *State) Merge(other *State) error {
 		if err := f.Expectations.Merge(more.Expectations); err != nil {
 			return err
 		}
-		if more.Trace != nil {
-			f.Trace = more.Trace
-		}
-		if more.Recording != nil {
-			f.Recording = more.Recording
-		}
+		f.Trace = cmp.Or(more.Trace, f.Trace)
+		f.Recording = cmp.Or(more.Recording, f.Recording)
 		if more.Refusal != nil {
 			f.Refuse(more.Refusal.Seed, more.Refusal.Message)
 		}

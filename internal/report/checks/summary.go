@@ -2,7 +2,10 @@ package checks
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 
+	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/tally"
 	"github.com/karmasim/karmasim/internal/report/words"
 	"github.com/karmasim/karmasim/model/trace"
@@ -44,10 +47,8 @@ func (s *State) Summarise() *Summary {
 			scenario.Error = f.Refusal.Message
 		} else {
 			scenario = Scenario{f.Path, passed, "", f.Command, f.Runs, f.Expectations, f.Trace, f.Recording, f.Warnings.List(f.Runs)}
-			for _, one := range scenario.cases() {
-				if one.failure != "" {
-					scenario.Status = failed
-				}
+			if slices.ContainsFunc(scenario.cases(), func(one checkCase) bool { return one.failure != "" }) {
+				scenario.Status = failed
 			}
 		}
 		summary.OK = summary.OK && scenario.Status == passed
@@ -96,13 +97,13 @@ func (s *Scenario) repeat(seed uint64) string { return fmt.Sprintf("%s --seed %d
 func (s *Scenario) traceCase() checkCase {
 	one := checkCase{name: "saved trace"}
 	switch t := s.Trace; {
-	case t.ok():
+	case t.Status == Matches || t.Status == Saved:
 	case t.Status == Missing:
 		one.failure = missingText(t.Path)
 	default:
 		d := t.Difference
 		one.failure = fmt.Sprintf("%s:%d: %s; if that is intended, save it with --update", t.Path, d.Line, d.What)
-		one.details = append(append(append([]string{"saved:"}, d.Saved...), "now:"), d.Now...)
+		one.details = slices.Concat([]string{"saved:"}, d.Saved, []string{"now:"}, d.Now)
 		one.command = s.repeat(t.Seed)
 	}
 	return one
@@ -122,4 +123,81 @@ func (s *Summary) verdict() string {
 		text += fmt.Sprintf("; %d could not be checked", count[refused])
 	}
 	return text + "."
+}
+
+// Document lays out a row for each scenario, and then each failure.
+func (s *Summary) Document() *document.Document {
+	d := &document.Document{}
+	d.Add(s.table())
+	var unsaved []string
+	for _, scenario := range s.Scenarios {
+		if scenario.Trace != nil && scenario.Trace.Status == Missing {
+			// These get one sentence together.
+			unsaved = append(unsaved, scenario.Trace.Path)
+			scenario.Trace = nil
+		}
+		for _, one := range scenario.cases() {
+			if one.failure == "" {
+				continue
+			}
+			d.Add(document.Text(document.Bad, one.failure))
+			if len(one.details) > 0 {
+				var drawing document.Drawing
+				for _, line := range one.details {
+					drawing = append(drawing, document.Line{{Text: line}})
+				}
+				d.Add(drawing)
+			}
+			if one.command != "" {
+				d.Add(document.Command(one.command))
+			}
+		}
+	}
+	if len(unsaved) > 0 {
+		d.Add(document.Text(document.Bad, missingText(words.List(unsaved, 3))))
+	}
+	tone := document.Good
+	if !s.OK {
+		tone = document.Bad
+	}
+	d.Add(document.Text(tone, s.verdict()))
+	return d
+}
+
+func (s *Summary) table() *document.Table {
+	table := &document.Table{Name: "checks", Columns: []document.Column{
+		{Title: "scenario", Key: true}, {Title: "status"}, {Title: "runs", Numeric: true}, {Title: "expectations"}, {Title: "saved trace", Name: "trace"},
+	}}
+	if slices.ContainsFunc(s.Scenarios, func(one Scenario) bool { return one.Recording != nil }) {
+		table.Columns[4] = document.Column{Title: "recording"}
+	}
+	for _, scenario := range s.Scenarios {
+		row := []document.Cell{{Text: scenario.Path}, {Text: scenario.Status, Tone: document.Bad}}
+		if scenario.Status == passed {
+			row[1].Tone = document.Good
+		}
+		if scenario.Status != refused {
+			row = append(row, document.Cell{Text: strconv.Itoa(scenario.Runs)}, document.Cell{Text: scenario.held()}, document.Cell{Text: scenario.baseline()})
+		}
+		table.Row(row...)
+	}
+	return table
+}
+
+func (s *Scenario) held() string {
+	if len(s.Expectations) == 0 {
+		return "none"
+	}
+	held := slices.DeleteFunc(slices.Clone(s.Expectations), func(e tally.Expectation) bool { return !e.OK })
+	return fmt.Sprintf("%d of %d hold", len(held), len(s.Expectations))
+}
+
+func (s *Scenario) baseline() string {
+	switch r := s.Recording; {
+	case r != nil:
+		return fmt.Sprintf("%d of %d reproduced in %s", r.Reproduced, r.Subjects, words.Count(r.Seeds, "seed"))
+	case s.Trace != nil:
+		return s.Trace.Status
+	}
+	return "not compared"
 }

@@ -58,11 +58,11 @@ func (d *Document) WriteCSV(out io.Writer) error {
 			lead[0] = table.Name
 			for i, column := range table.Columns {
 				if column.Key {
-					lead[1+slices.Index(keys, column.name())] = cell(row, i).exact()
+					lead[1+slices.Index(keys, column.name())] = CellOf(row, i).exact()
 				}
 			}
 			for i, column := range table.Columns {
-				if value := cell(row, i).exact(); !column.Key && value != "" {
+				if value := CellOf(row, i).exact(); !column.Key && value != "" {
 					file.Record(append(lead, column.name(), value)...)
 				}
 			}

@@ -50,6 +50,8 @@ func (l Line) String() string {
 type Document struct{ Blocks []Block }
 
 // Block is a Heading, Paragraph, Note, List, Drawing, Command or *Table.
+//
+//sumtype:decl
 type Block interface{ block() }
 
 type (
@@ -133,8 +135,8 @@ func (t *Table) TextRow(texts ...string) {
 	t.Row(cells...)
 }
 
-// cell lets a row stop short of the last columns.
-func cell(row []Cell, column int) Cell {
+// CellOf lets a row stop short of the last columns.
+func CellOf(row []Cell, column int) Cell {
 	if column < len(row) {
 		return row[column]
 	}

@@ -53,7 +53,8 @@ func markdownLines(block Block) (lines []string) {
 }
 
 func markdownSpan(text string, tone Tone) string {
-	if text = markdownText(text); text != "" && (tone == Strong || tone == Bad) {
+	text = markdownText(text)
+	if text != "" && (tone == Strong || tone == Bad) {
 		return "**" + text + "**"
 	}
 	return text
@@ -69,24 +70,22 @@ func fenced(language string, lines []string) []string {
 }
 
 func markdownTable(table *Table) []string {
-	line := func(text func(column int) string) string {
+	line := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }
+	var titles, rules []string
+	for i, column := range table.Columns {
+		titles = append(titles, markdownText(column.Title))
+		rules = append(rules, "---")
+		if column.Numeric {
+			rules[i] += ":"
+		}
+	}
+	lines := []string{line(titles), line(rules)}
+	for _, row := range table.Rows {
 		cells := make([]string, len(table.Columns))
 		for i := range cells {
-			cells[i] = text(i)
+			cells[i] = markdownSpan(CellOf(row, i).Text, CellOf(row, i).Tone)
 		}
-		return "| " + strings.Join(cells, " | ") + " |"
-	}
-	lines := []string{
-		line(func(i int) string { return markdownText(table.Columns[i].Title) }),
-		line(func(i int) string {
-			if table.Columns[i].Numeric {
-				return "---:"
-			}
-			return "---"
-		}),
-	}
-	for _, row := range table.Rows {
-		lines = append(lines, line(func(i int) string { return markdownSpan(cell(row, i).Text, cell(row, i).Tone) }))
+		lines = append(lines, line(cells))
 	}
 	return lines
 }

@@ -8,20 +8,17 @@ import (
 
 // Terminal says what the reader's screen can show.
 type Terminal struct {
-	// Width is in columns. Zero stands for DefaultWidth.
+	// Width is in columns. Zero stands for 100, where there is no screen to measure.
 	Width int
 	Color bool
 }
 
-// DefaultWidth is used where there is no screen to measure.
-const DefaultWidth = 100
-
-const narrowest = 40
+const defaultWidth, narrowest = 100, 40
 
 // Columns returns the width to lay out for.
 func (t Terminal) Columns() int {
 	if t.Width <= 0 {
-		return DefaultWidth
+		return defaultWidth
 	}
 	return max(t.Width, narrowest)
 }
@@ -95,7 +92,7 @@ func (t Terminal) list(list List) []string {
 		lead, indent := "  - ", 4
 		if labelWidth > 0 {
 			indent = labelWidth + 4
-			lead = t.paint(PadLeft(item.Label, labelWidth+2), Faint) + "  "
+			lead = t.paint(strings.Repeat(" ", labelWidth+2-Width(item.Label))+item.Label, Faint) + "  "
 		}
 		width := max(t.Columns()-indent, narrowest/2)
 		for _, line := range t.paintLines(append(wrap(Line{{item.Text, item.Tone}}, width), wrap(Line{{item.Detail, Normal}}, width)...)) {

@@ -29,7 +29,7 @@ func (t *Table) columnWidths() []int {
 	for i, column := range t.Columns {
 		widths[i] = Width(column.Title)
 		for _, row := range t.Rows {
-			widths[i] = max(widths[i], Width(cell(row, i).Text))
+			widths[i] = max(widths[i], Width(CellOf(row, i).Text))
 		}
 	}
 	return widths
@@ -112,7 +112,7 @@ func (t *Table) wrapped(columns, widths []int) *Table {
 	for _, row := range append([][]Cell{titles}, t.Rows...) {
 		first := len(part.Rows)
 		for i, column := range columns {
-			whole := cell(row, column)
+			whole := CellOf(row, column)
 			lines := []Line{{{whole.Text, whole.Tone}}}
 			if Width(whole.Text) > widths[column] {
 				lines = wrap(lines[0], widths[column])

@@ -3,6 +3,7 @@ package outcome
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/series"
@@ -40,13 +41,26 @@ func ClustersOf(workload *trace.Workload) []int32 {
 
 // Bundles divides a workload's shown clusters into at most so many. Those where it lost or gained most stand alone.
 func (r *Run) Bundles(workload *trace.Workload, most int) []Bundle {
-	clusters := slices.DeleteFunc(ClustersOf(workload), func(c int32) bool { return !r.Shows(c) })
+	return r.BundlesOfAll([]*trace.Workload{workload}, most)
+}
+
+// BundlesOfAll is Bundles for the sum of some workloads.
+func (r *Run) BundlesOfAll(workloads []*trace.Workload, most int) []Bundle {
+	used := map[int32]bool{}
+	for _, workload := range workloads {
+		for _, cluster := range ClustersOf(workload) {
+			used[cluster] = true
+		}
+	}
+	clusters := slices.DeleteFunc(slices.Sorted(maps.Keys(used)), func(c int32) bool { return !r.Shows(c) })
 	var rest []int32
 	if len(clusters) > most {
 		moved := map[int32]int64{}
-		for at, change := range series.Differences(series.Pods(workload.Serving)) {
-			if rise := int64(change.Rise()); at > 0 {
-				moved[change.Cluster] += max(rise, -rise)
+		for _, workload := range workloads {
+			for at, change := range series.Differences(series.Pods(workload.Serving)) {
+				if rise := int64(change.Rise()); at > 0 {
+					moved[change.Cluster] += max(rise, -rise)
+				}
 			}
 		}
 		slices.SortStableFunc(clusters, func(a, b int32) int { return cmp.Compare(moved[b], moved[a]) })

@@ -17,13 +17,12 @@ import (
 
 type csvWriter struct {
 	*document.CSV
-	run     *outcome.Run
-	wording words.Wording
+	run *outcome.Run
 }
 
 // WriteCSV writes the totals, each workload's figures and series, the clusters' series and the steps, and if asked the events.
 func WriteCSV(out io.Writer, run *outcome.Run, events bool) error {
-	w := csvWriter{document.NewCSV(out, "kind", "workload", "cluster", "name", "t", "value"), run, words.NewWording(run.Trace)}
+	w := csvWriter{document.NewCSV(out, "kind", "workload", "cluster", "name", "t", "value"), run}
 	w.figures("total", "", &run.Figures.Totals)
 	for i := range run.Workloads {
 		w.figures("figure", run.Workloads[i].Name, &run.Figures.Workloads[i])
@@ -39,8 +38,11 @@ func WriteCSV(out io.Writer, run *outcome.Run, events bool) error {
 	for _, step := range run.Steps {
 		w.Record("step", "", "", "step", secondsText(step.At), step.Text)
 	}
+	wording := words.NewWording(run.Trace)
 	for i := 0; events && i < len(run.Events); i++ {
-		w.event(&run.Events[i])
+		event := &run.Events[i]
+		workload, cluster := namesOf(run, event)
+		w.Record("event", workload, cluster, string(event.Reason), secondsText(event.At), wording.Event(event))
 	}
 	return w.Close()
 }
@@ -110,15 +112,4 @@ func (w csvWriter) cluster(cluster *trace.Cluster) {
 	for point := range series.Lists(cluster.Taints) {
 		w.Record("series", "", cluster.Name, "taints", secondsText(point.At), strings.Join(point.Value, " "))
 	}
-}
-
-func (w csvWriter) event(event *trace.Event) {
-	workload, cluster := "", ""
-	if event.Workload != trace.None {
-		workload = w.run.Workloads[event.Workload].Name
-	}
-	if event.Cluster != trace.None {
-		cluster = w.run.Clusters[event.Cluster].Name
-	}
-	w.Record("event", workload, cluster, string(event.Reason), secondsText(event.At), w.wording.Event(event))
 }

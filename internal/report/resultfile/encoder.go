@@ -2,11 +2,12 @@ package resultfile
 
 import (
 	"bytes"
-	"encoding/json"
+	"cmp"
 	"io"
 	"strconv"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/figure"
 )
 
@@ -20,7 +21,11 @@ type encoder struct {
 	err    error
 }
 
-func (e *encoder) raw(text string) { e.buffer = append(e.buffer, text...) }
+// raw returns the encoder, so that a value can follow its key on one line.
+func (e *encoder) raw(text string) *encoder {
+	e.buffer = append(e.buffer, text...)
+	return e
+}
 
 func (e *encoder) integer(n int64) { e.buffer = strconv.AppendInt(e.buffer, n, 10) }
 
@@ -34,7 +39,7 @@ func (e *encoder) number(value float64) {
 	e.buffer = strconv.AppendFloat(e.buffer, value, 'f', -1, 64)
 }
 
-func (e *encoder) seconds(d time.Duration) { e.buffer = appendFixed(e.buffer, int64(d), 1e9) }
+func (e *encoder) seconds(d time.Duration) { e.fixed(int64(d), 1e9) }
 
 func (e *encoder) text(s string) {
 	for i := range len(s) {
@@ -43,22 +48,22 @@ func (e *encoder) text(s string) {
 			return
 		}
 	}
-	e.buffer = append(append(append(e.buffer, '"'), s...), '"')
+	e.raw(`"`).raw(s).raw(`"`)
 }
 
 func (e *encoder) texts(list []string) {
 	e.raw("[")
 	for i, s := range list {
-		e.comma(i)
-		e.text(s)
+		e.comma(i).text(s)
 	}
 	e.raw("]")
 }
 
-func (e *encoder) comma(index int) {
+func (e *encoder) comma(index int) *encoder {
 	if index > 0 {
 		e.raw(", ")
 	}
+	return e
 }
 
 // lines writes a top-level field that holds a list, with each item on a new line.
@@ -94,10 +99,22 @@ func (e *encoder) flush() {
 // marshal hands the rare and irregular values to encoding/json.
 func marshal[V comparable](e *encoder, value V) {
 	var encoded bytes.Buffer
-	library := json.NewEncoder(&encoded)
-	library.SetEscapeHTML(false)
-	if err := library.Encode(value); err != nil && e.err == nil {
-		e.err = err
-	}
+	e.err = cmp.Or(e.err, document.NewJSON(&encoded).Encode(value))
 	e.buffer = append(e.buffer, bytes.TrimSpace(encoded.Bytes())...)
+}
+
+// fixed writes n/scale exactly, so that a result read back has the very same times.
+func (e *encoder) fixed(n, scale int64) {
+	if n < 0 {
+		e.raw("-")
+		n = -n
+	}
+	e.integer(n / scale)
+	if fraction := n % scale; fraction != 0 {
+		// Adding the scale supplies the leading zeros; its own digit becomes the point.
+		point := len(e.buffer)
+		e.integer(scale + fraction)
+		e.buffer[point] = '.'
+		e.buffer = bytes.TrimRight(e.buffer, "0")
+	}
 }

@@ -1,8 +1,6 @@
 package resultfile
 
 import (
-	"bufio"
-	"encoding/json"
 	"io"
 	"iter"
 	"slices"
@@ -61,29 +59,29 @@ type place struct {
 
 // track is a named row. Slices that overlap go on further threads of that name, as one thread can only nest them.
 type track struct {
-	threads []int
-	freeAt  []int64
-}
-
-type trackName struct {
 	process int
 	name    string
 }
 
+type thread struct {
+	id     int
+	freeAt int64
+}
+
 type perfettoWriter struct {
-	out       *bufio.Writer
+	encoder
 	separator string
-	err       error
 	run       *outcome.Run
-	tracks    map[trackName]*track
-	threads   int
-	wording   words.Wording
+	tracks    map[track][]thread
+	lastID    int
 }
 
 // WritePerfetto gives each component a track of its actions, joined by their causes, and each workload its counters.
 func WritePerfetto(out io.Writer, run *outcome.Run) error {
-	w := &perfettoWriter{out: bufio.NewWriter(out), run: run, tracks: map[trackName]*track{}, separator: "{\"displayTimeUnit\": \"ms\", \"traceEvents\": [\n"}
-	w.wording = words.NewWording(run.Trace)
+	w := &perfettoWriter{encoder: encoder{out: out}, run: run, tracks: map[track][]thread{}}
+	// Threads are numbered past the processes, because Perfetto takes one with a process's number for its main thread.
+	w.lastID = firstWorkloadProcess + len(run.Workloads)
+	w.raw(`{"displayTimeUnit": "ms", "traceEvents": [`)
 	w.process(scenarioProcess, "Scenario "+run.Scenario)
 	for _, step := range run.Steps {
 		w.slice(scenarioProcess, "steps", step.Text, step.At, step.At, args{})
@@ -97,23 +95,14 @@ func WritePerfetto(out io.Writer, run *outcome.Run) error {
 	for i := range run.Workloads {
 		w.workload(firstWorkloadProcess+i, &run.Workloads[i])
 	}
-	if w.err != nil {
-		return w.err
-	}
-	_, _ = w.out.WriteString("\n]}\n")
-	return w.out.Flush()
+	w.raw("\n]}\n").flush()
+	return w.err
 }
 
 func (w *perfettoWriter) write(r record) {
-	if w.err != nil {
-		return
-	}
-	var encoded []byte
-	if encoded, w.err = json.Marshal(r); w.err == nil {
-		_, _ = w.out.WriteString(w.separator)
-		_, w.err = w.out.Write(encoded)
-		w.separator = ",\n"
-	}
+	marshal(w.raw(w.separator+"\n"), r)
+	w.flushIfFull()
+	w.separator = ","
 }
 
 func (w *perfettoWriter) process(id int, name string) {
@@ -124,22 +113,18 @@ func (w *perfettoWriter) slice(process int, row, name string, from, to time.Dura
 	start := max(from, 0).Microseconds()
 	// A slice of no length could not hold the end of an arrow.
 	end := max(to.Microseconds(), start+1)
-	t := w.tracks[trackName{process, row}]
-	if t == nil {
-		t = &track{}
-		w.tracks[trackName{process, row}] = t
+	threads := w.tracks[track{process, row}]
+	free := slices.IndexFunc(threads, func(t thread) bool { return t.freeAt <= start })
+	if free < 0 {
+		free = len(threads)
+		w.lastID++
+		threads = append(threads, thread{id: w.lastID})
+		w.tracks[track{process, row}] = threads
+		w.write(record{Phase: metadata, Name: "thread_name", Process: process, Thread: w.lastID, Args: args{Name: row}})
 	}
-	lane := slices.IndexFunc(t.freeAt, func(free int64) bool { return free <= start })
-	if lane < 0 {
-		w.threads++
-		// Threads are numbered past the processes, because Perfetto takes one with a process's number for its main thread.
-		thread := firstWorkloadProcess + len(w.run.Workloads) + w.threads
-		lane, t.threads, t.freeAt = len(t.threads), append(t.threads, thread), append(t.freeAt, 0)
-		w.write(record{Phase: metadata, Name: "thread_name", Process: process, Thread: thread, Args: args{Name: row}})
-	}
-	t.freeAt[lane] = end
-	w.write(record{Phase: complete, Name: name, Process: process, Thread: t.threads[lane], At: start, Length: end - start, Args: details})
-	return place{process, t.threads[lane], start}
+	threads[free].freeAt = end
+	w.write(record{Phase: complete, Name: name, Process: process, Thread: threads[free].id, At: start, Length: end - start, Args: details})
+	return place{process, threads[free].id, start}
 }
 
 func (w *perfettoWriter) cluster(cluster *trace.Cluster) {
@@ -157,19 +142,15 @@ func (w *perfettoWriter) events() {
 	if len(w.run.Events) > 0 {
 		w.process(componentsProcess, "Components")
 	}
+	wording := words.NewWording(w.run.Trace)
 	places := make([]place, len(w.run.Events)+1)
 	for i := range w.run.Events {
 		event := &w.run.Events[i]
 		if event.At < 0 {
 			continue
 		}
-		details := args{What: w.wording.Event(event)}
-		if event.Workload != trace.None {
-			details.Workload = w.run.Workloads[event.Workload].Name
-		}
-		if event.Cluster != trace.None {
-			details.Cluster = w.run.Clusters[event.Cluster].Name
-		}
+		details := args{What: wording.Event(event)}
+		details.Workload, details.Cluster = namesOf(w.run, event)
 		here := w.slice(componentsProcess, event.Component, string(event.Reason), min(event.Began, event.At), event.At, details)
 		places[i+1] = here
 		if w.run.Event(event.Cause) == nil || places[event.Cause].process == 0 {
@@ -186,8 +167,8 @@ func (w *perfettoWriter) workload(process int, workload *trace.Workload) {
 		return
 	}
 	w.process(process, workload.Name)
-	for _, spell := range figure.Shortages(figure.Segments(w.run.Trace, workload), figure.Segment.Down) {
-		w.slice(process, "outages", "down", spell.From, spell.To, args{})
+	for _, outage := range figure.Shortages(figure.Segments(w.run.Trace, workload), figure.Segment.Down) {
+		w.slice(process, "outages", "down", outage.From, outage.To, args{})
 	}
 	for point := range series.Values(workload.Replicas) {
 		w.count(process, "replicas", point.At, point.Value)

@@ -5,7 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/karmasim/karmasim/internal/input"
 	"github.com/karmasim/karmasim/internal/report/outcome"
@@ -128,11 +131,45 @@ func describe(name string, data []byte, err error) error {
 		return fmt.Errorf("%s:%d: not JSON: %w; %s", name, line(syntax.Offset), err, cure)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		field := strings.TrimSpace("field " + wrong.Field)
+		field := "field " + wrong.Field
 		if wrong.Field == "" {
 			field = "a result"
 		}
 		return fmt.Errorf("%s:%d: %s cannot be a JSON %s; %s", name, line(wrong.Offset), field, wrong.Value, cure)
 	}
 	return fmt.Errorf("%s: %w; %s", name, err, cure)
+}
+
+// parseFixed reads a JSON number times a scale. The whole part and the fraction are taken
+// apart because one float has too few digits for the nanoseconds of a year.
+func parseFixed(number string, scale float64) (int64, error) {
+	value, err := strconv.ParseFloat(number, 64)
+	if err != nil || math.Abs(value)*scale > 9e18 {
+		return 0, fmt.Errorf("%.40s is not a number in range", number)
+	}
+	whole, fraction, _ := strings.Cut(number, ".")
+	units, wholeErr := strconv.ParseInt(whole, 10, 64)
+	part, _ := strconv.ParseFloat("0."+fraction+"0", 64)
+	if wholeErr != nil || strings.ContainsAny(fraction, "eE") {
+		return int64(math.Round(value * scale)), nil
+	}
+	return units*int64(scale) + int64(math.Round(math.Copysign(part, value)*scale)), nil
+}
+
+// seconds is a time as JSON has it.
+type seconds time.Duration
+
+func (s *seconds) UnmarshalJSON(data []byte) error {
+	n, err := parseFixed(string(data), 1e9)
+	*s = seconds(n)
+	return err
+}
+
+// thousandths is an amount that JSON has in whole units.
+type thousandths int64
+
+func (t *thousandths) UnmarshalJSON(data []byte) error {
+	n, err := parseFixed(string(data), 1e3)
+	*t = thousandths(n)
+	return err
 }

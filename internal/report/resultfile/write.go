@@ -4,8 +4,11 @@ package resultfile
 
 import (
 	"io"
+	"iter"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
@@ -54,61 +57,47 @@ func WriteJSON(out io.Writer, run *outcome.Run) error {
 }
 
 func (w *writer) header() {
-	w.raw("{\n  \"formatVersion\": " + strconv.Itoa(FormatVersion) + ",\n  \"scenario\": ")
-	w.text(w.run.Scenario)
+	w.raw("{\n  \"formatVersion\": " + strconv.Itoa(FormatVersion) + ",\n  \"scenario\": ").text(w.run.Scenario)
 	if w.run.Description != "" {
-		w.raw(",\n  \"description\": ")
-		w.text(w.run.Description)
+		w.raw(",\n  \"description\": ").text(w.run.Description)
 	}
-	w.raw(",\n  \"karmada\": ")
-	w.text(w.run.Karmada)
-	w.raw(",\n  \"proposals\": ")
-	w.texts(w.run.Proposals)
+	w.raw(",\n  \"karmada\": ").text(w.run.Karmada)
+	w.raw(",\n  \"proposals\": ").texts(w.run.Proposals)
 	if !w.run.Recorded {
-		w.raw(",\n  \"seed\": " + strconv.FormatUint(w.run.Seed, 10) + ",\n  \"settled\": ")
-		w.boolean(w.run.Settled)
+		w.raw(",\n  \"seed\": " + strconv.FormatUint(w.run.Seed, 10) + ",\n  \"settled\": ").boolean(w.run.Settled)
 	}
-	w.raw(",\n  \"durationSeconds\": ")
-	w.seconds(w.run.Duration)
+	w.raw(",\n  \"durationSeconds\": ").seconds(w.run.Duration)
 }
 
-// figureKeys holds the text before each figure, which opens and closes the objects that dotted names ask for.
-var figureKeys, figuresEnd = func() (keys []string, end string) {
-	open, separator := "", ""
-	for _, f := range figure.All {
-		group, name, nested := strings.Cut(f.Name, ".")
-		if !nested {
-			group, name = "", f.Name
-		}
-		key := separator
-		if group != open {
-			key, end = end+key, ""
-			if nested {
-				key, end = key+`"`+group+`": {`, "}"
-			}
-		}
-		keys = append(keys, key+`"`+name+`": `)
-		open, separator = group, ", "
-	}
-	return keys, end
-}()
-
+// figures puts those with dotted names into objects of their own.
 func (w *writer) figures(set *figure.Set) {
+	open := ""
 	for i := range figure.All {
-		w.raw(figureKeys[i])
-		w.number(figure.All[i].Of(set))
+		group, name, nested := strings.Cut(figure.All[i].Name, ".")
+		if !nested {
+			group, name = "", group
+		}
+		if open != "" && group != open {
+			w.raw("}")
+		}
+		w.comma(i)
+		if nested && group != open {
+			w.raw(`"`).raw(group).raw(`": {`)
+		}
+		w.raw(`"`).raw(name).raw(`": `).number(figure.All[i].Of(set))
+		open = group
 	}
-	w.raw(figuresEnd)
+	if open != "" {
+		w.raw("}")
+	}
 }
 
 func (w *writer) worst() {
 	w.raw(",\n  \"worst\": {")
 	for i, f := range figure.All {
 		if worst := w.run.Figures.Worst(w.run.Trace, f); worst != trace.None {
-			w.comma(i)
-			w.text(f.Name)
-			w.raw(": ")
-			w.text(w.run.Workloads[worst].Name)
+			w.comma(i).text(f.Name)
+			w.raw(": ").text(w.run.Workloads[worst].Name)
 		}
 	}
 	w.raw("}")
@@ -116,25 +105,21 @@ func (w *writer) worst() {
 
 func (w *writer) step(i int) {
 	step := &w.run.Steps[i]
-	w.raw(`{"t": `)
-	w.seconds(step.At)
-	w.raw(`, "step": `)
-	w.text(step.Text)
+	w.raw(`{"t": `).seconds(step.At)
+	w.raw(`, "step": `).text(step.Text)
 	w.eventID(`, "event": `, step.Event)
 	w.raw("}")
 }
 
 func (w *writer) eventID(key string, id trace.EventID) {
 	if w.run.Event(id) != nil {
-		w.raw(key)
-		w.integer(int64(id))
+		w.raw(key).integer(int64(id))
 	}
 }
 
 func (w *writer) workload(i int) {
 	workload := &w.run.Workloads[i]
-	w.raw("{\n      \"workload\": ")
-	w.text(workload.Name)
+	w.raw("{\n      \"workload\": ").text(workload.Name)
 	if workload.Plain {
 		w.raw(`, "plain": true`)
 	}
@@ -157,8 +142,7 @@ func (w *writer) workload(i int) {
 
 func (w *writer) cluster(i int) {
 	cluster := &w.run.Clusters[i]
-	w.raw("{\n      \"cluster\": ")
-	w.text(cluster.Name)
+	w.raw("{\n      \"cluster\": ").text(cluster.Name)
 	if len(cluster.State) > 0 {
 		writePoints(w, "state", series.States(cluster), w.text)
 	}
@@ -169,59 +153,133 @@ func (w *writer) cluster(i int) {
 
 func (w *writer) group(i int) {
 	group := &w.run.Groups[i]
-	w.raw(`{"group": `)
-	w.text(group.Name)
+	w.raw(`{"group": `).text(group.Name)
 	w.raw(`, "workloads": [`)
 	for j, member := range group.Workloads {
-		w.comma(j)
-		w.text(w.run.Workloads[member].Name)
+		w.comma(j).text(w.run.Workloads[member].Name)
 	}
-	w.raw(`], "apartSeconds": `)
-	w.number(w.run.Figures.ApartSeconds[i])
+	w.raw(`], "apartSeconds": `).number(w.run.Figures.ApartSeconds[i])
 	w.raw("}")
 }
 
 func (w *writer) event(i int) {
 	event := &w.run.Events[i]
-	w.raw(`{"id": `)
-	w.integer(int64(i + 1))
-	w.raw(`, "t": `)
-	w.seconds(event.At)
+	w.raw(`{"id": `).integer(int64(i + 1))
+	w.raw(`, "t": `).seconds(event.At)
 	if event.Began != event.At {
-		w.raw(`, "began": `)
-		w.seconds(event.Began)
+		w.raw(`, "began": `).seconds(event.Began)
 	}
 	w.eventID(`, "cause": `, event.Cause)
 	w.optionalText(`, "component": `, event.Component)
 	w.optionalText(`, "reason": `, string(event.Reason))
-	if event.Workload != trace.None {
-		w.optionalText(`, "workload": `, w.run.Workloads[event.Workload].Name)
-	}
-	if event.Cluster != trace.None {
-		w.optionalText(`, "cluster": `, w.run.Clusters[event.Cluster].Name)
-	}
+	workload, cluster := namesOf(w.run, event)
+	w.optionalText(`, "workload": `, workload)
+	w.optionalText(`, "cluster": `, cluster)
 	if event.From != 0 || event.To != 0 {
-		w.raw(`, "from": `)
-		w.integer(int64(event.From))
-		w.raw(`, "to": `)
-		w.integer(int64(event.To))
+		w.raw(`, "from": `).integer(int64(event.From))
+		w.raw(`, "to": `).integer(int64(event.To))
 	}
 	w.optionalText(`, "detail": `, event.Detail)
 	w.optionalText(`, "fact": `, event.Fact.String())
 	if event.About != nil {
-		w.raw(`, "about": `)
-		marshal(&w.encoder, event.About)
+		marshal(w.raw(`, "about": `), event.About)
 	}
 	if event.Decision != nil {
-		w.raw(`, "decision": `)
-		marshal(&w.encoder, event.Decision)
+		marshal(w.raw(`, "decision": `), event.Decision)
 	}
 	w.raw("}")
 }
 
+// namesOf leaves a name empty if the event is not about a workload, or a cluster.
+func namesOf(run *outcome.Run, event *trace.Event) (workload, cluster string) {
+	if event.Workload != trace.None {
+		workload = run.Workloads[event.Workload].Name
+	}
+	if event.Cluster != trace.None {
+		cluster = run.Clusters[event.Cluster].Name
+	}
+	return workload, cluster
+}
+
 func (w *writer) optionalText(key, value string) {
 	if value != "" {
-		w.raw(key)
-		w.text(value)
+		w.raw(key).text(value)
 	}
+}
+
+func (w *writer) openSeries(name string) { w.raw(nextField + `"`).raw(name).raw(`": [`) }
+
+func (w *writer) openPoint(at time.Duration) {
+	if at > 0 {
+		w.raw(", ")
+	}
+	w.raw(`{"t": `).seconds(at)
+	w.raw(`, "value": `)
+}
+
+func (w *writer) closePoint(cause trace.EventID) {
+	w.eventID(`, "cause": `, cause)
+	w.raw("}").flushIfFull()
+}
+
+func writePoints[V bool | int32 | string | []string](w *writer, name string, points iter.Seq[trace.Point[V]], value func(V)) {
+	w.openSeries(name)
+	for point := range points {
+		w.openPoint(point.At)
+		value(point.Value)
+		w.closePoint(point.Cause)
+	}
+	w.raw("]")
+}
+
+func (w *writer) snapshots(name string, points iter.Seq[series.Snapshot], value func(series.Counts)) {
+	w.openSeries(name)
+	for point := range points {
+		w.openPoint(point.At)
+		value(point.Counts)
+		w.closePoint(point.Cause)
+	}
+	w.raw("]")
+}
+
+func (w *writer) counts(counts series.Counts) {
+	w.raw("{")
+	for i, entry := range counts {
+		w.comma(i).raw(w.keys[entry.Cluster]).integer(int64(entry.Count))
+	}
+	w.raw("}")
+}
+
+func (w *writer) loads(workload *trace.Workload) {
+	loads := series.Loads(workload)
+	var demand, request, target [][]trace.Point[int64]
+	for _, load := range loads {
+		demand = append(demand, slices.Collect(series.Values(load.Demand)))
+		request = append(request, slices.Collect(series.Values(load.Request)))
+		target = append(target, slices.Collect(series.Values(load.Target)))
+	}
+	w.byMetric("demand", loads, demand, trace.None)
+	w.byMetric("utilisation", loads, series.Utilisation(workload), trace.None)
+	w.byMetric("podRequest", loads, request, 0)
+	w.byMetric("podTarget", loads, target, 0)
+}
+
+// byMetric joins one series for each load into one whose values are keyed by metric.
+func (w *writer) byMetric(name string, loads []trace.Load, all [][]trace.Point[int64], absent int64) {
+	w.openSeries(name)
+	for _, at := range series.Moments(all...) {
+		w.openPoint(at)
+		w.raw("{")
+		written := 0
+		for i, points := range all {
+			if value := series.ValueAt(points, at); value != absent {
+				w.comma(written).text(loads[i].Metric)
+				w.raw(": ").fixed(value, 1e3)
+				written++
+			}
+		}
+		w.raw("}")
+		w.closePoint(0)
+	}
+	w.raw("]")
 }

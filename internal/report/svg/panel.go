@@ -27,10 +27,10 @@ type layer struct {
 // panel stacks a workload's serving pods by cluster, against the number that was wanted.
 func (p runPicture) panel(index int, name string) {
 	w := &p.run.Workloads[index]
-	layers, stretches := p.layers(w), figure.Segments(p.run.Trace, w)
+	layers, segments := p.layers(w), figure.Segments(p.run.Trace, w)
 	var wanted []trace.Point[int64]
-	for _, stretch := range stretches {
-		wanted = append(wanted, trace.Point[int64]{At: stretch.From, Value: int64(stretch.Wanted)})
+	for _, segment := range segments {
+		wanted = append(wanted, trace.Point[int64]{At: segment.From, Value: int64(segment.Wanted)})
 	}
 	highest := max(series.Highest(wanted), 1)
 	for _, layer := range layers {
@@ -41,7 +41,7 @@ func (p runPicture) panel(index int, name string) {
 	p.text("start heading", timeLeft, p.row(36)+4, heading)
 	top := p.row(plotHeight) - plotHeight/2
 	y := func(count int64) float64 { return top + plotHeight*(1-float64(max(count, 0))/float64(highest)/1.12) }
-	p.outages(stretches, top)
+	p.outages(segments, top)
 	for _, layer := range slices.Backward(layers) {
 		p.Element("path", "", "class", layer.class, "d", p.stairs(layer.top, y)+"V"+number(y(0))+"H"+number(timeLeft)+"Z")
 	}
@@ -123,8 +123,8 @@ func (p runPicture) stairs(points []trace.Point[int64], y func(int64) float64) s
 	return path.String() + "H" + number(timeRight)
 }
 
-func (p runPicture) outages(stretches []figure.Segment, top float64) {
-	for _, outage := range figure.Shortages(stretches, figure.Segment.Down) {
+func (p runPicture) outages(segments []figure.Segment, top float64) {
+	for _, outage := range figure.Shortages(segments, figure.Segment.Down) {
 		x := p.xOf(outage.From)
 		width := max(p.xOf(outage.To)-x, 1)
 		p.box("wash", x, top+plotHeight/2, width, plotHeight, "down "+words.Duration(outage.Length()))

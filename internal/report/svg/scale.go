@@ -2,6 +2,7 @@ package svg
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/report/figure"
@@ -37,12 +38,9 @@ func roundStep(unit figure.Unit, span float64, parts int) float64 {
 	}
 	least := span / float64(parts)
 	power := math.Pow10(int(math.Floor(math.Log10(least))))
-	for _, first := range []float64{1, 2, 5} {
-		if first*power >= least {
-			return first * power
-		}
-	}
-	return 10 * power
+	steps := []float64{power, 2 * power, 5 * power, 10 * power}
+	enough, _ := slices.BinarySearch(steps[:3], least)
+	return steps[enough]
 }
 
 // share says how far along the axis a value is, from 0 to 1.

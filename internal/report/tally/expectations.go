@@ -5,6 +5,7 @@
 package tally
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -39,10 +40,7 @@ type Expectations []Expectation
 func (all *Expectations) Add(run *outcome.Run) {
 	for i := range run.Expectations {
 		verdict := &run.Expectations[i]
-		one := Expectation{Expect: verdict.Expect, Place: verdict.Place, Share: verdict.Share, Runs: 1, Held: 1}
-		if one.Share == 0 {
-			one.Share = 1
-		}
+		one := Expectation{Expect: verdict.Expect, Place: verdict.Place, Share: cmp.Or(verdict.Share, 1), Runs: 1, Held: 1}
 		if !verdict.OK {
 			one.Held, one.FirstBreak = 0, &Break{run.Seed, verdict.Actual, verdict.Seconds}
 		}

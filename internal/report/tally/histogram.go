@@ -1,6 +1,7 @@
 package tally
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -64,9 +65,5 @@ func (h *Histogram) coarsen(coarseness uint8) {
 
 // Sorted lists the buckets from the lowest up.
 func (h *Histogram) Sorted() []Bucket {
-	sorted := make([]Bucket, 0, len(h.Buckets))
-	for _, key := range slices.Sorted(maps.Keys(h.Buckets)) {
-		sorted = append(sorted, h.Buckets[key])
-	}
-	return sorted
+	return slices.SortedFunc(maps.Values(h.Buckets), func(a, b Bucket) int { return cmp.Compare(a.Highest, b.Highest) })
 }

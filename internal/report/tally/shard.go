@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/input"
+	"github.com/karmasim/karmasim/internal/report/document"
 )
 
 const shardVersion = 1
@@ -40,19 +41,12 @@ type ShardFile struct {
 // WriteShard writes a shard whose state is a command's own.
 func WriteShard[S any](out io.Writer, header ShardHeader, state *S) error {
 	var encoded bytes.Buffer
-	if err := plainEncoder(&encoded).Encode(state); err != nil {
+	if err := document.NewJSON(&encoded).Encode(state); err != nil {
 		return err
 	}
 	file := ShardFile{FormatVersion: shardVersion, ShardHeader: header, State: encoded.Bytes()}
 	file.Checksum = file.checksum()
-	return plainEncoder(out).Encode(file)
-}
-
-// plainEncoder leaves < and > alone, so that raw JSON in a state comes back as it was.
-func plainEncoder(out io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	return encoder
+	return document.NewJSON(out).Encode(file)
 }
 
 func (f *ShardFile) checksum() string {

@@ -7,6 +7,11 @@ import (
 	"github.com/karmasim/karmasim/internal/report/document"
 )
 
+func is[B document.Block](block document.Block) bool {
+	_, ok := block.(B)
+	return ok
+}
+
 func (p *page) blocks(blocks ...document.Block) {
 	for _, block := range blocks {
 		switch block := block.(type) {
@@ -86,10 +91,7 @@ func (p *page) table(table *document.Table) {
 	for _, row := range table.Rows {
 		p.Open("tr")
 		for i, column := range table.Columns {
-			var cell document.Cell
-			if i < len(row) {
-				cell = row[i]
-			}
+			cell := document.CellOf(row, i)
 			p.Element("td", cell.Text, "class", classOf(column, cell.Tone))
 		}
 		p.Raw("</tr>\n")

@@ -19,32 +19,25 @@ func WriteComparison(out io.Writer, summary *study.ComparisonSummary) error {
 	p := newPage("compare", summary.Title())
 	p.styles = append(p.styles, "comparison.css")
 	varying, _ := summary.Groups()
-	for blocks := summary.Document().Blocks; len(blocks) > 0; blocks = blocks[1:] {
-		heading, _ := blocks[0].(document.Heading)
-		var table *document.Table
-		if len(blocks) > 1 {
-			table, _ = blocks[1].(*document.Table)
-		}
-		switch group := slices.IndexFunc(varying, func(g study.Group) bool { return g.Title() == heading.Text }); {
-		case table != nil && heading.Level == 1:
-			p.blocks(heading)
-			p.Open("section", "id", "trade", "class", "card", "aria-label", "Gain against price")
-			p.blocks(table)
-			p.tradeOffs(summary, varying)
-			p.Close("section")
-			blocks = blocks[1:]
-		case table != nil && group >= 0:
-			f := varying[group][0]
-			p.Open("section", "class", "card figure")
-			p.blocks(heading)
-			p.histograms(summary, f)
-			p.blocks(table, document.Note("The worst run:"), document.Command(summary.WorstCommand(f)))
-			p.Close("section")
-			blocks = blocks[1:]
-		default:
-			p.blocks(blocks[0])
-		}
+	// The document has its title, a table of gains and prices if there are rivals, and a heading and a table for each group.
+	blocks := summary.Document().Blocks
+	p.blocks(blocks[0])
+	blocks = blocks[1:]
+	if len(summary.Variants) > 1 {
+		p.Open("section", "id", "trade", "class", "card", "aria-label", "Gain against price")
+		p.blocks(blocks[0])
+		p.tradeOffs(summary, varying)
+		p.Close("section")
+		blocks = blocks[1:]
 	}
+	for i, group := range varying {
+		p.Open("section", "class", "card figure")
+		p.blocks(blocks[2*i])
+		p.histograms(summary, group[0])
+		p.blocks(blocks[2*i+1], document.Note("The worst run:"), document.Command(summary.WorstCommand(group[0])))
+		p.Close("section")
+	}
+	p.blocks(blocks[2*len(varying):]...)
 	p.warnings(summary.Warnings)
 	return p.write(out)
 }

@@ -1,7 +1,12 @@
 package webpage
 
 import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/report/explain"
@@ -15,6 +20,8 @@ const (
 	chunkBudget = 7_000_000
 	// exactUpTo is the most workloads whose times are kept to the microsecond.
 	exactUpTo = 1000
+	// chunkBytes is the JSON in a chunk: enough to compress well, and little enough to unpack between two frames.
+	chunkBytes = 256 << 10
 )
 
 // packedRun is a run as the page holds it: chunks of compressed JSON. The first is the index,
@@ -32,12 +39,20 @@ type explorerFocus struct {
 	FromSeconds, ToSeconds float64
 }
 
+// place is the number of a chunk, and a position in its list.
+type place [2]int
+
+// packer fills a packedRun. The first error sticks.
 type packer struct {
+	packedRun
 	run   *outcome.Run
 	names []string
 	// tick is the unit of every time in the data.
 	tick   time.Duration
 	engine *explain.Engine
+	// used counts the bytes of the chunks.
+	used int
+	err  error
 }
 
 func (b *packer) ticks(at time.Duration) int64 { return int64(at / b.tick) }
@@ -52,52 +67,72 @@ func packRun(run *outcome.Run, focus explorerFocus, budget int) (*packedRun, err
 		b.tick = time.Millisecond
 	}
 	index := b.index(order, focus)
+	entries := index.Workloads
 	// The index is packed twice, since it must be paid for before its places are known.
-	draft, err := compressed(index)
-	if err != nil {
-		return nil, err
-	}
 	const placeBytes = 6
-	stored := &chunkList{chunks: [][]byte{nil}, used: len(draft) + placeBytes*len(order)}
+	b.Chunks = [][]byte{compress(encode(b, index))}
+	b.used = len(b.Chunks[0]) + placeBytes*len(order)
 	chartBudget := budget
 	if len(run.Events) > 0 {
 		chartBudget = budget / 4 * 3
 	}
-	entries := index.Workloads
-	charts, err := store(stored, len(entries), chartBudget, func(i int) *chart { return b.chart(entries[i].workload) })
-	if err != nil {
-		return nil, err
+	charts := store(b, len(entries), chartBudget, func(i int) *chart { return b.chart(entries[i].workload) })
+	for i := range charts {
+		entries[i].Chart = &charts[i]
 	}
-	var logs []place
 	if len(run.Events) > 0 {
 		events := groupEvents(run)
-		logs, err = store(stored, len(charts)+1, budget, func(i int) *log {
-			if i == 0 {
-				return b.log(events, trace.None)
-			}
-			return b.log(events, entries[i-1].workload)
-		})
-		if err != nil {
-			return nil, err
+		owners := append([]entry{{workload: trace.None}}, entries[:len(charts)]...)
+		logs := store(b, len(owners), budget, func(i int) *log { return b.log(events, owners[i].workload) })
+		index.SharedLog = &logs[0]
+		for i := range logs[1:] {
+			entries[i].Log = &logs[1+i]
 		}
 	}
-	index.locate(charts, logs)
-	if stored.chunks[0], err = compressed(index); err != nil {
-		return nil, err
+	b.Chunks[0] = compress(encode(b, index))
+	b.Notes = b.notes(entries)
+	return &b.packedRun, b.err
+}
+
+// store packs items in order until the chunks would pass a budget, and returns the places of those that fit.
+// The first chunk is always kept, so that a page has something to show.
+func store[V chart | log](b *packer, count, budget int, item func(int) *V) (places []place) {
+	for len(places) < count {
+		var items []json.RawMessage
+		for size := 0; size < chunkBytes && len(places)+len(items) < count; size += len(items[len(items)-1]) {
+			items = append(items, encode(b, item(len(places)+len(items))))
+		}
+		chunk := compress(encode(b, &items))
+		if b.used+len(chunk) > budget && len(places) > 0 {
+			break
+		}
+		for i := range items {
+			places = append(places, place{len(b.Chunks), i})
+		}
+		b.Chunks = append(b.Chunks, chunk)
+		b.used += len(chunk)
 	}
-	return &packedRun{Chunks: stored.chunks, Notes: b.notes(entries)}, nil
+	return places
+}
+
+func encode[V index | chart | log | []json.RawMessage](b *packer, value *V) []byte {
+	encoded, err := json.Marshal(value)
+	b.err = cmp.Or(b.err, err)
+	return encoded
+}
+
+func compress(data []byte) []byte {
+	var packed bytes.Buffer
+	zipper := gzip.NewWriter(&packed)
+	// A buffer takes all that it is given.
+	_, _ = zipper.Write(data)
+	_ = zipper.Close()
+	return packed.Bytes()
 }
 
 func (b *packer) notes(entries []entry) (notes []string) {
-	chartless, eventless := 0, 0
-	for _, e := range entries {
-		if e.workload != total && e.Chart == nil {
-			chartless++
-		}
-		if e.workload != total && e.Log == nil {
-			eventless++
-		}
-	}
+	chartless := len(slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.Chart != nil }))
+	eventless := len(slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.Log != nil || e.workload == total }))
 	const leftOut = "To keep this file small, the %s of the %s that fared best are left out; --workload picks by name or glob."
 	if chartless > 0 {
 		notes = append(notes, fmt.Sprintf(leftOut, "charts", words.Count(chartless, "workload")))

@@ -2,7 +2,9 @@ package webpage
 
 import (
 	"cmp"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/report/figure"
@@ -75,16 +77,20 @@ func (b *packer) rise(t *track, at time.Duration, by int64, cause trace.EventID)
 	}
 	t.count += by
 	now := b.ticks(max(at, 0))
-	if last := len(t.Gaps) - 1; last >= 0 && now <= t.at {
-		if t.Rises[last] += by; t.Rises[last] == 0 {
-			t.at -= t.Gaps[last]
-			t.Gaps, t.Rises, t.Causes = t.Gaps[:last], t.Rises[:last], t.Causes[:min(last, len(t.Causes))]
+	last := len(t.Gaps) - 1
+	switch {
+	case last < 0 || now > t.at:
+		t.Gaps = append(t.Gaps, now-t.at)
+		t.Rises = append(t.Rises, by)
+		t.at = now
+		if len(b.run.Events) > 0 {
+			t.Causes = append(t.Causes, cause)
 		}
-		return
-	}
-	t.Gaps, t.Rises, t.at = append(t.Gaps, now-t.at), append(t.Rises, by), now
-	if len(b.run.Events) > 0 {
-		t.Causes = append(t.Causes, cause)
+	case t.Rises[last]+by != 0:
+		t.Rises[last] += by
+	default: // it undoes the last rise within one tick
+		t.at -= t.Gaps[last]
+		t.Gaps, t.Rises, t.Causes = t.Gaps[:last], t.Rises[:last], t.Causes[:min(last, len(t.Causes))]
 	}
 }
 
@@ -100,8 +106,8 @@ var byCluster = []struct {
 }
 
 // eachRise reads a series as rises of the count or, with copies, of the number of entries.
-func eachRise(changes []trace.Change, copies bool, counts []int32, visit func(trace.Change, int64)) {
-	clear(counts)
+func (b *packer) eachRise(changes []trace.Change, copies bool, visit func(trace.Change, int64)) {
+	counts := make([]int32, len(b.run.Clusters))
 	for change := range series.Net(changes) {
 		count := max(change.Count, 0)
 		if copies && change.Count != trace.None {
@@ -120,13 +126,12 @@ func (b *packer) chart(workload int) *chart {
 	}
 	w := &b.run.Workloads[workload]
 	c, bandOf := b.emptyChart(b.run.Bundles(w, mostBands))
-	counts := make([]int32, len(b.run.Clusters))
 	for _, source := range byCluster {
 		if w.Plain && source.name == "serving" {
 			continue
 		}
 		tracks := make([]track, len(c.Bands))
-		eachRise(source.of(w), w.Plain, counts, func(change trace.Change, by int64) {
+		b.eachRise(source.of(w), w.Plain, func(change trace.Change, by int64) {
 			if i := bandOf[change.Cluster]; i != trace.None {
 				b.rise(&tracks[i], change.At, by, change.Cause)
 			}
@@ -137,18 +142,19 @@ func (b *packer) chart(workload int) *chart {
 		c.Note = "This object has no pods, so the chart counts its copies."
 		return c
 	}
-	stretches := figure.Segments(b.run.Trace, w)
+	segments := figure.Segments(b.run.Trace, w)
 	var wanted, needed track
-	for _, stretch := range stretches {
-		b.rise(&wanted, stretch.From, int64(stretch.Wanted)-wanted.count, 0)
+	for _, segment := range segments {
+		b.rise(&wanted, segment.From, int64(segment.Wanted)-wanted.count, 0)
 	}
 	for _, point := range figure.Needed(w.Loads) {
 		b.rise(&needed, point.At, max(point.Value, 0)-needed.count, 0)
 	}
-	if c.Lines = append(c.Lines, line{"wanted", wanted}); len(needed.Gaps) > 0 {
+	c.Lines = append(c.Lines, line{"wanted", wanted})
+	if len(needed.Gaps) > 0 {
 		c.Lines = append(c.Lines, line{"needed for the load", needed})
 	}
-	c.Troubles = b.troubles(w, stretches)
+	c.Troubles = b.troubles(w, segments)
 	for _, f := range b.engine.Findings(workload) {
 		c.Findings = append(c.Findings, finding{text(f.What), text(f.Why)})
 	}
@@ -169,7 +175,9 @@ func (b *packer) emptyChart(bundles []outcome.Bundle) (c *chart, bandOf []int) {
 	for i, bundle := range bundles {
 		added, previous := band{Name: text(bundle.Name)}, int32(0)
 		for _, cluster := range bundle.Clusters {
-			added.ClusterGaps, previous, bandOf[cluster] = append(added.ClusterGaps, cluster-previous), cluster, i
+			added.ClusterGaps = append(added.ClusterGaps, cluster-previous)
+			bandOf[cluster] = i
+			previous = cluster
 		}
 		c.Bands = append(c.Bands, added)
 	}
@@ -181,27 +189,27 @@ func (b *packer) emptyChart(bundles []outcome.Bundle) (c *chart, bandOf []int) {
 	return c, bandOf
 }
 
-func (b *packer) troubles(w *trace.Workload, stretches []figure.Segment) []trouble {
-	spells := func(sort string, holds func(figure.Segment) bool) (found []trouble) {
-		for _, spell := range figure.Shortages(stretches, holds) {
+func (b *packer) troubles(w *trace.Workload, segments []figure.Segment) []trouble {
+	shortages := func(sort string, holds func(figure.Segment) bool) (found []trouble) {
+		for _, shortage := range figure.Shortages(segments, holds) {
 			// The causes of its end tell where the time went.
-			telling := spell.To
-			if spell.Open {
-				telling = spell.From
+			moment := shortage.To
+			if shortage.Open {
+				moment = shortage.From
 			}
-			found = append(found, trouble{sort, text(sort + " " + words.Duration(spell.Length())), b.ticks(spell.From), b.ticks(spell.To), causeAt(w.Serving, telling)})
+			found = append(found, trouble{sort, text(sort + " " + words.Duration(shortage.Length())), b.ticks(shortage.From), b.ticks(shortage.To), causeAt(w.Serving, moment)})
 		}
 		slices.SortStableFunc(found, func(x, y trouble) int { return cmp.Compare(y.To-y.From, x.To-x.From) })
 		return found
 	}
-	all := append([]trouble{}, spells("down", figure.Segment.Down)...)
+	all := append([]trouble{}, shortages("down", figure.Segment.Down)...)
 	for _, detour := range figure.Detours(b.run.Trace, w.Deployed) {
 		if b.run.Shows(detour.Cluster) {
 			told := words.Path(detour.Counts, 5) + " in " + b.run.Clusters[detour.Cluster].Name + " within " + words.Duration(detour.To-detour.From)
 			all = append(all, trouble{"detour", text(told), b.ticks(detour.From), b.ticks(detour.To), causeAt(w.Deployed, detour.From)})
 		}
 	}
-	return append(all, spells("degraded", func(s figure.Segment) bool { return s.Degraded() && !s.Down() })...)
+	return append(all, shortages("degraded", func(s figure.Segment) bool { return s.Degraded() && !s.Down() })...)
 }
 
 func causeAt(changes []trace.Change, at time.Duration) trace.EventID {
@@ -213,4 +221,82 @@ func causeAt(changes []trace.Change, at time.Duration) trace.EventID {
 		break
 	}
 	return 0
+}
+
+// mostTotalPoints bounds each track of the total, which in a fleet would have millions.
+const mostTotalPoints = 5000
+
+// totalChart sums the workloads that have pods.
+func (b *packer) totalChart() *chart {
+	var summed []*trace.Workload
+	for i := range b.run.Workloads {
+		if !b.run.Workloads[i].Plain {
+			summed = append(summed, &b.run.Workloads[i])
+		}
+	}
+	grain := b.totalGrain(summed)
+	// A change counts from the next sample on, so the chart is exact at each sample.
+	sampled := func(at time.Duration) time.Duration {
+		if at > b.run.Duration {
+			return at
+		}
+		return min((max(at, 0)+grain-1)/grain*grain, b.run.Duration)
+	}
+	c, bandOf := b.emptyChart(b.run.BundlesOfAll(summed, mostBands))
+	if grain > b.tick {
+		c.Note = strings.TrimSpace(c.Note + " The total is sampled every " + words.Exact(grain) + "; a workload's own chart has every change.")
+	}
+	for _, source := range byCluster {
+		rises := make([]map[time.Duration]int64, len(c.Bands))
+		for i := range rises {
+			rises[i] = map[time.Duration]int64{}
+		}
+		for _, w := range summed {
+			b.eachRise(source.of(w), false, func(change trace.Change, by int64) {
+				if i := bandOf[change.Cluster]; i != trace.None {
+					rises[i][sampled(change.At)] += by
+				}
+			})
+		}
+		added := stack{source.name, []track{}}
+		for _, band := range rises {
+			added.Tracks = append(added.Tracks, b.trackOf(band))
+		}
+		c.add(added)
+	}
+	wanted := map[time.Duration]int64{}
+	for _, w := range summed {
+		before := 0
+		for _, segment := range figure.Segments(b.run.Trace, w) {
+			wanted[sampled(segment.From)] += int64(segment.Wanted - before)
+			before = segment.Wanted
+		}
+	}
+	c.Lines = append(c.Lines, line{"wanted", b.trackOf(wanted)})
+	return c
+}
+
+// totalGrain is the time between two samples of the total.
+func (b *packer) totalGrain(summed []*trace.Workload) time.Duration {
+	changes := 0
+	for _, w := range summed {
+		for _, source := range byCluster {
+			b.eachRise(source.of(w), false, func(change trace.Change, _ int64) {
+				if change.At > 0 {
+					changes++
+				}
+			})
+		}
+	}
+	if times := words.RoundTimes(b.run.Duration, mostTotalPoints); changes > mostTotalPoints && len(times) > 1 {
+		return max(times[1], b.tick)
+	}
+	return b.tick
+}
+
+func (b *packer) trackOf(rises map[time.Duration]int64) (t track) {
+	for _, at := range slices.Sorted(maps.Keys(rises)) {
+		b.rise(&t, at, rises[at], 0)
+	}
+	return t
 }

@@ -103,7 +103,8 @@ func (b *packer) index(order []int, focus explorerFocus) *index {
 		e := entry{Name: text(fmt.Sprintf("All %d workloads", withPods)), workload: total}
 		e.describe(figures, &run.Figures.Totals)
 		e.Badge, e.Tone = "total", "faint"
-		x.Workloads, x.First = slices.Insert(x.Workloads, 0, e), 1
+		x.Workloads = slices.Insert(x.Workloads, 0, e)
+		x.First = 1
 	}
 	if i := slices.IndexFunc(x.Workloads, func(e entry) bool { return string(e.FullName) == focus.Workload }); i >= 0 && focus.Workload != "" {
 		x.First = i
@@ -127,20 +128,6 @@ func (e *entry) describe(figures []figure.Figure, set *figure.Set) {
 	}
 }
 
-// locate takes the places of the charts, and of the shared log followed by the others.
-func (x *index) locate(charts, logs []place) {
-	for i := range charts {
-		x.Workloads[i].Chart = &charts[i]
-	}
-	for i := range logs {
-		if i == 0 {
-			x.SharedLog = &logs[0]
-		} else {
-			x.Workloads[i-1].Log = &logs[i]
-		}
-	}
-}
-
 func (b *packer) lanes(c *trace.Cluster) (lanes []lane) {
 	var truth, belief, taints []mark
 	for point := range series.States(c) {
@@ -154,15 +141,14 @@ func (b *packer) lanes(c *trace.Cluster) (lanes []lane) {
 		}
 		belief = append(belief, added)
 	}
-	tainted := false
 	for point := range series.Lists(c.Taints) {
-		added := mark{b.ticks(point.At), "none", "empty", point.Cause}
-		if len(point.Value) > 0 {
-			short := make([]string, len(point.Value))
-			for i, taint := range point.Value {
-				short[i] = words.Taint(taint)
-			}
-			added.Text, added.Style, tainted = text(strings.Join(short, ", ")), "tainted", true
+		var short []string
+		for _, taint := range point.Value {
+			short = append(short, words.Taint(taint))
+		}
+		added := mark{b.ticks(point.At), text(strings.Join(short, ", ")), "tainted", point.Cause}
+		if short == nil {
+			added.Text, added.Style = "none", "empty"
 		}
 		taints = append(taints, added)
 	}
@@ -170,7 +156,7 @@ func (b *packer) lanes(c *trace.Cluster) (lanes []lane) {
 		lanes = append(lanes, lane{"real", truth})
 	}
 	lanes = append(lanes, lane{"believed", belief})
-	if tainted {
+	if len(taints) > 1 || taints[0].Style == "tainted" {
 		lanes = append(lanes, lane{"taints", taints})
 	}
 	return lanes

@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/tracetest"
 	"github.com/karmasim/karmasim/internal/series"
@@ -29,7 +28,7 @@ func unpack[V index | []chart | []log](t *testing.T, chunk []byte) (value V) {
 
 func pack(t *testing.T, run *trace.Trace, focus explorerFocus, budget int) (*packedRun, index) {
 	t.Helper()
-	packed, err := packRun(&outcome.Run{Trace: run, Figures: figure.Measure(run)}, focus, budget)
+	packed, err := packRun(outcome.Measure(run), focus, budget)
 	require.NoError(t, err)
 	return packed, unpack[index](t, packed.Chunks[0])
 }

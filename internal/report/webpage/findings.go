@@ -15,14 +15,13 @@ func WritePreview(out io.Writer, summary *study.PreviewSummary) error {
 	for i, block := range summary.Document(false).Blocks {
 		paragraph, isParagraph := block.(document.Paragraph)
 		heading, isHeading := block.(document.Heading)
-		_, isTable := block.(*document.Table)
 		switch {
 		case isParagraph && i == 0:
 			p.spans("h1", paragraph, " ")
 		case isParagraph && document.Line(paragraph).String() == p.title:
 		case isHeading:
 			p.Element("h2", heading.Text)
-		case isTable:
+		case is[*document.Table](block):
 			p.Open("div", "class", "card")
 			p.blocks(block)
 			p.Close("div")
@@ -39,7 +38,7 @@ func WriteExploration(out io.Writer, state *study.Exploration, findings *documen
 	p, blocks := newPage("explore", state.Scenario), findings.Blocks
 	if state.Failure != nil {
 		// The chart goes between what broke and the story of how.
-		story := max(slices.IndexFunc(blocks, func(b document.Block) bool { _, isList := b.(document.List); return isList }), 0)
+		story := max(slices.IndexFunc(blocks, is[document.List]), 0)
 		p.blocks(blocks[:story]...)
 		var delays document.List
 		for _, line := range state.Failure.Story {

@@ -22,7 +22,8 @@ const (
 // WriteDrill writes the page of a drill: a heat map of workloads against losses.
 func WriteDrill(out io.Writer, matrix *study.Matrix) error {
 	p := newPage("drill", matrix.Title())
-	p.styles, p.scripts = append(p.styles, "heatmap.css"), append(p.scripts, "heatmap.js")
+	p.styles = append(p.styles, "heatmap.css")
+	p.scripts = append(p.scripts, "heatmap.js")
 	p.spans("h1", document.Text(matrix.Verdict()), "")
 	grid := matrix.Worst(mostCells/max(min(len(matrix.Losses), mostLosses), 20), mostLosses)
 	p.Open("section", "class", "card", "aria-label", "Heat map")
@@ -35,7 +36,7 @@ func WriteDrill(out io.Writer, matrix *study.Matrix) error {
 		}
 	}
 	blocks := matrix.Document().Blocks
-	if reasons := slices.IndexFunc(blocks, func(b document.Block) bool { _, isHeading := b.(document.Heading); return isHeading }); reasons >= 0 {
+	if reasons := slices.IndexFunc(blocks, is[document.Heading]); reasons >= 0 {
 		p.blocks(blocks[reasons:]...)
 	}
 	p.warnings(matrix.Warnings)
@@ -94,7 +95,9 @@ func (d *details) numberOf(impact *study.Impact) int {
 		for _, line := range lines {
 			list = append(list, document.Item{Text: line})
 		}
-		d.numbers[key], d.lists, d.bytes = len(d.lists), append(d.lists, list), d.bytes+len(key)
+		d.numbers[key] = len(d.lists)
+		d.lists = append(d.lists, list)
+		d.bytes += len(key)
 	}
 	return d.numbers[key]
 }

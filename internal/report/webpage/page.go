@@ -2,9 +2,11 @@
 package webpage
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
+	"fmt"
 	"io"
 	"strings"
 
@@ -32,9 +34,7 @@ func (p *page) asset(names ...string) string {
 	var all strings.Builder
 	for _, name := range names {
 		content, err := assets.ReadFile("assets/" + name)
-		if err != nil {
-			p.err = err
-		}
+		p.err = cmp.Or(p.err, err)
 		all.Write(content)
 		all.WriteByte('\n')
 	}
@@ -71,12 +71,8 @@ func (p *page) write(out io.Writer) error {
 	m.Element("span", "sim "+p.command, "class", "brand")
 	m.Element("span", p.title, "class", "subject")
 	m.Raw("<button id=\"theme\" hidden></button></header>\n<main>\n")
-	for _, part := range []string{m.String(), p.String(), "</main>\n<script type=\"module\">" + script + "</script>\n</body>\n</html>\n"} {
-		if _, err := io.WriteString(out, part); err != nil {
-			return err
-		}
-	}
-	return nil
+	_, err := fmt.Fprintf(out, "%s%s</main>\n<script type=\"module\">%s</script>\n</body>\n</html>\n", m.String(), p.String(), script)
+	return err
 }
 
 func hashSource(content string) string {

@@ -1,6 +1,7 @@
 package webpage
 
 import (
+	"cmp"
 	"encoding/base64"
 	"io"
 
@@ -74,10 +75,7 @@ func (p *page) explorer(run *outcome.Run, focus explorerFocus) {
 		return
 	}
 	packed, err := packRun(run, focus, chunkBudget)
-	if err != nil {
-		p.err = err
-		return
-	}
+	p.err = cmp.Or(p.err, err)
 	p.styles = append(p.styles, "uplot/uPlot.min.css", "run/explorer.css")
 	p.scripts = append(p.scripts, "uplot/uPlot.iife.min.js", "run/time.js", "run/data.js", "run/viewport.js", "run/chart.js",
 		"run/marks.js", "run/readout.js", "run/events.js", "run/picker.js", "run/main.js")

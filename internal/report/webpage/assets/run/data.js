@@ -1,4 +1,4 @@
-// Unpacks the chunks that package rundata wrote, and turns their ticks into seconds.
+// Unpacks the chunks that explorer.go packed, and turns their ticks into seconds.
 
 const chunkElements = document.querySelectorAll(".chunk");
 

@@ -3,12 +3,17 @@ package checks
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"iter"
+	"math"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/input"
 	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
@@ -37,27 +42,9 @@ func traceText(run *trace.Trace) []byte {
 	var text bytes.Buffer
 	fmt.Fprintf(&text, "# Written by `sim check --update`. Times are seconds; lines that start with # are not compared.\n%s%d\n", versionKey, formatVersion)
 	fmt.Fprintf(&text, "# %s\n", document.Printable(fmt.Sprintf("%s, Karmada %s, seed %d", run.Scenario, run.Karmada, run.Seed)))
-	for _, l := range lines(run) {
-		seconds := series.Seconds(l.at.Round(time.Millisecond))
-		if l.track == "" {
-			fmt.Fprintf(&text, "\n#%9.3f  %s\n", seconds, document.Printable(l.value))
-		} else {
-			fmt.Fprintf(&text, "%10.3f  %s\n", seconds, document.Printable(l.track+separator+l.value))
-		}
-	}
-	text.WriteString(lastLine + "\n")
-	return text.Bytes()
-}
-
-type collector struct {
-	run   *trace.Trace
-	lines []line
-}
-
-func lines(run *trace.Trace) []line {
 	c := collector{run: run}
 	for _, step := range run.Steps {
-		c.lines = append(c.lines, line{at: step.At, value: step.Text})
+		c.add(step.At, "", step.Text)
 	}
 	for i := range run.Clusters {
 		c.cluster(&run.Clusters[i])
@@ -66,7 +53,22 @@ func lines(run *trace.Trace) []line {
 		c.workload(&run.Workloads[i])
 	}
 	slices.SortStableFunc(c.lines, func(a, b line) int { return cmp.Compare(a.at, b.at) })
-	return c.lines
+	for _, l := range c.lines {
+		seconds := series.Seconds(l.at.Round(time.Millisecond))
+		if l.track == "" {
+			fmt.Fprintf(&text, "\n#%9.3f  %s\n", seconds, document.Printable(l.value))
+		} else {
+			fmt.Fprintf(&text, "%10.3f  %s\n", seconds, document.Printable(l.String()))
+		}
+	}
+	text.WriteString(lastLine + "\n")
+	return text.Bytes()
+}
+
+// collector gathers the lines of a run.
+type collector struct {
+	run   *trace.Trace
+	lines []line
 }
 
 func (c *collector) add(at time.Duration, track, value string) {
@@ -130,3 +132,74 @@ func (c *collector) byCluster(prefix string, walk iter.Seq[series.Snapshot], val
 }
 
 func (l line) String() string { return l.track + separator + l.value }
+
+// errNewerTrace marks a file of a later format, which must be neither read nor replaced.
+var errNewerTrace = errors.New("upgrade sim")
+
+// savedTrace is a saved trace that has been read.
+type savedTrace struct {
+	text     []string
+	outcomes []savedLine
+	// end is the number of the last line.
+	end int
+}
+
+type savedLine struct {
+	line
+	// number counts the file's lines from 1.
+	number int
+}
+
+var outcomeSyntax = regexp.MustCompile(`^(\d{1,9}(?:\.\d+)?) +(\S.*)` + separator + `(\S+)$`)
+
+// readSavedTrace parses a saved trace. The name is for messages.
+func readSavedTrace(name string, data []byte) (*savedTrace, error) {
+	text := strings.TrimSuffix(string(input.Text(data)), "\n")
+	t := &savedTrace{text: strings.Split(text, "\n")}
+	damaged := func(number int, cause string) error {
+		return fmt.Errorf("%s:%d: the saved trace is damaged: %s; restore it, or save it afresh with `sim check --update`", name, number, cause)
+	}
+	versioned := false
+	for i, raw := range t.text {
+		raw = strings.TrimSpace(raw)
+		switch {
+		case raw == "" || raw[0] == '#':
+		case !versioned:
+			digits, found := strings.CutPrefix(raw, versionKey)
+			version, err := strconv.Atoi(digits)
+			if !found || err != nil || version < 1 {
+				return nil, damaged(i+1, fmt.Sprintf("it does not start with %q", versionKey+strconv.Itoa(formatVersion)))
+			}
+			if version > formatVersion {
+				return nil, fmt.Errorf("%s:%d: formatVersion %d is newer than this sim reads (%d); %w", name, i+1, version, formatVersion, errNewerTrace)
+			}
+			versioned = true
+		case t.end > 0:
+			return nil, damaged(i+1, fmt.Sprintf("there is text after the line %q", lastLine))
+		case raw == lastLine:
+			t.end = i + 1
+		default:
+			if cause := t.take(i+1, raw); cause != "" {
+				return nil, damaged(i+1, cause)
+			}
+		}
+	}
+	if t.end == 0 {
+		return nil, damaged(len(t.text), fmt.Sprintf("it stops before the line %q", lastLine))
+	}
+	return t, nil
+}
+
+func (t *savedTrace) take(number int, raw string) (fault string) {
+	parts := outcomeSyntax.FindStringSubmatch(raw)
+	if parts == nil {
+		return fmt.Sprintf("%.60q does not read SECONDS TRACK = VALUE", raw)
+	}
+	seconds, _ := strconv.ParseFloat(parts[1], 64)
+	at := time.Duration(math.Round(seconds*1000)) * time.Millisecond
+	if n := len(t.outcomes); n > 0 && at < t.outcomes[n-1].at {
+		return "its times go backwards"
+	}
+	t.outcomes = append(t.outcomes, savedLine{line{at, parts[2], parts[3]}, number})
+	return ""
+}

@@ -1,10 +1,14 @@
 package document
 
 import (
+	"encoding/json"
+	"io"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/clipperhouse/displaywidth"
 )
 
 // Printable makes text safe to show on one line. Line breaks and tabs become spaces. Whatever else
@@ -75,4 +79,32 @@ func csvText(text string) string {
 		return text
 	}
 	return "'" + text
+}
+
+// NewJSON leaves < and > alone, as the output is for programs and never part of a page.
+func NewJSON(out io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
+// Width is the number of columns that text takes once it has been made Printable.
+func Width(text string) int { return displaywidth.String(Printable(text)) }
+
+// Fit pads text to a width, or cuts it to that width and marks the cut.
+func Fit(text string, width int) string {
+	text = Printable(text)
+	if Width(text) > width {
+		text = head(text, width-1) + "…"
+	}
+	return text + strings.Repeat(" ", max(width-Width(text), 0))
+}
+
+// head returns as much of the start of a text as fits, and at least one character.
+func head(text string, width int) string {
+	if start := displaywidth.TruncateString(text, width, ""); start != "" {
+		return start
+	}
+	_, size := utf8.DecodeRuneInString(text)
+	return text[:size]
 }
