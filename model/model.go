@@ -4,6 +4,7 @@
 package model
 
 import (
+	"context"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
@@ -28,7 +29,7 @@ type Options struct {
 
 // Run plays a world once. Many runs may share a world at the same time.
 func Run(spec *api.World, options Options) (*trace.Trace, error) {
-	return model.Run(spec, model.Options{
+	return model.Run(context.Background(), spec, model.Options{
 		Seed: options.Seed, Events: options.Events, Explain: options.Explain,
 		DelayPoints: options.DelayPoints, Delays: options.Delays, EveryPoll: options.EveryPoll,
 	})

@@ -292,7 +292,7 @@ func TestSkippingAnAutoscalersIdlePollsChangesNothing(t *testing.T) {
 	for seed := range uint64(troubledSeeds) {
 		world := troubled(seed).world(t)
 		skipping := playWorld(t, world, seed)
-		polling, err := model.Run(world, model.Options{Seed: seed, Events: true, EveryPoll: true})
+		polling, err := model.Run(t.Context(), world, model.Options{Seed: seed, Events: true, EveryPoll: true})
 
 		require.NoError(t, err)
 		require.Equal(t, polling.Duration, skipping.Duration, "seed %d", seed)
@@ -319,7 +319,7 @@ func TestNoAutoscalerMovesAfterARunHasSettled(t *testing.T) {
 func BenchmarkAutoscalerIdleMonth(b *testing.B) {
 	world := balanced("duration: 30d", 5, loadOf("1h", "cpu: 1"), loadOf("20d", "cpu: 500m")).world(b)
 	for b.Loop() {
-		_, err := model.Run(world, model.Options{})
+		_, err := model.Run(b.Context(), world, model.Options{})
 		require.NoError(b, err)
 	}
 }

@@ -69,7 +69,7 @@ func Check(ctx context.Context, paths []string, options CheckOptions) (*reports.
 		job.check = state.Add(files[i], job.scenario.command())
 		runs += job.seeds
 	}
-	if err := batch.Each(ctx, options.Batch, runs, c.run); err != nil {
+	if err := batch.Each(ctx, options.Batch, runs, func(number int) error { return c.run(ctx, number) }); err != nil {
 		return nil, err
 	}
 	return sealed.AsShard(sealed.New[reports.Checks](state), shardOf(options.Batch, c.inputs)), nil
@@ -164,16 +164,19 @@ func (c *checker) inputs() []string {
 	return inputs
 }
 
-func (c *checker) run(number int) error {
+func (c *checker) run(ctx context.Context, number int) error {
 	job := &c.jobs[sort.Search(len(c.jobs), func(i int) bool { return c.jobs[i].firstRun > number })-1]
 	index := number - job.firstRun
 	if refused := job.refusedAt.Load(); refused > 0 && int64(index) >= refused {
 		return nil
 	}
 	seed := job.scenario.Seed() + uint64(index)
-	result, err := job.scenario.judge(model.Options{Seed: seed})
+	result, err := job.scenario.judge(ctx, model.Options{Seed: seed})
 	if err == nil && index == 0 && c.recording != nil {
-		err = c.compareRecording(job)
+		err = c.compareRecording(ctx, job)
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
 	}
 	if err != nil {
 		job.check.Refuse(seed, err.Error())
@@ -187,9 +190,9 @@ func (c *checker) run(number int) error {
 	return job.check.CompareTrace(result.Trace, load.TracePath(job.scenario.loaded.File), c.tolerance(job), c.Update)
 }
 
-func (c *checker) compareRecording(job *checkJob) error {
+func (c *checker) compareRecording(ctx context.Context, job *checkJob) error {
 	agreement, err := checks.Against(c.recording.Trace, func(seed uint64) (*trace.Trace, error) {
-		return job.scenario.play(model.Options{Seed: seed})
+		return job.scenario.play(ctx, model.Options{Seed: seed})
 	})
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Against, err)

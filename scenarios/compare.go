@@ -46,7 +46,7 @@ func (s *Scenario) Compare(ctx context.Context, options CompareOptions) (*report
 		results := make([]*outcome.Run, len(players))
 		err := batch.Each(ctx, spare, len(players), func(i int) (err error) {
 			seed := s.Seed() + uint64(n)
-			if results[i], err = players[i].judge(model.Options{Seed: seed}); err != nil {
+			if results[i], err = players[i].judge(ctx, model.Options{Seed: seed}); err != nil {
 				return fmt.Errorf("%w\n(in the variant %q, with seed %d)", err, variants[i].Name, seed)
 			}
 			return nil

@@ -63,9 +63,9 @@ func TestSkippingIdleDeschedulerRoundsChangesNothing(t *testing.T) {
 		{Path: "duration", Value: "2h"}, {Path: "karmada.featureGates.CustomizedClusterResourceModeling", Value: "false"},
 	})
 	require.NoError(t, err)
-	skipping, err := model.Run(loaded.World, model.Options{Seed: 1, Events: true})
+	skipping, err := model.Run(t.Context(), loaded.World, model.Options{Seed: 1, Events: true})
 	require.NoError(t, err)
-	plain, err := model.Run(loaded.World, model.Options{Seed: 1, Events: true, EveryPoll: true})
+	plain, err := model.Run(t.Context(), loaded.World, model.Options{Seed: 1, Events: true, EveryPoll: true})
 	require.NoError(t, err)
 	require.Len(t, played{skipping}.said("web", trace.Descheduled), 2)
 	assert.Equal(t, plain.Workloads, skipping.Workloads)

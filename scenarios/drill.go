@@ -56,12 +56,16 @@ func (s *Scenario) Drill(ctx context.Context, options DrillOptions) (*reports.Dr
 	}
 	shard := shardOf(options.Batch, func() []string { return []string{s.Name(), s.loaded.Digest(), fmt.Sprint(s.Seed(), losses)} })
 	drill := study.NewDrill(s.Name(), s.loaded.World.Karmada.Version, s.Seed(), losses)
+	settled, err := model.Settle(ctx, drilled.loaded.World, model.Options{Seed: s.Seed(), Events: true})
+	if err != nil {
+		return nil, err
+	}
 	err = batch.Each(ctx, options.Batch, len(losses), func(i int) error {
-		world := *drilled.loaded.World
-		world.Steps = slices.Clone(world.Steps)
-		step := &world.Steps[len(world.Steps)-1]
+		play := model.PlayOf(drilled.loaded.World)
+		play.Steps = slices.Clone(play.Steps)
+		step := &play.Steps[len(play.Steps)-1]
 		step.Action, step.Text = api.Lose{Clusters: losses[i].Clusters, Outage: step.Action.(api.Lose).Outage}, losses[i].Name+" is lost"
-		run, err := drilled.playWorld(&world, model.Options{Seed: s.Seed(), Events: true})
+		run, err := drilled.warned(settled.Play(ctx, play))
 		if err == nil {
 			drill.Add(i, outcome.Measure(run), drilled.loaded.Survey)
 		}

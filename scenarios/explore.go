@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model"
 	"github.com/karmasim/karmasim/internal/report/sealed"
 	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/scenario/explore"
@@ -38,7 +40,7 @@ func (s *Scenario) Explore(ctx context.Context, options ExploreOptions) (*report
 	shard := shardOf(options.Batch, func() []string {
 		return []string{s.Name(), s.loaded.Digest(), fmt.Sprint(search.FirstSeed, search.Seeds, search.Tries, search.Delays, search.MaxDelay, search.Sorts)}
 	})
-	subject, skipped := s.subject()
+	subject, skipped := s.subject(ctx)
 	failure, err := explore.Search(ctx, subject, &search, options.Batch)
 	if err != nil {
 		return nil, err
@@ -77,8 +79,10 @@ func (s *Scenario) search(options ExploreOptions) (study.Search, error) {
 }
 
 // subject leaves out the expectations that allow some runs to break them, with a warning for each.
-func (s *Scenario) subject() (subject *explore.Subject, skipped []trace.Warning) {
-	subject = &explore.Subject{World: s.loaded.World, Run: s.playWorld}
+func (s *Scenario) subject(ctx context.Context) (subject *explore.Subject, skipped []trace.Warning) {
+	subject = &explore.Subject{World: s.loaded.World, Run: func(world *api.World, options model.Options) (*trace.Trace, error) {
+		return s.playWorld(ctx, world, options)
+	}}
 	for _, e := range s.expectations {
 		if e.Share == 0 || e.Share == 1 {
 			subject.Expectations = append(subject.Expectations, e)
@@ -112,7 +116,7 @@ func (s *Scenario) Replay(path string) (*reports.Result, error) {
 		return nil, fmt.Errorf("%s: it is a replay of another scenario: %s has other clusters, manifests, steps or settings than %q had; "+
 			"give the same file and --set, or run `sim explore` again", file.Name, s.loaded.File, replay.Scenario)
 	}
-	subject, _ := played.subject()
+	subject, _ := played.subject(ctx)
 	result, err := subject.Repeat(replay.Seed, delays)
 	if err != nil {
 		return nil, err

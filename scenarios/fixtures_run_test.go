@@ -27,7 +27,7 @@ const theEnd = math.MaxFloat64
 func playWith(t testing.TB, world *api.World, options model.Options) played {
 	t.Helper()
 	options.Events = true
-	run, err := model.Run(world, options)
+	run, err := model.Run(t.Context(), world, options)
 	require.NoError(t, err)
 	return played{run}
 }

@@ -57,7 +57,7 @@ func (s *Scenario) Preview(ctx context.Context, options PreviewOptions) (*report
 	calm := *changed.loaded.World
 	apply := calm.Steps[len(calm.Steps)-1].Action.(api.Apply)
 	calm.Steps = calm.Steps[:len(calm.Steps)-1]
-	undisturbed, err := model.Run(&calm, model.Options{Seed: s.Seed()})
+	undisturbed, err := model.Run(ctx, &calm, model.Options{Seed: s.Seed()})
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +67,7 @@ func (s *Scenario) Preview(ctx context.Context, options PreviewOptions) (*report
 	}
 	preview := study.NewPreview(change, undisturbed)
 	err = batch.Each(ctx, batch.Options{Parallel: options.Parallel, Progress: options.Progress}, seeds, func(n int) error {
-		run, err := changed.play(model.Options{Seed: s.Seed() + uint64(n), Events: true})
+		run, err := changed.play(ctx, model.Options{Seed: s.Seed() + uint64(n), Events: true})
 		if err == nil {
 			preview.Add(outcome.Measure(run), changed.loaded.Survey)
 		}

@@ -124,7 +124,7 @@ func checkSameAnswer(t *testing.T, world *api.World, run played) {
 	require.True(t, assert.ObjectsAreEqual(run.Trace, playWorld(t, world, run.Seed).Trace), "a second run differs")
 	expected := everyChange(run.Trace)
 	for _, options := range []model.Options{{Seed: run.Seed}, {Seed: run.Seed, EveryPoll: true}} {
-		other, err := model.Run(world, options)
+		other, err := model.Run(t.Context(), world, options)
 		require.NoError(t, err)
 		requireSameLines(t, expected, everyChange(other), fmt.Sprintf("with no events and EveryPoll %t", options.EveryPoll))
 		require.Equal(t, run.Duration, other.Duration)

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"context"
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
@@ -29,15 +30,15 @@ func (s *Scenario) Run() (*reports.Result, error) {
 	if s.events != nil {
 		events = *s.events
 	}
-	run, err := s.judge(model.Options{Seed: s.Seed(), Events: events})
+	run, err := s.judge(context.Background(), model.Options{Seed: s.Seed(), Events: events})
 	if err != nil {
 		return nil, err
 	}
 	return sealed.New[reports.Result](run), nil
 }
 
-func (s *Scenario) judge(options model.Options) (*outcome.Run, error) {
-	run, err := s.play(options)
+func (s *Scenario) judge(ctx context.Context, options model.Options) (*outcome.Run, error) {
+	run, err := s.play(ctx, options)
 	if err != nil {
 		return nil, err
 	}
@@ -45,13 +46,16 @@ func (s *Scenario) judge(options model.Options) (*outcome.Run, error) {
 	return result, result.Expect(s.expectations)
 }
 
-// play runs the model, and puts the warnings of loading before its own.
-func (s *Scenario) play(options model.Options) (*trace.Trace, error) {
-	return s.playWorld(s.loaded.World, options)
+func (s *Scenario) play(ctx context.Context, options model.Options) (*trace.Trace, error) {
+	return s.playWorld(ctx, s.loaded.World, options)
 }
 
-func (s *Scenario) playWorld(world *api.World, options model.Options) (*trace.Trace, error) {
-	run, err := model.Run(world, options)
+func (s *Scenario) playWorld(ctx context.Context, world *api.World, options model.Options) (*trace.Trace, error) {
+	return s.warned(model.Run(ctx, world, options))
+}
+
+// warned puts the warnings of loading before a run's own.
+func (s *Scenario) warned(run *trace.Trace, err error) (*trace.Trace, error) {
 	if err != nil {
 		return nil, err
 	}

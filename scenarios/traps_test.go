@@ -108,7 +108,7 @@ func TestTheSurveyNamesThePolicyThatTheDetectorPicks(t *testing.T) {
 			twoClusters + manifestsOf(rapid.Permutation(objects).Draw(t, "order")...)
 		loaded, err := load.Bytes("test.yaml", []byte(text), nil)
 		require.NoError(t, err)
-		run, err := model.Run(loaded.World, model.Options{Events: true, Explain: func(string) bool { return true }})
+		run, err := model.Run(t.Context(), loaded.World, model.Options{Events: true, Explain: func(string) bool { return true }})
 		require.NoError(t, err)
 		holder := ""
 		for _, event := range run.Events {

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"context"
+
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/world"
@@ -9,12 +11,29 @@ import (
 )
 
 // Run plays a world once. It does not change the world, so many runs may share one at the same time.
-func Run(spec *api.World, options Options) (*trace.Trace, error) {
-	env := &machinery.Env{
-		Random: sim.Seed(options.Seed), EveryPoll: options.EveryPoll, Tracing: options.Events,
-		Delays: options.Delays, ListDelayPoints: options.DelayPoints,
+func Run(ctx context.Context, spec *api.World, options Options) (*trace.Trace, error) {
+	w := assemble(spec, options)
+	defer w.Close()
+	if err := w.Settle(ctx); err != nil {
+		return nil, err
 	}
-	t, err := world.Run(spec, env, options.Explain)
+	return play(ctx, w, options)
+}
+
+func assemble(spec *api.World, options Options) *world.World {
+	env := &machinery.Env{
+		Random: sim.Seed(options.Seed), EveryPoll: options.EveryPoll, PlainSettling: options.PlainSettling, Tracing: options.Events,
+	}
+	w := world.Assemble(spec, env, options.Explain)
+	if options.Inspect != nil {
+		options.Inspect(w.Plane)
+	}
+	return w
+}
+
+func play(ctx context.Context, w *world.World, options Options) (*trace.Trace, error) {
+	w.Delays, w.ListDelayPoints = options.Delays, options.DelayPoints
+	t, err := w.Play(ctx)
 	if err != nil {
 		return nil, err
 	}

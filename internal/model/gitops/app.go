@@ -74,7 +74,7 @@ func (a *app) work(pass *machinery.Pass) {
 			a.sync(pass, a.revision.Objects, false)
 			continue
 		}
-		if !a.heals() || !a.suspected || a.failed && a.tool == argoCD || p.Settling {
+		if !a.heals() || !a.suspected || a.failed && a.tool == argoCD {
 			break
 		}
 		due, urgency := a.healingDue(), sim.Essential

@@ -128,7 +128,7 @@ func (a *app) awaitWave(pass *machinery.Pass, s *session, w *wave) {
 			continue
 		}
 		if t := p.Templates.Get(id); t != nil && t.Spec.Class == api.Operated {
-			p.Recorder.Warn(warn.NotModelled, "Argo CD's health check of "+t.Spec.String()+" is not modelled; the next wave does not wait for it")
+			p.Warn(warn.NotModelled, "Argo CD's health check of "+t.Spec.String()+" is not modelled; the next wave does not wait for it")
 		}
 		waitFor(o, " to be healthy", func() bool { return a.health(id) != progressing })
 		if a.health(id) == degraded {

@@ -52,7 +52,7 @@ func (s *session) dryRun(pass *machinery.Pass, o api.Object) bool {
 	}
 	merged, err := s.merged(o)
 	if live := p.Live(o.Metadata().Ref); err == nil && live != nil {
-		err = p.World.Editor.Admit(live, merged)
+		err = p.Editor.Admit(live, merged)
 	}
 	return s.check(pass, o, "applied", err) && p.Differs(merged)
 }

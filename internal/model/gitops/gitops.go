@@ -79,7 +79,7 @@ func (t *Tools) End() {
 		if a.next != nil {
 			message += " or the next revision"
 		}
-		t.plane.Recorder.Warn(warn.SyncStuck, message+"; a workload gets healthy only if its policy is in the same wave or an earlier one, and all its clusters report")
+		t.plane.Warn(warn.SyncStuck, message+"; a workload gets healthy only if its policy is in the same wave or an earlier one, and all its clusters report")
 	}
 }
 
@@ -91,7 +91,7 @@ func (t *Tools) process(tool string) *machinery.Process {
 	if tool == argoCD {
 		limit = argoRateLimit
 	}
-	process := t.plane.NewComponent(tool, limit)
+	process := t.plane.NewProcess(tool, limit).Process
 	process.Client.Link = &t.plane.Link
 	t.processes = append(t.processes, process)
 	return process
@@ -115,20 +115,9 @@ func (t *Tools) watch() {
 			t.changed.Fire()
 		}
 	})
-	follow(t, p.Policies, &p.PolicyNames)
-	follow(t, p.Clusters, &p.ClusterNames)
-	follow(t, p.Overrides, &p.OtherNames)
-	follow(t, p.TaintPolicies, &p.OtherNames)
-	follow(t, p.Rebalancers, &p.OtherNames)
-	follow(t, p.Autoscalers, &p.OtherNames)
-	follow(t, p.Crons, &p.OtherNames)
-	follow(t, p.Applications, &p.OtherNames)
-}
-
-func follow[P machinery.Object[P]](t *Tools, store *machinery.Store[P], names *object.Names) {
-	store.Observe(func(old, updated P) {
+	p.ObserveSettings(func(ref api.Ref) {
 		t.changed.Fire()
-		t.edited(names.Ref(machinery.IDOf(old, updated)))
+		t.edited(ref)
 	})
 }
 

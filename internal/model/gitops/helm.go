@@ -13,7 +13,7 @@ const widest = 256
 func (s *session) helmRelease(pass *machinery.Pass, objects, stale []api.Object, installed bool) bool {
 	for _, o := range objects {
 		if m := o.Metadata(); m.Annotations[helmHookAnnotation] != "" {
-			s.plane.Recorder.Warn(warn.NotModelled, "Helm's hooks are not modelled; "+m.String()+" is applied with the rest of the chart")
+			s.plane.Warn(warn.NotModelled, "Helm's hooks are not modelled; "+m.String()+" is applied with the rest of the chart")
 		}
 	}
 	objects = helmOrder(objects)

@@ -7,7 +7,7 @@ import (
 	jsonpatch "github.com/evanphx/json-patch/v5"
 
 	"github.com/karmasim/karmasim/internal/api"
-	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/warn"
 )
 
@@ -22,7 +22,7 @@ func (s *session) merged(wanted api.Object) (api.Object, error) {
 	// For a custom kind Helm sends only what changed between the two charts.
 	changesOnly := s.tool == helm && isCustom(wanted.Metadata())
 	result := wanted
-	if !plane.SameText(live.Metadata(), last.Metadata()) {
+	if !object.SameText(live.Metadata(), last.Metadata()) {
 		var err error
 		if result, err = s.mergeEdits(last, live, wanted, changesOnly); err != nil {
 			return nil, err
@@ -76,14 +76,14 @@ func (s *session) mergeEdits(last, live, wanted api.Object, changesOnly bool) (a
 			return nil, fmt.Errorf("comparing it with what was last applied: %w", err)
 		}
 	}
-	return s.plane.World.Editor.Merge(live, patch)
+	return s.plane.Editor.Merge(live, patch)
 }
 
 func (s *session) warnOfDroppedCount(wanted, merged api.Object) {
 	manifest, _ := wanted.(*api.Template)
 	result, _ := merged.(*api.Template)
 	if manifest != nil && result != nil && !manifest.ReplicasStated && result.ReplicasStated {
-		s.plane.Recorder.Warn(warn.ReplicasDropped, fmt.Sprintf(
+		s.plane.Warn(warn.ReplicasDropped, fmt.Sprintf(
 			"%s stated its replicas when it was last applied and no longer does, so this apply resets them to %d; leave them out from the start",
 			manifest.Ref, result.Replicas))
 	}

@@ -45,13 +45,13 @@ func (s *session) write(pass *machinery.Pass, o api.Object) bool {
 	}
 	merged, err := s.merged(o)
 	if err == nil {
-		cause := p.Cause
+		cause := p.Cause()
 		if s.healing && p.Tracing && p.Differs(merged) {
 			p.Note(s.event(trace.DriftReverted, o, o.Metadata().String()))
 		}
 		s.warnOfDroppedCount(o, merged)
 		err = p.Put(merged)
-		p.Cause = cause
+		p.SetCause(cause)
 	}
 	if err == nil {
 		s.applied[o.Metadata().Ref] = o
@@ -91,7 +91,7 @@ func (s *session) check(pass *machinery.Pass, o api.Object, verb string, err err
 	if !pass.Aborted() {
 		message := fmt.Sprintf("%s could not be %s by %s: %v", o.Metadata().Ref, verb, s.tool, err)
 		s.plane.Aside(s.event(trace.ObjectRefused, o, message))
-		s.plane.Recorder.Warn(warn.ApplyFailed, message)
+		s.plane.Warn(warn.ApplyFailed, message)
 	}
 	return false
 }
@@ -120,7 +120,7 @@ func (s *session) together(pass *machinery.Pass, objects []api.Object, width int
 		running--
 		done.Fire()
 	}
-	if running <= 1 || s.plane.Settling {
+	if running <= 1 {
 		lane(pass)
 		return
 	}
@@ -134,7 +134,7 @@ func (s *session) together(pass *machinery.Pass, objects []api.Object, width int
 // await waits for a condition with no end of its own, so that a wait that cannot end lets the run settle.
 func (s *session) await(pass *machinery.Pass, signal *machinery.Signal, met func() bool) {
 	const forEver = 1 << 61
-	for !met() && !pass.Aborted() && !s.plane.Settling {
+	for !met() && !pass.Aborted() {
 		pass.Wait(signal, forEver, sim.Background)
 	}
 }

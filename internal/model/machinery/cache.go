@@ -19,6 +19,9 @@ func (s *Store[P]) Informer(process *Process, latency *Latency) *Cache[P] {
 	return cache
 }
 
+// Kind is that of its store.
+func (c *Cache[P]) Kind() string { return c.store.kind }
+
 // On calls a function for each change as it reaches the cache, with nil for the side that does not exist.
 func (c *Cache[P]) On(handler func(old, updated P)) { c.handlers = append(c.handlers, handler) }
 

@@ -19,21 +19,22 @@ type Space interface {
 	Name(ID) string
 	// Workload is the workload that the object belongs to, or trace.None.
 	Workload(ID) int32
+	// Exported reports whether the object was taken from a live control plane, and so must stand as it is until time zero.
+	Exported(ID) bool
 }
 
 // MostEvents ends the tracing of a run, so that an endless loop cannot fill the memory with events.
 const MostEvents = 1_000_000
 
-// Env is the state that all parts of one run share.
+// Env is the state that all parts of one run share. They set timers on its clock; only a Driver moves that.
 type Env struct {
-	sim.Clock
 	Random sim.Stream
-	// Settling is true before time zero, when requests and watches take no time and draw nothing.
-	Settling bool
 	// Origin is the clock's reading at time zero.
 	Origin sim.Time
 	// EveryPoll keeps idle polls running.
 	EveryPoll bool
+	// PlainSettling reaches time zero without the short cuts, as their oracle.
+	PlainSettling bool
 
 	// Tracing records events. Before time zero it keeps only those of the workloads
 	// that Explains picks, and those that say why a workload starts out nowhere.
@@ -46,11 +47,45 @@ type Env struct {
 	ListDelayPoints bool
 	DelayPoints     []trace.DelayPoint
 
+	clock sim.Clock
+	// settling is true before time zero; see settling.go.
+	settling   bool
+	atTimeZero []func()
+
 	running   *Pass
 	listing   bool
 	processes []*Process
 	fibers    []*fiber
 }
+
+// Now returns the time of the event being run.
+func (e *Env) Now() sim.Time { return e.clock.Now() }
+
+// After sets an essential timer. Before time zero, fire must be a function that was bound when the
+// world was put together, such as a field that holds a method value: package fork can copy no other.
+func (e *Env) After(delay time.Duration, fire func(int), argument int) sim.Timer {
+	return e.clock.After(delay, fire, argument)
+}
+
+// At is After for a moment and any urgency.
+func (e *Env) At(at sim.Time, urgency sim.Urgency, fire func(int), argument int) sim.Timer {
+	return e.clock.At(at, urgency, fire, argument)
+}
+
+// Pending reports whether the timer has neither fired nor been cancelled.
+func (e *Env) Pending(t sim.Timer) bool { return e.clock.Pending(t) }
+
+// Cancel drops the timer if it is pending.
+func (e *Env) Cancel(t sim.Timer) { e.clock.Cancel(t) }
+
+// Touch notes a change that no store has seen, so that pending retries may now succeed.
+func (e *Env) Touch() { e.clock.Touch() }
+
+// Cause returns the event from which whatever happens now follows. Timers, watches and queues hand it on.
+func (e *Env) Cause() int32 { return e.clock.Cause }
+
+// SetCause says that what happens from here on follows from an event that was noted earlier.
+func (e *Env) SetCause(event int32) { e.clock.Cause = event }
 
 // Note records an event, and makes it the cause of what follows from here.
 // An event without a reason is ignored.
@@ -62,9 +97,9 @@ func (e *Env) Note(event trace.Event) {
 
 // Aside records an event from which nothing follows.
 func (e *Env) Aside(event trace.Event) {
-	cause := e.Cause
+	cause := e.clock.Cause
 	e.Note(event)
-	e.Cause = cause
+	e.clock.Cause = cause
 }
 
 // Explained reports whether the workload's decisions are to be kept in full.
@@ -72,12 +107,17 @@ func (e *Env) Explained(workload int32) bool {
 	return e.Tracing && e.Explains != nil && workload != trace.None && e.Explains(workload)
 }
 
+// Records reports whether an ordinary event about the workload would be kept, and so is worth its text.
+func (e *Env) Records(workload int32) bool {
+	return e.Tracing && (!e.settling || e.Explained(workload))
+}
+
 func (e *Env) record(event *trace.Event) {
 	stuck := event.Reason == trace.NoPolicy || event.Reason == trace.ScheduleFailed || event.Reason == trace.BindingHeld
-	if e.Settling && !stuck && !e.Explained(event.Workload) {
+	if !stuck && !e.Records(event.Workload) {
 		return
 	}
-	event.At, event.Began, event.Cause = e.Now(), e.Now(), trace.EventID(e.Cause)
+	event.At, event.Began, event.Cause = e.Now(), e.Now(), trace.EventID(e.clock.Cause)
 	if event.Detail == "" {
 		event.Detail = event.Fact.Detail()
 	}
@@ -88,7 +128,7 @@ func (e *Env) record(event *trace.Event) {
 		}
 	}
 	e.Events = append(e.Events, *event)
-	e.Cause = int32(len(e.Events))
+	e.clock.Cause = int32(len(e.Events))
 	if len(e.Events) == MostEvents {
 		e.Tracing = false
 	}
@@ -96,31 +136,6 @@ func (e *Env) record(event *trace.Event) {
 
 // Stamp is the present time as the API server stores it, in whole seconds.
 func (e *Env) Stamp() sim.Time { return e.Now().Truncate(time.Second) }
-
-// Settled reports whether nothing can change any more. Keys that wait for a worker count too.
-func (e *Env) Settled() bool {
-	if !e.Clock.Settled() {
-		return false
-	}
-	for _, process := range e.processes {
-		for _, worker := range process.workers {
-			if len(worker.queue.line) > 0 && !worker.config.Endless {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// Close ends every pass that is still under way.
-func (e *Env) Close() {
-	e.Tracing = false
-	for _, process := range e.processes {
-		process.abortPasses()
-	}
-	releaseFibers(e.fibers)
-	e.fibers = nil
-}
 
 func (e *Env) steered() bool { return e.Delays != nil || e.ListDelayPoints }
 

@@ -44,9 +44,3 @@ func (k *Keys) state(key ID) *keyState {
 	}
 	return &k.states[*slot-1]
 }
-
-// shelve frees the state of a key that is at rest before time zero. Most keys of a large fleet are never seen again.
-func (k *Keys) shelve(key ID) {
-	slot := k.slots[key]
-	k.slots[key], k.spare = -int32(k.states[slot-1].eventsFull/time.Second), append(k.spare, slot)
-}

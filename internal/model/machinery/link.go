@@ -32,24 +32,30 @@ type Link struct {
 	state     LinkState
 	since     sim.Time
 	changed   Signal
-	observers []func()
+	observers []linkObserver
 }
+
+type linkObserver interface{ linkChanged() }
+
+type linkFunc func()
+
+func (f linkFunc) linkChanged() { f() }
 
 // State returns what the link does now.
 func (l *Link) State() LinkState { return l.state }
 
 // Observe calls a function after each change of state.
-func (l *Link) Observe(observer func()) { l.observers = append(l.observers, observer) }
+func (l *Link) Observe(observer func()) { l.observers = append(l.observers, linkFunc(observer)) }
 
 // Set changes the state.
 func (l *Link) Set(env *Env, state LinkState) {
 	if state == l.state {
 		return
 	}
-	l.state, l.since, l.Cause = state, env.Now(), env.Cause
+	l.state, l.since, l.Cause = state, env.Now(), env.clock.Cause
 	env.Touch()
 	for _, observer := range l.observers {
-		observer()
+		observer.linkChanged()
 	}
 	l.changed.Fire()
 }

@@ -38,13 +38,13 @@ type Pass struct {
 
 func (p *Process) newPass(component string, stream sim.Stream) *Pass {
 	f := p.env.takeFiber()
-	f.pass = Pass{process: p, component: component, stream: stream, began: p.env.Now(), epoch: p.env.Epoch(), fiber: f}
+	f.pass = Pass{process: p, component: component, stream: stream, began: p.env.Now(), epoch: p.env.clock.Epoch(), fiber: f}
 	return &f.pass
 }
 
 func (p *Pass) start() {
 	env := p.process.env
-	if !env.Settling {
+	if !env.cutsShort() {
 		p.resume(0)
 		return
 	}
@@ -92,7 +92,7 @@ func (p *Pass) Sleep(d time.Duration) { p.Wait(nil, d, sim.Essential) }
 // The urgency says whether the end of that time keeps the run from settling.
 func (p *Pass) Wait(signal *Signal, d time.Duration, urgency sim.Urgency) {
 	env := p.process.env
-	if d <= 0 || p.aborted || env.Settling {
+	if d <= 0 || p.aborted || env.settling {
 		return
 	}
 	p.timer = env.At(env.Now()+d, urgency, p.fiber.wake, 0)
@@ -102,6 +102,13 @@ func (p *Pass) Wait(signal *Signal, d time.Duration, urgency sim.Urgency) {
 	p.fiber.suspend(struct{}{})
 	if signal != nil {
 		signal.waiting = slices.DeleteFunc(signal.waiting, func(other *Pass) bool { return other == p })
+	}
+}
+
+// Throttle takes a token from a bucket and waits for it, or for the least time if that is longer.
+func (p *Pass) Throttle(bucket *Bucket, least time.Duration, urgency sim.Urgency) {
+	if env := p.process.env; !env.settling {
+		p.Wait(nil, max(least, bucket.Reserve(env.Now())), urgency)
 	}
 }
 
@@ -148,7 +155,7 @@ func (p *Pass) Request(latency *Latency) error { return p.Call(&p.process.Client
 // Call is Request through any client.
 func (p *Pass) Call(client *Client, latency *Latency) error {
 	env := p.process.env
-	if env.Settling {
+	if env.settling {
 		return nil
 	}
 	if p.aborted {
@@ -165,7 +172,7 @@ func (p *Pass) Call(client *Client, latency *Latency) error {
 
 func (p *Pass) extraDelay(sort string) time.Duration {
 	env := p.process.env
-	if !env.steered() || env.Settling {
+	if !env.steered() || env.settling {
 		return 0
 	}
 	site, workload := trace.Site{Sort: sort, Component: p.component, Object: p.object, Index: p.draws}, p.workload
@@ -200,7 +207,7 @@ func (p *Pass) Post(events, objects int) {
 		events = min(events, int((env.Now()+burst*refill-state.eventsFull)/refill))
 		state.eventsFull += time.Duration(events) * refill
 	}
-	if !env.Settling && !p.aborted {
+	if !env.settling && !p.aborted {
 		p.process.Client.post(env.Now(), events*objects)
 	}
 }

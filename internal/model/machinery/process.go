@@ -21,9 +21,11 @@ type Process struct {
 	workers  []*Worker
 	onStart  []func()
 	blocked  []*Pass
+	deliver  func(watch int)
 }
 
 type informer interface {
+	deliver()
 	stop()
 	list()
 	announce()
@@ -33,6 +35,7 @@ type informer interface {
 func (e *Env) NewProcess(name string, limit api.RateLimit, overhead *Latency, eventPost time.Duration) *Process {
 	p := &Process{Name: name, env: e, stream: e.Random.Named(name), overhead: overhead}
 	p.Client = Client{Bucket: NewBucket(limit), eventPost: eventPost}
+	p.deliver = func(watch int) { p.watches[watch].deliver() }
 	e.processes = append(e.processes, p)
 	return p
 }

@@ -38,12 +38,12 @@ func (q *queue) add(key ID, priority int32) {
 		priority = max(priority, s.priority)
 	}
 	if dirty {
-		s.cause = max(s.cause, q.env.Cause)
+		s.cause = max(s.cause, q.env.clock.Cause)
 		if priority <= s.priority {
 			return
 		}
 	} else {
-		s.cause = q.env.Cause
+		s.cause = q.env.clock.Cause
 	}
 	q.arrivals++
 	s.arrival, s.priority = q.arrivals, priority
@@ -83,7 +83,7 @@ func (q *queue) done(key ID) {
 	s := q.state(key)
 	s.processing = false
 	if s.arrival == 0 {
-		if q.env.Settling && s.failures == 0 && !q.env.Pending(s.timer) {
+		if q.env.cutsShort() && s.failures == 0 && !q.env.Pending(s.timer) {
 			q.keys.shelve(key)
 		}
 		return

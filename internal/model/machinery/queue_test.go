@@ -98,7 +98,7 @@ func TestQueuesAgreeWithTheObviousOnes(t *testing.T) {
 				q.addAt(key, due, sim.Essential)
 			},
 			"wait": func(t *rapid.T) {
-				env.RunUntil(env.Now() + time.Duration(rapid.IntRange(1, 5).Draw(t, "time")))
+				env.clock.RunUntil(env.Now() + time.Duration(rapid.IntRange(1, 5).Draw(t, "time")))
 				for key, due := range obvious.timers {
 					require.Greater(t, due, env.Now(), "the timer of key %d did not fire", key)
 				}

@@ -26,12 +26,15 @@ func (t *thing) Clone() *thing { clone := *t; return &clone }
 
 type numbers struct{}
 
+const firstExported = 1000
+
 func (numbers) Key(id ID) uint64     { return uint64(id) }
 func (numbers) Name(id ID) string    { return strconv.Itoa(int(id)) }
+func (numbers) Exported(id ID) bool  { return id >= firstExported }
 func (numbers) Workload(id ID) int32 { return id }
 
 type rig struct {
-	*Env
+	Driver
 	process *Process
 	store   *Store[*thing]
 }
@@ -39,8 +42,8 @@ type rig struct {
 func newRig(tb testing.TB, limit api.RateLimit) rig {
 	tb.Helper()
 	env := &Env{Random: sim.Seed(1)}
-	tb.Cleanup(env.Close)
-	return rig{env, env.NewProcess("test", limit, constant(0), 0), NewStore[*thing](env, "things", numbers{})}
+	tb.Cleanup(Driver{env}.Close)
+	return rig{Driver{env}, env.NewProcess("test", limit, constant(0), 0), NewStore[*thing](env, "things", numbers{})}
 }
 
 func (r rig) worker(config Config, reconcile func(*Pass, ID) Result) *Worker {

@@ -64,6 +64,12 @@ func IDOf[P Object[P]](old, updated P) ID {
 type Store[P Object[P]] struct {
 	// Route gives the one further watch, if any, that sees an object, such as that on its own cluster.
 	Route func(ID) *Watch[P]
+	// Admit, if set, is the server's last word on a creation, with nil for old, or an update.
+	Admit func(old, updated P) error
+	// Assign and Interim allow short cuts to time zero. Assign copies an object's value, for Draft.
+	// Interim picks the changes that wake nobody, since a later one is sure to follow.
+	Assign  func(to, from P)
+	Interim func(old, updated P) bool
 
 	env       *Env
 	kind      string
@@ -81,6 +87,9 @@ func NewStore[P Object[P]](env *Env, kind string, space Space) *Store[P] {
 	return &Store[P]{env: env, kind: kind, space: space}
 }
 
+// Kind names the store's objects, in the plural.
+func (s *Store[P]) Kind() string { return s.kind }
+
 // Get reads an object live; nil if there is none.
 func (s *Store[P]) Get(id ID) P { return At(s.items, id) }
 
@@ -96,6 +105,9 @@ func (s *Store[P]) Observe(observer func(old, updated P)) {
 // Create stores a new object.
 func (s *Store[P]) Create(object P, event trace.Event) error {
 	var none P
+	if err := s.admit(none, object); err != nil {
+		return err
+	}
 	head := object.Head()
 	if s.Get(head.ID) != none {
 		return ErrAlreadyExists
@@ -122,31 +134,13 @@ func (s *Store[P]) Update(object P, event trace.Event) error {
 		s.commit(head.ID, s.former, object, &event)
 		s.amended = none
 		return nil
+	default:
+		if err := s.admit(old, object); err != nil {
+			return err
+		}
 	}
 	s.commit(head.ID, old, object, &event)
 	return nil
-}
-
-// Amendable is an object that can take another's value.
-type Amendable[P comparable] interface {
-	Object[P]
-	Assign(P)
-}
-
-// Draft returns a clone for a change of status, which must be given to Update before anything else is done.
-// Before time zero, when every cache holds what the store does, it returns the stored object itself and
-// keeps the former value aside for those who are told of the change. That spares most of a large fleet's garbage.
-func Draft[P Amendable[P]](s *Store[P], read P) P {
-	var none P
-	if !s.env.Settling || s.amended != none || s.Get(read.Head().ID) != read {
-		return read.Clone()
-	}
-	if s.former == none {
-		s.former = read.Clone()
-	}
-	s.former.Assign(read)
-	s.amended = read
-	return read
 }
 
 // Delete removes an object, or marks it as terminating if it has a finalizer.
@@ -166,12 +160,11 @@ func (s *Store[P]) Delete(id ID, event trace.Event) error {
 	return nil
 }
 
-// Write sends a request to the control plane that updates the object.
-func (s *Store[P]) Write(p *Pass, latency *Latency, object P, event trace.Event) error {
-	if err := p.Request(latency); err != nil {
-		return err
+func (s *Store[P]) admit(old, updated P) error {
+	if s.Admit == nil {
+		return nil
 	}
-	return s.Update(object, event)
+	return s.Admit(old, updated)
 }
 
 func (s *Store[P]) commit(id ID, old, updated P, event *trace.Event) {
@@ -183,7 +176,7 @@ func (s *Store[P]) commit(id ID, old, updated P, event *trace.Event) {
 		updated.Head().Version = version
 	}
 	*Slot(&s.items, id) = updated
-	cause := s.env.Cause
+	cause := s.env.clock.Cause
 	if s.env.Tracing && event.Reason != "" {
 		s.env.record(event)
 	}
@@ -199,5 +192,5 @@ func (s *Store[P]) commit(id ID, old, updated P, event *trace.Event) {
 	for _, observer := range s.observers {
 		observer(old, updated)
 	}
-	s.env.Cause = cause
+	s.env.clock.Cause = cause
 }

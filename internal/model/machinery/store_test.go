@@ -69,10 +69,10 @@ func TestABrokenWatchResumesWithinItsLongestWait(t *testing.T) {
 
 		link.Set(env, Refusing)
 		require.NoError(t, store.Create(&thing{}, quietly))
-		env.RunUntil(outage)
+		env.clock.RunUntil(outage)
 		require.Nil(t, cache.Get(0))
 		link.Set(env, Up)
-		env.RunUntil(outage + time.Minute)
+		env.clock.RunUntil(outage + time.Minute)
 		require.NotNil(t, cache.Get(0))
 	}
 	assert.InDelta(t, 23, total.Seconds()/seeds, 3)

@@ -9,8 +9,9 @@ import (
 
 // Watch carries a store's changes to a cache: in order, late, and not at all while its link is down.
 type Watch[P Object[P]] struct {
-	// OnResume is called when a broken watch works again, before the missed changes arrive.
-	OnResume func()
+	// OnResume is called with About when a broken watch works again, before the missed changes arrive.
+	OnResume func(about ID)
+	About    ID
 
 	cache   *Cache[P]
 	process *Process
@@ -22,7 +23,8 @@ type Watch[P Object[P]] struct {
 	pending []change[P]
 	head    int
 	timer   sim.Timer
-	arrive  func(int)
+	// index is its place among its process's watches.
+	index int
 
 	broken    bool
 	unsynced  bool
@@ -41,10 +43,10 @@ type change[P comparable] struct {
 func NewWatch[P Object[P]](cache *Cache[P], process *Process, scope string, latency *Latency, link *Link) *Watch[P] {
 	w := &Watch[P]{cache: cache, process: process, name: scope, latency: latency, link: link}
 	w.stream = process.stream.Named(cache.store.kind).Named(scope)
-	w.arrive = w.deliver
+	w.index = len(process.watches)
 	process.watches = append(process.watches, w)
 	if link != nil {
-		link.Observe(w.linkChanged)
+		link.observers = append(link.observers, w)
 		if link.state != Up {
 			w.linkChanged()
 		}
@@ -60,8 +62,8 @@ func (w *Watch[P]) send(id ID, version uint32, old, object P) {
 	if w.process.stopped {
 		return
 	}
-	if env.Settling {
-		w.cache.put(id, old, object)
+	if env.settling {
+		w.sendAtOnce(id, old, object)
 		return
 	}
 	delay := w.latency.Draw(w.stream.Keyed(space.Key(id)), version)
@@ -69,19 +71,19 @@ func (w *Watch[P]) send(id ID, version uint32, old, object P) {
 		site := trace.Site{Sort: trace.WatchDelay, Component: w.process.Name + "'s cache of " + w.cache.store.kind, Object: space.Name(id), Index: version}
 		delay += env.extraDelay(site, space.Workload(id))
 	}
-	w.pending = append(w.pending, change[P]{object, env.Now() + delay, id, env.Cause})
+	w.pending = append(w.pending, change[P]{object, env.Now() + delay, id, env.clock.Cause})
 	if !w.broken && !env.Pending(w.timer) {
-		w.timer = env.At(w.pending[w.head].due, sim.Essential, w.arrive, 0)
+		w.timer = env.At(w.pending[w.head].due, sim.Essential, w.process.deliver, w.index)
 	}
 }
 
 // deliver hands over all that is due. A change never overtakes the one before it.
-func (w *Watch[P]) deliver(int) {
+func (w *Watch[P]) deliver() {
 	env := w.process.env
 	if w.broken {
 		w.broken, w.unsynced = false, false
 		if w.OnResume != nil {
-			w.OnResume()
+			w.OnResume(w.About)
 		}
 	}
 	env.Touch()
@@ -89,14 +91,14 @@ func (w *Watch[P]) deliver(int) {
 		next := w.pending[w.head]
 		w.pending[w.head] = change[P]{}
 		w.head++
-		env.Cause = next.cause
+		env.clock.Cause = next.cause
 		w.cache.put(next.id, At(w.cache.items, next.id), next.object)
 	}
 	if w.head >= len(w.pending)/2 {
 		w.pending, w.head = append(w.pending[:0], w.pending[w.head:]...), 0
 	}
 	if len(w.pending) > 0 && !env.Pending(w.timer) {
-		w.timer = env.At(w.pending[w.head].due, sim.Essential, w.arrive, 0)
+		w.timer = env.At(w.pending[w.head].due, sim.Essential, w.process.deliver, w.index)
 	}
 }
 
@@ -109,7 +111,7 @@ func (w *Watch[P]) linkChanged() {
 	switch {
 	case w.link.state == Up:
 		if w.broken {
-			w.timer = env.At(w.reflector.resumeAt(env.Now(), w.stream.Named("reconnect")), sim.Essential, w.arrive, 0)
+			w.timer = env.At(w.reflector.resumeAt(env.Now(), w.stream.Named("reconnect")), sim.Essential, w.process.deliver, w.index)
 		}
 	case w.broken:
 		w.reflector.dropping = w.link.state == Dropping
@@ -137,7 +139,7 @@ func (w *Watch[P]) list() {
 	w.unsynced = w.broken
 	w.eachID(func(id ID) {
 		if w.broken {
-			w.pending = append(w.pending, change[P]{store.items[id], 0, id, store.env.Cause})
+			w.pending = append(w.pending, change[P]{store.items[id], 0, id, store.env.clock.Cause})
 		} else {
 			*Slot(&w.cache.items, id) = store.items[id]
 		}

@@ -58,6 +58,10 @@ type Config struct {
 	LeastRetry time.Duration
 	// Endless marks a queue that is refilled for ever with keys that need nothing.
 	Endless bool
+	// Restores marks a controller that must work on exported objects before time zero, to make what an export
+	// lacks, such as their copies. Any other has those keys held until then. Resume, if set, then gets them in place of Add.
+	Restores bool
+	Resume   func(ID)
 	// Keys, if set, is shared with other workers. Owns then says which keys are this one's.
 	Keys      *Keys
 	Owns      func(ID) bool
@@ -75,6 +79,7 @@ type Worker struct {
 	busy    int
 	kicked  sim.Timer
 	dormant []dormantPoll
+	held    []ID
 
 	drain func(int)
 	run   func(*Pass)
@@ -129,6 +134,14 @@ func (w *Worker) AddAfter(key ID, delay time.Duration) {
 	}
 }
 
+// Debounce is AddAfter for a wait that only gathers changes, which nothing needs before time zero.
+func (w *Worker) Debounce(key ID, window time.Duration) {
+	if w.process.env.settling {
+		window = 0
+	}
+	w.AddAfter(key, window)
+}
+
 // Withdraw drops the key's Deadline, when the pass that it would start could find nothing to do.
 func (w *Worker) Withdraw(key ID) {
 	if state := w.queue.state(key); state.deadline {
@@ -154,16 +167,13 @@ func (w *Worker) RouseAll() {
 	}
 }
 
-// Rephase moves the key's idle poll to a random moment of its period, as at time zero.
-func (w *Worker) Rephase(key ID) {
-	env := w.process.env
-	for i := range w.dormant {
-		if poll := &w.dormant[i]; poll.key == key {
-			poll.due = env.Now() + w.stream.Named("phase").Keyed(w.config.Space.Key(key)).Within(0, poll.period)
-			env.Cancel(w.queue.state(key).timer)
-			w.keepPolling(key, poll.due)
-		}
-	}
+// PollAtRandom queues a key at a random moment of the period to come, where a poll that has long been running would fall.
+func (w *Worker) PollAtRandom(key ID, period time.Duration) {
+	w.queue.addAt(key, w.randomPhase(key, period+timerLateness), sim.Essential)
+}
+
+func (w *Worker) randomPhase(key ID, period time.Duration) sim.Time {
+	return w.process.env.Now() + w.stream.Named("phase").Keyed(w.config.Space.Key(key)).Within(0, period)
 }
 
 // NextTick returns the first of first, first+period, and so on, that is not before now.
@@ -196,9 +206,14 @@ func (w *Worker) startPasses(int) {
 		if !ok {
 			return
 		}
+		if w.Holds(key) {
+			w.held = append(w.held, key)
+			w.queue.done(key)
+			continue
+		}
 		w.busy++
 		state := w.queue.state(key)
-		w.process.env.Cause = state.cause
+		w.process.env.clock.Cause = state.cause
 		p := w.process.newPass(w.config.Name, w.stream.Keyed(w.config.Space.Key(key)))
 		p.worker, p.key, p.draws, p.run = w, key, state.draws, w.run
 		p.start()
@@ -237,7 +252,7 @@ func (w *Worker) passEnded(p *Pass) {
 	} else {
 		state.failures = 0
 	}
-	if result.urgency == sim.Retry && p.epoch != env.Epoch() {
+	if result.urgency == sim.Retry && p.epoch != env.clock.Epoch() {
 		result.urgency = sim.Essential
 	}
 	if state.deadline && result.after <= 0 {

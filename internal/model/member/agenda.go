@@ -64,7 +64,7 @@ func (v *visit) nextAlarm() sim.Time {
 	return at
 }
 
-func (f *fleet) alarmAt(at sim.Time) int32 {
+func (f *Fleet) alarmAt(at sim.Time) int32 {
 	a := &f.agenda
 	recent := &a.recent[uint64(at)*0x9e3779b97f4a7c15>>(64-recentBits)]
 	if *recent != 0 && a.alarms[*recent-1].at == at && f.Pending(a.alarms[*recent-1].timer) {
@@ -81,19 +81,23 @@ func (f *fleet) alarmAt(at sim.Time) int32 {
 	return *recent
 }
 
-func (f *fleet) ring(number int) {
-	// Before time zero a whole fleet is due at once. Taken in batches, its reports do not pile up in the queues.
-	const batch = 1024
-	cause, due := f.Cause, f.agenda.alarms[number-1].copies
-	more := f.Settling && len(due) > batch
+func (f *Fleet) ring(number int) {
+	cause, due := f.Cause(), f.agenda.alarms[number-1].copies
+	batch := f.batchOf(len(due))
+	more := batch < len(due)
 	if more {
 		set := &f.agenda.alarms[number-1]
 		due, set.copies, set.timer = due[:batch], due[batch:], f.After(time.Nanosecond, f.agenda.fire, number)
 	}
 	for _, id := range due {
 		if v := f.visit(id); v.alarm == int32(number) {
-			v.alarm, f.Cause = 0, cause
-			v.wake()
+			v.alarm = 0
+			f.SetCause(cause)
+			if f.settling != nil {
+				v.settle()
+			} else {
+				v.wake()
+			}
 		}
 	}
 	if more {
@@ -108,16 +112,9 @@ func (f *fleet) ring(number int) {
 
 // draw returns the copy's next draw for a purpose; before time zero, the typical value.
 func (v *visit) draw(latency *machinery.Latency, luck sim.Stream) time.Duration {
-	if v.Settling || !varies(latency) {
+	if !v.varies(latency) {
 		return latency.Typical()
 	}
 	v.draws++
-	return latency.Draw(luck.Keyed(v.CopyNames.Key(v.id)), v.draws)
-}
-
-func varies(l *machinery.Latency) bool {
-	if l.Median > 0 {
-		return l.P90 > l.Median
-	}
-	return l.Mean > 0 || l.Max > l.Min
+	return latency.Draw(luck.Keyed(v.names.Key(v.id)), v.draws)
 }

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"runtime"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/model/recorder"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/model/trace"
@@ -30,57 +30,47 @@ func fleetOf(clusters, nodes, workloads, sizes int) *api.World {
 	return world
 }
 
-// settled puts two pods of every workload in every member. Without members it costs what the store and the recorder do.
-func settled(world *api.World, withMembers bool) *plane.Plane {
-	p := plane.New(&machinery.Env{Random: sim.Seed(1), Settling: true}, world)
-	if withMembers {
-		Start(p)
-		for i := range p.Members {
-			p.Members[i].Inside.Summary(defaultGrades())
-		}
+// settled puts two pods of every workload in every member.
+func settled(b *testing.B, world *api.World) *rig {
+	r := newFleet(b, world)
+	for cluster := range r.ClusterNames.Len() {
+		r.inside.Of(cluster).Summary(defaultGrades())
 	}
 	for template, o := range world.Objects {
-		for cluster := range p.Members {
-			id := p.CopyNames.ID(object.ID(template), object.ID(cluster))
-			_ = p.Copies.Create(&object.Copy{Header: machinery.Header{ID: id}, Manifest: object.Manifest{Spec: o.(*api.Template), Replicas: 2}}, trace.Event{})
-			p.Recorder.Set(recorder.Scheduled, id, 2)
+		for cluster := range r.ClusterNames.Len() {
+			id := r.CopyNames.ID(object.ID(template), cluster)
+			_ = r.Copies.Create(&object.Copy{Header: machinery.Header{ID: id}, Manifest: object.Manifest{Spec: o.(*api.Template), Replicas: 2}}, trace.Event{})
+			r.Recorder.Set(recorder.Scheduled, id, 2)
 		}
 	}
-	for p.Step(never) {
-	}
-	return p
+	r.RunUntil(time.Hour)
+	return r
 }
 
 func BenchmarkMillionCopiesSettle(b *testing.B) {
 	for _, c := range []struct {
 		name  string
 		sizes int
-	}{{"store alone", 0}, {"equal pods", 1}, {"20 sizes of pod", 20}} {
+	}{{"equal pods", 1}, {"20 sizes of pod", 20}} {
 		b.Run(c.name, func(b *testing.B) {
-			world := fleetOf(100, 5000, 10_000, max(c.sizes, 1))
-			var p *plane.Plane
+			world := fleetOf(100, 5000, 10_000, c.sizes)
+			var p *rig
 			for b.Loop() {
-				p = settled(world, c.sizes > 0)
+				p = settled(b, world)
 			}
 			runtime.GC()
 			var memory runtime.MemStats
 			runtime.ReadMemStats(&memory)
 			b.ReportMetric(float64(memory.HeapAlloc)/float64(p.CopyNames.Len()), "live-B/copy")
-			if c.sizes > 0 {
-				require.EqualValues(b, 20_000, p.Members[99].Inside.Summary(nil).Allocated.Pods)
-			}
+			require.EqualValues(b, 20_000, p.inside.Of(99).Summary(nil).Allocated.Pods)
 		})
 	}
 }
 
 func BenchmarkTwoClustersSettle(b *testing.B) {
 	world := fleetOf(2, 3, 1, 1)
-	for _, withMembers := range []bool{false, true} {
-		b.Run(fmt.Sprint("members=", withMembers), func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				settled(world, withMembers)
-			}
-		})
+	b.ReportAllocs()
+	for b.Loop() {
+		settled(b, world)
 	}
 }

@@ -16,7 +16,7 @@ const noPool = math.MaxUint16
 // export is what a member is known to look like at time zero. It is dropped then.
 type export struct {
 	summary *api.ResourceSummary
-	// copies holds the status of each template's copy, as its binding has it.
+	// copies holds the status of each template's copy.
 	copies map[object.ID]*shownPods
 	// unexplained is the part of the summary's Pending pods that no copy has been found for.
 	unexplained api.Resources
@@ -28,38 +28,27 @@ type shownPods struct {
 	sorted           bool
 }
 
-func (f *fleet) readExports() {
-	found := false
-	for i := range f.clusters {
-		c := &f.clusters[i]
-		if !c.member.Exported {
-			continue
-		}
-		c.nodes.LabelsUnknown = !slices.ContainsFunc(c.member.Pools, func(pool api.NodePool) bool { return len(pool.Labels) > 0 })
-		if summary := c.member.Cluster.Status.Summary; summary != nil {
-			c.export, found = &export{summary, map[object.ID]*shownPods{}, summary.Allocating}, true
-		}
+func (c *Cluster) readExport() {
+	if !c.member.Exported {
+		return
 	}
-	for i := 0; found && i < len(f.World.Objects); i++ {
-		if binding, ok := f.World.Objects[i].(*api.ResourceBinding); ok {
-			f.readBinding(binding)
-		}
+	c.nodes.LabelsUnknown = !slices.ContainsFunc(c.member.Pools, func(pool api.NodePool) bool { return len(pool.Labels) > 0 })
+	if summary := c.member.Cluster.Status.Summary; summary != nil {
+		c.export = &export{summary, map[object.ID]*shownPods{}, summary.Allocating}
 	}
 }
 
-func (f *fleet) readBinding(binding *api.ResourceBinding) {
-	template, ok := f.TemplateNames.Find(binding.Spec.Resource)
-	for _, status := range binding.Status.Copies {
-		if id, known := f.ClusterID(status.Cluster); ok && known && f.clusters[id].export != nil {
-			running := max(status.ReadyReplicas, 0)
-			f.clusters[id].export.copies[template] = &shownPods{running: running, pending: max(status.Replicas-running, 0)}
-		}
+// Expect says how many pods an export shows a template to have here, and how many of them are ready.
+func (c *Cluster) Expect(template object.ID, pods, ready int32) {
+	if c.export != nil {
+		running := max(ready, 0)
+		c.export.copies[template] = &shownPods{running: running, pending: max(pods-running, 0)}
 	}
 }
 
 // bindAsExported takes out of a new cohort the pods that the export accounts for: first those that run, then those that wait.
 func (v *visit) bindAsExported(pods *cohort) {
-	shown := v.export.copies[v.CopyNames.Pair(v.id).Template]
+	shown := v.export.copies[v.names.Pair(v.id).Template]
 	if shown == nil {
 		return
 	}
@@ -92,16 +81,16 @@ func (v *visit) sortUnready(shown *shownPods, request *api.Resources) {
 	left.MilliCPU -= waiting * request.MilliCPU
 	left.Memory -= waiting * request.Memory
 	if others := shown.pending - int32(waiting); others > 0 {
-		v.Recorder.Warn(warn.ExportedPodsUnready, fmt.Sprintf(
+		v.series.Warn(warn.ExportedPodsUnready, fmt.Sprintf(
 			"%s: the export shows %d of its pods on a node but not Ready, and they are Ready here; add a crash step if they are broken",
-			v.CopyNames.Name(v.id), others))
+			v.names.Name(v.id), others))
 		shown.running += others
 	}
 	shown.pending, shown.sorted = int32(waiting), true
 }
 
 // adoptExport fills the nodes with other people's pods. Those of ours that it leaves no room for may take the next that is made.
-func (c *cluster) adoptExport() {
+func (c *Cluster) adoptExport() {
 	var held []*cohort
 	var owners []object.ID
 	var needs []*api.Requirements
@@ -117,9 +106,9 @@ func (c *cluster) adoptExport() {
 			held[i].pool = 0
 			continue
 		}
-		c.Recorder.Warn(warn.ExportedPodsPending, fmt.Sprintf(
+		c.series.Warn(warn.ExportedPodsPending, fmt.Sprintf(
 			"%s: the export shows %d of its pods Pending though the cluster has room, so they stay Pending here until they are deleted; "+
-				"if they were about to start, export again", c.CopyNames.Name(owners[i]), held[i].Count))
+				"if they were about to start, export again", c.names.Name(owners[i]), held[i].Count))
 	}
 	c.export = nil
 }
@@ -127,8 +116,8 @@ func (c *cluster) adoptExport() {
 func (v *visit) warnOfUnknownLabels(template *api.PodTemplate) {
 	if !v.labelsAssumed && v.nodes.AssumesLabels(&template.Needs) {
 		v.labelsAssumed = true
-		v.Recorder.Warn(warn.NodeLabelsUnknown, fmt.Sprintf(
+		v.series.Warn(warn.NodeLabelsUnknown, fmt.Sprintf(
 			"%s selects nodes by label, and an export has no node labels, so every node there meets every selector; "+
-				"state the cluster's pools in an entry under clusters", v.CopyNames.Name(v.id)))
+				"state the cluster's pools in an entry under clusters", v.names.Name(v.id)))
 	}
 }

@@ -34,14 +34,14 @@ func (v *visit) syncJob() {
 	}
 	switch {
 	case progress.outcome != "":
-		v.Recorder.Set(recorder.Finished, v.id, v.desired())
+		v.series.Set(recorder.Finished, v.id, v.desired())
 	case progress.failed > spec.BackoffLimit:
 		v.finish(jobFailed)
 	case done:
 		v.finish(jobComplete)
 	case spec.Suspended:
 		v.deleteAll()
-	case wanted > v.active() && progress.retryAt > v.Now() && !v.Settling:
+	case wanted > v.active() && v.whenDue(progress.retryAt) > v.Now():
 		v.passBy(progress.retryAt)
 	default:
 		v.scale(selection{}, v.podTemplate(), wanted)
@@ -64,7 +64,7 @@ func (v *visit) workLeft() (pods int32, done bool) {
 
 // noteIdleReplicas records the replicas that have no work left as finished, so that a short last wave is not degraded.
 func (v *visit) noteIdleReplicas(working int32) {
-	v.Recorder.SetPositive(recorder.Finished, v.id, v.replicas()-working)
+	v.series.SetPositive(recorder.Finished, v.id, v.replicas()-working)
 }
 
 // syncPod takes a change of the template, or the loss of the node, for a new start of the one pod.
@@ -84,7 +84,7 @@ func (v *visit) syncPod() {
 func (v *visit) finish(outcome string) {
 	v.extra.job.outcome, v.changed = outcome, true
 	v.note(trace.JobFinished, 0, 0, outcome)
-	v.Recorder.Set(recorder.Finished, v.id, v.desired())
+	v.series.Set(recorder.Finished, v.id, v.desired())
 	v.deleteAll()
 }
 
@@ -94,11 +94,9 @@ func (v *visit) endOfWork(c *cohort) sim.Time {
 	case c.template.RunTime <= 0:
 		return never
 	case v.spec.Class != api.Job && v.spec.Class != api.Pod && v.spec.Class != api.Operated:
-		v.Recorder.Warn(warn.RunTimeIgnored, v.spec.String()+" keeps its pods running, so its runTime does nothing; give that to Jobs only")
+		v.series.Warn(warn.RunTimeIgnored, v.spec.String()+" keeps its pods running, so its runTime does nothing; give that to Jobs only")
 		return never
-	case v.Settling:
-		// Otherwise every Job would be over before the scenario begins.
-		v.unstarted = append(v.unstarted, v.id)
+	case v.defersWork():
 		return never
 	}
 	return v.Now() + c.template.RunTime

@@ -13,76 +13,125 @@ import (
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/member/nodes"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/model/recorder"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// fleet is the insides of all members.
-type fleet struct {
-	*plane.Plane
-	clusters  []cluster
+// Fleet is the insides of all members.
+type Fleet struct {
+	*machinery.Env
+	names  *object.CopyNames
+	store  *machinery.Store[*object.Copy]
+	series *recorder.Recorder
+
+	clusters  []Cluster
 	workloads workloads
 	agenda    agenda
 
 	startupLuck, shutdownLuck, controllerLuck sim.Stream
-	// unstarted lists the copies whose pods begin to count their run time at time zero.
-	unstarted []object.ID
+
+	podWatchers, capacityWatchers []func(object.ID)
+	retry                         func(cluster int)
+	// settling is nil from time zero on.
+	settling *settling
 
 	// These are reused from call to call.
-	listed  []plane.Pods
+	listed  []Pods
 	ranking []int
 	sets    []replicaSet
 }
 
-// cluster is the inside of one member.
-type cluster struct {
-	*fleet
-	member *plane.Member
-	nodes  nodes.Cluster
-	dead   bool
+// Cluster is the inside of one member.
+type Cluster struct {
+	*Fleet
+	Latency Latencies
+
+	clusterID object.ID
+	member    *api.Member
+	nodes     nodes.Cluster
+	dead      bool
 	// copies lists every copy that the member has ever had.
 	copies  []object.ID
 	crashed map[object.ID]bool
 	// waiting lists, in order of arrival, the copies that may have pods without a node.
 	waiting  []object.ID
 	retrying bool
-	// Each of Kubernetes' controllers has a client of its own.
-	clients [api.Operated + 1]pacer
-
+	// Each of Kubernetes' controllers has a client of its own. Without them nothing is paced.
+	clients *[api.Operated + 1]pacer
 	// export is nil from time zero on, and for a member that does not come from one.
 	export        *export
 	labelsAssumed bool
 }
 
-// Start gives every member its inside, and runs the pods of the copies from now on.
-func Start(p *plane.Plane) {
-	f := &fleet{
-		Plane: p, clusters: make([]cluster, len(p.Members)),
-		startupLuck: p.Random.Named("pod startup"), shutdownLuck: p.Random.Named("pod shutdown"),
-		controllerLuck: p.Random.Named("member controller"),
-	}
-	f.agenda.fire = f.ring
-	for i := range p.Members {
-		m := &p.Members[i]
-		f.clusters[i] = cluster{fleet: f, member: m, nodes: nodes.New(m.Pools)}
-		m.Inside = &f.clusters[i]
-	}
-	f.readExports()
-	p.Copies.Observe(f.observe)
-	p.AtTimeZero(f.begin)
+// Latencies is api.MemberTiming, ready to be drawn from.
+type Latencies struct {
+	PodStartup, PodShutdown, Request, Probe, Watch, Controller machinery.Latency
 }
 
-func (f *fleet) observe(old, updated *object.Copy) {
+// Pods is a number of pods that are alike.
+type Pods struct {
+	Count    int32
+	Template *api.PodTemplate
+	// Pending pods have no node. Current ones are of the newest revision.
+	Pending, Ready, Terminating, Current bool
+	// Started is when they got their node, and ReadyChanged when their Ready condition last changed.
+	Created, Started, ReadyChanged sim.Time
+	// Ordinal is that of the first, for a StatefulSet.
+	Ordinal int32
+}
+
+// Start gives every member its inside, and runs the pods of the copies in the store from now on.
+func Start(env *machinery.Env, names *object.CopyNames, store *machinery.Store[*object.Copy], series *recorder.Recorder, members []api.Member) *Fleet {
+	f := &Fleet{
+		Env: env, names: names, store: store, series: series, clusters: make([]Cluster, len(members)), settling: &settling{},
+		startupLuck: env.Random.Named("pod startup"), shutdownLuck: env.Random.Named("pod shutdown"),
+		controllerLuck: env.Random.Named("member controller"),
+	}
+	f.agenda.fire = f.ring
+	f.retry = func(cluster int) { f.clusters[cluster].retryPending() }
+	for i := range members {
+		m, of := &members[i], machinery.NewLatency
+		t := &m.Timing
+		f.clusters[i] = Cluster{
+			Fleet: f, clusterID: object.ID(i), member: m, nodes: nodes.New(m.Pools),
+			Latency: Latencies{of(t.PodStartup), of(t.PodShutdown), of(t.Request), of(t.Probe), of(t.Watch), of(t.Controller)},
+		}
+		f.clusters[i].readExport()
+	}
+	store.Observe(f.observe)
+	env.AtTimeZero(f.begin)
+	return f
+}
+
+// Of returns the inside of a member.
+func (f *Fleet) Of(cluster object.ID) *Cluster { return &f.clusters[cluster] }
+
+// WatchPods calls a function whenever the pods of a copy change in number, place or readiness.
+func (f *Fleet) WatchPods(watcher func(copyID object.ID)) {
+	f.podWatchers = append(f.podWatchers, watcher)
+}
+
+// WatchCapacity calls a function whenever a member's Summary may give something new.
+func (f *Fleet) WatchCapacity(watcher func(cluster object.ID)) {
+	f.capacityWatchers = append(f.capacityWatchers, watcher)
+}
+
+func (c *Cluster) capacityChanged() {
+	for _, watcher := range c.capacityWatchers {
+		watcher(c.clusterID)
+	}
+}
+
+func (f *Fleet) observe(old, updated *object.Copy) {
 	if !machinery.SpecChanged(old, updated) && old.Spec == updated.Spec && old.Replicas == updated.Replicas {
 		return
 	}
 	v := f.visit(machinery.IDOf(old, updated))
 	v.recordDeployed()
 	if updated == nil {
-		v.Recorder.Set(recorder.Finished, v.id, trace.None)
+		v.series.Set(recorder.Finished, v.id, trace.None)
 	}
 	if len(v.pods) == 0 && (updated == nil || !hasController(updated.Spec)) {
 		return
@@ -98,40 +147,27 @@ func hasController(spec *api.Template) bool {
 	return spec.Class != api.Plain || spec.Health != api.NoHealthRule && spec.Health != api.HealthyAlways
 }
 
-func (f *fleet) begin() {
-	for i := range f.clusters {
-		if c := &f.clusters[i]; c.export != nil {
-			c.adoptExport()
-		}
-	}
-	for _, id := range f.unstarted {
-		v := f.visit(id)
-		v.startWork()
-		v.setAlarm()
-	}
-	f.unstarted = nil
-}
-
-// Summary implements plane.Inside.
-func (c *cluster) Summary(models []api.Grade) *api.ResourceSummary {
+// Summary returns capacity and use, with nodes counted by these grades. It returns the same pointer while nothing differs.
+func (c *Cluster) Summary(models []api.Grade) *api.ResourceSummary {
 	if c.export != nil {
 		return c.export.summary
 	}
 	return c.nodes.Summary(models)
 }
 
-// Fit implements plane.Inside.
-func (c *cluster) Fit(components, reserved []api.Component) int64 {
+// Fit is the accurate estimate: how many more such pods, or whole sets of components, the nodes can take
+// after the reserved ones have been packed onto them.
+func (c *Cluster) Fit(components, reserved []api.Component) int64 {
 	return c.nodes.Fit(components, reserved)
 }
 
-// Pods implements plane.Inside.
-func (c *cluster) Pods(copyID object.ID) []plane.Pods {
+// Pods lists the pods of a copy. The list is good until the next call.
+func (c *Cluster) Pods(copyID object.ID) []Pods {
 	v := c.visit(copyID)
 	c.listed = c.listed[:0]
 	for i := range v.pods {
 		pods := &v.pods[i]
-		c.listed = append(c.listed, plane.Pods{
+		c.listed = append(c.listed, Pods{
 			Count: pods.Count, Template: pods.template, Ordinal: pods.ordinal,
 			Pending: pods.phase == pending, Ready: pods.serving(), Terminating: pods.phase == terminating, Current: v.current(pods),
 			Created: pods.created, Started: pods.started, ReadyChanged: pods.readyChanged,
@@ -140,8 +176,8 @@ func (c *cluster) Pods(copyID object.ID) []plane.Pods {
 	return c.listed
 }
 
-// SetDead implements plane.Inside.
-func (c *cluster) SetDead(dead bool) {
+// SetDead stops or resumes everything in the member.
+func (c *Cluster) SetDead(dead bool) {
 	if c.dead == dead {
 		return
 	}
@@ -159,8 +195,8 @@ func (c *cluster) SetDead(dead bool) {
 	c.offerRoom()
 }
 
-// SetCrashed implements plane.Inside.
-func (c *cluster) SetCrashed(template object.ID, crashed bool) {
+// SetCrashed keeps the pods of a template, present and future, from being Ready, or ends that.
+func (c *Cluster) SetCrashed(template object.ID, crashed bool) {
 	if c.crashed[template] == crashed {
 		return
 	}
@@ -168,11 +204,11 @@ func (c *cluster) SetCrashed(template object.ID, crashed bool) {
 		c.crashed = map[object.ID]bool{}
 	}
 	c.crashed[template] = crashed
-	id, ok := c.CopyNames.Find(template, c.member.ID)
+	id, ok := c.names.Find(template, c.clusterID)
 	if !ok || c.dead {
 		return
 	}
-	cause, v := c.Cause, c.visit(id)
+	cause, v := c.Cause(), c.visit(id)
 	switch {
 	case !crashed:
 		v.restartPods()
@@ -182,15 +218,15 @@ func (c *cluster) SetCrashed(template object.ID, crashed bool) {
 		v.stopPods()
 	}
 	v.leave()
-	c.Cause = cause
+	c.SetCause(cause)
 }
 
-// Resize implements plane.Inside.
-func (c *cluster) Resize(name string, count int) {
+// Resize sets the number of nodes of the named pool, or of the first.
+func (c *Cluster) Resize(name string, count int) {
 	pool, ok := c.nodes.Find(name)
 	if !ok {
-		c.Recorder.Warn(warn.UnknownNodePool, fmt.Sprintf(
-			"%s has no node pool named %q, so it was not resized; name one of its pools", c.member.Name, name))
+		c.series.Warn(warn.UnknownNodePool, fmt.Sprintf(
+			"%s has no node pool named %q, so it was not resized; name one of its pools", c.member.Cluster.Name, name))
 		return
 	}
 	size, before := int32(max(count, 0)), c.nodes.Size(pool)
@@ -209,17 +245,17 @@ func (c *cluster) Resize(name string, count int) {
 		v.leave()
 	})
 	c.Touch()
-	c.member.CapacityChanged()
+	c.capacityChanged()
 	c.offerRoom()
 }
 
 // eachCopy visits the copies that have an object or pods. What it does to one is no cause of what it does to the next.
-func (c *cluster) eachCopy(do func(visit)) {
-	cause := c.Cause
+func (c *Cluster) eachCopy(do func(visit)) {
+	cause := c.Cause()
 	for _, id := range c.copies {
 		if v := c.visit(id); v.copy != nil || len(v.pods) > 0 {
 			do(v)
-			c.Cause = cause
+			c.SetCause(cause)
 		}
 	}
 }

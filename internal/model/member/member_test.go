@@ -70,11 +70,11 @@ func TestReadinessIsCausedByTheWriteThatMadeThePods(t *testing.T) {
 func TestDeadMemberDoesNothingUntilItRecovers(t *testing.T) {
 	web := deployment(2)
 	r := running(t, newMember("m"), web)
-	r.at(10).SetDead(r.member, true)
+	r.at(10).inside.SetDead(true)
 	r.at(20).put(scaled(web, 3))
 	assert.True(t, r.Settled())
 	assert.Equal(t, map[uint64]int{1: 2}, r.at(60).revisions(web))
-	r.SetDead(r.member, false)
+	r.inside.SetDead(false)
 	assert.Zero(t, r.at(60).status(web).Available)
 	assert.Equal(t, "0:2 10:0 65:3", r.serving(web))
 	assert.Equal(t, object.Healthy, r.health(web))
@@ -159,7 +159,7 @@ func TestSummaryGradesNodesAndKeepsItsPointer(t *testing.T) {
 	web, grades := requesting(deployment(2), 1000, 2*gi), defaultGrades()
 	r := running(t, newMember("m"), web)
 	calls := 0
-	r.member.CapacityChanged = func() { calls++ }
+	r.inside.WatchCapacity(func(object.ID) { calls++ })
 	summary := r.inside.Summary(grades)
 	assert.Equal(t, &api.ResourceSummary{
 		Allocatable: api.Resources{MilliCPU: 24000, Memory: 96 * gi, Pods: 330}, Allocated: api.Resources{MilliCPU: 2000, Memory: 4 * gi, Pods: 2},

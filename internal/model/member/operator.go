@@ -39,7 +39,7 @@ func (v *visit) syncOperated() {
 func (v *visit) components() []api.Component {
 	const most = math.MaxUint8 + 1
 	if len(v.spec.Components) > most {
-		v.Recorder.Warn(warn.TooManyComponents, v.spec.String()+": only its first 256 components get pods; split the object")
+		v.series.Warn(warn.TooManyComponents, v.spec.String()+": only its first 256 components get pods; split the object")
 		return v.spec.Components[:most]
 	}
 	return v.spec.Components

@@ -31,7 +31,7 @@ func (p *pacer) reserve(requests int32) sim.Time {
 
 // allowance returns how many of the pods may be created now. If that is not all, a later pass has credit for the next batch.
 func (v *visit) allowance(pods int32) (allowed int32) {
-	if v.Settling || pods == 0 {
+	if v.clients == nil || pods == 0 {
 		return pods
 	}
 	if x := v.extra; x != nil && x.credit > 0 {

@@ -129,7 +129,7 @@ func (v *visit) deleteLast(i int, count int32) {
 			continue
 		}
 		if leaving.phase != pending {
-			if shutdown := v.draw(&v.member.Latency.PodShutdown, v.shutdownLuck); shutdown > 0 {
+			if shutdown := v.draw(&v.Latency.PodShutdown, v.shutdownLuck); shutdown > 0 {
 				v.enter(&leaving, terminating, v.Now()+shutdown)
 				v.pods = append(v.pods, leaving)
 				continue
@@ -185,7 +185,7 @@ func (v *visit) dropPodsFrom(pool uint16, firstRemoved int32) {
 
 func (v *visit) enter(c *cohort, next phase, due sim.Time) {
 	wasServing := c.serving()
-	c.phase, c.due, c.cause, v.changed = next, due, v.Cause, true
+	c.phase, c.due, c.cause, v.changed = next, due, v.Cause(), true
 	if c.serving() != wasServing {
 		c.readyChanged = v.Now()
 	}
@@ -199,7 +199,7 @@ func (v *visit) advancePods() {
 		if c.due > now || c.Count == 0 {
 			continue
 		}
-		v.Cause = c.cause
+		v.SetCause(c.cause)
 		switch {
 		case c.phase == terminating:
 			v.remove(c)
@@ -240,12 +240,12 @@ func (v *visit) startPods(i int) {
 		v.enter(&v.pods[i], unready, never)
 		return
 	}
-	startup := &v.member.Latency.PodStartup
+	startup := &v.Latency.PodStartup
 	if template.Startup != nil {
 		own := machinery.NewLatency(*template.Startup)
 		startup = &own
 	}
-	if !v.Settling && varies(startup) {
+	if v.varies(startup) {
 		const mostDraws = 32
 		for size := (v.pods[i].Count + mostDraws - 1) / mostDraws; v.pods[i].Count > size; {
 			for _, part := range v.cut(i, size) {

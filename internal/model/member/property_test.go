@@ -71,7 +71,7 @@ func (s *story) step() {
 	i := s.random.IntN(len(s.specs))
 	switch choice := s.random.IntN(14); {
 	case choice == 0:
-		s.SetDead(s.member, !s.member.Dead && s.random.IntN(2) == 0)
+		s.inside.SetDead(!s.inside.dead && s.random.IntN(2) == 0)
 	case choice < 3:
 		s.crash(s.specs[i], s.random.IntN(2) == 0)
 	case choice < 5:
@@ -86,7 +86,7 @@ func (s *story) step() {
 
 // check adds the pods up one by one, and holds the nodes, the summary and the series against that.
 func (s *story) check() {
-	c := s.inside.(*cluster)
+	c := s.inside
 	onNode := map[[2]int32]api.Resources{}
 	var allocated, allocating api.Resources
 	add := func(total api.Resources, pods *cohort) api.Resources {
@@ -105,7 +105,7 @@ func (s *story) check() {
 				}
 				node := [2]int32{int32(pods.pool), pods.First + i%pods.Width}
 				allocated, onNode[node] = add(allocated, &pods), add(onNode[node], &pods)
-				used, capacity := onNode[node], s.member.Pools[pods.pool].Capacity
+				used, capacity := onNode[node], c.member.Pools[pods.pool].Capacity
 				s.holds(used.MilliCPU <= capacity.MilliCPU && used.Memory <= capacity.Memory && used.Pods <= capacity.Pods, spec, "its nodes have room")
 				if pods.serving() {
 					serving++
@@ -113,7 +113,7 @@ func (s *story) check() {
 			}
 		}
 		s.holds(serving == s.entry(recorder.Serving, spec) && waiting == s.entry(recorder.Pending, spec), spec, "its series count its pods")
-		s.holds(serving == 0 || !s.member.Dead, spec, "nothing serves in a dead member")
+		s.holds(serving == 0 || !s.inside.dead, spec, "nothing serves in a dead member")
 	}
 	summary := s.inside.Summary(nil)
 	require.Equal(s.t, [2]api.Resources{allocated, allocating}, [2]api.Resources{summary.Allocated, summary.Allocating}, "seed %d", s.seed)
@@ -135,7 +135,7 @@ func TestPodsAreConservedAndWorkloadsRecover(t *testing.T) {
 			s.check()
 		}
 		// With the faults healed and room for all, every workload must get what it asks for.
-		s.SetDead(s.member, false)
+		s.inside.SetDead(false)
 		s.inside.Resize("small", 0)
 		for _, spec := range s.specs {
 			s.crash(spec, false)

@@ -9,9 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/controllers/interpreter"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/model/recorder"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/model/trace"
@@ -19,12 +19,14 @@ import (
 
 const gi = 1 << 30
 
-// rig is one member on a control plane without controllers. Its own controllers are instant unless a test says otherwise.
+// rig is one member with nothing around it. Its own controllers are instant unless a test says otherwise.
 type rig struct {
-	*plane.Plane
-	t      testing.TB
-	member *plane.Member
-	inside plane.Inside
+	machinery.Driver
+	*object.Directory
+	Recorder *recorder.Recorder
+	Copies   *machinery.Store[*object.Copy]
+	t        testing.TB
+	inside   *Cluster
 }
 
 func standardPool(count int) api.NodePool {
@@ -51,10 +53,32 @@ func defaultGrades() []api.Grade {
 
 // newRig stops short of time zero. The objects are only named; put creates their copies.
 func newRig(t testing.TB, member api.Member, objects ...api.Object) *rig {
-	env := &machinery.Env{Random: sim.Seed(1), Settling: true, Tracing: true}
-	p := plane.New(env, &api.World{Members: []api.Member{member}, Objects: objects})
-	Start(p)
-	return &rig{Plane: p, t: t, member: &p.Members[0], inside: p.Members[0].Inside}
+	r := newFleet(t, &api.World{Members: []api.Member{member}, Objects: objects})
+	r.Tracing = true
+	for _, o := range objects {
+		if binding, ok := o.(*api.ResourceBinding); ok {
+			for _, status := range binding.Status.Copies {
+				r.inside.Expect(r.TemplateNames.ID(binding.Spec.Resource), status.Replicas, status.ReadyReplicas)
+			}
+		}
+	}
+	return r
+}
+
+func newFleet(t testing.TB, world *api.World) *rig {
+	r := &rig{Driver: machinery.Driver{Env: &machinery.Env{Random: sim.Seed(1)}}, Directory: object.NewDirectory(), t: t}
+	r.Settle()
+	r.Recorder = recorder.New(r.Env, &r.CopyNames, &trace.Trace{Workloads: make([]trace.Workload, len(world.Objects))})
+	for _, o := range world.Objects {
+		r.TemplateNames.ID(o.Metadata().Ref)
+	}
+	for _, member := range world.Members {
+		r.ClusterNames.ID(member.Cluster.Ref)
+	}
+	r.Copies = machinery.NewStore[*object.Copy](r.Env, "copies", &r.CopyNames)
+	r.Copies.Assign = func(to, from *object.Copy) { *to = *from }
+	r.inside = Start(r.Env, &r.CopyNames, r.Copies, r.Recorder, world.Members).Of(0)
+	return r
 }
 
 // running returns a rig at time zero, with the workloads settled in it.
@@ -80,6 +104,7 @@ func empty(t testing.TB, member api.Member, spec *api.Template) *rig {
 
 func (r *rig) begin() {
 	r.settle()
+	r.Recorder.Begin()
 	r.Begin()
 }
 
@@ -121,7 +146,9 @@ func (r *rig) crash(spec *api.Template, crashed bool) {
 
 func (r *rig) status(spec *api.Template) object.CopyStatus { return r.Copies.Get(r.id(spec)).Status }
 
-func (r *rig) health(spec *api.Template) object.Health { return Health(r.Copies.Get(r.id(spec))) }
+func (r *rig) health(spec *api.Template) object.Health {
+	return interpreter.Health(r.Copies.Get(r.id(spec)))
+}
 
 func (r *rig) entry(series recorder.Series, spec *api.Template) int {
 	return int(max(r.Recorder.Count(series, r.id(spec)), 0))

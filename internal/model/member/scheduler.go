@@ -98,23 +98,24 @@ func (v *visit) run(i int) {
 }
 
 // offerRoom gives the Pending pods another try, once the present work is done.
-func (c *cluster) offerRoom() {
+func (c *Cluster) offerRoom() {
 	if len(c.waiting) > 0 && !c.retrying && !c.dead {
 		c.retrying = true
-		c.After(0, c.retryPending, 0)
+		c.After(0, c.retry, int(c.clusterID))
 	}
 }
 
-func (c *cluster) retryPending(int) {
+func (c *Cluster) retryPending() {
 	if c.retrying = false; c.dead {
 		return
 	}
-	cause, line := c.Cause, c.waiting
+	cause, line := c.Cause(), c.waiting
 	// Publishing puts those that still wait back in line, never ahead of where this loop reads.
 	c.waiting = line[:0]
 	for _, id := range line {
 		v := c.visit(id)
-		v.queued, c.Cause = false, cause
+		v.queued = false
+		c.SetCause(cause)
 		for i := range len(v.pods) {
 			switch waiting := v.pods[i]; {
 			case waiting.phase != pending || waiting.pool == noPool:
@@ -139,8 +140,8 @@ func (v *visit) leavePending(pods *cohort) {
 	}
 	v.pods = append(v.pods, *pods)
 	if !v.nodes.CanEverHold(&pods.template.Needs) {
-		v.Recorder.Warn(warn.PodsFitNoNode, fmt.Sprintf(
+		v.series.Warn(warn.PodsFitNoNode, fmt.Sprintf(
 			"%s: its pods stay Pending, since not even an empty node has the resources, labels and taints that they need; "+
-				"if the real cluster has such nodes, describe them under its nodes", v.CopyNames.Name(v.id)))
+				"if the real cluster has such nodes, describe them under its nodes", v.names.Name(v.id)))
 	}
 }

@@ -2,42 +2,23 @@ package member
 
 import (
 	"github.com/karmasim/karmasim/internal/api"
-	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/recorder"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// Health returns what Karmada makes of a copy.
-func Health(c *object.Copy) object.Health {
-	if c == nil {
-		return object.Unknown
-	}
-	status, healthy := &c.Status, true
-	// The rule for a Pod does not ask whether its latest spec has been seen.
-	observed := status.ObservedGeneration == c.Generation || c.Spec.Class == api.Pod && status.ObservedGeneration > 0
-	switch c.Spec.Health {
-	case api.HealthyWhenRolledOut:
-		healthy = observed && (status.Finished || status.Updated >= status.Desired && status.Available >= status.Updated)
-	case api.HealthyWhenAvailable:
-		healthy = observed && (status.Finished || status.Available >= status.Desired)
-	case api.HealthyWhenStarted:
-		healthy = status.ObservedGeneration > 0
-	case api.NoHealthRule, api.HealthyAlways:
-		return object.Healthy
-	}
-	// A crash shows in the counts while there are any to keep; these two cases have none.
-	if !healthy || status.Crashed && (status.Finished || c.Spec.Health == api.HealthyWhenStarted) {
-		return object.Unhealthy
-	}
-	return object.Healthy
-}
-
 // report writes the copy's status, if it differs.
 func (v *visit) report() {
-	if v.copy == nil || !hasController(v.spec) {
-		return
+	if v.reports() {
+		status := v.status()
+		v.stagger(&status)
+		v.writeStatus(status)
 	}
+}
+
+func (v *visit) reports() bool { return v.copy != nil && hasController(v.spec) }
+
+func (v *visit) status() object.CopyStatus {
 	status := object.CopyStatus{ObservedGeneration: v.copy.Generation, Desired: v.desired()}
 	for i := range v.pods {
 		c := &v.pods[i]
@@ -58,12 +39,15 @@ func (v *visit) report() {
 	if x := v.extra; x != nil && x.job.outcome != "" {
 		status.Finished, status.Crashed = true, x.job.outcome == jobFailed
 	}
-	v.stagger(&status)
+	return status
+}
+
+func (v *visit) writeStatus(status object.CopyStatus) {
 	if status != v.copy.Status {
-		v.copy = machinery.Draft(v.Copies, v.copy)
+		v.copy = v.store.Draft(v.copy)
 		v.copy.Status = status
 		// The copy was read at this very moment, so the write cannot conflict.
-		_ = v.Copies.Update(v.copy, trace.Event{})
+		_ = v.store.Update(v.copy, trace.Event{})
 	}
 }
 
@@ -72,7 +56,7 @@ func (v *visit) report() {
 func (v *visit) stagger(status *object.CopyStatus) {
 	last := &v.copy.Status
 	change := status.Ready - last.Ready
-	first := !v.staggered && !v.Settling && (change > 1 || change < -1) && status.Replicas == last.Replicas
+	first := !v.staggered && (change > 1 || change < -1) && status.Replicas == last.Replicas
 	if v.staggered = first; first {
 		status.Ready = last.Ready + min(max(change, -1), 1)
 		status.Available = min(status.Ready, max(status.Available, last.Available))
@@ -115,7 +99,7 @@ func (v *visit) recordDeployed() {
 	if v.copy != nil {
 		deployed = v.desired()
 	}
-	v.Recorder.Set(recorder.Deployed, v.id, deployed)
+	v.series.Set(recorder.Deployed, v.id, deployed)
 }
 
 // publish tells the trace and the rest of the model how the pods have changed, and reports whether they have.
@@ -124,21 +108,24 @@ func (v *visit) publish() bool {
 		return false
 	}
 	serving, waiting := v.sweep()
-	if before := max(v.Recorder.Count(recorder.Pending, v.id), 0); waiting != before {
+	if before := max(v.series.Count(recorder.Pending, v.id), 0); waiting != before {
 		v.note(trace.PodsPending, before, waiting, "")
-		v.Recorder.SetPositive(recorder.Pending, v.id, waiting)
+		v.series.SetPositive(recorder.Pending, v.id, waiting)
 	}
-	if before := max(v.Recorder.Count(recorder.Serving, v.id), 0); serving != before {
+	if before := max(v.series.Count(recorder.Serving, v.id), 0); serving != before {
 		reason := trace.PodsReady
 		if serving < before {
 			reason = trace.PodsLost
 		}
 		v.note(reason, before, serving, "")
-		v.Recorder.SetPositive(recorder.Serving, v.id, serving)
+		v.series.SetPositive(recorder.Serving, v.id, serving)
 	}
-	v.PodsChanged(v.id)
+	v.Touch()
+	for _, watcher := range v.podWatchers {
+		watcher(v.id)
+	}
 	if v.moved {
-		v.member.CapacityChanged()
+		v.capacityChanged()
 	}
 	v.changed, v.moved = false, false
 	return true
@@ -173,7 +160,7 @@ func (v *visit) sweep() (serving, waiting int32) {
 
 func (v *visit) note(reason trace.Reason, from, to int32, detail string) {
 	if v.Tracing {
-		event := v.CopyNames.Event(reason, v.id, detail)
+		event := v.names.Event(reason, v.id, detail)
 		event.Component, event.From, event.To = "member", from, to
 		v.Note(event)
 	}

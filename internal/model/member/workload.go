@@ -64,7 +64,7 @@ func (t *workloads) at(id object.ID) *workload {
 
 // visit is one spell of work on a copy. One that changes anything ends with leave.
 type visit struct {
-	*cluster
+	*Cluster
 	*workload
 	id object.ID
 	// copy is nil once the object is deleted; spec is then an empty one.
@@ -79,8 +79,8 @@ var (
 	noTemplate api.PodTemplate
 )
 
-func (f *fleet) visit(id object.ID) visit {
-	v := visit{cluster: &f.clusters[f.CopyNames.Pair(id).Cluster], workload: f.workloads.at(id), id: id, copy: f.Copies.Get(id), spec: &noSpec}
+func (f *Fleet) visit(id object.ID) visit {
+	v := visit{Cluster: &f.clusters[f.names.Pair(id).Cluster], workload: f.workloads.at(id), id: id, copy: f.store.Get(id), spec: &noSpec}
 	if v.copy != nil {
 		v.spec = v.copy.Spec
 	}
@@ -91,21 +91,9 @@ func (f *fleet) visit(id object.ID) visit {
 func (v *visit) wake() {
 	v.disown()
 	v.advancePods()
-	switch {
-	case v.Settling:
-		v.passDue, v.prompted = false, false
-		for v.act(); v.publish(); {
-			v.act()
-		}
-		// Until the pods have come to rest, an empty status says as much as any other.
-		if v.nextAlarm() == never {
-			v.report()
-		}
-		v.setAlarm()
-		return
-	case v.passDue && v.passAt <= v.Now():
+	if v.passDue && v.passAt <= v.Now() {
 		if !v.publish() {
-			v.Cause = v.passCause
+			v.SetCause(v.passCause)
 		}
 		v.passDue, v.prompted = false, false
 		v.report()
@@ -131,7 +119,7 @@ func (v *visit) disown() {
 	if v.owner == owner {
 		return
 	}
-	v.Cause = v.passCause
+	v.SetCause(v.passCause)
 	v.deleteAll()
 	v.owner, v.template, v.wanted, v.extra = owner, nil, 0, nil
 }
@@ -164,15 +152,13 @@ func (v *visit) prompt() {
 		return
 	}
 	v.prompted = true
-	v.passBy(v.Now() + v.draw(&v.member.Latency.Controller, v.controllerLuck))
+	v.passBy(v.Now() + v.draw(&v.Latency.Controller, v.controllerLuck))
 }
 
 func (v *visit) passBy(at sim.Time) {
-	if v.Settling {
-		at = v.Now()
-	}
+	at = v.whenDue(at)
 	if !v.passDue || at < v.passAt {
-		v.passDue, v.passAt, v.passCause = true, at, v.Cause
+		v.passDue, v.passAt, v.passCause = true, at, v.Cause()
 	}
 }
 
@@ -188,5 +174,5 @@ func orEmpty(template *api.PodTemplate) *api.PodTemplate {
 }
 
 func (v *visit) isCrashed() bool {
-	return v.crashed != nil && v.crashed[v.CopyNames.Pair(v.id).Template]
+	return v.crashed != nil && v.crashed[v.names.Pair(v.id).Template]
 }

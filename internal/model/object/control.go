@@ -1,6 +1,7 @@
 package object
 
 import (
+	"maps"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
@@ -64,6 +65,8 @@ type (
 type Cluster struct {
 	machinery.Header
 	described
+	// Established is set for a member that joined before the run, and so has long had the cluster controller's finalizer.
+	Established bool
 }
 
 // described lies one level deeper than the header, so that the header's fields win.
@@ -71,7 +74,7 @@ type described struct{ api.Cluster }
 
 // NewCluster makes the record of a member.
 func NewCluster(id ID, cluster *api.Cluster) *Cluster {
-	return &Cluster{machinery.Header{ID: id, Finalizer: true}, described{*cluster}}
+	return &Cluster{Header: machinery.Header{ID: id, Finalizer: true}, described: described{*cluster}}
 }
 
 // The taints that follow the Ready condition.
@@ -118,3 +121,11 @@ func (s *Stored[S]) Clone() *Stored[S] { clone := *s; return &clone }
 
 // Clone implements machinery.Object.
 func (c *Cluster) Clone() *Cluster { clone := *c; return &clone }
+
+// SameText reports whether two objects are equal in content, labels and annotations.
+func SameText(a, b *api.Meta) bool {
+	return a == b || a.Content == b.Content && maps.Equal(a.Labels, b.Labels) && maps.Equal(a.Annotations, b.Annotations)
+}
+
+// SameValue compares two optional values.
+func SameValue[T comparable](a, b *T) bool { return a == b || a != nil && b != nil && *a == *b }

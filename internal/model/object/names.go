@@ -21,9 +21,10 @@ type Names struct {
 	// AreWorkloads is set for the templates.
 	AreWorkloads bool
 
-	refs []api.Ref
-	keys []uint64
-	ids  map[api.Ref]ID
+	refs     []api.Ref
+	keys     []uint64
+	ids      map[api.Ref]ID
+	exported []bool
 }
 
 // fewNames is the most that are quicker to search than to index.
@@ -77,6 +78,12 @@ func (n *Names) Workload(id ID) int32 {
 	}
 	return trace.None
 }
+
+// Exported implements machinery.Space.
+func (n *Names) Exported(id ID) bool { return machinery.At(n.exported, id) }
+
+// MarkExported has the object stand as it is until time zero.
+func (n *Names) MarkExported(id ID) { *machinery.Slot(&n.exported, id) = true }
 
 // ClusterRef is the Ref of a Cluster.
 func ClusterRef(name string) api.Ref { return api.Ref{Kind: "Cluster", Name: name} }
@@ -194,6 +201,9 @@ func (n *CopyNames) Name(id ID) string {
 
 // Workload implements machinery.Space.
 func (n *CopyNames) Workload(id ID) int32 { return n.pairs[id].Template }
+
+// Exported implements machinery.Space.
+func (n *CopyNames) Exported(id ID) bool { return n.Templates.Exported(n.pairs[id].Template) }
 
 // Event starts an event about a copy.
 func (n *CopyNames) Event(reason trace.Reason, id ID, detail string) trace.Event {

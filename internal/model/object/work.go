@@ -1,6 +1,7 @@
 package object
 
 import (
+	"errors"
 	"maps"
 
 	"github.com/karmasim/karmasim/internal/api"
@@ -63,6 +64,9 @@ type Report struct {
 	TemplateGeneration, Share      int32
 }
 
+// ErrClusterGone refuses a Work whose execution namespace is missing or being deleted.
+var ErrClusterGone = errors.New("the cluster is not registered, or is being removed")
+
 // Work is one manifest on its way to one member.
 type Work struct {
 	machinery.Header
@@ -120,9 +124,3 @@ func (w *Work) Clone() *Work { clone := *w; return &clone }
 
 // Clone implements machinery.Object.
 func (c *Copy) Clone() *Copy { clone := *c; return &clone }
-
-// Assign implements machinery.Amendable.
-func (w *Work) Assign(other *Work) { *w = *other }
-
-// Assign implements machinery.Amendable.
-func (c *Copy) Assign(other *Copy) { *c = *other }

@@ -4,12 +4,10 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -61,7 +59,7 @@ func (p *Plane) putBinding(spec *api.ResourceBinding, event trace.Event) error {
 	b := machinery.Revise(live)
 	p.TakeSchedule(b, &spec.Spec)
 	sameTask := func(a, b object.Task) bool {
-		return a.From == b.From && a.Mode == b.Mode && SameValue(a.SuppressDeletion, b.SuppressDeletion) && SameValue(a.GracePeriodSeconds, b.GracePeriodSeconds)
+		return a.From == b.From && a.Mode == b.Mode && object.SameValue(a.SuppressDeletion, b.SuppressDeletion) && object.SameValue(a.GracePeriodSeconds, b.GracePeriodSeconds)
 	}
 	if b.SchedulingSuspended == live.SchedulingSuspended && b.RescheduleAt == live.RescheduleAt &&
 		slices.Equal(b.Clusters, live.Clusters) && slices.EqualFunc(b.Tasks, live.Tasks, sameTask) {
@@ -90,22 +88,3 @@ func (p *Plane) TakeSchedule(b *object.Binding, spec *api.BindingSpec) {
 		}
 	}
 }
-
-// Calendar turns a reading of the clock into a date, time zero being the world's Start.
-func (p *Plane) Calendar(t sim.Time) time.Time {
-	if t == object.Unset {
-		return time.Time{}
-	}
-	return p.World.Start.Add(t - p.Origin.Truncate(time.Second))
-}
-
-// Reading undoes Calendar.
-func (p *Plane) Reading(t time.Time) sim.Time {
-	if t.IsZero() {
-		return object.Unset
-	}
-	return p.Origin.Truncate(time.Second) + t.Sub(p.World.Start)
-}
-
-// SameValue compares two optional values.
-func SameValue[T comparable](a, b *T) bool { return a == b || a != nil && b != nil && *a == *b }

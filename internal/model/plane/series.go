@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/recorder"
@@ -12,7 +13,7 @@ import (
 
 func (p *Plane) nameTemplates() {
 	t := p.Recorder.Trace
-	p.eachObject(func(o api.Object) {
+	control.EachObject(p.World, func(o api.Object) {
 		if template, ok := o.(*api.Template); ok && int(p.TemplateNames.ID(template.Ref)) == len(t.Workloads) {
 			t.Workloads = append(t.Workloads, trace.Workload{
 				Name: template.String(), Plain: template.Class == api.Plain, Replicas: make([]trace.Point[int32], 1, 2),

@@ -35,6 +35,7 @@ type Recorder struct {
 	OnChange func()
 
 	env    *machinery.Env
+	begun  bool
 	copies *object.CopyNames
 	// counts holds each value plus one, so that the zero entry is trace.None.
 	counts [][seriesCount]int32
@@ -59,14 +60,14 @@ func (r *Recorder) Set(series Series, id object.ID, count int32) {
 		return
 	}
 	machinery.Slot(&r.counts, id)[series] = count + 1
-	if !r.env.Settling {
+	if r.begun {
 		pair := r.copies.Pair(id)
 		changes := changesOf(&r.Trace.Workloads[pair.Template], series)
 		if n := len(*changes); n == cap(*changes) {
 			// A change or two on top of a long start is the common case, so the list does not double.
 			*changes = append(make([]trace.Change, 0, n+n/4+4), *changes...)
 		}
-		*changes = append(*changes, trace.Change{At: r.now(), Cluster: pair.Cluster, Count: count, Cause: trace.EventID(r.env.Cause)})
+		*changes = append(*changes, trace.Change{At: r.now(), Cluster: pair.Cluster, Count: count, Cause: trace.EventID(r.env.Cause())})
 	}
 	r.changed()
 }
@@ -94,10 +95,10 @@ func MarkList(r *Recorder, series *[]trace.Point[[]string], value []string) {
 }
 
 func put[V bool | int32 | int64 | string | []string](r *Recorder, series *[]trace.Point[V], value V) {
-	if r.env.Settling {
+	if !r.begun {
 		*series = (*series)[:0]
 	}
-	*series = append(*series, trace.Point[V]{At: r.now(), Value: value, Cause: trace.EventID(r.env.Cause)})
+	*series = append(*series, trace.Point[V]{At: r.now(), Value: value, Cause: trace.EventID(r.env.Cause())})
 	r.changed()
 }
 
@@ -117,6 +118,7 @@ func (r *Recorder) Warn(code warn.Code, message string) {
 
 // Begin writes down the values at time zero.
 func (r *Recorder) Begin() {
+	r.begun = true
 	var scratch []trace.Change
 	for i := range r.Trace.Workloads {
 		var shared []trace.Change
@@ -146,7 +148,7 @@ func (r *Recorder) changed() {
 }
 
 func (r *Recorder) now() time.Duration {
-	if r.env.Settling {
+	if !r.begun {
 		return 0
 	}
 	return r.env.Now() - r.env.Origin

@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -22,15 +22,15 @@ func (t *Timeline) perform(step *api.Step, occasion string) {
 	p := t.plane
 	switch a := step.Action.(type) {
 	case api.Lose:
-		t.eachMember(a.Clusters, func(m *plane.Member) { t.stepOutage(m, a.Outage, true) })
+		t.eachMember(a.Clusters, func(m *control.Member) { t.stepOutage(m, a.Outage, true) })
 	case api.Recover:
-		t.eachMember(a.Clusters, func(m *plane.Member) { t.stepOutage(m, api.Dead, false) })
+		t.eachMember(a.Clusters, func(m *control.Member) { t.stepOutage(m, api.Dead, false) })
 	case api.Reconnect:
-		t.eachMember(a.Clusters, func(m *plane.Member) { t.stepOutage(m, api.Refusing, false) })
+		t.eachMember(a.Clusters, func(m *control.Member) { t.stepOutage(m, api.Refusing, false) })
 	case api.Resize:
-		t.eachMember(a.Clusters, func(m *plane.Member) { m.Inside.Resize(a.Pool, a.Count) })
+		t.eachMember(a.Clusters, func(m *control.Member) { m.Inside.Resize(a.Pool, a.Count) })
 	case api.Crash:
-		t.eachMember(a.Clusters, func(m *plane.Member) {
+		t.eachMember(a.Clusters, func(m *control.Member) {
 			for _, ref := range a.Workloads {
 				if id, ok := p.TemplateNames.Find(ref); ok {
 					m.Inside.SetCrashed(id, !a.Heal)
@@ -38,18 +38,18 @@ func (t *Timeline) perform(step *api.Step, occasion string) {
 			}
 		})
 	case api.EditInMember:
-		t.eachMember(a.Clusters, func(m *plane.Member) { t.report(step, t.editInMember(m, &a)) })
+		t.eachMember(a.Clusters, func(m *control.Member) { t.report(step, t.editInMember(m, &a)) })
 	case api.Load:
-		t.cast.Autoscalers.Load(a)
+		t.controllers.Autoscalers.Load(a)
 	case api.MetricsOutage:
-		t.cast.Autoscalers.MetricsOutage(a)
+		t.controllers.Autoscalers.MetricsOutage(a)
 	case api.Restart:
 		t.restart(a, occasion)
 	case api.Apply:
-		t.inTurn(func(done func()) { t.cast.Tools.Apply(a, occasion, done) })
+		t.inTurn(func(done func()) { t.tools.Apply(a, occasion, done) })
 	default:
 		if t.user == nil {
-			t.user = p.NewComponent("user", api.RateLimit{})
+			t.user = p.NewProcess("user", api.RateLimit{}).Process
 			t.user.Client.Link = &p.Link
 		}
 		t.inTurn(func(done func()) {
@@ -72,7 +72,7 @@ func (t *Timeline) request(pass *machinery.Pass, step *api.Step, occasion string
 		t.report(step, err)
 	}
 	toClusters := func(names []string, write func(*object.Cluster) error) {
-		t.eachMember(names, func(m *plane.Member) {
+		t.eachMember(names, func(m *control.Member) {
 			send(&p.Latency.ClusterWrite, func() error {
 				if cluster := p.Clusters.Get(m.ID); cluster != nil {
 					return write(cluster)
@@ -84,14 +84,14 @@ func (t *Timeline) request(pass *machinery.Pass, step *api.Step, occasion string
 	switch a := step.Action.(type) {
 	case api.AddTaint:
 		toClusters(a.Clusters, func(c *object.Cluster) error {
-			return p.SetTaints(c, p.WithTaint(plane.WithoutTaint(c.Spec.Taints, a.Taint.Key, a.Taint.Effect), a.Taint))
+			return p.SetTaints(p.Clusters, c, p.WithTaint(control.WithoutTaint(c.Spec.Taints, a.Taint.Key, a.Taint.Effect), a.Taint))
 		})
 	case api.RemoveTaint:
 		reached, found := false, a.Key == cordonTaint
 		toClusters(a.Clusters, func(c *object.Cluster) error {
-			left := plane.WithoutTaint(c.Spec.Taints, a.Key, a.Effect)
+			left := control.WithoutTaint(c.Spec.Taints, a.Key, a.Effect)
 			reached, found = true, found || len(left) < len(c.Spec.Taints)
-			return p.SetTaints(c, left)
+			return p.SetTaints(p.Clusters, c, left)
 		})
 		if reached && !found {
 			t.report(step, errNoSuchTaint)
@@ -103,7 +103,7 @@ func (t *Timeline) request(pass *machinery.Pass, step *api.Step, occasion string
 			return p.Clusters.Update(c, trace.Event{})
 		})
 	case api.Join:
-		t.eachMember(a.Clusters, func(m *plane.Member) { send(&p.Latency.ClusterWrite, func() error { return t.join(m) }) })
+		t.eachMember(a.Clusters, func(m *control.Member) { send(&p.Latency.ClusterWrite, func() error { return t.join(m) }) })
 	case api.Patch:
 		send(p.WriteLatency(p.Live(a.Object)), func() error { return t.patch(a) })
 	case api.Delete:
@@ -120,11 +120,11 @@ func (t *Timeline) request(pass *machinery.Pass, step *api.Step, occasion string
 	}
 }
 
-func (t *Timeline) eachMember(names []string, act func(*plane.Member)) {
-	cause := t.plane.Cause
+func (t *Timeline) eachMember(names []string, act func(*control.Member)) {
+	cause := t.plane.Cause()
 	for _, name := range names {
 		if id, ok := t.plane.ClusterID(name); ok {
-			t.plane.Cause = cause
+			t.plane.SetCause(cause)
 			act(&t.plane.Members[id])
 		}
 	}
@@ -137,7 +137,7 @@ func (t *Timeline) report(step *api.Step, err error) {
 	event := object.WorkloadEvent(trace.ObjectRefused, trace.None, err.Error())
 	event.Component = component
 	t.plane.Aside(event)
-	t.plane.Recorder.Warn(warn.StepFailed, fmt.Sprintf("%s: the step %q failed, as it would on a real Karmada: %v", step.Position, step.Text, err))
+	t.plane.Warn(warn.StepFailed, fmt.Sprintf("%s: the step %q failed, as it would on a real Karmada: %v", step.Position, step.Text, err))
 }
 
 func about(ref api.Ref, err error) error {
@@ -147,7 +147,7 @@ func about(ref api.Ref, err error) error {
 	return nil
 }
 
-func (t *Timeline) setOutage(m *plane.Member, outage api.Outage, on bool) {
+func (t *Timeline) setOutage(m *control.Member, outage api.Outage, on bool) {
 	switch {
 	case outage == api.Dead:
 		t.plane.SetDead(m, on)
@@ -160,7 +160,7 @@ func (t *Timeline) setOutage(m *plane.Member, outage api.Outage, on bool) {
 	}
 }
 
-func (t *Timeline) join(m *plane.Member) error {
+func (t *Timeline) join(m *control.Member) error {
 	if t.plane.Clusters.Get(m.ID) != nil {
 		return about(m.Cluster.Ref, machinery.ErrAlreadyExists)
 	}
@@ -172,7 +172,7 @@ func (t *Timeline) patch(a api.Patch) error {
 	if live == nil {
 		return about(a.Object, machinery.ErrNotFound)
 	}
-	patched, err := t.plane.World.Editor.Merge(live, a.Merge)
+	patched, err := t.plane.Editor.Merge(live, a.Merge)
 	if err != nil {
 		return err
 	}
@@ -184,10 +184,10 @@ func (t *Timeline) scale(ref api.Ref, replicas int32) error {
 	if !ok {
 		return machinery.ErrNotFound
 	}
-	return t.plane.Scale(id, replicas, object.WorkloadEvent(trace.ObjectApplied, id, ref.String()))
+	return control.Scale(t.plane.Templates, id, replicas, object.WorkloadEvent(trace.ObjectApplied, id, ref.String()))
 }
 
-func (t *Timeline) editInMember(m *plane.Member, a *api.EditInMember) error {
+func (t *Timeline) editInMember(m *control.Member, a *api.EditInMember) error {
 	p, ref := t.plane, a.Object
 	if a.Create != nil {
 		ref = a.Create.Ref
@@ -214,13 +214,13 @@ func (t *Timeline) editInMember(m *plane.Member, a *api.EditInMember) error {
 	}
 	before := *live.Spec
 	before.Replicas = live.Replicas
-	merged, err := p.World.Editor.Merge(&before, a.Merge)
+	merged, err := p.Editor.Merge(&before, a.Merge)
 	after, ok := merged.(*api.Template)
 	if err != nil || !ok {
 		return err
 	}
 	manifest := live.Manifest
-	if manifest.Replicas = after.Replicas; !plane.SameText(&before.Meta, &after.Meta) {
+	if manifest.Replicas = after.Replicas; !object.SameText(&before.Meta, &after.Meta) {
 		manifest.Spec = after
 	}
 	return p.Copies.Update(live.With(manifest, live.Managed), event(trace.CopyUpdated, live.Replicas, manifest.Replicas))

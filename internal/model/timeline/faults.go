@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/sim"
 )
 
@@ -32,7 +32,7 @@ type holders struct {
 }
 
 // stepOutage begins or ends an outage by a step. No random repair ends one that a step began.
-func (t *Timeline) stepOutage(m *plane.Member, outage api.Outage, on bool) {
+func (t *Timeline) stepOutage(m *control.Member, outage api.Outage, on bool) {
 	if t.struck != nil {
 		held := &t.struck[m.ID][min(outage, 1)]
 		held.byStep, held.outage = on, outage
@@ -86,7 +86,7 @@ func (b *badLuck) mend(outage int) {
 func (b *badLuck) set(outage api.Outage, on bool, words string) {
 	t := b.timeline
 	t.announce(strings.Join(b.clusters, ", ")+" "+words+" (at random)", subjectOf(t.plane, api.Lose{Clusters: b.clusters}))
-	t.eachMember(b.clusters, func(m *plane.Member) {
+	t.eachMember(b.clusters, func(m *control.Member) {
 		held := &t.struck[m.ID][min(outage, 1)]
 		if on {
 			held.lines++

@@ -4,9 +4,9 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -16,24 +16,23 @@ func (t *Timeline) restart(a api.Restart, occasion string) {
 	if whole {
 		t.during(nil, a.Downtime, func() { p.Link.Set(p.Env, machinery.Refusing) }, func() { p.Link.Set(p.Env, machinery.Up) })
 	}
-	elections := [...]*api.LeaderFlags{&p.Karmada.Manager.LeaderFlags, &p.Karmada.Scheduler.LeaderFlags, &p.Karmada.Descheduler.LeaderFlags}
-	for i, process := range [...]*machinery.Process{p.Manager.Process, t.cast.Scheduler, t.cast.Descheduler} {
-		if process == nil || !whole && process.Name != a.Component {
+	for _, process := range p.Elected {
+		if !whole && process.Name != a.Component {
 			continue
 		}
-		lock := plane.LockWait(elections[i], p.Random.Named("leader lock").Named(process.Name).Named(occasion))
+		lock := control.LockWait(process.Leader, p.Random.Named("leader lock").Named(process.Name).Named(occasion))
 		note := func(reason trace.Reason) {
 			event := object.WorkloadEvent(reason, trace.None, process.Name)
 			event.Component = process.Name
 			p.Note(event)
 		}
-		t.during(process, a.Downtime+lock,
+		t.during(process.Process, a.Downtime+lock,
 			func() { note(trace.ProcessDown); process.Stop() },
 			func() { note(trace.ProcessUp); process.Start() })
 	}
 	if a.Component == "agent" {
-		t.eachMember(a.Clusters, func(m *plane.Member) {
-			if agent := t.cast.Hosts.Of(m.ID).Agent; agent != nil {
+		t.eachMember(a.Clusters, func(m *control.Member) {
+			if agent := t.controllers.Hosts.Of(m.ID).Agent; agent != nil {
 				agent.Restart(a.Downtime)
 			}
 		})
@@ -46,7 +45,7 @@ func (t *Timeline) during(process *machinery.Process, downtime time.Duration, st
 	if t.downs == nil {
 		t.downs = map[*machinery.Process]int{}
 	}
-	cause := p.Cause
+	cause := p.Cause()
 	if t.downs[process]++; t.downs[process] == 1 {
 		stop()
 	}
@@ -55,5 +54,5 @@ func (t *Timeline) during(process *machinery.Process, downtime time.Duration, st
 			start()
 		}
 	}, 0)
-	p.Cause = cause
+	p.SetCause(cause)
 }

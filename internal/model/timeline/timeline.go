@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/controllers"
 	"github.com/karmasim/karmasim/internal/model/controllers/autoscaler"
-	"github.com/karmasim/karmasim/internal/model/controllers/host"
 	"github.com/karmasim/karmasim/internal/model/gitops"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
@@ -21,23 +21,16 @@ import (
 
 const component = "timeline"
 
-// Cast is what steps act on beside the plane. Descheduler is nil if it is not installed.
-type Cast struct {
-	Hosts                  *host.Hosts
-	Tools                  *gitops.Tools
-	Autoscalers            *autoscaler.Autoscalers
-	Scheduler, Descheduler *machinery.Process
-}
-
 // Timeline is the user at the keyboard.
 type Timeline struct {
 	// Busy is the latest moment at which a step was played or is known to be due.
 	Busy sim.Time
 
-	plane *plane.Plane
-	cast  Cast
-	user  *machinery.Process
-	line  *line
+	plane       *plane.Plane
+	controllers *controllers.Running
+	tools       *gitops.Tools
+	user        *machinery.Process
+	line        *line
 	// played counts the playings of each step, and waiting lists the steps whose tests do not hold yet.
 	played   []int
 	waiting  []int
@@ -50,41 +43,38 @@ type Timeline struct {
 	struck [][2]holders
 }
 
-// New prepares the timeline. A load at time zero holds from now on, during the settling too.
-func New(p *plane.Plane, cast Cast) *Timeline {
-	t := &Timeline{plane: p, cast: cast, played: make([]int, len(p.World.Steps)), predicates: map[int][]*series.Predicate{}}
-	for i := range p.World.Steps {
-		if step := &p.World.Steps[i]; holdsBeforeZero(step) {
-			cast.Autoscalers.Load(step.Action.(api.Load))
+// HoldLoads sets the first value of each load that is given for time zero, so that the autoscalers have
+// settled on it by then. It reports whether there is one.
+func HoldLoads(steps []api.Step, autoscalers *autoscaler.Autoscalers) (held bool) {
+	for i := range steps {
+		step := &steps[i]
+		load, isLoad := step.Action.(api.Load)
+		if !isLoad || step.At > 0 || step.After > 0 || step.Follows || len(step.When) > 0 {
+			continue
 		}
+		if later := slices.IndexFunc(load.Points, func(point api.LoadPoint) bool { return point.Offset > 0 }); later >= 0 {
+			load.Points = load.Points[:later]
+		}
+		autoscalers.Load(load)
+		held = true
 	}
-	return t
-}
-
-// LoadsFromZero reports whether the world has a load that holds during the settling.
-func LoadsFromZero(world *api.World) bool {
-	return slices.ContainsFunc(world.Steps, func(step api.Step) bool { return holdsBeforeZero(&step) })
-}
-
-func holdsBeforeZero(step *api.Step) bool {
-	_, isLoad := step.Action.(api.Load)
-	return isLoad && step.At == 0 && step.After == 0 && !step.Follows && len(step.When) == 0
+	return held
 }
 
 // Begin arms the steps, at time zero.
-func (t *Timeline) Begin() {
-	p := t.plane
+func Begin(p *plane.Plane, running *controllers.Running) *Timeline {
+	t := &Timeline{Busy: p.Origin, plane: p, controllers: running, tools: gitops.New(p), played: make([]int, len(p.World.Steps))}
 	arm := t.arm
-	t.Busy = p.Origin
 	for i := range p.World.Steps {
 		if step := &p.World.Steps[i]; !step.Follows || i == 0 {
 			t.at(p.Origin+step.At, arm, i)
 		}
 	}
 	t.startFaults()
+	return t
 }
 
-// End warns of the steps that were never played.
+// End warns of the steps that were never played, and the syncs that never ended.
 func (t *Timeline) End() {
 	p := t.plane
 	for i := range p.World.Steps {
@@ -93,9 +83,10 @@ func (t *Timeline) End() {
 			if slices.Contains(t.waiting, i) {
 				why = "its `when` never held; look at the series that it tests"
 			}
-			p.Recorder.Warn(warn.StepNotPlayed, fmt.Sprintf("%s: the step %q was not played: %s", step.Position, step.Text, why))
+			p.Warn(warn.StepNotPlayed, fmt.Sprintf("%s: the step %q was not played: %s", step.Position, step.Text, why))
 		}
 	}
+	t.tools.End()
 }
 
 func (t *Timeline) at(when sim.Time, fire func(int), step int) {
@@ -146,9 +137,7 @@ func (t *Timeline) play(i int) {
 	step := &steps[i]
 	t.played[i]++
 	t.announce(step.Text, subjectOf(p, step.Action))
-	if t.played[i] > 1 || !holdsBeforeZero(step) {
-		t.perform(step, "step "+strconv.Itoa(i)+"."+strconv.Itoa(t.played[i]))
-	}
+	t.perform(step, "step "+strconv.Itoa(i)+"."+strconv.Itoa(t.played[i]))
 	if load, ok := step.Action.(api.Load); ok && len(load.Points) > 0 {
 		t.Busy = max(t.Busy, p.Now()+load.Points[len(load.Points)-1].Offset)
 	}
@@ -164,10 +153,11 @@ func (t *Timeline) play(i int) {
 func (t *Timeline) announce(text string, cluster object.ID) {
 	p := t.plane
 	event := object.ClusterEvent(trace.StepPlayed, cluster, text)
-	event.Component, p.Cause = component, 0
+	event.Component = component
+	p.SetCause(0)
 	p.Note(event)
 	t.Busy = max(t.Busy, p.Now())
-	p.Recorder.Trace.Steps = append(p.Recorder.Trace.Steps, trace.Step{At: p.Now() - p.Origin, Text: text, Event: trace.EventID(p.Cause)})
+	p.Recorder.Trace.Steps = append(p.Recorder.Trace.Steps, trace.Step{At: p.Now() - p.Origin, Text: text, Event: trace.EventID(p.Cause())})
 }
 
 // subjectOf returns the one cluster that an action loses or brings back, or trace.None.

@@ -20,7 +20,7 @@ func (t *Timeline) inTurn(send func(done func())) {
 	if now := t.plane.Now(); t.line == nil || t.line.moment != now {
 		t.line = &line{moment: now}
 	}
-	t.line.waiting = append(t.line.waiting, turn{send, t.plane.Cause})
+	t.line.waiting = append(t.line.waiting, turn{send, t.plane.Cause()})
 	if !t.line.busy {
 		t.nextTurn(t.line)
 	}
@@ -29,7 +29,8 @@ func (t *Timeline) inTurn(send func(done func())) {
 func (t *Timeline) nextTurn(l *line) {
 	if l.busy = len(l.waiting) > 0; l.busy {
 		next := l.waiting[0]
-		l.waiting, t.plane.Cause = l.waiting[1:], next.cause
+		l.waiting = l.waiting[1:]
+		t.plane.SetCause(next.cause)
 		next.send(func() { t.nextTurn(l) })
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
+	"github.com/karmasim/karmasim/internal/model/controllers/interpreter"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
@@ -19,11 +21,13 @@ type exports struct {
 	*plane.Plane
 	// bindings is indexed by template ID.
 	bindings []*api.ResourceBinding
+	// restored is set at time zero.
+	restored bool
 }
 
 func findExports(p *plane.Plane) *exports {
 	exported := slices.ContainsFunc(p.World.Members, func(m api.Member) bool { return m.Exported }) ||
-		slices.ContainsFunc(p.World.Objects, func(o api.Object) bool { return o.Metadata().UID != "" || plane.Is[*api.ResourceBinding](o) })
+		slices.ContainsFunc(p.World.Objects, func(o api.Object) bool { return o.Metadata().UID != "" || control.Is[*api.ResourceBinding](o) })
 	if !exported {
 		return nil
 	}
@@ -34,22 +38,35 @@ func findExports(p *plane.Plane) *exports {
 		if b, ok := o.(*api.ResourceBinding); ok {
 			if id, known := p.TemplateNames.Find(b.Spec.Resource); known {
 				e.bindings[id] = b
+				p.TemplateNames.MarkExported(id)
+				e.expectPods(id, b)
 			} else {
-				p.Recorder.Warn(warn.BindingWithoutTemplate, fmt.Sprintf(
+				p.Warn(warn.BindingWithoutTemplate, fmt.Sprintf(
 					"%s: %s is left out, because its %s is not among the manifests; export that kind too", b.Position, b.Ref, b.Spec.Resource))
 			}
 		}
 	}
-	p.Imported = func(id object.ID) bool { return e.bindings[id] != nil }
-	p.Exported = e.applied
-	p.AtTimeZero(e.loseUnreadyClusters)
+	for i := range p.Members {
+		if m := &p.Members[i]; m.Exported && object.NewCluster(m.ID, m.Cluster).Condition("Ready") != "" {
+			p.ClusterNames.MarkExported(m.ID)
+		}
+	}
+	p.Restoring = e.applied
 	return e
+}
+
+func (e *exports) expectPods(template object.ID, b *api.ResourceBinding) {
+	for _, status := range b.Status.Copies {
+		if id, known := e.ClusterID(status.Cluster); known {
+			e.Members[id].Inside.Expect(template, status.Replicas, status.ReadyReplicas)
+		}
+	}
 }
 
 func (e *exports) applied(id object.ID) bool {
 	pair := e.CopyNames.Pair(id)
 	b := e.bindings[pair.Template]
-	return b != nil && (len(b.Status.Copies) == 0 || slices.ContainsFunc(b.Status.Copies, func(c api.CopyStatus) bool {
+	return b != nil && !e.restored && (len(b.Status.Copies) == 0 || slices.ContainsFunc(b.Status.Copies, func(c api.CopyStatus) bool {
 		return c.Applied && c.Cluster == e.Members[pair.Cluster].Name
 	}))
 }
@@ -67,14 +84,14 @@ func (e *exports) restore() {
 		}
 		var policy *object.Policy
 		if id, ok := e.PolicyNames.Find(holder); ok {
-			policy = e.Policies.Get(id)
+			policy = control.RemoteOf[*object.Policy](e.Manager).Truth().Get(id)
 		}
 		if policy != nil {
 			template = template.Clone()
 			template.Claim = object.Claim{Policy: policy.ID, Incarnation: policy.Incarnation}
 			_ = e.Templates.Update(template, trace.Event{})
 		} else if holder.Name != "" && exported != nil {
-			e.Recorder.Warn(warn.ClaimWithoutPolicy, fmt.Sprintf(
+			e.Warn(warn.ClaimWithoutPolicy, fmt.Sprintf(
 				"%s: %s is held by %s, which is not among the manifests, so it stays where it is but is never rescheduled; export that policy too",
 				template.Spec.Position, template.Spec.Ref, holder))
 		}
@@ -86,7 +103,7 @@ func (e *exports) restore() {
 
 func (e *exports) restoreBinding(template *object.Template, policy *object.Policy, exported *api.ResourceBinding) {
 	b := object.NewBinding(template)
-	e.Interpret(b, template)
+	interpreter.Replicas(b, template)
 	e.TakeSchedule(b, &exported.Spec)
 	b.Claim, b.Applied = template.Claim, exported.AppliedPlacement
 	if b.TemplateUID == "" || exported.Spec.ResourceUID != "" {
@@ -103,7 +120,7 @@ func (e *exports) restoreBinding(template *object.Template, policy *object.Polic
 	status := &exported.Status
 	b.ObservedAffinity, b.ScheduledReason, b.LastScheduled = status.ObservedAffinityName, status.ScheduledReason, e.Reading(status.LastScheduledTime)
 	if len(b.Clusters) < len(exported.Spec.Clusters) {
-		e.Recorder.Warn(warn.BindingOnUnknownCluster, fmt.Sprintf(
+		e.Warn(warn.BindingOnUnknownCluster, fmt.Sprintf(
 			"%s: %s names a cluster that the scenario lacks, and its replicas there are left out; export the clusters too", exported.Position, exported.Ref))
 	}
 	event := object.WorkloadEvent(trace.Scheduled, b.ID, b.ObservedAffinity)
@@ -131,15 +148,16 @@ func (e *exports) bringInStep() {
 			_ = e.Bindings.Update(b, trace.Event{})
 		}
 	}
-	e.RunUntil(e.Now())
 }
 
-func (e *exports) loseUnreadyClusters() {
+// begin ends the restoring, and kills the members that the export shows as not Ready.
+func (e *exports) begin() {
+	e.restored = true
 	for i := range e.Members {
 		member, cluster := &e.Members[i], e.Clusters.Get(object.ID(i))
 		if member.Exported && cluster != nil && !cluster.Ready() {
 			e.SetDead(member, true)
-			e.Recorder.Warn(warn.ExportedClusterNotReady, fmt.Sprintf(
+			e.Warn(warn.ExportedClusterNotReady, fmt.Sprintf(
 				"%s: %s is not Ready in the export, and is taken to be dead from time zero; add a `recover` step if it is not", member.Cluster.Position, member.Name))
 		}
 	}

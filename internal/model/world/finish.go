@@ -15,16 +15,16 @@ import (
 )
 
 // finish completes the trace.
-func (w *world) finish(end sim.Time) *trace.Trace {
+func (w *World) finish(end sim.Time) *trace.Trace {
 	t := w.Recorder.Trace
 	if n := len(w.Events); n == machinery.MostEvents {
-		w.Recorder.Warn(warn.EventsCut, fmt.Sprintf(
+		w.Warn(warn.EventsCut, fmt.Sprintf(
 			"events were kept only up to %s, where they reached the limit of %d; series and figures are whole, but later causes are not told. Shorten the duration, or play fewer workloads",
 			max(w.Events[n-1].At-w.Origin, 0).Truncate(time.Second), n))
 	}
-	t.Scenario, t.Description, t.Karmada = w.World.Name, w.World.Description, w.Karmada.Version
+	t.Scenario, t.Description, t.Karmada = w.Plane.World.Name, w.Plane.World.Description, w.Karmada.Version
 	t.Proposals, t.Groups = proposalsOn(&w.Karmada.Proposals), w.groups()
-	t.Duration, t.Settled, t.DelayPoints = end-w.Origin, w.Settled(), w.DelayPoints
+	t.Duration, t.Settled, t.DelayPoints = end-w.Origin, w.driver.Settled(), w.DelayPoints
 	for i := range w.Events {
 		if event := &w.Events[i]; event.At <= end {
 			event.At, event.Began, t.Events = event.At-w.Origin, event.Began-w.Origin, w.Events[:i+1]
@@ -50,8 +50,8 @@ func proposalsOn(p *api.Proposals) (on []string) {
 }
 
 // groups lists the workloads that ought to share their clusters.
-func (w *world) groups() (groups []trace.Group) {
-	for _, application := range w.Applications.All() {
+func (w *World) groups() (groups []trace.Group) {
+	for _, application := range w.Applications().All() {
 		if application != nil {
 			members, _ := w.Group(application.Spec)
 			groups = append(groups, trace.Group{Name: application.Spec.String(), Workloads: members})
@@ -75,7 +75,7 @@ func (w *world) groups() (groups []trace.Group) {
 }
 
 // stillMoving names the objects that were written most, which in an endless loop are those in it.
-func (w *world) stillMoving() string {
+func (w *World) stillMoving() string {
 	const named = 3
 	type busy struct {
 		name   string

@@ -2,33 +2,14 @@
 package world
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
-	"github.com/karmasim/karmasim/internal/model/controllers/applicationfailover"
-	"github.com/karmasim/karmasim/internal/model/controllers/autoscaler"
-	"github.com/karmasim/karmasim/internal/model/controllers/binding"
-	"github.com/karmasim/karmasim/internal/model/controllers/bindingstatus"
-	"github.com/karmasim/karmasim/internal/model/controllers/cluster"
-	"github.com/karmasim/karmasim/internal/model/controllers/clusterstatus"
-	"github.com/karmasim/karmasim/internal/model/controllers/dependencies"
-	"github.com/karmasim/karmasim/internal/model/controllers/descheduler"
-	"github.com/karmasim/karmasim/internal/model/controllers/detector"
-	"github.com/karmasim/karmasim/internal/model/controllers/execution"
-	"github.com/karmasim/karmasim/internal/model/controllers/gracefuleviction"
-	"github.com/karmasim/karmasim/internal/model/controllers/host"
-	"github.com/karmasim/karmasim/internal/model/controllers/namespace"
-	"github.com/karmasim/karmasim/internal/model/controllers/objectwatcher"
-	"github.com/karmasim/karmasim/internal/model/controllers/rebalancer"
-	"github.com/karmasim/karmasim/internal/model/controllers/scheduler"
-	"github.com/karmasim/karmasim/internal/model/controllers/taintmanager"
-	"github.com/karmasim/karmasim/internal/model/controllers/taintpolicy"
-	"github.com/karmasim/karmasim/internal/model/controllers/workstatus"
-	"github.com/karmasim/karmasim/internal/model/gitops"
+	"github.com/karmasim/karmasim/internal/model/controllers"
 	"github.com/karmasim/karmasim/internal/model/machinery"
-	"github.com/karmasim/karmasim/internal/model/member"
 	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/model/timeline"
 	"github.com/karmasim/karmasim/internal/sim"
@@ -39,24 +20,36 @@ import (
 const (
 	// patience is how long after its last step a run without a duration may go on.
 	patience = 6 * time.Hour
-	// afterword is how long such a run lasts beyond its last change.
-	afterword = 10 * time.Second
+	// aftermath is how long such a run lasts beyond its last change.
+	aftermath = 10 * time.Second
+	// eventsPerLook is how many events are run between two looks at the context.
+	eventsPerLook = 1 << 12
 )
 
 var errStuck = errors.New("the model is in a loop that takes no time; give the latencies under `timing` values above 0")
 
-type world struct {
+// World is the whole state of a run.
+type World struct {
 	*plane.Plane
-	timeline *timeline.Timeline
-	tools    *gitops.Tools
-	exports  *exports
+	driver      machinery.Driver
+	controllers *controllers.Running
+	exports     *exports
+	// loaded says that a load holds before time zero.
+	loaded bool
 }
 
-// Run plays a world in a new environment.
-func Run(spec *api.World, env *machinery.Env, explain func(workload string) bool) (*trace.Trace, error) {
-	env.Settling = true
-	defer env.Close()
-	w := assemble(plane.New(env, spec))
+// Assemble starts all components around an empty control plane. Explain may be nil.
+func Assemble(spec *api.World, env *machinery.Env, explain func(workload string) bool) *World {
+	w := &World{driver: machinery.Driver{Env: env}}
+	w.driver.Settle()
+	w.Plane = plane.New(env, spec)
+	w.exports = findExports(w.Plane)
+	w.controllers = controllers.Start(w.Manager)
+	w.loaded = timeline.HoldLoads(spec.Steps, w.controllers.Autoscalers)
+	w.allowShortCuts()
+	if w.exports != nil {
+		w.AtTimeZero(w.exports.begin)
+	}
 	if explain != nil {
 		explained := make([]bool, len(w.Recorder.Trace.Workloads))
 		for i := range explained {
@@ -64,74 +57,55 @@ func Run(spec *api.World, env *machinery.Env, explain func(workload string) bool
 		}
 		env.Explains = func(workload int32) bool { return explained[workload] }
 	}
-	if err := w.reachTimeZero(); err != nil {
-		return nil, err
-	}
-	end, err := w.play()
+	return w
+}
+
+// Close ends the passes that are under way. A world that has only settled has none, and can still be played.
+func (w *World) Close() { w.driver.Close() }
+
+// Play runs a settled world from time zero to its end.
+func (w *World) Play(ctx context.Context) (*trace.Trace, error) {
+	w.Recorder.Begin()
+	w.driver.Begin()
+	steps := timeline.Begin(w.Plane, w.controllers)
+	end, err := w.runToEnd(ctx, steps)
 	if err != nil {
 		return nil, err
 	}
-	w.timeline.End()
-	w.tools.End()
+	steps.End()
 	return w.finish(end), nil
 }
 
-func assemble(p *plane.Plane) *world {
-	member.Start(p)
-	hosts := host.Start(p)
-	objects := objectwatcher.New(p, hosts)
-
-	detector.Start(p, binding.Start(p))
-	collectGarbage(p)
-	namespace.Start(p)
-	dependencies.Start(p)
-	execution.Start(p, hosts, objects)
-	workstatus.Start(p, hosts, objects)
-	bindingstatus.Start(p)
-
-	clusterstatus.Start(p, hosts)
-	cluster.Start(p, hosts)
-	taintpolicy.Start(p)
-	taintmanager.Start(p)
-	gracefuleviction.Start(p)
-	applicationfailover.Start(p)
-	rebalancer.Start(p)
-
-	cast := timeline.Cast{
-		Hosts: hosts, Tools: gitops.New(p), Autoscalers: autoscaler.New(p),
-		Scheduler: scheduler.New(p), Descheduler: descheduler.New(p),
+func (w *World) runToEnd(ctx context.Context, steps *timeline.Timeline) (end sim.Time, err error) {
+	if duration := w.Plane.World.Duration; duration > 0 {
+		end = w.Origin + duration
+		return end, w.advance(ctx, func() sim.Time { return end }, false)
 	}
-	return &world{Plane: p, timeline: timeline.New(p, cast), tools: cast.Tools}
-}
-
-// play runs from time zero, and returns when the run ends.
-func (w *world) play() (end sim.Time, err error) {
-	w.timeline.Begin()
-	if w.World.Duration > 0 {
-		end = w.Origin + w.World.Duration
-		return end, w.advance(func() sim.Time { return end }, false)
-	}
-	limit := func() sim.Time { return w.timeline.Busy + patience }
-	if err := w.advance(limit, true); err != nil {
+	limit := func() sim.Time { return steps.Busy + patience }
+	if err := w.advance(ctx, limit, true); err != nil {
 		return 0, err
 	}
-	if !w.Settled() {
-		w.Recorder.Warn(warn.NeverSettles, fmt.Sprintf(
-			"the run was stopped %s after its last step, with %s still changing; Karmada can loop like this for ever, or may be waiting out a longer toleration or timeout. Set `duration` to choose the end",
-			"6 hours", w.stillMoving()))
+	if !w.driver.Settled() {
+		w.Warn(warn.NeverSettles, fmt.Sprintf(
+			"the run was stopped 6 hours after its last step, with %s still changing; Karmada can loop like this for ever, "+
+				"or may be waiting out a longer toleration or timeout. Set `duration` to choose the end", w.stillMoving()))
 		return limit(), nil
 	}
-	last := max(w.Recorder.LastChange, w.timeline.Busy) - w.Origin
-	return w.Origin + (last + time.Second - 1).Truncate(time.Second) + afterword, nil
+	last := max(w.Recorder.LastChange, steps.Busy) - w.Origin
+	return w.Origin + (last + time.Second - 1).Truncate(time.Second) + aftermath, nil
 }
 
 // advance runs the events up to a limit or, if asked, only until the world has settled.
-func (w *world) advance(limit func() sim.Time, untilSettled bool) error {
-	moment, events := w.Now(), 0
-	for (!untilSettled || !w.Settled()) && w.Step(limit()) {
-		if events++; w.Now() != moment {
-			moment, events = w.Now(), 0
-		} else if events > 1_000_000+1000*int(w.CopyNames.Len()+w.TemplateNames.Len()) {
+func (w *World) advance(ctx context.Context, limit func() sim.Time, untilSettled bool) error {
+	moment, atMoment := w.Now(), 0
+	for events := 0; (!untilSettled || !w.driver.Settled()) && w.driver.Step(limit()); events++ {
+		if events%eventsPerLook == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		atMoment++
+		if w.Now() != moment {
+			moment, atMoment = w.Now(), 0
+		} else if atMoment > 1_000_000+1000*int(w.CopyNames.Len()+w.TemplateNames.Len()) {
 			return errStuck
 		}
 	}

@@ -1,11 +1,13 @@
 package world
 
 import (
+	"context"
 	"fmt"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
-	"github.com/karmasim/karmasim/internal/model/timeline"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/internal/warn"
 )
@@ -20,30 +22,29 @@ const (
 	longestSettling = time.Hour
 )
 
-// reachTimeZero applies the manifests to idle clusters. The controllers are the real ones,
+// Settle applies the manifests to idle clusters. The controllers are the real ones,
 // but their requests take no time, so each object is dealt with before the next is applied.
-func (w *world) reachTimeZero() error {
-	w.exports = findExports(w.Plane)
+func (w *World) Settle(ctx context.Context) error {
 	now := func() sim.Time { return w.Now() }
 	for i := range w.Members {
 		if member := &w.Members[i]; !member.Unjoined {
-			if err := w.Put(member.Cluster); err != nil {
+			if err := w.Establish(member); err != nil {
 				return fmt.Errorf("%s: %w", member.Cluster.Position, err)
 			}
 		}
 	}
-	if err := w.advance(now, false); err != nil {
+	if err := w.advance(ctx, now, false); err != nil {
 		return err
 	}
-	for _, o := range w.World.Objects {
+	for _, o := range w.Plane.World.Objects {
 		if _, isBinding := o.(*api.ResourceBinding); isBinding {
 			continue
 		}
-		if err := w.Put(o); err != nil {
+		if err := w.Install(o); err != nil {
 			return fmt.Errorf("%s: %s: %w", o.Metadata().Position, o.Metadata().Ref, err)
 		}
 		if w.exports == nil {
-			if err := w.advance(now, false); err != nil {
+			if err := w.advance(ctx, now, false); err != nil {
 				return err
 			}
 		}
@@ -51,34 +52,54 @@ func (w *world) reachTimeZero() error {
 	if w.exports != nil {
 		w.exports.restore()
 	}
-	if err := w.settle(); err != nil {
+	if err := w.comeToRest(ctx); err != nil {
 		return err
 	}
 	if w.exports != nil {
 		w.exports.bringInStep()
+		w.driver.RunUntil(w.Now())
 	}
-	w.Begin()
 	return nil
 }
 
-func (w *world) settle() error {
-	if err := w.advance(func() sim.Time { return longestSettling }, true); err != nil {
+func (w *World) comeToRest(ctx context.Context) error {
+	if err := w.advance(ctx, func() sim.Time { return longestSettling }, true); err != nil {
 		return err
 	}
-	if !w.Settled() {
-		w.RunUntil(longestSettling)
-		w.Recorder.Warn(warn.UnsettledAtStart, "the manifests alone never settle, so time zero is an hour after they were applied, with "+
+	if !w.driver.Settled() {
+		w.driver.RunUntil(longestSettling)
+		w.Warn(warn.UnsettledAtStart, "the manifests alone never settle, so time zero is an hour after they were applied, with "+
 			w.stillMoving()+" still changing; look for a toleration that is shorter than a pod's start-up, or a start-up that takes this long")
 	}
 	quiet := quietBeforeZero
-	if timeline.LoadsFromZero(w.World) {
+	if w.loaded {
 		quiet = quietBeforeZeroWithLoad
 	}
 	zero := max(w.Now(), w.Recorder.LastChange+quiet) + w.Random.Named("time zero").Within(0, quietSpread)
 	if w.exports != nil {
 		zero = w.Origin
 	}
-	err := w.advance(func() sim.Time { return zero }, false)
-	w.RunUntil(zero)
+	err := w.advance(ctx, func() sim.Time { return zero }, false)
+	w.driver.RunUntil(zero)
 	return err
+}
+
+// allowShortCuts tells the stores which writes on the way to time zero nobody needs to hear of.
+// They rest on what the controllers do, so tests hold them against machinery.Env.PlainSettling.
+func (w *World) allowShortCuts() {
+	w.Works.Assign = func(to, from *object.Work) { *to = *from }
+	w.Copies.Assign = func(to, from *object.Copy) { *to = *from }
+	// A Work that is being applied will be gathered into its binding when its first report comes.
+	w.Works.Interim = func(old, work *object.Work) bool {
+		return !machinery.SpecChanged(old, work) &&
+			work.Dispatching == object.Yes && work.Applied != object.No && work.Report.Health == object.Unknown
+	}
+	// Only application failover could tell whether a copy was reported before its pods came to rest.
+	w.Copies.Interim = func(_, c *object.Copy) bool {
+		if c.Spec.Class == api.Plain || c.Status.ObservedGeneration > 0 {
+			return false
+		}
+		b := w.Bindings.Get(w.CopyNames.Pair(c.ID).Template)
+		return b != nil && b.Policy != nil && (b.Policy.Failover == nil || b.Policy.Failover.Application == nil)
+	}
 }

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/controllers/eviction"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -18,8 +18,12 @@ import (
 var errGateOff = errors.New("purgeMode Gracefully needs the feature gate GracefulEviction")
 
 type controller struct {
-	*plane.Plane
-	queue *machinery.Worker
+	*control.Context
+	bindings *machinery.Cache[*object.Binding]
+
+	queue   *machinery.Worker
+	evictor eviction.Evictor
+	related control.Controller
 	// unhealthy holds, by binding, when each cluster was first seen Unhealthy.
 	unhealthy map[object.ID][]spell
 }
@@ -31,26 +35,26 @@ type spell struct {
 }
 
 // Start runs the controller.
-func Start(p *plane.Plane) {
+func Start(p *control.Process) control.Controller {
 	if p.Karmada.Manager.Disabled["applicationFailover"] {
-		return
+		return nil
 	}
-	c := &controller{Plane: p}
-	c.queue = p.Controller("application-failover-controller", &p.TemplateNames, p.Karmada.Manager.BindingSyncs, c.sync)
-	p.Manager.Bindings.On(func(old, updated *object.Binding) {
-		if id := machinery.IDOf(old, updated); (settingsOf(old) != nil || settingsOf(updated) != nil) && (!p.Settling || !p.Imported(id)) {
-			c.queue.Add(id)
+	c := &controller{
+		Context:  p.Context,
+		evictor:  eviction.New(p),
+		bindings: control.CacheOf[*object.Binding](p),
+	}
+	c.queue = p.NewController(machinery.Config{
+		Name: "application-failover-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, Reconcile: c.sync,
+	})
+	c.bindings.On(func(old, updated *object.Binding) {
+		if settingsOf(old) != nil || settingsOf(updated) != nil {
+			c.queue.Add(machinery.IDOf(old, updated))
 		}
 	})
-	p.Manager.OnStart(func() { c.unhealthy = nil })
-	p.AtTimeZero(func() {
-		for _, b := range p.Manager.Bindings.All() {
-			if settingsOf(b) != nil && p.Imported(b.ID) {
-				c.queue.Add(b.ID)
-			}
-		}
-	})
-	startRelated(p)
+	p.OnStart(func() { c.unhealthy = nil })
+	c.related = startRelated(p)
+	return c
 }
 
 func settingsOf(b *object.Binding) *api.ApplicationFailover {
@@ -61,7 +65,7 @@ func settingsOf(b *object.Binding) *api.ApplicationFailover {
 }
 
 func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
-	b := c.Manager.Bindings.Get(id)
+	b := c.bindings.Get(id)
 	settings := settingsOf(b)
 	if settings == nil || !b.Policy.PropagateDeps || len(b.Entries) == 0 || b.Source.Health == api.NoHealthRule {
 		delete(c.unhealthy, id)
@@ -95,12 +99,12 @@ func (c *controller) timeSpells(b *object.Binding, toleration time.Duration) (du
 		i := slices.IndexFunc(c.unhealthy[b.ID], func(s spell) bool { return s.cluster == entry.Cluster })
 		switch {
 		case i < 0:
-			cause := c.Cause
+			cause := c.Cause()
 			if b.Targets(entry.Cluster) {
 				c.Note(trace.Event{Reason: trace.UnhealthyNoted, Workload: b.ID, Cluster: entry.Cluster, To: int32(toleration / time.Second)})
 			}
-			c.unhealthy[b.ID] = append(c.unhealthy[b.ID], spell{entry.Cluster, c.Now(), c.Cause})
-			c.Cause = cause
+			c.unhealthy[b.ID] = append(c.unhealthy[b.ID], spell{entry.Cluster, c.Now(), c.Cause()})
+			c.SetCause(cause)
 			if !b.Targets(entry.Cluster) {
 				continue
 			}
@@ -123,11 +127,11 @@ func (c *controller) evict(pass *machinery.Pass, b *object.Binding, settings *ap
 		if !b.Targets(s.cluster) {
 			continue
 		}
-		c.Cause = s.cause
+		c.SetCause(s.cause)
 		task, err := c.task(b, settings, s.cluster)
 		if err != nil {
 			if c.queue.Failures(b.ID) == 0 {
-				eviction.ReportFailure(c.Plane, b.ID, s.cluster, err)
+				c.evictor.ReportFailure(b.ID, s.cluster, err)
 			}
 			return err
 		}
@@ -136,7 +140,7 @@ func (c *controller) evict(pass *machinery.Pass, b *object.Binding, settings *ap
 	if len(tasks) == 0 {
 		return nil
 	}
-	return eviction.Evict(c.Plane, pass, b, tasks, c.companionTask)
+	return c.evictor.Evict(pass, b, tasks, c.companionTask)
 }
 
 // companionTask keeps to a companion's own settings, if it has any: one that must never run twice says so there.
@@ -162,6 +166,6 @@ func (c *controller) task(b *object.Binding, settings *api.ApplicationFailover, 
 		task.SuppressDeletion = new(true)
 	case api.Directly:
 	}
-	task.State, err = eviction.PreserveState(c.Plane, b, cluster, settings.StatePreservation)
+	task.State, err = c.evictor.PreserveState(b, cluster, settings.StatePreservation)
 	return task, err
 }

@@ -5,36 +5,46 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/controllers/eviction"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // related is the proposal as it was submitted: once application failover has evicted an Application's
 // own workload, each related one is evicted from that cluster too, and is then scheduled alone.
 type related struct {
-	*plane.Plane
+	*control.Context
+	bindings *machinery.Cache[*object.Binding]
+
+	evictor eviction.Evictor
 	// toFollow holds, by main workload, the tasks that its related ones have yet to follow.
 	toFollow map[object.ID][]object.Task
 }
 
-func startRelated(p *plane.Plane) {
+func startRelated(p *control.Process) control.Controller {
 	if p.Karmada.Proposals.RelatedApplications == api.Off {
-		return
+		return nil
 	}
-	p.Applications.Observe(func(_, application *object.Application) {
+	p.Applications().Observe(func(_, application *object.Application) {
 		if application != nil {
 			warnOfUnmatched(p, application.Spec)
 		}
 	})
 	if p.Karmada.Proposals.RelatedApplications != api.AsSubmitted {
-		return
+		return nil
 	}
-	r := &related{Plane: p, toFollow: map[object.ID][]object.Task{}}
-	queue := p.Controller("related-applications-controller", &p.TemplateNames, 1, r.sync)
-	p.Manager.Bindings.On(func(old, updated *object.Binding) {
+	r := &related{
+		Context:  p.Context,
+		evictor:  eviction.New(p),
+		bindings: control.CacheOf[*object.Binding](p),
+		toFollow: map[object.ID][]object.Task{},
+	}
+	queue := p.NewController(machinery.Config{
+		Name: "related-applications-controller", Space: &p.TemplateNames, Workers: 1, Reconcile: r.sync,
+	})
+	r.bindings.On(func(old, updated *object.Binding) {
 		if old == nil || updated == nil {
 			return
 		}
@@ -45,7 +55,8 @@ func startRelated(p *plane.Plane) {
 			}
 		}
 	})
-	p.Manager.OnStart(func() { clear(r.toFollow) })
+	p.OnStart(func() { clear(r.toFollow) })
+	return r
 }
 
 // following gives a related workload the purge mode and grace period of the one that it follows.
@@ -54,10 +65,10 @@ func following(task object.Task) object.Task {
 	return task
 }
 
-func warnOfUnmatched(p *plane.Plane, application *api.Application) {
+func warnOfUnmatched(p *control.Process, application *api.Application) {
 	_, unmatched := p.Group(application)
 	for _, name := range unmatched {
-		p.Recorder.Warn(warn.RelatedApplicationUnmatched, fmt.Sprintf(
+		p.Warn(warn.RelatedApplicationUnmatched, fmt.Sprintf(
 			"%s: %s names %q, which is not the name of exactly one workload in its namespace, so that name is skipped; correct it or add the workload",
 			application.Position, application.Ref, name))
 	}
@@ -65,7 +76,7 @@ func warnOfUnmatched(p *plane.Plane, application *api.Application) {
 
 func (r *related) sync(pass *machinery.Pass, main object.ID) machinery.Result {
 	tasks := r.toFollow[main]
-	for _, application := range r.Applications.All() {
+	for _, application := range r.Applications().All() {
 		if application == nil || application.Spec.Name != r.TemplateNames.Ref(main).Name {
 			continue
 		}
@@ -83,8 +94,8 @@ func (r *related) follow(pass *machinery.Pass, others []object.ID, tasks []objec
 	for _, task := range tasks {
 		for _, id := range others {
 			err := pass.QuickRetry(func() error {
-				if b := r.Manager.Bindings.Get(id); b != nil && !b.Terminating && b.Targets(task.From) {
-					return eviction.Alone(r.Plane, pass, b, []object.Task{task})
+				if b := r.bindings.Get(id); b != nil && !b.Terminating && b.Targets(task.From) {
+					return r.evictor.Alone(pass, b, []object.Task{task})
 				}
 				return nil
 			})

@@ -6,13 +6,15 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 )
 
 // Autoscalers is all the autoscaling of one run.
 type Autoscalers struct {
-	plane *plane.Plane
+	*control.Context
+	manager     *control.Process
+	controllers []control.Controller
 	// workloads is indexed by template ID, and metricsDown by cluster ID. Both are empty if nothing needs them.
 	workloads   []workload
 	metricsDown []bool
@@ -26,9 +28,9 @@ type workload struct {
 	loops []*loop
 }
 
-// New starts the controllers that the world has work for.
-func New(p *plane.Plane) *Autoscalers {
-	a := &Autoscalers{plane: p}
+// Start runs the controllers that the world has work for.
+func Start(p *control.Process) *Autoscalers {
+	a := &Autoscalers{Context: p.Context, manager: p}
 	var federated, local, cron bool
 	p.Mentions(func(o api.Object) bool {
 		switch o := o.(type) {
@@ -56,19 +58,19 @@ func New(p *plane.Plane) *Autoscalers {
 	}
 	off := p.Karmada.Manager.Disabled
 	if federated && !off["federatedHorizontalPodAutoscaler"] {
-		startFederated(a)
+		a.controllers = append(a.controllers, startFederated(a))
 	}
 	if cron && !off["cronFederatedHorizontalPodAutoscaler"] {
-		startCron(p)
+		a.controllers = append(a.controllers, startCron(p))
 	}
 	if local {
-		startLocal(a)
+		a.controllers = append(a.controllers, startLocal(a))
 	}
 	if local && !off["hpaScaleTargetMarker"] {
-		startMarker(p)
+		a.controllers = append(a.controllers, startMarker(p))
 	}
 	if !off["deploymentReplicasSyncer"] {
-		startSyncer(p)
+		a.controllers = append(a.controllers, startSyncer(p))
 	}
 	return a
 }
@@ -76,7 +78,7 @@ func New(p *plane.Plane) *Autoscalers {
 // MetricsOutage takes the metrics servers of some members down, or brings them back.
 func (a *Autoscalers) MetricsOutage(action api.MetricsOutage) {
 	for _, name := range action.Clusters {
-		if id, ok := a.plane.ClusterID(name); ok && a.metricsDown != nil {
+		if id, ok := a.manager.ClusterID(name); ok && a.metricsDown != nil {
 			a.metricsDown[id] = !action.Over
 			a.wakeIn(id)
 		}
@@ -85,10 +87,10 @@ func (a *Autoscalers) MetricsOutage(action api.MetricsOutage) {
 
 // watchMembers wakes the loops on each change in a member that one of their passes could see.
 func (a *Autoscalers) watchMembers() {
-	p := a.plane
+	p := a.manager
 	copyChanged := func(id object.ID) { a.wake(p.CopyNames.Pair(id).Template) }
-	p.WatchPods(copyChanged)
-	p.Copies.Observe(func(old, updated *object.Copy) {
+	p.Fleet.WatchPods(copyChanged)
+	control.RemoteOf[*object.Copy](p).Truth().Observe(func(old, updated *object.Copy) {
 		if updated == nil {
 			updated = old
 		}
@@ -101,7 +103,7 @@ func (a *Autoscalers) watchMembers() {
 
 // workload returns nil for an object that no manifest has.
 func (a *Autoscalers) workload(ref api.Ref) (object.ID, *workload) {
-	if id, ok := a.plane.TemplateNames.Find(ref); ok && int(id) < len(a.workloads) {
+	if id, ok := a.manager.TemplateNames.Find(ref); ok && int(id) < len(a.workloads) {
 		return id, &a.workloads[id]
 	}
 	return none, nil
@@ -119,7 +121,7 @@ func (a *Autoscalers) wake(template object.ID) {
 func (a *Autoscalers) wakeIn(cluster object.ID) {
 	for id := range a.workloads {
 		if len(a.workloads[id].loops) > 0 {
-			if _, there := a.plane.CopyNames.Find(object.ID(id), cluster); there {
+			if _, there := a.manager.CopyNames.Find(object.ID(id), cluster); there {
 				a.wake(object.ID(id))
 			}
 		}

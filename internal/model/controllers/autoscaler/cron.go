@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
@@ -17,24 +17,34 @@ const cronController = "cronfederatedhpa-controller"
 
 // cron is the CronFederatedHPA controller. Its timers never end, so they do not keep a run from settling.
 type cron struct {
-	*plane.Plane
-	cache *machinery.Cache[*object.CronFederatedHPA]
+	*control.Context
+	cache     *machinery.Cache[*object.CronFederatedHPA]
+	templates machinery.Remote[*object.Template]
+
+	manager *control.Process
 	// timers holds one for each rule, by the ID of its object.
 	timers [][]sim.Timer
 }
 
-func startCron(p *plane.Plane) {
-	c := &cron{Plane: p, cache: p.Crons.Informer(p.Manager.Process, &p.Latency.Watch)}
-	c.cache.On(func(old, updated *object.CronFederatedHPA) {
-		if !p.Settling && machinery.SpecChanged(old, updated) {
-			c.arm(machinery.IDOf(old, updated))
-		}
-	})
+func startCron(p *control.Process) control.Controller {
+	c := &cron{
+		Context:   p.Context,
+		cache:     control.CacheOf[*object.CronFederatedHPA](p),
+		templates: control.RemoteOf[*object.Template](p),
+		manager:   p,
+	}
+	// The rules follow the scenario's calendar, which starts at time zero.
 	p.AtTimeZero(func() {
+		c.cache.On(func(old, updated *object.CronFederatedHPA) {
+			if machinery.SpecChanged(old, updated) {
+				c.arm(machinery.IDOf(old, updated))
+			}
+		})
 		for id := range c.cache.All() {
 			c.arm(object.ID(id))
 		}
 	})
+	return c
 }
 
 func (c *cron) arm(id object.ID) {
@@ -54,8 +64,8 @@ func (c *cron) arm(id object.ID) {
 			continue
 		}
 		c.armRule(id, stored.Spec, i)
-		if c.World.Duration == 0 {
-			c.Recorder.Warn(warn.CronWithoutDuration, fmt.Sprintf(
+		if c.manager.World.Duration == 0 {
+			c.Warn(warn.CronWithoutDuration, fmt.Sprintf(
 				"%s fires for ever, and a run with no duration ends without waiting for it; set duration", stored.Spec.Ref))
 		}
 	}
@@ -63,19 +73,19 @@ func (c *cron) arm(id object.ID) {
 
 func (c *cron) armRule(id object.ID, spec *api.CronFederatedHPA, index int) {
 	rule := &spec.Rules[index]
-	next := rule.Schedule.Next(c.World.Start.Add(c.Now() - c.Origin))
+	next := rule.Schedule.Next(c.manager.World.Start.Add(c.Now() - c.Origin))
 	if next.IsZero() {
 		return
 	}
-	c.timers[id][index] = c.At(c.Origin+next.Sub(c.World.Start), sim.Background, func(int) {
+	c.timers[id][index] = c.At(c.Origin+next.Sub(c.manager.World.Start), sim.Background, func(int) {
 		// A firing that falls in an outage is not made up. The restart arms the rule again.
 		if c.cache.Get(id) == nil {
 			return
 		}
 		c.armRule(id, spec, index)
-		c.Cause = 0
+		c.SetCause(0)
 		occasion := fmt.Sprintf("%s rule %s at %s", spec.Ref, rule.Name, c.Now()-c.Origin)
-		c.Manager.Go(cronController, occasion, func(pass *machinery.Pass) { c.fire(pass, spec, rule) })
+		c.manager.Go(cronController, occasion, func(pass *machinery.Pass) { c.fire(pass, spec, rule) })
 	}, 0)
 }
 
@@ -94,21 +104,23 @@ func (c *cron) fire(pass *machinery.Pass, spec *api.CronFederatedHPA, rule *api.
 			event.Workload = id
 		}
 		c.Aside(event)
-		c.Recorder.Warn(warn.CronRuleFailed, message)
+		c.Warn(warn.CronRuleFailed, message)
 	}
 }
 
 func (c *cron) scale(pass *machinery.Pass, target api.Ref, rule *api.CronRule, why string) error {
+	var templates *machinery.Store[*object.Template]
 	for range requestsPerPass {
-		if err := pass.Request(&c.Latency.TemplateRead); err != nil {
+		var err error
+		if templates, err = c.templates.Request(pass, &c.Latency.TemplateRead); err != nil {
 			return err
 		}
 	}
 	id, ok := c.TemplateNames.Find(target)
-	if !ok || c.Templates.Get(id) == nil {
+	if !ok || templates.Get(id) == nil {
 		return errNoTarget
 	}
-	t := c.Templates.Get(id)
+	t := templates.Get(id)
 	switch {
 	case !scalable(t.Spec):
 		return errNotScalable
@@ -118,14 +130,14 @@ func (c *cron) scale(pass *machinery.Pass, target api.Ref, rule *api.CronRule, w
 		event := object.WorkloadEvent(trace.AutoscalerHeld, id, why+" reports success, but in this release it cannot scale up from 0")
 		event.To = *rule.TargetReplicas
 		c.Aside(event)
-		c.Recorder.Warn(warn.CronFromZero, event.Detail+"; upgrade Karmada, or keep one replica")
+		c.Warn(warn.CronFromZero, event.Detail+"; upgrade Karmada, or keep one replica")
 		return nil
 	}
-	return writeScale(c.Plane, pass, t, *rule.TargetReplicas, object.WorkloadEvent(trace.Autoscaled, id, why+" is due"))
+	return writeScale(c.Context, c.templates, pass, t, *rule.TargetReplicas, object.WorkloadEvent(trace.Autoscaled, id, why+" is due"))
 }
 
 func (c *cron) moveBounds(pass *machinery.Pass, target api.Ref, rule *api.CronRule) error {
-	read, _ := c.Live(target).(*api.FederatedHPA)
+	read, _ := c.manager.Server.Live(target).(*api.FederatedHPA)
 	if read == nil {
 		return errNoTarget
 	}
@@ -136,13 +148,13 @@ func (c *cron) moveBounds(pass *machinery.Pass, target api.Ref, rule *api.CronRu
 	if err := pass.Request(&c.Latency.PolicyWrite); err != nil {
 		return err
 	}
-	if c.Live(target) != api.Object(read) {
+	if c.manager.Server.Live(target) != api.Object(read) {
 		return machinery.ErrConflict
 	}
 	// The editor brings the webhook, which refuses bounds that cross.
-	moved, err := c.World.Editor.Merge(read, fmt.Appendf(nil, `{"spec":{"minReplicas":%d,"maxReplicas":%d}}`, least, most))
+	moved, err := c.Editor.Merge(read, fmt.Appendf(nil, `{"spec":{"minReplicas":%d,"maxReplicas":%d}}`, least, most))
 	if err != nil {
 		return err
 	}
-	return c.Put(moved)
+	return c.manager.Server.Put(moved)
 }

@@ -71,7 +71,7 @@ func (l *loop) decide(s *survey, fetch func(*api.Metric)) decision {
 	}
 
 	d.remembered = whenBlind(l.whenBlind, d.proposal.replicas, s.current, int64(s.unseen)+unsampled, int64(s.assigned))
-	now, window := l.autoscalers.plane.Now(), l.flags.DownscaleStabilization
+	now, window := l.autoscalers.manager.Now(), l.flags.DownscaleStabilization
 	past := l.history
 	if len(past.proposals) == 0 {
 		past.proposals = []dated{{now, s.current}}

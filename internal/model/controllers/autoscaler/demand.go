@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/recorder"
@@ -31,10 +32,9 @@ type demand struct {
 	step   func(int)
 }
 
-// Load sets the demand on some workloads from now on. One set before time zero holds
-// its first value until then, and follows its course from there.
+// Load sets the demand on some workloads from now on.
 func (a *Autoscalers) Load(action api.Load) {
-	p := a.plane
+	p := a.manager
 	for _, ref := range action.Workloads {
 		_, w := a.workload(ref)
 		d := w.demand(action.Metric)
@@ -58,14 +58,14 @@ func (w *workload) demand(metric string) *demand {
 }
 
 func (d *demand) advance(int) {
-	p := d.autoscalers.plane
+	p := d.autoscalers.manager
 	p.Cancel(d.timer)
 	elapsed := p.Now() - d.began
 	for len(d.ahead) > 0 && d.ahead[0].Offset <= elapsed {
 		d.behind, d.ahead = d.ahead[0], d.ahead[1:]
 	}
 	value := d.behind.Value
-	if len(d.ahead) > 0 && !p.Settling {
+	if len(d.ahead) > 0 {
 		goal := d.ahead[0]
 		next := goal.Offset
 		if span := goal.Offset - d.behind.Offset; goal.Ramp && goal.Value != value {
@@ -82,12 +82,12 @@ func (d *demand) advance(int) {
 }
 
 func (d *demand) load() *trace.Load {
-	return &d.autoscalers.plane.Recorder.Trace.Workloads[d.template].Loads[d.series]
+	return &d.autoscalers.manager.Recorder.Trace.Workloads[d.template].Loads[d.series]
 }
 
 // recordLoads starts a series for each load of the timeline, and keeps its Request and Target up.
 func (a *Autoscalers) recordLoads() {
-	p := a.plane
+	p := a.manager
 	for i := range p.World.Steps {
 		if action, ok := p.World.Steps[i].Action.(api.Load); ok {
 			for _, ref := range action.Workloads {
@@ -95,20 +95,14 @@ func (a *Autoscalers) recordLoads() {
 			}
 		}
 	}
-	p.Templates.Observe(func(old, updated *object.Template) {
+	control.RemoteOf[*object.Template](p).Truth().Observe(func(old, updated *object.Template) {
 		if old == nil || updated == nil || old.Spec != updated.Spec {
 			a.recordAims(machinery.IDOf(old, updated))
 			a.replaceSpec(localSpec(old), localSpec(updated))
 		}
 	})
-	p.Autoscalers.Observe(func(old, updated *object.FederatedHPA) { a.replaceSpec(federatedSpec(old), federatedSpec(updated)) })
-	p.AtTimeZero(func() {
-		for i := range a.workloads {
-			for _, d := range a.workloads[i].demands {
-				d.began = p.Now()
-				d.advance(0)
-			}
-		}
+	control.RemoteOf[*object.FederatedHPA](p).Truth().Observe(func(old, updated *object.FederatedHPA) {
+		a.replaceSpec(federatedSpec(old), federatedSpec(updated))
 	})
 }
 
@@ -120,7 +114,7 @@ func (a *Autoscalers) addDemand(ref api.Ref, metric string) {
 	d := &demand{autoscalers: a, template: id, metric: metric, series: len(w.demands)}
 	d.step = d.advance
 	w.demands = append(w.demands, d)
-	loads := &a.plane.Recorder.Trace.Workloads[id].Loads
+	loads := &a.manager.Recorder.Trace.Workloads[id].Loads
 	*loads = append(*loads, trace.Load{
 		Metric: metric, Demand: []trace.Point[int64]{{}}, Request: []trace.Point[int64]{{}}, Target: []trace.Point[int64]{{}},
 	})
@@ -162,9 +156,9 @@ func (a *Autoscalers) recordAims(id object.ID) {
 	if int(id) >= len(a.workloads) {
 		return
 	}
-	p, w := a.plane, &a.workloads[id]
+	p, w := a.manager, &a.workloads[id]
 	var pod *api.PodTemplate
-	if t := p.Templates.Get(id); t != nil {
+	if t := control.RemoteOf[*object.Template](p).Truth().Get(id); t != nil {
 		pod = t.Spec.Pod
 	}
 	for _, d := range w.demands {

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
@@ -36,9 +36,15 @@ const (
 // Each pass is first tried in no time. Only if it would write, or meets a link that loses
 // packets, is it made with its requests. So a poll that changes nothing can be skipped.
 type federated struct {
-	*plane.Plane
+	*control.Context
+	cache     *machinery.Cache[*object.FederatedHPA]
+	clusters  *machinery.Cache[*object.Cluster]
+	bindings  *machinery.Cache[*object.Binding]
+	templates machinery.Remote[*object.Template]
+	copies    machinery.Remote[*object.Copy]
+
 	autoscalers *Autoscalers
-	cache       *machinery.Cache[*object.FederatedHPA]
+	members     []control.Member
 	worker      *machinery.Worker
 	loops       []*loop
 	count       int
@@ -50,43 +56,50 @@ type federated struct {
 	fetch   func(*api.Metric)
 
 	// A timeout does not keep a run from settling, but a loop that waits behind it with work to do must.
-	restless []bool
-	holdOpen sim.Timer
+	restless        []bool
+	holdOpen        sim.Timer
+	remind, nothing func(int)
 }
 
-func startFederated(a *Autoscalers) {
-	p := a.plane
-	f := &federated{Plane: p, autoscalers: a, cache: p.Autoscalers.Informer(p.Manager.Process, &p.Latency.Watch)}
+func startFederated(a *Autoscalers) control.Controller {
+	p := a.manager
+	f := &federated{
+		Context:     p.Context,
+		cache:       control.CacheOf[*object.FederatedHPA](p),
+		clusters:    control.CacheOf[*object.Cluster](p),
+		bindings:    control.CacheOf[*object.Binding](p),
+		templates:   control.RemoteOf[*object.Template](p),
+		copies:      control.RemoteOf[*object.Copy](p),
+		autoscalers: a, members: p.Members,
+	}
 	f.fetch = f.fetchSamples
-	f.worker = p.Controller("federatedHPA-controller", &p.OtherNames, 1, f.reconcile)
+	f.remind = func(id int) { f.loops[id].wake() }
+	f.nothing = func(int) {}
+	f.worker = p.NewController(machinery.Config{
+		Name: "federatedHPA-controller", Space: &p.OtherNames, Workers: 1, Reconcile: f.reconcile,
+	})
 	f.cache.On(f.specChanged)
-	p.Templates.Observe(func(old, updated *object.Template) {
+	f.templates.Truth().Observe(func(old, updated *object.Template) {
 		if machinery.SpecChanged(old, updated) || old.Claim != updated.Claim {
 			a.wake(machinery.IDOf(old, updated))
 		}
 	})
-	p.Manager.Bindings.On(func(old, updated *object.Binding) {
+	f.bindings.On(func(old, updated *object.Binding) {
 		if machinery.SpecChanged(old, updated) || old.Claim != updated.Claim {
 			a.wake(machinery.IDOf(old, updated))
 		}
 	})
-	p.Manager.Clusters.On(func(old, updated *object.Cluster) {
+	f.clusters.On(func(old, updated *object.Cluster) {
 		if old == nil || updated == nil || old.Ready() != updated.Ready() {
 			a.wakeIn(machinery.IDOf(old, updated))
 		}
 	})
-	p.Manager.OnStart(func() {
+	p.OnStart(func() {
 		for id := range f.loops {
 			f.remove(object.ID(id))
 		}
 	})
-	p.AtTimeZero(func() {
-		for _, l := range f.loops {
-			if l != nil {
-				f.worker.Rephase(l.key)
-			}
-		}
-	})
+	return f
 }
 
 func (f *federated) specChanged(old, updated *object.FederatedHPA) {
@@ -112,11 +125,11 @@ func (f *federated) loopOf(id object.ID) *loop {
 	if l == nil {
 		l = &loop{
 			autoscalers: f.autoscalers, worker: f.worker, key: id, cluster: none, flags: &flags.Autoscaler,
-			whenBlind: f.Karmada.Proposals.AutoscalerWhenBlind, onWake: func() { f.setRestless(id, true) },
+			whenBlind: f.Karmada.Proposals.AutoscalerWhenBlind, owner: f,
 		}
 		*machinery.Slot(&f.loops, id) = l
 		if f.count++; f.count == 1+int(flags.KubeAPI.QPS*flags.Autoscaler.SyncPeriod.Seconds()/requestsPerPass/2) && flags.KubeAPI.QPS > 0 {
-			f.Recorder.Warn(warn.ManyAutoscalers, fmt.Sprintf("the idle passes of %d or more FederatedHPAs would use over half of the "+
+			f.Warn(warn.ManyAutoscalers, fmt.Sprintf("the idle passes of %d or more FederatedHPAs would use over half of the "+
 				"controller manager's kube-api-qps; the model lets them cost nothing, so a real Karmada is slower", f.count))
 		}
 	}
@@ -126,6 +139,8 @@ func (f *federated) loopOf(id object.ID) *loop {
 	}
 	return l
 }
+
+func (f *federated) woken(l *loop) { f.setRestless(l.key, true) }
 
 func (f *federated) remove(id object.ID) {
 	if l := machinery.At(f.loops, id); l != nil {
@@ -157,7 +172,7 @@ func (f *federated) reconcile(pass *machinery.Pass, id object.ID) machinery.Resu
 
 	l.remember(s, &d)
 	if d.moves(s) {
-		if err := writeScale(f.Plane, pass, read, d.verdict.replicas, l.moveEvent(s, &d)); err != nil {
+		if err := writeScale(f.Context, f.templates, pass, read, d.verdict.replicas, l.moveEvent(s, &d)); err != nil {
 			d = decision{err: err}
 		} else {
 			l.moved(s, &d)
@@ -168,7 +183,7 @@ func (f *federated) reconcile(pass *machinery.Pass, id object.ID) machinery.Resu
 	switch {
 	case d.err != nil:
 		pass.Post(1, 1)
-		f.remind(l, s, &d)
+		f.setReminder(l, s, &d)
 		return machinery.Outcome(d.err)
 	case !inRealTime:
 		f.setRestless(id, !d.lasting)
@@ -181,12 +196,12 @@ func (f *federated) reconcile(pass *machinery.Pass, id object.ID) machinery.Resu
 	return machinery.Again(l.period())
 }
 
-// remind keeps the run going for a retry that time alone can help.
-func (f *federated) remind(l *loop, s *survey, d *decision) {
+// setReminder keeps the run going for a retry that time alone can help.
+func (f *federated) setReminder(l *loop, s *survey, d *decision) {
 	f.Cancel(l.reminder)
 	f.setRestless(l.key, l.disturbedAt != object.Unset)
 	if !d.lasting {
-		l.reminder = f.At(s.reclassedAt, sim.Essential, func(int) { l.wake() }, 0)
+		l.reminder = f.At(s.reclassedAt, sim.Essential, f.remind, int(l.key))
 	}
 }
 
@@ -200,7 +215,7 @@ func (f *federated) look(l *loop) (decision, *object.Template) {
 	if err := f.request(); err != nil {
 		return failure(err), nil
 	}
-	t, b := f.Templates.Get(l.template), f.Manager.Bindings.Get(l.template)
+	t, b := f.templates.Truth().Get(l.template), f.bindings.Get(l.template)
 	switch {
 	case t == nil:
 		return failure(errNoTarget), nil
@@ -222,7 +237,7 @@ func (f *federated) look(l *loop) (decision, *object.Template) {
 	if err := f.request(); err != nil {
 		return failure(err), nil
 	}
-	if t = f.Templates.Get(l.template); t == nil {
+	if t = f.templates.Truth().Get(l.template); t == nil {
 		return failure(errNoTarget), nil
 	}
 	s.current = t.Replicas
@@ -243,16 +258,16 @@ func (f *federated) askMembers(b *object.Binding) error {
 		return errNoClusters
 	}
 	for _, target := range b.Clusters {
-		if f.Manager.Clusters.Get(target.Cluster) == nil {
+		if f.clusters.Get(target.Cluster) == nil {
 			return errLostCluster
 		}
 	}
 	for _, target := range b.Clusters {
-		m := &f.Members[target.Cluster]
+		m := &f.members[target.Cluster]
 		var c *object.Copy
-		if f.Manager.Clusters.Get(m.ID).Ready() && f.answers(m) {
+		if f.clusters.Get(m.ID).Ready() && f.answers(m) {
 			if id, ok := f.CopyNames.Find(b.ID, m.ID); ok {
-				c = f.Copies.Get(id)
+				c = f.copies.Truth().Get(id)
 			}
 		}
 		s.assigned += target.Replicas
@@ -265,12 +280,12 @@ func (f *federated) askMembers(b *object.Binding) error {
 	return nil
 }
 
-func (f *federated) answers(m *plane.Member) bool {
+func (f *federated) answers(m *control.Member) bool {
 	f.stalled = f.stalled || m.Link.State() == machinery.Dropping
 	if f.pass == nil {
 		return m.Link.State() == machinery.Up
 	}
-	return f.pass.Call(&m.Client, &m.Latency.Request) == nil
+	return f.pass.Call(&m.Client, &m.Inside.Latency.Request) == nil
 }
 
 // fetchSamples is the metrics adapter. It asks every Ready cluster that has pods of the
@@ -281,8 +296,8 @@ func (f *federated) fetchSamples(*api.Metric) {
 	began := f.Now()
 	var slowest time.Duration
 	for _, at := range f.CopyNames.Of(s.template) {
-		m := &f.Members[at.Cluster]
-		if f.Copies.Get(at.Copy) == nil || !f.Manager.Clusters.Get(m.ID).Ready() {
+		m := &f.members[at.Cluster]
+		if f.copies.Truth().Get(at.Copy) == nil || !f.clusters.Get(m.ID).Ready() {
 			continue
 		}
 		if m.Link.State() == machinery.Dropping {
@@ -295,7 +310,7 @@ func (f *federated) fetchSamples(*api.Metric) {
 		if m.Link.State() == machinery.Up && !f.autoscalers.metricsDown[m.ID] {
 			s.sources = append(s.sources, at)
 			if f.pass != nil {
-				slowest = max(slowest, f.pass.Draw(&m.Latency.Request))
+				slowest = max(slowest, f.pass.Draw(&m.Inside.Latency.Request))
 			}
 		}
 	}
@@ -325,17 +340,18 @@ func (f *federated) releaseWorker() {
 func (f *federated) setRestless(id object.ID, restless bool) {
 	*machinery.Slot(&f.restless, id) = restless
 	if restless && f.pass != nil && !f.Pending(f.holdOpen) {
-		f.holdOpen = f.After(24*time.Hour, func(int) {}, 0)
+		f.holdOpen = f.After(24*time.Hour, f.nothing, 0)
 	}
 }
 
 // writeScale writes a template's scale subresource, unless the template has changed since it was read.
-func writeScale(p *plane.Plane, pass *machinery.Pass, read *object.Template, replicas int32, event trace.Event) error {
-	if err := pass.Request(&p.Latency.TemplateWrite); err != nil {
+func writeScale(c *control.Context, remote machinery.Remote[*object.Template], pass *machinery.Pass, read *object.Template, replicas int32, event trace.Event) error {
+	templates, err := remote.Request(pass, &c.Latency.TemplateWrite)
+	if err != nil {
 		return err
 	}
-	if live := p.Templates.Get(read.ID); live != nil && live.Version != read.Version {
+	if live := templates.Get(read.ID); live != nil && live.Version != read.Version {
 		return machinery.ErrConflict
 	}
-	return p.Scale(read.ID, replicas, event)
+	return control.Scale(templates, read.ID, replicas, event)
 }

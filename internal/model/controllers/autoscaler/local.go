@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/warn"
 )
 
@@ -20,28 +20,24 @@ var kubernetesDefaults = api.AutoscalerFlags{
 // local runs the HorizontalPodAutoscalers of all members, by the IDs of their copies. Each sees only its own
 // member and needs no link. Its passes take no time, and an error is tried again at the usual period.
 type local struct {
-	*plane.Plane
+	*control.Context
 	autoscalers *Autoscalers
+	members     []control.Member
+	copies      *machinery.Store[*object.Copy]
 	worker      *machinery.Worker
 	loops       []*loop
 	survey      survey
 }
 
-func startLocal(a *Autoscalers) {
+func startLocal(a *Autoscalers) control.Controller {
 	const name, workers = "horizontal-pod-autoscaler", 5
-	p := a.plane
-	c := &local{Plane: p, autoscalers: a}
-	c.worker = p.NewComponent(name, api.RateLimit{}).NewWorker(machinery.Config{
-		Name: name, Space: &p.CopyNames, Workers: workers, Reconcile: c.reconcile,
+	p := a.manager
+	c := &local{Context: p.Context, autoscalers: a, members: p.Members, copies: control.RemoteOf[*object.Copy](p).Truth()}
+	c.worker = p.NewProcess(name, api.RateLimit{}).NewWorker(machinery.Config{
+		Name: name, Space: &p.CopyNames, Workers: workers, Restores: true, Reconcile: c.reconcile,
 	})
-	p.Copies.Observe(c.copyChanged)
-	p.AtTimeZero(func() {
-		for _, l := range c.loops {
-			if l != nil {
-				c.worker.Rephase(l.key)
-			}
-		}
-	})
+	c.copies.Observe(c.copyChanged)
+	return c
 }
 
 func (c *local) copyChanged(old, updated *object.Copy) {
@@ -55,13 +51,8 @@ func (c *local) copyChanged(old, updated *object.Copy) {
 		return
 	}
 	if l == nil {
-		m := &c.Members[c.CopyNames.Pair(id).Cluster]
-		l = &loop{autoscalers: c.autoscalers, worker: c.worker, key: id, cluster: m.ID, flags: &kubernetesDefaults}
-		l.onWake = func() {
-			if m.Dead {
-				l.forget()
-			}
-		}
+		m := &c.members[c.CopyNames.Pair(id).Cluster]
+		l = &loop{autoscalers: c.autoscalers, worker: c.worker, key: id, cluster: m.ID, flags: &kubernetesDefaults, owner: c}
 		*machinery.Slot(&c.loops, id) = l
 	}
 	fresh := l.spec == nil
@@ -72,6 +63,12 @@ func (c *local) copyChanged(old, updated *object.Copy) {
 	// Kubernetes queues a new autoscaler behind its rate limiter, and a change waits for the next pass.
 	if fresh {
 		c.worker.AddAfter(id, l.period())
+	}
+}
+
+func (c *local) woken(l *loop) {
+	if c.members[l.cluster].Dead {
+		l.forget()
 	}
 }
 
@@ -88,7 +85,7 @@ func (c *local) reconcile(_ *machinery.Pass, id object.ID) machinery.Result {
 		c.warnOfRevert(l, target)
 		scaled := machinery.Revise(target)
 		scaled.Replicas = d.verdict.replicas
-		if err := c.Copies.Update(scaled, l.moveEvent(s, &d)); err != nil {
+		if err := c.copies.Update(scaled, l.moveEvent(s, &d)); err != nil {
 			d = decision{err: err}
 		} else {
 			l.moved(s, &d)
@@ -99,11 +96,11 @@ func (c *local) reconcile(_ *machinery.Pass, id object.ID) machinery.Result {
 }
 
 func (c *local) look(l *loop) (decision, *object.Copy) {
-	m, s := &c.Members[l.cluster], &c.survey
+	m, s := &c.members[l.cluster], &c.survey
 	var target *object.Copy
 	if l.template != none {
 		if id, ok := c.CopyNames.Find(l.template, m.ID); ok {
-			target = c.Copies.Get(id)
+			target = c.copies.Get(id)
 		}
 	}
 	switch {
@@ -127,7 +124,7 @@ func (c *local) look(l *loop) (decision, *object.Copy) {
 
 func (c *local) warnOfRevert(l *loop, target *object.Copy) {
 	if target.Managed && !retainsReplicas(target.Spec) {
-		c.Recorder.Warn(warn.ReplicasNotRetained, fmt.Sprintf("a HorizontalPodAutoscaler scales %s inside the members, and Karmada puts the "+
+		c.Warn(warn.ReplicasNotRetained, fmt.Sprintf("a HorizontalPodAutoscaler scales %s inside the members, and Karmada puts the "+
 			"scheduled count back; only a Deployment with the label %s: \"true\" keeps a member's own count", l.spec.Target, retainLabel))
 	}
 }

@@ -23,7 +23,7 @@ type loop struct {
 	whenBlind   string
 	// cluster is none for a FederatedHPA.
 	cluster object.ID
-	onWake  func()
+	owner   interface{ woken(*loop) }
 
 	spec     *api.AutoscalerSpec
 	template object.ID
@@ -66,7 +66,7 @@ func (l *loop) aim(spec *api.AutoscalerSpec) {
 
 func (l *loop) forget() {
 	l.history, l.standing, l.told = history{}, false, complaint{}
-	l.autoscalers.plane.Cancel(l.reminder)
+	l.autoscalers.manager.Cancel(l.reminder)
 }
 
 func (l *loop) hasRival() bool {
@@ -82,14 +82,14 @@ func (l *loop) period() time.Duration { return l.flags.SyncPeriod + time.Duratio
 // wake says that the next poll may decide differently.
 func (l *loop) wake() {
 	l.disturb()
-	l.autoscalers.plane.Touch()
+	l.autoscalers.manager.Touch()
 	l.worker.Rouse(l.key)
-	l.onWake()
+	l.owner.woken(l)
 }
 
 func (l *loop) disturb() {
 	if l.disturbedAt == object.Unset {
-		l.disturbedAt = l.autoscalers.plane.Now()
+		l.disturbedAt = l.autoscalers.manager.Now()
 	}
 }
 
@@ -97,7 +97,7 @@ func (l *loop) disturb() {
 // just over a period ago, unless this pass has had to wait for the worker.
 func (l *loop) beginPass() {
 	if l.standing {
-		last := l.autoscalers.plane.Now() - l.period()
+		last := l.autoscalers.manager.Now() - l.period()
 		if l.disturbedAt != object.Unset {
 			last = min(last, l.disturbedAt)
 		}
@@ -108,7 +108,7 @@ func (l *loop) beginPass() {
 
 // remember keeps the decision's proposal. The first pass keeps the count that it found, too.
 func (l *loop) remember(s *survey, d *decision) {
-	now, window := l.autoscalers.plane.Now(), l.flags.DownscaleStabilization
+	now, window := l.autoscalers.manager.Now(), l.flags.DownscaleStabilization
 	if len(l.proposals) == 0 && s.current > 0 {
 		l.propose(s.current, now, window)
 	}
@@ -124,7 +124,7 @@ func (l *loop) event(reason trace.Reason) trace.Event {
 func (l *loop) moveEvent(s *survey, d *decision) trace.Event {
 	event := l.event(trace.Autoscaled)
 	event.From, event.To = s.current, d.verdict.replicas
-	if l.autoscalers.plane.Tracing {
+	if l.autoscalers.manager.Tracing {
 		event.Detail = d.why(s)
 	}
 	return event
@@ -133,13 +133,13 @@ func (l *loop) moveEvent(s *survey, d *decision) trace.Event {
 func (l *loop) moved(s *survey, d *decision) {
 	l.told = complaint{}
 	if l.spec.Behavior != nil {
-		l.move(d.verdict.replicas-s.current, l.autoscalers.plane.Now())
+		l.move(d.verdict.replicas-s.current, l.autoscalers.manager.Now())
 	}
 }
 
 // complain records an error, or a proposal that was not followed.
 func (l *loop) complain(s *survey, d *decision) {
-	p := l.autoscalers.plane
+	p := l.autoscalers.manager
 	now := complaint{err: d.err}
 	if d.err == nil && !d.moves(s) && d.metric != nil && d.proposal.replicas != s.current {
 		now = complaint{restraint: d.restraint, proposed: d.proposal.replicas}
@@ -150,7 +150,7 @@ func (l *loop) complain(s *survey, d *decision) {
 	l.told = now
 	for _, hopeless := range []error{errNoRequest, errNoContainer, errAmbiguous, errNotScalable} {
 		if errors.Is(d.err, hopeless) {
-			p.Recorder.Warn(warn.AutoscalerCannotWork, fmt.Sprintf("the autoscaler of %s fails on every pass: %v", l.spec.Target, d.err))
+			p.Warn(warn.AutoscalerCannotWork, fmt.Sprintf("the autoscaler of %s fails on every pass: %v", l.spec.Target, d.err))
 		}
 	}
 	event := l.event(trace.AutoscalerError)
@@ -188,7 +188,7 @@ func (l *loop) warnOfNoLoad() {
 		if isResource(metric) {
 			outcome = "by that metric the pods are idle and minReplicas is enough"
 		}
-		l.autoscalers.plane.Recorder.Warn(warn.AutoscalerWithoutLoad, fmt.Sprintf(
+		l.autoscalers.manager.Warn(warn.AutoscalerWithoutLoad, fmt.Sprintf(
 			"the autoscaler of %s reads %s, which no load step sets, so %s; add a load step at 0s", l.spec.Target, metric.Name, outcome))
 	}
 }

@@ -4,9 +4,9 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -23,22 +23,30 @@ func retainsReplicas(t *api.Template) bool {
 	return t.Kind == "Deployment" && t.Labels[retainLabel] == "true"
 }
 
-// startMarker starts hpaScaleTargetMarker, which labels the target of each propagated autoscaler.
-func startMarker(p *plane.Plane) {
-	var wanted []bool
-	worker := p.Manager.NewWorker(p.AsyncWorker(machinery.Config{
-		Name: "hpa-scale-target-marker", Space: &p.TemplateNames, Workers: 1, Retry: p.Karmada.Manager.Retry,
+// marker is hpaScaleTargetMarker, which labels the target of each propagated autoscaler.
+type marker struct {
+	*control.Context
+	templates control.Client[*object.Template]
+	server    control.Server
+	// wanted says, by template, whether it is to have the label.
+	wanted []bool
+}
+
+func startMarker(p *control.Process) control.Controller {
+	m := &marker{Context: p.Context, templates: control.ClientOf[*object.Template](p), server: p.Server}
+	worker := p.NewWorker(p.AsyncWorker(machinery.Config{
+		Name: "hpa-scale-target-marker", Space: &p.TemplateNames, Workers: 1, Retry: p.Karmada.Manager.Retry, Restores: true,
 		Reconcile: func(pass *machinery.Pass, id object.ID) machinery.Result {
-			return machinery.Outcome(mark(p, pass, id, wanted[id]))
+			return machinery.Outcome(m.mark(pass, id, m.wanted[id]))
 		},
 	}))
 	ask := func(target api.Ref, labelled bool) {
 		if id, ok := p.TemplateNames.Find(target); ok {
-			*machinery.Slot(&wanted, id) = labelled
+			*machinery.Slot(&m.wanted, id) = labelled
 			worker.Add(id)
 		}
 	}
-	p.Manager.Templates.On(func(old, updated *object.Template) {
+	m.templates.On(func(old, updated *object.Template) {
 		before, after := localSpec(old), localSpec(updated)
 		if before != nil && (after == nil || after.Target != before.Target) {
 			ask(before.Target, false)
@@ -47,57 +55,66 @@ func startMarker(p *plane.Plane) {
 			ask(after.Target, true)
 		}
 		// A real autoscaler's status keeps changing, so a target that comes later is soon labelled too.
-		if old == nil && machinery.At(wanted, updated.ID) {
+		if old == nil && machinery.At(m.wanted, updated.ID) {
 			worker.Add(updated.ID)
 		}
 	})
+	return m
 }
 
-func mark(p *plane.Plane, pass *machinery.Pass, id object.ID, labelled bool) error {
-	if err := pass.Request(&p.Latency.TemplateRead); err != nil {
+func (m *marker) mark(pass *machinery.Pass, id object.ID, labelled bool) error {
+	t, err := m.templates.Read(pass, &m.Latency.TemplateRead, id)
+	if t == nil || (t.Spec.Labels[retainLabel] == "true") == labelled {
 		return err
 	}
-	if t := p.Templates.Get(id); t == nil || (t.Spec.Labels[retainLabel] == "true") == labelled {
-		return nil
-	}
-	if err := pass.Request(&p.Latency.TemplateWrite); err != nil {
+	if err := pass.Request(&m.Latency.TemplateWrite); err != nil {
 		return err
 	}
-	live, patch := p.Live(p.TemplateNames.Ref(id)), removeRetainLabel
+	live, patch := m.server.Live(m.TemplateNames.Ref(id)), removeRetainLabel
 	if live == nil {
 		return nil
 	}
 	if labelled {
 		patch = addRetainLabel
 	}
-	marked, err := p.World.Editor.Merge(live, patch)
+	marked, err := m.Editor.Merge(live, patch)
 	if err != nil {
 		return err
 	}
-	return p.Put(marked)
+	return m.server.Put(marked)
 }
 
-// startSyncer starts deploymentReplicasSyncer, which copies the members' total back into a labelled Deployment.
-func startSyncer(p *plane.Plane) {
-	worker := p.Controller("deployment-replicas-syncer", &p.TemplateNames, 1, func(pass *machinery.Pass, id object.ID) machinery.Result {
-		t, b := p.Manager.Templates.Get(id), p.Manager.Bindings.Get(id)
-		if t == nil || b == nil || !b.Divided() || t.Replicas == t.Status.Replicas {
-			return machinery.Result{}
-		}
-		if !statusCollected(t, b) {
-			return machinery.Idle(time.Second)
-		}
-		event := object.WorkloadEvent(trace.Autoscaled, id, "that is what the members' own autoscalers run in all")
-		return machinery.Outcome(writeScale(p, pass, t, t.Status.Replicas, event))
-	})
-	p.Manager.Templates.On(func(old, updated *object.Template) {
+// syncer is deploymentReplicasSyncer, which copies the members' total back into a labelled Deployment.
+type syncer struct {
+	*control.Context
+	templates control.Client[*object.Template]
+	bindings  *machinery.Cache[*object.Binding]
+}
+
+func startSyncer(p *control.Process) control.Controller {
+	s := &syncer{Context: p.Context, templates: control.ClientOf[*object.Template](p), bindings: control.CacheOf[*object.Binding](p)}
+	worker := p.NewController(machinery.Config{Name: "deployment-replicas-syncer", Space: &p.TemplateNames, Workers: 1, Reconcile: s.sync})
+	s.templates.On(func(old, updated *object.Template) {
 		if old != nil && updated != nil && retainsReplicas(updated.Spec) &&
 			(!retainsReplicas(old.Spec) || old.Replicas != updated.Replicas || old.Status.Replicas != updated.Status.Replicas) {
 			worker.Add(updated.ID)
 		}
 		worker.Rouse(machinery.IDOf(old, updated))
 	})
-	p.Manager.Bindings.On(func(old, updated *object.Binding) { worker.Rouse(machinery.IDOf(old, updated)) })
+	s.bindings.On(func(old, updated *object.Binding) { worker.Rouse(machinery.IDOf(old, updated)) })
+	return s
+}
+
+func (s *syncer) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+	t, b := s.templates.Get(id), s.bindings.Get(id)
+	if t == nil || b == nil || !b.Divided() || t.Replicas == t.Status.Replicas {
+		return machinery.Result{}
+	}
+	if !statusCollected(t, b) {
+		return machinery.Idle(time.Second)
+	}
+	event := object.WorkloadEvent(trace.Autoscaled, id, "that is what the members' own autoscalers run in all")
+	return machinery.Outcome(writeScale(s.Context, s.templates.Remote, pass, t, t.Status.Replicas, event))
 }
 
 // statusCollected reports whether the template's status covers every cluster of its present schedule.

@@ -7,8 +7,9 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
+	"github.com/karmasim/karmasim/internal/model/member"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/model/recorder"
 	"github.com/karmasim/karmasim/internal/sim"
 )
@@ -41,7 +42,7 @@ type survey struct {
 
 // listedPods are pods in a member that answered or, with no cluster, pods that are only presumed.
 type listedPods struct {
-	plane.Pods
+	member.Pods
 	cluster object.ID
 }
 
@@ -49,7 +50,7 @@ func (s *survey) begin(template object.ID, spec *api.Template) {
 	*s = survey{template: template, spec: spec, listed: s.listed[:0], sources: s.sources[:0], reading: reading{pods: s.reading.pods[:0]}}
 }
 
-func (s *survey) list(m *plane.Member, c *object.Copy) {
+func (s *survey) list(m *control.Member, c *object.Copy) {
 	s.replicas += c.Replicas
 	s.statusPods += c.Status.Replicas
 	for _, pods := range m.Inside.Pods(c.ID) {
@@ -64,7 +65,7 @@ func (s *survey) presume() {
 	if s.unseen > 0 {
 		s.replicas += s.unseen
 		s.statusPods += s.unseen
-		s.listed = append(s.listed, listedPods{plane.Pods{Count: s.unseen, Template: s.spec.Pod, Ready: true}, none})
+		s.listed = append(s.listed, listedPods{member.Pods{Count: s.unseen, Template: s.spec.Pod, Ready: true}, none})
 	}
 }
 
@@ -78,7 +79,7 @@ func (s *survey) lists(cluster object.ID) bool {
 
 // propose works out one metric's proposal from the survey's pods and sources.
 func (a *Autoscalers) propose(c calculator, s *survey, metric *api.Metric) (proposal, error) {
-	p, d := a.plane, a.workloads[s.template].demand(metric.Name)
+	p, d := a.manager, a.workloads[s.template].demand(metric.Name)
 	var load, serving, servingInSight int64
 	for _, at := range p.CopyNames.Of(s.template) {
 		count := int64(max(p.Recorder.Count(recorder.Serving, at.Copy), 0))
@@ -123,7 +124,7 @@ func (a *Autoscalers) propose(c calculator, s *survey, metric *api.Metric) (prop
 }
 
 // sampleOf is a pod's even share of the demand while it serves. A pod with no node has no sample.
-func sampleOf(pods *plane.Pods, each int64) int64 {
+func sampleOf(pods *member.Pods, each int64) int64 {
 	switch {
 	case pods.Pending:
 		return none
@@ -133,7 +134,7 @@ func sampleOf(pods *plane.Pods, each int64) int64 {
 	return 0
 }
 
-func cohortOf(pods *plane.Pods, metric *api.Metric) cohort {
+func cohortOf(pods *member.Pods, metric *api.Metric) cohort {
 	c := cohort{
 		count: int64(pods.Count), request: requestOf(pods.Template, metric), sample: none, readiness: notReady,
 		// The API server keeps whole seconds.
@@ -161,7 +162,7 @@ func (a *Autoscalers) read(s *survey, metric *api.Metric, each int64) {
 		if s.lists(at.Cluster) {
 			continue
 		}
-		for _, pods := range a.plane.Members[at.Cluster].Inside.Pods(at.Copy) {
+		for _, pods := range a.manager.Members[at.Cluster].Inside.Pods(at.Copy) {
 			if sample := sampleOf(&pods, each); sample != none {
 				r.strays += int64(pods.Count)
 				r.straySum += int64(pods.Count) * sample
@@ -187,7 +188,7 @@ func (a *Autoscalers) readNamesakes(c calculator, s *survey, metric *api.Metric,
 		return &names[ordinal]
 	}
 	for _, at := range s.sources {
-		for _, pods := range a.plane.Members[at.Cluster].Inside.Pods(at.Copy) {
+		for _, pods := range a.manager.Members[at.Cluster].Inside.Pods(at.Copy) {
 			sample := sampleOf(&pods, each)
 			for i := int32(0); i < pods.Count && sample != none; i++ {
 				n := named(pods.Ordinal + i)

@@ -7,26 +7,28 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/controllers/selection"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
 const directlyPoll = 5 * time.Second
 
-var (
-	errWorkTerminating = errors.New("an earlier Work for that cluster is still being deleted")
-	errClusterGone     = errors.New("the cluster is not registered, or is being removed")
-)
+var errWorkTerminating = errors.New("an earlier Work for that cluster is still being deleted")
 
 type controller struct {
-	*plane.Plane
+	*control.Context
+	templates control.Client[*object.Template]
+	clusters  *machinery.Cache[*object.Cluster]
+	bindings  control.Client[*object.Binding]
+	works     control.Client[*object.Work]
+	overrides *machinery.Cache[*object.OverridePolicy]
+
 	queue *machinery.Worker
 
-	overrides                   *machinery.Cache[*object.OverridePolicy]
 	overrideIndex, bindingIndex selection.Index
 	// wanted is scratch space, by cluster.
 	wanted []bool
@@ -34,16 +36,25 @@ type controller struct {
 	stalled []bool
 }
 
-// Start runs the controller, and returns its cache of override policies.
-func Start(p *plane.Plane) *machinery.Cache[*object.OverridePolicy] {
-	c := &controller{Plane: p, wanted: make([]bool, len(p.Members))}
-	c.overrides = p.Overrides.Informer(p.Manager.Process, &p.Latency.Watch)
-	if p.Karmada.Manager.Disabled["binding"] {
-		return c.overrides
+// Start runs the controller.
+func Start(p *control.Process) control.Controller {
+	c := &controller{
+		Context:   p.Context,
+		templates: control.ClientOf[*object.Template](p),
+		clusters:  control.CacheOf[*object.Cluster](p),
+		bindings:  control.ClientOf[*object.Binding](p),
+		works:     control.ClientOf[*object.Work](p),
+		overrides: control.CacheOf[*object.OverridePolicy](p),
+		wanted:    make([]bool, len(p.Members)),
 	}
-	c.queue = p.Controller("binding-controller", &p.TemplateNames, p.Karmada.Manager.BindingSyncs, c.sync)
-	overridden := p.Mentions(plane.Is[*api.OverridePolicy])
-	p.Manager.Bindings.On(func(old, updated *object.Binding) {
+	if p.Karmada.Manager.Disabled["binding"] {
+		return nil
+	}
+	c.queue = p.NewController(machinery.Config{
+		Name: "binding-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, Restores: true, Reconcile: c.sync,
+	})
+	overridden := p.Mentions(control.Is[*api.OverridePolicy])
+	c.bindings.On(func(old, updated *object.Binding) {
 		if overridden && updated != nil && (old == nil || old.Source != updated.Source) {
 			c.bindingIndex.AddObject(updated.ID, &updated.Source.Meta)
 		}
@@ -52,12 +63,12 @@ func Start(p *plane.Plane) *machinery.Cache[*object.OverridePolicy] {
 		}
 	})
 	c.overrides.On(c.overrideChanged)
-	return c.overrides
+	return c
 }
 
 // sync acts on every generation, whether or not the scheduler has seen it.
 func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
-	b := c.Manager.Bindings.Get(id)
+	b := c.bindings.Get(id)
 	if b == nil {
 		return machinery.Result{}
 	}
@@ -69,12 +80,12 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	if b.Terminating {
 		gone := b.Clone()
 		gone.Finalizer = false
-		return machinery.Outcome(c.Bindings.Write(pass, &c.Latency.BindingWrite, gone, trace.Event{}))
+		return machinery.Outcome(c.bindings.Write(pass, &c.Latency.BindingWrite, gone, trace.Event{}))
 	}
 	if c.waitsForDirectly(b) {
 		return machinery.Recheck(directlyPoll)
 	}
-	template, err := c.FetchTemplate(pass, id)
+	template, err := c.templates.Fetch(pass, &c.Latency.TemplateRead, id)
 	if template == nil {
 		return machinery.Outcome(err)
 	}
@@ -93,9 +104,9 @@ func (c *controller) orphans(b *object.Binding) (orphans []object.ID) {
 		if c.wanted[at.Cluster] {
 			continue
 		}
-		if work := c.Manager.Works.Get(at.Copy); work != nil && work.Binding == b.Incarnation {
+		if work := c.works.Get(at.Copy); work != nil && work.Binding == b.Incarnation {
 			orphans = append(orphans, at.Copy)
-		} else if live := c.Works.Get(at.Copy); work == nil && live != nil && !live.Terminating && live.Binding == b.Incarnation {
+		} else if live := c.works.Truth().Get(at.Copy); work == nil && live != nil && !live.Terminating && live.Binding == b.Incarnation {
 			c.warnOfLostWrite(at.Copy)
 		}
 	}
@@ -103,19 +114,20 @@ func (c *controller) orphans(b *object.Binding) (orphans []object.ID) {
 }
 
 func (c *controller) deleteWork(pass *machinery.Pass, id object.ID) error {
-	if err := pass.Request(&c.Latency.WorkStatusWrite); err != nil {
+	works, err := c.works.Request(pass, &c.Latency.WorkStatusWrite)
+	if err != nil {
 		return err
 	}
-	if c.Works.Get(id) == nil {
+	if works.Get(id) == nil {
 		return nil
 	}
-	return c.Works.Delete(id, c.CopyNames.Event(trace.WorkDeleted, id, ""))
+	return works.Delete(id, c.CopyNames.Event(trace.WorkDeleted, id, ""))
 }
 
 func (c *controller) waitsForDirectly(b *object.Binding) bool {
 	waits := c.Release.DirectlyWaits && slices.ContainsFunc(b.Tasks, func(task object.Task) bool {
 		id, known := c.CopyNames.Find(b.ID, task.From)
-		return task.Mode == api.Directly && known && c.Manager.Works.Get(id) != nil
+		return task.Mode == api.Directly && known && c.works.Get(id) != nil
 	})
 	stalled := waits && len(b.Clusters) > 0
 	if stalled != machinery.At(c.stalled, b.ID) {
@@ -155,8 +167,8 @@ func (c *controller) ensureWorks(pass *machinery.Pass, b *object.Binding, templa
 
 func (c *controller) writeWork(pass *machinery.Pass, r *recipe, id object.ID, manifest *object.Manifest) error {
 	b, cluster := r.binding, c.CopyNames.Pair(id).Cluster
-	suspended := isSuspended(b.Suspension, c.Members[cluster].Name)
-	old := c.Manager.Works.Get(id)
+	suspended := isSuspended(b.Suspension, c.ClusterName(cluster))
+	old := c.works.Get(id)
 	work := object.Work{Header: machinery.Header{ID: id, Finalizer: true}}
 	event := c.CopyNames.Event(trace.WorkCreated, id, "")
 	if old != nil {
@@ -164,7 +176,7 @@ func (c *controller) writeWork(pass *machinery.Pass, r *recipe, id object.ID, ma
 			return errWorkTerminating
 		}
 		if old.Manifest == *manifest && old.Binding == b.Incarnation && old.Suspended == suspended && old.Preserve == b.Preserve && old.Overwrite == r.overwrite {
-			if live := c.Works.Get(id); live == nil || live.Terminating || live.Manifest != *manifest || live.Suspended != suspended {
+			if live := c.works.Truth().Get(id); live == nil || live.Terminating || live.Manifest != *manifest || live.Suspended != suspended {
 				c.warnOfLostWrite(id)
 			}
 			return nil
@@ -174,23 +186,21 @@ func (c *controller) writeWork(pass *machinery.Pass, r *recipe, id object.ID, ma
 	}
 	work.Manifest, work.Binding, work.Suspended, work.Preserve = *manifest, b.Incarnation, suspended, b.Preserve
 	work.Overwrite, event.To = r.overwrite, manifest.Replicas
-	if err := pass.Request(&c.Latency.WorkWrite); err != nil {
+	works, err := c.works.Request(pass, &c.Latency.WorkWrite)
+	if err != nil {
 		return err
 	}
 	if old != nil {
-		return c.Works.Update(work.Clone(), event)
+		return works.Update(work.Clone(), event)
 	}
-	if record := c.Clusters.Get(cluster); record == nil || record.Terminating {
-		return errClusterGone
-	}
-	return c.Works.Create(work.Clone(), event)
+	return works.Create(work.Clone(), event)
 }
 
 // warnOfLostWrite changes nothing that the controller does. Works do not wake it, so a pass that
 // trusts a cache which lacks the write of the pass before leaves the Work wrong until the binding changes again.
 func (c *controller) warnOfLostWrite(id object.ID) {
 	c.Aside(c.CopyNames.Event(trace.WorkHeld, id, "the controller's cache did not show its own last write yet, so it saw nothing to correct"))
-	c.Recorder.Warn(warn.StaleWorkCache, "in this run the binding controller missed a correction of "+c.CopyNames.Name(id)+
+	c.Warn(warn.StaleWorkCache, "in this run the binding controller missed a correction of "+c.CopyNames.Name(id)+
 		", as its cache lagged behind its own write; that rare race is Karmada's own, and any later change of the binding mends it")
 }
 

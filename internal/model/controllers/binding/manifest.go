@@ -79,7 +79,7 @@ func (c *controller) divideCompletions(completions int32, targets []object.Targe
 		return nil
 	}
 	byName := slices.SortedFunc(slices.Values(targets), func(a, b object.Target) int {
-		return cmp.Compare(c.Members[a.Cluster].Name, c.Members[b.Cluster].Name)
+		return cmp.Compare(c.ClusterName(a.Cluster), c.ClusterName(b.Cluster))
 	})
 	shares := make([]int32, len(targets))
 	for i, share := range core.InProportion(byName, completions, uid, c.Release) {

@@ -23,7 +23,7 @@ func (c *controller) overrideChanged(old, updated *object.OverridePolicy) {
 			continue
 		}
 		for _, id := range c.bindingIndex.Objects(policy.Spec.ResourceSelectors) {
-			if b := c.Manager.Bindings.Get(id); b != nil && applies(policy.Spec, b.Source) {
+			if b := c.bindings.Get(id); b != nil && applies(policy.Spec, b.Source) {
 				c.queue.Add(id)
 			}
 		}
@@ -55,9 +55,9 @@ func (c *controller) override(pass *machinery.Pass, manifest *object.Manifest, p
 	if len(policies) == 0 {
 		return nil
 	}
-	record := c.Manager.Clusters.Get(cluster)
+	record := c.clusters.Get(cluster)
 	if record == nil {
-		return errClusterGone
+		return object.ErrClusterGone
 	}
 	var overriders []*api.Overriders
 	for _, policy := range policies {
@@ -71,9 +71,9 @@ func (c *controller) override(pass *machinery.Pass, manifest *object.Manifest, p
 		return nil
 	}
 	pass.Post(len(overriders), 1)
-	overridden, err := c.World.Editor.Override(manifest.Spec, manifest.Replicas, overriders)
+	overridden, err := c.Editor.Override(manifest.Spec, manifest.Replicas, overriders)
 	if err != nil {
-		c.Recorder.Warn(warn.OverrideFails, fmt.Sprintf("an override of %s for %s fails, so Karmada sends nothing new there: %v", manifest.Spec.Ref, record.Name, err))
+		c.Warn(warn.OverrideFails, fmt.Sprintf("an override of %s for %s fails, so Karmada sends nothing new there: %v", manifest.Spec.Ref, record.Name, err))
 		return err
 	}
 	if overridden.Job.Completions != manifest.Spec.Job.Completions {

@@ -8,46 +8,54 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
 type controller struct {
-	*plane.Plane
+	*control.Context
+	bindings  control.Client[*object.Binding]
+	works     *machinery.Cache[*object.Work]
+	templates machinery.Remote[*object.Template]
+
 	// wanted is scratch space, by cluster.
 	wanted []bool
 }
 
 // Start runs the controller.
-func Start(p *plane.Plane) {
+func Start(p *control.Process) control.Controller {
 	if p.Karmada.Manager.Disabled["bindingStatus"] {
-		return
+		return nil
 	}
-	c := &controller{Plane: p, wanted: make([]bool, len(p.Members))}
-	queue := p.Controller("binding-status-controller", &p.TemplateNames, p.Karmada.Manager.BindingSyncs, c.sync)
+	c := &controller{
+		Context:   p.Context,
+		bindings:  control.ClientOf[*object.Binding](p),
+		works:     control.CacheOf[*object.Work](p),
+		templates: control.RemoteOf[*object.Template](p),
+		wanted:    make([]bool, len(p.Members)),
+	}
+	queue := p.NewController(machinery.Config{
+		Name: "binding-status-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, Restores: true, Reconcile: c.sync,
+	})
 	followsSchedule := p.Karmada.Proposals.FreshStatusEviction != api.Off || p.KeepsShares()
-	p.Manager.Works.On(func(old, updated *object.Work) {
-		if old != nil && (updated == nil || old.WorkStatus != updated.WorkStatus && !c.canWait(updated)) {
+	c.works.On(func(old, updated *object.Work) {
+		if old != nil && (updated == nil || old.WorkStatus != updated.WorkStatus) {
 			queue.Add(p.CopyNames.Pair(old.ID).Template)
 		}
 	})
-	p.Manager.Bindings.On(func(old, updated *object.Binding) {
+	c.bindings.On(func(old, updated *object.Binding) {
 		if updated != nil && updated.LastScheduled != object.Unset && (old == nil || old.TemplateVersion != updated.TemplateVersion ||
 			followsSchedule && !slices.Equal(old.Clusters, updated.Clusters)) {
 			queue.Add(updated.ID)
 		}
 	})
-}
-
-// canWait is a short cut to time zero: a Work that is being applied will be gathered when its first report comes.
-func (c *controller) canWait(work *object.Work) bool {
-	return c.Settling && work.Dispatching == object.Yes && work.Applied != object.No && work.Report.Health == object.Unknown
+	return c
 }
 
 func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
-	b := c.Manager.Bindings.Get(id)
+	b := c.bindings.Get(id)
 	if b == nil || b.Terminating {
 		return machinery.Result{}
 	}
@@ -70,7 +78,7 @@ func (c *controller) gather(b *object.Binding) []object.Entry {
 	copies := c.CopyNames.Of(b.ID)
 	entries := make([]object.Entry, 0, len(copies))
 	for _, at := range copies {
-		work := c.Manager.Works.Get(at.Copy)
+		work := c.works.Get(at.Copy)
 		switch {
 		case work == nil || work.Terminating || work.Binding != b.Incarnation:
 		case work.Applied == object.Yes:
@@ -83,7 +91,7 @@ func (c *controller) gather(b *object.Binding) []object.Entry {
 }
 
 func (c *controller) writeEntries(pass *machinery.Pass, id object.ID, entries []object.Entry, gatheredFor []object.Target) error {
-	read := c.Manager.Bindings.Get(id)
+	read := c.bindings.Get(id)
 	if read == nil {
 		return machinery.ErrNotFound
 	}
@@ -93,7 +101,7 @@ func (c *controller) writeEntries(pass *machinery.Pass, id object.ID, entries []
 	}
 	b := read.Clone()
 	b.Entries, b.FullyApplied, b.EntriesFor = entries, applied, gatheredFor
-	if err := c.Bindings.Write(pass, &c.Latency.BindingStatusWrite, b, c.healthEvent(read, entries)); err != nil {
+	if err := c.bindings.Write(pass, &c.Latency.BindingStatusWrite, b, c.healthEvent(read, entries)); err != nil {
 		return err
 	}
 	pass.Post(1, 1)
@@ -115,7 +123,7 @@ func (c *controller) fullyApplied(b *object.Binding, entries []object.Entry) boo
 
 // healthEvent tells of the first entry whose health is news.
 func (c *controller) healthEvent(old *object.Binding, entries []object.Entry) trace.Event {
-	if !c.Tracing || c.Settling {
+	if !c.Records(old.ID) {
 		return trace.Event{}
 	}
 	for _, entry := range entries {
@@ -127,12 +135,9 @@ func (c *controller) healthEvent(old *object.Binding, entries []object.Entry) tr
 }
 
 func (c *controller) writeTemplateStatus(pass *machinery.Pass, id object.ID, entries []object.Entry) error {
-	if err := pass.Request(&c.Latency.TemplateRead); err != nil {
-		return err
-	}
-	live := c.Templates.Get(id)
+	live, err := c.templates.Read(pass, &c.Latency.TemplateRead, id)
 	if live == nil {
-		return nil
+		return err
 	}
 	status := object.TemplateStatus{ObservedGeneration: live.Generation}
 	for i := range entries {
@@ -150,7 +155,7 @@ func (c *controller) writeTemplateStatus(pass *machinery.Pass, id object.ID, ent
 	}
 	updated := live.Clone()
 	updated.Status = status
-	if err := c.Templates.Write(pass, &c.Latency.TemplateWrite, updated, trace.Event{}); err != nil {
+	if err := c.templates.Write(pass, &c.Latency.TemplateWrite, updated, trace.Event{}); err != nil {
 		return err
 	}
 	pass.Post(1, 1)

@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/controllers/host"
 	"github.com/karmasim/karmasim/internal/model/controllers/namespace"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -19,9 +19,15 @@ import (
 const removalCheck = 10 * time.Second
 
 type controller struct {
-	*plane.Plane
+	*control.Context
+	clusters control.Client[*object.Cluster]
+	bindings *machinery.Cache[*object.Binding]
+	works    control.Client[*object.Work]
+
 	// namespaces holds the state of each cluster's execution namespace.
 	namespaces []namespaceState
+	empty      func(cluster int)
+	monitor    control.Controller
 }
 
 type namespaceState uint8
@@ -33,18 +39,28 @@ const (
 )
 
 // Start runs the controller.
-func Start(p *plane.Plane, hosts *host.Hosts) {
+func Start(p *control.Process, hosts *host.Hosts) control.Controller {
 	if p.Karmada.Manager.Disabled["cluster"] {
-		return
+		return nil
 	}
-	c := &controller{Plane: p, namespaces: make([]namespaceState, len(p.Members))}
-	queue := p.Controller("cluster-controller", &p.ClusterNames, p.Karmada.Manager.ClusterSyncs, c.sync)
-	p.Manager.Clusters.On(func(old, updated *object.Cluster) { queue.Add(machinery.IDOf(old, updated)) })
-	startMonitor(p, hosts)
+	c := &controller{
+		Context:    p.Context,
+		clusters:   control.ClientOf[*object.Cluster](p),
+		bindings:   control.CacheOf[*object.Binding](p),
+		works:      control.ClientOf[*object.Work](p),
+		namespaces: make([]namespaceState, len(p.Members)),
+	}
+	queue := p.NewController(machinery.Config{
+		Name: "cluster-controller", Space: &p.ClusterNames, Workers: p.Karmada.Manager.ClusterSyncs, Restores: true, Reconcile: c.sync,
+	})
+	c.clusters.On(func(old, updated *object.Cluster) { queue.Add(machinery.IDOf(old, updated)) })
+	c.empty = c.emptyNamespace
+	c.monitor = startMonitor(p, hosts)
+	return c
 }
 
 func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
-	cluster := c.Manager.Clusters.Get(id)
+	cluster := c.clusters.Get(id)
 	if cluster == nil {
 		return machinery.Result{}
 	}
@@ -56,11 +72,12 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	if slices.Equal(taints, cluster.Spec.Taints) {
 		return machinery.Result{}
 	}
-	if err := pass.Request(&c.Latency.ClusterWrite); err != nil {
+	clusters, err := c.clusters.Request(pass, &c.Latency.ClusterWrite)
+	if err != nil {
 		return machinery.Outcome(err)
 	}
 	pass.Post(1, 1)
-	return machinery.Outcome(c.SetTaints(cluster, taints))
+	return machinery.Outcome(c.SetTaints(clusters, cluster, taints))
 }
 
 func (c *controller) taintsFor(cluster *object.Cluster) []api.Taint {
@@ -69,7 +86,7 @@ func (c *controller) taintsFor(cluster *object.Cluster) []api.Taint {
 		if wanted {
 			taints = c.WithTaint(taints, api.Taint{Key: key, Effect: api.NoSchedule})
 		} else {
-			taints = plane.WithoutTaint(taints, key, api.NoSchedule)
+			taints = control.WithoutTaint(taints, key, api.NoSchedule)
 		}
 	}
 	keep(object.NotReadyTaint, status == "False" || status == "")
@@ -82,7 +99,7 @@ func (c *controller) remove(pass *machinery.Pass, cluster *object.Cluster) machi
 	id := cluster.ID
 	if c.namespaces[id] == active {
 		c.namespaces[id] = terminating
-		c.After(namespace.Grace, c.emptyNamespace, int(id))
+		c.After(namespace.Grace, c.empty, int(id))
 	}
 	if c.namespaces[id] == terminating {
 		if cluster.Spec.Pull && !cluster.Ready() {
@@ -92,21 +109,21 @@ func (c *controller) remove(pass *machinery.Pass, cluster *object.Cluster) machi
 		}
 		return machinery.Recheck(removalCheck)
 	}
-	if slices.ContainsFunc(c.Manager.Bindings.All(), func(b *object.Binding) bool { return b != nil && b.Targets(id) }) {
+	if slices.ContainsFunc(c.bindings.All(), func(b *object.Binding) bool { return b != nil && b.Targets(id) }) {
 		return machinery.Recheck(removalCheck)
 	}
 	removed := cluster.Clone()
 	removed.Finalizer = false
-	return machinery.Outcome(c.Clusters.Write(pass, &c.Latency.ClusterWrite, removed, object.ClusterEvent(trace.ClusterRemoved, id, "")))
+	return machinery.Outcome(c.clusters.Write(pass, &c.Latency.ClusterWrite, removed, object.ClusterEvent(trace.ClusterRemoved, id, "")))
 }
 
 func (c *controller) stripFinalizers(pass *machinery.Pass, cluster object.ID) error {
-	for _, id := range c.worksIn(cluster, c.Manager.Works.All()) {
-		if work := c.Manager.Works.Get(id); work != nil && work.Finalizer {
+	for _, id := range c.worksIn(cluster, c.works.All()) {
+		if work := c.works.Get(id); work != nil && work.Finalizer {
 			work = work.Clone()
 			work.Finalizer = false
 			event := c.CopyNames.Event(trace.CopyAbandoned, id, "the cluster is being removed and its agent does not answer")
-			if err := c.Works.Write(pass, &c.Latency.WorkWrite, work, event); err != nil {
+			if err := c.works.Write(pass, &c.Latency.WorkWrite, work, event); err != nil {
 				return err
 			}
 		}
@@ -116,7 +133,8 @@ func (c *controller) stripFinalizers(pass *machinery.Pass, cluster object.ID) er
 
 // emptyNamespace plays Kubernetes' namespace controller.
 func (c *controller) emptyNamespace(cluster int) {
-	left := c.worksIn(object.ID(cluster), c.Works.All())
+	works := c.works.Truth()
+	left := c.worksIn(object.ID(cluster), works.All())
 	if len(left) == 0 {
 		c.namespaces[cluster] = gone
 		c.Touch()
@@ -124,13 +142,13 @@ func (c *controller) emptyNamespace(cluster int) {
 	}
 	urgency := sim.Retry
 	for _, id := range left {
-		if !c.Works.Get(id).Terminating {
+		if !works.Get(id).Terminating {
 			event := c.CopyNames.Event(trace.WorkDeleted, id, "")
 			event.Component, urgency = "namespace-controller", sim.Essential
-			_ = c.Works.Delete(id, event) // it was listed a moment ago
+			_ = works.Delete(id, event) // it was listed a moment ago
 		}
 	}
-	c.At(c.Now()+namespace.Recheck, urgency, c.emptyNamespace, cluster)
+	c.At(c.Now()+namespace.Recheck, urgency, c.empty, cluster)
 }
 
 func (c *controller) worksIn(cluster object.ID, works []*object.Work) (ids []object.ID) {

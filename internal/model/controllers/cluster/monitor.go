@@ -4,17 +4,19 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/controllers/host"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
 // monitor sets Ready to Unknown for a Pull cluster whose agent has gone quiet. It never sets True.
 type monitor struct {
-	*plane.Plane
+	*control.Context
+	clusters control.Client[*object.Cluster]
+
 	agents []*host.Agent
 	// changed holds, by cluster, when its Ready condition last changed or the monitor first saw it.
 	changed []sim.Time
@@ -23,33 +25,39 @@ type monitor struct {
 // theLoop is the one key of the monitor's queue.
 const theLoop = 0
 
-func startMonitor(p *plane.Plane, hosts *host.Hosts) {
+func startMonitor(p *control.Process, hosts *host.Hosts) control.Controller {
 	if len(hosts.All()) == 1 {
-		return
+		return nil
 	}
-	m := &monitor{Plane: p, agents: make([]*host.Agent, len(p.Members)), changed: make([]sim.Time, len(p.Members))}
-	loop := p.Controller("cluster-monitor", &p.ClusterNames, 1, m.round)
+	m := &monitor{
+		Context:  p.Context,
+		clusters: control.ClientOf[*object.Cluster](p),
+		agents:   make([]*host.Agent, len(p.Members)), changed: make([]sim.Time, len(p.Members)),
+	}
+	loop := p.NewController(machinery.Config{
+		Name: "cluster-monitor", Space: &p.ClusterNames, Workers: 1, Restores: true, Reconcile: m.round,
+	})
 	for id := range m.agents {
 		if m.agents[id] = hosts.Of(object.ID(id)).Agent; m.agents[id] != nil {
 			m.agents[id].Lease.Changed = loop.RouseAll
 		}
 	}
-	p.Manager.Clusters.On(func(old, updated *object.Cluster) {
+	m.clusters.On(func(old, updated *object.Cluster) {
 		if updated != nil && (old == nil || old.Condition("Ready") != updated.Condition("Ready")) {
 			m.changed[updated.ID] = p.Now()
 			loop.RouseAll()
 		}
 	})
 	loop.Add(theLoop)
-	p.Manager.OnStart(func() { loop.Add(theLoop) })
-	p.AtTimeZero(func() { loop.Rephase(theLoop) })
+	p.OnStart(func() { loop.Add(theLoop) })
+	return m
 }
 
 func (m *monitor) round(pass *machinery.Pass, _ object.ID) machinery.Result {
 	flags := &m.Karmada.Manager
 	idle := true
 	for id, agent := range m.agents {
-		cluster := m.Manager.Clusters.Get(object.ID(id))
+		cluster := m.clusters.Get(object.ID(id))
 		if agent == nil || cluster == nil || cluster.Condition("Ready") == "Unknown" {
 			continue
 		}
@@ -60,12 +68,12 @@ func (m *monitor) round(pass *machinery.Pass, _ object.ID) machinery.Result {
 		idle = idle && agent.Lease.Live() && agent.Lease.Period <= grace && m.Now()-agent.Lease.Renewed(m.Now()) <= agent.Lease.Period
 		// The sign of life counts from the first round that could see it. Rounds are a little over a period apart.
 		quiet := (m.Now() - max(m.changed[id], agent.Lease.Renewed(m.Now()))) / max(flags.MonitorPeriod, time.Millisecond) * flags.MonitorPeriod
-		if quiet >= grace && !m.Settling {
+		if quiet >= grace {
 			unknown := cluster.Clone()
 			unknown.SetCondition(api.Condition{Type: "Ready", Status: "Unknown"})
-			m.Cause = max(m.Members[id].Link.Cause, m.Link.Cause, agent.Cause)
+			m.SetCause(max(agent.SilenceCause()))
 			// A failed write is made up for in the next round.
-			_ = m.Clusters.Write(pass, &m.Latency.ClusterWrite, unknown, object.ClusterEvent(trace.ClusterNotReady, cluster.ID, "Unknown"))
+			_ = m.clusters.Write(pass, &m.Latency.ClusterWrite, unknown, object.ClusterEvent(trace.ClusterNotReady, cluster.ID, "Unknown"))
 			idle = false
 		}
 	}

@@ -5,19 +5,20 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/controllers/host"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
 type controller struct {
-	*plane.Plane
-	hosts  *host.Hosts
-	queues host.Workers
-	probes []probes
+	*control.Context
+	hosts   *host.Hosts
+	members []control.Member
+	queues  host.Workers
+	probes  []probes
 
 	inventories []inventory
 }
@@ -32,12 +33,12 @@ type probes struct {
 }
 
 // Start runs the controller in every host.
-func Start(p *plane.Plane, hosts *host.Hosts) {
-	c := &controller{Plane: p, hosts: hosts, probes: make([]probes, len(p.Members)), inventories: make([]inventory, len(p.Members))}
+func Start(p *control.Process, hosts *host.Hosts) control.Controller {
+	c := &controller{Context: p.Context, hosts: hosts, members: p.Members, probes: make([]probes, len(p.Members)), inventories: make([]inventory, len(p.Members))}
 	c.queues = hosts.NewWorkers("clusterStatus", hosts.Of, func(h *host.Host) machinery.Config {
 		return machinery.Config{
 			Name: "cluster-status-controller", Space: &p.ClusterNames, Workers: h.Flags.ClusterSyncs,
-			Prioritised: p.Karmada.Gates.ControllerPriorityQueue, Retry: h.Flags.Retry, Reconcile: c.sync,
+			Prioritised: p.Karmada.Gates.ControllerPriorityQueue, Retry: h.Flags.Retry, Resume: c.resume, Reconcile: c.sync,
 		}
 	})
 	hosts.OnCluster(func(old, updated *object.Cluster) {
@@ -47,19 +48,25 @@ func Start(p *plane.Plane, hosts *host.Hosts) {
 			c.rouse(id)
 		}
 	})
+	p.Fleet.WatchCapacity(c.rouse)
 	for i := range p.Members {
 		member := &p.Members[i]
-		member.CapacityChanged = func() { c.rouse(member.ID) }
 		member.Link.Observe(func() { c.linkChanged(member.ID) })
 		hosts.Of(member.ID).OnStart(func() { c.probes[member.ID], c.inventories[member.ID].frozen = probes{}, nil })
 	}
-	p.AtTimeZero(func() {
-		for id := range p.ClusterNames.Len() {
-			if queue := c.queues.Of(id); queue != nil {
-				queue.Rephase(id)
-			}
-		}
-	})
+	return c
+}
+
+// resume goes on from where an export left a cluster: its last probe agreed with its condition.
+func (c *controller) resume(id object.ID) {
+	if cluster := c.hosts.Of(id).Clusters.Get(id); cluster != nil {
+		c.probes[id].last = object.VerdictOf(cluster.Ready())
+		c.queues.Of(id).PollAtRandom(id, c.period(id))
+	}
+}
+
+func (c *controller) period(id object.ID) time.Duration {
+	return c.hosts.Of(id).Flags.StatusUpdateFrequency + c.members[id].Inside.Latency.Probe.Typical()
 }
 
 func (c *controller) rouse(id object.ID) {
@@ -71,19 +78,14 @@ func (c *controller) rouse(id object.ID) {
 
 // sync has no back-off for a failed probe. The next one comes a period after this one has ended.
 func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
-	h, member, memory := c.hosts.Of(id), &c.Members[id], &c.probes[id]
+	h, memory := c.hosts.Of(id), &c.probes[id]
 	cluster := h.Clusters.Get(id)
 	if cluster == nil {
 		*memory, c.inventories[id].frozen = probes{}, nil
 		return machinery.Result{}
 	}
-	period := h.Flags.StatusUpdateFrequency + member.Latency.Probe.Typical()
-	if c.Settling && member.Exported && cluster.Condition("Ready") != "" {
-		memory.last, memory.idle = object.VerdictOf(cluster.Ready()), false
-		c.AtTimeZero(func() { c.queues.Of(id).Rouse(id) })
-		return machinery.Idle(period)
-	}
-	if !c.Settling && c.awaitsClusterController(cluster) {
+	period := c.period(id)
+	if c.awaitsClusterController(cluster) {
 		return machinery.Result{}
 	}
 	client := c.hosts.Client(id)
@@ -108,8 +110,8 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 // awaitsClusterController stands for upstream's wait for the finalizer, which a new cluster gets just after its first taint.
 // That taint wakes this controller, and its removal is what tells the scheduler of the cluster.
 func (c *controller) awaitsClusterController(cluster *object.Cluster) bool {
-	return cluster.Condition("Ready") == "" && !c.Karmada.Manager.Disabled["cluster"] &&
-		plane.FindTaint(cluster, object.NotReadyTaint, api.NoSchedule) == nil
+	return !cluster.Established && cluster.Condition("Ready") == "" && !c.Karmada.Manager.Disabled["cluster"] &&
+		control.FindTaint(cluster, object.NotReadyTaint, api.NoSchedule) == nil
 }
 
 // applyThreshold returns what the Ready condition is to be. It follows the probes only once they have agreed for long enough.
@@ -127,10 +129,11 @@ func (c *controller) applyThreshold(flags *api.ControllerFlags, id object.ID, cl
 			memory.flippedAt -= threshold
 		} else {
 			event := object.ClusterEvent(reason, id, "")
-			event.To, c.Cause = int32(threshold/time.Second), c.Members[id].Link.Cause
+			event.To = int32(threshold / time.Second)
+			c.SetCause(c.members[id].Link.Cause)
 			c.Note(event)
 		}
-		memory.cause = c.Cause
+		memory.cause = c.Cause()
 	}
 	if cluster.Condition("Ready") == "" || c.Now() >= memory.flippedAt+threshold {
 		return reachable
@@ -170,12 +173,13 @@ func (c *controller) write(pass *machinery.Pass, h *host.Host, id object.ID, rea
 	}
 	var event trace.Event
 	if status := updated.Condition("Ready"); status != read.Condition("Ready") {
-		c.Cause, event = c.probes[id].cause, object.ClusterEvent(trace.ClusterNotReady, id, status)
+		c.SetCause(c.probes[id].cause)
+		event = object.ClusterEvent(trace.ClusterNotReady, id, status)
 		if ready {
 			event = object.ClusterEvent(trace.ClusterReady, id, "")
 		}
 	}
-	return c.Clusters.Write(pass, &c.Latency.ClusterWrite, updated, event)
+	return h.Clusters.Write(pass, &c.Latency.ClusterWrite, updated, event)
 }
 
 // wouldRepeat reports whether a pass made now would find what this one did, and have nothing to write.

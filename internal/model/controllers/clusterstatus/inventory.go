@@ -22,21 +22,21 @@ func (c *controller) summary(cluster *object.Cluster) *api.ResourceSummary {
 	if c.Karmada.Gates.CustomizedClusterResourceModeling {
 		models = cluster.Spec.ResourceModels
 	}
-	return c.Members[cluster.ID].Inside.Summary(models)
+	return c.members[cluster.ID].Inside.Summary(models)
 }
 
 // linkChanged concerns Push clusters only: an agent watches its member from inside.
 func (c *controller) linkChanged(id object.ID) {
 	c.rouse(id)
-	member, cache, cluster := &c.Members[id], &c.inventories[id], c.Clusters.Get(id)
+	member, cache, cluster := &c.members[id], &c.inventories[id], c.hosts.Of(id).Clusters.Truth().Get(id)
 	if member.Link.State() == machinery.Up || cluster == nil || c.hosts.Of(id).Agent != nil {
 		return
 	}
 	cache.frozen = c.summary(cluster)
 	if cache.watch == nil {
 		store := machinery.NewStore[*object.Cluster](c.Env, "nodes and pods", &c.ClusterNames)
-		cache.watch = machinery.NewWatch(machinery.NewCache(store), c.Manager.Process, member.Name, &member.Latency.Watch, &member.Link)
-		cache.watch.OnResume = func() {
+		cache.watch = machinery.NewWatch(machinery.NewCache(store), c.hosts.Of(id).Process, member.Name, &member.Inside.Latency.Watch, &member.Link)
+		cache.watch.OnResume = func(object.ID) {
 			cache.frozen = nil
 			c.rouse(id)
 		}

@@ -16,7 +16,7 @@ func (c *controller) send(pass *machinery.Pass, parent *object.Binding, ref api.
 	if !known {
 		return pass.Request(&c.Latency.TemplateRead)
 	}
-	template, err := c.FetchTemplate(pass, id)
+	template, err := c.templates.Fetch(pass, &c.Latency.TemplateRead, id)
 	if template == nil {
 		return err
 	}
@@ -30,7 +30,7 @@ func (c *controller) send(pass *machinery.Pass, parent *object.Binding, ref api.
 }
 
 func (c *controller) attach(pass *machinery.Pass, parent *object.Binding, template *object.Template) error {
-	old, b := c.Manager.Bindings.Get(template.ID), object.NewBinding(template)
+	old, b := c.bindings.Get(template.ID), object.NewBinding(template)
 	if old != nil {
 		if old.Owner != template.Incarnation || old.Terminating {
 			return machinery.ErrAlreadyExists
@@ -51,11 +51,12 @@ func (c *controller) attach(pass *machinery.Pass, parent *object.Binding, templa
 	if !changed && c.Release.DependencyUpdateRetries {
 		return nil
 	}
-	if err := pass.Request(&c.Latency.BindingWrite); err != nil {
+	bindings, err := c.bindings.Request(pass, &c.Latency.BindingWrite)
+	if err != nil {
 		return err
 	}
 	if !changed {
-		if live := c.Bindings.Get(b.ID); live == nil || live.Version != old.Version {
+		if live := bindings.Get(b.ID); live == nil || live.Version != old.Version {
 			return machinery.ErrConflict
 		}
 		return nil
@@ -65,9 +66,9 @@ func (c *controller) attach(pass *machinery.Pass, parent *object.Binding, templa
 		event = object.WorkloadEvent(trace.DependencyBound, b.ID, c.TemplateNames.Name(parent.ID))
 	}
 	if old == nil {
-		return c.Bindings.Create(b, event)
+		return bindings.Create(b, event)
 	}
-	return c.Bindings.Update(b, event)
+	return bindings.Update(b, event)
 }
 
 // inherit gives a dependency the settings of its parents. Older releases take those of
@@ -90,7 +91,7 @@ func (c *controller) merge(b *object.Binding) {
 	}
 	b.Overwrite, b.Preserve = false, false
 	for _, requirer := range b.RequiredBy {
-		if parent := c.Manager.Bindings.Get(requirer.Binding); parent != nil {
+		if parent := c.bindings.Get(requirer.Binding); parent != nil {
 			b.Overwrite, b.Preserve = b.Overwrite || parent.Overwrite, b.Preserve || parent.Preserve
 		}
 	}
@@ -108,7 +109,7 @@ func (c *controller) detachOrphans(pass *machinery.Pass, parent object.ID) (fail
 
 func (c *controller) detach(pass *machinery.Pass, parent, id object.ID) error {
 	isParent := func(r object.Requirer) bool { return r.Binding == parent }
-	read := c.Manager.Bindings.Get(id)
+	read := c.bindings.Get(id)
 	if read == nil || !slices.ContainsFunc(read.RequiredBy, isParent) {
 		return nil
 	}
@@ -117,5 +118,5 @@ func (c *controller) detach(pass *machinery.Pass, parent, id object.ID) error {
 	if c.Release.SharedDependencyMerges {
 		c.merge(b)
 	}
-	return c.Bindings.Write(pass, &c.Latency.BindingWrite, b, trace.Event{})
+	return c.bindings.Write(pass, &c.Latency.BindingWrite, b, trace.Event{})
 }

@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -22,7 +22,10 @@ const (
 
 // controller's tables stand for labels and annotations, so a restart keeps them.
 type controller struct {
-	*plane.Plane
+	*control.Context
+	templates control.Client[*object.Template]
+	bindings  control.Client[*object.Binding]
+
 	// recorded holds, by parent, the dependencies that its annotation lists.
 	recorded map[object.ID][]api.Ref
 	// attached lists, by parent, the bindings that may name it; parents lists, by dependency, who needs it.
@@ -30,24 +33,31 @@ type controller struct {
 }
 
 // Start runs the controller, if the gate PropagateDeps is on.
-func Start(p *plane.Plane) {
+func Start(p *control.Process) control.Controller {
 	if !p.Karmada.Gates.PropagateDeps {
-		return
+		return nil
 	}
-	c := &controller{Plane: p}
-	queue := p.Controller("dependencies-distributor", &p.TemplateNames, p.Karmada.Manager.BindingSyncs, c.sync)
-	p.Manager.Bindings.On(func(old, updated *object.Binding) {
+	c := &controller{
+		Context:   p.Context,
+		templates: control.ClientOf[*object.Template](p),
+		bindings:  control.ClientOf[*object.Binding](p),
+	}
+	queue := p.NewController(machinery.Config{
+		Name: "dependencies-distributor", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, Restores: true, Reconcile: c.sync,
+	})
+	c.bindings.On(func(old, updated *object.Binding) {
 		if (propagates(old) || propagates(updated)) && machinery.SpecChanged(old, updated) && (old != nil || len(updated.Clusters) > 0) {
 			queue.Add(machinery.IDOf(old, updated))
 		}
 	})
-	p.Manager.Templates.On(func(old, updated *object.Template) {
+	c.templates.On(func(old, updated *object.Template) {
 		if old == nil || updated != nil && (old.Spec != updated.Spec || old.Claim != updated.Claim) {
 			for _, parent := range c.parents[updated.ID] {
 				queue.Add(parent)
 			}
 		}
 	})
+	return c
 }
 
 func propagates(b *object.Binding) bool {
@@ -58,12 +68,12 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	if c.attached == nil {
 		c.recorded, c.attached, c.parents = map[object.ID][]api.Ref{}, map[object.ID][]object.ID{}, map[object.ID][]object.ID{}
 	}
-	parent := c.Manager.Bindings.Get(id)
+	parent := c.bindings.Get(id)
 	if !propagates(parent) || parent.Terminating {
 		c.record(id, nil)
 		return machinery.Outcome(c.detachOrphans(pass, id))
 	}
-	template, err := c.FetchTemplate(pass, id)
+	template, err := c.templates.Fetch(pass, &c.Latency.TemplateRead, id)
 	if template == nil {
 		return machinery.Outcome(err)
 	}
@@ -90,7 +100,7 @@ func (c *controller) markParent(pass *machinery.Pass, parent *object.Binding, re
 	mark := func(read *object.Binding, marks uint8) error {
 		parent = read.Clone()
 		parent.Depends = marks
-		return c.Bindings.Write(pass, &c.Latency.BindingWrite, parent, trace.Event{})
+		return c.bindings.Write(pass, &c.Latency.BindingWrite, parent, trace.Event{})
 	}
 	if parent.Depends < hasFinalizer {
 		if err := mark(parent, hasFinalizer); err != nil {
@@ -102,7 +112,7 @@ func (c *controller) markParent(pass *machinery.Pass, parent *object.Binding, re
 	}
 	err := pass.QuickRetry(func() error {
 		err := mark(parent, hasAnnotation)
-		if cached := c.Manager.Bindings.Get(parent.ID); err != nil && cached != nil {
+		if cached := c.bindings.Get(parent.ID); err != nil && cached != nil {
 			parent = cached
 		}
 		return err

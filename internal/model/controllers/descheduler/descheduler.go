@@ -4,13 +4,13 @@ package descheduler
 
 import (
 	"slices"
-	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
 	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/member"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
@@ -19,44 +19,50 @@ import (
 const name = "descheduler"
 
 type descheduler struct {
-	*plane.Plane
+	*control.Context
 	flags    *api.DeschedulerFlags
 	worker   *machinery.Worker
-	bindings *machinery.Cache[*object.Binding]
+	bindings control.Client[*object.Binding]
+	// The estimators see the members and what is in them.
+	members []control.Member
+	copies  machinery.Remote[*object.Copy]
 
 	// pending holds, by copy, the pods without a node as that cluster's estimator last saw them.
-	pending map[object.ID][]plane.Pods
+	pending map[object.ID][]member.Pods
 	// Rounds fall at first plus a whole number of intervals, and are skipped while they could do nothing.
 	first, roundAt sim.Time
 	round          sim.Timer
+	play           func(int)
 }
 
-// New starts the descheduler. It returns nil if none is installed.
-func New(p *plane.Plane) *machinery.Process {
+// Start runs the descheduler, if one is installed.
+func Start(p *control.Installation) control.Controller {
 	if !p.Karmada.DeschedulerInstalled {
 		return nil
 	}
-	d := &descheduler{Plane: p, flags: &p.Karmada.Descheduler, pending: map[object.ID][]plane.Pods{}}
-	process := p.NewComponent(name, d.flags.KubeAPI)
+	d := &descheduler{Context: p.Context, flags: &p.Karmada.Descheduler, pending: map[object.ID][]member.Pods{}}
+	process := p.NewComponent(name, d.flags.KubeAPI, &d.flags.LeaderFlags)
 	if !p.Karmada.EstimatorInstalled || d.flags.EstimatorTimeout == 0 {
-		p.Recorder.Warn(warn.DeschedulerWithoutEstimator, "the descheduler moves nothing unless estimators answer it; "+
+		p.Warn(warn.DeschedulerWithoutEstimator, "the descheduler moves nothing unless estimators answer it; "+
 			"add scheduler-estimator to karmada.components, with a scheduler-estimator-timeout above 0")
-		return process
+		return nil
 	}
 	d.worker = process.NewWorker(machinery.Config{
-		Name: name, Space: &p.TemplateNames, Workers: 1, Reconcile: d.reconcile,
-		Retry: api.RetryFlags{BaseDelay: 5 * time.Millisecond, MaxDelay: 1000 * time.Second, Bucket: api.RateLimit{QPS: 10, Burst: 100}},
+		Name: name, Space: &p.TemplateNames, Workers: 1, Resume: machinery.Drop, Reconcile: d.reconcile,
+		Retry: machinery.DefaultRetry,
 	})
-	d.bindings = p.Bindings.Informer(process, &p.Latency.Watch)
+	d.play = d.playRound
+	d.members, d.copies = p.Members, control.RemoteOf[*object.Copy](process)
+	d.bindings = control.ClientOf[*object.Binding](process)
 	d.bindings.On(func(_, updated *object.Binding) {
 		if d.hasPending(updated) {
 			d.expectWork()
 		}
 	})
-	d.followPods()
+	d.followPods(p.Fleet)
 	p.AtTimeZero(func() { d.startRounds(p.Now() + p.Random.Named("descheduling phase").Within(0, d.flags.Interval)) })
 	process.OnStart(func() { d.startRounds(p.Now() + 1) })
-	return process
+	return d
 }
 
 // movable reports whether the descheduler looks at the binding.
@@ -67,7 +73,7 @@ func movable(b *object.Binding) bool {
 
 func (d *descheduler) reconcile(pass *machinery.Pass, id object.ID) machinery.Result {
 	b := d.bindings.Get(id)
-	if !movable(b) || d.Settling && d.Imported(id) {
+	if !movable(b) {
 		return machinery.Result{}
 	}
 	clusters := slices.Clone(b.Clusters)
@@ -81,7 +87,7 @@ func (d *descheduler) reconcile(pass *machinery.Pass, id object.ID) machinery.Re
 			continue
 		}
 		copyID, found := d.CopyNames.Find(id, share.Cluster)
-		if !found || d.Copies.Get(copyID) == nil {
+		if !found || d.copies.Truth().Get(copyID) == nil {
 			// That estimator finds no Deployment, and one failed call drops all the answers.
 			return machinery.Result{}
 		}
@@ -97,7 +103,7 @@ func (d *descheduler) reconcile(pass *machinery.Pass, id object.ID) machinery.Re
 	}
 	revised := machinery.Revise(b)
 	revised.Clusters = clusters
-	err := d.Bindings.Write(pass, &d.Latency.BindingWrite, revised, events[0])
+	err := d.bindings.Write(pass, &d.Latency.BindingWrite, revised, events[0])
 	if err == nil {
 		for _, event := range events[1:] {
 			d.Aside(event)

@@ -5,16 +5,16 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/member"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/sim"
 )
 
 // followPods keeps what the estimators see. One whose member is cut off goes on reporting what it saw last.
-func (d *descheduler) followPods() {
-	d.WatchPods(d.look)
-	for i := range d.Members {
-		d.Members[i].Link.Observe(func() {
+func (d *descheduler) followPods(fleet *member.Fleet) {
+	fleet.WatchPods(d.look)
+	for i := range d.members {
+		d.members[i].Link.Observe(func() {
 			for id := range d.CopyNames.Len() {
 				if d.CopyNames.Pair(id).Cluster == object.ID(i) {
 					d.look(id)
@@ -26,12 +26,12 @@ func (d *descheduler) followPods() {
 
 func (d *descheduler) look(copyID object.ID) {
 	pair := d.CopyNames.Pair(copyID)
-	member := &d.Members[pair.Cluster]
-	if member.Link.State() != machinery.Up {
+	m := &d.members[pair.Cluster]
+	if m.Link.State() != machinery.Up {
 		return
 	}
-	var pending []plane.Pods
-	for _, pods := range member.Inside.Pods(copyID) {
+	var pending []member.Pods
+	for _, pods := range m.Inside.Pods(copyID) {
 		if pods.Pending && pods.Current && !pods.Terminating {
 			pending = append(pending, pods)
 		}
@@ -86,7 +86,7 @@ func (d *descheduler) setRound(urgency sim.Urgency) {
 		return
 	}
 	d.Cancel(d.round)
-	d.roundAt, d.round = due, d.At(due, urgency, d.playRound, 0)
+	d.roundAt, d.round = due, d.At(due, urgency, d.play, 0)
 }
 
 func (d *descheduler) playRound(int) {

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/controllers/interpreter"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -17,7 +17,7 @@ func (d *detector) writeBinding(pass *machinery.Pass, template *object.Template,
 		pass.Post(1, 1)
 	}
 	return pass.QuickRetry(func() error {
-		old := d.Manager.Bindings.Get(template.ID)
+		old := d.bindings.Get(template.ID)
 		b := object.NewBinding(template)
 		if old != nil {
 			if old.Owner != template.Incarnation {
@@ -37,20 +37,21 @@ func (d *detector) writeBinding(pass *machinery.Pass, template *object.Template,
 				return nil
 			}
 		}
-		if err := pass.Request(&d.Latency.BindingWrite); err != nil {
+		bindings, err := d.bindings.Request(pass, &d.Latency.BindingWrite)
+		if err != nil {
 			return err
 		}
 		pass.Post(1, 1)
 		if old == nil {
-			return d.Bindings.Create(b, event)
+			return bindings.Create(b, event)
 		}
-		return d.Bindings.Update(b, event)
+		return bindings.Update(b, event)
 	})
 }
 
 func (d *detector) fill(b *object.Binding, template *object.Template, policy *object.Policy) {
 	spec := &policy.Spec.Spec
-	d.Interpret(b, template)
+	interpreter.Replicas(b, template)
 	b.Claim, b.Policy = claimOf(policy), spec
 	b.Overwrite, b.Preserve = spec.ConflictResolution == "Overwrite", spec.PreserveResourcesOnDeletion
 	if spec.Suspension != nil || d.Release.SuspensionClears {
@@ -70,7 +71,7 @@ func (d *detector) priorityOf(spec *api.PropagationSpec) (int32, error) {
 	}
 	class := spec.SchedulePriority.PriorityClassName
 	if id, ok := d.TemplateNames.Find(api.Ref{Kind: "PriorityClass", Name: class}); ok {
-		if stored := d.Manager.Templates.Get(id); stored != nil {
+		if stored := d.templates.Get(id); stored != nil {
 			return stored.Spec.Priority, nil
 		}
 		return 0, errClassMissing
@@ -81,7 +82,7 @@ func (d *detector) priorityOf(spec *api.PropagationSpec) (int32, error) {
 	case "system-node-critical":
 		return 2_000_001_000, nil
 	}
-	d.Recorder.Warn(warn.PriorityClassMissing, "the PriorityClass "+class+" is not among the manifests, so priority 0 is used; "+
+	d.Warn(warn.PriorityClassMissing, "the PriorityClass "+class+" is not among the manifests, so priority 0 is used; "+
 		"Karmada itself makes no binding until the class exists. Add it to the manifests")
 	return 0, nil
 }
@@ -122,7 +123,7 @@ func sameFailover(a, b *api.Failover) bool {
 			return a.Cluster.PurgeMode == b.Cluster.PurgeMode && sameRules(a.Cluster.StatePreservation, b.Cluster.StatePreservation)
 		}) && bothOrNeither(a.Application, b.Application, func() bool {
 			x, y := a.Application, b.Application
-			return x.PurgeMode == y.PurgeMode && plane.SameValue(x.GracePeriodSeconds, y.GracePeriodSeconds) &&
+			return x.PurgeMode == y.PurgeMode && object.SameValue(x.GracePeriodSeconds, y.GracePeriodSeconds) &&
 				x.Toleration() == y.Toleration() && sameRules(x.StatePreservation, y.StatePreservation)
 		})
 	})

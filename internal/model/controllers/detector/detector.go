@@ -7,17 +7,19 @@ import (
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/controllers/selection"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 )
 
 const name = "detector"
 
 type detector struct {
-	*plane.Plane
-	policies  *machinery.Cache[*object.Policy]
+	*control.Context
+	templates control.Client[*object.Template]
+	bindings  control.Client[*object.Binding]
+	policies  control.Client[*object.Policy]
 	overrides *machinery.Cache[*object.OverridePolicy]
 
 	templateQueue, policyQueue, clusterPolicyQueue *machinery.Worker
@@ -29,19 +31,26 @@ type detector struct {
 	everClaimed [][]object.ID
 }
 
-// Start runs the detector. The cache of override policies is the binding controller's.
-func Start(p *plane.Plane, overrides *machinery.Cache[*object.OverridePolicy]) {
-	d := &detector{Plane: p, overrides: overrides, policies: p.Policies.Informer(p.Manager.Process, &p.Latency.Watch)}
+// Start runs the detector.
+func Start(p *control.Process) control.Controller {
+	d := &detector{
+		Context:   p.Context,
+		templates: control.ClientOf[*object.Template](p),
+		bindings:  control.ClientOf[*object.Binding](p),
+		policies:  control.ClientOf[*object.Policy](p),
+		overrides: control.CacheOf[*object.OverridePolicy](p),
+	}
 	flags := &p.Karmada.Manager
 	queue := func(name string, space machinery.Space, workers int, reconcile func(*machinery.Pass, object.ID) machinery.Result) *machinery.Worker {
-		return p.Manager.NewWorker(p.AsyncWorker(machinery.Config{Name: name, Space: space, Workers: workers, Retry: flags.Retry, Reconcile: reconcile}))
+		return p.NewWorker(p.AsyncWorker(machinery.Config{Name: name, Space: space, Workers: workers, Retry: flags.Retry, Restores: true, Reconcile: reconcile}))
 	}
 	d.templateQueue = queue(name, keySpace{&p.TemplateNames}, flags.TemplateSyncs, d.syncTemplate)
 	d.policyQueue = queue("policy-detector", &p.PolicyNames, flags.PolicySyncs, d.syncPolicy)
 	d.clusterPolicyQueue = queue("cluster-policy-detector", &p.PolicyNames, flags.ClusterPolicySyncs, d.syncPolicy)
-	p.Manager.Templates.On(d.templateChanged)
+	d.templates.On(d.templateChanged)
 	d.policies.On(d.policyChanged)
-	p.Manager.OnStart(func() { d.waiting = nil })
+	p.OnStart(func() { d.waiting = nil })
+	return d
 }
 
 // A template's key also says what queued it. Passes under different keys can overlap.
@@ -62,6 +71,7 @@ func (s keySpace) Key(key object.ID) uint64 {
 	return s.templates.Key(key/origins) + uint64(key%origins)
 }
 func (s keySpace) Name(key object.ID) string    { return s.templates.Name(key / origins) }
+func (s keySpace) Exported(key object.ID) bool  { return s.templates.Exported(key / origins) }
 func (s keySpace) Workload(key object.ID) int32 { return key / origins }
 
 func (d *detector) templateChanged(old, updated *object.Template) {

@@ -58,17 +58,17 @@ func (d *detector) queueTemplate(template object.ID, policy *object.Policy) {
 }
 
 func (d *detector) bindsFor(template object.ID, policy *object.Policy) bool {
-	b := d.Manager.Bindings.Get(template)
+	b := d.bindings.Get(template)
 	return b != nil && b.Claim == claimOf(policy)
 }
 
 func (d *detector) selects(policy *object.Policy, id object.ID) bool {
-	template := d.Manager.Templates.Get(id)
+	template := d.templates.Get(id)
 	return template != nil && api.Selects(policy.Spec.Spec.ResourceSelectors, &template.Spec.Meta) != api.NoMatch
 }
 
 func (d *detector) releaseIfUnselected(pass *machinery.Pass, template object.ID, policy *object.Policy) error {
-	if !d.bindsFor(template, policy) || d.Manager.Templates.Get(template) == nil || d.selects(policy, template) {
+	if !d.bindsFor(template, policy) || d.templates.Get(template) == nil || d.selects(policy, template) {
 		return nil
 	}
 	if err := d.releaseTemplate(pass, template, claimOf(policy)); err != nil {
@@ -87,7 +87,7 @@ func (d *detector) retire(pass *machinery.Pass, policy *object.Policy) error {
 	}
 	gone := policy.Clone()
 	gone.Finalizer = false
-	return d.Policies.Write(pass, &d.Latency.PolicyWrite, gone, trace.Event{})
+	return d.policies.Write(pass, &d.Latency.PolicyWrite, gone, trace.Event{})
 }
 
 // preempt rewrites the claims of the templates that the policy names and may take. Their events do the rest.
@@ -98,7 +98,7 @@ func (d *detector) preempt(pass *machinery.Pass, policy *object.Policy) error {
 		if !known || !d.selects(policy, id) {
 			continue
 		}
-		template := d.Manager.Templates.Get(id)
+		template := d.templates.Get(id)
 		if holder := d.claimant(template.Claim); holder != nil && outranks(policy.Spec, holder.Spec) {
 			_, err := d.setClaim(pass, template, claimOf(policy), d.policyEvent(trace.PolicyPreempted, id, policy.ID))
 			pass.Post(1, 1)

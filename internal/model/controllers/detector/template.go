@@ -19,7 +19,7 @@ var (
 
 func (d *detector) syncTemplate(pass *machinery.Pass, key object.ID) machinery.Result {
 	id := key / origins
-	template, err := d.FetchTemplate(pass, id)
+	template, err := d.templates.Fetch(pass, &d.Latency.TemplateRead, id)
 	if template == nil {
 		*machinery.Slot(&d.waiting, id) = false
 		return machinery.Outcome(err)
@@ -115,7 +115,7 @@ func (d *detector) setClaim(pass *machinery.Pass, template *object.Template, cla
 	if template.Spec.Kind == "Deployment" {
 		claimed.Generation++
 	}
-	return claimed, d.Templates.Write(pass, &d.Latency.TemplateWrite, claimed, event)
+	return claimed, d.templates.Write(pass, &d.Latency.TemplateWrite, claimed, event)
 }
 
 // release takes a claim off the binding and then off the template. The binding's spec, and so all copies, stay.
@@ -128,19 +128,19 @@ func (d *detector) release(pass *machinery.Pass, id object.ID, claim object.Clai
 
 func (d *detector) releaseBinding(pass *machinery.Pass, id object.ID, claim object.Claim) error {
 	return pass.QuickRetry(func() error {
-		b := d.Manager.Bindings.Get(id)
+		b := d.bindings.Get(id)
 		if b == nil || b.Claim != claim {
 			return nil
 		}
 		b = b.Clone()
 		b.Claim = object.Claim{}
-		return d.Bindings.Write(pass, &d.Latency.BindingWrite, b, trace.Event{})
+		return d.bindings.Write(pass, &d.Latency.BindingWrite, b, trace.Event{})
 	})
 }
 
 func (d *detector) releaseTemplate(pass *machinery.Pass, id object.ID, claim object.Claim) error {
 	return pass.QuickRetry(func() error {
-		template := d.Manager.Templates.Get(id)
+		template := d.templates.Get(id)
 		if template == nil || template.Claim != claim {
 			return nil
 		}
@@ -150,7 +150,7 @@ func (d *detector) releaseTemplate(pass *machinery.Pass, id object.ID, claim obj
 }
 
 func (d *detector) policyEvent(reason trace.Reason, template, policy object.ID) trace.Event {
-	if !d.Tracing || d.Settling && !d.Explained(template) {
+	if !d.Records(template) {
 		return trace.Event{}
 	}
 	return object.WorkloadEvent(reason, template, d.PolicyNames.Name(policy))

@@ -3,29 +3,38 @@ package eviction
 
 import (
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
+
+// Evictor is what its two callers share.
+type Evictor struct {
+	*control.Context
+	bindings machinery.Remote[*object.Binding]
+}
+
+// New returns the process's evictor.
+func New(p *control.Process) Evictor { return Evictor{p.Context, control.RemoteOf[*object.Binding](p)} }
 
 // Follower makes the task of a workload that leaves with another, given that one's task.
 type Follower func(companion *object.Binding, leading object.Task) object.Task
 
 // Evict takes clusters out of a binding, as it was read, and adds their tasks.
 // Nobody checks first that another cluster can take the replicas.
-func Evict(p *plane.Plane, pass *machinery.Pass, read *object.Binding, tasks []object.Task, follow Follower) error {
-	if err := Alone(p, pass, read, tasks); err != nil {
+func (e Evictor) Evict(pass *machinery.Pass, read *object.Binding, tasks []object.Task, follow Follower) error {
+	if err := e.Alone(pass, read, tasks); err != nil {
 		return err
 	}
 	// What the proposal promises needs the group to leave in one moment, before the scheduler sees any of it.
-	for _, id := range p.Companions(read.ID) {
+	for _, id := range e.Companions(read.ID) {
 		for _, task := range tasks {
-			if b := p.Bindings.Get(id); b != nil && b.Policy != nil && !b.Terminating && b.Targets(task.From) {
+			if b := e.bindings.Truth().Get(id); b != nil && b.Policy != nil && !b.Terminating && b.Targets(task.From) {
 				task = follow(b, task)
 				task.Related = true
-				if err := store(p, b, []object.Task{task}); err != nil {
+				if err := e.store(e.bindings.Truth(), b, []object.Task{task}); err != nil {
 					return err
 				}
 			}
@@ -35,11 +44,12 @@ func Evict(p *plane.Plane, pass *machinery.Pass, read *object.Binding, tasks []o
 }
 
 // Alone is Evict with no regard to related workloads.
-func Alone(p *plane.Plane, pass *machinery.Pass, read *object.Binding, tasks []object.Task) error {
-	if err := pass.Request(&p.Latency.BindingWrite); err != nil {
+func (e Evictor) Alone(pass *machinery.Pass, read *object.Binding, tasks []object.Task) error {
+	bindings, err := e.bindings.Request(pass, &e.Latency.BindingWrite)
+	if err != nil {
 		return err
 	}
-	err := store(p, read, tasks)
+	err = e.store(bindings, read, tasks)
 	if err != nil {
 		// Only a failure is posted here, on the binding and its template. Success is posted when the task ends.
 		pass.Post(len(tasks), 2)
@@ -48,9 +58,9 @@ func Alone(p *plane.Plane, pass *machinery.Pass, read *object.Binding, tasks []o
 }
 
 // ReportFailure tells why no task could be made. A run without a duration may end before the event, so it is a warning too.
-func ReportFailure(p *plane.Plane, binding, cluster object.ID, cause error) {
-	p.Aside(trace.Event{Reason: trace.EvictionFailed, Workload: binding, Cluster: cluster, Detail: cause.Error()})
-	p.Recorder.Warn(warn.EvictionFails, p.TemplateNames.Name(binding)+" cannot be evicted from "+p.Members[cluster].Name+": "+cause.Error()+
+func (e Evictor) ReportFailure(binding, cluster object.ID, cause error) {
+	e.Aside(trace.Event{Reason: trace.EvictionFailed, Workload: binding, Cluster: cluster, Detail: cause.Error()})
+	e.Warn(warn.EvictionFails, e.TemplateNames.Name(binding)+" cannot be evicted from "+e.ClusterName(cluster)+": "+cause.Error()+
 		"; Karmada leaves it there and tries again until that is mended")
 }
 
@@ -60,17 +70,17 @@ var purgeFacts = map[api.PurgeMode]trace.Fact{
 	api.Never:      trace.PurgeNever,
 }
 
-func store(p *plane.Plane, read *object.Binding, tasks []object.Task) error {
-	if live := p.Bindings.Get(read.ID); live != nil && live.Version != read.Version {
+func (e Evictor) store(bindings *machinery.Store[*object.Binding], read *object.Binding, tasks []object.Task) error {
+	if live := bindings.Get(read.ID); live != nil && live.Version != read.Version {
 		return machinery.ErrConflict
 	}
 	b := machinery.Revise(read)
 	var event trace.Event
 	for _, task := range tasks {
-		p.Aside(event)
+		e.Aside(event)
 		target, _ := read.Target(task.From)
 		event = trace.Event{Reason: trace.Evicted, Workload: b.ID, Cluster: task.From, From: target.Replicas, Fact: purgeFacts[task.Mode]}
 		b.Evict(task)
 	}
-	return p.Bindings.Update(b, event)
+	return bindings.Update(b, event)
 }

@@ -8,18 +8,17 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // PreserveState evaluates the rules on the old cluster's status, and returns the labels.
-func PreserveState(p *plane.Plane, b *object.Binding, cluster object.ID, preservation *api.StatePreservation) (string, error) {
-	if preservation == nil || len(preservation.Rules) == 0 || !p.Karmada.Gates.StatefulFailoverInjection {
+func (e Evictor) PreserveState(b *object.Binding, cluster object.ID, preservation *api.StatePreservation) (string, error) {
+	if preservation == nil || len(preservation.Rules) == 0 || !e.Karmada.Gates.StatefulFailoverInjection {
 		return "", nil
 	}
 	entry := b.Entry(cluster)
 	if entry == nil || entry.Health == object.Unknown {
-		return "", fmt.Errorf("statePreservation needs a status from %s, and there is none", p.Members[cluster].Name)
+		return "", fmt.Errorf("statePreservation needs a status from %s, and there is none", e.ClusterName(cluster))
 	}
 	fields, modelled := reflectedStatus(b.Source, &entry.Report)
 	labels := make([]string, len(preservation.Rules))
@@ -31,12 +30,12 @@ func PreserveState(p *plane.Plane, b *object.Binding, cluster object.ID, preserv
 			// To a JSONPath, what is outside braces is text.
 			labels[i] = rule.AliasLabelName + "=" + rule.JSONPath
 		case !modelled || !plain:
-			p.Recorder.Warn(warn.StateAssumed, fmt.Sprintf(
+			e.Warn(warn.StateAssumed, fmt.Sprintf(
 				"%s: the model cannot evaluate statePreservation's %s on its status, and takes it to find a value; "+
 					"if it finds none, Karmada does not evict. Check the path against the binding's aggregatedStatus", b.Source.Ref, rule.JSONPath))
 			labels[i] = rule.AliasLabelName + "=" + rule.JSONPath
 		case !found:
-			return "", fmt.Errorf("statePreservation finds nothing at %s in the status from %s", rule.JSONPath, p.Members[cluster].Name)
+			return "", fmt.Errorf("statePreservation finds nothing at %s in the status from %s", rule.JSONPath, e.ClusterName(cluster))
 		default:
 			labels[i] = rule.AliasLabelName + "=" + strconv.Itoa(int(value))
 		}

@@ -7,11 +7,11 @@ package execution
 import (
 	"errors"
 
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/controllers/host"
 	"github.com/karmasim/karmasim/internal/model/controllers/objectwatcher"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -22,19 +22,20 @@ var (
 )
 
 type controller struct {
-	*plane.Plane
-	hosts   *host.Hosts
-	objects *objectwatcher.Watcher
-	queues  host.Workers
+	*control.Context
+	hosts     *host.Hosts
+	objects   *objectwatcher.Watcher
+	queues    host.Workers
+	restoring func(copyID object.ID) bool
 }
 
 // Start runs the controller in every host.
-func Start(p *plane.Plane, hosts *host.Hosts, objects *objectwatcher.Watcher) {
-	c := &controller{Plane: p, hosts: hosts, objects: objects}
+func Start(p *control.Process, hosts *host.Hosts, objects *objectwatcher.Watcher) control.Controller {
+	c := &controller{Context: p.Context, hosts: hosts, objects: objects, restoring: p.Restoring}
 	c.queues = hosts.NewWorkers("execution", hosts.OfCopy, func(h *host.Host) machinery.Config {
 		return machinery.Config{
 			Name: "execution-controller", Space: &p.CopyNames, Workers: h.Flags.WorkSyncs,
-			Prioritised: p.Karmada.Gates.ControllerPriorityQueue, Retry: h.Flags.Retry, Reconcile: c.sync,
+			Prioritised: p.Karmada.Gates.ControllerPriorityQueue, Retry: h.Flags.Retry, Restores: true, Reconcile: c.sync,
 		}
 	})
 	hosts.OnWork(func(old, updated *object.Work) {
@@ -45,6 +46,7 @@ func Start(p *plane.Plane, hosts *host.Hosts, objects *objectwatcher.Watcher) {
 	if p.Release.ExecutionRepairsDrift {
 		objects.Cache.On(c.copyChanged)
 	}
+	return c
 }
 
 func (c *controller) copyChanged(old, updated *object.Copy) {
@@ -90,7 +92,7 @@ func (c *controller) dispatch(pass *machinery.Pass, h *host.Host, work *object.W
 			return machinery.ErrNotFound
 		}
 	}
-	if !c.Restoring(work.ID) {
+	if !c.restoring(work.ID) {
 		if work.Suspended {
 			c.Aside(c.CopyNames.Event(trace.DispatchHeld, work.ID, "dispatch is suspended"))
 			return nil
@@ -142,7 +144,7 @@ func (c *controller) remove(pass *machinery.Pass, work *object.Work, cluster *ob
 	}
 	gone := work.Clone()
 	gone.Finalizer = false
-	return c.Works.Write(pass, &c.Latency.WorkWrite, gone, event)
+	return c.hosts.OfCopy(work.ID).Works.Write(pass, &c.Latency.WorkWrite, gone, event)
 }
 
 // preserve needs an object that it may update. Without one it fails for ever, and the Work stays.
@@ -154,8 +156,8 @@ func (c *controller) preserve(pass *machinery.Pass, work *object.Work) error {
 	if err = errNothingToPreserve; read != nil {
 		err = c.objects.Abandon(pass, work, read)
 	}
-	if c.Copies.Get(work.ID) == nil || objectwatcher.Lasting(err) {
-		c.Recorder.Warn(warn.PreservedWorkStuck, "the Work of "+c.CopyNames.Name(work.ID)+" cannot be deleted, and so no new one can be made there: "+
+	if c.objects.Truth(work.ID) == nil || objectwatcher.Lasting(err) {
+		c.Warn(warn.PreservedWorkStuck, "the Work of "+c.CopyNames.Name(work.ID)+" cannot be deleted, and so no new one can be made there: "+
 			"preserveResourcesOnDeletion needs a copy that Karmada can update. Real Karmada needs its finalizer removed by hand")
 	}
 	return err

@@ -6,49 +6,52 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
 type controller struct {
-	*plane.Plane
+	*control.Context
+	bindings control.Client[*object.Binding]
+
 	// waitingFor holds, by binding, the last reason given for keeping a task.
 	waitingFor []string
 }
 
 // Start runs the controller.
-func Start(p *plane.Plane) {
+func Start(p *control.Process) control.Controller {
 	if p.Karmada.Manager.Disabled["gracefulEviction"] {
-		return
+		return nil
 	}
-	c := &controller{Plane: p}
-	queue := p.Controller("graceful-eviction-controller", &p.TemplateNames, p.Karmada.Manager.BindingSyncs, c.sync)
+	c := &controller{
+		Context:  p.Context,
+		bindings: control.ClientOf[*object.Binding](p),
+	}
+	queue := p.NewController(machinery.Config{
+		Name: "graceful-eviction-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, Reconcile: c.sync,
+	})
 	wake := func(b *object.Binding) {
-		if b != nil && len(b.Tasks) > 0 && (!p.Settling || !p.Imported(b.ID)) {
+		if b != nil && len(b.Tasks) > 0 {
 			queue.Add(b.ID)
 		}
 	}
-	p.Manager.Bindings.On(func(old, updated *object.Binding) {
+	c.bindings.On(func(old, updated *object.Binding) {
 		if old != nil && len(old.Tasks) > 0 && (updated == nil || len(updated.Tasks) == 0) {
 			queue.Withdraw(old.ID)
 		}
 		wake(updated)
 		for _, companion := range p.Companions(machinery.IDOf(old, updated)) {
-			wake(p.Manager.Bindings.Get(companion))
+			wake(c.bindings.Get(companion))
 		}
 	})
-	p.AtTimeZero(func() {
-		for _, b := range p.Manager.Bindings.All() {
-			wake(b)
-		}
-	})
+	return c
 }
 
 // sync judges every task from one cached binding. It reads no Work and no Cluster.
 func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
-	b := c.Manager.Bindings.Get(id)
+	b := c.bindings.Get(id)
 	if b == nil || b.Terminating || len(b.Tasks) == 0 {
 		return machinery.Result{}
 	}
@@ -93,10 +96,11 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 }
 
 func (c *controller) patch(pass *machinery.Pass, read *object.Binding, kept []object.Task, ended []trace.Event) error {
-	if err := pass.Request(&c.Latency.BindingWrite); err != nil {
+	bindings, err := c.bindings.Request(pass, &c.Latency.BindingWrite)
+	if err != nil {
 		return err
 	}
-	live := c.Bindings.Get(read.ID)
+	live := bindings.Get(read.ID)
 	if live == nil {
 		return nil
 	}
@@ -122,7 +126,7 @@ func (c *controller) patch(pass *machinery.Pass, read *object.Binding, kept []ob
 		}
 	}
 	*machinery.Slot(&c.waitingFor, b.ID) = ""
-	return c.Bindings.Update(b, last)
+	return bindings.Update(b, last)
 }
 
 func (c *controller) explainWait(b *object.Binding, obstacle string) {
@@ -143,7 +147,7 @@ func (c *controller) obstacle(b *object.Binding) string {
 		return own
 	}
 	for _, id := range companions {
-		if other := c.Manager.Bindings.Get(id); other != nil && other.Policy != nil && unreadiness(other, strict) != "" {
+		if other := c.bindings.Get(id); other != nil && other.Policy != nil && unreadiness(other, strict) != "" {
 			return "the rest of its group to be Healthy"
 		}
 	}

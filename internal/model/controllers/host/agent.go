@@ -3,9 +3,9 @@ package host
 import (
 	"time"
 
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -25,12 +25,14 @@ const (
 // cut link ends the process, and the kubelet's restarts decide when it is back.
 type Agent struct {
 	Lease Lease
-	// Cause is the event at which it last stopped or started.
-	Cause int32
+	// cause is the event at which it last stopped or started.
+	cause int32
 
-	plane   *plane.Plane
-	member  *plane.Member
+	run     *control.Context
+	member  *control.Member
 	process *machinery.Process
+	// server is the control plane's own link.
+	server *machinery.Link
 	// link leads to the control plane, and local to its own cluster's API.
 	link    machinery.Link
 	local   machinery.Client
@@ -46,9 +48,9 @@ type Agent struct {
 	restartWait    time.Duration
 }
 
-func newAgent(p *plane.Plane, member *plane.Member) *Agent {
+func newAgent(p *control.Process, member *control.Member) *Agent {
 	flags := &p.Karmada.Agent
-	a := &Agent{plane: p, member: member, process: p.NewComponent("agent of "+member.Name, flags.KubeAPI)}
+	a := &Agent{run: p.Context, server: &p.Link, member: member, process: p.NewProcess("agent of "+member.Name, flags.KubeAPI).Process}
 	a.stream = p.Random.Named("agent").Named(member.Name)
 	a.process.Client.Link = &a.link
 	a.local.Bucket = machinery.NewBucket(flags.ClusterAPI)
@@ -56,10 +58,13 @@ func newAgent(p *plane.Plane, member *plane.Member) *Agent {
 	a.Lease = Lease{Period: max(time.Millisecond, time.Duration(float64(flags.LeaseDuration)*flags.LeaseRenewFraction*1.02)), live: true}
 	member.Link.Observe(a.surroundingsChanged)
 	p.Link.Observe(a.surroundingsChanged)
-	p.WatchDeaths(a.surroundingsChanged)
+	member.OnDeath = a.surroundingsChanged
 	p.AtTimeZero(func() { a.Lease.first = p.Now() - a.within(a.Lease.Period) })
 	return a
 }
+
+// SilenceCause is the latest event that can have kept it from renewing its lease.
+func (a *Agent) SilenceCause() int32 { return max(a.member.Link.Cause, a.server.Cause, a.cause) }
 
 // Restart kills the process. A new one starts after the downtime.
 func (a *Agent) Restart(downtime time.Duration) {
@@ -70,9 +75,9 @@ func (a *Agent) Restart(downtime time.Duration) {
 }
 
 func (a *Agent) surroundingsChanged() {
-	p, flags := a.plane, &a.plane.Karmada.Agent
+	p, flags := a.run, &a.run.Karmada.Agent
 	was := a.link.State()
-	a.link.Set(p.Env, max(a.member.Link.State(), p.Link.State()))
+	a.link.Set(p.Env, max(a.member.Link.State(), a.server.State()))
 	up := a.link.State() == machinery.Up
 	switch {
 	case a.dead != a.member.Dead:
@@ -80,7 +85,7 @@ func (a *Agent) surroundingsChanged() {
 		a.stop()
 		if !a.dead {
 			a.draws++
-			a.next(a.member.Latency.PodStartup.Draw(a.stream, a.draws), sim.Essential, a.start)
+			a.next(a.member.Inside.Latency.PodStartup.Draw(a.stream, a.draws), sim.Essential, a.start)
 		}
 	case a.dialling && up:
 		a.next(a.within(dialNoticesLink), sim.Essential, a.start)
@@ -97,7 +102,7 @@ func (a *Agent) surroundingsChanged() {
 }
 
 func (a *Agent) stop() {
-	p := a.plane
+	p := a.run
 	p.Cancel(a.timer)
 	a.dialling = false
 	a.Lease.pause(p.Now())
@@ -109,7 +114,7 @@ func (a *Agent) stop() {
 
 func (a *Agent) exit(int) {
 	a.stop()
-	if a.plane.Now()-a.startedAt > restartWaitsReset {
+	if a.run.Now()-a.startedAt > restartWaitsReset {
 		a.restartWait = 0
 	}
 	urgency := sim.Retry
@@ -122,32 +127,32 @@ func (a *Agent) exit(int) {
 
 // start is a new process, which registers with the control plane or exits, and then waits for its predecessor's lock.
 func (a *Agent) start(int) {
-	a.startedAt, a.dialling = a.plane.Now(), a.link.State() == machinery.Dropping
+	a.startedAt, a.dialling = a.run.Now(), a.link.State() == machinery.Dropping
 	switch a.link.State() {
 	case machinery.Refusing:
 		a.exit(0)
 	case machinery.Dropping:
 		a.next(droppedStart, sim.Retry, a.exit)
 	case machinery.Up:
-		a.plane.Cause = max(a.plane.Cause, a.link.Cause)
+		a.run.SetCause(max(a.run.Cause(), a.link.Cause))
 		a.draws++
-		a.next(plane.LockWait(&a.plane.Karmada.Agent.LeaderFlags, a.stream.Keyed(uint64(a.draws))), sim.Essential, a.lead)
+		a.next(control.LockWait(&a.run.Karmada.Agent.LeaderFlags, a.stream.Keyed(uint64(a.draws))), sim.Essential, a.lead)
 	}
 }
 
 func (a *Agent) lead(int) {
 	if a.link.State() != machinery.Up {
-		a.next(a.plane.Karmada.Agent.LeaderLease, sim.Retry, a.lead)
+		a.next(a.run.Karmada.Agent.LeaderLease, sim.Retry, a.lead)
 		return
 	}
 	a.note(trace.ProcessUp)
 	a.process.Start()
-	a.Lease.resume(a.plane.Now())
+	a.Lease.resume(a.run.Now())
 }
 
 func (a *Agent) next(after time.Duration, urgency sim.Urgency, turn func(int)) {
-	a.plane.Cancel(a.timer)
-	a.timer = a.plane.At(a.plane.Now()+after, urgency, turn, 0)
+	a.run.Cancel(a.timer)
+	a.timer = a.run.At(a.run.Now()+after, urgency, turn, 0)
 }
 
 func (a *Agent) within(span time.Duration) time.Duration {
@@ -158,8 +163,8 @@ func (a *Agent) within(span time.Duration) time.Duration {
 func (a *Agent) note(reason trace.Reason) {
 	event := object.ClusterEvent(reason, a.member.ID, "agent")
 	event.Component = "agent"
-	a.plane.Note(event)
-	a.Cause = a.plane.Cause
+	a.run.Note(event)
+	a.cause = a.run.Cause()
 }
 
 // Lease is an agent's heartbeat. Its renewals are not events: the last one is worked out when someone asks.

@@ -4,9 +4,9 @@ package host
 
 import (
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -15,13 +15,13 @@ import (
 type Host struct {
 	*machinery.Process
 	Flags    *api.ControllerFlags
-	Works    *machinery.Cache[*object.Work]
-	Clusters *machinery.Cache[*object.Cluster]
+	Works    control.Client[*object.Work]
+	Clusters control.Client[*object.Cluster]
 	// Agent is nil for the controller manager.
 	Agent *Agent
 
-	plane *plane.Plane
-	index int
+	latency *control.Latencies
+	index   int
 }
 
 // SetWorkStatus changes a Work's status, with quick retry, and sends nothing if that changes nothing.
@@ -35,15 +35,16 @@ func (h *Host) SetWorkStatus(pass *machinery.Pass, id object.ID, event trace.Eve
 		if status == read.WorkStatus {
 			return nil
 		}
-		updated := machinery.Draft(h.plane.Works, read)
+		updated := h.Works.Draft(read)
 		updated.WorkStatus = status
-		return h.plane.Works.Write(pass, &h.plane.Latency.WorkStatusWrite, updated, event)
+		return h.Works.Write(pass, &h.latency.WorkStatusWrite, updated, event)
 	})
 }
 
 // Hosts is all of them.
 type Hosts struct {
-	plane     *plane.Plane
+	*control.Context
+	members   []control.Member
 	all       []*Host
 	byCluster []*Host
 	// The agents' caches are slices of these two, each fed by its own watch.
@@ -52,37 +53,41 @@ type Hosts struct {
 }
 
 // Start runs an agent for each Pull cluster.
-func Start(p *plane.Plane) *Hosts {
-	manager := &Host{plane: p, Process: p.Manager.Process, Flags: &p.Karmada.Manager, Works: p.Manager.Works, Clusters: p.Manager.Clusters}
-	h := &Hosts{plane: p, all: []*Host{manager}, byCluster: make([]*Host, len(p.Members))}
+func Start(p *control.Process) *Hosts {
+	manager := &Host{
+		Process: p.Process, Flags: &p.Karmada.Manager, latency: &p.Latency,
+		Works: control.ClientOf[*object.Work](p), Clusters: control.ClientOf[*object.Cluster](p),
+	}
+	h := &Hosts{Context: p.Context, members: p.Members, all: []*Host{manager}, byCluster: make([]*Host, len(p.Members))}
 	for i := range p.Members {
 		h.byCluster[i] = manager
 		if member := &p.Members[i]; member.Cluster.Spec.Pull {
-			h.byCluster[i] = h.addAgent(member)
+			h.byCluster[i] = h.addAgent(p, member)
 		}
 	}
-	p.Clusters.Observe(h.warnOfNewSyncMode)
+	manager.Clusters.Truth().Observe(h.warnOfNewSyncMode)
 	return h
 }
 
 func (h *Hosts) warnOfNewSyncMode(_, updated *object.Cluster) {
 	if updated != nil && updated.Spec.Pull != (h.Of(updated.ID).Agent != nil) {
-		h.plane.Recorder.Warn(warn.SyncModeChanged, "a step changes the syncMode of "+updated.Name+
+		h.Warn(warn.SyncModeChanged, "a step changes the syncMode of "+updated.Name+
 			", but the model keeps it as it was at time zero; list the member twice, and unjoin one and join the other")
 	}
 }
 
-func (h *Hosts) addAgent(member *plane.Member) *Host {
-	p := h.plane
+func (h *Hosts) addAgent(p *control.Process, member *control.Member) *Host {
+	host := *h.all[0]
+	works, clusters := host.Works.Truth(), host.Clusters.Truth()
 	if h.works == nil {
-		h.works, h.clusters = machinery.NewCache(p.Works), machinery.NewCache(p.Clusters)
-		p.Works.Route = func(id object.ID) *machinery.Watch[*object.Work] {
+		h.works, h.clusters = machinery.NewCache(works), machinery.NewCache(clusters)
+		works.Route = func(id object.ID) *machinery.Watch[*object.Work] {
 			if agent := h.OfCopy(id).Agent; agent != nil {
 				return agent.works
 			}
 			return nil
 		}
-		p.Clusters.Route = func(id object.ID) *machinery.Watch[*object.Cluster] {
+		clusters.Route = func(id object.ID) *machinery.Watch[*object.Cluster] {
 			if agent := h.Of(id).Agent; agent != nil {
 				return agent.cluster
 			}
@@ -92,9 +97,10 @@ func (h *Hosts) addAgent(member *plane.Member) *Host {
 	agent := newAgent(p, member)
 	agent.works = machinery.NewWatch(h.works, agent.process, member.Name, &p.Latency.Watch, &agent.link)
 	agent.cluster = machinery.NewWatch(h.clusters, agent.process, member.Name, &p.Latency.Watch, &agent.link)
-	host := &Host{plane: p, Process: agent.process, Flags: &p.Karmada.Agent, Works: h.works, Clusters: h.clusters, Agent: agent, index: len(h.all)}
-	h.all = append(h.all, host)
-	return host
+	host.Process, host.Flags, host.Agent, host.index = agent.process, &p.Karmada.Agent, agent, len(h.all)
+	host.Works.Cache, host.Clusters.Cache = h.works, h.clusters
+	h.all = append(h.all, &host)
+	return &host
 }
 
 // All returns the controller manager and then the agents.
@@ -104,24 +110,24 @@ func (h *Hosts) All() []*Host { return h.all }
 func (h *Hosts) Of(cluster object.ID) *Host { return h.byCluster[cluster] }
 
 // OfCopy returns the host that serves a copy's cluster.
-func (h *Hosts) OfCopy(id object.ID) *Host { return h.byCluster[h.plane.CopyNames.Pair(id).Cluster] }
+func (h *Hosts) OfCopy(id object.ID) *Host { return h.byCluster[h.CopyNames.Pair(id).Cluster] }
 
 // Client returns its host's client for a member's API.
 func (h *Hosts) Client(cluster object.ID) *machinery.Client {
 	if agent := h.Of(cluster).Agent; agent != nil {
 		return &agent.local
 	}
-	return &h.plane.Members[cluster].Client
+	return &h.members[cluster].Client
 }
 
 // OnWork calls a function for each change of a Work, as it reaches the cache of that Work's host.
 func (h *Hosts) OnWork(handler func(old, updated *object.Work)) {
-	onOwn(h.plane.Manager.Works, h.works, h.OfCopy, handler)
+	onOwn(h.all[0].Works.Cache, h.works, h.OfCopy, handler)
 }
 
 // OnCluster is OnWork for Cluster objects.
 func (h *Hosts) OnCluster(handler func(old, updated *object.Cluster)) {
-	onOwn(h.plane.Manager.Clusters, h.clusters, h.Of, handler)
+	onOwn(h.all[0].Clusters.Cache, h.clusters, h.Of, handler)
 }
 
 func onOwn[P machinery.Object[P]](managers, agents *machinery.Cache[P], hostOf func(object.ID) *Host, handler func(old, updated P)) {

@@ -2,13 +2,14 @@
 package namespace
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -16,14 +17,19 @@ import (
 const skipLabel = "namespace.karmada.io/skip-auto-propagation"
 
 type controller struct {
-	*plane.Plane
+	*control.Context
+	templates *machinery.Cache[*object.Template]
+	clusters  *machinery.Cache[*object.Cluster]
+	works     control.Client[*object.Work]
+
 	queue *machinery.Worker
 	// known lists the Namespaces that the world mentions.
-	known []object.ID
+	known   []object.ID
+	deleter *deleter
 }
 
 // Start runs the controller, if the world has a Namespace.
-func Start(p *plane.Plane) {
+func Start(p *control.Process) control.Controller {
 	var known []object.ID
 	for id := range p.TemplateNames.Len() {
 		if isNamespace(p.TemplateNames.Ref(id)) {
@@ -31,35 +37,44 @@ func Start(p *plane.Plane) {
 		}
 	}
 	if known == nil {
-		return
+		return nil
 	}
-	c := &controller{Plane: p, known: known}
-	c.queue = p.Controller("namespace-sync-controller", &p.TemplateNames, 1, c.sync)
-	p.Manager.Templates.On(func(_, updated *object.Template) {
+	c := &controller{
+		Context:   p.Context,
+		templates: control.CacheOf[*object.Template](p),
+		clusters:  control.CacheOf[*object.Cluster](p),
+		works:     control.ClientOf[*object.Work](p),
+		known:     known,
+	}
+	c.queue = p.NewController(machinery.Config{
+		Name: "namespace-sync-controller", Space: &p.TemplateNames, Workers: 1, Restores: true, Reconcile: c.sync,
+	})
+	c.templates.On(func(_, updated *object.Template) {
 		if updated != nil && isNamespace(updated.Spec.Ref) {
 			c.queue.Add(updated.ID)
 		}
 	})
-	p.Manager.Clusters.On(func(old, _ *object.Cluster) {
+	c.clusters.On(func(old, _ *object.Cluster) {
 		if old == nil {
 			for _, id := range c.known {
 				c.queue.Add(id)
 			}
 		}
 	})
-	watchDeletions(p)
+	c.deleter = watchDeletions(p.NewProcess(component, api.RateLimit{}))
+	return c
 }
 
 func isNamespace(ref api.Ref) bool { return ref.Kind == "Namespace" && ref.Namespace == "" }
 
 func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
-	template := c.Manager.Templates.Get(id)
+	template := c.templates.Get(id)
 	if template == nil || !c.propagates(template.Spec) {
 		return machinery.Result{}
 	}
 	var failure error
 	for cluster := range c.ClusterNames.Len() {
-		if record := c.Manager.Clusters.Get(cluster); record != nil && !record.Terminating {
+		if record := c.clusters.Get(cluster); record != nil && !record.Terminating {
 			if err := c.writeWork(pass, c.CopyNames.ID(id, cluster), template.Spec); err != nil {
 				failure = err
 			}
@@ -74,7 +89,7 @@ func (c *controller) propagates(namespace *api.Template) bool {
 		return false
 	}
 	if flags.Disabled["namespace"] || strings.EqualFold(namespace.Labels[skipLabel], "true") {
-		c.Recorder.Warn(warn.NamespaceNotPropagated, fmt.Sprintf(
+		c.Warn(warn.NamespaceNotPropagated, fmt.Sprintf(
 			"%s: Karmada does not copy %s to the members by itself, and the model takes them to have it; nothing can be created in a member that lacks it",
 			namespace.Position, namespace.Ref))
 		return false
@@ -85,25 +100,26 @@ func (c *controller) propagates(namespace *api.Template) bool {
 // writeWork leaves alone a Work that a binding has taken over.
 func (c *controller) writeWork(pass *machinery.Pass, id object.ID, namespace *api.Template) error {
 	return pass.QuickRetry(func() error {
-		old := c.Manager.Works.Get(id)
+		old := c.works.Get(id)
 		if old != nil && (old.Binding != 0 || old.Spec == namespace && !old.Terminating) {
 			return nil
 		}
 		if old != nil && old.Terminating {
 			return machinery.ErrAlreadyExists
 		}
-		if err := pass.Request(&c.Latency.WorkWrite); err != nil {
+		works, err := c.works.Request(pass, &c.Latency.WorkWrite)
+		if err != nil {
 			return err
 		}
 		if old != nil {
 			work := machinery.Revise(old)
 			work.Spec = namespace
-			return c.Works.Update(work, c.CopyNames.Event(trace.WorkUpdated, id, ""))
-		}
-		if record := c.Clusters.Get(c.CopyNames.Pair(id).Cluster); record == nil || record.Terminating {
-			return nil
+			return works.Update(work, c.CopyNames.Event(trace.WorkUpdated, id, ""))
 		}
 		work := &object.Work{Header: machinery.Header{ID: id, Finalizer: true}, Manifest: object.Manifest{Spec: namespace}}
-		return c.Works.Create(work, c.CopyNames.Event(trace.WorkCreated, id, ""))
+		if err := works.Create(work, c.CopyNames.Event(trace.WorkCreated, id, "")); !errors.Is(err, object.ErrClusterGone) {
+			return err
+		}
+		return nil
 	})
 }

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"maps"
 
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/controllers/host"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -19,9 +19,12 @@ var errUnmanaged = errors.New("an object of that name, which Karmada did not mak
 
 // Watcher serves all hosts. Each member has one watch for each kind.
 type Watcher struct {
+	*control.Context
 	Cache *machinery.Cache[*object.Copy]
 
-	plane   *plane.Plane
+	copies  machinery.Remote[*object.Copy]
+	members []control.Member
+	resumed func(copyID object.ID)
 	hosts   *host.Hosts
 	watches [][]kindWatch
 	// written holds the generation that Karmada last wrote or found to be right. A restart loses it.
@@ -33,10 +36,14 @@ type kindWatch struct {
 	watch *machinery.Watch[*object.Copy]
 }
 
-// New starts watching the members.
-func New(p *plane.Plane, hosts *host.Hosts) *Watcher {
-	w := &Watcher{Cache: machinery.NewCache(p.Copies), plane: p, hosts: hosts, watches: make([][]kindWatch, len(p.Members))}
-	p.Copies.Route = w.watchOf
+// Start begins watching the members.
+func Start(p *control.Process, hosts *host.Hosts) *Watcher {
+	w := &Watcher{
+		Context: p.Context, copies: control.RemoteOf[*object.Copy](p), members: p.Members, hosts: hosts,
+		watches: make([][]kindWatch, len(p.Members)),
+	}
+	w.Cache, w.resumed = machinery.NewCache(w.copies.Truth()), w.noteResumed
+	w.copies.Truth().Route = w.watchOf
 	for _, h := range hosts.All() {
 		h.OnStart(func() {
 			for id := range w.written {
@@ -51,8 +58,8 @@ func New(p *plane.Plane, hosts *host.Hosts) *Watcher {
 
 // startedWatch returns the watch on a copy's kind in its member; nil before the first write of that kind there.
 func (w *Watcher) startedWatch(id object.ID) *machinery.Watch[*object.Copy] {
-	pair := w.plane.CopyNames.Pair(id)
-	kind := w.plane.TemplateNames.Ref(pair.Template).Kind
+	pair := w.CopyNames.Pair(id)
+	kind := w.TemplateNames.Ref(pair.Template).Kind
 	for _, known := range w.watches[pair.Cluster] {
 		if known.kind == kind {
 			return known.watch
@@ -65,43 +72,50 @@ func (w *Watcher) watchOf(id object.ID) *machinery.Watch[*object.Copy] {
 	if watch := w.startedWatch(id); watch != nil {
 		return watch
 	}
-	p := w.plane
-	pair := p.CopyNames.Pair(id)
-	kind := p.TemplateNames.Ref(pair.Template).Kind
-	member, link := &p.Members[pair.Cluster], w.hosts.Client(pair.Cluster).Link
-	watch := machinery.NewWatch(w.Cache, w.hosts.Of(pair.Cluster).Process, kind+" in "+member.Name, &member.Latency.Watch, link)
-	watch.OnResume = func() {
-		event := object.ClusterEvent(trace.WatchResumed, pair.Cluster, kind)
-		event.Component = "work-status-controller"
-		p.Aside(event)
-	}
+	pair := w.CopyNames.Pair(id)
+	kind := w.TemplateNames.Ref(pair.Template).Kind
+	member, link := &w.members[pair.Cluster], w.hosts.Client(pair.Cluster).Link
+	watch := machinery.NewWatch(w.Cache, w.hosts.Of(pair.Cluster).Process, kind+" in "+member.Name, &member.Inside.Latency.Watch, link)
+	watch.OnResume, watch.About = w.resumed, id
 	w.watches[pair.Cluster] = append(w.watches[pair.Cluster], kindWatch{kind, watch})
 	return watch
 }
+
+func (w *Watcher) noteResumed(id object.ID) {
+	pair := w.CopyNames.Pair(id)
+	event := object.ClusterEvent(trace.WatchResumed, pair.Cluster, w.TemplateNames.Ref(pair.Template).Kind)
+	event.Component = "work-status-controller"
+	w.Aside(event)
+}
+
+// Truth returns a member's object as it really is, for a warning.
+func (w *Watcher) Truth(id object.ID) *object.Copy { return w.copies.Truth().Get(id) }
 
 // Read returns a member's object from the cache, or live while the cache has never been filled.
 func (w *Watcher) Read(pass *machinery.Pass, id object.ID) (*object.Copy, error) {
 	if watch := w.startedWatch(id); watch != nil && watch.Synced() {
 		return w.Cache.Get(id), nil
 	}
-	if err := w.call(pass, id); err != nil {
+	copies, err := w.call(pass, id)
+	if err != nil {
 		return nil, err
 	}
-	return w.plane.Copies.Get(id), nil
+	return copies.Get(id), nil
 }
 
 // Create makes the object of a Work.
 func (w *Watcher) Create(pass *machinery.Pass, work *object.Work) error {
-	if err := w.call(pass, work.ID); err != nil {
+	copies, err := w.call(pass, work.ID)
+	if err != nil {
 		return err
 	}
-	event := w.plane.CopyNames.Event(trace.CopyCreated, work.ID, "")
+	event := w.CopyNames.Event(trace.CopyCreated, work.ID, "")
 	event.To = work.Replicas
 	if work.State != nil {
 		event.Detail = *work.State
 	}
 	created := &object.Copy{Header: machinery.Header{ID: work.ID}, Manifest: work.Manifest, Managed: true}
-	if err := w.plane.Copies.Create(created, event); err != nil {
+	if err := copies.Create(created, event); err != nil {
 		return err
 	}
 	*machinery.Slot(&w.written, work.ID) = created.Generation
@@ -119,7 +133,7 @@ func (w *Watcher) Update(pass *machinery.Pass, work *object.Work, read *object.C
 		return nil
 	}
 	updated := read.With(manifest, true)
-	event := w.plane.CopyNames.Event(trace.CopyUpdated, work.ID, "")
+	event := w.CopyNames.Event(trace.CopyUpdated, work.ID, "")
 	event.From, event.To = read.Replicas, manifest.Replicas
 	if err := w.write(pass, read, updated, event); err != nil {
 		return err
@@ -140,7 +154,7 @@ func (w *Watcher) Abandon(pass *machinery.Pass, work *object.Work, read *object.
 	if !read.Managed && !work.Overwrite {
 		return errUnmanaged
 	}
-	event := w.plane.CopyNames.Event(trace.CopyAbandoned, read.ID, "preserveResourcesOnDeletion is set")
+	event := w.CopyNames.Event(trace.CopyAbandoned, read.ID, "preserveResourcesOnDeletion is set")
 	return w.write(pass, read, read.With(retaining(work.Manifest, read), false), event)
 }
 
@@ -151,42 +165,44 @@ func (w *Watcher) Delete(pass *machinery.Pass, id object.ID) error {
 		return err
 	}
 	if read == nil || !read.Managed {
-		if live := w.plane.Copies.Get(id); live != nil && live.Managed {
-			w.plane.Aside(w.plane.CopyNames.Event(trace.CopyAbandoned, id, "Karmada's cache of the member did not show it, so it saw nothing to delete"))
+		if live := w.Truth(id); live != nil && live.Managed {
+			w.Aside(w.CopyNames.Event(trace.CopyAbandoned, id, "Karmada's cache of the member did not show it, so it saw nothing to delete"))
 		}
 		return nil
 	}
-	if err := w.call(pass, id); err != nil {
+	copies, err := w.call(pass, id)
+	if err != nil {
 		return err
 	}
-	live := w.plane.Copies.Get(id)
+	live := copies.Get(id)
 	if live == nil {
 		return nil
 	}
-	event := w.plane.CopyNames.Event(trace.CopyDeleted, id, "")
+	event := w.CopyNames.Event(trace.CopyDeleted, id, "")
 	event.From = live.Replicas
-	return w.plane.Copies.Delete(id, event)
+	return copies.Delete(id, event)
 }
 
 // Drifted reports whether an object is not as Karmada last wrote it, or has other labels than its Work's manifest.
 func (w *Watcher) Drifted(work *object.Work, seen *object.Copy) bool {
 	return machinery.At(w.written, work.ID) != seen.Generation || work.Claim != seen.Claim ||
-		!plane.SameValue(work.State, seen.State) || work.Spec != seen.Spec && !maps.Equal(work.Spec.Labels, seen.Spec.Labels)
+		!object.SameValue(work.State, seen.State) || work.Spec != seen.Spec && !maps.Equal(work.Spec.Labels, seen.Spec.Labels)
 }
 
 func (w *Watcher) write(pass *machinery.Pass, read, updated *object.Copy, event trace.Event) error {
-	if err := w.call(pass, updated.ID); err != nil {
+	copies, err := w.call(pass, updated.ID)
+	if err != nil {
 		return err
 	}
 	if err := refusal(&read.Manifest, &updated.Manifest); err != nil {
-		w.plane.Recorder.Warn(warn.MemberRefusesUpdate, "an update of "+w.plane.CopyNames.Name(read.ID)+" fails: "+err.Error()+
+		w.Warn(warn.MemberRefusesUpdate, "an update of "+w.CopyNames.Name(read.ID)+" fails: "+err.Error()+
 			". The copy stays as it was for as long as its Work asks for that; delete the object and create it again")
 		return err
 	}
-	return w.plane.Copies.Update(updated, event)
+	return copies.Update(updated, event)
 }
 
-func (w *Watcher) call(pass *machinery.Pass, id object.ID) error {
-	cluster := w.plane.CopyNames.Pair(id).Cluster
-	return pass.Call(w.hosts.Client(cluster), &w.plane.Members[cluster].Latency.Request)
+func (w *Watcher) call(pass *machinery.Pass, id object.ID) (*machinery.Store[*object.Copy], error) {
+	cluster := w.CopyNames.Pair(id).Cluster
+	return w.copies.Call(pass, w.hosts.Client(cluster), &w.members[cluster].Inside.Latency.Request)
 }

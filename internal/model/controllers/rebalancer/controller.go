@@ -10,17 +10,20 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
 type controller struct {
-	*plane.Plane
-	rebalancers *machinery.Cache[*object.Rebalancer]
+	*control.Context
+	rebalancers control.Client[*object.Rebalancer]
+	templates   *machinery.Cache[*object.Template]
+	bindings    control.Client[*object.Binding]
+
 	// statuses stands for the objects' status, so a restart keeps it.
 	statuses map[statusKey]*status
 }
@@ -37,18 +40,26 @@ type status struct {
 }
 
 // Start runs the controller.
-func Start(p *plane.Plane) {
+func Start(p *control.Process) control.Controller {
 	if p.Karmada.Manager.Disabled["workloadRebalancer"] {
-		return
+		return nil
 	}
-	c := &controller{Plane: p, rebalancers: p.Rebalancers.Informer(p.Manager.Process, &p.Latency.Watch)}
-	queue := p.Controller("workload-rebalancer", &p.OtherNames, 1, c.sync)
+	c := &controller{
+		Context:     p.Context,
+		rebalancers: control.ClientOf[*object.Rebalancer](p),
+		templates:   control.CacheOf[*object.Template](p),
+		bindings:    control.ClientOf[*object.Binding](p),
+	}
+	queue := p.NewController(machinery.Config{
+		Name: "workload-rebalancer", Space: &p.OtherNames, Workers: 1, Reconcile: c.sync,
+	})
 	c.rebalancers.On(func(old, updated *object.Rebalancer) {
 		// An exported one has done its work.
 		if updated != nil && updated.Spec.UID == "" && machinery.SpecChanged(old, updated) {
 			queue.Add(updated.ID)
 		}
 	})
+	return c
 }
 
 func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
@@ -81,15 +92,16 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	if left := s.finished + time.Duration(*ttl)*time.Second - c.Now(); left > 0 {
 		return machinery.Eventually(left)
 	}
-	if err := pass.Request(&c.Latency.PolicyWrite); err != nil || c.Rebalancers.Get(id) == nil {
+	rebalancers, err := c.rebalancers.Request(pass, &c.Latency.PolicyWrite)
+	if err != nil || rebalancers.Get(id) == nil {
 		return machinery.Outcome(err)
 	}
-	return machinery.Outcome(c.Rebalancers.Delete(id, trace.Event{}))
+	return machinery.Outcome(rebalancers.Delete(id, trace.Event{}))
 }
 
 func (c *controller) apiVersion(ref api.Ref) string {
 	if id, ok := c.TemplateNames.Find(ref); ok {
-		if template := c.Templates.Get(id); template != nil {
+		if template := c.templates.Get(id); template != nil {
 			return template.Spec.APIVersion
 		}
 	}
@@ -111,10 +123,10 @@ func (c *controller) statusOf(rebalancer *object.Rebalancer) *status {
 func (c *controller) trigger(pass *machinery.Pass, rebalancer *object.Rebalancer, ref api.Ref) error {
 	var read *object.Binding
 	if id, ok := c.TemplateNames.Find(ref); ok {
-		read = c.Manager.Bindings.Get(id)
+		read = c.bindings.Get(id)
 	}
 	if read == nil {
-		c.Recorder.Warn(warn.RebalanceFails, fmt.Sprintf(
+		c.Warn(warn.RebalanceFails, fmt.Sprintf(
 			"%s lists %s, which has no binding, so Karmada marks it Failed; check its kind, namespace and name", rebalancer.Spec.Ref, ref))
 		return nil
 	}
@@ -123,5 +135,5 @@ func (c *controller) trigger(pass *machinery.Pass, rebalancer *object.Rebalancer
 	}
 	b := machinery.Revise(read)
 	b.RescheduleAt = rebalancer.Created
-	return c.Bindings.Write(pass, &c.Latency.BindingWrite, b, object.WorkloadEvent(trace.RebalanceAsked, b.ID, rebalancer.Spec.Name))
+	return c.bindings.Write(pass, &c.Latency.BindingWrite, b, object.WorkloadEvent(trace.RebalanceAsked, b.ID, rebalancer.Spec.Name))
 }

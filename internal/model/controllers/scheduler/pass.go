@@ -82,7 +82,7 @@ func (s *scheduler) decide(pass *machinery.Pass, b *object.Binding) core.Result 
 		result = s.fleet.Schedule(in)
 	}
 	if result.Crashed {
-		s.Recorder.Warn(warn.SchedulerCrash, s.TemplateNames.Name(b.ID)+": "+result.Why+", and would then schedule nothing at all; "+
+		s.Warn(warn.SchedulerCrash, s.TemplateNames.Name(b.ID)+": "+result.Why+", and would then schedule nothing at all; "+
 			"the model fails only this binding. Use a later patch release")
 	}
 	return result
@@ -115,7 +115,7 @@ func (s *scheduler) patchResult(pass *machinery.Pass, read *object.Binding, resu
 		return nil
 	}
 	clusters := slices.Clone(result.Clusters)
-	live, err := s.arrive(pass, &s.Latency.SchedulerPatch, read.ID)
+	bindings, live, err := s.arrive(pass, &s.Latency.SchedulerPatch, read.ID)
 	if err != nil {
 		return err
 	}
@@ -133,7 +133,7 @@ func (s *scheduler) patchResult(pass *machinery.Pass, read *object.Binding, resu
 		event = s.moved(read, result)
 	}
 	if patched.Generation != live.Generation || !core.SamePlacement(live.Applied, patched.Applied) {
-		if err := s.Bindings.Update(patched, event); err != nil {
+		if err := bindings.Update(patched, event); err != nil {
 			return err
 		}
 		s.state(read.ID).patched = patched
@@ -146,13 +146,14 @@ func sameShares(a, b []object.Target) bool {
 	return len(a) == len(b) && !slices.ContainsFunc(a, func(share object.Target) bool { return !slices.Contains(b, share) })
 }
 
-// arrive spends the time of a patch, and returns the binding that it meets.
-func (s *scheduler) arrive(pass *machinery.Pass, latency *machinery.Latency, id object.ID) (*object.Binding, error) {
-	if err := pass.Request(latency); err != nil {
-		return nil, err
+// arrive spends the time of a patch, and returns the store and the binding that it meets.
+func (s *scheduler) arrive(pass *machinery.Pass, latency *machinery.Latency, id object.ID) (*machinery.Store[*object.Binding], *object.Binding, error) {
+	bindings, err := s.bindings.Request(pass, latency)
+	if err != nil {
+		return nil, nil, err
 	}
-	if live := s.Bindings.Get(id); live != nil {
-		return live, nil
+	if live := bindings.Get(id); live != nil {
+		return bindings, live, nil
 	}
-	return nil, machinery.ErrNotFound
+	return nil, nil, machinery.ErrNotFound
 }

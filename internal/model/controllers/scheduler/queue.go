@@ -39,9 +39,6 @@ type waiting struct {
 }
 
 func (s *scheduler) queue(b *object.Binding) {
-	if s.Settling && s.Imported(b.ID) {
-		return
-	}
 	if w := &s.state(b.ID).waiting; !w.ready {
 		*w = waiting{entered: s.Now(), priority: b.Priority, ready: true}
 	}

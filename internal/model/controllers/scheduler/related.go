@@ -60,13 +60,13 @@ func (s *scheduler) reportNoCommonTarget(b *object.Binding, from object.ID) {
 		event.Cluster = from
 		s.Aside(event)
 	}
-	s.Recorder.Warn(warn.NoCommonTarget, application+": no one cluster suits the placements of all its workloads that leave "+
-		s.Members[from].Name+" and has room for them, so each is scheduled alone; give their policies a cluster in common, or add room")
+	s.Warn(warn.NoCommonTarget, application+": no one cluster suits the placements of all its workloads that leave "+
+		s.ClusterName(from)+" and has room for them, so each is scheduled alone; give their policies a cluster in common, or add room")
 }
 
 // applicationOf names the first Application that lists the workload.
 func (s *scheduler) applicationOf(id object.ID) string {
-	for _, stored := range s.Applications.All() {
+	for _, stored := range s.Applications().All() {
 		if stored == nil {
 			continue
 		}

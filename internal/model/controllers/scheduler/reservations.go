@@ -31,7 +31,7 @@ func (s *scheduler) reserve(b *object.Binding, result []object.Target) {
 		s.fleet.Reserve(share.Cluster, b.ID, pods)
 		s.reservedIn[b.ID] = append(s.reservedIn[b.ID], share.Cluster)
 	}
-	s.state(b.ID).expiry = s.After(reservationLife, func(id int) { s.releaseAll(object.ID(id)) }, int(b.ID))
+	s.state(b.ID).expiry = s.After(reservationLife, s.expire, int(b.ID))
 }
 
 // releaseHealthy needs a turn to Healthy: a copy that stays Healthy through a change keeps its reservation.

@@ -7,10 +7,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -18,10 +18,14 @@ import (
 const name = "scheduler"
 
 type scheduler struct {
-	*plane.Plane
+	*control.Context
 	worker   *machinery.Worker
-	bindings *machinery.Cache[*object.Binding]
-	luck     sim.Stream
+	clusters *machinery.Cache[*object.Cluster]
+	bindings control.Client[*object.Binding]
+	// members is for the estimators.
+	members []control.Member
+	expire  func(binding int)
+	luck    sim.Stream
 
 	memory
 }
@@ -52,34 +56,35 @@ type state struct {
 	lonelyAt int32
 }
 
-// New starts the scheduler.
-func New(p *plane.Plane) *machinery.Process {
-	process := p.NewComponent(name, p.Karmada.Scheduler.KubeAPI)
-	s := &scheduler{Plane: p, luck: p.Random.Named("scheduling order")}
+// Start runs the scheduler.
+func Start(p *control.Installation) control.Controller {
+	process := p.NewComponent(name, p.Karmada.Scheduler.KubeAPI, &p.Karmada.Scheduler.LeaderFlags)
+	s := &scheduler{Context: p.Context, members: p.Members, luck: p.Random.Named("scheduling order")}
+	s.expire = func(binding int) { s.releaseAll(object.ID(binding)) }
 	s.worker = process.NewWorker(machinery.Config{
-		Name: name, Space: &p.TemplateNames, Workers: 1, Reconcile: s.reconcile,
+		Name: name, Space: &p.TemplateNames, Workers: 1, Resume: s.resume, Reconcile: s.reconcile,
 		Prioritised: p.Karmada.Gates.PriorityBasedScheduling, Retry: p.Karmada.Scheduler.Retry,
 	})
-	p.Clusters.Informer(process, &p.Latency.Watch).On(s.clusterChanged)
-	s.bindings = p.Bindings.Informer(process, &p.Latency.Watch)
+	s.clusters = control.CacheOf[*object.Cluster](process)
+	s.clusters.On(s.clusterChanged)
+	s.bindings = control.ClientOf[*object.Binding](process)
 	s.bindings.On(s.bindingChanged)
 	s.forget()
 	process.OnStart(s.forget)
-	p.AtTimeZero(s.queueImported)
-	return process
+	return s
 }
 
 func (s *scheduler) forget() {
 	for i := range s.states {
 		s.Cancel(s.states[i].expiry)
 	}
-	names := make([]string, len(s.Members))
+	names := make([]string, len(s.members))
 	for i := range names {
-		names[i] = s.Members[i].Name
+		names[i] = s.members[i].Name
 	}
 	s.memory = memory{fleet: core.NewFleet(s.Karmada, names), states: make([]state, s.TemplateNames.Len())}
 	if s.Karmada.EstimatorInstalled && s.Karmada.Scheduler.Estimator {
-		s.fleet.Estimators = estimators{s.Plane}
+		s.fleet.Estimators = estimators{&s.Karmada.Scheduler, s.members}
 	}
 }
 
@@ -118,10 +123,10 @@ func (s *scheduler) bindingChanged(old, updated *object.Binding) {
 // queueUpdate is the one place that bindingUpdateDebounce delays. Later updates do not extend the window.
 func (s *scheduler) queueUpdate(b *object.Binding) {
 	window := s.Karmada.Proposals.BindingUpdateDebounce
-	if window <= 0 || s.Karmada.Gates.PriorityBasedScheduling || s.Settling || b.Source.Namespace == "" {
+	if window <= 0 || s.Karmada.Gates.PriorityBasedScheduling || b.Source.Namespace == "" {
 		s.queue(b)
 	} else {
-		s.worker.AddAfter(b.ID, window)
+		s.worker.Debounce(b.ID, window)
 	}
 }
 
@@ -178,11 +183,10 @@ func (s *scheduler) queueAffected(versions ...*object.Cluster) {
 	}
 }
 
-// queueImported takes up the exported bindings that the real scheduler had not finished with.
-func (s *scheduler) queueImported() {
-	for _, b := range s.bindings.All() {
-		if s.watches(b) && s.Imported(b.ID) && b.ObservedGeneration != b.Generation {
-			s.queue(b)
-		}
+// resume takes up an exported binding if the real scheduler had not finished with it.
+func (s *scheduler) resume(id object.ID) {
+	s.state(id).waiting = waiting{}
+	if b := s.bindings.Get(id); s.watches(b) && b.ObservedGeneration != b.Generation {
+		s.queue(b)
 	}
 }

@@ -29,7 +29,7 @@ func (s *scheduler) patchStatus(pass *machinery.Pass, read *object.Binding, want
 	if wanted == before {
 		return nil
 	}
-	live, err := s.arrive(pass, &s.Latency.SchedulerStatusPatch, read.ID)
+	bindings, live, err := s.arrive(pass, &s.Latency.SchedulerStatusPatch, read.ID)
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func (s *scheduler) patchStatus(pass *machinery.Pass, read *object.Binding, want
 	if statusOf(patched) == statusOf(live) {
 		return nil
 	}
-	return s.Bindings.Update(patched, trace.Event{})
+	return bindings.Update(patched, trace.Event{})
 }
 
 func merge[T comparable](field *T, read, wanted T) {

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
-	"github.com/karmasim/karmasim/internal/model/controllers/eviction"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/sim"
@@ -38,15 +37,6 @@ func (m *manager) pace() time.Duration {
 	return time.Duration(min(float64(time.Second)/rate, float64(365*24*time.Hour)))
 }
 
-// pause is the pace, unless the rate-limiter flags allow less: they cap a high eviction rate at their own.
-func (m *manager) pause(key object.ID) time.Duration {
-	if m.Settling {
-		return 0
-	}
-	bucket := &m.pacers[m.scopeOf(m.CopyNames.Pair(key).Template)]
-	return max(m.pace(), m.Karmada.Manager.Retry.BaseDelay, bucket.Reserve(m.Now()))
-}
-
 // work sleeps after every item that did not fail, even one with nothing to do.
 func (m *manager) work(pass *machinery.Pass, key object.ID) machinery.Result {
 	if m.Release.OnlyDueBindingsQueued {
@@ -61,7 +51,9 @@ func (m *manager) work(pass *machinery.Pass, key object.ID) machinery.Result {
 		if m.Release.OnlyDueBindingsQueued {
 			urgency = sim.Essential
 		}
-		pass.Wait(nil, m.pause(key), urgency)
+		// The rate-limiter flags cap a high eviction rate at their own.
+		bucket := &m.pacers[m.scopeOf(m.CopyNames.Pair(key).Template)]
+		pass.Throttle(bucket, max(m.pace(), m.Karmada.Manager.Retry.BaseDelay), urgency)
 	}
 	return machinery.Result{}
 }
@@ -69,7 +61,7 @@ func (m *manager) work(pass *machinery.Pass, key object.ID) machinery.Result {
 // evictIfDue tests again, so that a taint which was removed in time cancels the eviction.
 func (m *manager) evictIfDue(pass *machinery.Pass, key object.ID) error {
 	pair := m.CopyNames.Pair(key)
-	b, cluster := m.Manager.Bindings.Get(pair.Template), m.Manager.Clusters.Get(pair.Cluster)
+	b, cluster := m.bindings.Get(pair.Template), m.clusters.Get(pair.Cluster)
 	if b == nil || b.Terminating || cluster == nil || !b.Targets(pair.Cluster) {
 		return nil
 	}
@@ -85,11 +77,11 @@ func (m *manager) evictIfDue(pass *machinery.Pass, key object.ID) error {
 	task, err := m.task(b, pair.Cluster, verdict)
 	if err != nil {
 		if m.queueOf(b.ID).Failures(key) == 0 {
-			eviction.ReportFailure(m.Plane, b.ID, pair.Cluster, err)
+			m.evictor.ReportFailure(b.ID, pair.Cluster, err)
 		}
 		return err
 	}
-	return eviction.Evict(m.Plane, pass, b, []object.Task{task}, func(companion *object.Binding, _ object.Task) object.Task {
+	return m.evictor.Evict(pass, b, []object.Task{task}, func(companion *object.Binding, _ object.Task) object.Task {
 		// Chance decides which of a group is evicted first, so that one's policy must not rule the others.
 		own, _ := m.task(companion, pair.Cluster, verdict)
 		return own
@@ -102,7 +94,7 @@ func (m *manager) task(b *object.Binding, cluster object.ID, verdict verdict) (t
 		return task, errNeverScheduled
 	}
 	if failover := clusterFailover(b); failover != nil {
-		task.State, err = eviction.PreserveState(m.Plane, b, cluster, failover.StatePreservation)
+		task.State, err = m.evictor.PreserveState(b, cluster, failover.StatePreservation)
 	}
 	return task, err
 }

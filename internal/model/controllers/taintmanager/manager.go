@@ -7,9 +7,10 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
+	"github.com/karmasim/karmasim/internal/model/controllers/eviction"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -19,12 +20,16 @@ const (
 )
 
 type manager struct {
-	*plane.Plane
+	*control.Context
+	clusters *machinery.Cache[*object.Cluster]
+	bindings *machinery.Cache[*object.Binding]
+
 	scans *machinery.Worker
 	// The eviction queues are keyed by copy ID. The second serves ClusterResourceBindings.
-	queues   [2]*machinery.Worker
-	pacers   [2]machinery.Bucket
-	clusters []scanState
+	queues     [2]*machinery.Worker
+	pacers     [2]machinery.Bucket
+	scanStates []scanState
+	evictor    eviction.Evictor
 	// announced holds, by copy, the last reason given, so that a rescan does not repeat it.
 	announced []trace.Reason
 }
@@ -38,39 +43,46 @@ type scanState struct {
 }
 
 // Start runs the taint manager or, if it is switched off, says so whenever that matters.
-func Start(p *plane.Plane) {
+func Start(p *control.Process) control.Controller {
 	if off := switchedOff(p.Karmada); off != "" {
-		p.Manager.Clusters.On(func(old, updated *object.Cluster) {
+		control.CacheOf[*object.Cluster](p).On(func(old, updated *object.Cluster) {
 			if old != nil && updated != nil && (old.Ready() && !updated.Ready() || !hasNoExecute(old) && hasNoExecute(updated)) {
 				event := object.ClusterEvent(trace.EvictionOff, updated.ID, off)
 				event.Component = name
 				p.Aside(event)
 			}
 		})
-		return
+		return nil
 	}
-	m := &manager{Plane: p, clusters: make([]scanState, len(p.Members))}
-	m.scans = p.Controller(name, &p.ClusterNames, p.Karmada.Manager.ClusterSyncs, m.scan)
+	m := &manager{
+		Context:  p.Context,
+		clusters: control.CacheOf[*object.Cluster](p),
+		bindings: control.CacheOf[*object.Binding](p),
+		evictor:  eviction.New(p), scanStates: make([]scanState, len(p.Members)),
+	}
+	m.scans = p.NewController(machinery.Config{
+		Name: name, Space: &p.ClusterNames, Workers: p.Karmada.Manager.ClusterSyncs, Restores: true, Reconcile: m.scan,
+	})
 	for i := range m.queues {
-		m.queues[i] = p.Manager.NewWorker(m.evictionQueue())
+		m.queues[i] = p.NewWorker(m.evictionQueue())
 	}
-	p.Manager.Clusters.On(func(old, updated *object.Cluster) { m.scans.Add(machinery.IDOf(old, updated)) })
-	p.Manager.Bindings.On(m.bindingChanged)
+	m.clusters.On(func(old, updated *object.Cluster) { m.scans.Add(machinery.IDOf(old, updated)) })
+	m.bindings.On(m.bindingChanged)
 	m.forget()
-	p.Manager.OnStart(m.forget)
+	p.OnStart(m.forget)
 	p.AtTimeZero(func() {
-		for id := range m.clusters {
-			if m.clusters[id].scanned != 0 {
-				m.clusters[id].scanned = -1
-				m.scans.Rephase(object.ID(id))
+		for id := range m.scanStates {
+			if m.scanStates[id].scanned != 0 {
+				m.scanStates[id].scanned = -1
 				m.scans.Rouse(object.ID(id))
 			}
 		}
 	})
+	return m
 }
 
 func (m *manager) forget() {
-	clear(m.clusters)
+	clear(m.scanStates)
 	for i := range m.pacers {
 		m.pacers[i] = machinery.NewBucket(m.Karmada.Manager.Retry.Bucket)
 	}
@@ -100,7 +112,7 @@ func (m *manager) bindingChanged(old, updated *object.Binding) {
 		return
 	}
 	for _, target := range updated.Clusters {
-		if m.clusters[target.Cluster].scanned != 0 && (old == nil || old.Applied != updated.Applied || !old.Targets(target.Cluster)) {
+		if m.scanStates[target.Cluster].scanned != 0 && (old == nil || old.Applied != updated.Applied || !old.Targets(target.Cluster)) {
 			id := m.CopyNames.ID(updated.ID, target.Cluster)
 			*machinery.Slot(&m.announced, id) = ""
 			m.lookAgain(id)
@@ -110,14 +122,14 @@ func (m *manager) bindingChanged(old, updated *object.Binding) {
 
 func (m *manager) lookAgain(id object.ID) {
 	cluster := m.CopyNames.Pair(id).Cluster
-	if state := &m.clusters[cluster]; state.scanned != 0 {
+	if state := &m.scanStates[cluster]; state.scanned != 0 {
 		state.changed = append(state.changed, id)
 		m.scans.Rouse(cluster)
 	}
 }
 
 func (m *manager) scan(_ *machinery.Pass, id object.ID) machinery.Result {
-	cluster, state := m.Manager.Clusters.Get(id), &m.clusters[id]
+	cluster, state := m.clusters.Get(id), &m.scanStates[id]
 	if !hasNoExecute(cluster) {
 		*state = scanState{}
 		return machinery.Result{}
@@ -131,12 +143,12 @@ func (m *manager) scan(_ *machinery.Pass, id object.ID) machinery.Result {
 	m.shuffle(listed)
 	anyDue, anyFailing, anyQueued := false, false, false
 	for _, key := range listed {
-		b := m.Manager.Bindings.Get(m.CopyNames.Pair(key).Template)
-		if b == nil || !b.Targets(id) || m.Settling && m.Imported(b.ID) {
+		b := m.bindings.Get(m.CopyNames.Pair(key).Template)
+		if b == nil || !b.Targets(id) || m.queueOf(b.ID).Holds(key) {
 			continue
 		}
 		verdict := judge(cluster.Spec.Taints, b.Applied, m.Now())
-		cause := m.Cause
+		cause := m.Cause()
 		m.announce(key, verdict)
 		queue := m.queueOf(b.ID)
 		switch {
@@ -146,12 +158,15 @@ func (m *manager) scan(_ *machinery.Pass, id object.ID) machinery.Result {
 			queue.AddAfter(key, verdict.left)
 		}
 		failing := queue.Failures(key) > 0
-		m.Cause, anyDue, anyFailing, anyQueued = cause, anyDue || !verdict.never && !failing, anyFailing || failing, true
+		anyQueued = true
+		anyFailing = anyFailing || failing
+		anyDue = anyDue || !verdict.never && !failing
+		m.SetCause(cause)
 	}
 	switch {
 	case queuesAll && anyDue:
 		return machinery.Again(rescan)
-	case anyFailing, queuesAll && anyQueued && m.Release.PacedEviction && !m.Settling:
+	case anyFailing, queuesAll && anyQueued && m.Release.PacedEviction:
 		return machinery.Recheck(rescan)
 	}
 	return machinery.Idle(rescan)
@@ -170,7 +185,7 @@ func (m *manager) shuffle(keys []object.ID) {
 }
 
 func (m *manager) bindingsOn(cluster object.ID, ids []object.ID, first bool) []object.ID {
-	for _, b := range m.Manager.Bindings.All() {
+	for _, b := range m.bindings.All() {
 		if b == nil {
 			continue
 		}

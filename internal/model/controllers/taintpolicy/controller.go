@@ -6,42 +6,50 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 )
 
 type controller struct {
-	*plane.Plane
+	*control.Context
+	clusters control.Client[*object.Cluster]
 	policies *machinery.Cache[*object.TaintPolicy]
 }
 
 // Start runs the controller, if the gate Failover is on.
-func Start(p *plane.Plane) {
+func Start(p *control.Process) control.Controller {
 	if !p.Karmada.Gates.Failover || p.Karmada.Manager.Disabled["clustertaintpolicy"] {
-		return
+		return nil
 	}
-	c := &controller{Plane: p, policies: p.TaintPolicies.Informer(p.Manager.Process, &p.Latency.Watch)}
-	queue := p.Controller("cluster-taint-policy-controller", &p.ClusterNames, p.Karmada.Manager.ClusterSyncs, c.sync)
-	p.Manager.Clusters.On(func(old, updated *object.Cluster) {
+	c := &controller{
+		Context:  p.Context,
+		clusters: control.ClientOf[*object.Cluster](p),
+		policies: control.CacheOf[*object.TaintPolicy](p),
+	}
+	queue := p.NewController(machinery.Config{
+		Name: "cluster-taint-policy-controller", Space: &p.ClusterNames, Workers: p.Karmada.Manager.ClusterSyncs, Reconcile: c.sync,
+	})
+	c.clusters.On(func(old, updated *object.Cluster) {
 		if updated != nil && (old == nil || !slices.Equal(old.Status.Conditions, updated.Status.Conditions)) {
 			queue.Add(updated.ID)
 		}
 	})
 	c.policies.On(func(old, updated *object.TaintPolicy) {
 		if updated != nil && machinery.SpecChanged(old, updated) {
-			for _, cluster := range p.Manager.Clusters.All() {
+			for _, cluster := range c.clusters.All() {
 				if cluster != nil && updated.Spec.Spec.TargetClusters.Matches(&cluster.Cluster, p.Release) {
 					queue.Add(cluster.ID)
 				}
 			}
 		}
 	})
+	return c
 }
 
 func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
-	cluster := c.Manager.Clusters.Get(id)
-	if cluster == nil || c.Settling && c.Members[id].Exported {
+	cluster := c.clusters.Get(id)
+	if cluster == nil {
 		return machinery.Result{}
 	}
 	taints := cluster.Spec.Taints
@@ -52,21 +60,22 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 				taints = c.WithTaint(taints, taint)
 			}
 			if holds(spec.RemoveOnConditions, cluster) {
-				taints = plane.WithoutTaint(taints, taint.Key, taint.Effect)
+				taints = control.WithoutTaint(taints, taint.Key, taint.Effect)
 			}
 		}
 	}
 	if slices.Equal(taints, cluster.Spec.Taints) {
 		return machinery.Result{}
 	}
-	if err := pass.Request(&c.Latency.ClusterWrite); err != nil {
+	clusters, err := c.clusters.Request(pass, &c.Latency.ClusterWrite)
+	if err != nil {
 		return machinery.Outcome(err)
 	}
 	pass.Post(1, 1)
-	if live := c.Clusters.Get(id); live != nil && !c.Release.LockedTaintPolicyPatch {
+	if live := clusters.Get(id); live != nil && !c.Release.LockedTaintPolicyPatch {
 		cluster = live
 	}
-	return machinery.Outcome(c.SetTaints(cluster, taints))
+	return machinery.Outcome(c.SetTaints(clusters, cluster, taints))
 }
 
 // policiesFor lists the policies that match, oldest first, so that the newer wins.

@@ -5,43 +5,35 @@ package workstatus
 
 import (
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/controllers/host"
+	"github.com/karmasim/karmasim/internal/model/controllers/interpreter"
 	"github.com/karmasim/karmasim/internal/model/controllers/objectwatcher"
 	"github.com/karmasim/karmasim/internal/model/machinery"
-	"github.com/karmasim/karmasim/internal/model/member"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
 type controller struct {
-	*plane.Plane
+	*control.Context
 	hosts   *host.Hosts
 	objects *objectwatcher.Watcher
 }
 
 // Start runs the controller in every host.
-func Start(p *plane.Plane, hosts *host.Hosts, objects *objectwatcher.Watcher) {
-	c := &controller{Plane: p, hosts: hosts, objects: objects}
+func Start(p *control.Process, hosts *host.Hosts, objects *objectwatcher.Watcher) control.Controller {
+	c := &controller{Context: p.Context, hosts: hosts, objects: objects}
 	queues := hosts.NewWorkers("workStatus", hosts.OfCopy, func(h *host.Host) machinery.Config {
 		return p.AsyncWorker(machinery.Config{
-			Name: "work-status-controller", Space: &p.CopyNames, Workers: h.Flags.WorkSyncs, Retry: machinery.DefaultRetry, Reconcile: c.sync,
+			Name: "work-status-controller", Space: &p.CopyNames, Workers: h.Flags.WorkSyncs, Retry: machinery.DefaultRetry, Restores: true, Reconcile: c.sync,
 		})
 	})
 	objects.Cache.On(func(old, updated *object.Copy) {
-		if updated != nil && updated.Managed && !c.canWait(updated) || updated == nil && old.Managed {
+		if updated != nil && updated.Managed || updated == nil && old.Managed {
 			queues.Add(machinery.IDOf(old, updated))
 		}
 	})
-}
-
-// canWait is a short cut to time zero. Only application failover could tell whether a copy was reported before its pods came to rest.
-func (c *controller) canWait(seen *object.Copy) bool {
-	if !c.Settling || seen.Spec.Class == api.Plain || seen.Status.ObservedGeneration > 0 {
-		return false
-	}
-	b := c.Bindings.Get(c.CopyNames.Pair(seen.ID).Template)
-	return b != nil && b.Policy != nil && (b.Policy.Failover == nil || b.Policy.Failover.Application == nil)
+	return c
 }
 
 func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
@@ -62,7 +54,7 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 			return machinery.Outcome(err)
 		}
 	}
-	report := object.Report{Health: member.Health(seen), Share: seen.Share}
+	report := object.Report{Health: interpreter.Health(seen), Share: seen.Share}
 	if seen.Spec.Class != api.Plain {
 		report.Counters, report.TemplateGeneration = seen.Status.Counters, seen.TemplateGeneration
 		report.Generation, report.ObservedGeneration = seen.Generation, seen.Status.ObservedGeneration

@@ -1,4 +1,4 @@
-package plane
+package control
 
 import (
 	"github.com/karmasim/karmasim/internal/api"
@@ -23,14 +23,4 @@ func newLatencies(t *api.Timing) Latencies {
 		WorkWrite: of(t.WorkWrite), WorkStatusWrite: of(t.WorkStatusWrite), ClusterWrite: of(t.ClusterWrite),
 		Scheduling: of(t.Scheduling), SchedulerPatch: of(t.SchedulerPatch), SchedulerStatusPatch: of(t.SchedulerStatusPatch),
 	}
-}
-
-// MemberLatencies is api.MemberTiming, ready to be drawn from.
-type MemberLatencies struct {
-	PodStartup, PodShutdown, Request, Probe, Watch, Controller machinery.Latency
-}
-
-func newMemberLatencies(t *api.MemberTiming) MemberLatencies {
-	of := machinery.NewLatency
-	return MemberLatencies{of(t.PodStartup), of(t.PodShutdown), of(t.Request), of(t.Probe), of(t.Watch), of(t.Controller)}
 }

@@ -1,0 +1,61 @@
+// Package controllers lists every controller. Each lives in a package below this one, and sees only package control.
+package controllers
+
+import (
+	"github.com/karmasim/karmasim/internal/model/control"
+	"github.com/karmasim/karmasim/internal/model/controllers/applicationfailover"
+	"github.com/karmasim/karmasim/internal/model/controllers/autoscaler"
+	"github.com/karmasim/karmasim/internal/model/controllers/binding"
+	"github.com/karmasim/karmasim/internal/model/controllers/bindingstatus"
+	"github.com/karmasim/karmasim/internal/model/controllers/cluster"
+	"github.com/karmasim/karmasim/internal/model/controllers/clusterstatus"
+	"github.com/karmasim/karmasim/internal/model/controllers/dependencies"
+	"github.com/karmasim/karmasim/internal/model/controllers/descheduler"
+	"github.com/karmasim/karmasim/internal/model/controllers/detector"
+	"github.com/karmasim/karmasim/internal/model/controllers/execution"
+	"github.com/karmasim/karmasim/internal/model/controllers/garbagecollector"
+	"github.com/karmasim/karmasim/internal/model/controllers/gracefuleviction"
+	"github.com/karmasim/karmasim/internal/model/controllers/host"
+	"github.com/karmasim/karmasim/internal/model/controllers/namespace"
+	"github.com/karmasim/karmasim/internal/model/controllers/objectwatcher"
+	"github.com/karmasim/karmasim/internal/model/controllers/rebalancer"
+	"github.com/karmasim/karmasim/internal/model/controllers/scheduler"
+	"github.com/karmasim/karmasim/internal/model/controllers/taintmanager"
+	"github.com/karmasim/karmasim/internal/model/controllers/taintpolicy"
+	"github.com/karmasim/karmasim/internal/model/controllers/workstatus"
+)
+
+// Running is the controllers of one run. Steps act on the two that are named.
+type Running struct {
+	Hosts       *host.Hosts
+	Autoscalers *autoscaler.Autoscalers
+
+	all []control.Controller
+}
+
+// Start runs them all. Their order is that in which they hear of a change.
+func Start(manager *control.Process) *Running {
+	r := &Running{Hosts: host.Start(manager)}
+	objects := objectwatcher.Start(manager, r.Hosts)
+	r.all = []control.Controller{
+		objects,
+		binding.Start(manager),
+		detector.Start(manager),
+		garbagecollector.Start(manager.Installation),
+		namespace.Start(manager),
+		dependencies.Start(manager),
+		execution.Start(manager, r.Hosts, objects),
+		workstatus.Start(manager, r.Hosts, objects),
+		bindingstatus.Start(manager),
+		clusterstatus.Start(manager, r.Hosts),
+		cluster.Start(manager, r.Hosts),
+		taintpolicy.Start(manager),
+		taintmanager.Start(manager),
+		gracefuleviction.Start(manager),
+		applicationfailover.Start(manager),
+		rebalancer.Start(manager),
+	}
+	r.Autoscalers = autoscaler.Start(manager)
+	r.all = append(r.all, scheduler.Start(manager.Installation), descheduler.Start(manager.Installation))
+	return r
+}

@@ -1,0 +1,83 @@
+package member
+
+import (
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/sim"
+)
+
+// settling is how the members differ before time zero. Their controllers answer at once and at any rate,
+// pods take the typical time to start, and the work of a Job's pods does not begin.
+type settling struct {
+	// unstarted lists the copies whose pods begin to count their run time at time zero.
+	unstarted []object.ID
+}
+
+func (f *Fleet) begin() {
+	unstarted := f.settling.unstarted
+	f.settling = nil
+	for i := range f.clusters {
+		c := &f.clusters[i]
+		c.clients = new([api.Operated + 1]pacer)
+		if c.export != nil {
+			c.adoptExport()
+		}
+	}
+	for _, id := range unstarted {
+		v := f.visit(id)
+		v.startWork()
+		v.setAlarm()
+	}
+}
+
+// varies reports whether a latency is drawn.
+func (f *Fleet) varies(l *machinery.Latency) bool {
+	switch {
+	case f.settling != nil:
+		return false
+	case l.Median > 0:
+		return l.P90 > l.Median
+	}
+	return l.Mean > 0 || l.Max > l.Min
+}
+
+// whenDue returns when a controller that would wait until then acts.
+func (f *Fleet) whenDue(at sim.Time) sim.Time {
+	if f.settling != nil {
+		return f.Now()
+	}
+	return at
+}
+
+// defersWork keeps a Job from being over before the scenario begins.
+func (v *visit) defersWork() bool {
+	if v.settling != nil {
+		v.settling.unstarted = append(v.settling.unstarted, v.id)
+	}
+	return v.settling != nil
+}
+
+// settle is wake before time zero.
+func (v *visit) settle() {
+	v.disown()
+	v.advancePods()
+	v.passDue, v.prompted = false, false
+	for v.act(); v.publish(); {
+		v.act()
+	}
+	// A short cut: until the pods have come to rest, an empty status says as much as any other.
+	if v.reports() && (v.nextAlarm() == never || v.PlainSettling) {
+		v.writeStatus(v.status())
+	}
+	v.setAlarm()
+}
+
+// batchOf is how many of the copies that are due are taken at once. It is a short cut too:
+// a whole fleet is due at one moment, and in batches its reports do not pile up in the queues.
+func (f *Fleet) batchOf(due int) int {
+	if f.settling != nil && !f.PlainSettling {
+		return min(due, 1024)
+	}
+	return due
+}

@@ -1,0 +1,22 @@
+package object
+
+// Directory has the names of all objects of a run. It says nothing of whether they exist.
+type Directory struct {
+	TemplateNames, ClusterNames, PolicyNames Names
+	// OtherNames serves all the remaining kinds.
+	OtherNames Names
+	CopyNames  CopyNames
+}
+
+// NewDirectory makes an empty one.
+func NewDirectory() *Directory {
+	d := &Directory{TemplateNames: Names{AreWorkloads: true}}
+	d.CopyNames = CopyNames{Templates: &d.TemplateNames, Clusters: &d.ClusterNames}
+	return d
+}
+
+// ClusterID returns the ID of a member by its name.
+func (d *Directory) ClusterID(name string) (ID, bool) { return d.ClusterNames.Find(ClusterRef(name)) }
+
+// ClusterName undoes ClusterID.
+func (d *Directory) ClusterName(id ID) string { return d.ClusterNames.Ref(id).Name }

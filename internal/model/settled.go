@@ -1,0 +1,71 @@
+package model
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/fork"
+	"github.com/karmasim/karmasim/internal/model/world"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// Settled is a world at time zero under one seed. Any number of plays may start from it, at the same time too.
+type Settled struct {
+	spec    *api.World
+	options Options
+	source  *fork.Source[world.World]
+}
+
+// Play is what may differ between the plays of one Settled.
+type Play struct {
+	// Steps, Faults and Duration take the place of the world's own.
+	Steps    []api.Step
+	Faults   []api.Fault
+	Duration time.Duration
+	// These are as in Options, where Settle ignores them.
+	DelayPoints bool
+	Delays      map[trace.Site]time.Duration
+}
+
+// PlayOf is the world's own timeline.
+func PlayOf(spec *api.World) Play {
+	return Play{Steps: spec.Steps, Faults: spec.Faults, Duration: spec.Duration}
+}
+
+// Settle brings a world to time zero.
+func Settle(ctx context.Context, spec *api.World, options Options) (*Settled, error) {
+	w := assemble(spec, options)
+	defer w.Close()
+	s := &Settled{spec: spec, options: options, source: fork.From(w)}
+	return s, w.Settle(ctx)
+}
+
+// Play gives the very trace that Run would for the world with that timeline.
+func (s *Settled) Play(ctx context.Context, p Play) (*trace.Trace, error) {
+	spec, options := *s.spec, s.options
+	spec.Steps, spec.Faults, spec.Duration = p.Steps, p.Faults, p.Duration
+	options.Delays, options.DelayPoints = p.Delays, p.DelayPoints
+	if !reflect.DeepEqual(shaping(s.spec.Steps), shaping(p.Steps)) {
+		return Run(ctx, &spec, options)
+	}
+	w := assemble(s.spec, options)
+	if err := s.source.CopyTo(w); err != nil {
+		return nil, err
+	}
+	defer w.Close()
+	w.Plane.World = &spec
+	return play(ctx, w, options)
+}
+
+// shaping lists the steps that bear on time zero, as they bring objects that need names and controllers, or a load.
+func shaping(steps []api.Step) []api.Step {
+	return slices.DeleteFunc(append([]api.Step{}, steps...), func(step api.Step) bool {
+		edit, isEdit := step.Action.(api.EditInMember)
+		_, isApply := step.Action.(api.Apply)
+		_, isLoad := step.Action.(api.Load)
+		return !isApply && !isLoad && (!isEdit || edit.Create == nil)
+	})
+}
