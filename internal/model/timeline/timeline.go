@@ -63,7 +63,10 @@ func HoldLoads(steps []api.Step, autoscalers *autoscaler.Autoscalers) (held bool
 
 // Begin arms the steps, at time zero.
 func Begin(p *plane.Plane, running *controllers.Running) *Timeline {
-	t := &Timeline{Busy: p.Origin, plane: p, controllers: running, tools: gitops.New(p), played: make([]int, len(p.World.Steps))}
+	t := &Timeline{
+		Busy: p.Origin, plane: p, controllers: running, tools: gitops.New(p),
+		played: make([]int, len(p.World.Steps)), predicates: map[int][]*series.Predicate{},
+	}
 	arm := t.arm
 	for i := range p.World.Steps {
 		if step := &p.World.Steps[i]; !step.Follows || i == 0 {

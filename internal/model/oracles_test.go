@@ -1,0 +1,101 @@
+package model_test
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"sync"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/model/recorder"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// playChecked is model.Run, held against the plain way of doing each thing that it does a quick way.
+func playChecked(world *api.World, options model.Options) (*trace.Trace, error) {
+	watched := options
+	var broken invariants
+	watched.Inspect = broken.watch
+	run, err := model.Run(context.Background(), world, watched)
+	if err != nil {
+		return nil, err
+	}
+	return run, errors.Join(broken.end(), forksAgree(world, options, run), settlingsAgree(world, options))
+}
+
+// forksAgree plays two forks of one time zero at once. Each must give the plain run, to the last event.
+func forksAgree(world *api.World, options model.Options, plain *trace.Trace) error {
+	settled, err := model.Settle(context.Background(), world, options)
+	if err != nil {
+		return err
+	}
+	play := model.PlayOf(world)
+	play.Delays, play.DelayPoints = options.Delays, options.DelayPoints
+	var failures [2]error
+	var both sync.WaitGroup
+	for i := range failures {
+		both.Go(func() {
+			forked, err := settled.Play(context.Background(), play)
+			if err == nil && !reflect.DeepEqual(forked, plain) {
+				err = errors.New("a fork of time zero plays differently from the plain run: does a controller keep state that its struct does not reach?")
+			}
+			failures[i] = err
+		})
+	}
+	both.Wait()
+	return cmp.Or(failures[:]...)
+}
+
+// settlingsAgree compares the objects at time zero with those that are reached without the short cuts.
+func settlingsAgree(world *api.World, options model.Options) error {
+	var states [2][]string
+	for i := range states {
+		var p *plane.Plane
+		options.PlainSettling, options.Inspect = i == 1, func(inspected *plane.Plane) { p = inspected }
+		if _, err := model.Settle(context.Background(), world, options); err != nil {
+			return err
+		}
+		states[i] = describe(p)
+	}
+	for i, quick := range states[0] {
+		if i >= len(states[1]) || quick != states[1][i] {
+			return fmt.Errorf("the short cuts to time zero give\n  %s\nand the plain way\n  %s", quick, states[1][min(i, len(states[1])-1)])
+		}
+	}
+	if len(states[1]) > len(states[0]) {
+		return fmt.Errorf("the short cuts to time zero lose %s", states[1][len(states[0])])
+	}
+	return nil
+}
+
+// describe has a line for each object, with all but the counts of writes, which the short cuts are there to spare.
+func describe(p *plane.Plane) (lines []string) {
+	add := func(format string, values ...any) { lines = append(lines, fmt.Sprintf(format, values...)) }
+	for id := range p.TemplateNames.Len() {
+		if t := p.Templates.Get(id); t != nil {
+			add("%s: %d replicas, %+v, %+v", t.Spec.Ref, t.Replicas, t.Claim, t.Status)
+		}
+		if b := p.Bindings.Get(id); b != nil {
+			add("binding of %s: %v, %d tasks, required by %v, term %q, %s, acknowledged %t, applied %t, %+v", b.Source.Ref,
+				b.Clusters, len(b.Tasks), b.RequiredBy, b.ObservedAffinity, b.ScheduledReason, b.ObservedGeneration == b.Generation, b.FullyApplied, b.Entries)
+		}
+		for _, at := range p.CopyNames.Of(id) {
+			if w := p.Works.Get(at.Copy); w != nil {
+				add("Work of %s: %d replicas, %+v", p.CopyNames.Name(at.Copy), w.Replicas, w.WorkStatus)
+			}
+			if c := p.Copies.Get(at.Copy); c != nil {
+				add("%s: %d replicas, %+v, %d serving", p.CopyNames.Name(at.Copy), c.Replicas, c.Status, p.Recorder.Count(recorder.Serving, at.Copy))
+			}
+		}
+	}
+	for _, c := range p.Clusters.All() {
+		if c != nil {
+			add("%s: %v, %v, %+v", c.Name, c.Status.Conditions, c.Spec.Taints, c.Status.Summary)
+		}
+	}
+	return lines
+}
