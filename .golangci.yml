@@ -43,6 +43,15 @@ linters:
             - {pkg: encoding/json, desc: documents are the loader's business}
             - {pkg: gopkg.in/yaml.v3, desc: documents are the loader's business}
             - {pkg: math/rand, desc: every draw comes from a named stream}
+        controllers:
+          files: ["${base-path}/internal/model/controllers/**", "${base-path}/internal/model/control/**", "!$test"]
+          deny:
+            - {pkg: github.com/karmasim/karmasim/internal/model/plane, desc: a controller sees caches and clients and not the truth}
+        member:
+          files: ["${base-path}/internal/model/member/**", "!$test"]
+          deny:
+            - {pkg: github.com/karmasim/karmasim/internal/model/control, desc: a member does not know Karmada}
+            - {pkg: github.com/karmasim/karmasim/internal/model/plane, desc: a member does not know Karmada}
         reports:
           files: ["${base-path}/reports/**", "${base-path}/internal/report/**", "!$test"]
           list-mode: lax
