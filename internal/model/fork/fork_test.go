@@ -20,6 +20,8 @@ type counter struct {
 	pod    *api.PodTemplate
 }
 
+type root struct{ *counter }
+
 type row struct{ cells []int }
 
 func (r *row) String() string { return fmt.Sprint(r.cells) }
@@ -33,14 +35,14 @@ func newCounter() *counter {
 
 func TestATwinGoesOnFromTheSourceAndSharesNothingThatChanges(t *testing.T) {
 	original := newCounter()
-	source := From(original)
+	source := From(&root{original})
 	original.bump()
 	later := &row{cells: []int{7}}
 	original.inner.bump, original.second.cells = original.bump, []int{1}
 	original.byName, original.held, original.pod = map[string]*row{"later": later}, later, &api.PodTemplate{}
 
 	twin := newCounter()
-	require.NoError(t, source.CopyTo(twin))
+	require.NoError(t, source.CopyTo(&root{twin}))
 	twin.inner.bump()
 	twin.second.cells[0]++
 	twin.byName["later"].cells[0]++
@@ -53,11 +55,11 @@ func TestATwinGoesOnFromTheSourceAndSharesNothingThatChanges(t *testing.T) {
 
 func TestAFunctionThatWasMadeLaterIsRefused(t *testing.T) {
 	original := newCounter()
-	source := From(original)
+	source := From(&root{original})
 	original.inner.bump = func() { original.count-- }
-	assert.ErrorContains(t, source.CopyTo(newCounter()), "TestAFunctionThatWasMadeLaterIsRefused")
+	assert.ErrorContains(t, source.CopyTo(&root{newCounter()}), "TestAFunctionThatWasMadeLaterIsRefused")
 }
 
 func TestATwinOfAnotherShapeIsRefused(t *testing.T) {
-	assert.ErrorContains(t, From(newCounter()).CopyTo(&counter{}), "differently")
+	assert.ErrorContains(t, From(&root{newCounter()}).CopyTo(&root{&counter{}}), "differently")
 }
