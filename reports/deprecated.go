@@ -17,6 +17,8 @@ import (
 // and the subjects of a drill, a preview and an exploration.
 //
 // Deprecated: Package scenarios fills reports.
+//
+//nolint:revive // each is documented where it is declared
 type (
 	Expectation = outcome.Claim
 	Test        = series.Test

@@ -54,31 +54,31 @@ func Read(name string, in io.Reader) (*Result, error) {
 }
 
 // Trace returns the series, events and warnings of the run. They must not be changed.
-func (r *Result) Trace() *trace.Trace { return sealed.State(r).Trace }
+func (r *Result) Trace() *trace.Trace { return sealed.State(&r.box).Trace }
 
 // Totals returns the figures over all workloads.
-func (r *Result) Totals() Figures { return sealed.State(r).Figures.Totals }
+func (r *Result) Totals() Figures { return sealed.State(&r.box).Figures.Totals }
 
 // Workload returns the figures of a workload, named as Kind/namespace/name,
 // or by as much of that as tells it from the others.
 func (r *Result) Workload(name string) (Figures, error) {
-	index, err := sealed.State(r).FindWorkload(name)
+	index, err := sealed.State(&r.box).FindWorkload(name)
 	if err != nil {
 		return Figures{}, err
 	}
-	return sealed.State(r).Figures.Workloads[index], nil
+	return sealed.State(&r.box).Figures.Workloads[index], nil
 }
 
 // Verdicts returns one for each expectation, in the scenario's order.
-func (r *Result) Verdicts() []Verdict { return sealed.State(r).Expectations }
+func (r *Result) Verdicts() []Verdict { return sealed.State(&r.box).Expectations }
 
 // OK reports whether every expectation held, but for those that have to only in a share of runs.
-func (r *Result) OK() bool { return len(sealed.State(r).Broken()) == 0 }
+func (r *Result) OK() bool { return len(sealed.State(&r.box).Broken()) == 0 }
 
 // MarshalJSON returns what Write writes in the JSON format.
 func (r *Result) MarshalJSON() ([]byte, error) {
 	var encoded bytes.Buffer
-	err := resultfile.WriteJSON(&encoded, sealed.State(r))
+	err := resultfile.WriteJSON(&encoded, sealed.State(&r.box))
 	return encoded.Bytes(), err
 }
 
@@ -98,7 +98,7 @@ func (*Result) Formats() []Format { return resultFormats(View{}).list() }
 
 // Write writes the run in a format. If the view picks workloads or clusters, totals are over the workloads that are left.
 func (r *Result) Write(out io.Writer, format Format, view View) error {
-	part, err := sealed.State(r).Narrow(view.Workloads, view.Clusters)
+	part, err := sealed.State(&r.box).Narrow(view.Workloads, view.Clusters)
 	if err != nil {
 		return err
 	}
@@ -126,12 +126,12 @@ type Explanation struct{ box[explain.Account] }
 var explanationFormats = formatsOf((*explain.Account).Document, writers[explain.Account]{CSV: tablesAsCSV((*explain.Account).Records)})
 
 // Warnings returns those of the run.
-func (e *Explanation) Warnings() []trace.Warning { return sealed.State(e).Warnings }
+func (e *Explanation) Warnings() []trace.Warning { return sealed.State(&e.box).Warnings }
 
 // Formats lists the formats in which an explanation can be written.
 func (*Explanation) Formats() []Format { return explanationFormats.list() }
 
 // Write writes the explanation in a format.
 func (e *Explanation) Write(out io.Writer, format Format, view View) error {
-	return explanationFormats.write(out, sealed.State(e), format, view)
+	return explanationFormats.write(out, sealed.State(&e.box), format, view)
 }

@@ -15,7 +15,7 @@ import (
 type Shard struct{ Index, Count int }
 
 // writeStudy writes the summary of a whole study in a format, or the state of a shard.
-func writeStudy[S, Summary any](out io.Writer, report sealed.Report[S], command string, summarise func() *Summary, whole formats[Summary], format Format, view View) error {
+func writeStudy[S, Summary any](out io.Writer, report *box[S], command string, summarise func() *Summary, whole formats[Summary], format Format, view View) error {
 	shard := sealed.Shard(report)
 	switch {
 	case shard.Count == 0:

@@ -55,7 +55,7 @@ func (*Comparison) Formats() []Format { return comparisonFormats.list() }
 
 // Write writes the comparison in a format.
 func (c *Comparison) Write(out io.Writer, format Format, view View) error {
-	return writeStudy(out, c, "compare", sealed.State(c).Summarise, comparisonFormats, format, view)
+	return writeStudy(out, &c.box, "compare", sealed.State(c).Summarise, comparisonFormats, format, view)
 }
 
 // Drill says how each workload comes through each of some losses.
@@ -76,7 +76,7 @@ func (*Drill) Formats() []Format { return drillFormats.list() }
 
 // Write writes the drill in a format.
 func (d *Drill) Write(out io.Writer, format Format, view View) error {
-	return writeStudy(out, d, "drill", sealed.State(d).Summarise, drillFormats, format, view)
+	return writeStudy(out, &d.box, "drill", sealed.State(d).Summarise, drillFormats, format, view)
 }
 
 // Preview says what a change creates, moves, restarts and deletes, and the dips and surges on the way.
@@ -91,14 +91,14 @@ var previewFormats = formatsOf(func(s *study.PreviewSummary) *document.Document 
 func (*Preview) OK() bool { return true }
 
 // Warnings returns those of the runs, each once.
-func (p *Preview) Warnings() []trace.Warning { return sealed.State(p).Warnings() }
+func (p *Preview) Warnings() []trace.Warning { return sealed.State(&p.box).Warnings() }
 
 // Formats lists the formats in which a preview can be written.
 func (*Preview) Formats() []Format { return previewFormats.list() }
 
 // Write writes the preview in a format.
 func (p *Preview) Write(out io.Writer, format Format, view View) error {
-	return previewFormats.write(out, sealed.State(p).Summarise(), format, view)
+	return previewFormats.write(out, sealed.State(&p.box).Summarise(), format, view)
 }
 
 // Exploration is the outcome of a search for delays that break a scenario.
@@ -140,7 +140,7 @@ func (*Exploration) Formats() []Format { return explorationFormats.list() }
 
 // Write writes the exploration in a format.
 func (e *Exploration) Write(out io.Writer, format Format, view View) error {
-	return writeStudy(out, e, "explore", func() *Exploration { return e }, explorationFormats, format, view)
+	return writeStudy(out, &e.box, "explore", func() *Exploration { return e }, explorationFormats, format, view)
 }
 
 // Checks holds the verdicts on some scenarios' expectations, saved traces and recordings.
@@ -164,5 +164,5 @@ func (*Checks) Formats() []Format { return checksFormats.list() }
 
 // Write writes the verdicts in a format.
 func (c *Checks) Write(out io.Writer, format Format, view View) error {
-	return writeStudy(out, c, "check", sealed.State(c).Summarise, checksFormats, format, view)
+	return writeStudy(out, &c.box, "check", sealed.State(c).Summarise, checksFormats, format, view)
 }

@@ -6,6 +6,8 @@ package sim
 import "github.com/karmasim/karmasim/internal/sim"
 
 // The types of the first release.
+//
+//nolint:revive // each is documented where it is declared
 type (
 	Clock   = sim.Clock
 	Stream  = sim.Stream

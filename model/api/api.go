@@ -10,6 +10,8 @@ import (
 )
 
 // The types of the first release.
+//
+//nolint:revive // each is documented where it is declared
 type (
 	API                 = api.API
 	Action              = api.Action

@@ -96,11 +96,10 @@ func (s *Scenario) repeat(seed uint64) string { return fmt.Sprintf("%s --seed %d
 
 func (s *Scenario) traceCase() checkCase {
 	one := checkCase{name: "saved trace"}
-	switch t := s.Trace; {
-	case t.Status == Matches || t.Status == Saved:
-	case t.Status == Missing:
+	switch t := s.Trace; t.Status {
+	case Missing:
 		one.failure = missingText(t.Path)
-	default:
+	case Differs:
 		d := t.Difference
 		one.failure = fmt.Sprintf("%s:%d: %s; if that is intended, save it with --update", t.Path, d.Line, d.What)
 		one.details = slices.Concat([]string{"saved:"}, d.Saved, []string{"now:"}, d.Now)

@@ -240,5 +240,6 @@ func migrate(event *trace.Event) {
 	case trace.StaleRead:
 		kind, object, _ := strings.Cut(event.Detail, " ")
 		event.About = &trace.Subject{Kind: kind, Name: object}
+	default: // no other detail had a meaning
 	}
 }
