@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -75,44 +76,50 @@ type Parts struct {
 	Blocked    float64 `json:"blockedSeconds"`
 }
 
-func partsOf(split Split) Parts {
-	of := func(phase Phase) float64 { return series.Seconds(split[phase]) }
-	return Parts{
-		series.Seconds(split.Total()), of(Detection), of(Toleration), of(Queueing),
-		of(Scheduling), of(Startup), of(Blocked),
+func partsOf(split [phaseCount]time.Duration) Parts {
+	var total time.Duration
+	for _, part := range split {
+		total += part
 	}
+	of := func(phase Phase) float64 { return series.Seconds(split[phase]) }
+	return Parts{series.Seconds(total), of(Detection), of(Toleration), of(Queueing), of(Scheduling), of(Startup), of(Blocked)}
 }
 
-// AccountFor is NewAccount for a name and a time that a user gave.
-func AccountFor(run *outcome.Run, workload string, at time.Duration, settings Settings) (*Account, error) {
-	index, err := run.FindWorkload(workload)
+// AccountFor accounts for a workload, by a name that a user gave, from time zero up to a time.
+func AccountFor(run *outcome.Run, name string, at time.Duration, settings Settings) (*Account, error) {
+	workload, err := run.FindWorkload(name)
 	if err != nil {
 		return nil, err
 	}
 	if at < 0 || at > run.Duration {
-		return nil, fmt.Errorf("%s is outside the run, which ends at %s; give an earlier time, or a longer duration", words.Exact(at), words.Exact(run.Duration))
+		return nil, fmt.Errorf("%s is outside the run, which ends at %s; give an earlier time, or a longer duration",
+			words.Exact(at), words.Exact(run.Duration))
 	}
-	return NewAccount(run, index, at, settings), nil
-}
-
-// NewAccount accounts for a workload from time zero up to a time.
-func NewAccount(run *outcome.Run, workload int, at time.Duration, settings Settings) *Account {
-	w, examiner, names := &run.Workloads[workload], NewExaminer(run, settings), run.ShortNames()
-	state := StateAt(w, at)
+	h, names := New(run).historyOf(workload), run.ShortNames()
 	a := &Account{
-		FormatVersion: 1, Scenario: run.Scenario, Karmada: run.Karmada, Seed: run.Seed, Workload: w.Name, Seconds: series.Seconds(at),
-		Policy: settings.Policy(w.Name), Clusters: clustersOf(run, w, &state, at), Causes: []Cause{},
-		Obstacles: append([]string{}, examiner.Obstacles(workload, at)...), Warnings: append([]trace.Warning{}, run.Warnings...),
-		Downtime: partsOf(examiner.Split(workload, figure.Segment.Down, at)), Degraded: partsOf(examiner.Split(workload, figure.Segment.Degraded, at)),
-		name: names[workload], placement: words.Placement(state.Scheduled, run.Clusters), at: at, plain: w.Plain,
+		FormatVersion: 1, Scenario: run.Scenario, Karmada: run.Karmada, Seed: run.Seed,
+		Workload: h.workload.Name, Seconds: series.Seconds(at), Policy: settings.Policy(h.workload.Name),
+		Causes: []Cause{}, Warnings: append([]trace.Warning{}, run.Warnings...),
+		name: names[workload], at: at, plain: h.workload.Plain,
 	}
-	for _, segment := range figure.Segments(run.Trace, w) {
+	segments := figure.Segments(run.Trace, h.workload)
+	a.Downtime = partsOf(h.timeByPhase(figure.Shortages(segments, figure.Segment.Down), at))
+	a.Degraded = partsOf(h.timeByPhase(figure.Shortages(segments, figure.Segment.Degraded), at))
+	for _, segment := range segments {
 		if segment.From <= at {
 			a.Serving, a.Wanted = segment.Serving, segment.Wanted
 		}
 	}
+	a.Obstacles = append([]string{}, h.sentences(at, onMove, settings)...)
+	a.Clusters, a.placement = h.clustersNow(), words.Placement(h.scheduled, run.Clusters)
+	a.addCauses(h, names)
+	return a, nil
+}
+
+// addCauses follows the workload's policy, and the chain behind its last placement.
+func (a *Account) addCauses(h *history, names []string) {
 	var placing *trace.Event
-	for _, event := range examiner.EventsUpTo(workload, at) {
+	for _, event := range h.engine.Events(h.index, math.MinInt64, a.at) {
 		switch event.Reason {
 		case trace.PolicyClaimed, trace.PolicyPreempted:
 			a.Policy = event.Detail
@@ -121,7 +128,7 @@ func NewAccount(run *outcome.Run, workload int, at time.Duration, settings Setti
 		case trace.Scheduled, trace.Evicted, trace.Descheduled, trace.DependencyBound:
 			placing = event
 		case trace.ScheduleFailed:
-			// A retry that fails for the same reason is no news.
+			// A retry that fails in the same words is no news.
 			if placing == nil || placing.Reason != trace.ScheduleFailed || placing.Detail != event.Detail {
 				placing = event
 			}
@@ -129,11 +136,11 @@ func NewAccount(run *outcome.Run, workload int, at time.Duration, settings Setti
 	}
 	if placing != nil {
 		a.Decision = placing.Decision
-		for _, event := range examiner.Chain(placing) {
-			a.Causes = append(a.Causes, causeOf(run, event, int32(workload), names))
-		}
 	}
-	return a
+	for event := range h.engine.chain(placing) {
+		a.Causes = append(a.Causes, causeOf(h.run, event, int32(h.index), names))
+	}
+	slices.Reverse(a.Causes)
 }
 
 func causeOf(run *outcome.Run, event *trace.Event, workload int32, names []string) Cause {
@@ -150,23 +157,26 @@ func causeOf(run *outcome.Run, event *trace.Event, workload int32, names []strin
 	return cause
 }
 
-func clustersOf(run *outcome.Run, w *trace.Workload, state *State, at time.Duration) []Cluster {
-	involved := make([]bool, len(run.Clusters))
-	for _, change := range slices.Concat(w.Scheduled, w.Deployed, w.Evicting) {
-		involved[change.Cluster] = involved[change.Cluster] || change.At <= at
+func (h *history) clustersNow() []Cluster {
+	evicting := series.At(series.Listed(h.workload.Evicting), h.at)
+	involved := make([]bool, len(h.run.Clusters))
+	for _, c := range slices.Concat(h.changes.scheduled.upTo(h.at), h.changes.deployed.upTo(h.at), h.changes.evicting.upTo(h.at)) {
+		involved[c.Cluster] = true
 	}
 	clusters := []Cluster{}
-	for i := range run.Clusters {
+	for i := range h.run.Clusters {
 		entry := func(counts series.Counts) *int32 {
 			if count, listed := counts.Of(int32(i)); listed {
 				return &count
 			}
 			return nil
 		}
-		if c := &run.Clusters[i]; involved[i] {
+		if c := &h.run.Clusters[i]; involved[i] {
 			clusters = append(clusters, Cluster{
-				c.Name, cmp.Or(series.ValueAt(c.State, at), trace.Up), series.ValueAt(c.Ready, at), append([]string{}, series.ValueAt(c.Taints, at)...),
-				entry(state.Scheduled), entry(state.Deployed), entry(state.Serving), entry(state.Pending), entry(state.Evicting) != nil,
+				Cluster: c.Name, State: cmp.Or(series.ValueAt(c.State, h.at), trace.Up),
+				Ready: series.ValueAt(c.Ready, h.at), Taints: append([]string{}, series.ValueAt(c.Taints, h.at)...),
+				Scheduled: entry(h.scheduled), Deployed: entry(h.deployed), Serving: entry(h.serving), Pending: entry(h.pending),
+				Evicting: evicting.Has(int32(i)),
 			})
 		}
 	}

@@ -32,41 +32,38 @@ func (f Finding) Like(other Finding) bool {
 	return f.pattern == other.pattern && min(f.size, other.size) >= closeEnough*max(f.size, other.size)
 }
 
-// shortagesTold bounds the outages that are told one by one.
-const shortagesTold = 2
-
 // Findings says what went wrong for a workload, the gravest first.
-func (t *Engine) Findings(workload int) []Finding {
-	w, figures := &t.run.Workloads[workload], &t.run.Figures.Workloads[workload]
-	segments := figure.Segments(t.run.Trace, w)
-	findings := t.ofShortages(workload, "down", document.Bad, figure.Shortages(segments, figure.Segment.Down))
+func (e *Engine) Findings(workload int) []Finding {
+	h, excess := e.historyOf(workload), e.run.Figures.Workloads[workload].Churn.Excess
+	segments := figure.Segments(e.run.Trace, h.workload)
+	findings := h.ofShortages("down", document.Bad, figure.Shortages(segments, figure.Segment.Down))
 	if degraded := degradedShortages(segments); len(findings) == 0 {
-		if figures.Churn.Excess > 0 {
-			// The instants of a race are told with its churn.
-			degraded = slices.DeleteFunc(degraded, func(s figure.Shortage) bool { return s.Length() < together && !s.Open })
-		}
-		findings = t.ofShortages(workload, "degraded", document.Caution, degraded)
-	} else if last := degraded[len(degraded)-1]; last.Open && !segments[len(segments)-1].Down() {
-		end := segments[len(segments)-1]
-		findings = append(findings, exactly(fmt.Sprintf("is still degraded at the end, with %d of %d pods", end.Serving, end.Wanted), t.obstacle(workload, last).text))
+		// The instants of a race are told with its churn.
+		degraded = slices.DeleteFunc(degraded, func(s figure.Shortage) bool { return excess > 0 && s.Length() < together && !s.Open })
+		findings = h.ofShortages("degraded", document.Caution, degraded)
+	} else if end := segments[len(segments)-1]; end.Degraded() && !end.Down() {
+		waits, blamed := h.split(degraded[len(degraded)-1])
+		why := course(h.sum(waits[len(waits)-1:]), blamed)
+		what := fmt.Sprintf("is still degraded at the end, with %d of %d pods", end.Serving, end.Wanted)
+		findings = append(findings, exactly(what, strings.Join(why, "; ")))
 	}
-	if excess := figures.Churn.Excess; excess > 0 {
+	if excess > 0 {
 		finding := exactly("had excess churn of "+words.Count(excess, "replica"), "")
-		if detours := figure.Detours(t.run.Trace, w.Deployed); len(detours) > 0 {
-			finding.Why = t.detourWords(detours[0]) + " at " + words.Duration(detours[0].From)
+		if detours := figure.Detours(e.run.Trace, h.workload.Deployed); len(detours) > 0 {
+			finding.Why = h.detourWords(detours[0]) + " at " + words.Duration(detours[0].From)
 			finding.pattern += fmt.Sprint(detours[0].Cluster, detours[0].Counts)
 		}
 		// A recording has no steps to tell a move and its return from a detour.
-		if finding.Why != "" || !t.run.Recorded {
+		if finding.Why != "" || !e.run.Recorded {
 			findings = append(findings, finding)
 		}
 	}
-	return slices.Concat(findings, t.ofScaling(workload), t.ofRebalances(workload))
+	return slices.Concat(findings, h.ofScaling(), h.ofRebalances())
 }
 
 // ofScaling tells of an autoscaler that went well past what the demand ever called for.
-func (t *Engine) ofScaling(workload int) []Finding {
-	w, peak := &t.run.Workloads[workload], t.run.Figures.Workloads[workload].PeakReplicas
+func (h *history) ofScaling() []Finding {
+	w, peak := h.workload, h.run.Figures.Workloads[h.index].PeakReplicas
 	needed := int64(0)
 	for _, point := range figure.Needed(w.Loads) {
 		needed = max(needed, point.Value)
@@ -83,52 +80,130 @@ func exactly(what, why string) Finding {
 }
 
 // ofRebalances tells of a rebalancer that moved nothing, which no figure shows.
-func (t *Engine) ofRebalances(workload int) []Finding {
-	for _, event := range t.between(int32(workload), 0, t.run.Duration) {
-		if event.Reason == trace.ScheduleKept && t.wasAskedToMove(event) {
+func (h *history) ofRebalances() []Finding {
+	for _, event := range h.engine.Events(h.index, 0, h.run.Duration) {
+		if h.engine.ignoresRebalance(event) {
 			return []Finding{exactly("was not moved at "+words.Duration(event.At), event.Detail)}
 		}
 	}
 	return nil
 }
 
-func (t *Engine) ofShortages(workload int, state string, tone document.Tone, shortages []figure.Shortage) (findings []Finding) {
+// ofShortages tells of one or two in full, and of more by the longest.
+func (h *history) ofShortages(state string, tone document.Tone, shortages []figure.Shortage) (findings []Finding) {
 	lead := ""
-	if len(shortages) > shortagesTold {
+	if len(shortages) > 2 {
 		var total time.Duration
 		for _, shortage := range shortages {
 			total += shortage.Length()
 		}
 		lead = fmt.Sprintf("%d times, %s in all, the longest ", len(shortages), words.Duration(total))
-		shortages = []figure.Shortage{slices.MaxFunc(shortages, func(a, b figure.Shortage) int { return cmp.Compare(a.Length(), b.Length()) })}
+		longest := slices.MaxFunc(shortages, func(a, b figure.Shortage) int { return cmp.Compare(a.Length(), b.Length()) })
+		shortages = []figure.Shortage{longest}
 	}
-	for _, shortage := range shortages {
-		what := fmt.Sprintf("was %s %sfor %s from %s", state, lead, words.Duration(shortage.Length()), words.Duration(shortage.From))
-		if shortage.Open {
-			what = fmt.Sprintf("was %s %sfrom %s to the end (%s)", state, lead, words.Duration(shortage.From), words.Duration(shortage.Length()))
+	for _, s := range shortages {
+		from, length := words.Duration(s.From), words.Duration(s.Length())
+		what := fmt.Sprintf("was %s %sfor %s from %s", state, lead, length, from)
+		if s.Open {
+			what = fmt.Sprintf("was %s %sfrom %s to the end (%s)", state, lead, from, length)
 		}
-		if shortage.Fewest > 0 {
-			what += fmt.Sprintf(", with as few as %d of %d pods", shortage.Fewest, shortage.Wanted)
+		if s.Fewest > 0 {
+			what += fmt.Sprintf(", with as few as %d of %d pods", s.Fewest, s.Wanted)
 		}
-		onset := t.onset(workload, shortage)
-		course, since := t.course(workload, shortage)
-		ending := t.ending(workload, shortage, since)
-		clauses := []string{onset}
-		for _, link := range course {
-			clauses = append(clauses, link.text)
-		}
-		clauses = append(clauses, ending)
-		pattern := fmt.Sprint(state, shortage.Open, shortage.Fewest, shortage.Wanted, lead != "",
-			strings.ReplaceAll(onset, t.names[workload], ""), t.obstacle(workload, shortage).text, t.clustersIn(ending))
-		why := strings.Join(slices.DeleteFunc(clauses, func(c string) bool { return c == "" }), "; ")
-		findings = append(findings, Finding{What: what, Why: why, Tone: tone, Extent: words.Duration(shortage.Length()), pattern: pattern, size: shortage.Length().Seconds()})
+		why, cause := h.why(s)
+		pattern := fmt.Sprint(state, s.Open, s.Fewest, s.Wanted, lead != "", cause)
+		findings = append(findings, Finding{What: what, Why: why, Tone: tone, Extent: length, pattern: pattern, size: s.Length().Seconds()})
 	}
 	return findings
 }
 
-// clustersIn picks the names of clusters out of a clause.
-func (t *Engine) clustersIn(clause string) []string {
-	return slices.DeleteFunc(strings.Fields(clause), func(word string) bool {
-		return !slices.ContainsFunc(t.run.Clusters, func(c trace.Cluster) bool { return c.Name == word })
-	})
+// why words a shortage from its onset to its end. The cause is the same for shortages that differ only in their times.
+func (h *history) why(shortage figure.Shortage) (why, cause string) {
+	waits, blamed := h.split(shortage)
+	sums := h.sum(waits)
+	onset, gist := h.onset(shortage)
+	clauses := slices.Concat([]string{onset}, course(sums, blamed), []string{h.ending(shortage, waits[len(waits)-1])})
+	longest := slices.MaxFunc(sums, func(a, b wait) int { return cmp.Compare(a.length, b.length) })
+	cause = fmt.Sprint(gist, longest.rank, sums[len(sums)-1].clusters)
+	if blamed.rule != nil {
+		cause += blamed.text()
+	}
+	return strings.Join(slices.DeleteFunc(clauses, func(clause string) bool { return clause == "" }), "; "), cause
+}
+
+// sum adds up the waits of each rule, in the order of the first of each.
+func (h *history) sum(waits []wait) (sums []wait) {
+	for _, w := range waits {
+		awaited := map[Phase]changes{Scheduling: h.changes.deployed, Startup: h.changes.serving}[w.phase]
+		if arrival := awaited.at(w.to).next(w.to-1, trace.None, change.rises); arrival.at == w.to {
+			w.fulfilled, w.place = true, h.placeIn(arrival.Cluster, nil)
+		}
+		w.began, w.length, w.clusters = w.from, w.to-w.from, []string{w.name}
+		i := slices.IndexFunc(sums, func(sum wait) bool { return sum.rule == w.rule })
+		if i < 0 {
+			sums = append(sums, w)
+			continue
+		}
+		earlier := sums[i]
+		w.began = earlier.began
+		w.length += earlier.length
+		w.clusters = append(slices.DeleteFunc(earlier.clusters, func(name string) bool { return name == w.name || name == "" }), w.name)
+		w.repeated = earlier.repeated || w.from-earlier.to >= together
+		sums[i] = w
+	}
+	return sums
+}
+
+// course words the waits that are worth a mention, and puts the refusal that is blamed where it came.
+func course(sums []wait, blamed obstacle) (clauses []string) {
+	for _, w := range sums {
+		if blamed.rule != nil && blamed.event.At < w.began+together && w.phase != Detection {
+			clauses = append(clauses, blamed.text())
+			blamed.rule = nil
+		}
+		if w.took != nil && (w.length > together || w.phase == Startup) {
+			clauses = append(clauses, w.took(&w))
+		}
+	}
+	if blamed.rule != nil {
+		clauses = append(clauses, blamed.text())
+	}
+	return slices.DeleteFunc(clauses, func(clause string) bool { return clause == "" })
+}
+
+// ending says how a shortage ended, unless its last wait does, or whether Karmada did anything about one that never did.
+func (h *history) ending(shortage figure.Shortage, last wait) string {
+	gained := h.changes.serving.next(shortage.To-1, trace.None, change.rises)
+	switch moved := series.LastChange(series.Listed(h.workload.Scheduled)) >= max(shortage.From-together, 1); {
+	case shortage.Open && (shortage.From == 0 || moved || last.phase == Startup):
+		return ""
+	case shortage.Open:
+		return "Karmada did not move it"
+	case gained.at != shortage.To:
+		return "it ended when fewer replicas were wanted"
+	case last.phase == Startup:
+		return ""
+	}
+	return "it lasted until the pods in " + h.run.Clusters[gained.Cluster].Name + " were ready"
+}
+
+// degradedShortages bridges the instants for which a count happens to be right on its way elsewhere.
+func degradedShortages(segments []figure.Segment) (shortages []figure.Shortage) {
+	for _, shortage := range figure.Shortages(segments, figure.Segment.Degraded) {
+		if len(shortages) == 0 || shortage.From-shortages[len(shortages)-1].To >= together {
+			shortages = append(shortages, shortage)
+			continue
+		}
+		last := &shortages[len(shortages)-1]
+		last.To, last.Open = shortage.To, shortage.Open
+		if shortage.Fewest < last.Fewest {
+			last.Fewest, last.Wanted = shortage.Fewest, shortage.Wanted
+		}
+	}
+	return shortages
+}
+
+func (h *history) detourWords(detour figure.Detour) string {
+	cluster := h.run.Clusters[detour.Cluster].Name
+	return fmt.Sprintf("%s goes %s within %s", cluster, words.Path(detour.Counts, 6), words.Duration(detour.To-detour.From))
 }

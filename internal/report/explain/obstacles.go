@@ -3,203 +3,264 @@ package explain
 import (
 	"fmt"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/karmasim/karmasim/internal/report/words"
 	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// overcomeBy gives, for each event in which a controller declines to act, the events that make it a thing of the past.
-// EvictionOff is not here, as it names only the first switch that is off, and the settings name them all.
-var overcomeBy = map[trace.Reason][]trace.Reason{
-	trace.NoPolicy:        {trace.PolicyClaimed},
-	trace.PolicyReleased:  {trace.PolicyClaimed, trace.NoPolicy},
-	trace.ObjectRefused:   {trace.ObjectApplied},
-	trace.BindingHeld:     {trace.BindingUpdated, trace.PolicyReleased},
-	trace.ScheduleFailed:  {trace.Scheduled, trace.ScheduleKept},
-	trace.ScheduleKept:    {trace.Scheduled, trace.ScheduleFailed},
-	trace.AutoscalerHeld:  {trace.Autoscaled},
-	trace.AutoscalerError: {trace.Autoscaled, trace.AutoscalerHeld},
-	trace.TaintTolerated:  {trace.EvictionQueued, trace.Evicted},
-	trace.EvictionQueued:  {trace.Evicted, trace.EvictionFailed},
-	trace.EvictionFailed:  {trace.Evicted},
-	trace.UnhealthyNoted:  {trace.Evicted},
-	trace.EvictionWaiting: {trace.EvictionEnded},
-	trace.WorkHeld:        {trace.WorkCreated, trace.WorkUpdated, trace.WorkDeleted},
-	trace.DispatchHeld:    {trace.CopyCreated, trace.CopyUpdated, trace.CopyDeleted, trace.CopyAbandoned},
-	trace.CopyAbandoned:   {trace.CopyUpdated, trace.CopyDeleted, trace.WorkCreated},
+// scope is what an obstacle holds back.
+type scope uint8
+
+const (
+	// onPods keeps pods from serving.
+	onPods scope = iota
+	// onCount holds up a count or a write, and so is blamed only for a shortage that never ends.
+	onCount
+	// onMove keeps a workload where it is, or an old copy in being, and costs no pod.
+	onMove
+)
+
+// rule is one sort of obstacle.
+type rule struct {
+	// raisedBy is the event in which a controller declines to act, and endedBy makes that a thing of the past.
+	// Rules for one event share the endedBy of the first. A rule without an event is tried on every place.
+	raisedBy trace.Reason
+	endedBy  []trace.Reason
+	// holds may be nil for an event that always matters. Of the rules for one event, only the first that holds counts.
+	holds func(*place) bool
+	scope scope
+	// symptom is true if it only follows from another obstacle, so that it is listed and never blamed.
+	symptom bool
+	// phase is what the time behind it counts as, if it has one of its own.
+	phase Phase
+	// is says that it stands. Nil stands for the words of the event, or for none.
+	is func(*place) string
+	// took says how long it was waited for, and may give "". Without it, an event's words stand in.
+	took func(*wait) string
+	// settings names what lies behind it in the scenario, with the cures.
+	settings func(s Settings, workload, cluster string) []string
 }
 
-// inquiry collects the obstacles of one workload at one time.
-type inquiry struct {
-	*Examiner
-	State
-	workload int
-	name     string
-	at       time.Duration
-	found    []string
+// obstacle is a rule that holds in a place. Its rank is the rule's index.
+type obstacle struct {
+	rank int
+	*rule
+	*place
 }
 
-// Obstacles lists everything that holds a workload back at a time, or has held it back during an outage that is over.
-func (e *Examiner) Obstacles(workload int, at time.Duration) []string {
-	return e.inquire(workload, at, true)
+func (o obstacle) text() string {
+	switch {
+	case o.is != nil:
+		return o.is(o.place)
+	case o.event != nil:
+		return words.Event(o.history.run.Trace, o.event)
+	}
+	return ""
 }
 
-// Causes is Obstacles for a workload that lacks pods, without what has no bearing on that.
-func (e *Examiner) Causes(workload int, at time.Duration) []string {
-	return e.inquire(workload, at, false)
+type reasons = []trace.Reason
+
+// rules lists the most telling first. It is filled in by init, as some rules look up others.
+var rules []rule
+
+func init() { rules = slices.Concat(stateRules, eventRules) }
+
+var stateRules = []rule{{
+	holds: func(p *place) bool { return p.scheduled && p.tainted && !p.lost }, settings: Settings.OnTaint,
+}, {
+	holds: func(p *place) bool { return p.scheduled && !p.lost && p.pending > 0 }, phase: Blocked,
+	is: func(p *place) string {
+		return fmt.Sprintf("%s has no room for %s, and the scheduler does not look at Pending pods (add nodes, or install the descheduler)",
+			p.name, words.Count(p.pending, "pod"))
+	},
+	took: func(w *wait) string {
+		return w.say("for $time $clusters had no room for ") + words.Count(w.pending, "pod")
+	},
+}, {
+	holds: func(p *place) bool { return p.scheduled && p.lost && p.tainted }, phase: Blocked,
+	took: tookInaction, settings: Settings.OnTaint,
+}, {
+	holds: func(p *place) bool { return p.scheduled && p.lost && !p.tainted && p.ready }, phase: Detection,
+	is: func(p *place) string {
+		return "Karmada has not yet noticed the loss of " + p.name + ", and still holds it Ready"
+	},
+	took: tookDetection, settings: Settings.OnLoss,
+}, {
+	holds: func(p *place) bool { return p.scheduled && p.lost && !p.tainted && !p.ready }, phase: Blocked,
+	took: tookInaction, settings: Settings.OnLoss,
+}, {
+	holds: func(p *place) bool { _, stayed := p.outageSatOut(); return stayed }, scope: onMove,
+	is: satOut, settings: Settings.OnLoss,
+}, {
+	holds: (*place).starting, phase: Startup,
+	is:   func(p *place) string { return p.name + " is still starting " + words.Count(p.unready, "pod") },
+	took: tookStartup,
+}, {
+	holds: func(p *place) bool { return p.broken() && p.unreported() }, phase: Detection, took: tookDetection,
+}, {
+	holds: (*place).broken, phase: Blocked,
+	is: func(p *place) string {
+		return p.name + " has " + words.Count(p.unready, "pod") + " that cannot get Ready"
+	},
+	took:     func(w *wait) string { return w.untilEvicted("its pods in $clusters were not Ready for $time") },
+	settings: Settings.OnUnhealthy,
+}, {
+	// This one also leads where nothing else does.
+	holds: (*place).awaitsReplicas, phase: Scheduling, took: tookScheduling,
+}, {
+	holds: func(p *place) bool { return p.scheduled }, scope: onMove, settings: Settings.OnBackup,
+}, {
+	holds: func(p *place) bool { return p.lost && p.left() && p.lacksPods() }, scope: onCount, settings: Settings.OnLoss,
+}, {
+	holds: func(p *place) bool {
+		return p.ready && !p.lost && p.left() && !p.evicting() && len(series.ValueAt(p.member().Taints, p.at)) == 0
+	},
+	scope: onMove, settings: Settings.OnReturn,
+}}
+
+var eventRules = []rule{{
+	raisedBy: trace.NoPolicy, endedBy: reasons{trace.PolicyClaimed, trace.BindingUpdated},
+	holds: (*place).unbound, phase: Blocked,
+	took: func(w *wait) string { return w.say("it matched no propagation policy for $time") },
+}, {
+	raisedBy: trace.NoPolicy, holds: func(p *place) bool { return p.event.At >= 0 && p.unplaced() },
+}, {
+	raisedBy: trace.NoPolicy, holds: func(p *place) bool { return p.event.At >= 0 }, scope: onCount,
+}, {
+	// Before time zero most runs keep the refusal and not its end, so it is never blamed.
+	raisedBy: trace.NoPolicy, scope: onMove,
+}, {
+	raisedBy: trace.ScheduleFailed, endedBy: reasons{trace.Scheduled, trace.ScheduleKept},
+}, {
+	raisedBy: trace.WorkHeld, endedBy: reasons{trace.WorkCreated, trace.WorkUpdated, trace.WorkDeleted},
+	holds: func(p *place) bool { return p.scheduled || p.cluster == trace.None },
+}, {
+	raisedBy: trace.EvictionOff, holds: func(p *place) bool { return p.scheduled && (p.tainted || !p.ready) },
+}, {
+	raisedBy: trace.EvictionFailed, endedBy: reasons{trace.Evicted}, holds: (*place).stillTainted,
+}, {
+	raisedBy: trace.TaintTolerated, endedBy: reasons{trace.EvictionQueued, trace.Evicted},
+	holds: func(p *place) bool { return p.stillTainted() && p.event.To == trace.None },
+}, {
+	raisedBy: trace.TaintTolerated, holds: func(p *place) bool { return p.stillTainted() && p.overdue() }, phase: Queueing,
+	is: func(p *place) string {
+		return "its toleration has run out, and it waits its turn to be evicted from " + p.name
+	},
+	took: tookQueueing,
+}, {
+	raisedBy: trace.TaintTolerated, holds: (*place).stillTainted, phase: Toleration,
+	took: func(w *wait) string { return "it tolerated " + w.event.Detail + w.say(" in $clusters for $time") },
+}, {
+	raisedBy: trace.EvictionQueued, endedBy: reasons{trace.Evicted, trace.EvictionFailed},
+	holds: (*place).stillTainted, phase: Queueing, took: tookQueueing,
+}, {
+	raisedBy: trace.UnhealthyNoted, endedBy: reasons{trace.Evicted, trace.HealthGathered},
+	holds: func(p *place) bool { return p.scheduled && !p.starting() && !p.overdue() }, phase: Toleration,
+	took: func(w *wait) string { return w.say("application failover tolerated it in $clusters for $time") },
+}, {
+	// Pods are unhealthy while they start, which matters only if they are given too little time.
+	raisedBy: trace.UnhealthyNoted, holds: func(p *place) bool { return p.scheduled && (!p.starting() || p.evictedInTheEnd()) },
+}, {
+	raisedBy: trace.BindingHeld, endedBy: reasons{trace.BindingUpdated, trace.PolicyReleased, trace.PolicyClaimed},
+}, {
+	raisedBy: trace.DispatchHeld, endedBy: reasons{trace.CopyCreated, trace.CopyUpdated, trace.CopyDeleted, trace.CopyAbandoned},
+	holds: func(p *place) bool { return p.scheduled && !p.failed },
+}, {
+	raisedBy: trace.DispatchHeld, holds: func(p *place) bool { return p.scheduled }, symptom: true,
+}, {
+	raisedBy: trace.DispatchHeld, scope: onMove,
+}, {
+	raisedBy: trace.ExtensionActed, endedBy: reasons{trace.Scheduled, trace.Evicted, trace.EvictionEnded, trace.Autoscaled},
+	holds: func(p *place) bool { return p.event.Fact == trace.Held },
+}, {
+	raisedBy: trace.PolicyReleased, endedBy: reasons{trace.PolicyClaimed, trace.NoPolicy}, scope: onCount,
+}, {
+	raisedBy: trace.AutoscalerError, endedBy: reasons{trace.Autoscaled, trace.AutoscalerHeld}, scope: onCount,
+}, {
+	raisedBy: trace.AutoscalerHeld, endedBy: reasons{trace.Autoscaled}, scope: onCount,
+}, {
+	raisedBy: trace.ObjectRefused, endedBy: reasons{trace.ObjectApplied}, scope: onCount,
+}, {
+	raisedBy: trace.ScheduleKept, endedBy: reasons{trace.Scheduled, trace.ScheduleFailed}, holds: (*place).unprompted, scope: onMove,
+}, {
+	raisedBy: trace.EvictionWaiting, endedBy: reasons{trace.EvictionEnded}, scope: onMove,
+}, {
+	raisedBy: trace.CopyAbandoned, endedBy: reasons{trace.CopyUpdated, trace.CopyDeleted, trace.WorkCreated}, scope: onMove,
+}}
+
+func firstRule(event *trace.Event) int {
+	return slices.IndexFunc(rules, func(r rule) bool { return r.raisedBy == event.Reason && r.raisedBy != "" })
 }
 
-func (e *Examiner) inquire(workload int, at time.Duration, all bool) []string {
-	w := &e.run.Workloads[workload]
-	q := inquiry{Examiner: e, State: StateAt(w, at), workload: workload, name: w.Name, at: at}
-	for _, target := range q.Scheduled {
-		if q.ofTarget(target.Cluster); all {
-			q.add(e.settings.OnBackup(q.name, e.run.Clusters[target.Cluster].Name)...)
-		}
-	}
-	short := len(q.Scheduled) == 0 || q.Serving.Total() < max(q.Scheduled.Total(), int(series.ValueAt(w.Replicas, at)))
-	for _, left := range q.left() {
-		switch cluster := &e.run.Clusters[left]; {
-		case Lost(cluster, at) && short:
-			q.add(e.settings.OnLoss(q.name, cluster.Name)...)
-		case all && !Lost(cluster, at) && series.ValueAt(cluster.Ready, at) && len(series.ValueAt(cluster.Taints, at)) == 0 && !lists(q.Evicting, left):
-			q.add(e.settings.OnReturn(q.name, cluster.Name)...)
-		}
-	}
-	for _, event := range q.standing() {
-		if q.bears(event, all) {
-			q.add(words.Event(e.run.Trace, event))
-		}
-	}
-	return q.found
+func raises(event *trace.Event) bool { return firstRule(event) >= 0 }
+
+func inSamePlace(event, refusal *trace.Event) bool {
+	return refusal.Cluster == event.Cluster || refusal.Cluster == trace.None
 }
 
-func (q *inquiry) add(sentences ...string) {
-	for _, sentence := range sentences {
-		if !slices.Contains(q.found, sentence) {
-			q.found = append(q.found, sentence)
-		}
-	}
+// ends needs a refusal that raises an obstacle.
+func ends(event, refusal *trace.Event) bool {
+	return inSamePlace(event, refusal) && slices.Contains(rules[firstRule(refusal)].endedBy, event.Reason)
 }
 
-// left lists the clusters from which the workload was evicted, and to which it has not returned.
-func (q *inquiry) left() (clusters []int32) {
-	for _, change := range q.run.Workloads[q.workload].Evicting {
-		if change.At <= q.at && !lists(q.Scheduled, change.Cluster) && !slices.Contains(clusters, change.Cluster) {
-			clusters = append(clusters, change.Cluster)
-		}
+func satOut(p *place) string {
+	outage, _ := p.outageSatOut()
+	why := "it ended before any eviction"
+	if firstAfter(p.member().Ready, outage.From-1, false) > p.at {
+		why = "Karmada never marked it not Ready"
 	}
-	return clusters
+	return fmt.Sprintf("it stayed in %s through the outage of %s from %s: %s",
+		p.name, words.Duration(outage.To-outage.From), words.Duration(outage.From), why)
 }
 
-// ofTarget looks at a cluster to which the workload is scheduled.
-func (q *inquiry) ofTarget(index int32) {
-	cluster := &q.run.Clusters[index]
-	tainted := hasNoExecute(series.ValueAt(cluster.Taints, q.at))
-	switch outage, stayed := q.outageSatOut(index); {
-	case tainted:
-		q.add(q.settings.OnTaint(q.name, cluster.Name)...)
-	case Lost(cluster, q.at):
-		if series.ValueAt(cluster.Ready, q.at) {
-			q.add("Karmada has not yet noticed the loss of " + cluster.Name + ", and still holds it Ready")
-		}
-		q.add(q.settings.OnLoss(q.name, cluster.Name)...)
-	case stayed:
-		why := "it ended before any eviction"
-		if !slices.ContainsFunc(cluster.Ready, func(p trace.Point[bool]) bool { return !p.Value && p.At >= outage.From && p.At <= q.at }) {
-			why = "Karmada never marked it not Ready"
-		}
-		q.add(fmt.Sprintf("it stayed in %s through the outage of %s from %s: %s", cluster.Name, words.Duration(outage.To-outage.From), words.Duration(outage.From), why))
-		q.add(q.settings.OnLoss(q.name, cluster.Name)...)
+func tookDetection(w *wait) string {
+	h := w.history
+	marked := func(c int32) bool { return firstAfter(h.run.Clusters[c].Ready, w.to-together, false) <= w.to }
+	noticed := slices.ContainsFunc(h.clusters, marked) || !w.lost && h.engine.happened(h.index, w.to, w.to, trace.HealthGathered)
+	if noticed && !w.repeated {
+		return w.say("Karmada noticed after $time")
 	}
-	if !Lost(cluster, q.at) {
-		q.ofPods(index)
-	}
+	return w.say("it waited $time for Karmada to notice")
 }
 
-// outageSatOut returns the last outage of a cluster, if the workload has been scheduled there ever since it began.
-func (q *inquiry) outageSatOut(index int32) (outage series.Period, stayed bool) {
-	for _, state := range [...]string{trace.Failed, trace.Disconnected} {
-		for period := range series.Periods(q.run.Clusters[index].State, state, q.at) {
-			if period.From <= q.at && period.To > outage.To {
-				outage = period
-			}
-		}
+func tookInaction(w *wait) string {
+	if w.to == w.history.run.Duration {
+		return ""
 	}
-	scheduled := q.run.Workloads[q.workload].Scheduled
-	return outage, outage.To > 0 && lists(series.At(series.Listed(scheduled), outage.From), index) &&
-		!slices.ContainsFunc(scheduled, func(c trace.Change) bool {
-			return c.Cluster == index && c.Count == trace.None && c.At >= outage.From && c.At <= q.at
-		})
+	return w.untilEvicted("it stayed in $clusters for $time")
 }
 
-func (q *inquiry) ofPods(index int32) {
-	cluster, pending := q.run.Clusters[index].Name, count(q.Pending, index)
-	unready := count(q.Deployed, index) - count(q.Serving, index) - pending -
-		count(series.At(series.Listed(q.run.Workloads[q.workload].Finished), q.at), index)
-	if pending > 0 {
-		q.add(fmt.Sprintf("%s has no room for %s, and the scheduler does not look at Pending pods (add nodes, or install the descheduler)",
-			cluster, words.Count(pending, "pod")))
+// untilEvicted says that a wait ended in an eviction, or else a phrase.
+func (w *wait) untilEvicted(otherwise string) string {
+	evicted := w.history.changes.scheduled.next(w.to-1, w.cluster, func(c change) bool { return c.After == trace.None })
+	if evicted.at-w.to < together && !w.repeated {
+		return w.say("it was evicted $time later")
 	}
-	if unready <= 0 {
-		return
-	}
-	if q.starting(index) {
-		q.add(fmt.Sprintf("%s is still starting %s", cluster, words.Count(unready, "pod")))
-		return
-	}
-	q.add(fmt.Sprintf("%s has %s that cannot get Ready", cluster, words.Count(unready, "pod")))
-	q.add(q.settings.OnUnhealthy(q.name, cluster)...)
+	return w.say(otherwise)
 }
 
-// starting reports whether pods in a cluster get Ready later on with no further step.
-func (q *inquiry) starting(cluster int32) bool {
-	for _, event := range q.events[q.workload][len(q.EventsUpTo(q.workload, q.at)):] {
-		if event.Reason == trace.PodsReady && event.Cluster == cluster {
-			return !slices.ContainsFunc(q.Chain(event), func(cause *trace.Event) bool { return cause.Reason == trace.StepPlayed && cause.At > q.at })
-		}
+func tookQueueing(w *wait) string { return w.say("it waited $time in the eviction queue") }
+
+func tookScheduling(w *wait) string {
+	switch {
+	case w.fulfilled:
+		return w.say("it waited $time for replicas to reach $clusters")
+	case w.to == w.history.run.Duration:
+		return ""
 	}
-	return false
+	return w.say("it waited $time for new replicas")
 }
 
-// standing lists the latest refusal of each sort that nothing has overcome.
-func (q *inquiry) standing() (refusals []*trace.Event) {
-	for _, event := range q.EventsUpTo(q.workload, q.at) {
-		refusals = slices.DeleteFunc(refusals, func(earlier *trace.Event) bool {
-			healed := earlier.Reason == trace.UnhealthyNoted && event.Reason == trace.HealthGathered && event.Fact != trace.Unhealthy
-			return (earlier.Cluster == event.Cluster || earlier.Cluster == trace.None) &&
-				(healed || earlier.Reason == event.Reason || slices.Contains(overcomeBy[earlier.Reason], event.Reason))
-		})
-		if overcomeBy[event.Reason] != nil {
-			refusals = append(refusals, event)
-		}
+func tookStartup(w *wait) string {
+	switch {
+	case !w.fulfilled:
+		return w.say("its pods in $clusters were not yet Ready after $time")
+	case w.repeated:
+	case series.ValueAt(w.member().State, w.from-1) == trace.Failed:
+		return w.say("$clusters came back, and its pods took $time to start")
+	case w.history.changes.deployed.last(w.to, w.cluster).at > w.from-together:
+		return w.say("new pods in $clusters took $time to start")
 	}
-	return refusals
-}
-
-// bears reports whether a refusal still matters, and if not all are wanted, whether it keeps pods from serving.
-func (q *inquiry) bears(event *trace.Event, all bool) bool {
-	switch event.Reason {
-	case trace.TaintTolerated, trace.EvictionQueued, trace.EvictionFailed:
-		return lists(q.Scheduled, event.Cluster) && hasNoExecute(series.ValueAt(q.run.Clusters[event.Cluster].Taints, q.at))
-	case trace.UnhealthyNoted, trace.WorkHeld:
-		return event.Cluster == trace.None || lists(q.Scheduled, event.Cluster)
-	case trace.DispatchHeld:
-		return all || lists(q.Scheduled, event.Cluster)
-	case trace.ScheduleKept:
-		// Nobody expects a move from a pass that only follows up a move, or the loss of a cluster.
-		return all && event.At >= 0 && !slices.ContainsFunc(q.Chain(event), func(cause *trace.Event) bool {
-			return cause.Reason == trace.ClusterNotReady || cause.Workload == event.Workload && (cause.Reason == trace.Scheduled || cause.Reason == trace.Evicted)
-		})
-	case trace.EvictionWaiting, trace.CopyAbandoned:
-		return all
-	}
-	return true
-}
-
-func hasNoExecute(taints []string) bool {
-	return slices.ContainsFunc(taints, func(taint string) bool { return strings.HasSuffix(taint, ":NoExecute") })
+	return w.say("it waited $time for pods in $clusters to start")
 }

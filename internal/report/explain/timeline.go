@@ -1,5 +1,3 @@
-// Package explain tells what happened in a run: a short timeline, and for each workload what went wrong and why.
-// It works from the series, so a recording has a story too. Events, where there are any, add the reasons.
 package explain
 
 import (
@@ -11,25 +9,17 @@ import (
 	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/words"
-	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// Beat is one line of a timeline.
-type Beat struct {
+// Line is one line of a timeline.
+type Line struct {
 	At   time.Duration
 	Text string
 	Tone document.Tone
 }
 
-const (
-	// together is the time within which two things count as happening at once.
-	together = time.Second
-	// inOneGo is the time within which a repeat, or the same thing happening to another subject, is no news.
-	inOneGo = 5 * time.Second
-)
-
-// weight says which beats to drop first when there are too many.
+// weight says which lines to drop first when there are too many.
 type weight uint8
 
 const (
@@ -39,7 +29,7 @@ const (
 	essential
 )
 
-// order settles the sequence of beats at one instant: cause before effect.
+// order settles the sequence of lines at one instant: cause before effect.
 type order uint8
 
 const (
@@ -50,7 +40,7 @@ const (
 	ofService
 )
 
-// draft is a beat before folding. Its text reads before + subjects + after.
+// draft is a line before folding. Its text reads before + subjects + after.
 type draft struct {
 	at            time.Duration
 	order         order
@@ -61,57 +51,33 @@ type draft struct {
 	// retry names a standing refusal, of which only the first is told.
 	retry   string
 	repeats int
-	// until is the time of the last of the beats that were folded into this one.
+	// until is the time of the last of the lines that were folded into this one.
 	until time.Duration
 }
 
-// Engine tells the story of some of a run's workloads.
-type Engine struct {
-	run   *outcome.Run
-	names []string
-	// workloads are those told of, and events holds the events of each, and under trace.None those of no workload.
-	workloads []int
-	events    map[int32][]*trace.Event
-	drafts    []draft
-
-	serving, scheduled []series.Cursor
+// timeline collects the drafts about some workloads, under the names given for all.
+type timeline struct {
+	engine *Engine
+	run    *outcome.Run
+	names  []string
+	drafts []draft
 }
 
-// New prepares to tell of some workloads, under the names given for all.
-func New(run *outcome.Run, workloads []int, names []string) *Engine {
-	t := &Engine{run: run, names: names, workloads: workloads, events: map[int32][]*trace.Event{trace.None: nil}}
-	t.serving, t.scheduled = make([]series.Cursor, len(names)), make([]series.Cursor, len(names))
+// Timeline returns at most so many lines about some workloads, and the number that had to be left out.
+func (e *Engine) Timeline(workloads []int, names []string, most int) (lines []Line, omitted int) {
+	t := &timeline{engine: e, run: e.run, names: names}
+	t.addClusters()
+	t.addEvents(trace.None, raises)
 	for _, workload := range workloads {
-		t.events[int32(workload)] = nil
+		t.addWorkload(e.historyOf(workload))
 	}
-	for i := range run.Events {
-		event := &run.Events[i]
-		if known, told := t.events[event.Workload]; told && event.At <= run.Duration {
-			t.events[event.Workload] = append(known, event)
-		}
-	}
-	return t
-}
-
-// Timeline returns at most so many beats, and the number that had to be left out.
-func (t *Engine) Timeline(most int) (beats []Beat, omitted int) {
-	t.drafts = nil
-	t.draftSteps()
-	t.draftClusters()
-	t.draftReasons(trace.None)
-	for _, workload := range t.workloads {
-		t.draftWorkload(workload)
-	}
+	t.addSteps(workloads)
 	t.drafts = slices.DeleteFunc(t.drafts, func(d draft) bool { return d.at > t.run.Duration })
 	slices.SortStableFunc(t.drafts, func(a, b draft) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.order, b.order)) })
 	all := foldSubjects(foldRepeats(t.drafts))
 	kept := shorten(all, most)
 	for _, d := range kept {
 		text := d.before + words.List(d.subjects, 4) + d.after
-		if d.order == ofStep && d.before == "" && len(d.subjects) > 1 {
-			// The step's verb is in the singular.
-			text = "each of " + text
-		}
 		switch {
 		case d.until-d.at < together:
 		case d.repeats > 0:
@@ -119,9 +85,9 @@ func (t *Engine) Timeline(most int) (beats []Beat, omitted int) {
 		default:
 			text += ", the last " + words.Duration(d.until-d.at) + " later"
 		}
-		beats = append(beats, Beat{d.at, text, d.tone})
+		lines = append(lines, Line{d.at, text, d.tone})
 	}
-	return beats, len(all) - len(kept)
+	return lines, len(all) - len(kept)
 }
 
 // foldRepeats counts a subject's retries into the first, until something else has happened to that subject.
@@ -132,7 +98,8 @@ func foldRepeats(drafts []draft) (folded []draft) {
 		if d.retry == "" {
 			lastNews[subject] = d.at
 		} else if i, told := firstOfRetry[[2]string{subject, d.retry}]; told && lastNews[subject]-folded[i].at < inOneGo {
-			folded[i].repeats, folded[i].until = folded[i].repeats+1, d.at
+			folded[i].repeats++
+			folded[i].until = d.at
 			continue
 		}
 		firstOfRetry[[2]string{subject, d.retry}] = len(folded)
@@ -142,7 +109,7 @@ func foldRepeats(drafts []draft) (folded []draft) {
 }
 
 // foldSubjects tells once what happened to several subjects together,
-// unless a step came between or that would put a subject's beats out of order.
+// unless a step came between or that would put a subject's lines out of order.
 func foldSubjects(drafts []draft) (folded []draft) {
 	latestOfText, latestOfSubject := map[[2]string]int{}, map[string]int{}
 	var lastStep time.Duration
@@ -154,31 +121,35 @@ func foldSubjects(drafts []draft) (folded []draft) {
 		i, told := latestOfText[text]
 		previous, known := latestOfSubject[subject]
 		if told && d.at-folded[i].at <= inOneGo && lastStep-folded[i].at < together && (!known || previous < i) {
-			folded[i].subjects = append(folded[i].subjects, subject)
-			folded[i].weight = max(folded[i].weight, d.weight)
-			folded[i].repeats, folded[i].until = max(folded[i].repeats, d.repeats), max(folded[i].until, d.until, d.at)
+			first := &folded[i]
+			first.subjects = append(first.subjects, subject)
+			first.weight = max(first.weight, d.weight)
+			first.repeats = max(first.repeats, d.repeats)
+			first.until = max(first.until, d.until, d.at)
 		} else {
-			i, folded = len(folded), append(folded, d)
+			i = len(folded)
+			folded = append(folded, d)
 		}
 		latestOfText[text], latestOfSubject[subject] = i, i
 	}
 	return folded
 }
 
-// shorten drops the lightest beats, and of equally heavy ones the latest.
-func shorten(drafts []draft, most int) []draft {
-	drafts = slices.Clone(drafts)
-	for lightest := aside; lightest <= essential && len(drafts) > most; lightest++ {
-		over := len(drafts) - most
-		slices.Reverse(drafts)
-		drafts = slices.DeleteFunc(drafts, func(d draft) bool {
-			if d.weight != lightest {
-				return false
-			}
-			over--
-			return over >= 0
-		})
-		slices.Reverse(drafts)
+// shorten drops the lightest lines, and of equally heavy ones the latest.
+func shorten(drafts []draft, most int) (kept []draft) {
+	var count, room [essential + 1]int
+	for _, d := range drafts {
+		count[d.weight]++
 	}
-	return drafts
+	for w := range slices.Backward(room[:]) {
+		room[w] = min(count[w], most)
+		most -= room[w]
+	}
+	for _, d := range drafts {
+		if room[d.weight] > 0 {
+			room[d.weight]--
+			kept = append(kept, d)
+		}
+	}
+	return kept
 }

@@ -96,7 +96,7 @@ func NewDrill(scenario, karmada string, seed uint64, losses []Loss) *Drill {
 // Add takes the run of a loss, which must be the run's last step.
 func (s *Drill) Add(loss int, run *outcome.Run, settings explain.Settings) {
 	at := run.Steps[len(run.Steps)-1].At
-	examiner, names := explain.NewExaminer(run, settings), run.ShortNames()
+	engine, names := explain.New(run), run.ShortNames()
 	workloads, impacts := []Workload{}, []Impact{}
 	for i := range run.Workloads {
 		w := &run.Workloads[i]
@@ -112,18 +112,17 @@ func (s *Drill) Add(loss int, run *outcome.Run, settings explain.Settings) {
 		if unchanged || impact.Outcome != Never && !exposed(w, run.Clusters, at) {
 			continue
 		}
-		impact.Workload, impact.Scheduled = w.Name, map[string]int32{}
 		scheduled := series.At(series.Listed(w.Scheduled), run.Duration)
-		for _, share := range scheduled {
-			impact.Scheduled[run.Clusters[share.Cluster].Name] = share.Count
-		}
-		if impact.Outcome == "" {
-			if impact.Outcome = Moved; len(scheduled) == 0 || scheduled.Total() < int(series.ValueAt(w.Replicas, run.Duration)) {
-				impact.Outcome = Unplaced
-			}
+		impact.Workload, impact.Scheduled = w.Name, series.ByName(scheduled, run.Clusters)
+		switch {
+		case impact.Outcome != "":
+		case len(scheduled) == 0 || scheduled.Total() < int(series.ValueAt(w.Replicas, run.Duration)):
+			impact.Outcome = Unplaced
+		default:
+			impact.Outcome = Moved
 		}
 		if impact.Outcome == Never || impact.Outcome == Unplaced {
-			impact.Why = examiner.Causes(i, run.Duration)
+			impact.Why = engine.Obstacles(i, run.Duration, settings)
 		}
 		impacts = append(impacts, impact)
 	}
@@ -156,12 +155,11 @@ func withWants(w *trace.Workload) *trace.Workload {
 	counted.Replicas, counted.Scheduled = []trace.Point[int32]{{Value: 1}}, nil
 	changes := slices.Concat(w.Scheduled, w.Deployed)
 	slices.SortStableFunc(changes, func(a, b trace.Change) int { return cmp.Compare(a.At, b.At) })
+	var scheduled, deployed series.Cursor
 	for _, change := range changes {
-		state := explain.StateAt(w, change.At)
-		if _, listed := state.Scheduled.Of(change.Cluster); listed {
-			change.Count, _ = state.Deployed.Of(change.Cluster)
-		} else {
-			change.Count = trace.None
+		change.Count = trace.None
+		if scheduled.At(w.Scheduled, change.At).Has(change.Cluster) {
+			change.Count = deployed.At(w.Deployed, change.At).In(change.Cluster)
 		}
 		counted.Scheduled = append(counted.Scheduled, change)
 	}

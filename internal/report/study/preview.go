@@ -54,10 +54,10 @@ func NewPreview(change Change, undisturbed *trace.Trace) *Preview {
 // Add takes a run whose first step after time zero begins the change.
 func (s *Preview) Add(run *outcome.Run, settings explain.Settings) {
 	at := run.Steps[slices.IndexFunc(run.Steps, func(step trace.Step) bool { return step.At > 0 })].At
-	examiner, names, end := explain.NewExaminer(run, settings), run.ShortNames(), at
+	engine, names, end := explain.New(run), run.ShortNames(), at
 	effects := map[int]*Effect{}
 	for i := range run.Workloads {
-		effect := observe(run, examiner, i, at)
+		effect := observe(run, engine, settings, i, at)
 		if effect == nil {
 			continue
 		}

@@ -109,20 +109,20 @@ func (e *Effect) add(one *Effect) {
 }
 
 // observe returns what one run did to an object from a time on, or nil if nothing.
-func observe(run *outcome.Run, examiner *explain.Examiner, index int, at time.Duration) *Effect {
+func observe(run *outcome.Run, engine *explain.Engine, settings explain.Settings, index int, at time.Duration) *Effect {
 	w := &run.Workloads[index]
 	happened := map[trace.Reason]bool{}
-	for _, event := range examiner.EventsUpTo(index, run.Duration)[len(examiner.EventsUpTo(index, at-1)):] {
+	for _, event := range engine.Events(index, at, run.Duration) {
 		resized := event.Reason == trace.CopyUpdated && event.From != event.To
 		happened[event.Reason] = happened[event.Reason] || !resized
 	}
 	if len(happened) == 0 {
 		return nil
 	}
-	before, after := explain.StateAt(w, at-1), explain.StateAt(w, run.Duration)
+	before, after := series.At(series.Listed(w.Deployed), at-1), series.At(series.Listed(w.Deployed), run.Duration)
 	ending := Ending{
-		Actions: actionsOf(before.Deployed, after.Deployed, happened), Before: named(before.Deployed, run), After: named(after.Deployed, run),
-		Runs: 1, Seed: run.Seed,
+		Actions: actionsOf(before, after, happened), Runs: 1, Seed: run.Seed,
+		Before: series.ByName(before, run.Clusters), After: series.ByName(after, run.Clusters),
 	}
 	effect := &Effect{Workload: w.Name, Plain: w.Plain}
 	if segments := figure.Segments(run.Trace, w); len(segments) > 0 {
@@ -130,12 +130,12 @@ func observe(run *outcome.Run, examiner *explain.Examiner, index int, at time.Du
 		first, last := segments[0], segments[len(segments)-1]
 		ending.Serving, ending.Wanted = last.Serving, last.Wanted
 		ending.Short = last.Degraded() && (last.Wanted-last.Serving > first.Wanted-first.Serving || last.Serving < first.Serving)
-		effect.swings(run, index, segments, before, after)
+		effect.swings(run, index, segments, max(before.Total(), after.Total()))
 	}
 	held := happened[trace.ScheduleFailed] || happened[trace.BindingHeld] || happened[trace.DispatchHeld] || happened[trace.WorkHeld] ||
 		happened[trace.NoPolicy] || happened[trace.PolicyReleased]
 	if ending.Short || held {
-		ending.Why = examiner.Causes(index, run.Duration)
+		ending.Why = engine.Obstacles(index, run.Duration, settings)
 	}
 	if len(ending.Actions) == 0 && held && len(ending.Why) > 0 {
 		ending.Actions = []string{Hold}
@@ -147,14 +147,14 @@ func observe(run *outcome.Run, examiner *explain.Examiner, index int, at time.Du
 	return effect
 }
 
-func (e *Effect) swings(run *outcome.Run, index int, segments []figure.Segment, before, after explain.State) {
+func (e *Effect) swings(run *outcome.Run, index int, segments []figure.Segment, ceiling int) {
 	swing := func(happens bool, value float64) *Swing {
 		if !happens {
 			return nil
 		}
 		return &Swing{1, value, run.Seed}
 	}
-	floor := min(before.Serving.Total(), after.Serving.Total())
+	floor := min(segments[0].Serving, segments[len(segments)-1].Serving)
 	fewest, down := floor, time.Duration(0)
 	for _, s := range segments {
 		if fewest = min(fewest, s.Serving); s.Serving == 0 {
@@ -163,7 +163,7 @@ func (e *Effect) swings(run *outcome.Run, index int, segments []figure.Segment, 
 	}
 	figures := &run.Figures.Workloads[index]
 	e.Dip, e.Downtime = swing(fewest < floor, float64(fewest)), swing(floor > 0 && down > 0, series.Seconds(down))
-	e.Surge = swing(figures.MaxDeployed > max(before.Deployed.Total(), after.Deployed.Total()), float64(figures.MaxDeployed))
+	e.Surge = swing(figures.MaxDeployed > ceiling, float64(figures.MaxDeployed))
 	e.Excess = swing(figures.Churn.Excess > 0, float64(figures.Churn.Excess))
 }
 
@@ -193,12 +193,4 @@ func actionsOf(before, after series.Counts, happened map[trace.Reason]bool) []st
 		all = append(all, Update)
 	}
 	return all
-}
-
-func named(counts series.Counts, run *outcome.Run) map[string]int32 {
-	byName := make(map[string]int32, len(counts))
-	for _, entry := range counts {
-		byName[run.Clusters[entry.Cluster].Name] = entry.Count
-	}
-	return byName
 }

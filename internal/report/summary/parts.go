@@ -19,10 +19,10 @@ type Parts struct {
 // PartsOf fills in the parts.
 func PartsOf(run *outcome.Run) Parts {
 	names, featured := run.ShortNames(), run.Featured()
-	engine := explain.New(run, featured, names)
+	engine := explain.New(run)
 	return Parts{
 		Verdict: Verdict(run, names), Findings: findings(engine, featured, names), Broken: expectations(run),
 		Figures:  figures(run, featured, names, math.MaxInt),
-		Timeline: timeline(run, engine, featured, false),
+		Timeline: timeline(run, engine, featured, names, false),
 	}
 }

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	mostBeats = 40
+	mostLines = 40
 	// widestChart keeps a row short enough for the eye to follow from its label to its end.
 	widestChart = 160
 )
@@ -26,7 +26,7 @@ const (
 // Document fills in the report of a run, with a chart of some width. With allEvents, they replace the timeline.
 func Document(run *outcome.Run, width int, allEvents bool) *document.Document {
 	names, featured := run.ShortNames(), run.Featured()
-	engine := explain.New(run, featured, names)
+	engine := explain.New(run)
 	d := &document.Document{}
 	d.Add(Verdict(run, names), findings(engine, featured, names), expectations(run))
 
@@ -39,7 +39,7 @@ func Document(run *outcome.Run, width int, allEvents bool) *document.Document {
 	if allEvents && len(run.Events) > 0 {
 		d.Add(document.Heading{Level: 2, Text: "Events"}, events(run, names))
 	} else {
-		d.Add(timeline(run, engine, featured, allEvents)...)
+		d.Add(timeline(run, engine, featured, names, allEvents)...)
 	}
 	return d
 }
@@ -134,13 +134,13 @@ func notes(run *outcome.Run, featured []int, names []string) (blocks []document.
 	return blocks
 }
 
-func timeline(run *outcome.Run, engine *explain.Engine, featured []int, whole bool) []document.Block {
-	most := mostBeats
+func timeline(run *outcome.Run, engine *explain.Engine, featured []int, names []string, whole bool) []document.Block {
+	most := mostLines
 	if whole {
 		most = math.MaxInt
 	}
-	beats, omitted := engine.Timeline(most)
-	if len(beats) == 0 {
+	lines, omitted := engine.Timeline(featured, names, most)
+	if len(lines) == 0 {
 		return nil
 	}
 	// A race is over in a tenth of a second, so its story needs milliseconds.
@@ -151,8 +151,8 @@ func timeline(run *outcome.Run, engine *explain.Engine, featured []int, whole bo
 		decimals = 3
 	}
 	var list document.List
-	for _, beat := range beats {
-		list = append(list, document.Item{Label: words.Clock(beat.At, decimals), Text: beat.Text, Tone: beat.Tone})
+	for _, line := range lines {
+		list = append(list, document.Item{Label: words.Clock(line.At, decimals), Text: line.Text, Tone: line.Tone})
 	}
 	blocks := []document.Block{document.Heading{Level: 2, Text: "Timeline"}, list}
 	if omitted > 0 {

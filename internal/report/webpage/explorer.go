@@ -62,7 +62,7 @@ func (b *packer) ticks(at time.Duration) int64 { return int64(at / b.tick) }
 func packRun(run *outcome.Run, focus explorerFocus, budget int) (*packedRun, error) {
 	order := run.Ranked()
 	b := &packer{run: run, names: run.ShortNames(), tick: time.Microsecond}
-	b.engine = explain.New(run, order, b.names)
+	b.engine = explain.New(run)
 	if len(order) > exactUpTo {
 		b.tick = time.Millisecond
 	}

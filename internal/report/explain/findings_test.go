@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
@@ -14,22 +15,22 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-func tellerOf(run *trace.Trace) *Engine {
+func measured(run *trace.Trace) *outcome.Run {
 	slices.SortStableFunc(run.Events, func(a, b trace.Event) int { return cmp.Compare(a.At, b.At) })
-	whole := &outcome.Run{Trace: run, Figures: figure.Measure(run)}
-	return New(whole, whole.Ranked(), whole.ShortNames())
+	return outcome.Measure(run)
 }
 
-func timeline(run *trace.Trace, most int) (lines []string) {
-	beats, _ := tellerOf(run).Timeline(most)
-	for _, beat := range beats {
-		lines = append(lines, words.Clock(beat.At, 1)+" "+beat.Text)
+func linesOf(run *trace.Trace, most int) (texts []string) {
+	whole := measured(run)
+	lines, _ := New(whole).Timeline(whole.Ranked(), whole.ShortNames(), most)
+	for _, line := range lines {
+		texts = append(texts, words.Clock(line.At, 1)+" "+line.Text)
 	}
-	return lines
+	return texts
 }
 
 func finding(run *trace.Trace) string {
-	first := tellerOf(run).Findings(0)[0]
+	first := New(measured(run)).Findings(0)[0]
 	return first.What + ": " + first.Why
 }
 
@@ -57,27 +58,28 @@ func TestFailoverIsToldFromSeriesAlone(t *testing.T) {
 		"1m01.2s web and api: evicted from member1, the last 2s later",
 		"1m01.2s web and api: scheduled to member2 (2), the last 2s later",
 		"1m06.3s web and api: serving again, the last 2s later",
-	}, timeline(run, 40))
+	}, linesOf(run, 40))
 	assert.Equal(t, "was down for 46.3s from 20s: member1 failed; Karmada noticed after 41.1s; new pods in member2 took 5s to start", finding(run))
 }
 
 func TestWaitForEvictionIsAccountedFor(t *testing.T) {
 	run := stuck(event(61.2, trace.EvictionQueued, ""))
 	run.Workloads[0] = tracetest.Moved("web", 0, 1, 91.1)
+	run.Clusters[0].Taints[1].Value = []string{"down:NoExecute"}
 	assert.Contains(t, finding(run), "noticed after 41.1s; it waited 30s in the eviction queue; new pods in member2 took 5s to start")
 	run.Events = nil
 	assert.Contains(t, finding(run), "noticed after 41.1s; it was evicted 30s later; new pods")
 }
 
 func TestShorteningDropsTheLeastImportantFirst(t *testing.T) {
-	whole := timeline(tracetest.Failover(), 40)
-	assert.Equal(t, slices.Delete(slices.Clone(whole), 3, 4), timeline(tracetest.Failover(), len(whole)-1))
-	assert.Equal(t, whole[:2], timeline(tracetest.Failover(), 2))
+	whole := linesOf(tracetest.Failover(), 40)
+	assert.Equal(t, slices.Delete(slices.Clone(whole), 3, 4), linesOf(tracetest.Failover(), len(whole)-1))
+	assert.Equal(t, whole[:2], linesOf(tracetest.Failover(), 2))
 }
 
 func TestRetriesAreFoldedAndExplainTheOutage(t *testing.T) {
 	run := stuck(event(70, trace.ScheduleFailed, "no room"), event(80, trace.ScheduleFailed, "no room"), event(100, trace.ScheduleFailed, "no room"))
-	assert.Equal(t, []string{"1m10.0s web: cannot be scheduled: no room (3 times, the last at 1m40s)"}, timeline(run, 40)[4:])
+	assert.Equal(t, []string{"1m10.0s web: cannot be scheduled: no room (3 times, the last at 1m40s)"}, linesOf(run, 40)[4:])
 	assert.Equal(t, "was down from 20s to the end (1m40s): member1 failed; Karmada noticed after 41.1s; cannot be scheduled: no room; Karmada did not move it", finding(run))
 }
 
@@ -106,4 +108,74 @@ func TestAJobBetweenWavesIsNotSaidToHaveStopped(t *testing.T) {
 	batch.Name, batch.Serving = "Job/default/batch", append(batch.Serving, tracetest.Set(30, 1, trace.None), tracetest.Set(35, 1, 2))
 	run.Workloads, run.Events = []trace.Workload{batch}, nil
 	assert.Contains(t, finding(run), "its pods in member2 ended with work still to do")
+}
+
+func TestATolerationThatHasRunOutIsTimeInTheQueue(t *testing.T) {
+	tolerated := event(61.2, trace.TaintTolerated, "down")
+	tolerated.To = 10
+	run := stuck(tolerated)
+	run.Workloads[0] = tracetest.Moved("web", 0, 1, 91.2)
+	run.Clusters[0].Taints[1].Value = []string{"down:NoExecute"}
+	assert.Contains(t, finding(run), "it tolerated down in member1 for 10.1s; it waited 20s in the eviction queue")
+}
+
+func TestAnExtensionIsBlamedOnlyIfItHolds(t *testing.T) {
+	acted := event(70, trace.ExtensionActed, "tier 1 goes first")
+	acted.About = &trace.Subject{Kind: trace.Extension, Name: "tiers"}
+	assert.NotContains(t, finding(stuck(acted)), "tiers")
+	acted.Fact = trace.Held
+	assert.Contains(t, finding(stuck(acted)), "the extension tiers acts in member1: tier 1 goes first")
+}
+
+func TestTheStepsOfAnInstantShareALine(t *testing.T) {
+	run := tracetest.Failover()
+	for _, text := range []string{"b", "c", "d", "e"} {
+		run.Steps = append(run.Steps, trace.Step{At: tracetest.At(20), Text: text})
+	}
+	assert.Equal(t, "20.0s fail member1; b; c; and 2 more steps", linesOf(run, 40)[0])
+}
+
+func TestAStepWithNoSequelIsTheFirstToMakeRoom(t *testing.T) {
+	run := tracetest.Failover()
+	whole := linesOf(run, 40)
+	run.Steps = append(run.Steps, trace.Step{At: tracetest.At(30), Text: "idle"})
+	assert.Contains(t, linesOf(run, 40), "30.0s idle")
+	assert.Equal(t, whole, linesOf(run, len(whole)))
+}
+
+// The waits of a shortage cover it without a gap, so the parts of an account add up, whatever the series are.
+func TestWaitsCoverEveryShortage(t *testing.T) {
+	phases := map[Phase]bool{}
+	for seed := range uint64(300) {
+		run := measured(tracetest.Random(seed))
+		engine := New(run)
+		for i := range run.Workloads {
+			h := engine.historyOf(i)
+			for _, shortage := range figure.Shortages(figure.Segments(run.Trace, h.workload), figure.Segment.Degraded) {
+				waits, _ := h.split(shortage)
+				at := shortage.From
+				for _, w := range waits {
+					require.Equal(t, at, w.from, "seed %d", seed)
+					require.GreaterOrEqual(t, w.to, w.from, "seed %d", seed)
+					at, phases[w.phase] = w.to, true
+				}
+				require.Equal(t, shortage.To, at, "seed %d", seed)
+			}
+			for _, found := range engine.Findings(i) {
+				require.NotContains(t, found.Why, "$", "seed %d", seed)
+			}
+		}
+	}
+	assert.False(t, phases[noPhase])
+	assert.True(t, phases[Blocked] && phases[Scheduling] && phases[Startup], phases)
+}
+
+func TestRulesForOneEventShareTheirEnd(t *testing.T) {
+	for i, r := range rules {
+		if first := firstRule(&trace.Event{Reason: r.raisedBy}); first >= 0 && first != i {
+			assert.Nil(t, r.endedBy, "a later rule for %s has an endedBy that nothing reads", r.raisedBy)
+			assert.NotNil(t, rules[i-1].holds, "a rule for %s can never be reached", r.raisedBy)
+		}
+		assert.True(t, r.raisedBy != "" || r.holds != nil, "rule %d has neither an event nor a test", i)
+	}
 }

@@ -1,0 +1,130 @@
+package explain
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/report/figure"
+	"github.com/karmasim/karmasim/internal/report/words"
+	"github.com/karmasim/karmasim/internal/series"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// Phase is what a workload that lacks pods is waiting for.
+type Phase int
+
+// The phases, after Blocked, in which no repair is under way, are those of a repair in their order.
+// Scheduling lasts until a copy is in its cluster.
+const (
+	noPhase Phase = iota
+	Blocked
+	Detection
+	Toleration
+	Queueing
+	Scheduling
+	Startup
+	phaseCount
+)
+
+// wait is a time for which one sort of obstacle led. Its place is the latest.
+type wait struct {
+	obstacle
+	from, to time.Duration
+	// fulfilled is true if it ended with the replicas or the pods that it was for. Its place is then theirs.
+	fulfilled bool
+	// The rest is for the sum of several waits, which has the times of the last.
+	began, length time.Duration
+	clusters      []string
+	repeated      bool
+}
+
+// say fills in $clusters and $time.
+func (w *wait) say(phrase string) string {
+	length := words.Duration(w.length)
+	if w.repeated {
+		length += " in all"
+	}
+	return strings.NewReplacer("$clusters", words.List(w.clusters, 3), "$time", length).Replace(phrase)
+}
+
+// moments lists the times at which an obstacle can come or go.
+func (h *history) moments() []time.Duration {
+	times := series.WorkloadTimes(h.workload)
+	for _, cluster := range h.clusters {
+		times = append(times, series.ClusterTimes(&h.run.Clusters[cluster])...)
+	}
+	for _, step := range h.run.Steps {
+		times = append(times, step.At)
+	}
+	for _, event := range h.events {
+		wait, _ := event.Wait()
+		times = append(times, event.At, event.At+wait)
+	}
+	return series.Within(times, 0, h.run.Duration)
+}
+
+// split divides a shortage into waits. At each moment the repair that has come furthest leads, as it is the first to bring pods.
+// It also returns the most telling refusal that no wait has words for, whose rule is nil if there is none.
+func (h *history) split(shortage figure.Shortage) (waits []wait, blamed obstacle) {
+	if h.times == nil {
+		h.times = h.moments()
+	}
+	fallback := slices.IndexFunc(rules, func(r rule) bool { return r.phase == Scheduling })
+	first, _ := slices.BinarySearch(h.times, shortage.From)
+	end, _ := slices.BinarySearch(h.times, shortage.To)
+	for _, at := range series.Within(h.times[first:end], shortage.From, shortage.To) {
+		obstacles := h.obstacles(at, onCount)
+		lead, furthest := obstacle{fallback, &rules[fallback], h.placeIn(trace.None, nil)}, noPhase
+		for _, o := range obstacles {
+			if o.satisfied {
+				continue
+			}
+			if o.phase > furthest {
+				lead, furthest = o, o.phase
+			}
+			if (blamed.rule == nil || o.rank < blamed.rank) && o.explains(shortage) {
+				blamed = o
+			}
+		}
+		waits = extend(waits, lead, at)
+	}
+	waits[len(waits)-1].to = shortage.To
+	return waits, blamed
+}
+
+// explains reports whether a refusal is of a shortage's time, or of just before, and was not gone at once.
+func (o obstacle) explains(shortage figure.Shortage) bool {
+	if o.event == nil || o.symptom || o.took != nil || o.scope == onCount && !shortage.Open {
+		return false
+	}
+	return (shortage.From == 0 || o.event.At >= shortage.From-inOneGo) && !o.history.endsBy(o.event, o.event.At+together)
+}
+
+// extend gives the time from a moment on to an obstacle.
+func extend(waits []wait, lead obstacle, at time.Duration) []wait {
+	last := len(waits) - 1
+	if last >= 0 && waits[last].rule == lead.rule {
+		waits[last].obstacle = lead
+		return waits
+	}
+	// The instant between one controller's action and the next one's is no standstill.
+	if last > 0 && waits[last].phase == Blocked && at-waits[last].from < together {
+		return extend(waits[:last], lead, waits[last].from)
+	}
+	if last >= 0 {
+		waits[last].to = at
+	}
+	return append(waits, wait{obstacle: lead, from: at})
+}
+
+// timeByPhase adds up the waits of the shortages of one sort, up to a time.
+func (h *history) timeByPhase(shortages []figure.Shortage, until time.Duration) (total [phaseCount]time.Duration) {
+	for _, shortage := range shortages {
+		waits, _ := h.split(shortage)
+		for _, w := range waits {
+			total[w.phase] += min(w.to, until) - min(w.from, until)
+		}
+	}
+	return total
+}
