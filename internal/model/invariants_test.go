@@ -45,8 +45,8 @@ func (v *invariants) watch(p *plane.Plane) {
 	})
 	watchStore(v, p.Bindings, func(b *object.Binding) *object.Binding {
 		b = b.Clone()
-		b.Clusters, b.Tasks = slices.Clone(b.Clusters), slices.Clone(b.Tasks)
-		b.Entries, b.RequiredBy = slices.Clone(b.Entries), slices.Clone(b.RequiredBy)
+		b.Clusters, b.GracefulEvictionTasks = slices.Clone(b.Clusters), slices.Clone(b.GracefulEvictionTasks)
+		b.AggregatedStatus, b.RequiredBy = slices.Clone(b.AggregatedStatus), slices.Clone(b.RequiredBy)
 		return b
 	})
 	p.Bindings.Observe(v.bindingWritten)
@@ -88,16 +88,16 @@ func (v *invariants) bindingWritten(old, b *object.Binding) {
 	p := v.plane
 	name := p.TemplateNames.Name(b.ID)
 	for i, target := range b.Clusters {
-		twice := slices.ContainsFunc(b.Clusters[:i], func(other object.Target) bool { return other.Cluster == target.Cluster })
+		twice := slices.ContainsFunc(b.Clusters[:i], func(other object.TargetCluster) bool { return other.Cluster == target.Cluster })
 		v.require(!twice && target.Replicas >= 0, "%s has the shares %v", name, b.Clusters)
 	}
-	v.require(slices.IsSortedFunc(b.Entries, func(x, y object.Entry) int { return cmp.Compare(x.Cluster, y.Cluster) }), "%s has its entries out of order", name)
+	v.require(slices.IsSortedFunc(b.AggregatedStatus, func(x, y object.AggregatedStatusItem) int { return cmp.Compare(x.Cluster, y.Cluster) }), "%s has its entries out of order", name)
 	if old != nil && !machinery.SpecChanged(old, b) {
-		v.require(slices.Equal(old.Clusters, b.Clusters) && len(old.Tasks) == len(b.Tasks), "%s has moved with no new generation", name)
+		v.require(slices.Equal(old.Clusters, b.Clusters) && len(old.GracefulEvictionTasks) == len(b.GracefulEvictionTasks), "%s has moved with no new generation", name)
 	}
 	// Origin is in the future only while an export is being restored.
 	if old != nil && p.TemplateNames.Exported(b.ID) && p.Now() < p.Origin {
-		v.require(slices.Equal(old.Clusters, b.Clusters) && len(old.Tasks) == len(b.Tasks), "%s was exported, and has moved before time zero", name)
+		v.require(slices.Equal(old.Clusters, b.Clusters) && len(old.GracefulEvictionTasks) == len(b.GracefulEvictionTasks), "%s was exported, and has moved before time zero", name)
 	}
 }
 

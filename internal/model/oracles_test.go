@@ -81,7 +81,7 @@ func describe(p *plane.Plane) (lines []string) {
 		}
 		if b := p.Bindings.Get(id); b != nil {
 			add("binding of %s: %v, %d tasks, required by %v, term %q, %s, acknowledged %t, applied %t, %+v", b.Source.Ref,
-				b.Clusters, len(b.Tasks), b.RequiredBy, b.ObservedAffinity, b.ScheduledReason, b.ObservedGeneration == b.Generation, b.FullyApplied, b.Entries)
+				b.Clusters, len(b.GracefulEvictionTasks), b.RequiredBy, b.ObservedAffinity, b.ScheduledReason, b.ObservedGeneration == b.Generation, b.FullyApplied, b.AggregatedStatus)
 		}
 		for _, at := range p.CopyNames.Of(id) {
 			if w := p.Works.Get(at.Copy); w != nil {

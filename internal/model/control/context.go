@@ -57,8 +57,8 @@ func (c *Context) Calendar(t sim.Time) time.Time {
 	return c.start.Add(t - c.Origin.Truncate(time.Second))
 }
 
-// Reading undoes Calendar.
-func (c *Context) Reading(t time.Time) sim.Time {
+// TimeOf undoes Calendar.
+func (c *Context) TimeOf(t time.Time) sim.Time {
 	if t.IsZero() {
 		return object.Unset
 	}

@@ -75,7 +75,7 @@ type task struct {
 	phase        phase
 	number, rank int
 	prune        bool
-	luck         uint64
+	tieBreak     uint64
 }
 
 func (t *task) compareWave(other *task) int {
@@ -94,14 +94,14 @@ func argoWaves(objects, stale []api.Object, ties sim.Stream) (waves []wave) {
 		for _, ph := range phases {
 			if ph != never {
 				luck := ties.Named(m.Kind).Named(m.Namespace).Named(m.Name).Bits(0)
-				tasks = append(tasks, task{Object: o, phase: ph, number: waveOf(m), rank: argoRanks.of(m), luck: luck})
+				tasks = append(tasks, task{Object: o, phase: ph, number: waveOf(m), rank: argoRanks.of(m), tieBreak: luck})
 			}
 		}
 	}
 	hoistDefinitions(tasks)
 	tasks = withPrunes(tasks, stale)
 	slices.SortStableFunc(tasks, func(a, b task) int {
-		return cmp.Or(a.compareWave(&b), cmp.Compare(a.rank, b.rank), cmp.Compare(a.Metadata().Name, b.Metadata().Name), cmp.Compare(a.luck, b.luck))
+		return cmp.Or(a.compareWave(&b), cmp.Compare(a.rank, b.rank), cmp.Compare(a.Metadata().Name, b.Metadata().Name), cmp.Compare(a.tieBreak, b.tieBreak))
 	})
 	for i, t := range tasks {
 		if i == 0 || t.compareWave(&tasks[i-1]) != 0 {

@@ -29,7 +29,7 @@ type alarm struct {
 }
 
 // setAlarm wakes the copy when the next thing is due.
-func (v *visit) setAlarm() {
+func (v *copyState) setAlarm() {
 	a, at := &v.agenda, v.nextAlarm()
 	if v.alarm != 0 {
 		old := &a.alarms[v.alarm-1]
@@ -50,7 +50,7 @@ func (v *visit) setAlarm() {
 	}
 }
 
-func (v *visit) nextAlarm() sim.Time {
+func (v *copyState) nextAlarm() sim.Time {
 	at := never
 	if v.dead {
 		return at
@@ -90,7 +90,7 @@ func (f *Fleet) ring(number int) {
 		due, set.copies, set.timer = due[:batch], due[batch:], f.After(time.Nanosecond, f.agenda.fire, number)
 	}
 	for _, id := range due {
-		if v := f.visit(id); v.alarm == int32(number) {
+		if v := f.open(id); v.alarm == int32(number) {
 			v.alarm = 0
 			f.SetCause(cause)
 			if f.settling != nil {
@@ -111,7 +111,7 @@ func (f *Fleet) ring(number int) {
 }
 
 // draw returns the copy's next draw for a purpose; before time zero, the typical value.
-func (v *visit) draw(latency *machinery.Latency, luck sim.Stream) time.Duration {
+func (v *copyState) draw(latency *machinery.Latency, luck sim.Stream) time.Duration {
 	if !v.varies(latency) {
 		return latency.Typical()
 	}

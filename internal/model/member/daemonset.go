@@ -7,7 +7,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/member/nodes"
 )
 
-func (v *visit) eligibleNodes() (count int32) {
+func (v *copyState) eligibleNodes() (count int32) {
 	for pool := range v.nodes.Pools() {
 		if v.nodes.Suits(pool, &v.podTemplate().Needs) {
 			count += v.nodes.Size(pool)
@@ -16,8 +16,8 @@ func (v *visit) eligibleNodes() (count int32) {
 	return count
 }
 
-// stretch is a row of nodes that have the same pods of a DaemonSet.
-type stretch struct {
+// nodeRange is a row of nodes that have the same pods of a DaemonSet.
+type nodeRange struct {
 	pool uint16
 	nodes.Span
 	// updated and outdated are the phases of a node's two possible pods, or absent.
@@ -27,7 +27,7 @@ type stretch struct {
 
 const absent = terminating + 1
 
-func (v *visit) syncDaemonSet() {
+func (v *copyState) syncDaemonSet() {
 	template, rollout, desired := v.podTemplate(), &v.spec.Rollout, v.eligibleNodes()
 	if v.extra != nil || v.outdated() > 0 {
 		v.noteRevision(template.Revision, false)
@@ -60,7 +60,7 @@ func (v *visit) syncDaemonSet() {
 }
 
 // replaceDaemons deletes the outdated pods that do not serve, and of the others as many as the budget allows.
-func (v *visit) replaceDaemons(stretches []stretch, budget int32) {
+func (v *copyState) replaceDaemons(stretches []nodeRange, budget int32) {
 	for _, s := range stretches {
 		if s.outdated == available && s.updated == absent {
 			s.Span = nodes.Row(s.First, min(s.Count, max(budget, 0)))
@@ -73,7 +73,7 @@ func (v *visit) replaceDaemons(stretches []stretch, budget int32) {
 }
 
 // surgeDaemons starts a node's new pod beside the old one, which goes once the new one is available.
-func (v *visit) surgeDaemons(stretches []stretch, surge int32) {
+func (v *copyState) surgeDaemons(stretches []nodeRange, surge int32) {
 	for _, s := range stretches {
 		if s.outdated != absent && s.updated < available {
 			surge -= s.Count
@@ -94,12 +94,12 @@ func (v *visit) surgeDaemons(stretches []stretch, surge int32) {
 	}
 }
 
-func (v *visit) createDaemons(pool uint16, row nodes.Span) {
+func (v *copyState) createDaemons(pool uint16, row nodes.Span) {
 	v.create(cohort{template: v.podTemplate(), pool: pool, Span: nodes.Row(row.First, v.allowance(row.Count))})
 }
 
 // deleteOutdated deletes the outdated pods on a row of nodes that lies within one stretch.
-func (v *visit) deleteOutdated(pool uint16, row nodes.Span) {
+func (v *copyState) deleteOutdated(pool uint16, row nodes.Span) {
 	for i := 0; i < len(v.pods) && row.Count > 0; i++ {
 		c := &v.pods[i]
 		if c.pool != pool || c.Count == 0 || c.phase == terminating || v.current(c) || c.First > row.First || c.End() < row.End() {
@@ -115,9 +115,9 @@ func (v *visit) deleteOutdated(pool uint16, row nodes.Span) {
 }
 
 // stretches divides the eligible nodes at every edge of a cohort.
-func (v *visit) stretches() []stretch {
+func (v *copyState) stretches() []nodeRange {
 	v.mergeDaemons()
-	var all []stretch
+	var all []nodeRange
 	for pool := range v.nodes.Pools() {
 		if !v.nodes.Suits(pool, &v.podTemplate().Needs) {
 			continue
@@ -131,7 +131,7 @@ func (v *visit) stretches() []stretch {
 		slices.Sort(edges)
 		edges = slices.Compact(edges)
 		for i, end := range edges[1:] {
-			all = append(all, stretch{pool: uint16(pool), Span: nodes.Row(edges[i], end-edges[i]), updated: absent, outdated: absent})
+			all = append(all, nodeRange{pool: uint16(pool), Span: nodes.Row(edges[i], end-edges[i]), updated: absent, outdated: absent})
 		}
 		for i := range v.pods {
 			if c := &v.pods[i]; int(c.pool) == pool {
@@ -144,7 +144,7 @@ func (v *visit) stretches() []stretch {
 	return all
 }
 
-func (v *visit) markStretches(stretches []stretch, c *cohort) {
+func (v *copyState) markStretches(stretches []nodeRange, c *cohort) {
 	for i := range stretches {
 		switch s := &stretches[i]; {
 		case c.phase == terminating:
@@ -159,7 +159,7 @@ func (v *visit) markStretches(stretches []stretch, c *cohort) {
 
 // mergeDaemons joins neighbours that are available, lest a rollout leave a cohort for each node.
 // That blurs their ages, which only an autoscaler reads, and none can scale a DaemonSet.
-func (v *visit) mergeDaemons() {
+func (v *copyState) mergeDaemons() {
 	slices.SortStableFunc(v.pods, func(a, b cohort) int {
 		return cmp.Or(cmp.Compare(a.pool, b.pool), cmp.Compare(a.template.Revision, b.template.Revision), cmp.Compare(a.First, b.First))
 	})

@@ -25,7 +25,7 @@ type replicaSet struct {
 
 func (s *replicaSet) resize(wanted int32) { s.wanted, s.available = wanted, min(s.available, wanted) }
 
-func (v *visit) syncDeployment() {
+func (v *copyState) syncDeployment() {
 	template, rollout, replicas := v.podTemplate(), &v.spec.Rollout, v.replicas()
 	if rollout.Strategy == onDelete {
 		v.scale(selection{}, template, replicas)
@@ -46,7 +46,7 @@ func (v *visit) syncDeployment() {
 	v.rollOut(template, rollout, replicas)
 }
 
-func (v *visit) rollOut(template *api.PodTemplate, rollout *api.Rollout, replicas int32) {
+func (v *copyState) rollOut(template *api.PodTemplate, rollout *api.Rollout, replicas int32) {
 	x := v.more()
 	sets := append(append(v.sets[:0], x.old...), replicaSet{template: v.template, wanted: v.wanted})
 	for i := range sets {
@@ -82,7 +82,7 @@ func (v *visit) rollOut(template *api.PodTemplate, rollout *api.Rollout, replica
 	}
 }
 
-func (v *visit) replaceAtOnce(sets []replicaSet, replicas int32) {
+func (v *copyState) replaceAtOnce(sets []replicaSet, replicas int32) {
 	newest, lingering := len(sets)-1, false
 	for i := range newest {
 		sets[i].resize(0)
@@ -94,7 +94,7 @@ func (v *visit) replaceAtOnce(sets []replicaSet, replicas int32) {
 }
 
 // hasPodsOf counts terminating pods too.
-func (v *visit) hasPodsOf(template *api.PodTemplate) bool {
+func (v *copyState) hasPodsOf(template *api.PodTemplate) bool {
 	for i := range v.pods {
 		if v.pods[i].Count > 0 && sameRevision(v.pods[i].template, template) {
 			return true

@@ -47,7 +47,7 @@ func (c *Cluster) Expect(template object.ID, pods, ready int32) {
 }
 
 // bindAsExported takes out of a new cohort the pods that the export accounts for: first those that run, then those that wait.
-func (v *visit) bindAsExported(pods *cohort) {
+func (v *copyState) bindAsExported(pods *cohort) {
 	shown := v.export.copies[v.names.Pair(v.id).Template]
 	if shown == nil {
 		return
@@ -65,7 +65,7 @@ func (v *visit) bindAsExported(pods *cohort) {
 }
 
 // sortUnready takes unready pods for Pending ones as far as the summary has any that ask for so much.
-func (v *visit) sortUnready(shown *shownPods, request *api.Resources) {
+func (v *copyState) sortUnready(shown *shownPods, request *api.Resources) {
 	if shown.sorted {
 		return
 	}
@@ -94,7 +94,7 @@ func (c *Cluster) adoptExport() {
 	var held []*cohort
 	var owners []object.ID
 	var needs []*api.Requirements
-	c.eachCopy(func(v visit) {
+	c.eachCopy(func(v copyState) {
 		for i := range v.pods {
 			if pods := &v.pods[i]; pods.pool == noPool {
 				held, owners, needs = append(held, pods), append(owners, v.id), append(needs, &pods.template.Needs)
@@ -113,7 +113,7 @@ func (c *Cluster) adoptExport() {
 	c.export = nil
 }
 
-func (v *visit) warnOfUnknownLabels(template *api.PodTemplate) {
+func (v *copyState) warnOfUnknownLabels(template *api.PodTemplate) {
 	if !v.labelsAssumed && v.nodes.AssumesLabels(&template.Needs) {
 		v.labelsAssumed = true
 		v.series.Warn(warn.NodeLabelsUnknown, fmt.Sprintf(

@@ -26,7 +26,7 @@ type jobProgress struct {
 	outcome string
 }
 
-func (v *visit) syncJob() {
+func (v *copyState) syncJob() {
 	progress, spec := &v.more().job, &v.spec.Job
 	wanted, done := v.workLeft()
 	if progress.outcome == "" && !done {
@@ -49,7 +49,7 @@ func (v *visit) syncJob() {
 }
 
 // workLeft returns how many pods a Job still has work for, and whether it has done all.
-func (v *visit) workLeft() (pods int32, done bool) {
+func (v *copyState) workLeft() (pods int32, done bool) {
 	succeeded := v.more().job.succeeded
 	switch {
 	// A member's share of the completions may be 0, so only the spec can say whether there are any.
@@ -63,12 +63,12 @@ func (v *visit) workLeft() (pods int32, done bool) {
 }
 
 // noteIdleReplicas records the replicas that have no work left as finished, so that a short last wave is not degraded.
-func (v *visit) noteIdleReplicas(working int32) {
+func (v *copyState) noteIdleReplicas(working int32) {
 	v.series.SetPositive(recorder.Finished, v.id, v.replicas()-working)
 }
 
 // syncPod takes a change of the template, or the loss of the node, for a new start of the one pod.
-func (v *visit) syncPod() {
+func (v *copyState) syncPod() {
 	switch progress := &v.more().job; {
 	case progress.outcome != "":
 	case progress.succeeded > 0:
@@ -81,7 +81,7 @@ func (v *visit) syncPod() {
 	}
 }
 
-func (v *visit) finish(outcome string) {
+func (v *copyState) finish(outcome string) {
 	v.extra.job.outcome, v.changed = outcome, true
 	v.note(trace.JobFinished, 0, 0, outcome)
 	v.series.Set(recorder.Finished, v.id, v.desired())
@@ -89,7 +89,7 @@ func (v *visit) finish(outcome string) {
 }
 
 // endOfWork returns when pods that are Ready from now on succeed.
-func (v *visit) endOfWork(c *cohort) sim.Time {
+func (v *copyState) endOfWork(c *cohort) sim.Time {
 	switch {
 	case c.template.RunTime <= 0:
 		return never
@@ -102,7 +102,7 @@ func (v *visit) endOfWork(c *cohort) sim.Time {
 	return v.Now() + c.template.RunTime
 }
 
-func (v *visit) startWork() {
+func (v *copyState) startWork() {
 	for i := range v.pods {
 		if c := &v.pods[i]; c.phase == available {
 			c.due = v.endOfWork(c)
@@ -111,7 +111,7 @@ func (v *visit) startWork() {
 }
 
 // succeed ends pods that have done their work. If they were the last, the Job ends with them and is never seen to be down.
-func (v *visit) succeed(c *cohort) {
+func (v *copyState) succeed(c *cohort) {
 	progress := &v.more().job
 	progress.succeeded += c.Count
 	progress.failedInARow, progress.retryAt = 0, 0
@@ -124,12 +124,12 @@ func (v *visit) succeed(c *cohort) {
 	}
 }
 
-func (v *visit) fail(c *cohort) {
+func (v *copyState) fail(c *cohort) {
 	v.noteFailures(c.Count)
 	v.remove(c)
 }
 
-func (v *visit) failRunningPods() {
+func (v *copyState) failRunningPods() {
 	for i := range v.pods {
 		if c := &v.pods[i]; c.serving() {
 			v.fail(c)
@@ -137,7 +137,7 @@ func (v *visit) failRunningPods() {
 	}
 }
 
-func (v *visit) noteFailures(pods int32) {
+func (v *copyState) noteFailures(pods int32) {
 	const firstDelay, longestDelay, doublingsToLongest = 10 * time.Second, 10 * time.Minute, 6
 	progress := &v.more().job
 	progress.failed += pods

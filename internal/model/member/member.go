@@ -30,7 +30,7 @@ type Fleet struct {
 	workloads workloads
 	agenda    agenda
 
-	startupLuck, shutdownLuck, controllerLuck sim.Stream
+	startupDraws, shutdownDraws, controllerDraws sim.Stream
 
 	podWatchers, capacityWatchers []func(object.ID)
 	retry                         func(cluster int)
@@ -86,8 +86,8 @@ type Pods struct {
 func Start(env *machinery.Env, names *object.CopyNames, store *machinery.Store[*object.Copy], series *recorder.Recorder, members []api.Member) *Fleet {
 	f := &Fleet{
 		Env: env, names: names, store: store, series: series, clusters: make([]Cluster, len(members)), settling: &settling{},
-		startupLuck: env.Random.Named("pod startup"), shutdownLuck: env.Random.Named("pod shutdown"),
-		controllerLuck: env.Random.Named("member controller"),
+		startupDraws: env.Random.Named("pod startup"), shutdownDraws: env.Random.Named("pod shutdown"),
+		controllerDraws: env.Random.Named("member controller"),
 	}
 	f.agenda.fire = f.ring
 	f.retry = func(cluster int) { f.clusters[cluster].retryPending() }
@@ -128,7 +128,7 @@ func (f *Fleet) observe(old, updated *object.Copy) {
 	if !machinery.SpecChanged(old, updated) && old.Spec == updated.Spec && old.Replicas == updated.Replicas {
 		return
 	}
-	v := f.visit(machinery.IDOf(old, updated))
+	v := f.open(machinery.IDOf(old, updated))
 	v.recordDeployed()
 	if updated == nil {
 		v.series.Set(recorder.Finished, v.id, trace.None)
@@ -163,7 +163,7 @@ func (c *Cluster) Fit(components, reserved []api.Component) int64 {
 
 // Pods lists the pods of a copy. The list is good until the next call.
 func (c *Cluster) Pods(copyID object.ID) []Pods {
-	v := c.visit(copyID)
+	v := c.open(copyID)
 	c.listed = c.listed[:0]
 	for i := range v.pods {
 		pods := &v.pods[i]
@@ -182,7 +182,7 @@ func (c *Cluster) SetDead(dead bool) {
 		return
 	}
 	c.dead = dead
-	c.eachCopy(func(v visit) {
+	c.eachCopy(func(v copyState) {
 		if dead {
 			v.stopPods()
 		} else {
@@ -190,7 +190,7 @@ func (c *Cluster) SetDead(dead bool) {
 			// Whoever looks first must find the pods unready, so this pass does not wait.
 			v.passBy(v.Now())
 		}
-		v.leave()
+		v.close()
 	})
 	c.offerRoom()
 }
@@ -208,7 +208,7 @@ func (c *Cluster) SetCrashed(template object.ID, crashed bool) {
 	if !ok || c.dead {
 		return
 	}
-	cause, v := c.Cause(), c.visit(id)
+	cause, v := c.Cause(), c.open(id)
 	switch {
 	case !crashed:
 		v.restartPods()
@@ -217,7 +217,7 @@ func (c *Cluster) SetCrashed(template object.ID, crashed bool) {
 	default:
 		v.stopPods()
 	}
-	v.leave()
+	v.close()
 	c.SetCause(cause)
 }
 
@@ -234,7 +234,7 @@ func (c *Cluster) Resize(name string, count int) {
 		return
 	}
 	c.nodes.Resize(pool, size)
-	c.eachCopy(func(v visit) {
+	c.eachCopy(func(v copyState) {
 		if size < before {
 			v.dropPodsFrom(uint16(pool), size)
 		}
@@ -242,7 +242,7 @@ func (c *Cluster) Resize(name string, count int) {
 			v.recordDeployed()
 			v.prompt()
 		}
-		v.leave()
+		v.close()
 	})
 	c.Touch()
 	c.capacityChanged()
@@ -250,10 +250,10 @@ func (c *Cluster) Resize(name string, count int) {
 }
 
 // eachCopy visits the copies that have an object or pods. What it does to one is no cause of what it does to the next.
-func (c *Cluster) eachCopy(do func(visit)) {
+func (c *Cluster) eachCopy(do func(copyState)) {
 	cause := c.Cause()
 	for _, id := range c.copies {
-		if v := c.visit(id); v.copy != nil || len(v.pods) > 0 {
+		if v := c.open(id); v.copy != nil || len(v.pods) > 0 {
 			do(v)
 			c.SetCause(cause)
 		}

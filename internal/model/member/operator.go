@@ -12,7 +12,7 @@ import (
 
 // syncOperated keeps each component at its count. On a change it stops all pods, and starts anew once they are gone.
 // Pods with a run time make it a batch job, which starts no more pods after the first has succeeded.
-func (v *visit) syncOperated() {
+func (v *copyState) syncOperated() {
 	x := v.more()
 	if x.job.succeeded > 0 {
 		if x.job.outcome == "" && v.active() == 0 {
@@ -36,7 +36,7 @@ func (v *visit) syncOperated() {
 	}
 }
 
-func (v *visit) components() []api.Component {
+func (v *copyState) components() []api.Component {
 	const most = math.MaxUint8 + 1
 	if len(v.spec.Components) > most {
 		v.series.Warn(warn.TooManyComponents, v.spec.String()+": only its first 256 components get pods; split the object")
@@ -46,7 +46,7 @@ func (v *visit) components() []api.Component {
 }
 
 // componentReplicas gives the last component whatever the copy's count differs by from that of its spec.
-func (v *visit) componentReplicas(i int) int32 {
+func (v *copyState) componentReplicas(i int) int32 {
 	replicas := v.spec.Components[i].Replicas
 	if v.spec.Revised && i == len(v.spec.Components)-1 {
 		replicas = v.copy.Replicas
@@ -57,7 +57,7 @@ func (v *visit) componentReplicas(i int) int32 {
 	return max(replicas, 0)
 }
 
-func (v *visit) operatedRevision() uint64 {
+func (v *copyState) operatedRevision() uint64 {
 	revision := sim.Seed(v.spec.Content)
 	for i := range v.spec.Components {
 		revision = revision.Keyed(orEmpty(v.spec.Components[i].Pod).Revision)

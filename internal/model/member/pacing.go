@@ -30,7 +30,7 @@ func (p *pacer) reserve(requests int32) sim.Time {
 }
 
 // allowance returns how many of the pods may be created now. If that is not all, a later pass has credit for the next batch.
-func (v *visit) allowance(pods int32) (allowed int32) {
+func (v *copyState) allowance(pods int32) (allowed int32) {
 	if v.clients == nil || pods == 0 {
 		return pods
 	}
@@ -54,7 +54,7 @@ func (v *visit) allowance(pods int32) (allowed int32) {
 	return allowed
 }
 
-func (v *visit) dropUnusedCredit() {
+func (v *copyState) dropUnusedCredit() {
 	if v.extra != nil && v.extra.creditAt <= v.Now() {
 		v.extra.credit = 0
 	}

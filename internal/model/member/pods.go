@@ -56,7 +56,7 @@ func (s selection) has(c *cohort) bool {
 func sameRevision(a, b *api.PodTemplate) bool { return a == b || a.Revision == b.Revision }
 
 // count returns the number of selected pods, and how many of them are available.
-func (v *visit) count(selected selection) (pods, availablePods int32) {
+func (v *copyState) count(selected selection) (pods, availablePods int32) {
 	for i := range v.pods {
 		if c := &v.pods[i]; selected.has(c) {
 			pods += c.Count
@@ -69,7 +69,7 @@ func (v *visit) count(selected selection) (pods, availablePods int32) {
 }
 
 // active counts the pods of all parts that are not terminating.
-func (v *visit) active() (pods int32) {
+func (v *copyState) active() (pods int32) {
 	for i := range v.pods {
 		if v.pods[i].phase != terminating {
 			pods += v.pods[i].Count
@@ -79,7 +79,7 @@ func (v *visit) active() (pods int32) {
 }
 
 // scale creates or deletes pods until so many are selected, as a ReplicaSet does.
-func (v *visit) scale(selected selection, template *api.PodTemplate, wanted int32) {
+func (v *copyState) scale(selected selection, template *api.PodTemplate, wanted int32) {
 	switch have, _ := v.count(selected); {
 	case have < wanted:
 		v.create(cohort{template: template, part: selected.part, Span: nodes.Span{Count: v.allowance(wanted - have)}})
@@ -89,7 +89,7 @@ func (v *visit) scale(selected selection, template *api.PodTemplate, wanted int3
 }
 
 // deleteCheapest deletes Pending pods first, then unready ones, then those that turned Ready last.
-func (v *visit) deleteCheapest(selected selection, count int32) {
+func (v *copyState) deleteCheapest(selected selection, count int32) {
 	v.ranking = v.ranking[:0]
 	for i := len(v.pods) - 1; i >= 0; i-- {
 		if selected.has(&v.pods[i]) {
@@ -113,14 +113,14 @@ func (v *visit) deleteCheapest(selected selection, count int32) {
 	}
 }
 
-func (v *visit) deleteAll() {
+func (v *copyState) deleteAll() {
 	for i := range len(v.pods) {
 		v.deleteLast(i, v.pods[i].Count)
 	}
 }
 
 // deleteLast deletes the last pods of a cohort. They hold their nodes until they have shut down.
-func (v *visit) deleteLast(i int, count int32) {
+func (v *copyState) deleteLast(i int, count int32) {
 	if count == 0 || v.pods[i].phase == terminating {
 		return
 	}
@@ -129,7 +129,7 @@ func (v *visit) deleteLast(i int, count int32) {
 			continue
 		}
 		if leaving.phase != pending {
-			if shutdown := v.draw(&v.Latency.PodShutdown, v.shutdownLuck); shutdown > 0 {
+			if shutdown := v.draw(&v.Latency.PodShutdown, v.shutdownDraws); shutdown > 0 {
 				v.enter(&leaving, terminating, v.Now()+shutdown)
 				v.pods = append(v.pods, leaving)
 				continue
@@ -140,7 +140,7 @@ func (v *visit) deleteLast(i int, count int32) {
 }
 
 // cut takes the last pods out of a cohort, as two of which either may be empty.
-func (v *visit) cut(i int, count int32) (parts [2]cohort) {
+func (v *copyState) cut(i int, count int32) (parts [2]cohort) {
 	c := &v.pods[i]
 	spans := c.Cut(count)
 	behind := c.Count
@@ -156,7 +156,7 @@ func (v *visit) cut(i int, count int32) (parts [2]cohort) {
 }
 
 // remove makes an end of pods at once.
-func (v *visit) remove(c *cohort) {
+func (v *copyState) remove(c *cohort) {
 	if c.phase == pending {
 		v.nodes.Wait(c.request(), -c.Count)
 	} else {
@@ -167,7 +167,7 @@ func (v *visit) remove(c *cohort) {
 }
 
 // dropPodsFrom forgets the pods on nodes that have been removed.
-func (v *visit) dropPodsFrom(pool uint16, firstRemoved int32) {
+func (v *copyState) dropPodsFrom(pool uint16, firstRemoved int32) {
 	for i := range v.pods {
 		c := &v.pods[i]
 		kept := c.Below(firstRemoved)
@@ -183,7 +183,7 @@ func (v *visit) dropPodsFrom(pool uint16, firstRemoved int32) {
 	}
 }
 
-func (v *visit) enter(c *cohort, next phase, due sim.Time) {
+func (v *copyState) enter(c *cohort, next phase, due sim.Time) {
 	wasServing := c.serving()
 	c.phase, c.due, c.cause, v.changed = next, due, v.Cause(), true
 	if c.serving() != wasServing {
@@ -192,7 +192,7 @@ func (v *visit) enter(c *cohort, next phase, due sim.Time) {
 }
 
 // advancePods moves on the pods whose time has come.
-func (v *visit) advancePods() {
+func (v *copyState) advancePods() {
 	now := v.Now()
 	for i := range v.pods {
 		c := &v.pods[i]
@@ -216,7 +216,7 @@ func (v *visit) advancePods() {
 }
 
 // stopPods makes all pods unready until they are restarted.
-func (v *visit) stopPods() {
+func (v *copyState) stopPods() {
 	for i := range v.pods {
 		if c := &v.pods[i]; c.phase != pending && c.phase != terminating {
 			v.enter(c, unready, never)
@@ -224,7 +224,7 @@ func (v *visit) stopPods() {
 	}
 }
 
-func (v *visit) restartPods() {
+func (v *copyState) restartPods() {
 	for i := range len(v.pods) {
 		if v.pods[i].phase == unready && v.pods[i].due == never {
 			v.startPods(i)
@@ -233,7 +233,7 @@ func (v *visit) restartPods() {
 }
 
 // startPods begins the start-up of a cohort. If that takes a random time the cohort falls apart, into single pods unless it is large.
-func (v *visit) startPods(i int) {
+func (v *copyState) startPods(i int) {
 	template := v.pods[i].template
 	// The pods of a Job that crashes do start, and then fail.
 	if v.isCrashed() && v.spec.Class != api.Job || template.NeverReady {
@@ -250,11 +250,11 @@ func (v *visit) startPods(i int) {
 		for size := (v.pods[i].Count + mostDraws - 1) / mostDraws; v.pods[i].Count > size; {
 			for _, part := range v.cut(i, size) {
 				if part.Count > 0 {
-					v.enter(&part, unready, v.Now()+v.draw(startup, v.startupLuck))
+					v.enter(&part, unready, v.Now()+v.draw(startup, v.startupDraws))
 					v.pods = append(v.pods, part)
 				}
 			}
 		}
 	}
-	v.enter(&v.pods[i], unready, v.Now()+v.draw(startup, v.startupLuck))
+	v.enter(&v.pods[i], unready, v.Now()+v.draw(startup, v.startupDraws))
 }

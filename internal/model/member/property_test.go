@@ -94,7 +94,7 @@ func (s *story) check() {
 	}
 	for _, spec := range s.specs {
 		serving, waiting, ordinals := 0, 0, map[int32]bool{}
-		for _, pods := range c.visit(s.id(spec)).pods {
+		for _, pods := range c.open(s.id(spec)).pods {
 			s.holds(pods.Count > 0 && pods.Width <= pods.Count && pods.End() <= c.nodes.Size(int(pods.pool)), spec, "its cohorts have pods, on nodes that exist")
 			for i := range pods.Count {
 				s.holds(spec.Class != api.StatefulSet || !ordinals[pods.ordinal+i], spec, "its ordinals differ")

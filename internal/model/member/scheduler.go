@@ -9,7 +9,7 @@ import (
 )
 
 // create makes pods, and gives nodes to those that fit.
-func (v *visit) create(pods cohort) {
+func (v *copyState) create(pods cohort) {
 	if pods.Count == 0 {
 		return
 	}
@@ -31,7 +31,7 @@ func (v *visit) create(pods cohort) {
 
 // bind moves as many pods as fit out of a Pending cohort, into new ones at the end of the list.
 // Pods that are known to run get a node whether they fit or not.
-func (v *visit) bind(waiting *cohort, knownToRun bool) {
+func (v *copyState) bind(waiting *cohort, knownToRun bool) {
 	first, needs := len(v.pods), &waiting.template.Needs
 	for waiting.Count > 0 {
 		pool, row := v.nodes.Place(needs, waiting.Count)
@@ -53,7 +53,7 @@ func (v *visit) bind(waiting *cohort, knownToRun bool) {
 }
 
 // splitFirst takes up to so many pods off the front of a cohort that has no nodes.
-func (v *visit) splitFirst(waiting *cohort, count int32) cohort {
+func (v *copyState) splitFirst(waiting *cohort, count int32) cohort {
 	front := *waiting
 	front.Count = min(max(count, 0), waiting.Count)
 	waiting.Count -= front.Count
@@ -64,7 +64,7 @@ func (v *visit) splitFirst(waiting *cohort, count int32) cohort {
 }
 
 // bindPinned is bind for pods that each belong on one node.
-func (v *visit) bindPinned(i int) {
+func (v *copyState) bindPinned(i int) {
 	pinned := v.pods[i]
 	v.pods[i].Count = 0
 	first, lastFitted := len(v.pods), false
@@ -90,7 +90,7 @@ func (v *visit) bindPinned(i int) {
 }
 
 // run starts a cohort that has just got its nodes.
-func (v *visit) run(i int) {
+func (v *copyState) run(i int) {
 	c := &v.pods[i]
 	v.nodes.Wait(c.request(), -c.Count)
 	c.started, c.readyChanged, v.moved = v.Now(), v.Now(), true
@@ -113,7 +113,7 @@ func (c *Cluster) retryPending() {
 	// Publishing puts those that still wait back in line, never ahead of where this loop reads.
 	c.waiting = line[:0]
 	for _, id := range line {
-		v := c.visit(id)
+		v := c.open(id)
 		v.queued = false
 		c.SetCause(cause)
 		for i := range len(v.pods) {
@@ -130,11 +130,11 @@ func (c *Cluster) retryPending() {
 			v.sweep()
 			continue
 		}
-		v.leave()
+		v.close()
 	}
 }
 
-func (v *visit) leavePending(pods *cohort) {
+func (v *copyState) leavePending(pods *cohort) {
 	if pods.Count == 0 {
 		return
 	}

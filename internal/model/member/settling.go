@@ -25,7 +25,7 @@ func (f *Fleet) begin() {
 		}
 	}
 	for _, id := range unstarted {
-		v := f.visit(id)
+		v := f.open(id)
 		v.startWork()
 		v.setAlarm()
 	}
@@ -51,7 +51,7 @@ func (f *Fleet) whenDue(at sim.Time) sim.Time {
 }
 
 // defersWork keeps a Job from being over before the scenario begins.
-func (v *visit) defersWork() bool {
+func (v *copyState) defersWork() bool {
 	if v.settling != nil {
 		v.settling.unstarted = append(v.settling.unstarted, v.id)
 	}
@@ -59,7 +59,7 @@ func (v *visit) defersWork() bool {
 }
 
 // settle is wake before time zero.
-func (v *visit) settle() {
+func (v *copyState) settle() {
 	v.disown()
 	v.advancePods()
 	v.passDue, v.prompted = false, false

@@ -9,7 +9,7 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-func (v *visit) syncStatefulSet() {
+func (v *copyState) syncStatefulSet() {
 	template, replicas := v.podTemplate(), v.replicas()
 	if v.template == nil {
 		v.template = template
@@ -35,7 +35,7 @@ func (v *visit) syncStatefulSet() {
 }
 
 // noteRevision records the start of a rollout, once for each revision.
-func (v *visit) noteRevision(revision uint64, isRollout bool) {
+func (v *copyState) noteRevision(revision uint64, isRollout bool) {
 	if x := v.more(); x.revision != revision {
 		x.revision = revision
 		if outdated := v.outdated(); isRollout || outdated > 0 {
@@ -44,13 +44,13 @@ func (v *visit) noteRevision(revision uint64, isRollout bool) {
 	}
 }
 
-func (v *visit) outdated() int32 {
+func (v *copyState) outdated() int32 {
 	current, _ := v.count(selection{template: v.podTemplate()})
 	return v.active() - current
 }
 
 // scaleInOrder adds or removes at most one pod. It reports whether exactly the wanted pods are there and available.
-func (v *visit) scaleInOrder(replicas int32) bool {
+func (v *copyState) scaleInOrder(replicas int32) bool {
 	next, unavailable := int32(0), -1
 	for i := range v.pods {
 		c := &v.pods[i]
@@ -78,7 +78,7 @@ func (v *visit) scaleInOrder(replicas int32) bool {
 	return false
 }
 
-func (v *visit) scaleInParallel(replicas int32) {
+func (v *copyState) scaleInParallel(replicas int32) {
 	next := int32(0)
 	for i := range len(v.pods) {
 		first, end := v.pods[i].ordinal, v.pods[i].ordinal+v.pods[i].Count
@@ -90,7 +90,7 @@ func (v *visit) scaleInParallel(replicas int32) {
 }
 
 // createOrdinals creates the pods from first up to end. Those below the partition get the old template.
-func (v *visit) createOrdinals(first, end int32) {
+func (v *copyState) createOrdinals(first, end int32) {
 	if first >= end {
 		return
 	}
@@ -105,7 +105,7 @@ func ordinals(template *api.PodTemplate, first, end int32) cohort {
 }
 
 // updateFromTheTop deletes outdated pods, highest first, so that they are made again.
-func (v *visit) updateFromTheTop(replicas int32) {
+func (v *copyState) updateFromTheTop(replicas int32) {
 	rollout := &v.spec.Rollout
 	budget := max(portionOf(rollout.MaxUnavailable, replicas, false), 1)
 	oneByOne := budget == 1

@@ -8,7 +8,7 @@ import (
 )
 
 // report writes the copy's status, if it differs.
-func (v *visit) report() {
+func (v *copyState) report() {
 	if v.reports() {
 		status := v.status()
 		v.stagger(&status)
@@ -16,9 +16,9 @@ func (v *visit) report() {
 	}
 }
 
-func (v *visit) reports() bool { return v.copy != nil && hasController(v.spec) }
+func (v *copyState) reports() bool { return v.copy != nil && hasController(v.spec) }
 
-func (v *visit) status() object.CopyStatus {
+func (v *copyState) status() object.CopyStatus {
 	status := object.CopyStatus{ObservedGeneration: v.copy.Generation, Desired: v.desired()}
 	for i := range v.pods {
 		c := &v.pods[i]
@@ -42,7 +42,7 @@ func (v *visit) status() object.CopyStatus {
 	return status
 }
 
-func (v *visit) writeStatus(status object.CopyStatus) {
+func (v *copyState) writeStatus(status object.CopyStatus) {
 	if status != v.copy.Status {
 		v.copy = v.store.Draft(v.copy)
 		v.copy.Status = status
@@ -53,7 +53,7 @@ func (v *visit) writeStatus(status object.CopyStatus) {
 
 // stagger reports the first pod of a cohort ahead of the rest. Real pods never change at the
 // very same moment, and each further report costs Karmada requests and restarts its timers.
-func (v *visit) stagger(status *object.CopyStatus) {
+func (v *copyState) stagger(status *object.CopyStatus) {
 	last := &v.copy.Status
 	change := status.Ready - last.Ready
 	first := !v.staggered && (change > 1 || change < -1) && status.Replicas == last.Replicas
@@ -65,7 +65,7 @@ func (v *visit) stagger(status *object.CopyStatus) {
 }
 
 // desired returns the number of pods that the spec asks for.
-func (v *visit) desired() int32 {
+func (v *copyState) desired() int32 {
 	switch v.spec.Class {
 	case api.Plain:
 		return 0
@@ -83,7 +83,7 @@ func (v *visit) desired() int32 {
 }
 
 // current reports whether pods are of the newest revision.
-func (v *visit) current(c *cohort) bool {
+func (v *copyState) current(c *cohort) bool {
 	switch v.spec.Class {
 	case api.Plain:
 		return false
@@ -94,7 +94,7 @@ func (v *visit) current(c *cohort) bool {
 	}
 }
 
-func (v *visit) recordDeployed() {
+func (v *copyState) recordDeployed() {
 	deployed := int32(trace.None)
 	if v.copy != nil {
 		deployed = v.desired()
@@ -103,7 +103,7 @@ func (v *visit) recordDeployed() {
 }
 
 // publish tells the trace and the rest of the model how the pods have changed, and reports whether they have.
-func (v *visit) publish() bool {
+func (v *copyState) publish() bool {
 	if !v.changed {
 		return false
 	}
@@ -132,7 +132,7 @@ func (v *visit) publish() bool {
 }
 
 // sweep drops empty cohorts, counts the others, and puts a copy with Pending pods in line for room.
-func (v *visit) sweep() (serving, waiting int32) {
+func (v *copyState) sweep() (serving, waiting int32) {
 	kept := 0
 	for i := range v.pods {
 		c := &v.pods[i]
@@ -158,7 +158,7 @@ func (v *visit) sweep() (serving, waiting int32) {
 	return serving, waiting
 }
 
-func (v *visit) note(reason trace.Reason, from, to int32, detail string) {
+func (v *copyState) note(reason trace.Reason, from, to int32, detail string) {
 	if v.Tracing {
 		event := v.names.Event(reason, v.id, detail)
 		event.Component, event.From, event.To = "member", from, to

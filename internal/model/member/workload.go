@@ -62,8 +62,8 @@ func (t *workloads) at(id object.ID) *workload {
 	return &(*t)[id/workloadsPerPage][id%workloadsPerPage]
 }
 
-// visit is one spell of work on a copy. One that changes anything ends with leave.
-type visit struct {
+// copyState is one spell of work on a copy. One that changes anything ends with leave.
+type copyState struct {
 	*Cluster
 	*workload
 	id object.ID
@@ -79,8 +79,8 @@ var (
 	noTemplate api.PodTemplate
 )
 
-func (f *Fleet) visit(id object.ID) visit {
-	v := visit{Cluster: &f.clusters[f.names.Pair(id).Cluster], workload: f.workloads.at(id), id: id, copy: f.store.Get(id), spec: &noSpec}
+func (f *Fleet) open(id object.ID) copyState {
+	v := copyState{Cluster: &f.clusters[f.names.Pair(id).Cluster], workload: f.workloads.at(id), id: id, copy: f.store.Get(id), spec: &noSpec}
 	if v.copy != nil {
 		v.spec = v.copy.Spec
 	}
@@ -88,7 +88,7 @@ func (f *Fleet) visit(id object.ID) visit {
 }
 
 // wake does all that is due.
-func (v *visit) wake() {
+func (v *copyState) wake() {
 	v.disown()
 	v.advancePods()
 	if v.passDue && v.passAt <= v.Now() {
@@ -99,11 +99,11 @@ func (v *visit) wake() {
 		v.report()
 		v.act()
 	}
-	v.leave()
+	v.close()
 }
 
-// leave publishes what has changed, prompts the controller to look at it, and sets the next alarm.
-func (v *visit) leave() {
+// close publishes what has changed, prompts the controller to look at it, and sets the next alarm.
+func (v *copyState) close() {
 	if v.publish() {
 		v.prompt()
 	}
@@ -111,7 +111,7 @@ func (v *visit) leave() {
 }
 
 // disown deletes the pods of an object that is gone, even if another has taken its name.
-func (v *visit) disown() {
+func (v *copyState) disown() {
 	var owner uint32
 	if v.copy != nil {
 		owner = v.copy.Incarnation
@@ -125,7 +125,7 @@ func (v *visit) disown() {
 }
 
 // act is one pass of the copy's controller.
-func (v *visit) act() {
+func (v *copyState) act() {
 	switch v.spec.Class {
 	case api.Deployment:
 		v.syncDeployment()
@@ -147,24 +147,24 @@ func (v *visit) act() {
 }
 
 // prompt asks for a pass after the controller's latency.
-func (v *visit) prompt() {
+func (v *copyState) prompt() {
 	if v.prompted {
 		return
 	}
 	v.prompted = true
-	v.passBy(v.Now() + v.draw(&v.Latency.Controller, v.controllerLuck))
+	v.passBy(v.Now() + v.draw(&v.Latency.Controller, v.controllerDraws))
 }
 
-func (v *visit) passBy(at sim.Time) {
+func (v *copyState) passBy(at sim.Time) {
 	at = v.whenDue(at)
 	if !v.passDue || at < v.passAt {
 		v.passDue, v.passAt, v.passCause = true, at, v.Cause()
 	}
 }
 
-func (v *visit) replicas() int32 { return max(v.copy.Replicas, 0) }
+func (v *copyState) replicas() int32 { return max(v.copy.Replicas, 0) }
 
-func (v *visit) podTemplate() *api.PodTemplate { return orEmpty(v.spec.Pod) }
+func (v *copyState) podTemplate() *api.PodTemplate { return orEmpty(v.spec.Pod) }
 
 func orEmpty(template *api.PodTemplate) *api.PodTemplate {
 	if template == nil {
@@ -173,6 +173,6 @@ func orEmpty(template *api.PodTemplate) *api.PodTemplate {
 	return template
 }
 
-func (v *visit) isCrashed() bool {
+func (v *copyState) isCrashed() bool {
 	return v.crashed != nil && v.crashed[v.names.Pair(v.id).Template]
 }

@@ -38,107 +38,107 @@ type Binding struct {
 	AffinityGroup, AntiAffinityGroup string
 
 	// The spec that others write.
-	Clusters            []Target
-	Tasks               []Task
-	RequiredBy          []Requirer
-	RescheduleAt        sim.Time
-	SchedulingSuspended bool
+	Clusters              []TargetCluster
+	GracefulEvictionTasks []GracefulEvictionTask
+	RequiredBy            []BindingSnapshot
+	RescheduleTriggeredAt sim.Time
+	SchedulingSuspended   bool
 
 	// The scheduler's status.
 	ObservedGeneration int32
 	ObservedAffinity   string
-	LastScheduled      sim.Time
+	LastScheduledTime  sim.Time
 	ScheduledReason    string
 
 	// The status controller's. Entries are in order of cluster ID.
-	Entries      []Entry
-	FullyApplied bool
+	AggregatedStatus []AggregatedStatusItem
+	FullyApplied     bool
 	// EntriesFor is what Clusters was when they were gathered. Only the strict eviction rule keeps it.
-	EntriesFor []Target
+	EntriesFor []TargetCluster
 }
 
 // NewBinding starts the binding of a template.
 func NewBinding(t *Template) *Binding {
 	return &Binding{
 		Header: machinery.Header{ID: t.ID, Finalizer: true}, Owner: t.Incarnation,
-		RescheduleAt: Unset, LastScheduled: Unset,
+		RescheduleTriggeredAt: Unset, LastScheduledTime: Unset,
 	}
 }
 
-// Target is one cluster's share.
-type Target struct {
+// TargetCluster is one cluster's share.
+type TargetCluster struct {
 	Cluster  ID
 	Replicas int32
 }
 
-// Task is a graceful eviction task.
-type Task struct {
-	From     ID
-	Replicas int32
-	Mode     api.PurgeMode
+// GracefulEvictionTask is a graceful eviction task.
+type GracefulEvictionTask struct {
+	FromCluster ID
+	Replicas    int32
+	PurgeMode   api.PurgeMode
 	// Created is Unset until the eviction controller stamps it.
 	Created            sim.Time
 	GracePeriodSeconds *int32
 	SuppressDeletion   *bool
 	// ByApplication is set by application failover, which also notes the clusters before it.
-	ByApplication bool
-	Before        []Target
+	ByApplication          bool
+	ClustersBeforeFailover []TargetCluster
 	// Related marks a task that only follows another workload's.
 	Related bool
-	// State holds the preserved labels, as key=value with commas between.
-	State string
+	// PreservedLabelState holds the preserved labels, as key=value with commas between.
+	PreservedLabelState string
 }
 
-// Requirer is a binding that needs this one's object beside its own.
-type Requirer struct {
+// BindingSnapshot is a binding that needs this one's object beside its own.
+type BindingSnapshot struct {
 	Binding  ID
-	Clusters []Target
+	Clusters []TargetCluster
 }
 
-// Entry is one item of aggregatedStatus.
-type Entry struct {
+// AggregatedStatusItem is one item of aggregatedStatus.
+type AggregatedStatusItem struct {
 	Cluster ID
 	Applied bool
-	Report
+	ManifestStatus
 }
 
-// Target returns the cluster's entry in Clusters.
-func (b *Binding) Target(cluster ID) (Target, bool) {
+// TargetCluster returns the cluster's entry in Clusters.
+func (b *Binding) TargetCluster(cluster ID) (TargetCluster, bool) {
 	for _, target := range b.Clusters {
 		if target.Cluster == cluster {
 			return target, true
 		}
 	}
-	return Target{}, false
+	return TargetCluster{}, false
 }
 
-// Targets reports whether the cluster is in Clusters.
-func (b *Binding) Targets(cluster ID) bool {
-	_, ok := b.Target(cluster)
+// TargetContains reports whether the cluster is in Clusters.
+func (b *Binding) TargetContains(cluster ID) bool {
+	_, ok := b.TargetCluster(cluster)
 	return ok
 }
 
-// Evicting reports whether the cluster has an eviction task.
-func (b *Binding) Evicting(cluster ID) bool {
-	return slices.ContainsFunc(b.Tasks, func(task Task) bool { return task.From == cluster })
+// ClusterInGracefulEvictionTasks reports whether the cluster has an eviction task.
+func (b *Binding) ClusterInGracefulEvictionTasks(cluster ID) bool {
+	return slices.ContainsFunc(b.GracefulEvictionTasks, func(task GracefulEvictionTask) bool { return task.FromCluster == cluster })
 }
 
-// Entry returns the cluster's entry in aggregatedStatus, or nil.
-func (b *Binding) Entry(cluster ID) *Entry {
-	i, ok := slices.BinarySearchFunc(b.Entries, cluster, func(e Entry, id ID) int { return int(e.Cluster - id) })
+// StatusItem returns the cluster's entry in aggregatedStatus, or nil.
+func (b *Binding) StatusItem(cluster ID) *AggregatedStatusItem {
+	i, ok := slices.BinarySearchFunc(b.AggregatedStatus, cluster, func(e AggregatedStatusItem, id ID) int { return int(e.Cluster - id) })
 	if !ok {
 		return nil
 	}
-	return &b.Entries[i]
+	return &b.AggregatedStatus[i]
 }
 
-// Evict takes a cluster out of a revised binding and adds its task, unless it has one.
-func (b *Binding) Evict(task Task) {
-	target, _ := b.Target(task.From)
+// GracefulEvictCluster takes a cluster out of a revised binding and adds its task, unless it has one.
+func (b *Binding) GracefulEvictCluster(task GracefulEvictionTask) {
+	target, _ := b.TargetCluster(task.FromCluster)
 	task.Replicas, task.Created = target.Replicas, Unset
-	b.Clusters = slices.DeleteFunc(slices.Clone(b.Clusters), func(t Target) bool { return t.Cluster == task.From })
-	if !b.Evicting(task.From) {
-		b.Tasks = append(slices.Clip(b.Tasks), task)
+	b.Clusters = slices.DeleteFunc(slices.Clone(b.Clusters), func(t TargetCluster) bool { return t.Cluster == task.FromCluster })
+	if !b.ClusterInGracefulEvictionTasks(task.FromCluster) {
+		b.GracefulEvictionTasks = append(slices.Clip(b.GracefulEvictionTasks), task)
 	}
 }
 
@@ -163,9 +163,9 @@ func (b *Binding) EachWantedCluster(visit func(ID)) {
 			visit(target.Cluster)
 		}
 	}
-	for _, task := range b.Tasks {
-		if task.Mode != api.Directly {
-			visit(task.From)
+	for _, task := range b.GracefulEvictionTasks {
+		if task.PurgeMode != api.Directly {
+			visit(task.FromCluster)
 		}
 	}
 }

@@ -64,17 +64,17 @@ type (
 // The header says whether it is terminating; the embedded field of that name is not kept up.
 type Cluster struct {
 	machinery.Header
-	described
+	apiCluster
 	// Established is set for a member that joined before the run, and so has long had the cluster controller's finalizer.
 	Established bool
 }
 
-// described lies one level deeper than the header, so that the header's fields win.
-type described struct{ api.Cluster }
+// apiCluster lies one level deeper than the header, so that the header's fields win.
+type apiCluster struct{ api.Cluster }
 
 // NewCluster makes the record of a member.
 func NewCluster(id ID, cluster *api.Cluster) *Cluster {
-	return &Cluster{Header: machinery.Header{ID: id, Finalizer: true}, described: described{*cluster}}
+	return &Cluster{Header: machinery.Header{ID: id, Finalizer: true}, apiCluster: apiCluster{*cluster}}
 }
 
 // The taints that follow the Ready condition.
@@ -110,8 +110,8 @@ func (c *Cluster) Ready() bool { return c != nil && c.Condition("Ready") == "Tru
 // Wall writes a reading of the clock as a timestamp.
 func Wall(t sim.Time) time.Time { return time.Unix(0, int64(t)).UTC() }
 
-// Reading undoes Wall.
-func Reading(t time.Time) sim.Time { return sim.Time(t.UnixNano()) }
+// TimeOf undoes Wall.
+func TimeOf(t time.Time) sim.Time { return sim.Time(t.UnixNano()) }
 
 // Clone implements machinery.Object.
 func (t *Template) Clone() *Template { clone := *t; return &clone }

@@ -137,7 +137,7 @@ func (n *CopyNames) ID(template, cluster ID) ID {
 }
 
 // Reserve gives IDs to a template's copies in all the clusters of a first placement, in one sweep.
-func (n *CopyNames) Reserve(template ID, targets []Target) {
+func (n *CopyNames) Reserve(template ID, targets []TargetCluster) {
 	if len(n.Of(template)) > 0 {
 		return
 	}

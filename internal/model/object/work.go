@@ -23,22 +23,22 @@ type Manifest struct {
 	Share int32
 }
 
-// Verdict is the status of a condition that may be absent.
-type Verdict uint8
+// ConditionStatus is the status of a condition that may be absent.
+type ConditionStatus uint8
 
 // The verdicts.
 const (
-	Absent Verdict = iota
-	Yes
-	No
+	ConditionAbsent ConditionStatus = iota
+	ConditionTrue
+	ConditionFalse
 )
 
-// VerdictOf is Yes or No.
-func VerdictOf(holds bool) Verdict {
+// ConditionOf is Yes or No.
+func ConditionOf(holds bool) ConditionStatus {
 	if holds {
-		return Yes
+		return ConditionTrue
 	}
-	return No
+	return ConditionFalse
 }
 
 // Health is what Karmada makes of a copy.
@@ -56,8 +56,8 @@ func (h Health) Fact() trace.Fact {
 	return [...]trace.Fact{Unknown: trace.HealthUnknown, Healthy: trace.Healthy, Unhealthy: trace.Unhealthy}[h]
 }
 
-// Report is what the work status controller has seen of a copy. The zero Report is none.
-type Report struct {
+// ManifestStatus is what the work status controller has seen of a copy. The zero Report is none.
+type ManifestStatus struct {
 	Health Health
 	Counters
 	Generation, ObservedGeneration int32
@@ -79,8 +79,8 @@ type Work struct {
 
 // WorkStatus is a Work's two conditions and its report.
 type WorkStatus struct {
-	Dispatching, Applied Verdict
-	Report               Report
+	Dispatching, Applied ConditionStatus
+	ManifestStatus       ManifestStatus
 }
 
 // Copy is an object in a member. A writer of its spec raises its generation as Kubernetes would.

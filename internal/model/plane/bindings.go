@@ -32,14 +32,14 @@ func (p *Plane) bindingNamed(ref api.Ref) *object.Binding {
 func (p *Plane) describeBinding(ref api.Ref, b *object.Binding) *api.ResourceBinding {
 	spec := api.BindingSpec{
 		Resource: p.TemplateNames.Ref(b.ID), ResourceAPIVersion: b.Source.APIVersion, Replicas: b.Replicas,
-		SchedulingSuspended: b.SchedulingSuspended, RescheduleTriggeredAt: p.Calendar(b.RescheduleAt),
+		SchedulingSuspended: b.SchedulingSuspended, RescheduleTriggeredAt: p.Calendar(b.RescheduleTriggeredAt),
 	}
 	for _, target := range b.Clusters {
 		spec.Clusters = append(spec.Clusters, api.TargetCluster{Name: p.Members[target.Cluster].Name, Replicas: target.Replicas})
 	}
-	for _, task := range b.Tasks {
+	for _, task := range b.GracefulEvictionTasks {
 		described := api.EvictionTask{
-			FromCluster: p.Members[task.From].Name, PurgeMode: task.Mode, Replicas: task.Replicas,
+			FromCluster: p.Members[task.FromCluster].Name, PurgeMode: task.PurgeMode, Replicas: task.Replicas,
 			Reason: "TaintUntolerated", Producer: "TaintManager", CreationTimestamp: p.Calendar(task.Created),
 			GracePeriodSeconds: task.GracePeriodSeconds, SuppressDeletion: task.SuppressDeletion,
 		}
@@ -58,11 +58,11 @@ func (p *Plane) putBinding(spec *api.ResourceBinding, event trace.Event) error {
 	}
 	b := machinery.Revise(live)
 	p.TakeSchedule(b, &spec.Spec)
-	sameTask := func(a, b object.Task) bool {
-		return a.From == b.From && a.Mode == b.Mode && object.SameValue(a.SuppressDeletion, b.SuppressDeletion) && object.SameValue(a.GracePeriodSeconds, b.GracePeriodSeconds)
+	sameTask := func(a, b object.GracefulEvictionTask) bool {
+		return a.FromCluster == b.FromCluster && a.PurgeMode == b.PurgeMode && object.SameValue(a.SuppressDeletion, b.SuppressDeletion) && object.SameValue(a.GracePeriodSeconds, b.GracePeriodSeconds)
 	}
-	if b.SchedulingSuspended == live.SchedulingSuspended && b.RescheduleAt == live.RescheduleAt &&
-		slices.Equal(b.Clusters, live.Clusters) && slices.EqualFunc(b.Tasks, live.Tasks, sameTask) {
+	if b.SchedulingSuspended == live.SchedulingSuspended && b.RescheduleTriggeredAt == live.RescheduleTriggeredAt &&
+		slices.Equal(b.Clusters, live.Clusters) && slices.EqualFunc(b.GracefulEvictionTasks, live.GracefulEvictionTasks, sameTask) {
 		return nil
 	}
 	event.Workload = b.ID
@@ -71,17 +71,17 @@ func (p *Plane) putBinding(spec *api.ResourceBinding, event trace.Event) error {
 
 // TakeSchedule copies into a binding the fields that others than the detector write. Unknown clusters are left out.
 func (p *Plane) TakeSchedule(b *object.Binding, spec *api.BindingSpec) {
-	b.SchedulingSuspended, b.RescheduleAt = spec.SchedulingSuspended, p.Reading(spec.RescheduleTriggeredAt)
-	b.Clusters, b.Tasks = nil, nil
+	b.SchedulingSuspended, b.RescheduleTriggeredAt = spec.SchedulingSuspended, p.TimeOf(spec.RescheduleTriggeredAt)
+	b.Clusters, b.GracefulEvictionTasks = nil, nil
 	for _, target := range spec.Clusters {
 		if id, ok := p.ClusterID(target.Name); ok {
-			b.Clusters = append(b.Clusters, object.Target{Cluster: id, Replicas: target.Replicas})
+			b.Clusters = append(b.Clusters, object.TargetCluster{Cluster: id, Replicas: target.Replicas})
 		}
 	}
 	for _, task := range spec.EvictionTasks {
 		if id, ok := p.ClusterID(task.FromCluster); ok {
-			b.Tasks = append(b.Tasks, object.Task{
-				From: id, Replicas: task.Replicas, Mode: task.PurgeMode, Created: p.Reading(task.CreationTimestamp),
+			b.GracefulEvictionTasks = append(b.GracefulEvictionTasks, object.GracefulEvictionTask{
+				FromCluster: id, Replicas: task.Replicas, PurgeMode: task.PurgeMode, Created: p.TimeOf(task.CreationTimestamp),
 				GracePeriodSeconds: task.GracePeriodSeconds, SuppressDeletion: task.SuppressDeletion,
 				ByApplication: task.Reason == "ApplicationFailure",
 			})

@@ -56,7 +56,7 @@ func (p *Plane) clusterFrom(id object.ID, spec *api.Cluster) *object.Cluster {
 		// A user's own timestamp is on the scenario's calendar.
 		added := p.Stamp()
 		if !taint.TimeAdded.IsZero() {
-			added = p.Reading(taint.TimeAdded)
+			added = p.TimeOf(taint.TimeAdded)
 		}
 		taint.TimeAdded = object.Wall(added)
 	}

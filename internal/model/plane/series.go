@@ -55,10 +55,10 @@ func (p *Plane) recordBinding(old, updated *object.Binding) {
 	id := machinery.IDOf(old, updated)
 	var before, after object.Binding
 	if old != nil {
-		before.Clusters, before.Tasks = old.Clusters, old.Tasks
+		before.Clusters, before.GracefulEvictionTasks = old.Clusters, old.GracefulEvictionTasks
 	}
 	if updated != nil {
-		after.Clusters, after.Tasks = updated.Clusters, updated.Tasks
+		after.Clusters, after.GracefulEvictionTasks = updated.Clusters, updated.GracefulEvictionTasks
 	}
 	if !slices.Equal(before.Clusters, after.Clusters) {
 		p.CopyNames.Reserve(id, after.Clusters)
@@ -75,12 +75,12 @@ func (p *Plane) recordBinding(old, updated *object.Binding) {
 			p.Recorder.Set(recorder.Scheduled, p.CopyNames.ID(id, target.Cluster), target.Replicas)
 		}
 	}
-	for _, task := range before.Tasks {
-		if !after.Evicting(task.From) {
-			p.Recorder.Set(recorder.Evicting, p.CopyNames.ID(id, task.From), trace.None)
+	for _, task := range before.GracefulEvictionTasks {
+		if !after.ClusterInGracefulEvictionTasks(task.FromCluster) {
+			p.Recorder.Set(recorder.Evicting, p.CopyNames.ID(id, task.FromCluster), trace.None)
 		}
 	}
-	for _, task := range after.Tasks {
-		p.Recorder.Set(recorder.Evicting, p.CopyNames.ID(id, task.From), 0)
+	for _, task := range after.GracefulEvictionTasks {
+		p.Recorder.Set(recorder.Evicting, p.CopyNames.ID(id, task.FromCluster), 0)
 	}
 }

@@ -10,11 +10,11 @@ import (
 	"github.com/karmasim/karmasim/internal/sim"
 )
 
-// shortestSpell keeps a drawn outage, or the calm between two, from taking no time at all.
-const shortestSpell = time.Millisecond
+// shortestInterval keeps a drawn outage, or the calm between two, from taking no time at all.
+const shortestInterval = time.Millisecond
 
-// badLuck is one line of outages and repairs, for one cluster or several that fail together.
-type badLuck struct {
+// faultLine is one line of outages and repairs, for one cluster or several that fail together.
+type faultLine struct {
 	timeline        *Timeline
 	fault           *api.Fault
 	clusters        []string
@@ -53,7 +53,7 @@ func (t *Timeline) startFaults() {
 			size = len(fault.Clusters)
 		}
 		for first := 0; first < len(fault.Clusters); first += size {
-			line := &badLuck{
+			line := &faultLine{
 				timeline: t, fault: fault, clusters: fault.Clusters[first : first+size],
 				between: machinery.NewLatency(fault.Between), repair: machinery.NewLatency(fault.Repair),
 				stream: p.Random.Named("faults").Keyed(uint64(i)).Named(fault.Clusters[first]),
@@ -63,18 +63,18 @@ func (t *Timeline) startFaults() {
 	}
 }
 
-func (b *badLuck) wait() {
+func (b *faultLine) wait() {
 	b.count++
-	b.timeline.plane.After(max(b.between.Draw(b.stream.Named("between"), b.count), shortestSpell), b.strike, 0)
+	b.timeline.plane.After(max(b.between.Draw(b.stream.Named("between"), b.count), shortestInterval), b.strike, 0)
 }
 
-func (b *badLuck) strike(int) {
+func (b *faultLine) strike(int) {
 	outage := b.fault.Kinds[b.stream.Named("kind").Below(b.count, len(b.fault.Kinds))]
 	b.set(outage, true, [...]string{api.Dead: "fails", api.Refusing: "is disconnected", api.Dropping: "loses its packets"}[outage])
-	b.timeline.plane.After(max(b.repair.Draw(b.stream.Named("repair"), b.count), shortestSpell), b.mend, int(outage))
+	b.timeline.plane.After(max(b.repair.Draw(b.stream.Named("repair"), b.count), shortestInterval), b.mend, int(outage))
 }
 
-func (b *badLuck) mend(outage int) {
+func (b *faultLine) mend(outage int) {
 	words := "is reconnected"
 	if api.Outage(outage) == api.Dead {
 		words = "recovers"
@@ -83,7 +83,7 @@ func (b *badLuck) mend(outage int) {
 	b.wait()
 }
 
-func (b *badLuck) set(outage api.Outage, on bool, words string) {
+func (b *faultLine) set(outage api.Outage, on bool, words string) {
 	t := b.timeline
 	t.announce(strings.Join(b.clusters, ", ")+" "+words+" (at random)", subjectOf(t.plane, api.Lose{Clusters: b.clusters}))
 	t.eachMember(b.clusters, func(m *control.Member) {

@@ -118,7 +118,7 @@ func (e *exports) restoreBinding(template *object.Template, policy *object.Polic
 		b.Policy, b.Suspension = &spec, spec.Suspension
 	}
 	status := &exported.Status
-	b.ObservedAffinity, b.ScheduledReason, b.LastScheduled = status.ObservedAffinityName, status.ScheduledReason, e.Reading(status.LastScheduledTime)
+	b.ObservedAffinity, b.ScheduledReason, b.LastScheduledTime = status.ObservedAffinityName, status.ScheduledReason, e.TimeOf(status.LastScheduledTime)
 	if len(b.Clusters) < len(exported.Spec.Clusters) {
 		e.Warn(warn.BindingOnUnknownCluster, fmt.Sprintf(
 			"%s: %s names a cluster that the scenario lacks, and its replicas there are left out; export the clusters too", exported.Position, exported.Ref))
@@ -126,8 +126,8 @@ func (e *exports) restoreBinding(template *object.Template, policy *object.Polic
 	event := object.WorkloadEvent(trace.Scheduled, b.ID, b.ObservedAffinity)
 	event.Component, event.Decision = "export", &trace.Decision{Trigger: "the export shows it there"}
 	_ = e.Bindings.Create(b, event)
-	for _, task := range b.Tasks {
-		if id := e.CopyNames.ID(b.ID, task.From); task.Mode != api.Directly {
+	for _, task := range b.GracefulEvictionTasks {
+		if id := e.CopyNames.ID(b.ID, task.FromCluster); task.PurgeMode != api.Directly {
 			manifest := object.Manifest{Spec: template.Spec, Replicas: task.Replicas, Claim: template.Claim}
 			_ = e.Works.Create(&object.Work{Header: machinery.Header{ID: id, Finalizer: true}, Manifest: manifest, Binding: b.Incarnation}, trace.Event{})
 		}

@@ -92,7 +92,7 @@ func (w *World) allowShortCuts() {
 	// A Work that is being applied will be gathered into its binding when its first report comes.
 	w.Works.Interim = func(old, work *object.Work) bool {
 		return !machinery.SpecChanged(old, work) &&
-			work.Dispatching == object.Yes && work.Applied != object.No && work.Report.Health == object.Unknown
+			work.Dispatching == object.ConditionTrue && work.Applied != object.ConditionFalse && work.ManifestStatus.Health == object.Unknown
 	}
 	// Only application failover could tell whether a copy was reported before its pods came to rest.
 	w.Copies.Interim = func(_, c *object.Copy) bool {

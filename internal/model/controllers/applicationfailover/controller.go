@@ -25,10 +25,10 @@ type controller struct {
 	evictor eviction.Evictor
 	related control.Controller
 	// unhealthy holds, by binding, when each cluster was first seen Unhealthy.
-	unhealthy map[object.ID][]spell
+	unhealthy map[object.ID][]unhealthyCluster
 }
 
-type spell struct {
+type unhealthyCluster struct {
 	cluster object.ID
 	since   sim.Time
 	cause   int32
@@ -45,7 +45,7 @@ func Start(p *control.Process) control.Controller {
 		bindings: control.CacheOf[*object.Binding](p),
 	}
 	c.queue = p.NewController(machinery.Config{
-		Name: "application-failover-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, Reconcile: c.sync,
+		Name: "application-failover-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, Reconcile: c.syncBinding,
 	})
 	c.bindings.On(func(old, updated *object.Binding) {
 		if settingsOf(old) != nil || settingsOf(updated) != nil {
@@ -64,48 +64,48 @@ func settingsOf(b *object.Binding) *api.ApplicationFailover {
 	return b.Policy.Failover.Application
 }
 
-func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.Result {
 	b := c.bindings.Get(id)
 	settings := settingsOf(b)
-	if settings == nil || !b.Policy.PropagateDeps || len(b.Entries) == 0 || b.Source.Health == api.NoHealthRule {
+	if settings == nil || !b.Policy.PropagateDeps || len(b.AggregatedStatus) == 0 || b.Source.Health == api.NoHealthRule {
 		delete(c.unhealthy, id)
 		return machinery.Result{}
 	}
-	due, next := c.timeSpells(b, settings.Toleration())
+	due, next := c.detectFailure(b, settings.Toleration())
 	if len(due) > 0 {
-		if err := c.evict(pass, b, settings, due); err != nil {
+		if err := c.evictBinding(pass, b, settings, due); err != nil {
 			return machinery.Outcome(err)
 		}
 	}
-	c.unhealthy[id] = slices.DeleteFunc(c.unhealthy[id], func(s spell) bool {
-		entry := b.Entry(s.cluster)
-		return !b.Targets(s.cluster) || entry != nil && entry.Health != object.Unhealthy || slices.Contains(due, s)
+	c.unhealthy[id] = slices.DeleteFunc(c.unhealthy[id], func(s unhealthyCluster) bool {
+		entry := b.StatusItem(s.cluster)
+		return !b.TargetContains(s.cluster) || entry != nil && entry.Health != object.Unhealthy || slices.Contains(due, s)
 	})
 	return machinery.Deadline(next)
 }
 
-// timeSpells notes new spells of ill health. It returns those that have lasted too long, and when to look again.
+// detectFailure notes new spells of ill health. It returns those that have lasted too long, and when to look again.
 // A spell is never due in the pass that notes it, and a timer of zero is not set.
-func (c *controller) timeSpells(b *object.Binding, toleration time.Duration) (due []spell, next time.Duration) {
+func (c *controller) detectFailure(b *object.Binding, toleration time.Duration) (due []unhealthyCluster, next time.Duration) {
 	if c.unhealthy == nil {
-		c.unhealthy = map[object.ID][]spell{}
+		c.unhealthy = map[object.ID][]unhealthyCluster{}
 	}
 	timed := false
-	for _, entry := range b.Entries {
-		if entry.Health != object.Unhealthy || b.Evicting(entry.Cluster) {
+	for _, entry := range b.AggregatedStatus {
+		if entry.Health != object.Unhealthy || b.ClusterInGracefulEvictionTasks(entry.Cluster) {
 			continue
 		}
 		left := toleration
-		i := slices.IndexFunc(c.unhealthy[b.ID], func(s spell) bool { return s.cluster == entry.Cluster })
+		i := slices.IndexFunc(c.unhealthy[b.ID], func(s unhealthyCluster) bool { return s.cluster == entry.Cluster })
 		switch {
 		case i < 0:
 			cause := c.Cause()
-			if b.Targets(entry.Cluster) {
+			if b.TargetContains(entry.Cluster) {
 				c.Note(trace.Event{Reason: trace.UnhealthyNoted, Workload: b.ID, Cluster: entry.Cluster, To: int32(toleration / time.Second)})
 			}
-			c.unhealthy[b.ID] = append(c.unhealthy[b.ID], spell{entry.Cluster, c.Now(), c.Cause()})
+			c.unhealthy[b.ID] = append(c.unhealthy[b.ID], unhealthyCluster{entry.Cluster, c.Now(), c.Cause()})
 			c.SetCause(cause)
-			if !b.Targets(entry.Cluster) {
+			if !b.TargetContains(entry.Cluster) {
 				continue
 			}
 		case c.Now() > c.unhealthy[b.ID][i].since+toleration:
@@ -121,14 +121,14 @@ func (c *controller) timeSpells(b *object.Binding, toleration time.Duration) (du
 	return due, next
 }
 
-func (c *controller) evict(pass *machinery.Pass, b *object.Binding, settings *api.ApplicationFailover, due []spell) error {
-	var tasks []object.Task
+func (c *controller) evictBinding(pass *machinery.Pass, b *object.Binding, settings *api.ApplicationFailover, due []unhealthyCluster) error {
+	var tasks []object.GracefulEvictionTask
 	for _, s := range due {
-		if !b.Targets(s.cluster) {
+		if !b.TargetContains(s.cluster) {
 			continue
 		}
 		c.SetCause(s.cause)
-		task, err := c.task(b, settings, s.cluster)
+		task, err := c.buildTaskOptions(b, settings, s.cluster)
 		if err != nil {
 			if c.queue.Failures(b.ID) == 0 {
 				c.evictor.ReportFailure(b.ID, s.cluster, err)
@@ -144,28 +144,28 @@ func (c *controller) evict(pass *machinery.Pass, b *object.Binding, settings *ap
 }
 
 // companionTask keeps to a companion's own settings, if it has any: one that must never run twice says so there.
-func (c *controller) companionTask(companion *object.Binding, leading object.Task) object.Task {
+func (c *controller) companionTask(companion *object.Binding, leading object.GracefulEvictionTask) object.GracefulEvictionTask {
 	settings := settingsOf(companion)
 	if settings == nil {
 		return following(leading)
 	}
 	// State that cannot be read does not hold the group back.
-	own, _ := c.task(companion, settings, leading.From)
+	own, _ := c.buildTaskOptions(companion, settings, leading.FromCluster)
 	return own
 }
 
-func (c *controller) task(b *object.Binding, settings *api.ApplicationFailover, cluster object.ID) (task object.Task, err error) {
-	task = object.Task{From: cluster, Mode: settings.PurgeMode, ByApplication: true, Before: b.Clusters}
+func (c *controller) buildTaskOptions(b *object.Binding, settings *api.ApplicationFailover, cluster object.ID) (buildTaskOptions object.GracefulEvictionTask, err error) {
+	buildTaskOptions = object.GracefulEvictionTask{FromCluster: cluster, PurgeMode: settings.PurgeMode, ByApplication: true, ClustersBeforeFailover: b.Clusters}
 	switch settings.PurgeMode {
 	case api.Gracefully:
 		if !c.Karmada.Gates.GracefulEviction {
-			return task, errGateOff
+			return buildTaskOptions, errGateOff
 		}
-		task.GracePeriodSeconds = settings.GracePeriodSeconds
+		buildTaskOptions.GracePeriodSeconds = settings.GracePeriodSeconds
 	case api.Never:
-		task.SuppressDeletion = new(true)
+		buildTaskOptions.SuppressDeletion = new(true)
 	case api.Directly:
 	}
-	task.State, err = c.evictor.PreserveState(b, cluster, settings.StatePreservation)
-	return task, err
+	buildTaskOptions.PreservedLabelState, err = c.evictor.PreserveState(b, cluster, settings.StatePreservation)
+	return buildTaskOptions, err
 }

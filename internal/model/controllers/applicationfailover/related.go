@@ -20,7 +20,7 @@ type related struct {
 
 	evictor eviction.Evictor
 	// toFollow holds, by main workload, the tasks that its related ones have yet to follow.
-	toFollow map[object.ID][]object.Task
+	toFollow map[object.ID][]object.GracefulEvictionTask
 }
 
 func startRelated(p *control.Process) control.Controller {
@@ -39,7 +39,7 @@ func startRelated(p *control.Process) control.Controller {
 		Context:  p.Context,
 		evictor:  eviction.New(p),
 		bindings: control.CacheOf[*object.Binding](p),
-		toFollow: map[object.ID][]object.Task{},
+		toFollow: map[object.ID][]object.GracefulEvictionTask{},
 	}
 	queue := p.NewController(machinery.Config{
 		Name: "related-applications-controller", Space: &p.TemplateNames, Workers: 1, Reconcile: r.sync,
@@ -48,8 +48,8 @@ func startRelated(p *control.Process) control.Controller {
 		if old == nil || updated == nil {
 			return
 		}
-		for _, task := range updated.Tasks {
-			if task.ByApplication && !task.Related && !old.Evicting(task.From) {
+		for _, task := range updated.GracefulEvictionTasks {
+			if task.ByApplication && !task.Related && !old.ClusterInGracefulEvictionTasks(task.FromCluster) {
 				r.toFollow[updated.ID] = append(r.toFollow[updated.ID], following(task))
 				queue.Add(updated.ID)
 			}
@@ -60,8 +60,8 @@ func startRelated(p *control.Process) control.Controller {
 }
 
 // following gives a related workload the purge mode and grace period of the one that it follows.
-func following(task object.Task) object.Task {
-	task.Related, task.State, task.Before = true, "", nil
+func following(task object.GracefulEvictionTask) object.GracefulEvictionTask {
+	task.Related, task.PreservedLabelState, task.ClustersBeforeFailover = true, "", nil
 	return task
 }
 
@@ -90,12 +90,12 @@ func (r *related) sync(pass *machinery.Pass, main object.ID) machinery.Result {
 	return machinery.Result{}
 }
 
-func (r *related) follow(pass *machinery.Pass, others []object.ID, tasks []object.Task) error {
+func (r *related) follow(pass *machinery.Pass, others []object.ID, tasks []object.GracefulEvictionTask) error {
 	for _, task := range tasks {
 		for _, id := range others {
 			err := pass.QuickRetry(func() error {
-				if b := r.bindings.Get(id); b != nil && !b.Terminating && b.Targets(task.From) {
-					return r.evictor.Alone(pass, b, []object.Task{task})
+				if b := r.bindings.Get(id); b != nil && !b.Terminating && b.TargetContains(task.FromCluster) {
+					return r.evictor.Alone(pass, b, []object.GracefulEvictionTask{task})
 				}
 				return nil
 			})

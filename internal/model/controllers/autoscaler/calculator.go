@@ -53,8 +53,8 @@ const (
 	missing
 )
 
-// reading is what one metric's calculation starts from.
-type reading struct {
+// metricInput is what one metric's calculation starts from.
+type metricInput struct {
 	pods []cohort
 	// strays are the samples of pods that are not listed.
 	strays, straySum int64
@@ -80,7 +80,7 @@ type calculator struct {
 	*api.AutoscalerFlags
 }
 
-func (c calculator) classify(pod *cohort, metric *api.Metric, r *reading) class {
+func (c calculator) classify(pod *cohort, metric *api.Metric, r *metricInput) class {
 	switch {
 	case pod.gone:
 		return dropped
@@ -106,7 +106,7 @@ func (c calculator) classify(pod *cohort, metric *api.Metric, r *reading) class 
 }
 
 // reclassedAt returns when the passing of time alone next puts a pod in another class; 0 for never.
-func (c calculator) reclassedAt(pod *cohort, metric *api.Metric, r *reading) sim.Time {
+func (c calculator) reclassedAt(pod *cohort, metric *api.Metric, r *metricInput) sim.Time {
 	if !isCPU(metric) || pod.pending || pod.readiness == unreported || c.classify(pod, metric, r) != unready {
 		return 0
 	}
@@ -150,7 +150,7 @@ type census struct {
 	lacksRequest              bool
 }
 
-func (c calculator) takeCensus(metric *api.Metric, r *reading) (all census) {
+func (c calculator) takeCensus(metric *api.Metric, r *metricInput) (all census) {
 	for i := range r.pods {
 		pod := &r.pods[i]
 		class := c.classify(pod, metric, r)
@@ -175,7 +175,7 @@ func (c calculator) takeCensus(metric *api.Metric, r *reading) (all census) {
 }
 
 // measure gives a percentage of the requests, in which strays have no part, or a mean, in which they have.
-func measure(samples pool, metric *api.Metric, r *reading) (value int64, ratio float64) {
+func measure(samples pool, metric *api.Metric, r *metricInput) (value int64, ratio float64) {
 	if byUtilization(metric) {
 		value = samples.used * 100 / samples.requested
 	} else {
@@ -185,7 +185,7 @@ func measure(samples pool, metric *api.Metric, r *reading) (value int64, ratio f
 }
 
 // perPod serves the metrics that have a sample for each pod.
-func (c calculator) perPod(metric *api.Metric, r *reading) (proposal, error) {
+func (c calculator) perPod(metric *api.Metric, r *metricInput) (proposal, error) {
 	pods := c.takeCensus(metric, r)
 	switch {
 	case pods.listed == 0:
@@ -225,7 +225,7 @@ func (c calculator) perPod(metric *api.Metric, r *reading) (proposal, error) {
 }
 
 // perObject serves an Object metric, given its value and the members' status.replicas.
-func (c calculator) perObject(metric *api.Metric, r *reading, value int64, statusReplicas int32) proposal {
+func (c calculator) perObject(metric *api.Metric, r *metricInput, value int64, statusReplicas int32) proposal {
 	if metric.Type == "AverageValue" {
 		wanted := statusReplicas
 		if !c.near(float64(value) / (float64(metric.Target) * float64(statusReplicas))) {

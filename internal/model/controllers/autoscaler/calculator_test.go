@@ -72,7 +72,7 @@ func TestCalculatorAgreesWithKarmada(t *testing.T) {
 		flags := kubernetesDefaults
 		flags.Tolerance = c.Tolerance
 		metric := api.Metric{Source: "Resource", Name: c.Resource, Type: c.Type, Target: c.Target}
-		r := reading{
+		r := metricInput{
 			sampledAt: -c.SampleAge * time.Second, window: c.Window * time.Second, strays: int64(len(c.Stray)),
 			current: c.Current, calibration: float64(c.MemberReplicas) / float64(c.Current),
 		}
@@ -117,7 +117,7 @@ func TestObjectMetrics(t *testing.T) {
 		"an average is calibrated twice, as it is": {"AverageValue", 900, 0.5, 36},
 	} {
 		metric := api.Metric{Source: "Object", Type: c.kind, Target: 100}
-		got := calculator{&kubernetesDefaults}.perObject(&metric, &reading{pods: pods, current: 5, calibration: c.calibration}, c.value, 5)
+		got := calculator{&kubernetesDefaults}.perObject(&metric, &metricInput{pods: pods, current: 5, calibration: c.calibration}, c.value, 5)
 		assert.Equal(t, c.want, got.replicas, name)
 	}
 }
@@ -129,7 +129,9 @@ func TestAPodIsReclassedExactlyWhenForetold(t *testing.T) {
 	for _, state := range []readiness{ready, notReady} {
 		for _, changed := range []time.Duration{0, 5, 29, 30, 290, 400} {
 			pod := cohort{count: 1, readiness: state, readyChanged: changed * time.Second}
-			at := func(now time.Duration) *reading { return &reading{now: now, sampledAt: now, window: sampleWindow} }
+			at := func(now time.Duration) *metricInput {
+				return &metricInput{now: now, sampledAt: now, window: sampleWindow}
+			}
 			first, seen := c.classify(&pod, metric, at(pod.readyChanged)), time.Duration(0)
 			for now := pod.readyChanged; now < 20*time.Minute && seen == 0; now += time.Second {
 				if c.classify(&pod, metric, at(now)) != first {

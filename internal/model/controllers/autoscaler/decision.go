@@ -36,10 +36,10 @@ func failure(err error) decision { return decision{err: err, lasting: true} }
 
 func (d *decision) decided() bool { return d.err == nil || d.metric != nil }
 
-func (d *decision) moves(s *survey) bool { return d.decided() && d.verdict.replicas != s.current }
+func (d *decision) moves(s *observation) bool { return d.decided() && d.verdict.replicas != s.current }
 
 // decide turns a survey into a count, and changes nothing. Before each metric, fetch sets the survey's sources.
-func (l *loop) decide(s *survey, fetch func(*api.Metric)) decision {
+func (l *loop) decide(s *observation, fetch func(*api.Metric)) decision {
 	spec := l.spec
 	bounded := verdict{replicas: s.current}
 	bounded.atMost(spec.MaxReplicas, byMaximum)
@@ -105,7 +105,7 @@ func (e metricError) Error() string { return "metric " + e.metric.Name + ": " + 
 func (e metricError) Unwrap() error { return e.cause }
 
 // why puts the decision into words.
-func (d *decision) why(s *survey) string {
+func (d *decision) why(s *observation) string {
 	if d.metric == nil {
 		return string(d.restraint)
 	}

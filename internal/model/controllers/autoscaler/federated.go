@@ -52,7 +52,7 @@ type federated struct {
 	// The one worker's pass: nil while it is being tried, and whether the try met such a link.
 	pass    *machinery.Pass
 	stalled bool
-	survey  survey
+	survey  observation
 	fetch   func(*api.Metric)
 
 	// A timeout does not keep a run from settling, but a loop that waits behind it with work to do must.
@@ -197,7 +197,7 @@ func (f *federated) reconcile(pass *machinery.Pass, id object.ID) machinery.Resu
 }
 
 // setReminder keeps the run going for a retry that time alone can help.
-func (f *federated) setReminder(l *loop, s *survey, d *decision) {
+func (f *federated) setReminder(l *loop, s *observation, d *decision) {
 	f.Cancel(l.reminder)
 	f.setRestless(l.key, l.disturbedAt != object.Unset)
 	if !d.lasting {

@@ -26,7 +26,7 @@ type local struct {
 	copies      *machinery.Store[*object.Copy]
 	worker      *machinery.Worker
 	loops       []*loop
-	survey      survey
+	survey      observation
 }
 
 func startLocal(a *Autoscalers) control.Controller {

@@ -28,7 +28,7 @@ type loop struct {
 	spec     *api.AutoscalerSpec
 	template object.ID
 	history
-	told complaint
+	lastComplaint complaint
 
 	// standing is set while polls may be skipped, each of which would have renewed the last proposal.
 	standing bool
@@ -65,7 +65,7 @@ func (l *loop) aim(spec *api.AutoscalerSpec) {
 }
 
 func (l *loop) forget() {
-	l.history, l.standing, l.told = history{}, false, complaint{}
+	l.history, l.standing, l.lastComplaint = history{}, false, complaint{}
 	l.autoscalers.manager.Cancel(l.reminder)
 }
 
@@ -107,7 +107,7 @@ func (l *loop) beginPass() {
 }
 
 // remember keeps the decision's proposal. The first pass keeps the count that it found, too.
-func (l *loop) remember(s *survey, d *decision) {
+func (l *loop) remember(s *observation, d *decision) {
 	now, window := l.autoscalers.manager.Now(), l.flags.DownscaleStabilization
 	if len(l.proposals) == 0 && s.current > 0 {
 		l.propose(s.current, now, window)
@@ -121,7 +121,7 @@ func (l *loop) event(reason trace.Reason) trace.Event {
 	return trace.Event{Reason: reason, Workload: l.template, Cluster: l.cluster}
 }
 
-func (l *loop) moveEvent(s *survey, d *decision) trace.Event {
+func (l *loop) moveEvent(s *observation, d *decision) trace.Event {
 	event := l.event(trace.Autoscaled)
 	event.From, event.To = s.current, d.verdict.replicas
 	if l.autoscalers.manager.Tracing {
@@ -130,24 +130,24 @@ func (l *loop) moveEvent(s *survey, d *decision) trace.Event {
 	return event
 }
 
-func (l *loop) moved(s *survey, d *decision) {
-	l.told = complaint{}
+func (l *loop) moved(s *observation, d *decision) {
+	l.lastComplaint = complaint{}
 	if l.spec.Behavior != nil {
 		l.move(d.verdict.replicas-s.current, l.autoscalers.manager.Now())
 	}
 }
 
 // complain records an error, or a proposal that was not followed.
-func (l *loop) complain(s *survey, d *decision) {
+func (l *loop) complain(s *observation, d *decision) {
 	p := l.autoscalers.manager
 	now := complaint{err: d.err}
 	if d.err == nil && !d.moves(s) && d.metric != nil && d.proposal.replicas != s.current {
 		now = complaint{restraint: d.restraint, proposed: d.proposal.replicas}
 	}
-	if now == l.told {
+	if now == l.lastComplaint {
 		return
 	}
-	l.told = now
+	l.lastComplaint = now
 	for _, hopeless := range []error{errNoRequest, errNoContainer, errAmbiguous, errNotScalable} {
 		if errors.Is(d.err, hopeless) {
 			p.Warn(warn.AutoscalerCannotWork, fmt.Sprintf("the autoscaler of %s fails on every pass: %v", l.spec.Target, d.err))

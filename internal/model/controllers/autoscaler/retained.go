@@ -120,12 +120,12 @@ func (s *syncer) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 // statusCollected reports whether the template's status covers every cluster of its present schedule.
 func statusCollected(t *object.Template, b *object.Binding) bool {
 	var sum int32
-	for _, entry := range b.Entries {
+	for _, entry := range b.AggregatedStatus {
 		if entry.Replicas <= 0 {
 			return false
 		}
 		sum += entry.Replicas
 	}
 	scheduled := b.Replicas == t.Replicas && b.ObservedGeneration == b.Generation
-	return scheduled && len(b.Entries) == len(b.Clusters) && sum == t.Status.Replicas
+	return scheduled && len(b.AggregatedStatus) == len(b.Clusters) && sum == t.Status.Replicas
 }

@@ -51,7 +51,7 @@ func Start(p *control.Process) control.Controller {
 		return nil
 	}
 	c.queue = p.NewController(machinery.Config{
-		Name: "binding-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, Restores: true, Reconcile: c.sync,
+		Name: "binding-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, Restores: true, Reconcile: c.syncBinding,
 	})
 	overridden := p.Mentions(control.Is[*api.OverridePolicy])
 	c.bindings.On(func(old, updated *object.Binding) {
@@ -66,8 +66,8 @@ func Start(p *control.Process) control.Controller {
 	return c
 }
 
-// sync acts on every generation, whether or not the scheduler has seen it.
-func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+// syncBinding acts on every generation, whether or not the scheduler has seen it.
+func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.Result {
 	b := c.bindings.Get(id)
 	if b == nil {
 		return machinery.Result{}
@@ -82,14 +82,14 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 		gone.Finalizer = false
 		return machinery.Outcome(c.bindings.Write(pass, &c.Latency.BindingWrite, gone, trace.Event{}))
 	}
-	if c.waitsForDirectly(b) {
+	if c.checkDirectPurgeOrphanWorks(b) {
 		return machinery.Recheck(directlyPoll)
 	}
 	template, err := c.templates.Fetch(pass, &c.Latency.TemplateRead, id)
 	if template == nil {
 		return machinery.Outcome(err)
 	}
-	err = c.ensureWorks(pass, b, template)
+	err = c.ensureWork(pass, b, template)
 	pass.Post(1, 2)
 	return machinery.Outcome(err)
 }
@@ -124,10 +124,10 @@ func (c *controller) deleteWork(pass *machinery.Pass, id object.ID) error {
 	return works.Delete(id, c.CopyNames.Event(trace.WorkDeleted, id, ""))
 }
 
-func (c *controller) waitsForDirectly(b *object.Binding) bool {
-	waits := c.Release.DirectlyWaits && slices.ContainsFunc(b.Tasks, func(task object.Task) bool {
-		id, known := c.CopyNames.Find(b.ID, task.From)
-		return task.Mode == api.Directly && known && c.works.Get(id) != nil
+func (c *controller) checkDirectPurgeOrphanWorks(b *object.Binding) bool {
+	waits := c.Release.DirectlyWaits && slices.ContainsFunc(b.GracefulEvictionTasks, func(task object.GracefulEvictionTask) bool {
+		id, known := c.CopyNames.Find(b.ID, task.FromCluster)
+		return task.PurgeMode == api.Directly && known && c.works.Get(id) != nil
 	})
 	stalled := waits && len(b.Clusters) > 0
 	if stalled != machinery.At(c.stalled, b.ID) {
@@ -138,17 +138,17 @@ func (c *controller) waitsForDirectly(b *object.Binding) bool {
 	return waits
 }
 
-// ensureWorks writes one Work after another. A failure does not stop the later ones.
-func (c *controller) ensureWorks(pass *machinery.Pass, b *object.Binding, template *object.Template) (failure error) {
+// ensureWork writes one Work after another. A failure does not stop the later ones.
+func (c *controller) ensureWork(pass *machinery.Pass, b *object.Binding, template *object.Template) (failure error) {
 	targets := b.Clusters
 	for _, requirer := range b.RequiredBy {
 		for _, target := range requirer.Clusters {
-			if !slices.ContainsFunc(targets, func(t object.Target) bool { return t.Cluster == target.Cluster }) {
+			if !slices.ContainsFunc(targets, func(t object.TargetCluster) bool { return t.Cluster == target.Cluster }) {
 				targets = append(slices.Clip(targets), target)
 			}
 		}
 	}
-	recipe := c.newRecipe(b, template, targets)
+	recipe := c.newWorkTemplate(b, template, targets)
 	for i, target := range targets {
 		id := c.CopyNames.ID(b.ID, target.Cluster)
 		manifest, err := c.manifest(pass, &recipe, i)
@@ -165,9 +165,9 @@ func (c *controller) ensureWorks(pass *machinery.Pass, b *object.Binding, templa
 	return failure
 }
 
-func (c *controller) writeWork(pass *machinery.Pass, r *recipe, id object.ID, manifest *object.Manifest) error {
+func (c *controller) writeWork(pass *machinery.Pass, r *workTemplate, id object.ID, manifest *object.Manifest) error {
 	b, cluster := r.binding, c.CopyNames.Pair(id).Cluster
-	suspended := isSuspended(b.Suspension, c.ClusterName(cluster))
+	suspended := shouldSuspendDispatching(b.Suspension, c.ClusterName(cluster))
 	old := c.works.Get(id)
 	work := object.Work{Header: machinery.Header{ID: id, Finalizer: true}}
 	event := c.CopyNames.Event(trace.WorkCreated, id, "")
@@ -204,6 +204,6 @@ func (c *controller) warnOfLostWrite(id object.ID) {
 		", as its cache lagged behind its own write; that rare race is Karmada's own, and any later change of the binding mends it")
 }
 
-func isSuspended(s *api.Suspension, cluster string) bool {
+func shouldSuspendDispatching(s *api.Suspension, cluster string) bool {
 	return s != nil && (s.Dispatching || s.DispatchingOnClusters != nil && slices.Contains(s.DispatchingOnClusters.ClusterNames, cluster))
 }

@@ -12,19 +12,19 @@ import (
 
 const conflictAnnotation = "work.karmada.io/conflict-resolution"
 
-// recipe is what the manifests of one pass have in common.
-type recipe struct {
+// workTemplate is what the manifests of one pass have in common.
+type workTemplate struct {
 	binding               *object.Binding
-	targets               []object.Target
+	targets               []object.TargetCluster
 	base                  object.Manifest
 	takesShare, overwrite bool
 	completions           []int32
 	overrides             []*api.OverridePolicy
 }
 
-func (c *controller) newRecipe(b *object.Binding, template *object.Template, targets []object.Target) recipe {
+func (c *controller) newWorkTemplate(b *object.Binding, template *object.Template, targets []object.TargetCluster) workTemplate {
 	spec := template.Spec
-	r := recipe{binding: b, targets: targets, overrides: c.overridesFor(spec), takesShare: spec.Revised && c.usesShare(b)}
+	r := workTemplate{binding: b, targets: targets, overrides: c.overridesFor(spec), takesShare: spec.Revised && c.usesShare(b)}
 	r.base = object.Manifest{
 		Spec: spec, Replicas: template.Replicas, Completions: spec.Job.Completions,
 		TemplateGeneration: template.Generation, Claim: template.Claim,
@@ -34,7 +34,7 @@ func (c *controller) newRecipe(b *object.Binding, template *object.Template, tar
 		r.overwrite = own == "overwrite"
 	}
 	if spec.Job.Completions > 0 && b.Replicas > 0 && b.Divided() {
-		r.completions = c.divideCompletions(spec.Job.Completions, targets, template.UID)
+		r.completions = c.divideReplicasByJobCompletions(spec.Job.Completions, targets, template.UID)
 	}
 	return r
 }
@@ -51,7 +51,7 @@ func (c *controller) usesShare(b *object.Binding) bool {
 }
 
 // manifest makes the object for the i-th target: its share first, then the overrides, which can overrule that.
-func (c *controller) manifest(pass *machinery.Pass, r *recipe, i int) (object.Manifest, error) {
+func (c *controller) manifest(pass *machinery.Pass, r *workTemplate, i int) (object.Manifest, error) {
 	target, manifest := r.targets[i], r.base
 	if r.takesShare {
 		manifest.Replicas = target.Replicas
@@ -62,29 +62,29 @@ func (c *controller) manifest(pass *machinery.Pass, r *recipe, i int) (object.Ma
 	if c.KeepsShares() {
 		manifest.Share = target.Replicas
 	}
-	if tasks := r.binding.Tasks; len(tasks) > 0 && len(r.targets) == 1 && c.Karmada.Gates.StatefulFailoverInjection {
+	if tasks := r.binding.GracefulEvictionTasks; len(tasks) > 0 && len(r.targets) == 1 && c.Karmada.Gates.StatefulFailoverInjection {
 		last := &tasks[len(tasks)-1]
-		wasTarget := slices.ContainsFunc(last.Before, func(t object.Target) bool { return t.Cluster == target.Cluster })
-		if last.Mode == api.Directly && last.State != "" && !wasTarget {
-			manifest.State = &last.State
+		wasTarget := slices.ContainsFunc(last.ClustersBeforeFailover, func(t object.TargetCluster) bool { return t.Cluster == target.Cluster })
+		if last.PurgeMode == api.Directly && last.PreservedLabelState != "" && !wasTarget {
+			manifest.State = &last.PreservedLabelState
 		}
 	}
 	return manifest, c.override(pass, &manifest, r.overrides, target.Cluster)
 }
 
-// divideCompletions shares a Job's completions in proportion to its replicas, as the scheduler shares those.
+// divideReplicasByJobCompletions shares a Job's completions in proportion to its replicas, as the scheduler shares those.
 // Older releases hand them out in the order in which the division lists them, which need not be that of the targets.
-func (c *controller) divideCompletions(completions int32, targets []object.Target, uid string) []int32 {
-	if !slices.ContainsFunc(targets, func(t object.Target) bool { return t.Replicas > 0 }) {
+func (c *controller) divideReplicasByJobCompletions(completions int32, targets []object.TargetCluster, uid string) []int32 {
+	if !slices.ContainsFunc(targets, func(t object.TargetCluster) bool { return t.Replicas > 0 }) {
 		return nil
 	}
-	byName := slices.SortedFunc(slices.Values(targets), func(a, b object.Target) int {
+	byName := slices.SortedFunc(slices.Values(targets), func(a, b object.TargetCluster) int {
 		return cmp.Compare(c.ClusterName(a.Cluster), c.ClusterName(b.Cluster))
 	})
 	shares := make([]int32, len(targets))
 	for i, share := range core.InProportion(byName, completions, uid, c.Release) {
 		if c.Release.CompletionsByName {
-			i = slices.IndexFunc(targets, func(t object.Target) bool { return t.Cluster == share.Cluster })
+			i = slices.IndexFunc(targets, func(t object.TargetCluster) bool { return t.Cluster == share.Cluster })
 		}
 		shares[i] = share.Replicas
 	}

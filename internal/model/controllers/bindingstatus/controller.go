@@ -37,7 +37,7 @@ func Start(p *control.Process) control.Controller {
 		wanted:    make([]bool, len(p.Members)),
 	}
 	queue := p.NewController(machinery.Config{
-		Name: "binding-status-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, Restores: true, Reconcile: c.sync,
+		Name: "binding-status-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, Restores: true, Reconcile: c.syncBindingStatus,
 	})
 	followsSchedule := p.Karmada.Proposals.FreshStatusEviction != api.Off || p.KeepsShares()
 	c.works.On(func(old, updated *object.Work) {
@@ -46,7 +46,7 @@ func Start(p *control.Process) control.Controller {
 		}
 	})
 	c.bindings.On(func(old, updated *object.Binding) {
-		if updated != nil && updated.LastScheduled != object.Unset && (old == nil || old.TemplateVersion != updated.TemplateVersion ||
+		if updated != nil && updated.LastScheduledTime != object.Unset && (old == nil || old.TemplateVersion != updated.TemplateVersion ||
 			followsSchedule && !slices.Equal(old.Clusters, updated.Clusters)) {
 			queue.Add(updated.ID)
 		}
@@ -54,53 +54,53 @@ func Start(p *control.Process) control.Controller {
 	return c
 }
 
-func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+func (c *controller) syncBindingStatus(pass *machinery.Pass, id object.ID) machinery.Result {
 	b := c.bindings.Get(id)
 	if b == nil || b.Terminating {
 		return machinery.Result{}
 	}
-	entries := c.gather(b)
-	var gatheredFor []object.Target
+	entries := c.assembleWorkStatus(b)
+	var gatheredFor []object.TargetCluster
 	if c.KeepsShares() {
 		gatheredFor = b.Clusters
 	}
-	if err := pass.QuickRetry(func() error { return c.writeEntries(pass, id, entries, gatheredFor) }); err != nil {
+	if err := pass.QuickRetry(func() error { return c.writeAggregatedStatus(pass, id, entries, gatheredFor) }); err != nil {
 		pass.Post(1, 1)
 		return machinery.Outcome(err)
 	}
 	if b.Source.Class == api.Plain {
 		return machinery.Result{}
 	}
-	return machinery.Outcome(pass.QuickRetry(func() error { return c.writeTemplateStatus(pass, id, entries) }))
+	return machinery.Outcome(pass.QuickRetry(func() error { return c.updateResourceStatus(pass, id, entries) }))
 }
 
-func (c *controller) gather(b *object.Binding) []object.Entry {
+func (c *controller) assembleWorkStatus(b *object.Binding) []object.AggregatedStatusItem {
 	copies := c.CopyNames.Of(b.ID)
-	entries := make([]object.Entry, 0, len(copies))
+	entries := make([]object.AggregatedStatusItem, 0, len(copies))
 	for _, at := range copies {
 		work := c.works.Get(at.Copy)
 		switch {
 		case work == nil || work.Terminating || work.Binding != b.Incarnation:
-		case work.Applied == object.Yes:
-			entries = append(entries, object.Entry{Cluster: at.Cluster, Applied: true, Report: work.Report})
+		case work.Applied == object.ConditionTrue:
+			entries = append(entries, object.AggregatedStatusItem{Cluster: at.Cluster, Applied: true, ManifestStatus: work.ManifestStatus})
 		default:
-			entries = append(entries, object.Entry{Cluster: at.Cluster})
+			entries = append(entries, object.AggregatedStatusItem{Cluster: at.Cluster})
 		}
 	}
 	return entries
 }
 
-func (c *controller) writeEntries(pass *machinery.Pass, id object.ID, entries []object.Entry, gatheredFor []object.Target) error {
+func (c *controller) writeAggregatedStatus(pass *machinery.Pass, id object.ID, entries []object.AggregatedStatusItem, gatheredFor []object.TargetCluster) error {
 	read := c.bindings.Get(id)
 	if read == nil {
 		return machinery.ErrNotFound
 	}
-	applied := c.fullyApplied(read, entries)
-	if applied == read.FullyApplied && slices.Equal(entries, read.Entries) && slices.Equal(gatheredFor, read.EntriesFor) {
+	applied := c.worksFullyApplied(read, entries)
+	if applied == read.FullyApplied && slices.Equal(entries, read.AggregatedStatus) && slices.Equal(gatheredFor, read.EntriesFor) {
 		return nil
 	}
 	b := read.Clone()
-	b.Entries, b.FullyApplied, b.EntriesFor = entries, applied, gatheredFor
+	b.AggregatedStatus, b.FullyApplied, b.EntriesFor = entries, applied, gatheredFor
 	if err := c.bindings.Write(pass, &c.Latency.BindingStatusWrite, b, c.healthEvent(read, entries)); err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func (c *controller) writeEntries(pass *machinery.Pass, id object.ID, entries []
 	return nil
 }
 
-func (c *controller) fullyApplied(b *object.Binding, entries []object.Entry) bool {
+func (c *controller) worksFullyApplied(b *object.Binding, entries []object.AggregatedStatusItem) bool {
 	clear(c.wanted)
 	wanted := 0
 	b.EachWantedCluster(func(cluster object.ID) {
@@ -118,23 +118,23 @@ func (c *controller) fullyApplied(b *object.Binding, entries []object.Entry) boo
 		}
 	})
 	return wanted > 0 && wanted == len(entries) &&
-		!slices.ContainsFunc(entries, func(e object.Entry) bool { return !e.Applied || !c.wanted[e.Cluster] })
+		!slices.ContainsFunc(entries, func(e object.AggregatedStatusItem) bool { return !e.Applied || !c.wanted[e.Cluster] })
 }
 
 // healthEvent tells of the first entry whose health is news.
-func (c *controller) healthEvent(old *object.Binding, entries []object.Entry) trace.Event {
+func (c *controller) healthEvent(old *object.Binding, entries []object.AggregatedStatusItem) trace.Event {
 	if !c.Records(old.ID) {
 		return trace.Event{}
 	}
 	for _, entry := range entries {
-		if before := old.Entry(entry.Cluster); before == nil && entry.Health != object.Unknown || before != nil && before.Health != entry.Health {
+		if before := old.StatusItem(entry.Cluster); before == nil && entry.Health != object.Unknown || before != nil && before.Health != entry.Health {
 			return trace.Event{Reason: trace.HealthGathered, Workload: old.ID, Cluster: entry.Cluster, Fact: entry.Health.Fact()}
 		}
 	}
 	return trace.Event{}
 }
 
-func (c *controller) writeTemplateStatus(pass *machinery.Pass, id object.ID, entries []object.Entry) error {
+func (c *controller) updateResourceStatus(pass *machinery.Pass, id object.ID, entries []object.AggregatedStatusItem) error {
 	live, err := c.templates.Read(pass, &c.Latency.TemplateRead, id)
 	if live == nil {
 		return err

@@ -109,7 +109,7 @@ func (c *controller) remove(pass *machinery.Pass, cluster *object.Cluster) machi
 		}
 		return machinery.Recheck(removalCheck)
 	}
-	if slices.ContainsFunc(c.bindings.All(), func(b *object.Binding) bool { return b != nil && b.Targets(id) }) {
+	if slices.ContainsFunc(c.bindings.All(), func(b *object.Binding) bool { return b != nil && b.TargetContains(id) }) {
 		return machinery.Recheck(removalCheck)
 	}
 	removed := cluster.Clone()

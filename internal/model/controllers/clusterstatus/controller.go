@@ -25,7 +25,7 @@ type controller struct {
 
 // probes is the controller's memory of one cluster.
 type probes struct {
-	last      object.Verdict
+	last      object.ConditionStatus
 	flippedAt sim.Time
 	cause     int32
 	// idle is set while the poll may be dormant.
@@ -60,7 +60,7 @@ func Start(p *control.Process, hosts *host.Hosts) control.Controller {
 // resume goes on from where an export left a cluster: its last probe agreed with its condition.
 func (c *controller) resume(id object.ID) {
 	if cluster := c.hosts.Of(id).Clusters.Get(id); cluster != nil {
-		c.probes[id].last = object.VerdictOf(cluster.Ready())
+		c.probes[id].last = object.ConditionOf(cluster.Ready())
 		c.queues.Of(id).PollAtRandom(id, c.period(id))
 	}
 }
@@ -89,7 +89,7 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 		return machinery.Result{}
 	}
 	client := c.hosts.Client(id)
-	pass.ExpectsFailure = memory.last == object.No && !cluster.Ready()
+	pass.ExpectsFailure = memory.last == object.ConditionFalse && !cluster.Ready()
 	reachable := pass.Reach(client.Link, client.Timeout) == nil
 	pass.ExpectsFailure = false
 	ready := c.applyThreshold(h.Flags, id, cluster, reachable)
@@ -121,8 +121,8 @@ func (c *controller) applyThreshold(flags *api.ControllerFlags, id object.ID, cl
 	if reachable {
 		reason, threshold = trace.ProbeSucceeded, flags.SuccessThreshold
 	}
-	first := memory.last == object.Absent
-	if observed := object.VerdictOf(reachable); observed != memory.last {
+	first := memory.last == object.ConditionAbsent
+	if observed := object.ConditionOf(reachable); observed != memory.last {
 		memory.last, memory.flippedAt = observed, c.Now()
 		if first {
 			// A first observation starts no clock, so those like it count at once too.

@@ -37,10 +37,10 @@ func (c *controller) attach(pass *machinery.Pass, parent *object.Binding, templa
 		}
 		b = machinery.Revise(old)
 	}
-	i := slices.IndexFunc(b.RequiredBy, func(r object.Requirer) bool { return r.Binding == parent.ID })
+	i := slices.IndexFunc(b.RequiredBy, func(r object.BindingSnapshot) bool { return r.Binding == parent.ID })
 	moved := i < 0 || !slices.Equal(b.RequiredBy[i].Clusters, parent.Clusters)
 	if i < 0 {
-		b.RequiredBy = append(slices.Clip(b.RequiredBy), object.Requirer{Binding: parent.ID, Clusters: parent.Clusters})
+		b.RequiredBy = append(slices.Clip(b.RequiredBy), object.BindingSnapshot{Binding: parent.ID, Clusters: parent.Clusters})
 	} else if moved {
 		b.RequiredBy = slices.Clone(b.RequiredBy)
 		b.RequiredBy[i].Clusters = parent.Clusters
@@ -108,7 +108,7 @@ func (c *controller) detachOrphans(pass *machinery.Pass, parent object.ID) (fail
 }
 
 func (c *controller) detach(pass *machinery.Pass, parent, id object.ID) error {
-	isParent := func(r object.Requirer) bool { return r.Binding == parent }
+	isParent := func(r object.BindingSnapshot) bool { return r.Binding == parent }
 	read := c.bindings.Get(id)
 	if read == nil || !slices.ContainsFunc(read.RequiredBy, isParent) {
 		return nil

@@ -80,7 +80,7 @@ func (d *descheduler) reconcile(pass *machinery.Pass, id object.ID) machinery.Re
 	var events []trace.Event
 	for i, share := range clusters {
 		var ready int32
-		if entry := b.Entry(share.Cluster); entry != nil {
+		if entry := b.StatusItem(share.Cluster); entry != nil {
 			ready = entry.Ready
 		}
 		if ready >= share.Replicas {

@@ -20,21 +20,21 @@ type Evictor struct {
 func New(p *control.Process) Evictor { return Evictor{p.Context, control.RemoteOf[*object.Binding](p)} }
 
 // Follower makes the task of a workload that leaves with another, given that one's task.
-type Follower func(companion *object.Binding, leading object.Task) object.Task
+type Follower func(companion *object.Binding, leading object.GracefulEvictionTask) object.GracefulEvictionTask
 
 // Evict takes clusters out of a binding, as it was read, and adds their tasks.
 // Nobody checks first that another cluster can take the replicas.
-func (e Evictor) Evict(pass *machinery.Pass, read *object.Binding, tasks []object.Task, follow Follower) error {
+func (e Evictor) Evict(pass *machinery.Pass, read *object.Binding, tasks []object.GracefulEvictionTask, follow Follower) error {
 	if err := e.Alone(pass, read, tasks); err != nil {
 		return err
 	}
 	// What the proposal promises needs the group to leave in one moment, before the scheduler sees any of it.
 	for _, id := range e.Companions(read.ID) {
 		for _, task := range tasks {
-			if b := e.bindings.Truth().Get(id); b != nil && b.Policy != nil && !b.Terminating && b.Targets(task.From) {
+			if b := e.bindings.Truth().Get(id); b != nil && b.Policy != nil && !b.Terminating && b.TargetContains(task.FromCluster) {
 				task = follow(b, task)
 				task.Related = true
-				if err := e.store(e.bindings.Truth(), b, []object.Task{task}); err != nil {
+				if err := e.store(e.bindings.Truth(), b, []object.GracefulEvictionTask{task}); err != nil {
 					return err
 				}
 			}
@@ -44,7 +44,7 @@ func (e Evictor) Evict(pass *machinery.Pass, read *object.Binding, tasks []objec
 }
 
 // Alone is Evict with no regard to related workloads.
-func (e Evictor) Alone(pass *machinery.Pass, read *object.Binding, tasks []object.Task) error {
+func (e Evictor) Alone(pass *machinery.Pass, read *object.Binding, tasks []object.GracefulEvictionTask) error {
 	bindings, err := e.bindings.Request(pass, &e.Latency.BindingWrite)
 	if err != nil {
 		return err
@@ -70,7 +70,7 @@ var purgeFacts = map[api.PurgeMode]trace.Fact{
 	api.Never:      trace.PurgeNever,
 }
 
-func (e Evictor) store(bindings *machinery.Store[*object.Binding], read *object.Binding, tasks []object.Task) error {
+func (e Evictor) store(bindings *machinery.Store[*object.Binding], read *object.Binding, tasks []object.GracefulEvictionTask) error {
 	if live := bindings.Get(read.ID); live != nil && live.Version != read.Version {
 		return machinery.ErrConflict
 	}
@@ -78,9 +78,9 @@ func (e Evictor) store(bindings *machinery.Store[*object.Binding], read *object.
 	var event trace.Event
 	for _, task := range tasks {
 		e.Aside(event)
-		target, _ := read.Target(task.From)
-		event = trace.Event{Reason: trace.Evicted, Workload: b.ID, Cluster: task.From, From: target.Replicas, Fact: purgeFacts[task.Mode]}
-		b.Evict(task)
+		target, _ := read.TargetCluster(task.FromCluster)
+		event = trace.Event{Reason: trace.Evicted, Workload: b.ID, Cluster: task.FromCluster, From: target.Replicas, Fact: purgeFacts[task.PurgeMode]}
+		b.GracefulEvictCluster(task)
 	}
 	return bindings.Update(b, event)
 }

@@ -16,11 +16,11 @@ func (e Evictor) PreserveState(b *object.Binding, cluster object.ID, preservatio
 	if preservation == nil || len(preservation.Rules) == 0 || !e.Karmada.Gates.StatefulFailoverInjection {
 		return "", nil
 	}
-	entry := b.Entry(cluster)
+	entry := b.StatusItem(cluster)
 	if entry == nil || entry.Health == object.Unknown {
 		return "", fmt.Errorf("statePreservation needs a status from %s, and there is none", e.ClusterName(cluster))
 	}
-	fields, modelled := reflectedStatus(b.Source, &entry.Report)
+	fields, modelled := reflectedStatus(b.Source, &entry.ManifestStatus)
 	labels := make([]string, len(preservation.Rules))
 	for i, rule := range preservation.Rules {
 		name, plain := fieldName(rule.JSONPath)
@@ -52,7 +52,7 @@ func fieldName(path string) (name string, plain bool) {
 }
 
 // reflectedStatus lists what Karmada keeps of a copy's status. Most counters are left out when they are 0.
-func reflectedStatus(source *api.Template, report *object.Report) (fields map[string]int32, modelled bool) {
+func reflectedStatus(source *api.Template, report *object.ManifestStatus) (fields map[string]int32, modelled bool) {
 	if source.APIVersion != "apps/v1" || source.Kind != "Deployment" && source.Kind != "StatefulSet" {
 		return nil, false
 	}

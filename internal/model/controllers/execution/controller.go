@@ -81,7 +81,7 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 }
 
 func (c *controller) dispatch(pass *machinery.Pass, h *host.Host, work *object.Work, cluster *object.Cluster) error {
-	dispatching := object.VerdictOf(!work.Suspended)
+	dispatching := object.ConditionOf(!work.Suspended)
 	if work.Dispatching != dispatching {
 		if err := h.SetWorkStatus(pass, work.ID, trace.Event{}, func(s object.WorkStatus) object.WorkStatus { s.Dispatching = dispatching; return s }); err != nil {
 			return err
@@ -107,7 +107,7 @@ func (c *controller) dispatch(pass *machinery.Pass, h *host.Host, work *object.W
 	} else {
 		failure = c.apply(pass, work)
 	}
-	err := h.SetWorkStatus(pass, work.ID, trace.Event{}, func(s object.WorkStatus) object.WorkStatus { s.Applied = object.VerdictOf(failure == nil); return s })
+	err := h.SetWorkStatus(pass, work.ID, trace.Event{}, func(s object.WorkStatus) object.WorkStatus { s.Applied = object.ConditionOf(failure == nil); return s })
 	pass.Post(1, 2)
 	if failure != nil {
 		return failure

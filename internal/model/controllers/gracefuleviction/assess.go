@@ -9,8 +9,8 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// assess says why a stamped task ends; NoFact if it does not. The purge mode plays no part.
-func assess(task *object.Task, timeout time.Duration, now sim.Time, replaced bool) trace.Fact {
+// assessSingleTask says why a stamped task ends; NoFact if it does not. The purge mode plays no part.
+func assessSingleTask(task *object.GracefulEvictionTask, timeout time.Duration, now sim.Time, replaced bool) trace.Fact {
 	switch {
 	case task.SuppressDeletion != nil && *task.SuppressDeletion:
 		return trace.NoFact
@@ -32,7 +32,7 @@ func unreadiness(b *object.Binding, strict bool) string {
 		return "the scheduler to find a place"
 	}
 	for _, target := range b.Clusters {
-		entry := b.Entry(target.Cluster)
+		entry := b.StatusItem(target.Cluster)
 		if entry == nil || entry.Health != object.Healthy {
 			return "every target to report Healthy"
 		}

@@ -30,15 +30,15 @@ func Start(p *control.Process) control.Controller {
 		bindings: control.ClientOf[*object.Binding](p),
 	}
 	queue := p.NewController(machinery.Config{
-		Name: "graceful-eviction-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, Reconcile: c.sync,
+		Name: "graceful-eviction-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, Reconcile: c.syncBinding,
 	})
 	wake := func(b *object.Binding) {
-		if b != nil && len(b.Tasks) > 0 {
+		if b != nil && len(b.GracefulEvictionTasks) > 0 {
 			queue.Add(b.ID)
 		}
 	}
 	c.bindings.On(func(old, updated *object.Binding) {
-		if old != nil && len(old.Tasks) > 0 && (updated == nil || len(updated.Tasks) == 0) {
+		if old != nil && len(old.GracefulEvictionTasks) > 0 && (updated == nil || len(updated.GracefulEvictionTasks) == 0) {
 			queue.Withdraw(old.ID)
 		}
 		wake(updated)
@@ -49,18 +49,18 @@ func Start(p *control.Process) control.Controller {
 	return c
 }
 
-// sync judges every task from one cached binding. It reads no Work and no Cluster.
-func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+// syncBinding judges every task from one cached binding. It reads no Work and no Cluster.
+func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.Result {
 	b := c.bindings.Get(id)
-	if b == nil || b.Terminating || len(b.Tasks) == 0 {
+	if b == nil || b.Terminating || len(b.GracefulEvictionTasks) == 0 {
 		return machinery.Result{}
 	}
 	obstacle := c.obstacle(b)
-	kept := make([]object.Task, 0, len(b.Tasks))
+	kept := make([]object.GracefulEvictionTask, 0, len(b.GracefulEvictionTasks))
 	var ended []trace.Event
 	var next time.Duration
 	stamped, timed, inherited := false, false, c.Karmada.Manager.GracefulEvictionTimeout
-	for _, task := range b.Tasks {
+	for _, task := range b.GracefulEvictionTasks {
 		timeout := c.Karmada.Manager.GracefulEvictionTimeout
 		if task.GracePeriodSeconds != nil {
 			timeout = time.Duration(*task.GracePeriodSeconds) * time.Second
@@ -72,8 +72,8 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 			if task.GracePeriodSeconds != nil || c.Release.GracePeriodStaysWithItsTask {
 				inherited = timeout
 			}
-			if why := assess(&task, inherited, c.Now(), obstacle == ""); why != trace.NoFact {
-				ended = append(ended, trace.Event{Reason: trace.EvictionEnded, Workload: id, Cluster: task.From, Fact: why})
+			if why := assessSingleTask(&task, inherited, c.Now(), obstacle == ""); why != trace.NoFact {
+				ended = append(ended, trace.Event{Reason: trace.EvictionEnded, Workload: id, Cluster: task.FromCluster, Fact: why})
 				continue
 			}
 		}
@@ -95,7 +95,7 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	return machinery.Deadline(next - c.Now())
 }
 
-func (c *controller) patch(pass *machinery.Pass, read *object.Binding, kept []object.Task, ended []trace.Event) error {
+func (c *controller) patch(pass *machinery.Pass, read *object.Binding, kept []object.GracefulEvictionTask, ended []trace.Event) error {
 	bindings, err := c.bindings.Request(pass, &c.Latency.BindingWrite)
 	if err != nil {
 		return err
@@ -108,19 +108,21 @@ func (c *controller) patch(pass *machinery.Pass, read *object.Binding, kept []ob
 		return machinery.ErrConflict
 	}
 	pass.Post(len(ended), 2)
-	if slices.EqualFunc(live.Tasks, kept, func(a, b object.Task) bool { return a.From == b.From && a.Created == b.Created }) {
+	if slices.EqualFunc(live.GracefulEvictionTasks, kept, func(a, b object.GracefulEvictionTask) bool {
+		return a.FromCluster == b.FromCluster && a.Created == b.Created
+	}) {
 		return nil
 	}
 	b := machinery.Revise(live)
-	b.Tasks = kept
-	for _, task := range live.Tasks {
-		if !read.Evicting(task.From) {
-			ended = append(ended, trace.Event{Reason: trace.EvictionEnded, Workload: b.ID, Cluster: task.From, Fact: trace.TaskErased})
+	b.GracefulEvictionTasks = kept
+	for _, task := range live.GracefulEvictionTasks {
+		if !read.ClusterInGracefulEvictionTasks(task.FromCluster) {
+			ended = append(ended, trace.Event{Reason: trace.EvictionEnded, Workload: b.ID, Cluster: task.FromCluster, Fact: trace.TaskErased})
 		}
 	}
 	var last trace.Event
 	for _, event := range ended {
-		if live.Evicting(event.Cluster) {
+		if live.ClusterInGracefulEvictionTasks(event.Cluster) {
 			c.Aside(last)
 			last = event
 		}
@@ -130,12 +132,12 @@ func (c *controller) patch(pass *machinery.Pass, read *object.Binding, kept []ob
 }
 
 func (c *controller) explainWait(b *object.Binding, obstacle string) {
-	if b.Tasks[0].SuppressDeletion != nil {
+	if b.GracefulEvictionTasks[0].SuppressDeletion != nil {
 		obstacle = "a user to release it, as its purge mode is Never"
 	}
 	if last := machinery.Slot(&c.waitingFor, b.ID); *last != obstacle {
 		*last = obstacle
-		c.Aside(trace.Event{Reason: trace.EvictionWaiting, Workload: b.ID, Cluster: b.Tasks[0].From, Detail: obstacle})
+		c.Aside(trace.Event{Reason: trace.EvictionWaiting, Workload: b.ID, Cluster: b.GracefulEvictionTasks[0].FromCluster, Detail: obstacle})
 	}
 }
 

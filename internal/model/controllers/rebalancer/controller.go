@@ -130,10 +130,10 @@ func (c *controller) trigger(pass *machinery.Pass, rebalancer *object.Rebalancer
 			"%s lists %s, which has no binding, so Karmada marks it Failed; check its kind, namespace and name", rebalancer.Spec.Ref, ref))
 		return nil
 	}
-	if rebalancer.Created <= read.RescheduleAt {
+	if rebalancer.Created <= read.RescheduleTriggeredAt {
 		return nil
 	}
 	b := machinery.Revise(read)
-	b.RescheduleAt = rebalancer.Created
+	b.RescheduleTriggeredAt = rebalancer.Created
 	return c.bindings.Write(pass, &c.Latency.BindingWrite, b, object.WorkloadEvent(trace.RebalanceAsked, b.ID, rebalancer.Spec.Name))
 }

@@ -6,14 +6,14 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// told is the last thing that the scheduler said about a binding.
-type told struct {
+// lastEvent is the last thing that the scheduler said about a binding.
+type lastEvent struct {
 	detail     string
 	generation int32
 }
 
 func (s *scheduler) event(b *object.Binding, reason trace.Reason, detail string, decision *trace.Decision) trace.Event {
-	s.state(b.ID).told = told{detail, b.Generation}
+	s.state(b.ID).lastEvent = lastEvent{detail, b.Generation}
 	event := object.WorkloadEvent(reason, b.ID, detail)
 	event.Component, event.Decision = name, decision
 	return event
@@ -22,7 +22,7 @@ func (s *scheduler) event(b *object.Binding, reason trace.Reason, detail string,
 // isNews is false of a repeat, since one change of a cluster can wake every binding.
 // Only a workload that is being explained has its repeats recorded.
 func (s *scheduler) isNews(b *object.Binding, detail string) bool {
-	return s.Explained(b.ID) || s.state(b.ID).told != told{detail, b.Generation}
+	return s.Explained(b.ID) || s.state(b.ID).lastEvent != lastEvent{detail, b.Generation}
 }
 
 // tell records why nothing moved.
@@ -79,7 +79,7 @@ func (s *scheduler) tellKept(b *object.Binding, result *core.Result) {
 	}
 	why, terms := result.Why, b.Policy.Placement.ClusterAffinities
 	switch {
-	case result.Reason == core.Unchanged && b.RescheduleAt == b.LastScheduled && b.RescheduleAt != object.Unset && b.ObservedGeneration != b.Generation:
+	case result.Reason == core.Unchanged && b.RescheduleTriggeredAt == b.LastScheduledTime && b.RescheduleTriggeredAt != object.Unset && b.ObservedGeneration != b.Generation:
 		why += "; a rebalance asked for in the same second as the last scheduling is lost"
 	case result.Reason == core.Unchanged:
 	case len(terms) > 0 && terms[0].AffinityName != result.Affinity && result.FailedAttempts == 0:

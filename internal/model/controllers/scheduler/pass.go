@@ -72,7 +72,7 @@ func (s *scheduler) decide(pass *machinery.Pass, b *object.Binding) core.Result 
 	in := &s.input
 	s.describe(in, b)
 	if s.fleet.Acts(in) {
-		in.Luck = pass.Stream()
+		in.Random = pass.Stream()
 		s.pinToGroup(in, b)
 	}
 	var result core.Result
@@ -90,21 +90,21 @@ func (s *scheduler) decide(pass *machinery.Pass, b *object.Binding) core.Result 
 
 func (s *scheduler) describe(in *core.Binding, b *object.Binding) {
 	evicting := in.Evicting[:0]
-	for i := range b.Tasks {
-		evicting = append(evicting, b.Tasks[i].From)
+	for i := range b.GracefulEvictionTasks {
+		evicting = append(evicting, b.GracefulEvictionTasks[i].FromCluster)
 	}
 	*in = core.Binding{
 		API: api.API{APIVersion: b.Source.APIVersion, Kind: b.Source.Kind}, UID: b.TemplateUID,
 		Replicas: b.Replicas, Requirements: b.Requirements, Components: b.Components,
 		Placement: &b.Policy.Placement, Applied: b.Applied,
 		Clusters: b.Clusters, Evicting: evicting, ObservedAffinity: b.ObservedAffinity, Fresh: fresh(b),
-		Peers: s.othersIn(b, b.AffinityGroup, false), Rivals: s.othersIn(b, b.AntiAffinityGroup, true),
+		AffinityGroup: s.othersIn(b, b.AffinityGroup, false), AntiAffinityGroup: s.othersIn(b, b.AntiAffinityGroup, true),
 	}
 }
 
 // fresh compares whole seconds, so a request made in the second of the last success is lost.
 func fresh(b *object.Binding) bool {
-	return b.LastScheduled != object.Unset && b.RescheduleAt > b.LastScheduled
+	return b.LastScheduledTime != object.Unset && b.RescheduleTriggeredAt > b.LastScheduledTime
 }
 
 // patchResult writes spec.clusters and the applied placement, each only if it differs from what the pass read.
@@ -142,8 +142,8 @@ func (s *scheduler) patchResult(pass *machinery.Pass, read *object.Binding, resu
 	return nil
 }
 
-func sameShares(a, b []object.Target) bool {
-	return len(a) == len(b) && !slices.ContainsFunc(a, func(share object.Target) bool { return !slices.Contains(b, share) })
+func sameShares(a, b []object.TargetCluster) bool {
+	return len(a) == len(b) && !slices.ContainsFunc(a, func(share object.TargetCluster) bool { return !slices.Contains(b, share) })
 }
 
 // arrive spends the time of a patch, and returns the store and the binding that it meets.

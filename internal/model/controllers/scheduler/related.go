@@ -14,13 +14,13 @@ import (
 // Those that have moved already fix the target for the rest, so nothing needs remembering.
 func (s *scheduler) pinToGroup(in *core.Binding, b *object.Binding) {
 	group := s.Companions(b.ID)
-	if group == nil || len(b.Tasks) == 0 {
+	if group == nil || len(b.GracefulEvictionTasks) == 0 {
 		return
 	}
-	from := b.Tasks[len(b.Tasks)-1].From
+	from := b.GracefulEvictionTasks[len(b.GracefulEvictionTasks)-1].FromCluster
 	// workloadAffinity among the members would tie them to the cluster that they are all leaving.
 	movers := []core.Binding{*in}
-	movers[0].Peers = s.othersIn(b, b.AffinityGroup, false, group...)
+	movers[0].AffinityGroup = s.othersIn(b, b.AffinityGroup, false, group...)
 	var companions, staying [][]core.Share
 	for _, id := range group {
 		other := s.latest(id)
@@ -28,14 +28,14 @@ func (s *scheduler) pinToGroup(in *core.Binding, b *object.Binding) {
 			continue
 		}
 		companions = append(companions, other.Clusters)
-		if other.Targets(from) {
+		if other.TargetContains(from) {
 			other = other.Clone()
-			other.Evict(object.Task{From: from})
+			other.GracefulEvictCluster(object.GracefulEvictionTask{FromCluster: from})
 		}
-		if other.Evicting(from) {
+		if other.ClusterInGracefulEvictionTasks(from) {
 			var mover core.Binding
 			s.describe(&mover, other)
-			mover.Peers = s.othersIn(other, other.AffinityGroup, false, group...)
+			mover.AffinityGroup = s.othersIn(other, other.AffinityGroup, false, group...)
 			movers = append(movers, mover)
 		} else if len(other.Clusters) > 0 {
 			staying = append(staying, other.Clusters)
@@ -46,7 +46,7 @@ func (s *scheduler) pinToGroup(in *core.Binding, b *object.Binding) {
 	}
 	target, found := s.fleet.CommonTarget(movers, companions)
 	if found && !slices.ContainsFunc(staying, func(shares []core.Share) bool { return !core.Lists(shares, target) }) {
-		in.Target, in.Pinned, in.Peers = target, true, movers[0].Peers
+		in.Target, in.Pinned, in.AffinityGroup = target, true, movers[0].AffinityGroup
 	} else if len(movers)+len(staying) > 1 {
 		s.reportNoCommonTarget(b, from)
 	}

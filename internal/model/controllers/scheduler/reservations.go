@@ -12,7 +12,7 @@ import (
 const reservationLife = 5 * time.Minute
 
 // reserve is overcommit protection. It sets aside all the replicas of a result, not only the new ones.
-func (s *scheduler) reserve(b *object.Binding, result []object.Target) {
+func (s *scheduler) reserve(b *object.Binding, result []object.TargetCluster) {
 	if !s.Karmada.Gates.SchedulingOvercommitProtection || !s.IsWorkload(b) || b.Source.Namespace == "" {
 		return
 	}
@@ -40,7 +40,7 @@ func (s *scheduler) releaseHealthy(old, updated *object.Binding) {
 }
 
 func healthy(b *object.Binding, cluster object.ID) bool {
-	entry := b.Entry(cluster)
+	entry := b.StatusItem(cluster)
 	return entry != nil && entry.Health == object.Healthy
 }
 

@@ -25,7 +25,7 @@ type scheduler struct {
 	// members is for the estimators.
 	members []control.Member
 	expire  func(binding int)
-	luck    sim.Stream
+	random  sim.Stream
 
 	memory
 }
@@ -47,9 +47,9 @@ type state struct {
 	// patched is the binding as the last result was stored, which the cache may not show yet.
 	patched *object.Binding
 	// steady is the binding as a pass last found nothing to do for it. Only a cluster's removal can change that answer.
-	steady  *object.Binding
-	told    told
-	waiting waiting
+	steady    *object.Binding
+	lastEvent lastEvent
+	waiting   waiting
 	// expiry is pending while it has room reserved anywhere.
 	expiry sim.Timer
 	// lonelyAt is the generation for which it last found no common target.
@@ -59,7 +59,7 @@ type state struct {
 // Start runs the scheduler.
 func Start(p *control.Installation) control.Controller {
 	process := p.NewComponent(name, p.Karmada.Scheduler.KubeAPI, &p.Karmada.Scheduler.LeaderFlags)
-	s := &scheduler{Context: p.Context, members: p.Members, luck: p.Random.Named("scheduling order")}
+	s := &scheduler{Context: p.Context, members: p.Members, random: p.Random.Named("scheduling order")}
 	s.expire = func(binding int) { s.releaseAll(object.ID(binding)) }
 	s.worker = process.NewWorker(machinery.Config{
 		Name: name, Space: &p.TemplateNames, Workers: 1, Resume: s.resume, Reconcile: s.reconcile,
@@ -175,7 +175,7 @@ func (s *scheduler) queueAffected(versions ...*object.Cluster) {
 		}
 	}
 	last := versions[len(versions)-1]
-	order := s.luck.Keyed(s.ClusterNames.Key(last.ID)).Keyed(uint64(last.Generation))
+	order := s.random.Keyed(s.ClusterNames.Key(last.ID)).Keyed(uint64(last.Generation))
 	for i := range affected {
 		j := i + order.Below(uint32(i), len(affected)-i)
 		affected[i], affected[j] = affected[j], affected[i]

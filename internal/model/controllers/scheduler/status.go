@@ -15,7 +15,7 @@ type status struct {
 }
 
 func statusOf(b *object.Binding) status {
-	return status{b.ObservedGeneration, b.LastScheduled, b.ObservedAffinity, b.ScheduledReason}
+	return status{b.ObservedGeneration, b.LastScheduledTime, b.ObservedAffinity, b.ScheduledReason}
 }
 
 func (s status) observing(generation int32) status {
@@ -35,7 +35,7 @@ func (s *scheduler) patchStatus(pass *machinery.Pass, read *object.Binding, want
 	}
 	patched := live.Clone()
 	merge(&patched.ObservedGeneration, before.generation, wanted.generation)
-	merge(&patched.LastScheduled, before.scheduledAt, wanted.scheduledAt)
+	merge(&patched.LastScheduledTime, before.scheduledAt, wanted.scheduledAt)
 	merge(&patched.ObservedAffinity, before.affinity, wanted.affinity)
 	merge(&patched.ScheduledReason, before.reason, wanted.reason)
 	if statusOf(patched) == statusOf(live) {

@@ -42,7 +42,7 @@ func (m *manager) work(pass *machinery.Pass, key object.ID) machinery.Result {
 	if m.Release.OnlyDueBindingsQueued {
 		m.lookAgain(key)
 	}
-	if err := m.evictIfDue(pass, key); err != nil {
+	if err := m.syncBindingEviction(pass, key); err != nil {
 		return machinery.Outcome(err)
 	}
 	if m.Release.PacedEviction {
@@ -58,14 +58,14 @@ func (m *manager) work(pass *machinery.Pass, key object.ID) machinery.Result {
 	return machinery.Result{}
 }
 
-// evictIfDue tests again, so that a taint which was removed in time cancels the eviction.
-func (m *manager) evictIfDue(pass *machinery.Pass, key object.ID) error {
+// syncBindingEviction tests again, so that a taint which was removed in time cancels the eviction.
+func (m *manager) syncBindingEviction(pass *machinery.Pass, key object.ID) error {
 	pair := m.CopyNames.Pair(key)
 	b, cluster := m.bindings.Get(pair.Template), m.clusters.Get(pair.Cluster)
-	if b == nil || b.Terminating || cluster == nil || !b.Targets(pair.Cluster) {
+	if b == nil || b.Terminating || cluster == nil || !b.TargetContains(pair.Cluster) {
 		return nil
 	}
-	verdict := judge(cluster.Spec.Taints, b.Applied, m.Now())
+	verdict := needEviction(cluster.Spec.Taints, b.Applied, m.Now())
 	if verdict.never {
 		return nil
 	}
@@ -81,25 +81,25 @@ func (m *manager) evictIfDue(pass *machinery.Pass, key object.ID) error {
 		}
 		return err
 	}
-	return m.evictor.Evict(pass, b, []object.Task{task}, func(companion *object.Binding, _ object.Task) object.Task {
+	return m.evictor.Evict(pass, b, []object.GracefulEvictionTask{task}, func(companion *object.Binding, _ object.GracefulEvictionTask) object.GracefulEvictionTask {
 		// Chance decides which of a group is evicted first, so that one's policy must not rule the others.
 		own, _ := m.task(companion, pair.Cluster, verdict)
 		return own
 	})
 }
 
-func (m *manager) task(b *object.Binding, cluster object.ID, verdict verdict) (task object.Task, err error) {
-	task = object.Task{From: cluster, Mode: m.purgeMode(b, verdict)}
+func (m *manager) task(b *object.Binding, cluster object.ID, verdict verdict) (task object.GracefulEvictionTask, err error) {
+	task = object.GracefulEvictionTask{FromCluster: cluster, PurgeMode: m.getPurgeMode(b, verdict)}
 	if b.Applied == nil {
 		return task, errNeverScheduled
 	}
 	if failover := clusterFailover(b); failover != nil {
-		task.State, err = m.evictor.PreserveState(b, cluster, failover.StatePreservation)
+		task.PreservedLabelState, err = m.evictor.PreserveState(b, cluster, failover.StatePreservation)
 	}
 	return task, err
 }
 
-func (m *manager) purgeMode(b *object.Binding, verdict verdict) api.PurgeMode {
+func (m *manager) getPurgeMode(b *object.Binding, verdict verdict) api.PurgeMode {
 	if failover := clusterFailover(b); failover != nil {
 		return failover.PurgeMode
 	}

@@ -46,7 +46,7 @@ type scanState struct {
 func Start(p *control.Process) control.Controller {
 	if off := switchedOff(p.Karmada); off != "" {
 		control.CacheOf[*object.Cluster](p).On(func(old, updated *object.Cluster) {
-			if old != nil && updated != nil && (old.Ready() && !updated.Ready() || !hasNoExecute(old) && hasNoExecute(updated)) {
+			if old != nil && updated != nil && (old.Ready() && !updated.Ready() || !hasNoExecuteTaints(old) && hasNoExecuteTaints(updated)) {
 				event := object.ClusterEvent(trace.EvictionOff, updated.ID, off)
 				event.Component = name
 				p.Aside(event)
@@ -61,7 +61,7 @@ func Start(p *control.Process) control.Controller {
 		evictor:  eviction.New(p), scanStates: make([]scanState, len(p.Members)),
 	}
 	m.scans = p.NewController(machinery.Config{
-		Name: name, Space: &p.ClusterNames, Workers: p.Karmada.Manager.ClusterSyncs, Restores: true, Reconcile: m.scan,
+		Name: name, Space: &p.ClusterNames, Workers: p.Karmada.Manager.ClusterSyncs, Restores: true, Reconcile: m.syncCluster,
 	})
 	for i := range m.queues {
 		m.queues[i] = p.NewWorker(m.evictionQueue())
@@ -102,7 +102,7 @@ func switchedOff(k *api.Karmada) string {
 	return ""
 }
 
-func hasNoExecute(cluster *object.Cluster) bool {
+func hasNoExecuteTaints(cluster *object.Cluster) bool {
 	return cluster != nil && slices.ContainsFunc(cluster.Spec.Taints, func(t api.Taint) bool { return t.Effect == api.NoExecute })
 }
 
@@ -112,7 +112,7 @@ func (m *manager) bindingChanged(old, updated *object.Binding) {
 		return
 	}
 	for _, target := range updated.Clusters {
-		if m.scanStates[target.Cluster].scanned != 0 && (old == nil || old.Applied != updated.Applied || !old.Targets(target.Cluster)) {
+		if m.scanStates[target.Cluster].scanned != 0 && (old == nil || old.Applied != updated.Applied || !old.TargetContains(target.Cluster)) {
 			id := m.CopyNames.ID(updated.ID, target.Cluster)
 			*machinery.Slot(&m.announced, id) = ""
 			m.lookAgain(id)
@@ -128,9 +128,9 @@ func (m *manager) lookAgain(id object.ID) {
 	}
 }
 
-func (m *manager) scan(_ *machinery.Pass, id object.ID) machinery.Result {
+func (m *manager) syncCluster(_ *machinery.Pass, id object.ID) machinery.Result {
 	cluster, state := m.clusters.Get(id), &m.scanStates[id]
-	if !hasNoExecute(cluster) {
+	if !hasNoExecuteTaints(cluster) {
 		*state = scanState{}
 		return machinery.Result{}
 	}
@@ -144,10 +144,10 @@ func (m *manager) scan(_ *machinery.Pass, id object.ID) machinery.Result {
 	anyDue, anyFailing, anyQueued := false, false, false
 	for _, key := range listed {
 		b := m.bindings.Get(m.CopyNames.Pair(key).Template)
-		if b == nil || !b.Targets(id) || m.queueOf(b.ID).Holds(key) {
+		if b == nil || !b.TargetContains(id) || m.queueOf(b.ID).Holds(key) {
 			continue
 		}
-		verdict := judge(cluster.Spec.Taints, b.Applied, m.Now())
+		verdict := needEviction(cluster.Spec.Taints, b.Applied, m.Now())
 		cause := m.Cause()
 		m.announce(key, verdict)
 		queue := m.queueOf(b.ID)

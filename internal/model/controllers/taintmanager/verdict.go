@@ -15,8 +15,8 @@ type verdict struct {
 	taint            string
 }
 
-// judge reads the tolerations of the placement that the scheduler last applied, not those of the spec.
-func judge(taints []api.Taint, applied *api.Placement, now sim.Time) verdict {
+// needEviction reads the tolerations of the placement that the scheduler last applied, not those of the spec.
+func needEviction(taints []api.Taint, applied *api.Placement, now sim.Time) verdict {
 	result := verdict{never: true, tolerated: true}
 	for i := range taints {
 		taint := &taints[i]
@@ -32,7 +32,7 @@ func judge(taints []api.Taint, applied *api.Placement, now sim.Time) verdict {
 			return verdict{taint: taint.Key}
 		case toleration.TolerationSeconds != nil:
 			oldest := oldestCovered(taints, toleration, taint)
-			if left := object.Reading(oldest.TimeAdded) + limitOf(toleration) - now; result.never || left < result.left {
+			if left := object.TimeOf(oldest.TimeAdded) + limitOf(toleration) - now; result.never || left < result.left {
 				result = verdict{tolerated: true, left: left, taint: oldest.Key}
 			}
 		case result.never:

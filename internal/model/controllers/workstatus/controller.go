@@ -25,7 +25,7 @@ func Start(p *control.Process, hosts *host.Hosts, objects *objectwatcher.Watcher
 	c := &controller{Context: p.Context, hosts: hosts, objects: objects}
 	queues := hosts.NewWorkers("workStatus", hosts.OfCopy, func(h *host.Host) machinery.Config {
 		return p.AsyncWorker(machinery.Config{
-			Name: "work-status-controller", Space: &p.CopyNames, Workers: h.Flags.WorkSyncs, Retry: machinery.DefaultRetry, Restores: true, Reconcile: c.sync,
+			Name: "work-status-controller", Space: &p.CopyNames, Workers: h.Flags.WorkSyncs, Retry: machinery.DefaultRetry, Restores: true, Reconcile: c.syncWorkStatus,
 		})
 	})
 	objects.Cache.On(func(old, updated *object.Copy) {
@@ -36,7 +36,7 @@ func Start(p *control.Process, hosts *host.Hosts, objects *objectwatcher.Watcher
 	return c
 }
 
-func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+func (c *controller) syncWorkStatus(pass *machinery.Pass, id object.ID) machinery.Result {
 	h := c.hosts.OfCopy(id)
 	work, seen := h.Works.Get(id), c.objects.Cache.Get(id)
 	if work == nil || work.Terminating || seen != nil && !seen.Managed {
@@ -47,14 +47,14 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 		if !repairs || work.Suspended && c.Release.SuspensionStopsRecreate {
 			return machinery.Result{}
 		}
-		return machinery.Outcome(c.recreate(pass, h, work))
+		return machinery.Outcome(c.recreateResourceIfNeeded(pass, h, work))
 	}
 	if repairs && !work.Suspended && c.objects.Drifted(work, seen) {
 		if err := c.objects.Update(pass, work, seen); err != nil {
 			return machinery.Outcome(err)
 		}
 	}
-	report := object.Report{Health: interpreter.Health(seen), Share: seen.Share}
+	report := object.ManifestStatus{Health: interpreter.Health(seen), Share: seen.Share}
 	if seen.Spec.Class != api.Plain {
 		report.Counters, report.TemplateGeneration = seen.Status.Counters, seen.TemplateGeneration
 		report.Generation, report.ObservedGeneration = seen.Generation, seen.Status.ObservedGeneration
@@ -65,17 +65,17 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 		pass.Post(2, 1)
 	}
 	var event trace.Event
-	if report.Health != work.Report.Health {
+	if report.Health != work.ManifestStatus.Health {
 		event = c.CopyNames.Event(trace.HealthReported, id, "")
 		event.Fact = report.Health.Fact()
 	}
-	return machinery.Outcome(h.SetWorkStatus(pass, id, event, func(s object.WorkStatus) object.WorkStatus { s.Report = report; return s }))
+	return machinery.Outcome(h.SetWorkStatus(pass, id, event, func(s object.WorkStatus) object.WorkStatus { s.ManifestStatus = report; return s }))
 }
 
-func (c *controller) recreate(pass *machinery.Pass, h *host.Host, work *object.Work) error {
+func (c *controller) recreateResourceIfNeeded(pass *machinery.Pass, h *host.Host, work *object.Work) error {
 	failure := c.objects.Create(pass, work)
 	pass.Post(1, 1)
 	// Upstream only logs a failure of this write.
-	_ = h.SetWorkStatus(pass, work.ID, trace.Event{}, func(s object.WorkStatus) object.WorkStatus { s.Applied = object.VerdictOf(failure == nil); return s })
+	_ = h.SetWorkStatus(pass, work.ID, trace.Event{}, func(s object.WorkStatus) object.WorkStatus { s.Applied = object.ConditionOf(failure == nil); return s })
 	return failure
 }

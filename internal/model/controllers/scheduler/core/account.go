@@ -85,9 +85,9 @@ func (p *pass) objection(filter filterSet, term int, c *api.Cluster) string {
 		return "taint " + taint.Key + ":" + taint.Effect + " is not tolerated"
 	case apiFilter:
 		return "it does not serve " + p.binding.API.APIVersion + " " + p.binding.API.Kind
-	case peerFilter:
+	case workloadAffinityFilter:
 		return "a workload of the same affinity group is not there"
-	case rivalFilter:
+	case workloadAntiAffinityFilter:
 		return "a workload of the same anti-affinity group is there"
 	default:
 		return "the related applications go to " + p.nameOf(p.binding.Target)

@@ -21,7 +21,7 @@ type party struct {
 
 // InProportion divides a number among targets, given in order of name, with their replicas as weights.
 // It lists the shares in the release's own order. Ties that old releases break at random go to the earlier name.
-func InProportion(targets []object.Target, number int32, uid string, release *api.Behaviours) []object.Target {
+func InProportion(targets []object.TargetCluster, number int32, uid string, release *api.Behaviours) []object.TargetCluster {
 	parties := make([]party, len(targets))
 	for i, target := range targets {
 		parties[i] = party{weight: int64(target.Replicas), cluster: target.Cluster, previous: -int32(i)}
@@ -31,9 +31,9 @@ func InProportion(targets []object.Target, number int32, uid string, release *ap
 	} else {
 		roundDown(parties, number, func() bool { return false })
 	}
-	shares := make([]object.Target, len(parties))
+	shares := make([]object.TargetCluster, len(parties))
 	for i, p := range parties {
-		shares[i] = object.Target{Cluster: p.cluster, Replicas: p.seats}
+		shares[i] = object.TargetCluster{Cluster: p.cluster, Replicas: p.seats}
 	}
 	return shares
 }

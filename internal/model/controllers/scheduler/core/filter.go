@@ -16,12 +16,12 @@ const (
 	spreadFilter
 	taintFilter
 	apiFilter
-	peerFilter
-	rivalFilter
+	workloadAffinityFilter
+	workloadAntiAffinityFilter
 	pinFilter
 
 	// sparesCurrent are the filters that never take a binding off a cluster that it already has.
-	sparesCurrent = taintFilter | peerFilter | rivalFilter | pinFilter
+	sparesCurrent = taintFilter | workloadAffinityFilter | workloadAntiAffinityFilter | pinFilter
 )
 
 // filterNames are upstream's plugins, but for the first and the last.
@@ -38,7 +38,7 @@ func enabledFilters(karmada *api.Karmada) filterSet {
 		}
 	}
 	if !karmada.Gates.WorkloadAffinity {
-		set &^= peerFilter | rivalFilter
+		set &^= workloadAffinityFilter | workloadAntiAffinityFilter
 	}
 	return set
 }
@@ -88,7 +88,7 @@ func (p *pass) refusals(index int32, c *cluster, v verdict, kind uint64) filterS
 	if !c.serves(&b.API, kind) && (!c.current || !p.release.CurrentClustersPassAPIFilter && apiListComplete(c.object)) {
 		set |= apiFilter
 	}
-	if b.Pinned || len(b.Peers)+len(b.Rivals) > 0 {
+	if b.Pinned || len(b.AffinityGroup)+len(b.AntiAffinityGroup) > 0 {
 		set |= b.groupRefusals(index)
 	}
 	if c.current {
@@ -99,11 +99,11 @@ func (p *pass) refusals(index int32, c *cluster, v verdict, kind uint64) filterS
 
 func (b *Binding) groupRefusals(index int32) filterSet {
 	var set filterSet
-	if slices.ContainsFunc(b.Peers, func(peer []Share) bool { return len(peer) > 0 && !Lists(peer, index) }) {
-		set |= peerFilter
+	if slices.ContainsFunc(b.AffinityGroup, func(peer []Share) bool { return len(peer) > 0 && !Lists(peer, index) }) {
+		set |= workloadAffinityFilter
 	}
-	if slices.ContainsFunc(b.Rivals, func(rival []Share) bool { return Lists(rival, index) }) {
-		set |= rivalFilter
+	if slices.ContainsFunc(b.AntiAffinityGroup, func(rival []Share) bool { return Lists(rival, index) }) {
+		set |= workloadAntiAffinityFilter
 	}
 	if b.Pinned && b.Target != index {
 		set |= pinFilter

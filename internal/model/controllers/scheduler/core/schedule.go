@@ -12,7 +12,7 @@ import (
 )
 
 // Share is one entry of spec.clusters.
-type Share = object.Target
+type Share = object.TargetCluster
 
 // Binding is what a pass reads. Clusters are indexes into the Fleet.
 type Binding struct {
@@ -29,13 +29,13 @@ type Binding struct {
 	ObservedAffinity   string
 	// Fresh is true when a reschedule was asked for after the last success.
 	Fresh bool
-	// Peers and Rivals are the clusters of the others in its affinity and anti-affinity group.
-	Peers, Rivals [][]Share
+	// AffinityGroup and Rivals are the clusters of the others in its affinity and anti-affinity group.
+	AffinityGroup, AntiAffinityGroup [][]Share
 	// Pinned bars every new cluster but Target.
 	Pinned bool
 	Target int32
-	// Luck breaks the ties that Karmada breaks at random.
-	Luck sim.Stream
+	// Random breaks the ties that Karmada breaks at random.
+	Random sim.Stream
 }
 
 // Reason is that of the Scheduled condition.
@@ -201,5 +201,5 @@ func (p *pass) attempt(term int) ([]candidate, *failure) {
 
 func (p *pass) draw(bound int) int {
 	p.draws++
-	return p.binding.Luck.Below(p.draws, bound)
+	return p.binding.Random.Below(p.draws, bound)
 }

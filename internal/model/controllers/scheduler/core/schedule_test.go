@@ -152,7 +152,7 @@ func TestWorkloadAffinitySparesCurrentClusters(t *testing.T) {
 		"away from a rival":    {rivals: [][]Share{shares(1, 0)}, want: shares(0, 3)},
 		"already with a rival": {rivals: [][]Share{shares(1, 1)}, current: shares(1, 0), want: shares(3, 0)},
 	} {
-		binding := &Binding{API: deployments, Replicas: 3, Placement: byRoom(), Peers: c.peers, Rivals: c.rivals, Clusters: c.current}
+		binding := &Binding{API: deployments, Replicas: 3, Placement: byRoom(), AffinityGroup: c.peers, AntiAffinityGroup: c.rivals, Clusters: c.current}
 		assert.Equal(t, c.want, twoClusters().Schedule(binding).Clusters, name)
 	}
 }

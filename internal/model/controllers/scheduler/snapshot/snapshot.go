@@ -43,7 +43,7 @@ func Schedule(karmada *api.Karmada, clusters []*api.Cluster, bindings []*api.Res
 	outcomes := make([]trace.Scheduling, len(bindings))
 	for i, b := range bindings {
 		in := s.describe(b)
-		in.Luck = sim.Seed(seed).Named(b.String())
+		in.Random = sim.Seed(seed).Named(b.String())
 		result := core.Result{Reason: core.Unchanged, Clusters: in.Clusters, Affinity: in.ObservedAffinity}
 		if why := s.ignores(b); why != "" {
 			result.Decision = &trace.Decision{Trigger: why}
@@ -102,8 +102,8 @@ func (s *snapshot) describe(b *api.ResourceBinding) core.Binding {
 		Replicas: b.Spec.Replicas, Requirements: b.Spec.Requirements, Components: b.Spec.Components,
 		Placement: b.Spec.Placement, Applied: b.AppliedPlacement,
 		Clusters: s.shares(b), ObservedAffinity: b.Status.ObservedAffinityName, Fresh: !last.IsZero() && asked.After(last),
-		Peers:  s.others(b, group{b.Namespace, b.Spec.AffinityGroup, false}),
-		Rivals: s.others(b, group{b.Namespace, b.Spec.AntiAffinityGroup, true}),
+		AffinityGroup:     s.others(b, group{b.Namespace, b.Spec.AffinityGroup, false}),
+		AntiAffinityGroup: s.others(b, group{b.Namespace, b.Spec.AntiAffinityGroup, true}),
 	}
 	for _, task := range b.Spec.EvictionTasks {
 		in.Evicting = append(in.Evicting, s.index(task.FromCluster))

@@ -22,8 +22,8 @@ var (
 	errNoContainer = errors.New("the pods have no container of that name")
 )
 
-// survey is what one pass has seen of a workload in the members. Its lists are reused.
-type survey struct {
+// observation is what one pass has seen of a workload in the members. Its lists are reused.
+type observation struct {
 	template   object.ID
 	spec       *api.Template
 	current    int32
@@ -35,7 +35,7 @@ type survey struct {
 	// sources are the copies whose members gave samples for the metric in hand.
 	sources []object.Located
 
-	reading reading
+	input metricInput
 	// reclassedAt is the next time at which a pod changes its class by itself; 0 for never.
 	reclassedAt sim.Time
 }
@@ -46,11 +46,11 @@ type listedPods struct {
 	cluster object.ID
 }
 
-func (s *survey) begin(template object.ID, spec *api.Template) {
-	*s = survey{template: template, spec: spec, listed: s.listed[:0], sources: s.sources[:0], reading: reading{pods: s.reading.pods[:0]}}
+func (s *observation) begin(template object.ID, spec *api.Template) {
+	*s = observation{template: template, spec: spec, listed: s.listed[:0], sources: s.sources[:0], input: metricInput{pods: s.input.pods[:0]}}
 }
 
-func (s *survey) list(m *control.Member, c *object.Copy) {
+func (s *observation) list(m *control.Member, c *object.Copy) {
 	s.replicas += c.Replicas
 	s.statusPods += c.Status.Replicas
 	for _, pods := range m.Inside.Pods(c.ID) {
@@ -61,7 +61,7 @@ func (s *survey) list(m *control.Member, c *object.Copy) {
 }
 
 // presume lists the unseen replicas as running pods that have no samples.
-func (s *survey) presume() {
+func (s *observation) presume() {
 	if s.unseen > 0 {
 		s.replicas += s.unseen
 		s.statusPods += s.unseen
@@ -69,16 +69,16 @@ func (s *survey) presume() {
 	}
 }
 
-func (s *survey) sampledIn(cluster object.ID) bool {
+func (s *observation) sampledIn(cluster object.ID) bool {
 	return slices.ContainsFunc(s.sources, func(at object.Located) bool { return at.Cluster == cluster })
 }
 
-func (s *survey) lists(cluster object.ID) bool {
+func (s *observation) lists(cluster object.ID) bool {
 	return slices.ContainsFunc(s.listed, func(pods listedPods) bool { return pods.cluster == cluster })
 }
 
 // propose works out one metric's proposal from the survey's pods and sources.
-func (a *Autoscalers) propose(c calculator, s *survey, metric *api.Metric) (proposal, error) {
+func (a *Autoscalers) propose(c calculator, s *observation, metric *api.Metric) (proposal, error) {
 	p, d := a.manager, a.workloads[s.template].demand(metric.Name)
 	var load, serving, servingInSight int64
 	for _, at := range p.CopyNames.Of(s.template) {
@@ -99,8 +99,8 @@ func (a *Autoscalers) propose(c calculator, s *survey, metric *api.Metric) (prop
 		return proposal{}, errNoContainer
 	}
 
-	r := &s.reading
-	*r = reading{
+	r := &s.input
+	*r = metricInput{
 		pods: r.pods[:0], now: p.Now(), sampledAt: p.Now(), window: sampleWindow,
 		current: s.current, calibration: float64(s.replicas) / float64(s.current),
 	}
@@ -148,8 +148,8 @@ func cohortOf(pods *member.Pods, metric *api.Metric) cohort {
 }
 
 // read fills the reading for pods whose names are all different.
-func (a *Autoscalers) read(s *survey, metric *api.Metric, each int64) {
-	r := &s.reading
+func (a *Autoscalers) read(s *observation, metric *api.Metric, each int64) {
+	r := &s.input
 	for i := range s.listed {
 		pods := &s.listed[i]
 		c := cohortOf(&pods.Pods, metric)
@@ -173,7 +173,7 @@ func (a *Autoscalers) read(s *survey, metric *api.Metric, each int64) {
 
 // readNamesakes is read for a StatefulSet. Its pods have the same names in every cluster, and samples go by
 // name: of two resource samples one is kept, and two custom ones are added.
-func (a *Autoscalers) readNamesakes(c calculator, s *survey, metric *api.Metric, each int64) {
+func (a *Autoscalers) readNamesakes(c calculator, s *observation, metric *api.Metric, each int64) {
 	type name struct {
 		sample  int64
 		sampled bool
@@ -200,7 +200,7 @@ func (a *Autoscalers) readNamesakes(c calculator, s *survey, metric *api.Metric,
 			}
 		}
 	}
-	r := &s.reading
+	r := &s.input
 	for _, pods := range s.listed {
 		pod := cohortOf(&pods.Pods, metric)
 		if pods.cluster == none {
