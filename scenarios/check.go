@@ -171,7 +171,7 @@ func (c *checker) run(ctx context.Context, number int) error {
 		return nil
 	}
 	seed := job.scenario.Seed() + uint64(index)
-	result, err := job.scenario.judge(ctx, model.Options{Seed: seed})
+	result, err := job.scenario.playAndCheck(ctx, model.Options{Seed: seed})
 	if err == nil && index == 0 && c.recording != nil {
 		err = c.compareRecording(ctx, job)
 	}

@@ -28,14 +28,14 @@ func (s *Scenario) Compare(ctx context.Context, options CompareOptions) (*report
 	if err != nil {
 		return nil, err
 	}
-	players, variants, err := s.variants(ctx, options.Vary)
+	varied, variants, err := s.variants(ctx, options.Vary)
 	if err != nil {
 		return nil, err
 	}
 	shard := shardOf(options.Batch, func() []string {
 		inputs := []string{s.Name(), fmt.Sprint(s.Seed(), seeds)}
-		for i, player := range players {
-			inputs = append(inputs, variants[i].Name, player.loaded.Digest())
+		for i, scenario := range varied {
+			inputs = append(inputs, variants[i].Name, scenario.loaded.Digest())
 		}
 		return inputs
 	})
@@ -43,10 +43,10 @@ func (s *Scenario) Compare(ctx context.Context, options CompareOptions) (*report
 	// A seed is the unit of work, since its runs are paired. With few seeds, its variants take the idle cores.
 	spare := batch.Options{Parallel: max(batch.Workers(options.Batch)*max(options.Shard.Count, 1)/seeds, 1)}
 	err = batch.Each(ctx, options.Batch, seeds, func(n int) error {
-		results := make([]*outcome.Run, len(players))
-		err := batch.Each(ctx, spare, len(players), func(i int) (err error) {
+		results := make([]*outcome.Run, len(varied))
+		err := batch.Each(ctx, spare, len(varied), func(i int) (err error) {
 			seed := s.Seed() + uint64(n)
-			if results[i], err = players[i].judge(ctx, model.Options{Seed: seed}); err != nil {
+			if results[i], err = varied[i].playAndCheck(ctx, model.Options{Seed: seed}); err != nil {
 				return fmt.Errorf("%w\n(in the variant %q, with seed %d)", err, variants[i].Name, seed)
 			}
 			return nil
@@ -65,7 +65,7 @@ func (s *Scenario) Compare(ctx context.Context, options CompareOptions) (*report
 	return sealed.AsShard(sealed.New[reports.Comparison](comparison), shard), nil
 }
 
-func (s *Scenario) variants(ctx context.Context, axes []string) (players []*Scenario, variants []reports.Variant, err error) {
+func (s *Scenario) variants(ctx context.Context, axes []string) (varied []*Scenario, variants []reports.Variant, err error) {
 	wanted := s.loaded.Variants
 	if len(axes) > 0 {
 		if wanted, err = load.Grid(axes); err != nil {
@@ -78,7 +78,7 @@ func (s *Scenario) variants(ctx context.Context, axes []string) (players []*Scen
 		if err := variant.CheckPaths(); err != nil {
 			return nil, nil, err
 		}
-		player, err := s.with(ctx, variant)
+		scenario, err := s.with(ctx, variant)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -86,7 +86,8 @@ func (s *Scenario) variants(ctx context.Context, axes []string) (players []*Scen
 		for _, set := range variant.Settings {
 			sets[load.FullPath(set.Path)] = set.Value
 		}
-		players, variants = append(players, player), append(variants, reports.Variant{Name: variant.Name, Set: sets, Command: player.command()})
+		varied = append(varied, scenario)
+		variants = append(variants, reports.Variant{Name: variant.Name, Set: sets, Command: scenario.command()})
 	}
-	return players, variants, nil
+	return varied, variants, nil
 }

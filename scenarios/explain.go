@@ -1,7 +1,6 @@
 package scenarios
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"path"
@@ -50,11 +49,11 @@ func (s *Scenario) Explain(workload, at string) (*reports.Explanation, error) {
 		matches, _ := path.Match(path.Base(workload), path.Base(name))
 		return matches
 	}}
-	run, err := s.play(context.Background(), options)
+	run, err := s.play(s.ctx, options)
 	if world := *s.loaded.World; err == nil && moment != nil && *moment > run.Duration && run.Settled && world.Duration == 0 {
 		// The run ended only because all had settled, which says nothing against a later time.
 		world.Duration = *moment
-		run, err = s.playWorld(context.Background(), &world, options)
+		run, err = s.playWorld(s.ctx, &world, options)
 	}
 	if err != nil {
 		return nil, err

@@ -96,8 +96,7 @@ func (s *Scenario) subject(ctx context.Context) (subject *explore.Subject, skipp
 // Replay repeats the failure that Explore saved at a path, with its events. A scenario that has no
 // settings of its own takes those that were explored. It is an error if the two then play differently.
 func (s *Scenario) Replay(path string) (*reports.Result, error) {
-	ctx := context.Background()
-	file, err := source.Host.Read(ctx, path)
+	file, err := source.Host.Read(s.ctx, path)
 	if err != nil {
 		return nil, err
 	}
@@ -110,13 +109,16 @@ func (s *Scenario) Replay(path string) (*reports.Result, error) {
 	}
 	played := s
 	if len(s.loaded.Settings) == 0 {
-		played, err = s.with(ctx, load.Variant{Settings: replay.Set})
+		played, err = s.with(s.ctx, load.Variant{Settings: replay.Set})
+	}
+	if err := s.ctx.Err(); err != nil {
+		return nil, err
 	}
 	if err != nil || played.loaded.WorldDigest() != replay.Digest {
 		return nil, fmt.Errorf("%s: it is a replay of another scenario: %s has other clusters, manifests, steps or settings than %q had; "+
 			"give the same file and --set, or run `sim explore` again", file.Name, s.loaded.File, replay.Scenario)
 	}
-	subject, _ := played.subject(ctx)
+	subject, _ := played.subject(s.ctx)
 	result, err := subject.Repeat(replay.Seed, delays)
 	if err != nil {
 		return nil, err

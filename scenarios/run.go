@@ -30,14 +30,14 @@ func (s *Scenario) Run() (*reports.Result, error) {
 	if s.events != nil {
 		events = *s.events
 	}
-	run, err := s.judge(context.Background(), model.Options{Seed: s.Seed(), Events: events})
+	run, err := s.playAndCheck(s.ctx, model.Options{Seed: s.Seed(), Events: events})
 	if err != nil {
 		return nil, err
 	}
 	return sealed.New[reports.Result](run), nil
 }
 
-func (s *Scenario) judge(ctx context.Context, options model.Options) (*outcome.Run, error) {
+func (s *Scenario) playAndCheck(ctx context.Context, options model.Options) (*outcome.Run, error) {
 	run, err := s.play(ctx, options)
 	if err != nil {
 		return nil, err

@@ -23,6 +23,8 @@ type Scenario struct {
 	// seed and events are nil until WithSeed and WithEvents overrule the defaults.
 	seed   *uint64
 	events *bool
+	// ctx is that of the methods which take none.
+	ctx context.Context
 }
 
 // Setting changes one value of a scenario, as --set does. Its Path names any value, set or not,
@@ -65,7 +67,7 @@ func newScenario(loaded *load.Scenario, err error) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Scenario{loaded: loaded, expectations: expectations}, nil
+	return &Scenario{loaded: loaded, expectations: expectations, ctx: context.Background()}, nil
 }
 
 // Name returns the scenario's name.
@@ -84,7 +86,7 @@ func (s *Scenario) Seed() uint64 {
 
 // Set returns the scenario with one Setting made. It reads no file a second time.
 func (s *Scenario) Set(path, value string) (*Scenario, error) {
-	return s.with(context.Background(), load.Variant{Settings: []Setting{{Path: path, Value: value}}})
+	return s.with(s.ctx, load.Variant{Settings: []Setting{{Path: path, Value: value}}})
 }
 
 func (s *Scenario) with(ctx context.Context, variant load.Variant) (*Scenario, error) {
@@ -92,7 +94,7 @@ func (s *Scenario) with(ctx context.Context, variant load.Variant) (*Scenario, e
 	if err != nil {
 		return nil, err
 	}
-	changed.seed, changed.events = s.seed, s.events
+	changed.seed, changed.events, changed.ctx = s.seed, s.events, s.ctx
 	return changed, nil
 }
 
@@ -100,5 +102,13 @@ func (s *Scenario) with(ctx context.Context, variant load.Variant) (*Scenario, e
 func (s *Scenario) WithSeed(seed uint64) *Scenario {
 	changed := *s
 	changed.seed = &seed
+	return &changed
+}
+
+// WithContext returns a scenario whose Run, Explain, Replay and Set stop when the context ends, with its error.
+// The studies go by the context that they are given.
+func (s *Scenario) WithContext(ctx context.Context) *Scenario {
+	changed := *s
+	changed.ctx = ctx
 	return &changed
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/source"
-	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
 )
 
@@ -24,7 +23,7 @@ type ValidateOptions struct {
 // Validate checks scenarios and manifests in files, folders or globs, without a run. The path "-" is standard input.
 // Manifests that one of the scenarios names are judged as part of it, and all the others together.
 func Validate(paths []string, options ValidateOptions) *reports.Validation {
-	v := validator{ValidateOptions: options, seen: map[string]bool{}, covered: map[string]bool{}}
+	v := validator{ValidateOptions: options, covered: map[string]bool{}}
 	v.verdict.Warnings = load.UnknownCodes("--silence", options.Silence)
 	ctx := context.Background()
 	scenarios, manifests := v.sortOut(ctx, paths)
@@ -34,14 +33,16 @@ func Validate(paths []string, options ValidateOptions) *reports.Validation {
 	if bare := slices.DeleteFunc(manifests, v.isCovered); len(bare) > 0 {
 		v.take(load.Manifests(ctx, bare, options.Settings))
 	}
+	v.verdict.Warnings = source.Distinct(v.verdict.Warnings)
+	v.verdict.Problems = source.Distinct(v.verdict.Problems)
 	return &v.verdict
 }
 
 type validator struct {
 	ValidateOptions
 	verdict reports.Validation
-	// seen holds the messages so far, and covered the files that scenarios name.
-	seen, covered map[string]bool
+	// covered holds the files that scenarios name.
+	covered map[string]bool
 	// doubtful holds the folders of refused scenarios, which may name any manifest there.
 	doubtful []string
 }
@@ -97,7 +98,9 @@ func (v *validator) take(loaded *load.Scenario, err error) {
 		}
 	}
 	for _, warning := range loaded.Warnings {
-		v.warn(warning)
+		if !slices.Contains(v.Silence, warning.Code) {
+			v.verdict.Warnings = append(v.verdict.Warnings, warning)
+		}
 	}
 }
 
@@ -112,21 +115,11 @@ func (v *validator) isCovered(file string) bool {
 	return v.covered[path] || file != source.Stdin && slices.ContainsFunc(v.doubtful, func(folder string) bool { return strings.HasPrefix(path, folder) })
 }
 
-func (v *validator) warn(warning trace.Warning) {
-	if !slices.Contains(v.Silence, warning.Code) && !v.seen[warning.Message] {
-		v.seen[warning.Message] = true
-		v.verdict.Warnings = append(v.verdict.Warnings, warning)
-	}
-}
-
 func (v *validator) refuse(err error) {
 	var problems source.Problems
 	problems.Include(api.Position{}, err)
 	for _, problem := range problems {
-		if message := problem.Error(); !v.seen[message] {
-			v.seen[message] = true
-			v.verdict.Problems = append(v.verdict.Problems, message)
-		}
+		v.verdict.Problems = append(v.verdict.Problems, problem.Error())
 	}
 }
 

@@ -72,13 +72,3 @@ func saveJUnit(path string, checks reports.Report) error {
 	}
 	return saveFile(path, func(out io.Writer) error { return checks.Write(out, reports.JUnit, reports.View{}) })
 }
-
-// someFiles is the Args of a command that takes one path or more. What says what a path holds.
-func someFiles(what string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return usageError(cmd, errors.New(cmd.Name()+" takes at least one "+what))
-		}
-		return nil
-	}
-}

@@ -17,7 +17,7 @@ Expectations are counted, and do not change the exit status.`,
 		Example: `  sim compare race.yaml --vary debounce=0s,50ms,500ms,2s --seeds 1000
   sim compare failback.yaml --vary karmada.version=v1.18,v1.19 --vary clusters.member2.podStartup=5s,1m
   sim compare debounce.yaml --out comparison.svg`,
-		Args:              oneFile("scenario"),
+		Args:              takes("one scenario", 1),
 		ValidArgsFunction: filesEnding("yaml", "yml", "json"),
 	}
 	var options scenarios.CompareOptions
@@ -25,16 +25,9 @@ Expectations are counted, and do not change the exit status.`,
 	cmd.Flags().StringArrayVar(&options.Vary, "vary", nil, "try each value of a path: `PATH=A,B,C`; several make a grid")
 	complete(cmd, "vary", completeSetting)
 	addCount(cmd, &options.Seeds, "seeds", "play each variant under `N` seeds (default: the scenario's, or 100)")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := work.check(args...); err != nil {
-			return err
-		}
-		scenario, err := play.load(args[0])
-		if err != nil {
-			return err
-		}
+	play.runOn(work.check, func(scenario *scenarios.Scenario) error {
 		options.Batch = work.batch()
 		return work.show(scenario.Compare(cmd.Context(), options))
-	}
+	})
 	return cmd
 }

@@ -17,23 +17,16 @@ to recover, or never and why. The exit status is 1 if any workload does not reco
 		Example: `  sim drill fleet.yaml
   sim drill fleet.yaml --pairs --out drill.svg
   sim drill fleet.yaml --disconnect --set karmada.featureGates.Failover=true`,
-		Args:              oneFile("scenario"),
+		Args:              takes("one scenario", 1),
 		ValidArgsFunction: filesEnding("yaml", "yml", "json"),
 	}
 	var options scenarios.DrillOptions
 	play, work := addScenarioFlags(cmd), addStudy(cmd, (*reports.Drill)(nil))
 	cmd.Flags().BoolVar(&options.Pairs, "pairs", false, "also lose every two clusters together")
 	cmd.Flags().BoolVar(&options.Disconnect, "disconnect", false, "cut only the links to the control plane, so that pods keep serving")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := work.check(args...); err != nil {
-			return err
-		}
-		scenario, err := play.load(args[0])
-		if err != nil {
-			return err
-		}
+	play.runOn(work.check, func(scenario *scenarios.Scenario) error {
 		options.Batch = work.batch()
 		return work.show(scenario.Drill(cmd.Context(), options))
-	}
+	})
 	return cmd
 }

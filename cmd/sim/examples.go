@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -19,12 +18,7 @@ With a NAME, --out writes the scenario, and never replaces a file.`,
 		Example: `  sim examples
   sim examples failback > failback.yaml
   sim examples failback | sim run -`,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) > 1 {
-				return usageError(cmd, fmt.Errorf("examples takes one name or none, and was given %d", len(args)))
-			}
-			return nil
-		},
+		Args:              takes("one name or none", 0, 1),
 		ValidArgsFunction: completeExample,
 	}
 	out := addOutput(cmd, reports.Examples(nil))

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/karmasim/karmasim/reports"
+	"github.com/karmasim/karmasim/scenarios"
 )
 
 func newExplainCommand() *cobra.Command {
@@ -15,7 +16,7 @@ the scheduler's verdict on each cluster, every condition that keeps it from movi
 detection, toleration, queueing, scheduling and start-up.`,
 		Example: `  sim explain failback.yaml --workload web
   sim explain failback.yaml --workload web --at 45s -o json`,
-		Args:              oneFile("scenario"),
+		Args:              takes("one scenario", 1),
 		ValidArgsFunction: filesEnding("yaml", "yml", "json"),
 	}
 	play, out := addScenarioFlags(cmd), addOutput(cmd, (*reports.Explanation)(nil))
@@ -23,20 +24,13 @@ detection, toleration, queueing, scheduling and start-up.`,
 	at := cmd.Flags().String("at", "end", "the `time` to explain, such as 90s or 2m30s")
 	complete(cmd, "workload", cobra.NoFileCompletions)
 	complete(cmd, "at", cobra.NoFileCompletions)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := out.check(args...); err != nil {
-			return err
-		}
-		scenario, err := play.load(args[0])
-		if err != nil {
-			return err
-		}
+	play.runOn(out.check, func(scenario *scenarios.Scenario) error {
 		explanation, err := scenario.Explain(*workload, *at)
 		if err != nil {
 			return err
 		}
 		warn(cmd, explanation.Warnings())
 		return out.write(explanation)
-	}
+	})
 	return cmd
 }

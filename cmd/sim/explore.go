@@ -23,16 +23,17 @@ A flag overrules the scenario's key explore.`,
 		Example: `  sim explore race.yaml --set debounce=2s
   sim explore race.yaml --max-delay 500ms --sorts watch --tries 20000
   sim run race.yaml --replay race.replay.json`,
-		Args:              oneFile("scenario"),
+		Args:              takes("one scenario", 1),
 		ValidArgsFunction: filesEnding("yaml", "yml", "json"),
 	}
 	var options scenarios.ExploreOptions
 	play, work := addScenarioFlags(cmd), addStudy(cmd, (*reports.Exploration)(nil))
 	replay := addReplay(work.output)
 	addTime(cmd, "max-delay", "hold one thing up for at most this `time` (default 5s)", func(length time.Duration) error {
-		if options.MaxDelay = length; length == 0 {
+		if length == 0 {
 			return errors.New("give at least 1ms")
 		}
+		options.MaxDelay = length
 		return nil
 	})
 	addCount(cmd, &options.Delays, "delays", "hold up at most `N` things in one run (default 3)")
@@ -40,14 +41,10 @@ A flag overrules the scenario's key explore.`,
 	addCount(cmd, &options.Seeds, "seeds", "share the tries among `N` seeds (default: the scenario's, or 5)")
 	cmd.Flags().StringSliceVar(&options.Sorts, "sorts", nil, "hold up only these `sorts`: watch, request, worker (default: all)")
 	complete(cmd, "sorts", cobra.FixedCompletions([]string{"watch", "request", "worker"}, cobra.ShellCompDirectiveNoFileComp))
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := errors.Join(work.check(args...), work.leaveToMerge("save"), replay.check(args...)); err != nil {
-			return err
-		}
-		scenario, err := play.load(args[0])
-		if err != nil {
-			return err
-		}
+	check := func(inputs ...string) error {
+		return errors.Join(work.check(inputs...), work.leaveToMerge("save"), replay.check(inputs...))
+	}
+	play.runOn(check, func(scenario *scenarios.Scenario) error {
 		options.Batch = work.batch()
 		exploration, err := scenario.Explore(cmd.Context(), options)
 		if err != nil || work.sharded() {
@@ -56,7 +53,7 @@ A flag overrules the scenario's key explore.`,
 		// The story is worth showing even if its replay cannot be saved.
 		unsaved := saveReplay(replay.path, exploration)
 		return cmp.Or(unsaved, work.show(exploration, nil))
-	}
+	})
 	return cmd
 }
 

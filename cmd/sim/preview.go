@@ -33,19 +33,15 @@ and surges on the way. Its Markdown suits a comment on a pull request. A PATH ma
 	addCount(cmd, &options.Parallel, "parallel", "make `N` runs at a time (default: one for each core)")
 	complete(cmd, "apply", filesEnding("yaml", "yml", "json"))
 	complete(cmd, "tool", cobra.FixedCompletions([]string{"kubectl", "argocd", "flux", "helm"}, cobra.ShellCompDirectiveNoFileComp))
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	check := func(args ...string) error {
 		if len(options.Apply) > 0 {
 			options.Apply = append(options.Apply, args[1:]...)
 		}
-		if err := work.check(slices.Concat(args, options.Apply)...); err != nil {
-			return err
-		}
-		scenario, err := play.load(args[0])
-		if err != nil {
-			return err
-		}
+		return work.check(slices.Concat(args, options.Apply)...)
+	}
+	play.runOn(check, func(scenario *scenarios.Scenario) error {
 		options.Progress = work.batch().Progress
 		return work.show(scenario.Preview(cmd.Context(), options))
-	}
+	})
 	return cmd
 }

@@ -18,7 +18,7 @@ The figures are worked out afresh from its series. FILE may be - for standard in
 		Example: `  sim run failback.yaml --out result.json
   sim report result.json --workload web --events
   sim report recorded.json --out chart.svg`,
-		Args:              oneFile("saved result or recording"),
+		Args:              takes("one saved result or recording", 1),
 		ValidArgsFunction: filesEnding("json"),
 	}
 	out := addOutput(cmd, (*reports.Result)(nil))

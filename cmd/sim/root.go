@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 )
@@ -46,11 +48,21 @@ func usageError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 }
 
-// oneFile is the Args of a command that takes one file. What says what the file holds.
-func oneFile(what string) cobra.PositionalArgs {
+// takes is the Args of a command that takes so many arguments, which what describes.
+func takes(what string, counts ...int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
-		if len(args) != 1 {
-			return usageError(cmd, fmt.Errorf("%s takes one %s, and was given %d", cmd.Name(), what, len(args)))
+		if !slices.Contains(counts, len(args)) {
+			return usageError(cmd, fmt.Errorf("%s takes %s, and was given %d", cmd.Name(), what, len(args)))
+		}
+		return nil
+	}
+}
+
+// someFiles is the Args of a command that takes one path or more. What says what a path holds.
+func someFiles(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return usageError(cmd, errors.New(cmd.Name()+" takes at least one "+what))
 		}
 		return nil
 	}

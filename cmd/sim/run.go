@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/karmasim/karmasim/reports"
+	"github.com/karmasim/karmasim/scenarios"
 )
 
 func newRunCommand() *cobra.Command {
@@ -17,7 +18,7 @@ FILE may be - for standard input. The exit status is 1 if one of its expectation
   sim run failback.yaml --workload web --events
   sim run failback.yaml --out result.json
   sim run race.yaml --replay race.replay.json`,
-		Args:              oneFile("scenario"),
+		Args:              takes("one scenario", 1),
 		ValidArgsFunction: filesEnding("yaml", "yml", "json"),
 	}
 	play := addScenarioFlags(cmd)
@@ -25,14 +26,8 @@ FILE may be - for standard input. The exit status is 1 if one of its expectation
 	out.addSelection()
 	replay := cmd.Flags().String("replay", "", "repeat the failure that `file` holds, which sim explore saved")
 	complete(cmd, "replay", filesEnding("json"))
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		if err := out.check(args[0], *replay); err != nil {
-			return err
-		}
-		scenario, err := play.load(args[0])
-		if err != nil {
-			return err
-		}
+	check := func(inputs ...string) error { return out.check(append(inputs, *replay)...) }
+	play.runOn(check, func(scenario *scenarios.Scenario) (err error) {
 		if out.wantsEvents() {
 			scenario = scenario.WithEvents(true)
 		}
@@ -46,6 +41,6 @@ FILE may be - for standard input. The exit status is 1 if one of its expectation
 			return err
 		}
 		return showResult(out, result)
-	}
+	})
 	return cmd
 }

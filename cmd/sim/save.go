@@ -43,11 +43,11 @@ func checkWritable(path string, inputs ...string) error {
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return cannotWrite(path, err)
 	}
-	draft, err := createDraft(resolved(path))
+	temporary, err := createTemporary(resolved(path))
 	if err != nil {
 		return cannotWrite(path, err)
 	}
-	return errors.Join(draft.Close(), os.Remove(draft.Name()))
+	return errors.Join(temporary.Close(), os.Remove(temporary.Name()))
 }
 
 // saveFile replaces a file in one step: after an error or an interrupt it is as it was.
@@ -59,29 +59,29 @@ func saveFile(path string, write func(io.Writer) error) error {
 	interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	target := resolved(path)
-	draft, err := createDraft(target)
+	temporary, err := createTemporary(target)
 	if err != nil {
 		return cannotWrite(path, err)
 	}
 	defer func() {
-		_ = draft.Close()
-		_ = os.Remove(draft.Name())
+		_ = temporary.Close()
+		_ = os.Remove(temporary.Name())
 	}()
 	if existing != nil {
-		if err := draft.Chmod(existing.Mode().Perm()); err != nil {
+		if err := temporary.Chmod(existing.Mode().Perm()); err != nil {
 			return cannotWrite(path, err)
 		}
 	}
-	if err := write(draftWriter{draft, path, interrupt.Done()}); err != nil {
+	if err := write(interruptibleWriter{temporary, path, interrupt.Done()}); err != nil {
 		return err
 	}
-	if err := errors.Join(draft.Sync(), draft.Close()); err != nil {
+	if err := errors.Join(temporary.Sync(), temporary.Close()); err != nil {
 		return cannotWrite(path, err)
 	}
 	if interrupt.Err() != nil {
 		return errInterrupted
 	}
-	return cannotWrite(path, os.Rename(draft.Name(), target))
+	return cannotWrite(path, os.Rename(temporary.Name(), target))
 }
 
 // writeThrough serves devices and named pipes, which must not be replaced.
@@ -101,19 +101,19 @@ func resolved(path string) string {
 	return path
 }
 
-// createDraft does not use os.CreateTemp, whose files only their owner can read.
-func createDraft(target string) (*os.File, error) {
+// createTemporary does not use os.CreateTemp, whose files only their owner can read.
+func createTemporary(target string) (*os.File, error) {
 	return os.OpenFile(filepath.Join(filepath.Dir(target), ".sim-"+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 }
 
-// draftWriter stops at an interrupt, and names the user's file in errors.
-type draftWriter struct {
+// interruptibleWriter stops at an interrupt, and names the user's file in errors.
+type interruptibleWriter struct {
 	file      *os.File
 	path      string
 	interrupt <-chan struct{}
 }
 
-func (w draftWriter) Write(data []byte) (int, error) {
+func (w interruptibleWriter) Write(data []byte) (int, error) {
 	select {
 	case <-w.interrupt:
 		return 0, errInterrupted

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -38,20 +39,23 @@ func (f *scenarioFlags) settings() ([]scenarios.Setting, error) {
 	return settings, nil
 }
 
-// load reads a scenario and applies the flags to it.
-func (f *scenarioFlags) load(path string) (*scenarios.Scenario, error) {
-	settings, err := f.settings()
-	if err != nil {
-		return nil, err
+// runOn sets what the command does: it checks its outputs against its inputs, loads the scenario
+// in its first argument with the flags applied, and then does the work.
+func (f *scenarioFlags) runOn(check func(inputs ...string) error, work func(*scenarios.Scenario) error) {
+	f.cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		settings, err := f.settings()
+		if err := cmp.Or(check(args...), err); err != nil {
+			return err
+		}
+		scenario, err := scenarios.LoadContext(cmd.Context(), nil, args[0], settings...)
+		if err != nil {
+			return err
+		}
+		if cmd.Flags().Changed("seed") {
+			scenario = scenario.WithSeed(f.seed)
+		}
+		return work(scenario.WithContext(cmd.Context()))
 	}
-	scenario, err := scenarios.LoadContext(f.cmd.Context(), nil, path, settings...)
-	if err != nil {
-		return nil, err
-	}
-	if f.cmd.Flags().Changed("seed") {
-		scenario = scenario.WithSeed(f.seed)
-	}
-	return scenario, nil
 }
 
 // completeSetting completes PATH=VALUE one key at a time, by the shape of a scenario.

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/karmasim/karmasim/reports"
@@ -16,12 +14,7 @@ func newVersionsCommand() *cobra.Command {
 		Example: `  sim versions
   sim versions v1.18 v1.19
   sim versions v1.14.5 v1.14.10 -o markdown`,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) != 0 && len(args) != 2 {
-				return usageError(cmd, fmt.Errorf("versions takes two versions or none, and was given %d", len(args)))
-			}
-			return nil
-		},
+		Args:              takes("two versions or none", 0, 2),
 		ValidArgsFunction: completeVersion,
 	}
 	out := addOutput(cmd, (*reports.Versions)(nil))

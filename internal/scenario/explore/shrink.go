@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -19,11 +20,8 @@ func (s *searcher) shrink(ctx context.Context, failure *Failure) error {
 			return false
 		}
 		result, err := s.disturb(int(failure.Seed-s.FirstSeed), delays, false)
-		if fault = err; err != nil {
-			return false
-		}
-		fault = ctx.Err()
-		return slices.ContainsFunc(result.Expectations, func(v outcome.Expectation) bool { return !v.OK && v.Expect == failure.broken })
+		fault = cmp.Or(err, ctx.Err())
+		return fault == nil && slices.ContainsFunc(result.Expectations, func(v outcome.Expectation) bool { return !v.OK && v.Expect == failure.broken })
 	})
 	return fault
 }

@@ -100,16 +100,22 @@ const (
 	durationPattern = `^(` + numberPattern + `|(` + numberPattern + `(ns|us|µs|ms|s|m|h|d))+)$`
 )
 
+// parsed is a scalar that parse accepts.
+func parsed[T any](noun string, parse func(string) (T, error), schema keywords) *Shape {
+	return &Shape{noun: noun, keywords: schema, check: func(text string) error {
+		_, err := parse(text)
+		return err
+	}}
+}
+
+// amount is the schema of a number that may have a unit.
+func amount(pattern string) keywords {
+	return keywords{"type": []string{"string", "number", "null"}, "pattern": pattern, "minimum": 0}
+}
+
 // Duration is a length of time.
 func Duration() *Shape {
-	return &Shape{
-		noun: "a duration such as 90s", definition: "duration",
-		keywords: keywords{"type": []string{"string", "number", "null"}, "pattern": durationPattern, "minimum": 0},
-		check: func(text string) error {
-			_, err := ParseDuration(text)
-			return err
-		},
-	}
+	return parsed("a duration such as 90s", ParseDuration, amount(durationPattern)).Defined("duration")
 }
 
 // ParseDuration reads 90s, 1m30s, 2d or plain seconds. Its error completes a sentence that starts with the text.
@@ -153,14 +159,7 @@ var (
 
 // Quantity is an amount in Kubernetes' notation.
 func Quantity() *Shape {
-	return &Shape{
-		noun: "a quantity such as 500m or 32Gi", definition: "quantity",
-		keywords: keywords{"type": []string{"string", "number", "null"}, "pattern": quantityPattern, "minimum": 0},
-		check: func(text string) error {
-			_, err := ParseQuantity(text)
-			return err
-		},
-	}
+	return parsed("a quantity such as 500m or 32Gi", ParseQuantity, amount(quantityPattern)).Defined("quantity")
 }
 
 // ParseQuantity returns an amount in thousandths. Its error completes a sentence that starts with the text.
@@ -185,13 +184,7 @@ func ParseQuantity(text string) (int64, error) {
 
 // Timestamp is a date, or a date and time.
 func Timestamp() *Shape {
-	return &Shape{
-		noun: "a time such as 2026-01-05T08:00:00Z", keywords: keywords{"type": []string{"string", "null"}},
-		check: func(text string) error {
-			_, err := ParseTimestamp(text)
-			return err
-		},
-	}
+	return parsed("a time such as 2026-01-05T08:00:00Z", ParseTimestamp, keywords{"type": []string{"string", "null"}})
 }
 
 // ParseTimestamp reads a year-first date with an optional time, in UTC unless it gives an offset.

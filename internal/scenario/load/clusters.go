@@ -87,7 +87,7 @@ func (c *compiler) newMember(at g.Value, name string, timing api.MemberTiming) {
 			fmt.Sprintf("use at most %d lower-case letters, digits and inner dashes", manifest.LongestClusterName))
 	}
 	cluster := &api.Cluster{Meta: api.Meta{
-		Ref: api.Ref{Kind: "Cluster", Name: name}, APIVersion: "cluster.karmada.io/v1alpha1", Position: at.Position(),
+		Ref: clusterRef(name), APIVersion: "cluster.karmada.io/v1alpha1", Position: at.Position(),
 	}}
 	if c.world.Karmada.Gates.CustomizedClusterResourceModeling {
 		cluster.Spec.ResourceModels = manifest.DefaultResourceModels()
@@ -95,12 +95,7 @@ func (c *compiler) newMember(at g.Value, name string, timing api.MemberTiming) {
 	c.addMember(api.Member{Cluster: cluster, Timing: timing, Pools: []api.NodePool{defaultPool(defaultPoolName)}})
 }
 
-func clusterRefs(names []string) (refs []api.Ref) {
-	for _, name := range names {
-		refs = append(refs, api.Ref{Kind: "Cluster", Name: name})
-	}
-	return refs
-}
+func clusterRef(name string) api.Ref { return api.Ref{Kind: "Cluster", Name: name} }
 
 func (c *compiler) addMember(member api.Member) {
 	if i, known := c.members[member.Cluster.Name]; known {
@@ -114,11 +109,7 @@ func (c *compiler) addMember(member api.Member) {
 func (c *compiler) member(name string) *api.Member { return &c.world.Members[c.members[name]] }
 
 func (c *compiler) memberNames() []string {
-	names := make([]string, len(c.world.Members))
-	for i, member := range c.world.Members {
-		names[i] = member.Cluster.Name
-	}
-	return names
+	return mapped(c.world.Members, func(member api.Member) string { return member.Cluster.Name })
 }
 
 func (c *compiler) refineAll(entry g.Value, names []string) {
@@ -155,16 +146,13 @@ func (c *compiler) refine(member *api.Member, entry g.Value, turn int) {
 	if zone := inTurn("zone", ""); zone != "" {
 		spec.Zones = []string{zone}
 	} else if zones := entry.Get("zones"); zones.Present() {
-		spec.Zones = nil
-		for _, zone := range zones.Texts() {
-			spec.Zones = append(spec.Zones, number.Replace(zone))
-		}
+		spec.Zones = mapped(zones.Texts(), number.Replace)
 	}
 	if mode := entry.Get("syncMode"); mode.Present() {
 		spec.Pull = mode.Text() == "Pull"
 	}
 	if taints := entry.Get("taints"); taints.Present() {
-		spec.Taints = taintsOf(taints)
+		spec.Taints = mapped(taints.Items(), taintOf)
 		for i := range spec.Taints {
 			spec.Taints[i].TimeAdded = c.world.Start
 		}
@@ -193,14 +181,6 @@ func (c *compiler) labels(earlier map[string]string, stated g.Value, number *str
 		}
 	}
 	return labels
-}
-
-func taintsOf(list g.Value) []api.Taint {
-	var taints []api.Taint
-	for _, v := range list.Items() {
-		taints = append(taints, taintOf(v))
-	}
-	return taints
 }
 
 func taintOf(v g.Value) api.Taint {

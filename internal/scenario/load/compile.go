@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -59,7 +61,7 @@ type compiler struct {
 func compile(ctx context.Context, file string, d editedTree, folder *folder, earlier *objectCache) (*Scenario, error) {
 	root := d.tree.Root()
 	c := &compiler{ctx: ctx, root: root, folder: folder, files: map[string]source.File{}, world: &api.World{
-		Name:        root.Get("name").TextOr(defaultName(file)),
+		Name:        root.Get("name").TextOr(withoutEnding(filepath.Base(file))),
 		Description: root.Get("description").Text(),
 		Duration:    root.Get("duration").DurationOr(0),
 	}}
@@ -108,18 +110,12 @@ func compile(ctx context.Context, file string, d editedTree, folder *folder, ear
 
 // inReadingOrder puts the scenario's own problems first, by line, and drops repeats.
 func inReadingOrder(problems source.Problems, file string) source.Problems {
-	seen := map[source.Problem]bool{}
-	var own, others source.Problems
-	for _, p := range problems {
-		switch {
-		case seen[p]:
-		case p.Position.File == file:
-			own = append(own, p)
-		default:
-			others = append(others, p)
+	rank := func(p source.Problem) int {
+		if p.Position.File != file {
+			return math.MaxInt
 		}
-		seen[p] = true
+		return p.Position.Line
 	}
-	slices.SortStableFunc(own, func(a, b source.Problem) int { return cmp.Compare(a.Position.Line, b.Position.Line) })
-	return append(own, others...)
+	slices.SortStableFunc(problems, func(a, b source.Problem) int { return cmp.Compare(rank(a), rank(b)) })
+	return source.Distinct(problems)
 }

@@ -29,7 +29,7 @@ func footprintOf(action api.Action) (f footprint) {
 	case api.Scale:
 		f.writes = action.Workloads
 	case api.Join:
-		f.writes = clusterRefs(action.Clusters)
+		f.writes = mapped(action.Clusters, clusterRef)
 	case api.EditInMember:
 		f.merge = action.Merge
 		if action.Create != nil {
@@ -111,7 +111,7 @@ func (r *dryRun) play(step *api.Step) {
 			delete(r.live, ref)
 		}
 	case api.Join:
-		for _, ref := range clusterRefs(action.Clusters) {
+		for _, ref := range mapped(action.Clusters, clusterRef) {
 			if r.live[ref] != nil && !r.unsure[ref] {
 				r.warn(step.Position, warn.StepDoesNothing, ref.Name+" has already joined by then; give it joined: false")
 			}

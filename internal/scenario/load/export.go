@@ -129,28 +129,23 @@ func equalNodes(total api.Resources, count int) []api.NodePool {
 
 // start is the wall-clock time of time zero.
 func (c *compiler) start(exported []*api.Cluster) time.Time {
-	var newest time.Time
-	note := func(moment time.Time) {
-		if moment.After(newest) {
-			newest = moment
-		}
-	}
+	moments := []time.Time{{}}
 	for _, cluster := range exported {
-		note(cluster.Created)
+		moments = append(moments, cluster.Created)
 		for _, taint := range cluster.Spec.Taints {
-			note(taint.TimeAdded)
+			moments = append(moments, taint.TimeAdded)
 		}
 	}
 	for _, object := range c.world.Objects {
-		note(object.Metadata().Created)
+		moments = append(moments, object.Metadata().Created)
 		if binding, ok := object.(*api.ResourceBinding); ok {
-			note(binding.Status.LastScheduledTime)
-			note(binding.Spec.RescheduleTriggeredAt)
+			moments = append(moments, binding.Status.LastScheduledTime, binding.Spec.RescheduleTriggeredAt)
 			for _, task := range binding.Spec.EvictionTasks {
-				note(task.CreationTimestamp)
+				moments = append(moments, task.CreationTimestamp)
 			}
 		}
 	}
+	newest := slices.MaxFunc(moments, time.Time.Compare)
 	stated := c.root.Get("start")
 	start, err := g.ParseTimestamp(stated.Text())
 	switch {

@@ -26,9 +26,7 @@ func (c *compiler) faults() {
 		if v.Get("clusters").Present() {
 			fault.Clusters = c.pickClusters(v.Get("clusters")).names
 		}
-		for _, kind := range v.Get("kinds").Texts() {
-			fault.Kinds = append(fault.Kinds, outages[kind])
-		}
+		fault.Kinds = mapped(v.Get("kinds").Texts(), func(kind string) api.Outage { return outages[kind] })
 		if fault.Kinds == nil {
 			fault.Kinds = []api.Outage{api.Dead}
 		}

@@ -27,34 +27,27 @@ func newFolder(files source.FS, scenario string) *folder {
 func (f *folder) base() string { return filepath.Dir(f.scenario) }
 
 // list returns the files that a file, folder or glob stands for.
-func (f *folder) list(ctx context.Context, name string) ([]string, error) {
+func (f *folder) list(ctx context.Context, name string) (_ []string, err error) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	if paths, ok := f.listings[name]; ok {
-		return paths, nil
+	if f.listings[name] == nil {
+		var paths []string
+		paths, err = f.files.List(ctx, f.base(), name)
+		if len(paths) > 1 {
+			// The scenario is no manifest, even if it lies among them.
+			paths = slices.DeleteFunc(paths, func(path string) bool { return filepath.Clean(path) == filepath.Clean(f.scenario) })
+		}
+		f.listings[name] = paths
 	}
-	paths, err := f.files.List(ctx, f.base(), name)
-	if err != nil {
-		return nil, err
-	}
-	if len(paths) > 1 {
-		// The scenario is no manifest, even if it lies among them.
-		paths = slices.DeleteFunc(paths, func(path string) bool { return filepath.Clean(path) == filepath.Clean(f.scenario) })
-	}
-	f.listings[name] = paths
-	return paths, nil
+	return f.listings[name], err
 }
 
 // read takes a path that has been listed or resolved.
-func (f *folder) read(ctx context.Context, path string) (source.File, error) {
+func (f *folder) read(ctx context.Context, path string) (_ source.File, err error) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	if file, ok := f.texts[path]; ok {
-		return file, nil
+	if f.texts[path].Name == "" {
+		f.texts[path], err = f.files.Read(ctx, path)
 	}
-	file, err := f.files.Read(ctx, path)
-	if err == nil {
-		f.texts[path] = file
-	}
-	return file, err
+	return f.texts[path], err
 }

@@ -16,32 +16,43 @@ type stepKind struct {
 }
 
 var stepKinds = []stepKind{
-	{"fail", justClusters, "The clusters die.", (*compiler).failStep},
-	{"recover", justClusters, "Dead clusters come back.", (*compiler).recoverStep},
+	{"fail", justClusters, "The clusters die.", clusterStep("fails", "fail",
+		func(names []string) api.Action { return api.Lose{Clusters: names, Outage: api.Dead} })},
+	{"recover", justClusters, "Dead clusters come back.", clusterStep("recovers", "recover",
+		func(names []string) api.Action { return api.Recover{Clusters: names} })},
 	{"disconnect", onClusters(
 		g.Optional("mode", g.Enum("refuse", "drop"), "drop loses packets, so that calls time out. Default refuse."),
 	).Short("cluster"), "The link to the control plane is cut.", (*compiler).disconnectStep},
-	{"reconnect", justClusters, "The link is mended.", (*compiler).reconnectStep},
+	{"reconnect", justClusters, "The link is mended.", clusterStep("is reconnected", "are reconnected",
+		func(names []string) api.Action { return api.Reconnect{Clusters: names} })},
 	{"taint", onClusters(taintFields(api.NoSchedule, api.NoExecute)...), "As karmadactl taint.", (*compiler).taintStep},
 	{"untaint", onClusters(
 		g.Required("key", g.Text(), "The taint's key."),
 		g.Optional("effect", g.Enum(api.NoSchedule, api.NoExecute), "Default: any."),
 	), "Removes a taint.", (*compiler).untaintStep},
-	{"cordon", justClusters, "As karmadactl cordon.", (*compiler).cordonStep},
-	{"uncordon", justClusters, "As karmadactl uncordon.", (*compiler).uncordonStep},
+	{"cordon", justClusters, "As karmadactl cordon.", clusterStep("is cordoned", "are cordoned",
+		func(names []string) api.Action { return api.AddTaint{Clusters: names, Taint: cordon} })},
+	{"uncordon", justClusters, "As karmadactl uncordon.", clusterStep("is uncordoned", "are uncordoned",
+		func(names []string) api.Action {
+			return api.RemoveTaint{Clusters: names, Key: cordon.Key, Effect: cordon.Effect}
+		})},
 	{"condition", onClusters(
 		g.Required("type", g.Text(), "The condition's type."),
 		g.Required("status", g.Switch("True", "False", "Unknown"), "True, False or Unknown."),
 		g.Optional("reason", g.Text(), "The condition's reason."),
 	), "Writes a condition into the status of Cluster objects.", (*compiler).conditionStep},
-	{"join", justClusters, "Registers clusters.", (*compiler).joinStep},
-	{"unjoin", justClusters, "Deletes Cluster objects.", (*compiler).unjoinStep},
+	{"join", justClusters, "Registers clusters.", clusterStep("joins", "join",
+		func(names []string) api.Action { return api.Join{Clusters: names} })},
+	{"unjoin", justClusters, "Deletes Cluster objects.", clusterStep("is unjoined", "are unjoined",
+		func(names []string) api.Action { return api.Delete{Objects: mapped(names, clusterRef)} })},
 	{"nodes", onClusters(
 		g.Required("count", g.Integer(0, maxNodes), "The new number of nodes."),
 		g.Optional("pool", g.Text(), "Which pool, if there are several."),
 	), "Resizes clusters.", (*compiler).nodesStep},
-	{"metricsOutage", justClusters, "The clusters' metrics servers stop answering.", (*compiler).metricsOutageStep},
-	{"metricsRestored", justClusters, "They answer again.", (*compiler).metricsRestoredStep},
+	{"metricsOutage", justClusters, "The clusters' metrics servers stop answering.", clusterStep("stops serving metrics", "stop serving metrics",
+		func(names []string) api.Action { return api.MetricsOutage{Clusters: names} })},
+	{"metricsRestored", justClusters, "They answer again.", clusterStep("serves metrics again", "serve metrics again",
+		func(names []string) api.Action { return api.MetricsOutage{Clusters: names, Over: true} })},
 	{"restart", onClusters(
 		g.Required("component", g.Enum("controller-manager", "scheduler", "descheduler", "agent"), "The process. An agent needs clusters."),
 		g.Optional("downtime", g.Duration(), "How long it stays down. Default 5s."),
@@ -57,8 +68,8 @@ var stepKinds = []stepKind{
 		g.Required("replicas", g.Integer(0, maxReplicas), "The new count."),
 	), "Sets the replicas of templates.", (*compiler).scaleStep},
 	{"rebalance", g.Object(workloadField).Short("workload"), "Creates a WorkloadRebalancer.", (*compiler).rebalanceStep},
-	{"crash", onClusters(workloadField).Short("workload"), "The pods are not Ready until healed. Default: in all clusters.", (*compiler).crashStep},
-	{"heal", onClusters(workloadField).Short("workload"), "Ends a crash.", (*compiler).healStep},
+	{"crash", onClusters(workloadField).Short("workload"), "The pods are not Ready until healed. Default: in all clusters.", crashStep("crash")},
+	{"heal", onClusters(workloadField).Short("workload"), "Ends a crash.", crashStep("heal")},
 	{"load", loadShape, "Sets the total demand on each workload.", (*compiler).loadStep},
 	{"editInMember", onClusters(objectField, mergeField), "Patches an object inside members.", (*compiler).editInMemberStep},
 	{"deleteInMember", onClusters(objectField), "Deletes an object inside members.", (*compiler).deleteInMemberStep},

@@ -5,10 +5,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"gopkg.in/yaml.v3"
@@ -17,6 +15,7 @@ import (
 	"github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/internal/scenario/trap"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -87,16 +86,24 @@ func (s *Scenario) With(ctx context.Context, variant Variant) (*Scenario, error)
 func (s *Scenario) Files() []source.File { return slices.Clone(s.files) }
 
 // Unsilenced returns the warnings that the scenario has not silenced, each only once.
-func (s *Scenario) Unsilenced(warnings []trace.Warning) []trace.Warning {
-	silenced, seen := setOf(s.Silenced), map[trace.Warning]bool{}
-	var kept []trace.Warning
+func (s *Scenario) Unsilenced(warnings []trace.Warning) (kept []trace.Warning) {
 	for _, warning := range warnings {
-		if !silenced[warning.Code] && !seen[warning] {
+		if !slices.Contains(s.Silenced, warning.Code) {
 			kept = append(kept, warning)
-			seen[warning] = true
 		}
 	}
-	return kept
+	return source.Distinct(kept)
+}
+
+// UnknownCodes warns of the codes to be silenced that no warning has. That is no error, as a later sim may have them.
+func UnknownCodes(place string, silenced []string) (warnings []trace.Warning) {
+	for _, code := range silenced {
+		if !slices.Contains(warn.Names(), code) {
+			cure := source.DidYouMean(code, warn.Names(), "the code of a warning is in brackets at its end")
+			warnings = append(warnings, warn.UnknownCode.With(place+": no warning has the code "+source.Quote(code)+"; "+cure))
+		}
+	}
+	return warnings
 }
 
 func read(ctx context.Context, files source.FS, file source.File, variant Variant) (*Scenario, error) {
@@ -145,15 +152,11 @@ func onlyDocument(ctx context.Context, file source.File) (*yaml.Node, error) {
 	return root, nil
 }
 
-func defaultName(file string) string {
-	base := strings.TrimSuffix(filepath.Base(file), ".gz")
-	return strings.TrimSuffix(base, filepath.Ext(base))
-}
-
-func setOf[T comparable](items []T) map[T]bool {
-	set := make(map[T]bool, len(items))
+// mapped returns nil for no items.
+func mapped[From, To any](items []From, convert func(From) To) []To {
+	converted := slices.Grow([]To(nil), len(items))
 	for _, item := range items {
-		set[item] = true
+		converted = append(converted, convert(item))
 	}
-	return set
+	return converted
 }

@@ -237,3 +237,10 @@ func TestLoadingStopsWithTheContext(t *testing.T) {
 func fromFS(files fs.FS, path string, settings []Setting) (*Scenario, error) {
 	return File(context.Background(), source.NewFS(files), path, settings)
 }
+
+func TestAnEntryOfWorkloadsPicksByName(t *testing.T) {
+	for name, picksWeb := range map[string]bool{"w*": true, "Deployment/web": true, "Deployment/default/web": true, "*/*/api": false, "api": false} {
+		s := mustLoad(t, "workloads: [{workload: '"+name+"', neverReady: true}]\ntimeline: [{apply: next-api.yaml}]"+fleet)
+		assert.Equal(t, picksWeb, objectOf[*api.Template](t, s, "web").Pod.NeverReady, name)
+	}
+}

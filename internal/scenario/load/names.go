@@ -221,24 +221,20 @@ func (c *compiler) refuseName(at g.Value, p pattern, wanted category) {
 		c.refuse(at, cause, fmt.Sprintf("did you mean %q?", nearest))
 		return
 	}
-	var valid []string
-	for _, ref := range c.names.find(pattern{name: "*"}, wanted) {
+	valid := mapped(c.names.find(pattern{name: "*"}, wanted), func(ref api.Ref) string {
 		switch {
 		case p.kind == "":
-			valid = append(valid, ref.Name)
+			return ref.Name
 		case p.namespace == "":
-			valid = append(valid, shortName(ref))
-		default:
-			valid = append(valid, ref.String())
+			return shortName(ref)
 		}
-	}
+		return ref.String()
+	})
 	c.refuse(at, cause, source.Suggest(p.text, source.Distinct(valid)))
 }
 
-func shortNames(refs []api.Ref) []string {
-	names := make([]string, len(refs))
-	for i, ref := range refs {
-		names[i] = shortName(ref)
-	}
-	return names
+func shortNames(refs []api.Ref) []string { return mapped(refs, shortName) }
+
+func refsOf(objects []api.Object) []api.Ref {
+	return mapped(objects, func(object api.Object) api.Ref { return object.Metadata().Ref })
 }

@@ -137,10 +137,7 @@ func (r *listReader) read(manifests g.Value) {
 	flush()
 	for _, edit := range r.edits {
 		if !r.made[edit] && !r.unread.mayHold(edit.object) {
-			var names []string
-			for _, object := range r.list.objects {
-				names = append(names, shortName(object.Metadata().Ref))
-			}
+			names := shortNames(refsOf(r.list.objects))
 			r.list.problems.Add(edit.origin, "the manifests have no "+edit.object.text, source.Suggest(edit.object.text, names))
 		}
 	}

@@ -84,7 +84,8 @@ func (c *compiler) refinePool(pool *api.NodePool, v g.Value) {
 	}
 	for name, amount := range v.Get("used").Entries() {
 		c.setAmount(&pool.Used, name, amount)
-		if offered := resourceNames(pool.Capacity); !slices.Contains(offered, name) {
+		offered := append(mapped(pool.Capacity.Extended, func(q api.Quantity) string { return q.Name }), "cpu", "memory", "pods")
+		if !slices.Contains(offered, name) {
 			c.refuse(amount, "the nodes have no resource "+source.Quote(name), source.Suggest(name, offered))
 		} else if pool.Used.Amount(name) > pool.Capacity.Amount(name) {
 			c.refuse(amount, fmt.Sprintf("%s of %s is more than a node has", amount.Text(), name), "give what is used on each node")
@@ -94,16 +95,8 @@ func (c *compiler) refinePool(pool *api.NodePool, v g.Value) {
 		pool.Labels = c.labels(pool.Labels, labels, strings.NewReplacer())
 	}
 	if taints := v.Get("taints"); taints.Present() {
-		pool.Taints = taintsOf(taints)
+		pool.Taints = mapped(taints.Items(), taintOf)
 	}
-}
-
-func resourceNames(r api.Resources) []string {
-	names := []string{"cpu", "memory", "pods"}
-	for _, extended := range r.Extended {
-		names = append(names, extended.Name)
-	}
-	return names
 }
 
 func (c *compiler) setAmount(r *api.Resources, name string, v g.Value) {

@@ -12,9 +12,11 @@ import (
 )
 
 // TracePath returns where a scenario's saved trace is kept.
-func TracePath(scenario string) string {
-	scenario = strings.TrimSuffix(scenario, ".gz")
-	return strings.TrimSuffix(scenario, filepath.Ext(scenario)) + ".trace"
+func TracePath(scenario string) string { return withoutEnding(scenario) + ".trace" }
+
+func withoutEnding(path string) string {
+	path = strings.TrimSuffix(path, ".gz")
+	return strings.TrimSuffix(path, filepath.Ext(path))
 }
 
 var (

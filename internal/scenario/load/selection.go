@@ -27,10 +27,7 @@ func (s selection) String() string {
 
 // does makes a sentence of the clusters and the verb's right form.
 func (s selection) does(one, many string) string {
-	if len(s.names) == 1 {
-		return s.String() + " " + one
-	}
-	return s.String() + " " + many
+	return s.String() + " " + plural(len(s.names), one, many)
 }
 
 func namesClusters(step g.Value) bool {

@@ -10,19 +10,16 @@ import (
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
 
-const (
-	cordonKey              = "cluster.karmada.io/unschedulable"
-	defaultRestartDowntime = 5 * time.Second
-)
+const defaultRestartDowntime = 5 * time.Second
 
-func (c *compiler) failStep(v g.Value) []describedAction {
-	s := c.clustersOf(v)
-	return oneAction(api.Lose{Clusters: s.names, Outage: api.Dead}, s.does("fails", "fail"))
-}
+var cordon = api.Taint{Key: "cluster.karmada.io/unschedulable", Effect: api.NoSchedule}
 
-func (c *compiler) recoverStep(v g.Value) []describedAction {
-	s := c.clustersOf(v)
-	return oneAction(api.Recover{Clusters: s.names}, s.does("recovers", "recover"))
+// clusterStep compiles a step that only picks clusters. Its text has one form for one cluster, and another for many.
+func clusterStep(one, many string, action func(names []string) api.Action) func(*compiler, g.Value) []describedAction {
+	return func(c *compiler, v g.Value) []describedAction {
+		s := c.clustersOf(v)
+		return oneAction(action(s.names), s.does(one, many))
+	}
 }
 
 func (c *compiler) disconnectStep(v g.Value) []describedAction {
@@ -34,11 +31,6 @@ func (c *compiler) disconnectStep(v g.Value) []describedAction {
 	return oneAction(api.Lose{Clusters: s.names, Outage: api.Refusing}, text)
 }
 
-func (c *compiler) reconnectStep(v g.Value) []describedAction {
-	s := c.clustersOf(v)
-	return oneAction(api.Reconnect{Clusters: s.names}, s.does("is", "are")+" reconnected")
-}
-
 func (c *compiler) taintStep(v g.Value) []describedAction {
 	s, taint := c.clustersOf(v), taintOf(v)
 	return oneAction(api.AddTaint{Clusters: s.names, Taint: taint}, fmt.Sprintf("%s tainted %s:%s", s.does("is", "are"), taint.Key, taint.Effect))
@@ -47,16 +39,6 @@ func (c *compiler) taintStep(v g.Value) []describedAction {
 func (c *compiler) untaintStep(v g.Value) []describedAction {
 	s, key := c.clustersOf(v), v.Get("key").Text()
 	return oneAction(api.RemoveTaint{Clusters: s.names, Key: key, Effect: v.Get("effect").Text()}, s.does("loses", "lose")+" the taint "+key)
-}
-
-func (c *compiler) cordonStep(v g.Value) []describedAction {
-	s := c.clustersOf(v)
-	return oneAction(api.AddTaint{Clusters: s.names, Taint: api.Taint{Key: cordonKey, Effect: api.NoSchedule}}, s.does("is", "are")+" cordoned")
-}
-
-func (c *compiler) uncordonStep(v g.Value) []describedAction {
-	s := c.clustersOf(v)
-	return oneAction(api.RemoveTaint{Clusters: s.names, Key: cordonKey, Effect: api.NoSchedule}, s.does("is", "are")+" uncordoned")
 }
 
 func (c *compiler) conditionStep(v g.Value) []describedAction {
@@ -71,25 +53,12 @@ func (c *compiler) conditionStep(v g.Value) []describedAction {
 		fmt.Sprintf("%s the condition %s=%s", s.does("gets", "get"), condition.Type, condition.Status))
 }
 
-func (c *compiler) joinStep(v g.Value) []describedAction {
-	s := c.clustersOf(v)
-	return oneAction(api.Join{Clusters: s.names}, s.does("joins", "join"))
-}
-
-func (c *compiler) unjoinStep(v g.Value) []describedAction {
-	s := c.clustersOf(v)
-	return oneAction(api.Delete{Objects: clusterRefs(s.names)}, s.does("is", "are")+" unjoined")
-}
-
 func (c *compiler) nodesStep(v g.Value) []describedAction {
 	s := c.clustersOf(v)
 	resize := api.Resize{Clusters: s.names, Pool: v.Get("pool").Text(), Count: int(v.Get("count").IntOr(0))}
 	for _, name := range s.names {
 		pools := c.member(name).Pools
-		var poolNames []string
-		for _, pool := range pools {
-			poolNames = append(poolNames, pool.Name)
-		}
+		poolNames := mapped(pools, func(pool api.NodePool) string { return pool.Name })
 		switch i := poolIndex(pools, resize.Pool); {
 		case resize.Pool == "" && len(pools) > 1:
 			c.refuse(v, name+" has several pools", "add pool: "+listed(poolNames, "or"))
@@ -104,16 +73,6 @@ func (c *compiler) nodesStep(v g.Value) []describedAction {
 		text += " in pool " + resize.Pool
 	}
 	return oneAction(resize, text)
-}
-
-func (c *compiler) metricsOutageStep(v g.Value) []describedAction {
-	s := c.clustersOf(v)
-	return oneAction(api.MetricsOutage{Clusters: s.names}, s.does("stops", "stop")+" serving metrics")
-}
-
-func (c *compiler) metricsRestoredStep(v g.Value) []describedAction {
-	s := c.clustersOf(v)
-	return oneAction(api.MetricsOutage{Clusters: s.names, Over: true}, s.does("serves", "serve")+" metrics again")
 }
 
 func (c *compiler) restartStep(v g.Value) []describedAction {

@@ -10,11 +10,9 @@ import (
 
 func (c *compiler) patchStep(v g.Value) []describedAction {
 	merge := source.JSON(v.Get("merge").Node())
-	var actions []describedAction
-	for _, ref := range c.pickObjects(v.Get("object"), anyObjects) {
-		actions = append(actions, describedAction{api.Patch{Object: ref, Merge: merge}, objectWords(ref) + " is patched"})
-	}
-	return actions
+	return mapped(c.pickObjects(v.Get("object"), anyObjects), func(ref api.Ref) describedAction {
+		return describedAction{api.Patch{Object: ref, Merge: merge}, objectWords(ref) + " is patched"}
+	})
 }
 
 func (c *compiler) deleteStep(v g.Value) []describedAction {
@@ -32,35 +30,31 @@ func (c *compiler) rebalanceStep(v g.Value) []describedAction {
 	return oneAction(api.Rebalance{Workloads: refs}, "a WorkloadRebalancer is applied to "+workloadWords(refs))
 }
 
-func (c *compiler) crashStep(v g.Value) []describedAction { return c.crashOrHeal(v, false, "crash") }
-
-func (c *compiler) healStep(v g.Value) []describedAction { return c.crashOrHeal(v, true, "heal") }
-
-func (c *compiler) crashOrHeal(v g.Value, heal bool, verb string) []describedAction {
-	refs, s := c.pickObjects(v.Get("workload"), workloadsWithPods), c.clustersOrAll(v)
-	place := "everywhere"
-	if namesClusters(v) {
-		place = "in " + s.String()
+// crashStep compiles the step crash or the step heal, which is its verb.
+func crashStep(verb string) func(*compiler, g.Value) []describedAction {
+	return func(c *compiler, v g.Value) []describedAction {
+		refs, s := c.pickObjects(v.Get("workload"), workloadsWithPods), c.clustersOrAll(v)
+		place := "everywhere"
+		if namesClusters(v) {
+			place = "in " + s.String()
+		}
+		crash := api.Crash{Workloads: refs, Clusters: s.names, Heal: verb == "heal"}
+		return oneAction(crash, fmt.Sprintf("the pods of %s %s %s", workloadWords(refs), verb, place))
 	}
-	return oneAction(api.Crash{Workloads: refs, Clusters: s.names, Heal: heal}, fmt.Sprintf("the pods of %s %s %s", workloadWords(refs), verb, place))
 }
 
 func (c *compiler) editInMemberStep(v g.Value) []describedAction {
 	s, merge := c.clustersOf(v), source.JSON(v.Get("merge").Node())
-	var actions []describedAction
-	for _, ref := range c.pickObjects(v.Get("object"), templates) {
-		actions = append(actions, describedAction{api.EditInMember{Clusters: s.names, Object: ref, Merge: merge}, objectWords(ref) + " is edited inside " + s.String()})
-	}
-	return actions
+	return mapped(c.pickObjects(v.Get("object"), templates), func(ref api.Ref) describedAction {
+		return describedAction{api.EditInMember{Clusters: s.names, Object: ref, Merge: merge}, objectWords(ref) + " is edited inside " + s.String()}
+	})
 }
 
 func (c *compiler) deleteInMemberStep(v g.Value) []describedAction {
 	s := c.clustersOf(v)
-	var actions []describedAction
-	for _, ref := range c.pickObjects(v.Get("object"), templates) {
-		actions = append(actions, describedAction{api.EditInMember{Clusters: s.names, Object: ref, Delete: true}, objectWords(ref) + " is deleted inside " + s.String()})
-	}
-	return actions
+	return mapped(c.pickObjects(v.Get("object"), templates), func(ref api.Ref) describedAction {
+		return describedAction{api.EditInMember{Clusters: s.names, Object: ref, Delete: true}, objectWords(ref) + " is deleted inside " + s.String()}
+	})
 }
 
 func (c *compiler) createInMemberStep(v g.Value) []describedAction {

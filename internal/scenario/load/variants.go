@@ -46,7 +46,10 @@ func (v *Variant) blame(with, without error) error {
 			lead.File += " " + v.origin(i).File
 		}
 	}
-	old := setOf(before)
+	old := map[source.Problem]bool{}
+	for _, p := range before {
+		old[p] = true
+	}
 	for i, p := range problems {
 		if !old[p] && !own[p.Position] {
 			problems[i] = source.Problem{Position: lead, Cause: p.Position.String() + ": " + p.Cause, Cure: p.Cure}

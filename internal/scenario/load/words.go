@@ -23,36 +23,20 @@ func listed(names []string, conjunction string) string {
 
 // workloadWords names workloads without their kinds, which the rest of a timeline makes plain.
 func workloadWords(refs []api.Ref) string {
-	names := make([]string, len(refs))
-	for i, ref := range refs {
-		names[i] = ref.Name
-		if ref.Namespace != "" && ref.Namespace != defaultNamespace {
-			names[i] = ref.Namespace + "/" + ref.Name
-		}
-	}
-	return listed(names, "and")
+	return listed(mapped(refs, func(ref api.Ref) string { return strings.TrimPrefix(shortName(ref), ref.Kind+"/") }), "and")
 }
 
 func objectWords(refs ...api.Ref) string { return listed(shortNames(refs), "and") }
 
-func isOrAre(count int) string {
+func plural(count int, one, many string) string {
 	if count == 1 {
-		return " is "
+		return one
 	}
-	return " are "
+	return many
 }
+
+func isOrAre(count int) string { return plural(count, " is ", " are ") }
 
 func counted(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
-}
-
-func refsOf(objects []api.Object) []api.Ref {
-	refs := make([]api.Ref, len(objects))
-	for i, object := range objects {
-		refs[i] = object.Metadata().Ref
-	}
-	return refs
+	return fmt.Sprintf("%d %s", count, plural(count, noun, noun+"s"))
 }

@@ -36,8 +36,9 @@ func (c *compiler) customKinds() []manifest.CustomKind {
 func (c *compiler) podSettings() []manifest.PodSettings {
 	var all []manifest.PodSettings
 	for _, v := range c.root.Get("workloads").Items() {
+		workload, _ := parsePattern(v.Get("workload").Text()) // checkPodSettings reports the error
 		settings := manifest.PodSettings{
-			Workload: v.Get("workload").Text(), Image: v.Get("image").Text(),
+			Selects: workload.matches, Image: v.Get("image").Text(),
 			NeverReady: v.Get("neverReady").Bool(), RunTime: v.Get("runTime").DurationOr(0),
 		}
 		if startup := v.Get("podStartup"); startup.Present() {

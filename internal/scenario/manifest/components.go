@@ -18,8 +18,8 @@ import (
 
 // component reads a set of pods whose template lies under the key "template" of holder.
 func (r *objectReader) component(name, path string, holder *yaml.Node, replicas int32) api.Component {
-	pod := r.pod(path+".template", source.Field(holder, "template"), false)
-	return api.Component{Name: name, Replicas: replicas, Requirements: pod.requirements, Pod: pod.template}
+	pod, requirements := r.pod(path+".template", source.Field(holder, "template"), false)
+	return api.Component{Name: name, Replicas: replicas, Requirements: requirements, Pod: pod}
 }
 
 // largestComponent is the single requirement that Karmada reports for a kind with several: the first

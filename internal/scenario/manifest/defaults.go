@@ -3,7 +3,6 @@ package manifest
 import (
 	_ "embed"
 	"strings"
-	"sync"
 
 	"gopkg.in/yaml.v3"
 
@@ -16,16 +15,16 @@ import (
 //go:embed defaults.yaml
 var defaultsText []byte
 
-var defaultsTable = sync.OnceValue(func() *yaml.Node {
+var defaultsTable = func() *yaml.Node {
 	table, err := source.Parse("defaults.yaml", defaultsText)
 	if err != nil {
 		panic(err)
 	}
 	return table
-})
+}()
 
 func serverDefaults(kind string) *yaml.Node {
-	return source.With(nil, source.Field(defaultsTable(), kind), "spec")
+	return source.With(nil, source.Field(defaultsTable, kind), "spec")
 }
 
 // defaultFor returns the default of a scalar field of holder, or nil.

@@ -134,10 +134,7 @@ func refused(m *api.Meta, cause, cure string) outcome {
 
 // reread admits an edited document in place of the object that it came from.
 func (r *Reader) reread(old *api.Meta, root *yaml.Node) outcome {
-	doc := &document{}
-	if own, ok := old.Document.(*document); ok {
-		doc = own
-	}
+	doc := documentOf(old)
 	read := func(root *yaml.Node, exported bool) outcome {
 		reader := r.newObjectReader("", root)
 		reader.update, reader.secretHash, reader.exported = true, doc.secretHash, exported
@@ -233,7 +230,7 @@ func (r *Reader) Admit(old, updated api.Object) error {
 		if !ok || updated.APIVersion != old.APIVersion {
 			return nil
 		}
-		switch before, after := selectorOf(old), selectorOf(updated); {
+		switch before, after := documentOf(&old.Meta).selector, documentOf(&updated.Meta).selector; {
 		case before != 0 && after != 0 && before != after:
 			return refuse("spec.selector", recreate)
 		case old.Priority != updated.Priority:
@@ -250,11 +247,12 @@ func (r *Reader) Admit(old, updated api.Object) error {
 	return nil
 }
 
-func selectorOf(t *api.Template) uint64 {
-	if doc, ok := t.Document.(*document); ok {
-		return doc.selector
+// documentOf is empty for an object that was not read from a manifest.
+func documentOf(m *api.Meta) document {
+	if doc, ok := m.Document.(*document); ok {
+		return *doc
 	}
-	return 0
+	return document{}
 }
 
 // Override implements api.Editor. Its error is a source.Problem at the overriders that failed.

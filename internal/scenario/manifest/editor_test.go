@@ -218,10 +218,11 @@ func TestAShareOfARayServiceGoesToItsWorkers(t *testing.T) {
 
 func TestPodSettingsHoldAfterEdits(t *testing.T) {
 	slow := new(api.Constant(time.Minute))
+	only := func(kind string) func(api.Ref) bool { return func(ref api.Ref) bool { return ref.Kind == kind } }
 	reader := newReader(t, "v1.18", manifest.Options{Pods: []manifest.PodSettings{
-		{Workload: "w*", Startup: slow},
-		{Workload: "Deployment/default/web", Image: "*:broken", NeverReady: true},
-		{Workload: "Job/web", RunTime: time.Hour},
+		{Selects: only("Deployment"), Startup: slow},
+		{Selects: only("Deployment"), Image: "*:broken", NeverReady: true},
+		{Selects: only("Job"), RunTime: time.Hour},
 	}})
 	template := one[api.Template](t, reader, deployment(smallPod))
 	patched := merge(t, reader, template, "{spec: {template: {spec: {containers: [{name: app, image: 'shop/app:broken'}]}}}}")

@@ -15,10 +15,7 @@ import (
 // defaults where a patch could tell, and with whatever the model has changed since.
 func (r *Reader) liveDocument(live api.Object) *yaml.Node {
 	m := live.Metadata()
-	var root *yaml.Node
-	if m.Document != nil {
-		root = source.FromJSON(m.Document.JSON())
-	}
+	root := source.FromJSON(documentOf(m).text)
 	apiVersion := m.APIVersion
 	switch live := live.(type) {
 	case *api.Template:

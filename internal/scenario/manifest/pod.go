@@ -77,15 +77,9 @@ func (c *container) requests() amounts {
 	return sum
 }
 
-// interpretedPod is a pod template as a member runs it, and as Karmada reads it.
-type interpretedPod struct {
-	template *api.PodTemplate
-	// requirements is nil if the pod asks for nothing.
-	requirements *api.Requirements
-}
-
 // pod reads the template at the given path, which is empty for a Pod. With strict it refuses unknown fields.
-func (r *objectReader) pod(at string, node *yaml.Node, strict bool) interpretedPod {
+// It returns the pod as a member runs it, and what Karmada takes it to ask for, which may be nil.
+func (r *objectReader) pod(at string, node *yaml.Node, strict bool) (*api.PodTemplate, *api.Requirements) {
 	var spec podSpec
 	specPath := strings.TrimPrefix(at+".spec", ".")
 	if at == "" {
@@ -111,7 +105,7 @@ func (r *objectReader) pod(at string, node *yaml.Node, strict bool) interpretedP
 	seen := pod.Needs
 	pod.Needs.Request, seen.Request = spec.total(running, true), spec.total(running, false)
 	r.applyPodSettings(pod)
-	return interpretedPod{pod, orNothing(seen)}
+	return pod, orNothing(seen)
 }
 
 // total adds init containers and overhead. A node runs sidecars beside the rest, but Karmada counts them as it does any init container.
@@ -182,28 +176,12 @@ func (r *objectReader) checkContainers(at string, nodes []*yaml.Node, containers
 func (r *objectReader) applyPodSettings(pod *api.PodTemplate) {
 	for i := range r.pods {
 		s := &r.pods[i]
-		if !s.selects(r.meta.Ref) || s.Image != "" && !slices.ContainsFunc(pod.Containers, func(c api.Container) bool { return MatchesImage(s.Image, c.Image) }) {
+		if !s.Selects(r.meta.Ref) || s.Image != "" && !slices.ContainsFunc(pod.Containers, func(c api.Container) bool { return MatchesImage(s.Image, c.Image) }) {
 			continue
 		}
 		pod.Startup, pod.RunTime = cmp.Or(s.Startup, pod.Startup), cmp.Or(s.RunTime, pod.RunTime)
 		pod.NeverReady = pod.NeverReady || s.NeverReady
 	}
-}
-
-func (s *PodSettings) selects(workload api.Ref) bool {
-	name := workload.Name
-	switch strings.Count(s.Workload, "/") {
-	case 0:
-	case 1:
-		name = workload.Kind + "/" + name
-		if workload.Namespace != "default" && workload.Namespace != "" {
-			return false
-		}
-	default:
-		name = workload.String()
-	}
-	matched, _ := path.Match(s.Workload, name) // a malformed glob matches nothing
-	return matched || s.Workload == ""
 }
 
 // MatchesImage lets a star cross slashes, so that "*:broken" finds a tag in any registry.

@@ -37,14 +37,13 @@ type CustomKind struct {
 	APIVersion, Kind string
 	// ReplicasPath and PodTemplatePath are dotted, and default to spec.replicas and spec.template.
 	ReplicasPath, PodTemplatePath string
-	// Class defaults to Deployment.
+	// Class is Deployment, the default, or ReplicaSet, StatefulSet, DaemonSet or Job.
 	Class api.Class
 }
 
 // PodSettings is what manifests cannot say about pods. Zero fields change nothing.
 type PodSettings struct {
-	// Workload is a glob over name, Kind/name or Kind/namespace/name; empty for all.
-	Workload string
+	Selects func(workload api.Ref) bool
 	// Image is a glob that limits the settings to pods with such an image; empty for all.
 	Image      string
 	Startup    *api.Distribution

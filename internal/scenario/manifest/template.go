@@ -60,12 +60,8 @@ func customInterpreter(kind CustomKind) *interpreter {
 	switch in.class {
 	case api.DaemonSet:
 		in.replicas, in.counted, in.revised = nil, false, false
-	case api.Pod:
-		in.replicas, in.revised, in.health = nil, false, api.HealthyWhenAvailable
 	case api.Job:
 		in.replicas, in.health = path(kind.ReplicasPath, specParallelism), api.NoHealthRule
-	case api.Operated:
-		in.class = api.Deployment
 	}
 	return in
 }
@@ -157,12 +153,12 @@ func (r *objectReader) readPods(in *interpreter, t *api.Template) {
 			r.warn(warn.ApproximatedKind, "kind", "this "+r.meta.Kind+" has no pod template at "+strings.Join(in.pod, ".")+
 				", so its pods ask for nothing and never roll; check the path in the kind's description")
 		}
-		pod := r.pod(strings.Join(in.pod, "."), node, in.specKeys != nil)
+		pod, requirements := r.pod(strings.Join(in.pod, "."), node, in.specKeys != nil)
 		if in.class != api.Plain {
-			t.Pod, t.Rollout = pod.template, r.rollout(in)
+			t.Pod, t.Rollout = pod, r.rollout(in)
 		}
 		if in.counted {
-			t.Requirements = pod.requirements
+			t.Requirements = requirements
 		}
 		if in.class == api.Job {
 			t.Job = r.jobSpec()

@@ -100,7 +100,7 @@ func operated(components func(*objectReader) []api.Component, dependent bool) *i
 func (r *objectReader) unitedPods(t *api.Template) {
 	for key, workload := range source.Entries(source.Field(r.root, specTemplate...)) {
 		if template := source.Field(workload, specTemplate...); template != nil && template.Kind == yaml.MappingNode {
-			t.Pod = r.pod("spec.template."+key.Value+".spec.template", template, false).template
+			t.Pod, _ = r.pod("spec.template."+key.Value+".spec.template", template, false)
 			t.Dependencies = sortedRefs(r.podDependencies)
 		}
 	}

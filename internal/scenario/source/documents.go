@@ -97,12 +97,8 @@ func (f File) split() ([]piece, error) {
 
 // IsEmpty reports whether the file has nothing but comments and separators.
 func (f File) IsEmpty() bool {
-	for line := range bytes.Lines(f.text) {
-		if isContent(bytes.TrimPrefix(line, []byte("---"))) {
-			return false
-		}
-	}
-	return true
+	pieces, err := f.split()
+	return len(pieces) == 0 && err == nil
 }
 
 func isMarker(line []byte, marker string) bool {
