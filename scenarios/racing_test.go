@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/karmasim/karmasim/internal/model"
 	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/model/trace"
@@ -26,7 +27,9 @@ func variantRuns(t *testing.T, example, variant string, seeds uint64) (runs []pl
 		require.NoError(t, err)
 	}
 	for seed := range seeds {
-		runs = append(runs, playWorld(t, loaded.World, seed+1))
+		run, err := model.Run(t.Context(), loaded.World, model.Options{Seed: seed + 1, Events: true})
+		require.NoError(t, err)
+		runs = append(runs, played{run})
 	}
 	return runs
 }
@@ -70,7 +73,7 @@ func TestTheDebounceDoesNotSaveASuspendedCluster(t *testing.T) {
 func TestTheRateLimitSetsTheGapOfALargeSync(t *testing.T) {
 	run := variantRuns(t, "mass-sync", "debounced", 1)[0]
 
-	applied, names := run.eventsOf(trace.ObjectApplied, "", ""), run.details(trace.ObjectApplied)
+	applied, names := run.eventsOf(trace.ObjectApplied, ""), run.details(trace.ObjectApplied)
 	workload, policy := slices.Index(names, "Deployment/web-250"), slices.Index(names, "PropagationPolicy/web-250")
 	assert.InDelta(t, 300*2/50, (applied[policy].At - applied[workload].At).Seconds(), 0.5, "two requests an object, 50 a second")
 	assert.True(t, churned(run))

@@ -6,12 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"sync"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/model/recorder"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -72,8 +75,20 @@ func settlingsAgree(world *api.World, options model.Options) error {
 	return nil
 }
 
+// targetsOf sorts a duplicate's clusters. The scheduler lists them by their room at its last pass, and a retry is luck.
+func targetsOf(b *object.Binding) []object.TargetCluster {
+	if b.Divided() {
+		return b.Clusters
+	}
+	return slices.SortedFunc(slices.Values(b.Clusters), func(x, y object.TargetCluster) int { return cmp.Compare(x.Cluster, y.Cluster) })
+}
+
 // describe has a line for each object, with all but the counts of writes, which the short cuts are there to spare.
+// A world that never comes to rest is stopped somewhere in its loop, so only that fact is compared.
 func describe(p *plane.Plane) (lines []string) {
+	if slices.ContainsFunc(p.Recorder.Trace.Warnings, func(w trace.Warning) bool { return w.Code == warn.UnsettledAtStart.String() }) {
+		return []string{"a world that never comes to rest"}
+	}
 	add := func(format string, values ...any) { lines = append(lines, fmt.Sprintf(format, values...)) }
 	for id := range p.TemplateNames.Len() {
 		if t := p.Templates.Get(id); t != nil {
@@ -81,7 +96,7 @@ func describe(p *plane.Plane) (lines []string) {
 		}
 		if b := p.Bindings.Get(id); b != nil {
 			add("binding of %s: %v, %d tasks, required by %v, term %q, %s, acknowledged %t, applied %t, %+v", b.Source.Ref,
-				b.Clusters, len(b.GracefulEvictionTasks), b.RequiredBy, b.ObservedAffinity, b.ScheduledReason, b.ObservedGeneration == b.Generation, b.FullyApplied, b.AggregatedStatus)
+				targetsOf(b), len(b.GracefulEvictionTasks), b.RequiredBy, b.ObservedAffinity, b.ScheduledReason, b.ObservedGeneration == b.Generation, b.FullyApplied, b.AggregatedStatus)
 		}
 		for _, at := range p.CopyNames.Of(id) {
 			if w := p.Works.Get(at.Copy); w != nil {

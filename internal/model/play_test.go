@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"reflect"
@@ -10,19 +11,28 @@ import (
 	"github.com/karmasim/karmasim/internal/model"
 )
 
-// play plays every world of the stories and the property tests. What must hold of any run is checked here.
-func play(world *api.World, options model.Options) (*played, error) {
-	run, err := model.Run(world, options)
-	if err != nil {
-		return nil, err
+// scrutiny says whether a run is held to the oracles, which cost several runs more.
+type scrutiny bool
+
+const (
+	withOracles scrutiny = true
+	plainly     scrutiny = false
+)
+
+// play plays every world of the stories and the property tests.
+func play(world *api.World, options model.Options, how scrutiny) (*played, error) {
+	if how == withOracles {
+		run, err := playChecked(world, options)
+		return &played{run}, err
 	}
-	return &played{run}, nil
+	run, err := model.Run(context.Background(), world, options)
+	return &played{run}, err
 }
 
 // sameWithEveryPoll plays a run again with no poll skipped, and returns the first difference.
 func sameWithEveryPoll(world *api.World, options model.Options, run *played) error {
 	options.EveryPoll = true
-	polled, err := play(world, options)
+	polled, err := play(world, options, plainly)
 	if err != nil {
 		return err
 	}

@@ -49,6 +49,7 @@
 //	A has B, warnings lacks B      an item
 //	A mentions "text"              a part of an item
 //
+// A case's first seed is also held to the oracles of oracles_test.go, and to a run that skips no poll.
 // An unknown line, name, reason or warning code fails the story. So do a file or let that nothing uses,
 // a case that asserts nothing, and a condition that reads nothing of the run or compares nothing with nothing.
 package model_test
@@ -69,10 +70,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/scenario/expect"
 	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/model/trace"
-	"github.com/karmasim/karmasim/reports"
 )
 
 var showEvents = flag.Bool("events", false, "print the events of each story's first seed")
@@ -122,7 +123,7 @@ func playStory(text []byte) error {
 	for _, c := range s.cases {
 		for _, choice := range c.choices() {
 			if err := s.playCase(c, choice, runs); err != nil {
-				failures = append(failures, fmt.Errorf("case %q%s: %w", c.name, describe(choice), err))
+				failures = append(failures, fmt.Errorf("case %q%s: %w", c.name, spellSettings(choice), err))
 			}
 		}
 	}
@@ -137,8 +138,8 @@ func playStory(text []byte) error {
 	return errors.Join(failures...)
 }
 
-func describe(choice []load.Setting) (text string) {
-	for _, setting := range choice {
+func spellSettings(settings []load.Setting) (text string) {
+	for _, setting := range settings {
 		text += ", " + setting.Path + "=" + setting.Value
 	}
 	return text
@@ -162,7 +163,7 @@ func (s *story) playCase(c storyCase, choice []load.Setting, earlier map[runKey]
 	}
 	var runs []*storyRun
 	for i := range uint64(cmp.Or(loaded.Seeds, 1)) {
-		key := runKey{c.name, describe(choice), loaded.Seed + i}
+		key := runKey{c.name, spellSettings(choice), loaded.Seed + i}
 		run, err := c.playSeed(loaded, key.seed)
 		if err != nil {
 			return fmt.Errorf("seed %d: %w", key.seed, err)
@@ -188,37 +189,41 @@ func (s *story) playCase(c storyCase, choice []load.Setting, earlier map[runKey]
 // longestPolled is the longest run that is played again with every poll, which costs by the hour.
 const longestPolled = 24 * time.Hour
 
+// playSeed holds a case's first seed to the oracles.
 func (c storyCase) playSeed(loaded *load.Scenario, seed uint64) (*played, error) {
 	options := model.Options{Seed: seed, Events: true, DelayPoints: c.needsRequests}
-	run, err := play(loaded.World, options)
-	if err == nil && c.slowComponent != "" {
-		requests := run.requestsOf(c.slowComponent)
+	if c.slowComponent != "" {
+		usual, err := play(loaded.World, options, plainly)
+		if err != nil {
+			return nil, err
+		}
+		requests := usual.requestsOf(c.slowComponent)
 		if len(requests) == 0 {
 			return nil, fmt.Errorf("%s makes no request", c.slowComponent)
 		}
 		options.Delays = map[trace.Site]time.Duration{requests[0].Site: c.slowBy}
-		run, err = play(loaded.World, options)
 	}
+	how := scrutiny(seed == loaded.Seed)
+	run, err := play(loaded.World, options, how)
 	if err != nil {
 		return nil, err
 	}
-	if seed == loaded.Seed && run.Duration <= longestPolled {
+	if how == withOracles && run.Duration <= longestPolled {
 		err = sameWithEveryPoll(loaded.World, options, run)
 	}
 	run.Warnings = loaded.Unsilenced(slices.Concat(loaded.Warnings, run.Warnings))
 	return run, err
 }
 
-func holdTo(run *trace.Trace, expectations []reports.Expectation) error {
+func holdTo(run *trace.Trace, expectations []outcome.Claim) error {
 	if len(expectations) == 0 {
 		return nil
 	}
-	result := reports.New(run)
+	result := outcome.Measure(run)
 	failures := []error{result.Expect(expectations)}
-	for _, verdict := range result.Verdicts() {
-		if !verdict.OK {
-			failures = append(failures, fmt.Errorf("expected %s; actual %s", verdict.Expect, verdict.Actual))
-		}
+	// A share excuses no seed here: "in 1..5 seeds" is for that.
+	for _, verdict := range slices.Concat(result.Broken(), result.Excused()) {
+		failures = append(failures, fmt.Errorf("expected %s; actual %s", verdict.Expect, verdict.Actual))
 	}
 	return errors.Join(failures...)
 }

@@ -1,4 +1,4 @@
-# A second policy for web. By name it comes before the first.
+# A second policy for web.
 apiVersion: policy.karmada.io/v1alpha1
 kind: PropagationPolicy
 metadata: {name: rival}

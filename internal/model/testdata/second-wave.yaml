@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: second
+  annotations: {argocd.argoproj.io/sync-wave: "1"}
