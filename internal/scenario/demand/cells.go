@@ -126,7 +126,7 @@ func (r *reader) readTime(cell string) (moment, error) {
 }
 
 // follows checks a time against those of the first row and of the row above.
-func (m moment) follows(first, above moment) error {
+func (m moment) follows(first, above *moment) error {
 	switch {
 	case (m.form == date) != (first.form == date):
 		return errors.New("is not of the same sort as the first; use dates in all rows, or in none")

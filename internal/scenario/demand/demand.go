@@ -47,7 +47,9 @@ type reader struct {
 	header
 	separator      rune
 	numbers, dates notation
-	problems       source.Problems
+	// first and above are the times of the first row and of the last one read, or nil.
+	first, above *moment
+	problems     source.Problems
 }
 
 // row is one sample: its cells, and then what they say.
@@ -112,14 +114,11 @@ func (r *reader) read(records *csv.Reader) {
 			r.learn(cells)
 		}
 	}
-	samples := rows[:0]
 	for i := 0; i < len(rows) && len(r.problems) < enoughFaults; i++ {
-		if r.readRow(&rows[i], samples) {
-			samples = append(samples, rows[i])
-		}
+		r.readRow(&rows[i])
 	}
 	if len(r.problems) == 0 {
-		r.fillColumns(samples)
+		r.fillColumns(rows)
 	}
 }
 
@@ -135,21 +134,21 @@ func (r *reader) sampleIn(cells []string) []string {
 	return append(cells, make([]string, max(0, len(r.cells)-len(cells)))...)
 }
 
-// readRow reports whether the row has a time, which the later ones are held to.
-func (r *reader) readRow(row *row, earlier []row) bool {
+func (r *reader) readRow(row *row) {
 	if len(row.cells) > len(r.cells) {
 		r.fail(row.line, fmt.Sprintf("the row has %d cells under %d headings", len(row.cells), len(r.cells)), "write decimals with a point, and no separators of thousands")
-		return false
+		return
 	}
 	var err error
 	cell := row.cells[r.times[0].index]
 	row.moment, err = r.readTime(cell)
-	if err == nil && len(earlier) > 0 {
-		err = row.follows(earlier[0].moment, earlier[len(earlier)-1].moment)
+	if err == nil {
+		r.first = cmp.Or(r.first, &row.moment)
+		err = row.follows(r.first, cmp.Or(r.above, r.first))
+		r.above = &row.moment
 	}
 	if err != nil {
 		r.fail(row.line, fmt.Sprintf("the time %s %v", source.Quote(cell), err), "")
-		return false
 	}
 	for _, metric := range r.metrics {
 		value, err := r.readAmount(row.cells[metric.index], metric)
@@ -158,7 +157,6 @@ func (r *reader) readRow(row *row, earlier []row) bool {
 		}
 		row.values = append(row.values, value)
 	}
-	return true
 }
 
 func (r *reader) fillColumns(rows []row) {

@@ -77,6 +77,11 @@ func TestAClockIsAnOffset(t *testing.T) {
 	assert.Equal(t, []api.LoadPoint{{Offset: 1439 * time.Minute, Value: 1500}, {Offset: 1441 * time.Minute, Value: 3000}}, table.Columns[0].Points)
 }
 
+func TestMidnightIsNamedOnce(t *testing.T) {
+	_, err := read(t, "time,cpu\n23:59:00,1\n00:00:00,3\n00:01:00,4\n")
+	assert.Len(t, err, 1)
+}
+
 func TestFaults(t *testing.T) {
 	for text, want := range map[string]string{
 		"0,1\n60,2\n":                                      "day.csv:1: the trace has no header",

@@ -64,8 +64,9 @@ func (s *Shape) spelledOut(definitions keywords) keywords {
 			}
 		}
 		return keywords{"anyOf": options}
+	default:
+		return keywords{}
 	}
-	return keywords{}
 }
 
 func (s *Shape) objectSchema(definitions keywords) keywords {

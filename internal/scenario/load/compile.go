@@ -102,9 +102,7 @@ func compile(ctx context.Context, file string, d editedTree, folder *folder, ear
 	}
 	s.Survey = trap.New(c.world)
 	s.Warnings = s.Unsilenced(slices.Concat(c.warnings, s.Survey.Warnings(), UnknownCodes(root.Get("silence").Position().String(), s.Silenced)))
-	for _, name := range slices.Sorted(maps.Keys(c.files)) {
-		s.files = append(s.files, c.files[name])
-	}
+	s.files = mapped(slices.Sorted(maps.Keys(c.files)), func(name string) source.File { return c.files[name] })
 	return s, nil
 }
 

@@ -208,10 +208,7 @@ func (c *compiler) pickObjects(v g.Value, wanted category) []api.Ref {
 }
 
 func (c *compiler) refuseName(at g.Value, p pattern, wanted category) {
-	cause := fmt.Sprintf("no %s is named %s", wanted.noun, source.Quote(p.text))
-	if isGlob(p.text) {
-		cause = fmt.Sprintf("no %s matches %s", wanted.noun, source.Quote(p.text))
-	}
+	cause := noSuch(wanted.noun, p.text)
 	if others := c.names.find(p, anyObjects); len(others) > 0 && !isGlob(p.text) {
 		c.refuse(at, fmt.Sprintf("%s is no %s", shortName(others[0]), wanted.noun), "name one that is; a custom kind must be described under kinds")
 		return

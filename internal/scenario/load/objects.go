@@ -208,11 +208,8 @@ func (r *listReader) problemsOfEdit(d document, edited *yaml.Node) source.Proble
 	if asNew(d.node) == d.node {
 		return nil
 	}
-	old := map[string]bool{}
-	for _, problem := range r.cache.reader.Node(d.file, asNew(d.node)).Problems {
-		old[problem.Cause] = true
-	}
-	return slices.DeleteFunc(r.cache.reader.Node(d.file, asNew(edited)).Problems, func(problem source.Problem) bool { return old[problem.Cause] })
+	old := mapped(r.cache.reader.Node(d.file, asNew(d.node)).Problems, func(p source.Problem) string { return p.Cause })
+	return slices.DeleteFunc(r.cache.reader.Node(d.file, asNew(edited)).Problems, func(p source.Problem) bool { return slices.Contains(old, p.Cause) })
 }
 
 // unread stands for the manifests that could not be read.

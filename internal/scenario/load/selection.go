@@ -76,13 +76,9 @@ func (c *compiler) clustersNamed(v g.Value) []string {
 		return []string{name}
 	}
 	names := slices.DeleteFunc(c.memberNames(), func(member string) bool { return !matches(name, member) })
-	switch {
-	case len(names) > 0:
-	case len(c.members) == 0 && len(c.problems) > 0, len(c.problems) >= enoughProblems:
-	case isGlob(name):
-		c.refuse(v, "no cluster matches "+source.Quote(name), source.Suggest(name, c.memberNames()))
-	default:
-		c.refuse(v, "no cluster is named "+source.Quote(name), source.Suggest(name, c.memberNames()))
+	fleetIsRefused := len(c.members) == 0 && len(c.problems) > 0
+	if len(names) == 0 && !fleetIsRefused && len(c.problems) < enoughProblems {
+		c.refuse(v, noSuch("cluster", name), source.Suggest(name, c.memberNames()))
 	}
 	return names
 }

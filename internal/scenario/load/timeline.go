@@ -93,10 +93,9 @@ func (c *compiler) repeat(step *api.Step, planned plannedStep) {
 }
 
 func (c *compiler) actions(entry g.Value) []describedAction {
-	var stated, all []string
+	var stated []string
 	var actions []describedAction
 	for _, kind := range stepKinds {
-		all = append(all, kind.key)
 		if v := entry.Get(kind.key); v.Present() {
 			stated = append(stated, kind.key)
 			if v.Valid() {
@@ -107,6 +106,7 @@ func (c *compiler) actions(entry g.Value) []describedAction {
 	if len(stated) > 1 {
 		c.refuse(entry, "the step has "+listed(stated, "and"), "make a step of each")
 	} else if len(stated) == 0 && entry.Valid() {
+		all := mapped(stepKinds, func(kind stepKind) string { return kind.key })
 		c.refuse(entry, "the step does nothing", "add a key with a value, such as "+listed(all, "or"))
 	}
 	return actions

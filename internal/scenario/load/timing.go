@@ -1,6 +1,7 @@
 package load
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -36,11 +37,7 @@ func (c *compiler) distribution(v g.Value) api.Distribution {
 		Min: v.Get("min").DurationOr(0), Max: v.Get("max").DurationOr(0), Mean: v.Get("mean").DurationOr(0),
 		Median: v.Get("median").DurationOr(0), P90: v.Get("p90").DurationOr(0),
 	}
-	var keys []string
-	for key := range v.Entries() {
-		keys = append(keys, key)
-	}
-	slices.Sort(keys)
+	keys := slices.Sorted(maps.Keys(maps.Collect(v.Entries())))
 	switch stated := strings.Join(keys, ", "); {
 	case stated != "max, min" && stated != "median, p90" && stated != "mean":
 		c.refuse(v, "{"+stated+"} is no distribution", "give {min, max}, {median, p90} or {mean}")

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/source"
 )
 
 const namesSpelledOut = 3
@@ -39,4 +40,11 @@ func isOrAre(count int) string { return plural(count, " is ", " are ") }
 
 func counted(count int, noun string) string {
 	return fmt.Sprintf("%d %s", count, plural(count, noun, noun+"s"))
+}
+
+func noSuch(noun, name string) string {
+	if isGlob(name) {
+		return "no " + noun + " matches " + source.Quote(name)
+	}
+	return "no " + noun + " is named " + source.Quote(name)
 }

@@ -62,6 +62,7 @@ func customInterpreter(kind CustomKind) *interpreter {
 		in.replicas, in.counted, in.revised = nil, false, false
 	case api.Job:
 		in.replicas, in.health = path(kind.ReplicasPath, specParallelism), api.NoHealthRule
+	default:
 	}
 	return in
 }

@@ -13,8 +13,11 @@ import (
 	"github.com/karmasim/karmasim/internal/input"
 )
 
-// Stdin is the path that stands for standard input, and StdinName what messages call it.
-const Stdin, StdinName = "-", "<stdin>"
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// StdinName is what messages call it.
+const StdinName = "<stdin>"
 
 // FS finds and reads input files, by the same rules in any file system.
 type FS struct {

@@ -43,6 +43,7 @@ func AppendJSON(out []byte, node *yaml.Node) []byte {
 			out = AppendJSON(out, item)
 		}
 		return append(out, ']')
+	default: // a scalar
 	}
 	if value, ok := Bool(node); ok {
 		return strconv.AppendBool(out, value)

@@ -72,7 +72,7 @@ func (in *inputs) take(ctx context.Context, name string, named bool) bool {
 	}
 	// What stands beside Karmada's own Deployments is in the host cluster, and not on the control plane.
 	if !slices.ContainsFunc(objects, func(object *yaml.Node) bool {
-		return !hosts[source.Text(object, "metadata", "namespace")] || isKarmadas(object)
+		return !hosts[source.Text(object, "metadata", "namespace")] || strings.Contains(source.Text(object, "apiVersion"), ".karmada.io/")
 	}) {
 		return false
 	}
@@ -83,10 +83,6 @@ func (in *inputs) take(ctx context.Context, name string, named bool) bool {
 		}
 	}
 	return true
-}
-
-func isKarmadas(object *yaml.Node) bool {
-	return strings.Contains(source.Text(object, "apiVersion"), ".karmada.io/")
 }
 
 // withoutSecrets keeps of a Secret only what selects it and the keys that overrides may name.
