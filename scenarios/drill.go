@@ -44,13 +44,13 @@ func (s *Scenario) Drill(ctx context.Context, options DrillOptions) (*reports.Dr
 	for i := range losses {
 		lost := &losses[i]
 		lost.Disconnected = options.Disconnect
-		lost.Command = s.commandWith("explain", s.loaded.Instead("", lossStep(lost.Clusters, options.Disconnect)).Settings, "--seed", fmt.Sprint(s.Seed()))
+		lost.Command = s.commandWith("explain", s.loaded.VariantWithSteps("", lossStep(lost.Clusters, options.Disconnect)).Settings, "--seed", fmt.Sprint(s.Seed()))
 		if lost.Kind == "cluster" {
 			all = append(all, lost.Name)
 		}
 	}
 	// One load, in which every cluster is lost, has the warnings of all the losses.
-	drilled, err := s.with(ctx, s.loaded.Instead("the drill", lossStep(all, options.Disconnect)))
+	drilled, err := s.with(ctx, s.loaded.VariantWithSteps("the drill", lossStep(all, options.Disconnect)))
 	if err != nil {
 		return nil, err
 	}

@@ -50,7 +50,7 @@ func (s *Scenario) Preview(ctx context.Context, options PreviewOptions) (*report
 	if err != nil {
 		return nil, err
 	}
-	changed, err := s.with(ctx, s.loaded.Instead("the command line", step))
+	changed, err := s.with(ctx, s.loaded.VariantWithSteps("the command line", step))
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +91,7 @@ func (s *Scenario) applyStep(ctx context.Context, options *PreviewOptions) (*yam
 		if _, err := source.Host.List(ctx, "", path); err != nil {
 			return nil, err
 		}
-		paths[i] = s.loaded.Spell(path)
+		paths[i] = s.loaded.RelativePath(path)
 	}
 	apply := source.With(source.With(source.Mapping(), texts(paths), "manifests"), source.String(cmp.Or(options.Tool, "kubectl")), "tool")
 	if options.Prune {

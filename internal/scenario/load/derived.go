@@ -29,9 +29,9 @@ func Manifests(ctx context.Context, files []string, settings []Setting) (*Scenar
 	return compile(ctx, name, changed, folder, nil)
 }
 
-// Instead returns the variant that has some steps in place of the timeline and the faults, and plays until all has settled.
+// VariantWithSteps returns the variant that has some steps in place of the timeline and the faults, and plays until all has settled.
 // The loads of time zero stay, as they are part of the state in which the scenario starts.
-func (s *Scenario) Instead(origin string, steps ...*yaml.Node) Variant {
+func (s *Scenario) VariantWithSteps(origin string, steps ...*yaml.Node) Variant {
 	root := s.edited.tree.Root()
 	var kept []*yaml.Node
 	for i, entry := range root.Get("timeline").Items() {
@@ -52,8 +52,8 @@ func (s *Scenario) Instead(origin string, steps ...*yaml.Node) Variant {
 	return variant
 }
 
-// Spell gives a path of the command line as the scenario would have to.
-func (s *Scenario) Spell(path string) string {
+// RelativePath gives a path of the command line as the scenario would have to.
+func (s *Scenario) RelativePath(path string) string {
 	if path == source.Stdin || path == "" || filepath.IsAbs(path) || s.folder.base() == "." {
 		return filepath.ToSlash(path)
 	}
