@@ -96,7 +96,7 @@ func TestLargeFleetShowsTheWorstFew(t *testing.T) {
 	text := render(t, reports.New(tracetest.Fleet(1000, 100)), reports.Table, reports.View{})
 	assert.Contains(t, text, "all 1000 workloads were degraded, app-999 the longest")
 	assert.Contains(t, text, "995 other objects not shown")
-	assert.Contains(t, text, "fail member1, member6, member11 and 17 more")
+	assert.Contains(t, text, "fail member1; fail member6; fail member11; and 17 more steps")
 	assert.Less(t, strings.Count(text, "\n"), 130)
 }
 

@@ -39,7 +39,8 @@ func (s *Scenario) Explain(workload, at string) (*reports.Explanation, error) {
 		if len(names) == 0 {
 			return nil, errors.New("name what to explain with --workload")
 		}
-		if names = slices.Compact(names); len(names) > 1 {
+		names = slices.Compact(names)
+		if len(names) > 1 {
 			return nil, fmt.Errorf("there are %d workloads; pick one, as in --workload %s", len(names), names[0])
 		}
 		workload = names[0]

@@ -116,7 +116,8 @@ func changeOf(world *api.World, apply *api.Apply) study.Change {
 	}
 	for _, object := range apply.Objects {
 		ref := object.Metadata().Ref
-		switch applied[ref] = true; {
+		applied[ref] = true
+		switch {
 		case live[ref] == nil:
 			change.Added = append(change.Added, ref.String())
 		case differs(live[ref], object):

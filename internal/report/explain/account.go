@@ -158,7 +158,7 @@ func causeOf(run *outcome.Run, event *trace.Event, workload int32, names []strin
 }
 
 func (h *history) clustersNow() []Cluster {
-	evicting := series.At(series.Listed(h.workload.Evicting), h.at)
+	evicting := series.At(h.workload.Evicting, h.at)
 	involved := make([]bool, len(h.run.Clusters))
 	for _, c := range slices.Concat(h.changes.scheduled.upTo(h.at), h.changes.deployed.upTo(h.at), h.changes.evicting.upTo(h.at)) {
 		involved[c.Cluster] = true

@@ -5,6 +5,7 @@ import (
 	"sort"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -99,4 +100,41 @@ func (m churnMeter) peak(deployed []trace.Change) (peak int) {
 
 func upTo(changes []trace.Change, end time.Duration) []trace.Change {
 	return changes[:sort.Search(len(changes), func(i int) bool { return changes[i].At > end })]
+}
+
+// Detour is a quick series of changes to the replicas in one cluster that does not go one way: 2, 4, 2.
+type Detour struct {
+	Cluster  int32
+	From, To time.Duration
+	Counts   []int32
+}
+
+// Detours finds the detours in a deployed series that no two steps of the timeline account for.
+func Detours(run *trace.Trace, deployed []trace.Change) []Detour {
+	var bursts []Detour
+	latest := map[int32]int{}
+	for at, change := range series.Differences(series.Listed(upTo(deployed, run.Duration))) {
+		if at == 0 || change.Rise() == 0 {
+			continue
+		}
+		i, known := latest[change.Cluster]
+		if !known || at-bursts[i].To >= oneStepWithin {
+			i = len(bursts)
+			latest[change.Cluster] = i
+			bursts = append(bursts, Detour{Cluster: change.Cluster, From: at, Counts: []int32{max(change.Before, 0)}})
+		}
+		bursts[i].To = at
+		bursts[i].Counts = append(bursts[i].Counts, max(change.After, 0))
+	}
+	intents := intentsOf(run)
+	return slices.DeleteFunc(bursts, func(d Detour) bool { return !d.turns() || intents.latest(d.From) != intents.latest(d.To) })
+}
+
+func (d Detour) turns() bool {
+	for i := 2; i < len(d.Counts); i++ {
+		if (d.Counts[i] > d.Counts[i-1]) != (d.Counts[1] > d.Counts[0]) {
+			return true
+		}
+	}
+	return false
 }

@@ -30,11 +30,7 @@ func Segments(run *trace.Trace, workload *trace.Workload) []Segment {
 	if workload.Plain {
 		return nil
 	}
-	var all []Segment
-	for walk := newWalk(workload, run.Duration, make([]cell, len(run.Clusters))); walk.next(); {
-		all = append(all, walk.Segment)
-	}
-	return all
+	return appendSegments(nil, workload, run.Duration, make([]cell, len(run.Clusters)))
 }
 
 // cell is one workload's state in one cluster.
@@ -50,75 +46,48 @@ func (c *cell) stranded() int {
 	return 0
 }
 
-// walk merges a workload's series. Its slices hold what is still to come.
-type walk struct {
-	Segment
-	workload                                    *trace.Workload
-	replicas                                    []trace.Point[int32]
-	scheduled, serving, finished                []trace.Change
-	cells                                       []cell
-	scheduledTotal, finishedTotal, strandedHere int
-	end                                         time.Duration
-	done                                        bool
-}
-
-// newWalk needs zeroed cells, and leaves them zeroed once it has been walked to its end.
-func newWalk(workload *trace.Workload, end time.Duration, cells []cell) walk {
-	return walk{
-		workload: workload, replicas: workload.Replicas, scheduled: workload.Scheduled,
-		serving: workload.Serving, finished: workload.Finished, cells: cells, end: end,
+// appendSegments merges a workload's series. It needs zeroed cells, and leaves them zeroed.
+func appendSegments(all []Segment, w *trace.Workload, end time.Duration, cells []cell) []Segment {
+	replicas, scheduled, serving, finished := w.Replicas, w.Scheduled, w.Serving, w.Finished
+	var now Segment
+	var scheduledTotal, finishedTotal, strandedIn int
+	for done := false; !done; now.From = now.To {
+		for ; len(replicas) > 0 && replicas[0].At <= now.From; replicas = replicas[1:] {
+			now.Replicas = int(replicas[0].Value)
+		}
+		for ; firstTime(scheduled) <= now.From; scheduled = scheduled[1:] {
+			cell := &cells[scheduled[0].Cluster]
+			strandedIn -= cell.stranded()
+			scheduledTotal += replace(&cell.scheduled, scheduled[0].Count)
+			cell.listed = scheduled[0].Count != trace.None
+			strandedIn += cell.stranded()
+		}
+		for ; firstTime(serving) <= now.From; serving = serving[1:] {
+			cell := &cells[serving[0].Cluster]
+			strandedIn -= cell.stranded()
+			now.Serving += replace(&cell.serving, serving[0].Count)
+			strandedIn += cell.stranded()
+		}
+		for ; firstTime(finished) <= now.From; finished = finished[1:] {
+			finishedTotal += replace(&cells[finished[0].Cluster].finished, finished[0].Count)
+		}
+		now.Wanted = max(max(now.Replicas, scheduledTotal)-finishedTotal, 0)
+		now.Stranded = strandedIn > 0
+		now.To = min(firstTime(scheduled), firstTime(serving), firstTime(finished))
+		if len(replicas) > 0 {
+			now.To = min(now.To, replicas[0].At)
+		}
+		done = now.To > end
+		now.To = min(now.To, end)
+		all = append(all, now)
 	}
-}
-
-func (w *walk) next() bool {
-	if w.done {
-		w.clearCells()
-		return false
-	}
-	w.From = w.To
-	w.catchUp()
-	w.Wanted = max(max(w.Replicas, w.scheduledTotal)-w.finishedTotal, 0)
-	w.Stranded = w.strandedHere > 0
-	w.To = min(firstTime(w.scheduled), firstTime(w.serving), firstTime(w.finished))
-	if len(w.replicas) > 0 {
-		w.To = min(w.To, w.replicas[0].At)
-	}
-	if w.To > w.end {
-		w.To, w.done = w.end, true
-	}
-	return true
-}
-
-func (w *walk) catchUp() {
-	for ; len(w.replicas) > 0 && w.replicas[0].At <= w.From; w.replicas = w.replicas[1:] {
-		w.Replicas = int(w.replicas[0].Value)
-	}
-	for ; firstTime(w.scheduled) <= w.From; w.scheduled = w.scheduled[1:] {
-		change := &w.scheduled[0]
-		cell := &w.cells[change.Cluster]
-		w.strandedHere -= cell.stranded()
-		w.scheduledTotal += replace(&cell.scheduled, change.Count)
-		cell.listed = change.Count != trace.None
-		w.strandedHere += cell.stranded()
-	}
-	for ; firstTime(w.serving) <= w.From; w.serving = w.serving[1:] {
-		cell := &w.cells[w.serving[0].Cluster]
-		w.strandedHere -= cell.stranded()
-		w.Serving += replace(&cell.serving, w.serving[0].Count)
-		w.strandedHere += cell.stranded()
-	}
-	for ; firstTime(w.finished) <= w.From; w.finished = w.finished[1:] {
-		w.finishedTotal += replace(&w.cells[w.finished[0].Cluster].finished, w.finished[0].Count)
-	}
-}
-
-// clearCells visits only the cells that were used, so that idle clusters cost nothing.
-func (w *walk) clearCells() {
-	for _, changes := range [...][]trace.Change{w.workload.Scheduled, w.workload.Serving, w.workload.Finished} {
+	// Only the cells that were used are visited, so that idle clusters cost nothing.
+	for _, changes := range [...][]trace.Change{w.Scheduled, w.Serving, w.Finished} {
 		for i := range changes {
-			w.cells[changes[i].Cluster] = cell{}
+			cells[changes[i].Cluster] = cell{}
 		}
 	}
+	return all
 }
 
 func firstTime(changes []trace.Change) time.Duration {
@@ -134,4 +103,35 @@ func replace(stored *int32, count int32) int {
 	rise := int(count) - int(*stored)
 	*stored = count
 	return rise
+}
+
+// Shortage is an unbroken time for which a workload was down, or degraded.
+type Shortage struct {
+	From, To time.Duration
+	// Open is true if it still lasted when the run ended.
+	Open bool
+	// Fewest is the lowest number of serving pods in it, and Wanted the number that was wanted then.
+	Fewest, Wanted int
+}
+
+// Length is how long the shortage lasted.
+func (s Shortage) Length() time.Duration { return s.To - s.From }
+
+// Shortages joins the segments of which something holds, such as Segment.Down.
+func Shortages(segments []Segment, holds func(Segment) bool) []Shortage {
+	var shortages []Shortage
+	for i, segment := range segments {
+		if !holds(segment) {
+			continue
+		}
+		if i == 0 || !holds(segments[i-1]) {
+			shortages = append(shortages, Shortage{From: segment.From, Fewest: segment.Serving, Wanted: segment.Wanted})
+		}
+		shortage := &shortages[len(shortages)-1]
+		shortage.To, shortage.Open = segment.To, i == len(segments)-1
+		if segment.Serving < shortage.Fewest {
+			shortage.Fewest, shortage.Wanted = segment.Serving, segment.Wanted
+		}
+	}
+	return shortages
 }

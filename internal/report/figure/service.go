@@ -10,41 +10,42 @@ import (
 
 // measureService fills in the figures that say how well a workload served.
 // It returns the seconds for which replicas were wanted.
-func measureService(workload *trace.Workload, end time.Duration, cells []cell, set *Set) float64 {
+func measureService(workload *trace.Workload, segments []Segment, set *Set) float64 {
 	var down, degraded, stranded, wanted, lastDegraded time.Duration
 	firstDegraded := time.Duration(trace.None)
 	scaling := scalingMeter{needed: Needed(workload.Loads)}
 	set.MinServing = math.MaxInt
-	walk := newWalk(workload, end, cells)
-	for walk.next() {
-		length := walk.To - walk.From
-		set.MinServing = min(set.MinServing, walk.Serving)
-		set.PeakReplicas = max(set.PeakReplicas, walk.Replicas)
-		if walk.Replicas > 0 && walk.Wanted > 0 {
+	for _, segment := range segments {
+		length := segment.To - segment.From
+		set.MinServing = min(set.MinServing, segment.Serving)
+		set.PeakReplicas = max(set.PeakReplicas, segment.Replicas)
+		if segment.Replicas > 0 && segment.Wanted > 0 {
 			wanted += length
 		}
-		if walk.Down() {
+		if segment.Down() {
 			down += length
 		}
-		if walk.Degraded() {
+		if segment.Degraded() {
 			degraded += length
-			lastDegraded = walk.To
+			lastDegraded = segment.To
 			if firstDegraded == trace.None {
-				firstDegraded = walk.From
+				firstDegraded = segment.From
 			}
 		}
-		if walk.Stranded {
+		if segment.Stranded {
 			stranded += length
 		}
-		scaling.add(walk.Segment)
+		scaling.add(segment)
 	}
 	switch {
-	case walk.Degraded():
+	case segments[len(segments)-1].Degraded():
 		set.RecoverySeconds = math.Inf(1)
 	case firstDegraded != trace.None:
 		set.RecoverySeconds = series.Seconds(lastDegraded - firstDegraded)
 	}
-	set.DowntimeSeconds, set.DegradedSeconds, set.StrandedSeconds = series.Seconds(down), series.Seconds(degraded), series.Seconds(stranded)
+	set.DowntimeSeconds = series.Seconds(down)
+	set.DegradedSeconds = series.Seconds(degraded)
+	set.StrandedSeconds = series.Seconds(stranded)
 	set.Availability = availability(set.DowntimeSeconds, series.Seconds(wanted))
 	set.SurplusReplicaSeconds, set.SecondsAboveTarget = nineDecimals(scaling.surplus), series.Seconds(scaling.above)
 	return series.Seconds(wanted)

@@ -94,7 +94,9 @@ func (r *Run) keep(workloads []int, shown []bool) (_ *trace.Trace, groups []int)
 	part.Clusters = slices.Clone(r.Clusters)
 	for i := range part.Clusters {
 		c := &part.Clusters[i]
-		c.State, c.Ready, c.Taints = renumbered(c.State, ids), renumbered(c.Ready, ids), renumbered(c.Taints, ids)
+		c.State = renumbered(c.State, ids)
+		c.Ready = renumbered(c.Ready, ids)
+		c.Taints = renumbered(c.Taints, ids)
 	}
 	part.Steps = slices.Clone(r.Steps)
 	for i := range part.Steps {

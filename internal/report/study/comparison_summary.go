@@ -2,12 +2,16 @@ package study
 
 import (
 	"encoding/json"
+	"io"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/tally"
+	"github.com/karmasim/karmasim/internal/report/words"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -175,7 +179,8 @@ func (s *sample) difference() *Difference {
 		worse = s.figure().Worse(mean, 0)
 		// A quicker recovery is no gain if it fails more often.
 		supported = !interval.Contains(0) && (worse || d.MoreNever <= 0)
-		if d.Mean = Value(tidy(mean)); s.Differences.Count > 1 {
+		d.Mean = Value(tidy(mean))
+		if s.Differences.Count > 1 {
 			d.CI95 = tidied(interval)
 		}
 	}
@@ -194,7 +199,8 @@ func (s *sample) difference() *Difference {
 func quantile(buckets []tally.Bucket, runs, percent int) Value {
 	below := 0
 	for _, bucket := range buckets {
-		if below += bucket.Count; int64(below)*100 >= int64(runs)*int64(percent) {
+		below += bucket.Count
+		if int64(below)*100 >= int64(runs)*int64(percent) {
 			return Value(bucket.Highest)
 		}
 	}
@@ -227,4 +233,55 @@ func tidy(value float64) float64 { return math.Round(value*1e9)/1e9 + 0 }
 
 func tidied(interval tally.Interval) *tally.Interval {
 	return &tally.Interval{tidy(interval[0]), tidy(interval[1])}
+}
+
+// WriteCSV writes one statistic of one figure of one variant to a record. Null is an empty value.
+func (s *ComparisonSummary) WriteCSV(out io.Writer) error {
+	file := document.NewCSV(out, "variant", "figure", "statistic", "value")
+	for _, v := range s.Variants {
+		for _, name := range figure.Names() {
+			if st, measured := v.Figures[name]; measured {
+				st.list(v.Runs, func(statistic, value string) { file.Record(v.Name, name, statistic, value) })
+			}
+		}
+		for _, e := range v.Expectations {
+			file.Record(v.Name, e.Expect, "held", strconv.Itoa(e.Held))
+		}
+	}
+	return file.Close()
+}
+
+func (st *Statistics) list(runs int, text func(statistic, value string)) {
+	number := func(statistic string, value Value) { text(statistic, words.Number(float64(value))) }
+	interval := func(statistic string, bounds *tally.Interval) {
+		if bounds != nil {
+			number(statistic+".low", Value(bounds[0]))
+			number(statistic+".high", Value(bounds[1]))
+		}
+	}
+	number("runs", Value(runs))
+	number("mean", st.Mean)
+	interval("ci95", st.CI95)
+	number("min", st.Min)
+	number("p5", st.P5)
+	number("p50", st.P50)
+	number("p95", st.P95)
+	number("max", st.Max)
+	number("worst", st.Worst)
+	text("worstSeed", strconv.FormatUint(st.WorstSeed, 10))
+	number("nonZeroShare", Value(st.NonZeroShare))
+	interval("nonZeroShareCi95", &st.NonZeroShareCI95)
+	if st.NeverShare > 0 {
+		number("neverShare", Value(st.NeverShare))
+	}
+	if d := st.Difference; d != nil {
+		number("difference.mean", d.Mean)
+		interval("difference.ci95", d.CI95)
+		number("difference.worse", Value(d.Worse))
+		number("difference.better", Value(d.Better))
+		if d.MoreNever != 0 {
+			number("difference.moreNever", Value(d.MoreNever))
+		}
+		text("difference.verdict", d.Verdict)
+	}
 }

@@ -112,7 +112,7 @@ func (s *Drill) Add(loss int, run *outcome.Run, settings explain.Settings) {
 		if unchanged || impact.Outcome != Never && !exposed(w, run.Clusters, at) {
 			continue
 		}
-		scheduled := series.At(series.Listed(w.Scheduled), run.Duration)
+		scheduled := series.At(w.Scheduled, run.Duration)
 		impact.Workload, impact.Scheduled = w.Name, series.ByName(scheduled, run.Clusters)
 		switch {
 		case impact.Outcome != "":
@@ -175,7 +175,8 @@ func measure(before figure.Segment, segments []figure.Segment, at time.Duration)
 	impact := Impact{MinServing: before.Serving, Serving: last.Serving, Wanted: last.Wanted, Stranded: last.Stranded}
 	var recovery, down time.Duration
 	for _, s := range segments {
-		if impact.MinServing = min(impact.MinServing, s.Serving); harmed(s) {
+		impact.MinServing = min(impact.MinServing, s.Serving)
+		if harmed(s) {
 			impact.Outcome, recovery = Recovers, s.To-at
 			if s.Down() {
 				down += s.To - s.From

@@ -48,7 +48,9 @@ func (m *Matrix) Worst(workloads, losses int) Grid {
 	columns, shown := worst(ofColumns, losses), map[string][]*Impact{}
 	for _, row := range worst(ofRows, workloads) {
 		w, cells := m.Workloads[row], make([]*Impact, len(columns))
-		grid.Workloads, grid.Cells, shown[w.Workload] = append(grid.Workloads, w), append(grid.Cells, cells), cells
+		grid.Workloads = append(grid.Workloads, w)
+		grid.Cells = append(grid.Cells, cells)
+		shown[w.Workload] = cells
 	}
 	for at, column := range columns {
 		trial := &m.Losses[column]

@@ -1,7 +1,6 @@
 package study
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -26,7 +25,7 @@ var plot = []trace.Reason{
 	trace.PolicyReleased, trace.PolicyPreempted, trace.BindingUpdated, trace.RebalanceAsked,
 	trace.Scheduled, trace.ScheduleFailed, trace.Descheduled, trace.Autoscaled, trace.Evicted, trace.EvictionEnded,
 	trace.CopyCreated, trace.CopyUpdated, trace.CopyDeleted, trace.CopyAbandoned, trace.HealthGathered,
-	trace.PodsReady, trace.PodsLost, trace.PodsPending,
+	trace.PodsReady, trace.PodsLost, trace.PodsPending, trace.StaleRead,
 }
 
 // aftermath is how long the story goes on past the break, to show what came too late.
@@ -34,14 +33,16 @@ const aftermath = 100 * time.Millisecond
 
 // tell follows the broken workload from the step before the trouble to the break.
 func tell(run *outcome.Run) []Line {
-	broken := run.Broken()[0]
+	// A run that broke nothing is told whole.
+	broken := append(run.Broken(), outcome.Expectation{})[0]
 	workload := int32(slices.IndexFunc(run.Workloads, func(w trace.Workload) bool { return w.Name == broken.Subject }))
 	from, to := span(run, broken)
 	var told []*trace.Event
 	for i := range run.Events {
 		event := &run.Events[i]
 		concerned := workload == trace.None || event.Workload == trace.None || event.Workload == workload
-		if event.Reason == trace.Delayed || concerned && from <= event.At && event.At <= to && (event.Reason == trace.StaleRead || slices.Contains(plot, event.Reason)) {
+		timely := from <= event.At && event.At <= to
+		if event.Reason == trace.Delayed || concerned && timely && slices.Contains(plot, event.Reason) {
 			told = append(told, event)
 		}
 	}
@@ -112,7 +113,8 @@ func abridge(events []*trace.Event) []*trace.Event {
 }
 
 func linesOf(run *outcome.Run, events []*trace.Event) []Line {
-	names, lines := run.ShortNames(), []Line{}
+	names, wording := run.ShortNames(), words.NewWording(run.Trace)
+	lines := []Line{}
 	for _, event := range events {
 		if event == nil {
 			lines = append(lines, Line{At: lines[len(lines)-1].At, Text: "..."})
@@ -121,37 +123,23 @@ func linesOf(run *outcome.Run, events []*trace.Event) []Line {
 		if event.Reason == trace.EvictionEnded && event.Fact == trace.TaskReplaced {
 			lines = append(lines, staleHealth(run, event)...)
 		}
-		line := Line{At: series.Seconds(event.At), Reason: event.Reason}
-		switch event.Reason {
-		case trace.Delayed:
-			line.Text = heldUp(event) + " is held up for " + words.Exact(time.Duration(event.To)*time.Millisecond)
-		case trace.StaleRead:
-			line.Text = staleRead(event)
-		case trace.ObjectApplied, trace.ObjectDeleted:
-			line.Text = words.Event(run.Trace, event)
-		default:
-			line.Text = words.NewWording(run.Trace).Sentence(event, names)
+		text := wording.Sentence(event, names)
+		if slices.Contains([]trace.Reason{trace.Delayed, trace.StaleRead, trace.ObjectApplied, trace.ObjectDeleted}, event.Reason) {
+			// These name their object themselves.
+			text = wording.Event(event)
 		}
-		lines = append(lines, line)
+		lines = append(lines, Line{series.Seconds(event.At), event.Reason, text})
 	}
 	return lines
-}
-
-func staleRead(event *trace.Event) string {
-	kind, object := event.About.Kind, event.About.Name
-	if event.From == 0 {
-		return fmt.Sprintf("%s misses %s, which its stale cache of %s does not have yet", event.Component, object, kind)
-	}
-	return fmt.Sprintf("%s reads %s from its stale cache of %s: version %d, while %d is stored", event.Component, object, kind, event.From, event.To)
 }
 
 // staleHealth names the targets whose Healthy is from before they were given more replicas.
 // No cache is behind here: the stale thing is the binding's own status.
 func staleHealth(run *outcome.Run, ended *trace.Event) (lines []Line) {
 	workload := &run.Workloads[ended.Workload]
-	serving := series.At(series.Pods(workload.Serving), ended.At)
-	for _, target := range series.At(series.Listed(workload.Scheduled), ended.At) {
-		if ready, _ := serving.Of(target.Cluster); ready < target.Count && !reportedSinceScheduled(run, ended, target.Cluster) {
+	serving := series.At(workload.Serving, ended.At)
+	for _, target := range series.At(workload.Scheduled, ended.At) {
+		if ready := serving.In(target.Cluster); ready < target.Count && !reportedSinceScheduled(run, ended, target.Cluster) {
 			lines = append(lines, Line{series.Seconds(ended.At), trace.StaleRead, fmt.Sprintf(
 				"%s acts on a stale Healthy for %s, from before the rescheduling; it serves %d of %d",
 				ended.Component, run.Clusters[target.Cluster].Name, ready, target.Count)})
@@ -171,16 +159,4 @@ func reportedSinceScheduled(run *outcome.Run, ended *trace.Event, cluster int32)
 		}
 	}
 	return false
-}
-
-// heldUp says what a Delayed event is about.
-func heldUp(event *trace.Event) string {
-	sort, object := event.About.Kind, event.About.Name
-	switch object = cmp.Or(object, "an object"); sort {
-	case trace.WatchDelay:
-		return fmt.Sprintf("a change of %s on its way into %s", object, event.Component)
-	case trace.RequestDelay:
-		return fmt.Sprintf("a request of %s for %s", event.Component, object)
-	}
-	return fmt.Sprintf("a pass of %s over %s", event.Component, object)
 }

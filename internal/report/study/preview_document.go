@@ -164,7 +164,8 @@ func (s *PreviewSummary) share(runs int) string {
 func (s *PreviewSummary) onTheWay(effects []*Effect) (list document.List, seed uint64) {
 	for _, e := range effects {
 		add := func(tone document.Tone, text string, shownBy uint64) {
-			if list = append(list, document.Item{Label: e.Name, Text: text, Tone: tone}); len(list) == 1 {
+			list = append(list, document.Item{Label: e.Name, Text: text, Tone: tone})
+			if len(list) == 1 {
 				seed = shownBy
 			}
 		}

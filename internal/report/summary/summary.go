@@ -23,24 +23,39 @@ const (
 	widestChart = 160
 )
 
+// Parts are the pieces of a report, for a rendering that draws its own chart and has its own layout.
+type Parts struct {
+	Verdict          document.Paragraph
+	Findings, Broken document.List
+	Figures          document.Block
+	Timeline         []document.Block
+}
+
+// PartsOf fills in the parts.
+func PartsOf(run *outcome.Run) Parts {
+	return partsOf(run, run.Featured(), run.ShortNames(), math.MaxInt, false)
+}
+
+func partsOf(run *outcome.Run, featured []int, names []string, width int, allEvents bool) Parts {
+	engine := explain.New(run)
+	return Parts{
+		Verdict: Verdict(run, names), Findings: findings(engine, featured, names), Broken: expectations(run),
+		Figures: figures(run, featured, names, width), Timeline: timeline(run, engine, featured, names, allEvents),
+	}
+}
+
 // Document fills in the report of a run, with a chart of some width. With allEvents, they replace the timeline.
 func Document(run *outcome.Run, width int, allEvents bool) *document.Document {
 	names, featured := run.ShortNames(), run.Featured()
-	engine := explain.New(run)
+	parts := partsOf(run, featured, names, width, allEvents)
 	d := &document.Document{}
-	d.Add(Verdict(run, names), findings(engine, featured, names), expectations(run))
-
-	d.Add(document.Heading{Level: 2, Text: Title(run)})
+	d.Add(parts.Verdict, parts.Findings, parts.Broken, document.Heading{Level: 2, Text: Title(run)})
 	if run.Description != "" {
 		d.Add(document.Note(run.Description))
 	}
-	d.Add(chart.Draw(run, featured, names, min(width, widestChart)), figures(run, featured, names, width))
+	d.Add(chart.Draw(run, featured, names, min(width, widestChart)), parts.Figures)
 	d.Add(notes(run, featured, names)...)
-	if allEvents && len(run.Events) > 0 {
-		d.Add(document.Heading{Level: 2, Text: "Events"}, events(run, names))
-	} else {
-		d.Add(timeline(run, engine, featured, names, allEvents)...)
-	}
+	d.Add(parts.Timeline...)
 	return d
 }
 
@@ -135,6 +150,9 @@ func notes(run *outcome.Run, featured []int, names []string) (blocks []document.
 }
 
 func timeline(run *outcome.Run, engine *explain.Engine, featured []int, names []string, whole bool) []document.Block {
+	if whole && len(run.Events) > 0 {
+		return []document.Block{document.Heading{Level: 2, Text: "Events"}, events(run, names)}
+	}
 	most := mostLines
 	if whole {
 		most = math.MaxInt
@@ -145,9 +163,11 @@ func timeline(run *outcome.Run, engine *explain.Engine, featured []int, names []
 	}
 	// A race is over in a tenth of a second, so its story needs milliseconds.
 	decimals := 1
-	if troubled, _ := run.Troubled(1); len(troubled) == 0 && run.Figures.Totals.DowntimeSeconds < 1 && slices.ContainsFunc(featured, func(i int) bool {
-		return slices.ContainsFunc(figure.Detours(run.Trace, run.Workloads[i].Deployed), func(d figure.Detour) bool { return d.To-d.From < time.Second })
-	}) {
+	brief := func(d figure.Detour) bool { return d.To-d.From < time.Second }
+	raced := func(i int) bool {
+		return slices.ContainsFunc(figure.Detours(run.Trace, run.Workloads[i].Deployed), brief)
+	}
+	if troubled, _ := run.Troubled(1); len(troubled) == 0 && run.Figures.Totals.DowntimeSeconds < 1 && slices.ContainsFunc(featured, raced) {
 		decimals = 3
 	}
 	var list document.List

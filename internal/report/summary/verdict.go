@@ -8,6 +8,7 @@ import (
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/words"
+	"github.com/karmasim/karmasim/internal/series"
 )
 
 // Verdict answers "what happened?" in a line, under the names given for the workloads.
@@ -48,10 +49,12 @@ func victimsOf(run *outcome.Run, names []string, value func(*figure.Set) float64
 			continue
 		}
 		v.of++
-		if own := value(&run.Figures.Workloads[i]); own > 0 {
-			if v.count++; own > v.value {
-				v.worst, v.value = names[i], own
-			}
+		own := value(&run.Figures.Workloads[i])
+		if own > 0 {
+			v.count++
+		}
+		if own > v.value {
+			v.worst, v.value = names[i], own
 		}
 	}
 	return v
@@ -80,12 +83,7 @@ func harm(run *outcome.Run, names []string) (spans []document.Span) {
 	add := func(tone document.Tone, text string) { spans = append(spans, document.Span{Text: text, Tone: tone}) }
 	down := victimsOf(run, names, func(s *figure.Set) float64 { return s.DowntimeSeconds })
 	degraded := victimsOf(run, names, func(s *figure.Set) float64 { return s.DegradedSeconds })
-	podless := victimsOf(run, names, func(s *figure.Set) float64 {
-		if figure.Uncounted(s) && s.MinServing == 0 {
-			return 1
-		}
-		return 0
-	})
+	podless := victimsOf(run, names, func(s *figure.Set) float64 { return series.OneIf(figure.Uncounted(s) && s.MinServing == 0) })
 	totals := &run.Figures.Totals
 	switch {
 	case down.of == 0:
@@ -106,12 +104,7 @@ func harm(run *outcome.Run, names []string) (spans []document.Span) {
 	if down.count > 0 && run.Duration >= 24*time.Hour {
 		add(document.Strong, "Availability: "+words.Percent(totals.Availability)+".")
 	}
-	unrecovered := victimsOf(run, names, func(s *figure.Set) float64 {
-		if figure.Never(s.RecoverySeconds) {
-			return 1
-		}
-		return 0
-	})
+	unrecovered := victimsOf(run, names, func(s *figure.Set) float64 { return series.OneIf(figure.Never(s.RecoverySeconds)) })
 	if unrecovered.count > 0 {
 		add(document.Bad, "Not recovered at the end: "+unrecovered.subject()+".")
 	}

@@ -59,7 +59,7 @@ func TestStacksAddUpToTheSeries(t *testing.T) {
 				for at := time.Duration(0); at <= min(run.Duration, 2*time.Minute); at += time.Second {
 					want, got := 0, 0
 					for _, w := range summed {
-						want += series.At(series.Listed(source.of(&w)), at+time.Microsecond-1).Total()
+						want += series.At(source.of(&w), at+time.Microsecond-1).Total()
 					}
 					for _, band := range c.Stacks[i].Tracks {
 						got += band.countAt(at)

@@ -96,9 +96,9 @@ var phrases = map[trace.Reason][2]string{
 	trace.RolloutStarted: {"a rollout starts in $cluster, to replace $fromPods"},
 	trace.JobFinished:    {"finished in $cluster", because},
 
-	trace.ExtensionActed: {"$extension acts$inCluster", because},
-	trace.Delayed:        {"$detail is held up for $wait"},
-	trace.StaleRead:      {"$component reads version $from of $detail, while $to is stored"},
+	trace.ExtensionActed: {"the extension $about acts$inCluster", because},
+	trace.Delayed:        {"$delay is held up for $wait"},
+	trace.StaleRead:      {"$component reads $about from its stale cache of $aboutKind: version $from, while $to is stored"},
 }
 
 const because = ": $detail"
@@ -114,6 +114,8 @@ func (w Wording) Event(event *trace.Event) string {
 		phrase[0] = "stays in $cluster, as it tolerates $detail for ever"
 	case event.Reason == trace.PodsPending && event.To == 0:
 		phrase[0] = "no pod is Pending in $cluster any more"
+	case event.Reason == trace.StaleRead && event.From == 0:
+		phrase[0] = "$component misses $about, which its stale cache of $aboutKind does not have yet"
 	}
 	if event.Detail != "" {
 		phrase[0] += phrase[1]
@@ -151,11 +153,12 @@ func (w Wording) fill(variable string, event *trace.Event) string {
 			return "updated"
 		}
 		return fmt.Sprintf("scaled from %d to %d", event.From, event.To)
-	case "extension":
-		if event.About == nil {
-			return "an extension"
-		}
-		return "the extension " + event.About.Name
+	case "about":
+		return subjectOf(event).Name
+	case "aboutKind":
+		return subjectOf(event).Kind
+	case "delay":
+		return Delay(event)
 	}
 	// The rest are empty where they do not apply.
 	switch {
@@ -171,6 +174,21 @@ func (w Wording) fill(variable string, event *trace.Event) string {
 		return " to " + Placement(counts, w.run.Clusters)
 	}
 	return ""
+}
+
+func subjectOf(event *trace.Event) trace.Subject { return *cmp.Or(event.About, &trace.Subject{}) }
+
+// Delay says what a Delayed event holds up.
+func Delay(event *trace.Event) string {
+	about := subjectOf(event)
+	object := cmp.Or(about.Name, "an object")
+	switch about.Kind {
+	case trace.WatchDelay:
+		return fmt.Sprintf("a change of %s on its way into %s", object, event.Component)
+	case trace.RequestDelay:
+		return fmt.Sprintf("a request of %s for %s", event.Component, object)
+	}
+	return fmt.Sprintf("a pass of %s over %s", event.Component, object)
 }
 
 // Taint shortens one of Karmada's own taints to the part that tells it apart: not-ready:NoSchedule.

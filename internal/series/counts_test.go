@@ -2,6 +2,7 @@ package series
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -20,7 +21,12 @@ func TestCursorsAgreeWithAWalkInAnyOrderOfTimes(t *testing.T) {
 	var cursors [2]Cursor
 	for range 500 {
 		workload, at := random.Int32N(2), time.Duration(random.IntN(70))
-		want := At(Listed(workloads[workload]), at)
+		var want Counts
+		for point := range Listed(workloads[workload]) {
+			if point.At <= at {
+				want = slices.Clone(point.Counts)
+			}
+		}
 		require.Equal(t, append(Counts{}, want...), append(Counts{}, cursors[workload].At(workloads[workload], at)...))
 	}
 }

@@ -5,7 +5,6 @@ package series
 import (
 	"cmp"
 	"iter"
-	"math"
 	"slices"
 	"time"
 
@@ -83,16 +82,19 @@ func (d Difference) Rise() int32 { return max(d.After, 0) - max(d.Before, 0) }
 func (s Snapshot) Changes() []Difference {
 	var changes []Difference
 	for before, after := s.Before, s.Counts; len(before)+len(after) > 0; {
-		switch {
-		case len(after) == 0 || len(before) > 0 && before[0].Cluster < after[0].Cluster:
-			changes, before = append(changes, Difference{before[0].Cluster, before[0].Count, trace.None}), before[1:]
-		case len(before) == 0 || after[0].Cluster < before[0].Cluster:
-			changes, after = append(changes, Difference{after[0].Cluster, trace.None, after[0].Count}), after[1:]
-		default:
-			if before[0].Count != after[0].Count {
-				changes = append(changes, Difference{after[0].Cluster, before[0].Count, after[0].Count})
-			}
-			before, after = before[1:], after[1:]
+		change := Difference{Before: trace.None, After: trace.None}
+		inBefore := len(after) == 0 || len(before) > 0 && before[0].Cluster <= after[0].Cluster
+		inAfter := len(before) == 0 || len(after) > 0 && after[0].Cluster <= before[0].Cluster
+		if inBefore {
+			change.Cluster, change.Before = before[0].Cluster, before[0].Count
+			before = before[1:]
+		}
+		if inAfter {
+			change.Cluster, change.After = after[0].Cluster, after[0].Count
+			after = after[1:]
+		}
+		if change.Before != change.After {
+			changes = append(changes, change)
 		}
 	}
 	return changes
@@ -166,90 +168,8 @@ func snapshots(changes []trace.Change, dropZeros bool) iter.Seq[Snapshot] {
 	}
 }
 
-// At returns the value that a walk has at a time.
-func At(walk iter.Seq[Snapshot], at time.Duration) Counts {
-	var counts Counts
-	for point := range walk {
-		if point.At > at {
-			return point.Before
-		}
-		counts = point.Counts
-	}
-	return counts
-}
-
-// Values walks a series of single values. One without points has the zero value throughout.
-func Values[V bool | int32 | int64 | string](points []trace.Point[V]) iter.Seq[trace.Point[V]] {
-	return distinct(points, func(a, b V) bool { return a == b })
-}
-
-// Lists walks a series of lists.
-func Lists(points []trace.Point[[]string]) iter.Seq[trace.Point[[]string]] {
-	return distinct(points, slices.Equal[[]string])
-}
-
-// States walks a cluster's real state. A recording does not have it, and yields "" throughout.
-func States(cluster *trace.Cluster) iter.Seq[trace.Point[string]] { return Values(cluster.State) }
-
-func distinct[V bool | int32 | int64 | string | []string](points []trace.Point[V], equal func(a, b V) bool) iter.Seq[trace.Point[V]] {
-	return func(yield func(trace.Point[V]) bool) {
-		var now trace.Point[V]
-		for next := 0; ; now.At = points[next].At {
-			before := now.Value
-			for ; next < len(points) && points[next].At <= now.At; next++ {
-				now.Value, now.Cause = points[next].Value, points[next].Cause
-			}
-			if now.At == 0 {
-				now.Cause = 0
-			}
-			if (now.At == 0 || !equal(before, now.Value)) && !yield(now) || next == len(points) {
-				return
-			}
-		}
-	}
-}
-
-// ValueAt returns the value that a series of single values has at a time.
-func ValueAt[V bool | int32 | int64 | string | []string](points []trace.Point[V], at time.Duration) V {
-	after, _ := slices.BinarySearchFunc(points, at+1, func(p trace.Point[V], at time.Duration) int { return cmp.Compare(p.At, at) })
-	if after == 0 {
-		var zero V
-		return zero
-	}
-	return points[after-1].Value
-}
-
-// Highest returns the greatest value of a series, and at least 0.
-func Highest(points []trace.Point[int64]) (highest int64) {
-	for _, point := range points {
-		highest = max(highest, point.Value)
-	}
-	return highest
-}
-
-// Period is a span of time.
-type Period struct{ From, To time.Duration }
-
-// Periods walks the times, up to an end, for which a series has one value.
-func Periods[V bool | string](points []trace.Point[V], value V, end time.Duration) iter.Seq[Period] {
-	return func(yield func(Period) bool) {
-		since := time.Duration(trace.None)
-		for point := range Values(points) {
-			if point.At > end {
-				break
-			}
-			if since != trace.None && !yield(Period{since, point.At}) {
-				return
-			}
-			if since = trace.None; point.Value == value {
-				since = point.At
-			}
-		}
-		if since != trace.None {
-			yield(Period{since, end})
-		}
-	}
-}
+// At returns the value that a series has at a time.
+func At(changes []trace.Change, at time.Duration) Counts { return new(Cursor).At(changes, at) }
 
 // Names lists the clusters of a value, sorted.
 func Names(counts Counts, clusters []trace.Cluster) []string {
@@ -270,8 +190,45 @@ func ByName(counts Counts, clusters []trace.Cluster) map[string]int32 {
 	return named
 }
 
-// Seconds converts a time to the nearest float, so that 46.3 s prints as 46.3.
-func Seconds(d time.Duration) float64 { return float64(d) / 1e9 }
+// Cursor looks up one series at many times. Times that rise cost one walk in all, where At would start anew for each.
+type Cursor struct {
+	next   int
+	counts Counts
+}
 
-// Duration undoes Seconds.
-func Duration(seconds float64) time.Duration { return time.Duration(math.Round(seconds * 1e9)) }
+// At returns the value at a time. It holds only until the next call. The series may have grown since the last.
+func (c *Cursor) At(changes []trace.Change, at time.Duration) Counts {
+	if c.next > 0 && changes[c.next-1].At > at {
+		*c = Cursor{}
+	}
+	for ; c.next < len(changes) && changes[c.next].At <= at; c.next++ {
+		c.counts = c.counts.with(changes[c.next].Cluster, changes[c.next].Count)
+	}
+	return c.counts
+}
+
+// Net walks each cluster's last change of each moment, with the cause that a Snapshot of the moment has.
+// Unlike a walk of snapshots it takes no longer for a workload that is in many clusters.
+func Net(changes []trace.Change) iter.Seq[trace.Change] {
+	return func(yield func(trace.Change) bool) {
+		var lastOf []int
+		for first, end := 0, 0; first < len(changes); first = end {
+			at := max(changes[first].At, 0)
+			for ; end < len(changes) && changes[end].At <= at; end++ {
+				cluster := int(changes[end].Cluster)
+				lastOf = append(lastOf, make([]int, max(cluster+1-len(lastOf), 0))...)
+				lastOf[cluster] = end
+			}
+			for i := first; i < end; i++ {
+				change := changes[i]
+				change.At, change.Cause = at, changes[end-1].Cause
+				if at == 0 {
+					change.Cause = 0
+				}
+				if lastOf[change.Cluster] == i && !yield(change) {
+					return
+				}
+			}
+		}
+	}
+}
