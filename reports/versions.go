@@ -41,11 +41,12 @@ func (v *Versions) document() *document.Document {
 			{Title: "Name", Key: true}, {Title: v.From, Name: "from"}, {Title: v.To, Name: "to"},
 		}}
 		if sort.name == "behaviour" {
-			table.Columns = append(table.Columns, document.Column{Title: "Changed in", Name: "since"})
+			table.Columns = append(table.Columns,
+				document.Column{Title: "Changed in", Name: "since"}, document.Column{Title: "Pull requests", Name: "pullRequests"})
 		}
 		for _, difference := range v.Differences {
 			if difference.Sort == sort.name {
-				row := []string{difference.Name, difference.From, difference.To, strings.Join(difference.Since, ", ")}
+				row := []string{difference.Name, difference.From, difference.To, strings.Join(difference.Since, ", "), numbered(difference.PullRequests)}
 				table.TextRow(row[:len(table.Columns)]...)
 			}
 		}
@@ -54,6 +55,14 @@ func (v *Versions) document() *document.Document {
 		}
 	}
 	return d
+}
+
+func numbered(pullRequests []int) string {
+	names := make([]string, len(pullRequests))
+	for i, number := range pullRequests {
+		names[i] = fmt.Sprint("#", number)
+	}
+	return strings.Join(names, ", ")
 }
 
 func (v *Versions) releaseList() *document.Document {

@@ -18,4 +18,6 @@ type Difference struct {
 	To   string `json:"to"`
 	// Since names the releases that changed a behaviour, backports last.
 	Since []string `json:"since,omitempty"`
+	// PullRequests are the numbers of those that changed a behaviour, in karmada-io/karmada.
+	PullRequests []int `json:"pullRequests,omitempty"`
 }

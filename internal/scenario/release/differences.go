@@ -3,6 +3,7 @@ package release
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/karmasim/karmasim/model/trace"
@@ -19,22 +20,25 @@ func Differences(from, to string) ([]trace.Difference, error) {
 		return nil, err
 	}
 	list := []trace.Difference{}
-	note := func(sort, name string, describe func(version) string, since []string) {
-		if describe(a) != describe(b) {
-			list = append(list, trace.Difference{Sort: sort, Name: name, From: describe(a), To: describe(b), Since: since})
+	note := func(difference trace.Difference, describe func(version) string) {
+		difference.From, difference.To = describe(a), describe(b)
+		if difference.From != difference.To {
+			list = append(list, difference)
 		}
 	}
 	for i := range behaviours {
-		note("behaviour", behaviours[i].name, behaviours[i].describe, behaviours[i].since())
+		row := &behaviours[i]
+		note(trace.Difference{Sort: "behaviour", Name: row.name, Since: row.since(), PullRequests: slices.Clone(row.pullRequests)}, row.describe)
 	}
 	for i := range gates {
 		if g := &gates[i]; g.field != nil || g.missing != "" {
-			note("gate", g.name, g.describe, nil)
+			note(trace.Difference{Sort: "gate", Name: g.name}, g.describe)
 		}
 	}
 	for i := range flags {
 		if f := &flags[i]; f.effect != harmless {
-			note("flag", fmt.Sprintf("%s (%s)", f.name, strings.Join(f.of.names(), ", ")), f.describe, nil)
+			name := fmt.Sprintf("%s (%s)", f.name, strings.Join(f.of.names(), ", "))
+			note(trace.Difference{Sort: "flag", Name: name}, f.describe)
 		}
 	}
 	return list, nil

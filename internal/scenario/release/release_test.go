@@ -20,7 +20,7 @@ func resolve(t *testing.T, name string) *api.Karmada {
 }
 
 func TestEveryBehaviourIsInTheTableOnce(t *testing.T) {
-	oldest, latest := reflect.ValueOf(resolve(t, "v1.14.0").Behaviours), reflect.ValueOf(resolve(t, "v1.19").Behaviours)
+	oldest, latest := reflect.ValueOf(resolve(t, "v1.14.0").Behaviours), reflect.ValueOf(resolve(t, newest[len(newest)-1].line()).Behaviours)
 	require.Equal(t, oldest.NumField(), len(behaviours))
 	for _, b := range behaviours {
 		var alone api.Behaviours
@@ -30,6 +30,24 @@ func TestEveryBehaviourIsInTheTableOnce(t *testing.T) {
 	for field := range oldest.Type().Fields() {
 		assert.False(t, oldest.FieldByIndex(field.Index).Bool(), field.Name)
 		assert.True(t, latest.FieldByIndex(field.Index).Bool(), field.Name)
+	}
+}
+
+func TestEveryBehaviourNamesItsPullRequests(t *testing.T) {
+	for _, b := range behaviours {
+		if assert.NotEmpty(t, b.pullRequests, b.name) {
+			assert.Positive(t, b.pullRequests[0], b.name)
+			assert.IsIncreasing(t, b.pullRequests, b.name)
+		}
+	}
+}
+
+func TestEveryBackportIsToAKnownPatchOfAnOlderLine(t *testing.T) {
+	for _, b := range behaviours {
+		for _, backport := range b.backports {
+			assert.Contains(t, Versions(), backport.String(), b.name)
+			assert.Less(t, backport.minor, b.from, b.name)
+		}
 	}
 }
 
