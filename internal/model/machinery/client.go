@@ -23,10 +23,18 @@ func NewBucket(limit api.RateLimit) Bucket {
 	return Bucket{interval: interval, depth: interval * time.Duration(min(max(limit.Burst, 1), 1<<16))}
 }
 
-// Reserve takes the next token, and returns how long from now it is until that may be used.
-func (b *Bucket) Reserve(now sim.Time) time.Duration {
-	b.full = max(b.full, now) + b.interval
+// Reserve takes so many tokens, and returns how long from now it is until the last may be used.
+func (b *Bucket) Reserve(now sim.Time, tokens int32) time.Duration {
+	b.full = max(b.full, now) + time.Duration(tokens)*b.interval
 	return max(0, b.full-b.depth-now)
+}
+
+// Take takes up to so many of the tokens that are there now, and returns their number. The bucket must have a limit.
+func (b *Bucket) Take(now sim.Time, tokens int32) int32 {
+	left := max(0, now+b.depth-max(b.full, now))
+	tokens = min(tokens, int32(left/b.interval))
+	b.Reserve(now, tokens)
+	return tokens
 }
 
 // Client is one process's way to one API server.
@@ -43,12 +51,12 @@ type Client struct {
 	senderFree sim.Time
 }
 
-// eventBacklog is how many Events client-go holds before it drops new ones.
+// eventBacklog is how many Events client-go holds before it drops new ones: two queues of maxQueuedEvents.
 const eventBacklog = 2000
 
 func (c *Client) reserve(now sim.Time) time.Duration {
 	c.sendEvents(now)
-	return c.Bucket.Reserve(now)
+	return c.Bucket.Reserve(now, 1)
 }
 
 func (c *Client) post(now sim.Time, count int) {
@@ -59,8 +67,9 @@ func (c *Client) post(now sim.Time, count int) {
 	c.events = min(c.events+count, eventBacklog)
 }
 
+// Upstream: recordToSink
 func (c *Client) sendEvents(now sim.Time) {
 	for ; c.events > 0 && c.senderFree <= now; c.events-- {
-		c.senderFree += c.Bucket.Reserve(c.senderFree) + c.eventPost
+		c.senderFree += c.Bucket.Reserve(c.senderFree, 1) + c.eventPost
 	}
 }

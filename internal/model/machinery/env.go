@@ -1,5 +1,10 @@
 // Package machinery is what every Kubernetes controller stands on: stores, watches, caches,
 // work queues, clients and workers, all on the virtual clock.
+//
+// Upstream: vendor/k8s.io/client-go/util/workqueue/{queue,delaying_queue,default_rate_limiters}.go
+// Upstream: vendor/k8s.io/client-go/{rest/request,util/retry/util,tools/cache/reflector,tools/record/event,tools/record/events_cache}.go
+// Upstream: vendor/sigs.k8s.io/controller-runtime/pkg/{controller/priorityqueue/priorityqueue,internal/controller/controller}.go
+// Upstream: pkg/util/worker.go
 package machinery
 
 import (
@@ -14,7 +19,7 @@ type ID = int32
 
 // Space names the IDs of one sort of object.
 type Space interface {
-	// Key is a hash of the name, so that an object draws the same luck whatever its ID.
+	// Key is a hash of the name, so that an object's random draws do not depend on its ID.
 	Key(ID) uint64
 	Name(ID) string
 	// Workload is the workload that the object belongs to, or trace.None.
@@ -117,7 +122,8 @@ func (e *Env) record(event *trace.Event) {
 	if !stuck && !e.Records(event.Workload) {
 		return
 	}
-	event.At, event.Began, event.Cause = e.Now(), e.Now(), trace.EventID(e.clock.Cause)
+	event.At, event.Began = e.Now(), e.Now()
+	event.Cause = trace.EventID(e.clock.Cause)
 	if event.Detail == "" {
 		event.Detail = event.Fact.Detail()
 	}
@@ -137,6 +143,7 @@ func (e *Env) record(event *trace.Event) {
 // Stamp is the present time as the API server stores it, in whole seconds.
 func (e *Env) Stamp() sim.Time { return e.Now().Truncate(time.Second) }
 
+// steered reports whether a search for rare orderings is listing or lengthening the delays.
 func (e *Env) steered() bool { return e.Delays != nil || e.ListDelayPoints }
 
 // extraDelay passes one occasion for a delay, and returns the delay chosen for it.

@@ -52,7 +52,8 @@ func (l *Link) Set(env *Env, state LinkState) {
 	if state == l.state {
 		return
 	}
-	l.state, l.since, l.Cause = state, env.Now(), env.clock.Cause
+	l.state, l.since = state, env.Now()
+	l.Cause = env.clock.Cause
 	env.Touch()
 	for _, observer := range l.observers {
 		observer.linkChanged()

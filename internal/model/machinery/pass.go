@@ -9,7 +9,8 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// Pass is one run of a reconcile. Its methods that take time let everything else go on meanwhile.
+// Pass is one run of a reconcile, from taking a key off its queue to the result.
+// Its methods that take time let everything else go on meanwhile.
 type Pass struct {
 	// ExpectsFailure says that a timeout would change nothing, so that waiting for one lets the run settle.
 	ExpectsFailure bool
@@ -108,7 +109,7 @@ func (p *Pass) Wait(signal *Signal, d time.Duration, urgency sim.Urgency) {
 // Throttle takes a token from a bucket and waits for it, or for the least time if that is longer.
 func (p *Pass) Throttle(bucket *Bucket, least time.Duration, urgency sim.Urgency) {
 	if env := p.process.env; !env.settling {
-		p.Wait(nil, max(least, bucket.Reserve(env.Now())), urgency)
+		p.Wait(nil, max(least, bucket.Reserve(env.Now(), 1)), urgency)
 	}
 }
 
@@ -153,6 +154,7 @@ func (p *Pass) Draw(latency *Latency) time.Duration {
 func (p *Pass) Request(latency *Latency) error { return p.Call(&p.process.Client, latency) }
 
 // Call is Request through any client.
+// Upstream: tryThrottle
 func (p *Pass) Call(client *Client, latency *Latency) error {
 	env := p.process.env
 	if env.settling {
@@ -186,6 +188,7 @@ func (p *Pass) extraDelay(sort string) time.Duration {
 }
 
 // QuickRetry runs an attempt up to five times, about 10 ms apart, for as long as it conflicts.
+// Upstream: RetryOnConflict
 func (p *Pass) QuickRetry(attempt func() error) error {
 	const attempts, pause = 5, 10 * time.Millisecond
 	err := attempt()
@@ -196,18 +199,22 @@ func (p *Pass) QuickRetry(attempt func() error) error {
 	return err
 }
 
-// Post records some Kubernetes Events on each of some objects. No pass waits for them, but they use up the client's tokens.
-func (p *Pass) Post(events, objects int) {
+// Post stands for one Kubernetes Event, by upstream's reason, on each of the objects named. Only their number counts,
+// so the Event of a failure needs no call of its own. No pass waits for Events, but they use up the client's tokens.
+// Upstream: generateEvent, EventSourceObjectSpamFilter
+func (p *Pass) Post(_ string, on ...string) {
 	// client-go lets a source post 25 Events about an object, and one more every five minutes.
 	const burst, refill = 25, 5 * time.Minute
 	env := p.process.env
 	if p.worker != nil {
 		state := p.worker.queue.state(p.key)
-		state.eventsFull = max(state.eventsFull, env.Now())
-		events = min(events, int((env.Now()+burst*refill-state.eventsFull)/refill))
-		state.eventsFull += time.Duration(events) * refill
+		allowance := Bucket{interval: refill, depth: burst * refill, full: state.eventsFull}
+		if allowance.Take(env.Now(), 1) == 0 {
+			return
+		}
+		state.eventsFull = allowance.full
 	}
 	if !env.settling && !p.aborted {
-		p.process.Client.post(env.Now(), events*objects)
+		p.process.Client.post(env.Now(), len(on))
 	}
 }

@@ -28,6 +28,7 @@ type queue struct {
 
 func (q *queue) state(key ID) *keyState { return q.keys.state(key) }
 
+// Upstream: Add, lockedAddWithOpts
 func (q *queue) add(key ID, priority int32) {
 	s := q.state(key)
 	dirty := s.arrival != 0
@@ -53,6 +54,7 @@ func (q *queue) add(key ID, priority int32) {
 }
 
 // addAt keeps one timer for a key, at the earliest time asked for.
+// Upstream: AddAfter, lockedAddWithOpts
 func (q *queue) addAt(key ID, due sim.Time, urgency sim.Urgency) {
 	s := q.state(key)
 	if q.prioritised && s.arrival != 0 {

@@ -29,12 +29,28 @@ func (r Remote[P]) Read(pass *Pass, latency *Latency, id ID) (object P, err erro
 	return r.store.Get(id), nil
 }
 
-// Write updates an object by a request.
+// Write creates or updates an object by a request.
 func (r Remote[P]) Write(pass *Pass, latency *Latency, object P, event trace.Event) error {
 	if err := pass.Request(latency); err != nil {
 		return err
 	}
-	return r.store.Update(object, event)
+	return r.store.Save(object, event)
+}
+
+// RemoveFinalizer is Write for an object that may now go.
+func (r Remote[P]) RemoveFinalizer(pass *Pass, latency *Latency, read P, event trace.Event) error {
+	released := read.Clone()
+	released.Head().Finalizer = false
+	return r.Write(pass, latency, released, event)
+}
+
+// Delete deletes an object by a request. One that is gone already is no error.
+func (r Remote[P]) Delete(pass *Pass, latency *Latency, id ID, event trace.Event) error {
+	var none P
+	if live, err := r.Read(pass, latency, id); live == none {
+		return err
+	}
+	return r.store.Delete(id, event)
 }
 
 // Draft is the store's.

@@ -68,7 +68,7 @@ func (e *Env) cutsShort() bool { return e.settling && !e.PlainSettling }
 
 // Draft returns a clone for a change of status, which must be given to Update before anything else is done.
 // As a short cut, when every cache holds what the store does, it returns the stored object itself and keeps
-// the former value aside for those who are told of the change. That spares most of a large fleet's garbage.
+// the former value aside for the observers of the change. That spares most of a large fleet's garbage.
 func (s *Store[P]) Draft(read P) P {
 	var none P
 	if !s.env.cutsShort() || s.Assign == nil || s.amended != none || s.Get(read.Head().ID) != read {

@@ -143,6 +143,14 @@ func (s *Store[P]) Update(object P, event trace.Event) error {
 	return nil
 }
 
+// Save is Create for an object that has no version yet, and otherwise Update.
+func (s *Store[P]) Save(object P, event trace.Event) error {
+	if object.Head().Version == 0 {
+		return s.Create(object, event)
+	}
+	return s.Update(object, event)
+}
+
 // Delete removes an object, or marks it as terminating if it has a finalizer.
 func (s *Store[P]) Delete(id ID, event trace.Event) error {
 	var none P

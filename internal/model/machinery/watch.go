@@ -68,13 +68,18 @@ func (w *Watch[P]) send(id ID, version uint32, old, object P) {
 	}
 	delay := w.latency.Draw(w.stream.Keyed(space.Key(id)), version)
 	if env.steered() {
-		site := trace.Site{Sort: trace.WatchDelay, Component: w.process.Name + "'s cache of " + w.cache.store.kind, Object: space.Name(id), Index: version}
+		component := w.process.Name + "'s cache of " + w.cache.store.kind
+		site := trace.Site{Sort: trace.WatchDelay, Component: component, Object: space.Name(id), Index: version}
 		delay += env.extraDelay(site, space.Workload(id))
 	}
 	w.pending = append(w.pending, change[P]{object, env.Now() + delay, id, env.clock.Cause})
 	if !w.broken && !env.Pending(w.timer) {
-		w.timer = env.At(w.pending[w.head].due, sim.Essential, w.process.deliver, w.index)
+		w.deliverAt(w.pending[w.head].due)
 	}
+}
+
+func (w *Watch[P]) deliverAt(at sim.Time) {
+	w.timer = w.process.env.At(at, sim.Essential, w.process.deliver, w.index)
 }
 
 // deliver hands over all that is due. A change never overtakes the one before it.
@@ -98,7 +103,7 @@ func (w *Watch[P]) deliver() {
 		w.pending, w.head = append(w.pending[:0], w.pending[w.head:]...), 0
 	}
 	if len(w.pending) > 0 && !env.Pending(w.timer) {
-		w.timer = env.At(w.pending[w.head].due, sim.Essential, w.process.deliver, w.index)
+		w.deliverAt(w.pending[w.head].due)
 	}
 }
 
@@ -111,7 +116,7 @@ func (w *Watch[P]) linkChanged() {
 	switch {
 	case w.link.state == Up:
 		if w.broken {
-			w.timer = env.At(w.reflector.resumeAt(env.Now(), w.stream.Named("reconnect")), sim.Essential, w.process.deliver, w.index)
+			w.deliverAt(w.reflector.resumeAt(env.Now(), w.stream.Named("reconnect")))
 		}
 	case w.broken:
 		w.reflector.dropping = w.link.state == Dropping
@@ -123,14 +128,15 @@ func (w *Watch[P]) linkChanged() {
 
 func (w *Watch[P]) stop() {
 	w.process.env.Cancel(w.timer)
-	w.pending, w.head, w.broken = nil, 0, false
+	w.pending, w.head = nil, 0
+	w.broken = false
 	w.eachID(func(id ID) {
 		var none P
 		*Slot(&w.cache.items, id) = none
 	})
 }
 
-// list fills the cache of a process that starts. Nobody is told yet, as controllers wait for all caches.
+// list fills the cache of a process that starts. No handler is called yet, as controllers wait for all caches.
 func (w *Watch[P]) list() {
 	store := w.cache.store
 	if w.link != nil && w.link.state != Up {
@@ -167,6 +173,7 @@ func (w *Watch[P]) eachID(visit func(ID)) {
 }
 
 // reflector works out when a broken watch is tried again, with no event for the tries that fail.
+// Upstream: Reflector
 type reflector struct {
 	brokenAt, nextTry sim.Time
 	wait              time.Duration
@@ -184,7 +191,8 @@ func (r *reflector) breakAt(now sim.Time, dropping bool) {
 	if r.wait == 0 || now-r.nextTry > watchWaitsReset {
 		r.wait = firstWatchWait
 	}
-	r.brokenAt, r.nextTry, r.dropping = now, now, dropping
+	r.brokenAt, r.nextTry = now, now
+	r.dropping = dropping
 }
 
 func (r *reflector) resumeAt(now sim.Time, stream sim.Stream) sim.Time {

@@ -41,7 +41,7 @@ func Eventually(after time.Duration) Result { return Result{after: after, urgenc
 func Recheck(after time.Duration) Result { return Result{after: after, urgency: sim.Retry} }
 
 // Idle ends a poll whose next passes would take no time, draw nothing and change nothing.
-// They are skipped until Rouse or Add is called for the key.
+// The poll is then dormant: its passes are skipped until Rouse or Add is called for the key.
 func Idle(period time.Duration) Result {
 	return Result{after: period, urgency: sim.Background, idle: true}
 }
@@ -149,7 +149,8 @@ func (w *Worker) Withdraw(key ID) {
 	}
 }
 
-// Rouse says that the key's next poll may have work to do. It falls when it would have if none had been skipped.
+// Rouse ends the key's dormancy (see Idle), as its poll may have work to do. Unlike Add it
+// stands for nothing upstream: the next pass falls when it would have if none had been skipped.
 func (w *Worker) Rouse(key ID) {
 	i := slices.IndexFunc(w.dormant, func(poll dormantPoll) bool { return poll.key == key })
 	if i < 0 {
@@ -200,6 +201,7 @@ func (w *Worker) kick() {
 	}
 }
 
+// Upstream: processNextWorkItem
 func (w *Worker) startPasses(int) {
 	for w.busy < w.config.Workers {
 		key, ok := w.queue.get()
@@ -215,7 +217,8 @@ func (w *Worker) startPasses(int) {
 		state := w.queue.state(key)
 		w.process.env.clock.Cause = state.cause
 		p := w.process.newPass(w.config.Name, w.stream.Keyed(w.config.Space.Key(key)))
-		p.worker, p.key, p.draws, p.run = w, key, state.draws, w.run
+		p.worker, p.key = w, key
+		p.draws, p.run = state.draws, w.run
 		p.start()
 	}
 }
@@ -238,6 +241,7 @@ func (w *Worker) passBlocked() {
 	}
 }
 
+// Upstream: reconcileHandler
 func (w *Worker) passEnded(p *Pass) {
 	w.busy--
 	env, result := w.process.env, p.result
@@ -280,6 +284,7 @@ func (w *Worker) keepPolling(key ID, due sim.Time) {
 	}
 }
 
+// Upstream: DefaultTypedControllerRateLimiter
 func (w *Worker) backOff(state *keyState) time.Duration {
 	flags := &w.config.Retry
 	delay := flags.MaxDelay
@@ -287,13 +292,14 @@ func (w *Worker) backOff(state *keyState) time.Duration {
 		delay = flags.BaseDelay << state.failures
 	}
 	state.failures = min(state.failures+1, 1000)
-	return max(delay, w.retries.Reserve(w.process.env.Now()), w.config.LeastRetry, time.Millisecond)
+	return max(delay, w.retries.Reserve(w.process.env.Now(), 1), w.config.LeastRetry, time.Millisecond)
 }
 
 func (w *Worker) reset() {
 	env := w.process.env
 	env.Cancel(w.kicked)
-	w.queue.line, w.dormant, w.retries.full = w.queue.line[:0], nil, 0
+	w.queue.line, w.dormant = w.queue.line[:0], nil
+	w.retries.full = 0
 	keys := w.queue.keys
 	for key, slot := range keys.slots {
 		switch {

@@ -43,7 +43,9 @@ func TestTheClientsBucketPacesWritesAndEvents(t *testing.T) {
 		var last float64
 		w := r.worker(Config{Workers: 1}, func(p *Pass, _ ID) Result {
 			err := p.Request(constant(time.Millisecond))
-			p.Post(eventsEach, 1)
+			for range eventsEach {
+				p.Post("Synced", "object")
+			}
 			last = r.Now().Seconds()
 			return Outcome(err)
 		})

@@ -59,7 +59,7 @@ type Cluster struct {
 	waiting  []object.ID
 	retrying bool
 	// Each of Kubernetes' controllers has a client of its own. Without them nothing is paced.
-	clients *[api.Operated + 1]pacer
+	clients *[api.Operated + 1]machinery.Bucket
 	// export is nil from time zero on, and for a member that does not come from one.
 	export        *export
 	labelsAssumed bool

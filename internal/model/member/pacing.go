@@ -1,33 +1,9 @@
 package member
 
-import (
-	"time"
+import "github.com/karmasim/karmasim/internal/api"
 
-	"github.com/karmasim/karmasim/internal/sim"
-)
-
-// A controller's client makes 20 requests a second after a burst of 30.
-const (
-	requestInterval = time.Second / 20
-	requestBurst    = 30 * requestInterval
-)
-
-// pacer is a client's rate limit, kept as the time at which its burst will be whole again.
-type pacer sim.Time
-
-// take returns how many of the requests may go at once.
-func (p *pacer) take(now sim.Time, requests int32) int32 {
-	busyUntil := max(sim.Time(*p), now)
-	requests = min(requests, int32(max(now+requestBurst-busyUntil, 0)/requestInterval))
-	*p = pacer(busyUntil + time.Duration(requests)*requestInterval)
-	return requests
-}
-
-// reserve returns when the last of so many further requests may go.
-func (p *pacer) reserve(requests int32) sim.Time {
-	*p += pacer(time.Duration(requests) * requestInterval)
-	return sim.Time(*p) - requestBurst
-}
+// controllerRate is that of each controller's client in kube-controller-manager.
+var controllerRate = api.RateLimit{QPS: 20, Burst: 30}
 
 // allowance returns how many of the pods may be created now. If that is not all, a later pass has credit for the next batch.
 func (v *copyState) allowance(pods int32) (allowed int32) {
@@ -43,12 +19,13 @@ func (v *copyState) allowance(pods int32) (allowed int32) {
 		x.credit -= allowed
 	}
 	client := &v.clients[v.spec.Class]
-	if allowed += client.take(v.Now(), pods-allowed); allowed < pods {
+	allowed += client.Take(v.Now(), pods-allowed)
+	if allowed < pods {
 		// A batch is half a second's worth, or more for a workload so large that it would need very many.
 		const smallestBatch, mostBatches = 10, 100
 		x := v.more()
 		x.credit = min(pods-allowed, max(smallestBatch, v.desired()/mostBatches))
-		x.creditAt = client.reserve(x.credit)
+		x.creditAt = v.Now() + client.Reserve(v.Now(), x.credit)
 		v.passBy(x.creditAt)
 	}
 	return allowed

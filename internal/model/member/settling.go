@@ -19,7 +19,10 @@ func (f *Fleet) begin() {
 	f.settling = nil
 	for i := range f.clusters {
 		c := &f.clusters[i]
-		c.clients = new([api.Operated + 1]pacer)
+		c.clients = new([api.Operated + 1]machinery.Bucket)
+		for class := range c.clients {
+			c.clients[class] = machinery.NewBucket(controllerRate)
+		}
 		if c.export != nil {
 			c.adoptExport()
 		}

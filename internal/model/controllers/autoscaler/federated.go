@@ -177,12 +177,12 @@ func (f *federated) reconcile(pass *machinery.Pass, id object.ID) machinery.Resu
 		} else {
 			l.moved(s, &d)
 		}
-		pass.Post(1, 1)
+		pass.Post("SuccessfulRescale", "autoscaler")
 	}
 	l.complain(s, &d)
 	switch {
 	case d.err != nil:
-		pass.Post(1, 1)
+		pass.Post("FailedGetScale, FailedComputeMetricsReplicas", "autoscaler")
 		f.setReminder(l, s, &d)
 		return machinery.Outcome(d.err)
 	case !inRealTime:

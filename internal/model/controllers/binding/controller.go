@@ -90,7 +90,7 @@ func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.R
 		return machinery.Outcome(err)
 	}
 	err = c.ensureWork(pass, b, template)
-	pass.Post(1, 2)
+	pass.Post("SyncWorkSucceed", "binding", "template")
 	return machinery.Outcome(err)
 }
 

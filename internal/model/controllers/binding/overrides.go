@@ -70,7 +70,9 @@ func (c *controller) override(pass *machinery.Pass, manifest *object.Manifest, p
 	if len(overriders) == 0 {
 		return nil
 	}
-	pass.Post(len(overriders), 1)
+	for range overriders {
+		pass.Post("ApplyOverridePolicySucceed", "template")
+	}
 	overridden, err := c.Editor.Override(manifest.Spec, manifest.Replicas, overriders)
 	if err != nil {
 		c.Warn(warn.OverrideFails, fmt.Sprintf("an override of %s for %s fails, so Karmada sends nothing new there: %v", manifest.Spec.Ref, record.Name, err))

@@ -65,7 +65,7 @@ func (c *controller) syncBindingStatus(pass *machinery.Pass, id object.ID) machi
 		gatheredFor = b.Clusters
 	}
 	if err := pass.QuickRetry(func() error { return c.writeAggregatedStatus(pass, id, entries, gatheredFor) }); err != nil {
-		pass.Post(1, 1)
+		pass.Post("AggregateStatusFailed", "binding")
 		return machinery.Outcome(err)
 	}
 	if b.Source.Class == api.Plain {
@@ -104,7 +104,7 @@ func (c *controller) writeAggregatedStatus(pass *machinery.Pass, id object.ID, e
 	if err := c.bindings.Write(pass, &c.Latency.BindingStatusWrite, b, c.healthEvent(read, entries)); err != nil {
 		return err
 	}
-	pass.Post(1, 1)
+	pass.Post("AggregateStatusSucceed", "binding")
 	return nil
 }
 
@@ -158,6 +158,6 @@ func (c *controller) updateResourceStatus(pass *machinery.Pass, id object.ID, en
 	if err := c.templates.Write(pass, &c.Latency.TemplateWrite, updated, trace.Event{}); err != nil {
 		return err
 	}
-	pass.Post(1, 1)
+	pass.Post("AggregateStatusSucceed", "template")
 	return nil
 }

@@ -76,7 +76,7 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	if err != nil {
 		return machinery.Outcome(err)
 	}
-	pass.Post(1, 1)
+	pass.Post("TaintClusterSucceed", "cluster")
 	return machinery.Outcome(c.SetTaints(clusters, cluster, taints))
 }
 

@@ -81,7 +81,7 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	if template.Spec.Class == api.Plain && len(refs) == 0 && len(c.recorded[id]) == 0 && len(c.attached[id]) == 0 {
 		return machinery.Result{}
 	}
-	pass.Post(1, 2)
+	pass.Post("GetDependenciesSucceed, SyncScheduleResultToDependenciesSucceed", "template", "binding")
 	if err := c.markParent(pass, parent, refs); err != nil {
 		return machinery.Outcome(err)
 	}

@@ -109,6 +109,6 @@ func (d *descheduler) reconcile(pass *machinery.Pass, id object.ID) machinery.Re
 			d.Aside(event)
 		}
 	}
-	pass.Post(1, 2)
+	pass.Post("DescheduleBindingSucceed", "binding", "template")
 	return machinery.Outcome(err)
 }

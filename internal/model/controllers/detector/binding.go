@@ -14,7 +14,7 @@ import (
 // writeBinding pairs one template with one policy. Its retries read only the binding again.
 func (d *detector) writeBinding(pass *machinery.Pass, template *object.Template, policy *object.Policy, priority int32) error {
 	if template.Spec.Counted {
-		pass.Post(1, 1)
+		pass.Post("GetReplicasSucceed", "template")
 	}
 	return pass.QuickRetry(func() error {
 		old := d.bindings.Get(template.ID)
@@ -41,7 +41,7 @@ func (d *detector) writeBinding(pass *machinery.Pass, template *object.Template,
 		if err != nil {
 			return err
 		}
-		pass.Post(1, 1)
+		pass.Post("ApplyPolicySucceed", "template")
 		if old == nil {
 			return bindings.Create(b, event)
 		}

@@ -101,7 +101,7 @@ func (d *detector) preempt(pass *machinery.Pass, policy *object.Policy) error {
 		template := d.templates.Get(id)
 		if holder := d.claimant(template.Claim); holder != nil && outranks(policy.Spec, holder.Spec) {
 			_, err := d.setClaim(pass, template, claimOf(policy), d.policyEvent(trace.PolicyPreempted, id, policy.ID))
-			pass.Post(1, 1)
+			pass.Post("PreemptPolicySucceed", "template")
 			failures = errors.Join(failures, err)
 		}
 	}

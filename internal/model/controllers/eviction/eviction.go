@@ -51,8 +51,10 @@ func (e Evictor) Alone(pass *machinery.Pass, read *object.Binding, tasks []objec
 	}
 	err = e.store(bindings, read, tasks)
 	if err != nil {
-		// Only a failure is posted here, on the binding and its template. Success is posted when the task ends.
-		pass.Post(len(tasks), 2)
+		// Success is posted when the task ends.
+		for range tasks {
+			pass.Post("EvictWorkloadFromClusterFailed", "binding", "template")
+		}
 	}
 	return err
 }

@@ -86,7 +86,7 @@ func (c *controller) dispatch(pass *machinery.Pass, h *host.Host, work *object.W
 		if err := h.SetWorkStatus(pass, work.ID, trace.Event{}, func(s object.WorkStatus) object.WorkStatus { s.Dispatching = dispatching; return s }); err != nil {
 			return err
 		}
-		pass.Post(1, 1)
+		pass.Post("WorkDispatching", "work")
 		// Upstream reads the Work again into the same variable, so the pass goes on with the newer one.
 		if work = h.Works.Get(work.ID); work == nil {
 			return machinery.ErrNotFound
@@ -108,7 +108,7 @@ func (c *controller) dispatch(pass *machinery.Pass, h *host.Host, work *object.W
 		failure = c.apply(pass, work)
 	}
 	err := h.SetWorkStatus(pass, work.ID, trace.Event{}, func(s object.WorkStatus) object.WorkStatus { s.Applied = object.ConditionOf(failure == nil); return s })
-	pass.Post(1, 2)
+	pass.Post("SyncSucceed", "work", "template")
 	if failure != nil {
 		return failure
 	}

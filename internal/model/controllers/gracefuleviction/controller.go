@@ -107,7 +107,9 @@ func (c *controller) patch(pass *machinery.Pass, read *object.Binding, kept []ob
 	if c.Release.LockedEvictionPatch && live.Version != read.Version {
 		return machinery.ErrConflict
 	}
-	pass.Post(len(ended), 2)
+	for range ended {
+		pass.Post("EvictWorkloadFromClusterSucceed", "binding", "template")
+	}
 	if slices.EqualFunc(live.GracefulEvictionTasks, kept, func(a, b object.GracefulEvictionTask) bool {
 		return a.FromCluster == b.FromCluster && a.Created == b.Created
 	}) {

@@ -12,9 +12,6 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// eventTargets are the binding and its template, which each get every Event.
-const eventTargets = 2
-
 // schedule is one pass. None of its patches carries a version, so a stale result overwrites a newer one.
 func (s *scheduler) schedule(pass *machinery.Pass, id object.ID) error {
 	b := s.bindings.Get(id)
@@ -24,7 +21,7 @@ func (s *scheduler) schedule(pass *machinery.Pass, id object.ID) error {
 	case s.state(id).steady == b && !s.Explained(id):
 		return nil
 	case b.Terminating:
-		pass.Post(1, eventTargets)
+		pass.Post("ScheduleBindingFailed", "binding", "template")
 		return nil
 	}
 	result := s.decide(pass, b)
@@ -38,7 +35,9 @@ func (s *scheduler) schedule(pass *machinery.Pass, id object.ID) error {
 	pass.Sleep(pass.Draw(&s.Latency.Scheduling))
 	hasTerms := len(b.Policy.Placement.ClusterAffinities) > 0
 	if hasTerms {
-		pass.Post(result.FailedAttempts, eventTargets)
+		for range result.FailedAttempts {
+			pass.Post("ScheduleBindingFailed", "binding", "template")
+		}
 	}
 
 	var failure error
@@ -57,7 +56,7 @@ func (s *scheduler) schedule(pass *machinery.Pass, id object.ID) error {
 		}
 	}
 	if !hasTerms || result.Reason == core.Success || result.Reason == core.NoClusterFit {
-		pass.Post(1, eventTargets)
+		pass.Post("ScheduleBindingSucceed", "binding", "template")
 	}
 
 	ended := statusOf(b)

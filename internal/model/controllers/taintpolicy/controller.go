@@ -71,7 +71,7 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	if err != nil {
 		return machinery.Outcome(err)
 	}
-	pass.Post(1, 1)
+	pass.Post("TaintClusterSucceed", "cluster")
 	if live := clusters.Get(id); live != nil && !c.Release.LockedTaintPolicyPatch {
 		cluster = live
 	}

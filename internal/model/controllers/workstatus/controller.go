@@ -59,10 +59,9 @@ func (c *controller) syncWorkStatus(pass *machinery.Pass, id object.ID) machiner
 		report.Counters, report.TemplateGeneration = seen.Status.Counters, seen.TemplateGeneration
 		report.Generation, report.ObservedGeneration = seen.Generation, seen.Status.ObservedGeneration
 	}
-	if seen.Spec.Health == api.NoHealthRule {
-		pass.Post(1, 1)
-	} else {
-		pass.Post(2, 1)
+	pass.Post("ReflectStatusSucceed", "work")
+	if seen.Spec.Health != api.NoHealthRule {
+		pass.Post("InterpretHealthSucceed", "work")
 	}
 	var event trace.Event
 	if report.Health != work.ManifestStatus.Health {
@@ -74,7 +73,7 @@ func (c *controller) syncWorkStatus(pass *machinery.Pass, id object.ID) machiner
 
 func (c *controller) recreateResourceIfNeeded(pass *machinery.Pass, h *host.Host, work *object.Work) error {
 	failure := c.objects.Create(pass, work)
-	pass.Post(1, 1)
+	pass.Post("SyncSucceed", "template")
 	// Upstream only logs a failure of this write.
 	_ = h.SetWorkStatus(pass, work.ID, trace.Event{}, func(s object.WorkStatus) object.WorkStatus { s.Applied = object.ConditionOf(failure == nil); return s })
 	return failure
