@@ -73,9 +73,8 @@ func (h *history) endsBy(refusal *trace.Event, at time.Duration) bool {
 	return slices.ContainsFunc(h.engine.Events(h.index, refusal.At, at), func(event *trace.Event) bool { return ends(event, refusal) })
 }
 
-// obstacles lists those that stand at a time: first what the state of each cluster shows, and then the refusals.
-func (h *history) obstacles(at time.Duration, widest scope) (found []obstacle) {
-	h.moveTo(at)
+// obstacles lists those that stand in the places that are wanted: first what each one's state shows, and then the refusals.
+func (h *history) obstacles(widest scope, wanted func(*place) bool) (found []obstacle) {
 	var targets, others []int32
 	for _, cluster := range h.clusters {
 		if h.scheduled.Has(cluster) {
@@ -87,13 +86,17 @@ func (h *history) obstacles(at time.Duration, widest scope) (found []obstacle) {
 	for _, cluster := range slices.Concat(targets, others, []int32{trace.None}) {
 		p := h.placeIn(cluster, nil)
 		for i := range rules {
-			if r := &rules[i]; r.raisedBy == "" && r.scope <= widest && r.holds(p) {
+			if r := &rules[i]; r.raisedBy == "" && r.scope <= widest && wanted(p) && r.holds(p) {
 				found = append(found, obstacle{i, r, p})
 			}
 		}
 	}
+	return append(found, h.refusals(widest, wanted)...)
+}
+
+func (h *history) refusals(widest scope, wanted func(*place) bool) (found []obstacle) {
 	for _, event := range h.standing {
-		if o, stands := h.obstacleOf(event); stands && o.scope <= widest {
+		if o, stands := h.obstacleOf(event); stands && o.scope <= widest && wanted(o.place) {
 			found = append(found, o)
 		}
 	}
@@ -112,7 +115,8 @@ func (h *history) obstacleOf(event *trace.Event) (o obstacle, stands bool) {
 }
 
 func (h *history) sentences(at time.Duration, widest scope, settings Settings) (all []string) {
-	for _, o := range h.obstacles(at, widest) {
+	h.moveTo(at)
+	for _, o := range h.obstacles(widest, func(*place) bool { return true }) {
 		// Such an event names only the first switch that is off, and the settings name them all.
 		if o.event != nil && o.event.Workload == trace.None {
 			continue

@@ -64,33 +64,48 @@ func (h *history) moments() []time.Duration {
 	return series.Within(times, 0, h.run.Duration)
 }
 
-// split divides a shortage into waits. At each moment the repair that has come furthest leads, as it is the first to bring pods.
+// split divides a shortage into waits.
 // It also returns the most telling refusal that no wait has words for, whose rule is nil if there is none.
 func (h *history) split(shortage figure.Shortage) (waits []wait, blamed obstacle) {
 	if h.times == nil {
 		h.times = h.moments()
 	}
-	fallback := slices.IndexFunc(rules, func(r rule) bool { return r.phase == Scheduling })
 	first, _ := slices.BinarySearch(h.times, shortage.From)
 	end, _ := slices.BinarySearch(h.times, shortage.To)
+	var lead obstacle
 	for _, at := range series.Within(h.times[first:end], shortage.From, shortage.To) {
-		obstacles := h.obstacles(at, onCount)
-		lead, furthest := obstacle{fallback, &rules[fallback], h.placeIn(trace.None, nil)}, noPhase
-		for _, o := range obstacles {
-			if o.satisfied {
-				continue
-			}
-			if o.phase > furthest {
-				lead, furthest = o, o.phase
-			}
+		h.moveTo(at)
+		lead = h.leading(lead)
+		waits = extend(waits, lead, at)
+		for _, o := range h.refusals(onCount, (*place).unsatisfied) {
 			if (blamed.rule == nil || o.rank < blamed.rank) && o.explains(shortage) {
 				blamed = o
 			}
 		}
-		waits = extend(waits, lead, at)
 	}
 	waits[len(waits)-1].to = shortage.To
 	return waits, blamed
+}
+
+// leading picks the obstacle of the repair that has come furthest, as that is the first to bring pods.
+func (h *history) leading(previous obstacle) obstacle {
+	// Nothing comes after a start-up, so while one goes on somewhere, a workload in a hundred clusters costs no more than one in two.
+	if previous.rule != nil && previous.phase == Startup {
+		first, _ := slices.BinarySearch(h.clusters, previous.cluster)
+		for i := range h.clusters {
+			if p := h.placeIn(h.clusters[(first+i)%len(h.clusters)], nil); p.unsatisfied() && previous.holds(p) {
+				return obstacle{previous.rank, previous.rule, p}
+			}
+		}
+	}
+	fallback := slices.IndexFunc(rules, func(r rule) bool { return r.phase == Scheduling })
+	lead, furthest := obstacle{fallback, &rules[fallback], h.placeIn(trace.None, nil)}, noPhase
+	for _, o := range h.obstacles(onPods, (*place).unsatisfied) {
+		if o.phase > furthest {
+			lead, furthest = o, o.phase
+		}
+	}
+	return lead
 }
 
 // explains reports whether a refusal is of a shortage's time, or of just before, and was not gone at once.

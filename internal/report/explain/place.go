@@ -66,6 +66,8 @@ func firstAfter[V bool | string](points []trace.Point[V], after time.Duration, v
 	return never
 }
 
+func (p *place) unsatisfied() bool { return !p.satisfied }
+
 func (p *place) member() *trace.Cluster { return &p.history.run.Clusters[p.cluster] }
 
 func (p *place) nextReady() change {
