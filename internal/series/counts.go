@@ -3,9 +3,9 @@
 package series
 
 import (
-	"cmp"
 	"iter"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/karmasim/karmasim/model/trace"
@@ -47,7 +47,8 @@ func (c Counts) Has(cluster int32) bool {
 }
 
 func (c Counts) find(cluster int32) (int, bool) {
-	return slices.BinarySearchFunc(c, cluster, func(e Entry, cluster int32) int { return cmp.Compare(e.Cluster, cluster) })
+	i := sort.Search(len(c), func(i int) bool { return c[i].Cluster >= cluster })
+	return i, i < len(c) && c[i].Cluster == cluster
 }
 
 func (c Counts) with(cluster, count int32) Counts {

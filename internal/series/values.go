@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/karmasim/karmasim/model/trace"
@@ -43,7 +44,7 @@ func distinct[V bool | int32 | int64 | string | []string](points []trace.Point[V
 
 // ValueAt returns the value that a series of single values has at a time.
 func ValueAt[V bool | int32 | int64 | string | []string](points []trace.Point[V], at time.Duration) V {
-	after, _ := slices.BinarySearchFunc(points, at+1, func(p trace.Point[V], at time.Duration) int { return cmp.Compare(p.At, at) })
+	after := sort.Search(len(points), func(i int) bool { return points[i].At > at })
 	if after == 0 {
 		var zero V
 		return zero

@@ -176,7 +176,7 @@ func course(sums []wait, blamed obstacle) (clauses []string) {
 // ending says how a shortage ended, unless its last wait does, or whether Karmada did anything about one that never did.
 func (h *history) ending(shortage figure.Shortage, last wait) string {
 	gained := h.changes.serving.next(shortage.To-1, trace.None, change.rises)
-	switch moved := series.LastChange(series.Listed(h.workload.Scheduled)) >= max(shortage.From-together, 1); {
+	switch moved := len(h.changes.scheduled.upTo(max(shortage.From-together, 0))) < len(h.changes.scheduled); {
 	case shortage.Open && (shortage.From == 0 || moved || last.phase == Startup):
 		return ""
 	case shortage.Open:

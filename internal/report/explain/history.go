@@ -39,11 +39,11 @@ func (e *Engine) historyOf(index int) *history {
 	h := &history{engine: e, run: e.run, index: index, workload: w, clusters: outcome.ClustersOf(w)}
 	h.events = slices.Concat(e.events[index], e.general)
 	slices.SortStableFunc(h.events, func(a, b *trace.Event) int { return cmp.Compare(a.At, b.At) })
-	h.changes.scheduled = e.changesOf(series.Listed(w.Scheduled))
-	h.changes.deployed = e.changesOf(series.Listed(w.Deployed))
-	h.changes.evicting = e.changesOf(series.Listed(w.Evicting))
-	h.changes.serving = e.changesOf(series.Pods(w.Serving))
-	h.changes.pending = e.changesOf(series.Pods(w.Pending))
+	h.changes.scheduled = e.changesOf(w.Scheduled, 0)
+	h.changes.deployed = e.changesOf(w.Deployed, 0)
+	h.changes.evicting = e.changesOf(w.Evicting, 0)
+	h.changes.serving = e.changesOf(w.Serving, 1)
+	h.changes.pending = e.changesOf(w.Pending, 1)
 	return h
 }
 
@@ -73,34 +73,37 @@ func (h *history) endsBy(refusal *trace.Event, at time.Duration) bool {
 	return slices.ContainsFunc(h.engine.Events(h.index, refusal.At, at), func(event *trace.Event) bool { return ends(event, refusal) })
 }
 
-// obstacles lists those that stand in the places that are wanted: first what each one's state shows, and then the refusals.
-func (h *history) obstacles(widest scope, wanted func(*place) bool) (found []obstacle) {
-	var targets, others []int32
-	for _, cluster := range h.clusters {
-		if h.scheduled.Has(cluster) {
-			targets = append(targets, cluster)
-		} else {
-			others = append(others, cluster)
-		}
-	}
-	for _, cluster := range slices.Concat(targets, others, []int32{trace.None}) {
-		p := h.placeIn(cluster, nil)
-		for i := range rules {
-			if r := &rules[i]; r.raisedBy == "" && r.scope <= widest && wanted(p) && r.holds(p) {
-				found = append(found, obstacle{i, r, p})
+// conditions walks the obstacles that the state of some clusters shows, and then those of the workload as a whole.
+func (h *history) conditions(clusters []int32, widest scope) iter.Seq[obstacle] {
+	return func(yield func(obstacle) bool) {
+		for _, cluster := range append(clusters, trace.None) {
+			p := h.placeIn(cluster, nil)
+			for i := range stateRules {
+				if r := &rules[i]; r.scope <= widest && r.holds(p) && !yield(obstacle{i, r, p}) {
+					return
+				}
 			}
 		}
 	}
-	return append(found, h.refusals(widest, wanted)...)
 }
 
-func (h *history) refusals(widest scope, wanted func(*place) bool) (found []obstacle) {
+// refusals lists the obstacles that events have raised, the oldest first.
+func (h *history) refusals(widest scope) (found []obstacle) {
 	for _, event := range h.standing {
-		if o, stands := h.obstacleOf(event); stands && o.scope <= widest && wanted(o.place) {
+		if o, stands := h.obstacleOf(event); stands && o.scope <= widest {
 			found = append(found, o)
 		}
 	}
 	return found
+}
+
+// satisfied reports whether a cluster's share serves. A workload of several components is listed with no share, and gets all its pods.
+func (h *history) satisfied(cluster int32) bool {
+	share, scheduled := h.scheduled.Of(cluster)
+	if share == 0 {
+		share = h.deployed.In(cluster)
+	}
+	return scheduled && h.serving.In(cluster)+h.finished.In(cluster) >= share
 }
 
 // obstacleOf finds the first rule by which a refusal matters at the present time.
@@ -116,7 +119,9 @@ func (h *history) obstacleOf(event *trace.Event) (o obstacle, stands bool) {
 
 func (h *history) sentences(at time.Duration, widest scope, settings Settings) (all []string) {
 	h.moveTo(at)
-	for _, o := range h.obstacles(widest, func(*place) bool { return true }) {
+	targets := slices.DeleteFunc(slices.Clone(h.clusters), func(cluster int32) bool { return !h.scheduled.Has(cluster) })
+	others := slices.DeleteFunc(slices.Clone(h.clusters), h.scheduled.Has)
+	for _, o := range append(slices.Collect(h.conditions(append(targets, others...), widest)), h.refusals(widest)...) {
 		// Such an event names only the first switch that is off, and the settings name them all.
 		if o.event != nil && o.event.Workload == trace.None {
 			continue
@@ -149,17 +154,24 @@ func (c change) falls() bool { return c.After < c.Before }
 // changes is in order of time.
 type changes []change
 
-func (e *Engine) changesOf(walk iter.Seq[series.Snapshot]) (all changes) {
-	for point := range walk {
-		event := e.run.Event(point.Cause)
-		// Once a run has stopped keeping events, a cause is just the last that it kept.
-		if event != nil && point.At > e.run.Events[len(e.run.Events)-1].At {
-			event = nil
+// changesOf takes a count below the least for no entry.
+func (e *Engine) changesOf(recorded []trace.Change, least int32) changes {
+	all, counts := make(changes, 0, len(recorded)), slices.Repeat([]int32{trace.None}, len(e.run.Clusters))
+	for net := range series.Net(recorded) {
+		c := change{series.Difference{Cluster: net.Cluster, Before: counts[net.Cluster], After: net.Count}, net.At, e.run.Event(net.Cause)}
+		if c.After < least {
+			c.After = trace.None
 		}
-		for _, difference := range point.Changes() {
-			all = append(all, change{difference, point.At, event})
+		// Once a run has stopped keeping events, a cause is just the last that it kept.
+		if c.event != nil && c.at > e.run.Events[len(e.run.Events)-1].At {
+			c.event = nil
+		}
+		if c.Before != c.After {
+			counts[c.Cluster] = c.After
+			all = append(all, c)
 		}
 	}
+	slices.SortFunc(all, func(a, b change) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.Cluster, b.Cluster)) })
 	return all
 }
 

@@ -61,7 +61,7 @@ func (o obstacle) text() string {
 
 type reasons = []trace.Reason
 
-// rules lists the most telling first. It is filled in by init, as some rules look up others.
+// rules lists the state rules, and then the event rules with the most telling first. It is filled in by init, as some look up others.
 var rules []rule
 
 func init() { rules = slices.Concat(stateRules, eventRules) }

@@ -77,8 +77,8 @@ func (h *history) split(shortage figure.Shortage) (waits []wait, blamed obstacle
 		h.moveTo(at)
 		lead = h.leading(lead)
 		waits = extend(waits, lead, at)
-		for _, o := range h.refusals(onCount, (*place).unsatisfied) {
-			if (blamed.rule == nil || o.rank < blamed.rank) && o.explains(shortage) {
+		for _, o := range h.refusals(onCount) {
+			if (blamed.rule == nil || o.rank < blamed.rank) && !h.satisfied(o.cluster) && o.explains(shortage) {
 				blamed = o
 			}
 		}
@@ -93,15 +93,27 @@ func (h *history) leading(previous obstacle) obstacle {
 	if previous.rule != nil && previous.phase == Startup {
 		first, _ := slices.BinarySearch(h.clusters, previous.cluster)
 		for i := range h.clusters {
-			if p := h.placeIn(h.clusters[(first+i)%len(h.clusters)], nil); p.unsatisfied() && previous.holds(p) {
+			cluster := h.clusters[(first+i)%len(h.clusters)]
+			if h.satisfied(cluster) {
+				continue
+			}
+			if p := h.placeIn(cluster, nil); previous.holds(p) {
 				return obstacle{previous.rank, previous.rule, p}
 			}
 		}
 	}
 	fallback := slices.IndexFunc(rules, func(r rule) bool { return r.phase == Scheduling })
 	lead, furthest := obstacle{fallback, &rules[fallback], h.placeIn(trace.None, nil)}, noPhase
-	for _, o := range h.obstacles(onPods, (*place).unsatisfied) {
+	for o := range h.conditions(slices.DeleteFunc(slices.Clone(h.clusters), h.satisfied), onPods) {
+		if o.phase == Startup {
+			return o
+		}
 		if o.phase > furthest {
+			lead, furthest = o, o.phase
+		}
+	}
+	for _, o := range h.refusals(onPods) {
+		if o.phase > furthest && !h.satisfied(o.cluster) {
 			lead, furthest = o, o.phase
 		}
 	}

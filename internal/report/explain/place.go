@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -20,10 +19,8 @@ type place struct {
 	name    string
 	// event is the refusal that is being looked at, if any.
 	event *trace.Event
-	// scheduled is true if the binding lists the cluster, and satisfied if its share then serves.
-	scheduled, satisfied bool
-	// failed and lost are the truth, and lost includes a cut link. Ready and tainted, with NoExecute, are Karmada's view.
-	failed, lost, ready, tainted bool
+	// failed and lost are the truth, and lost includes a cut link. The rest, with tainted for NoExecute, are Karmada's view.
+	failed, lost, scheduled, ready, tainted bool
 	// unready counts the pods that have a node, and do not serve.
 	pending, unready int32
 }
@@ -34,13 +31,10 @@ func (h *history) placeIn(index int32, event *trace.Event) *place {
 		return p
 	}
 	cluster := &h.run.Clusters[index]
-	done := h.serving.In(index) + h.finished.In(index)
 	p.name = cluster.Name
 	p.scheduled = h.scheduled.Has(index)
-	// A workload of several components is listed with no share, and gets all its pods.
-	p.satisfied = p.scheduled && done >= cmp.Or(h.scheduled.In(index), h.deployed.In(index))
 	p.pending = h.pending.In(index)
-	p.unready = h.deployed.In(index) - done - p.pending
+	p.unready = h.deployed.In(index) - h.serving.In(index) - h.finished.In(index) - p.pending
 	p.ready = series.ValueAt(cluster.Ready, h.at)
 	p.tainted = hasNoExecute(series.ValueAt(cluster.Taints, h.at))
 	p.failed = series.ValueAt(cluster.State, h.at) == trace.Failed
@@ -65,8 +59,6 @@ func firstAfter[V bool | string](points []trace.Point[V], after time.Duration, v
 	}
 	return never
 }
-
-func (p *place) unsatisfied() bool { return !p.satisfied }
 
 func (p *place) member() *trace.Cluster { return &p.history.run.Clusters[p.cluster] }
 
