@@ -6,6 +6,7 @@ import (
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -22,11 +23,11 @@ func FindTaint(cluster *object.Cluster, key, effect string) *api.Taint {
 }
 
 // WithTaint adds a taint as of now, unless the list has one of that key and effect.
-func (c *Context) WithTaint(taints []api.Taint, taint api.Taint) []api.Taint {
+func WithTaint(taints []api.Taint, taint api.Taint, now sim.Time) []api.Taint {
 	if slices.ContainsFunc(taints, func(t api.Taint) bool { return t.Key == taint.Key && t.Effect == taint.Effect }) {
 		return taints
 	}
-	taint.TimeAdded = object.Wall(c.Stamp())
+	taint.TimeAdded = object.Wall(now)
 	return append(slices.Clip(taints), taint)
 }
 

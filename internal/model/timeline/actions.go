@@ -84,7 +84,8 @@ func (t *Timeline) request(pass *machinery.Pass, step *api.Step, occasion string
 	switch a := step.Action.(type) {
 	case api.AddTaint:
 		toClusters(a.Clusters, func(c *object.Cluster) error {
-			return p.SetTaints(p.Clusters, c, p.WithTaint(control.WithoutTaint(c.Spec.Taints, a.Taint.Key, a.Taint.Effect), a.Taint))
+			others := control.WithoutTaint(c.Spec.Taints, a.Taint.Key, a.Taint.Effect)
+			return p.SetTaints(p.Clusters, c, control.WithTaint(others, a.Taint, p.Stamp()))
 		})
 	case api.RemoveTaint:
 		reached, found := false, a.Key == cordonTaint

@@ -84,7 +84,7 @@ func (c *controller) taintsFor(cluster *object.Cluster) []api.Taint {
 	status, taints := cluster.Condition("Ready"), cluster.Spec.Taints
 	keep := func(key string, wanted bool) {
 		if wanted {
-			taints = c.WithTaint(taints, api.Taint{Key: key, Effect: api.NoSchedule})
+			taints = control.WithTaint(taints, api.Taint{Key: key, Effect: api.NoSchedule}, c.Stamp())
 		} else {
 			taints = control.WithoutTaint(taints, key, api.NoSchedule)
 		}

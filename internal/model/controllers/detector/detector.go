@@ -79,7 +79,7 @@ func (d *detector) templateChanged(old, updated *object.Template) {
 		d.templateQueue.Add(old.ID * origins)
 		return
 	}
-	if skips := d.Karmada.Manager.Skips; (old == nil || old.Spec != updated.Spec) && skips != nil && skips(&updated.Spec.Meta) {
+	if (old == nil || old.Spec != updated.Spec) && Skips(d.Karmada, updated.Spec) {
 		return
 	}
 	if updated.Claim.Held() && (old == nil || old.Claim != updated.Claim) {

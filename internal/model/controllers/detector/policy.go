@@ -41,7 +41,7 @@ func (d *detector) syncPolicy(pass *machinery.Pass, id object.ID) machinery.Resu
 		d.waiting[template] = false
 		d.queueTemplate(template, policy)
 	}
-	if d.Karmada.Gates.PropagationPolicyPreemption && policy.Spec.Spec.Preemption == "Always" {
+	if mayPreempt(d.Karmada, policy.Spec) {
 		return machinery.Outcome(d.preempt(pass, policy))
 	}
 	return machinery.Result{}
@@ -95,24 +95,17 @@ func (d *detector) preempt(pass *machinery.Pass, policy *object.Policy) error {
 	var failures error
 	for _, selector := range policy.Spec.Spec.ResourceSelectors {
 		id, known := d.TemplateNames.Find(api.Ref{Kind: selector.Kind, Namespace: selector.Namespace, Name: selector.Name})
-		if !known || !d.selects(policy, id) {
+		if !known || d.templates.Get(id) == nil {
 			continue
 		}
 		template := d.templates.Get(id)
-		if holder := d.claimant(template.Claim); holder != nil && outranks(policy.Spec, holder.Spec) {
+		if holder := d.claimant(template.Claim); holder != nil && Preempts(d.Karmada, policy.Spec, holder.Spec, template.Spec) {
 			_, err := d.setClaim(pass, template, claimOf(policy), d.policyEvent(trace.PolicyPreempted, id, policy.ID))
 			pass.Post("PreemptPolicySucceed", "template")
 			failures = errors.Join(failures, err)
 		}
 	}
 	return failures
-}
-
-func outranks(preemptor, holder *api.PropagationPolicy) bool {
-	if preemptor.Kind != holder.Kind {
-		return preemptor.Namespace != ""
-	}
-	return preemptor.Spec.Priority > holder.Spec.Priority
 }
 
 // queuePreemptors gives their chance to the policies that a lowered one has fallen below, highest first.

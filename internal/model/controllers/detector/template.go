@@ -24,7 +24,7 @@ func (d *detector) syncTemplate(pass *machinery.Pass, key object.ID) machinery.R
 		*machinery.Slot(&d.waiting, id) = false
 		return machinery.Outcome(err)
 	}
-	if skips := d.Karmada.Manager.Skips; skips != nil && skips(&template.Spec.Meta) {
+	if Skips(d.Karmada, template.Spec) {
 		return machinery.Result{}
 	}
 	policy := d.claimant(template.Claim)
@@ -81,14 +81,11 @@ func (d *detector) wait(template *object.Template) machinery.Result {
 	return machinery.Outcome(errNoPolicy)
 }
 
-func (d *detector) bestPolicy(template *api.Template) *object.Policy {
-	var best *object.Policy
-	var bestRank api.PolicyRank
+func (d *detector) bestPolicy(template *api.Template) (best *object.Policy) {
+	var rival *api.PropagationPolicy
 	for _, id := range d.policyIndex.Policies(&template.Meta) {
-		if policy := d.policies.Get(id); policy != nil && !policy.Terminating {
-			if rank := policy.Spec.Rank(&template.Meta); rank.Beats(bestRank) {
-				best, bestRank = policy, rank
-			}
+		if policy := d.policies.Get(id); policy != nil && !policy.Terminating && Outranks(policy.Spec, rival, template) {
+			best, rival = policy, policy.Spec
 		}
 	}
 	return best

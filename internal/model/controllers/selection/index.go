@@ -3,6 +3,8 @@
 package selection
 
 import (
+	"maps"
+	"math"
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
@@ -45,7 +47,8 @@ func (x *Index) Policies(meta *api.Meta) []object.ID { return x.find(posting{met
 
 func (x *Index) add(p posting) {
 	if x.byKey == nil {
-		if x.few = append(x.few, p); len(x.few) > mostFew {
+		x.few = append(x.few, p)
+		if len(x.few) > mostFew {
 			few := x.few
 			x.few, x.byKey = nil, map[uint64][]object.ID{}
 			for _, earlier := range few {
@@ -54,7 +57,7 @@ func (x *Index) add(p posting) {
 		}
 		return
 	}
-	p.eachKey(func(key uint64) { x.byKey[key] = append(x.byKey[key], p.id) })
+	x.eachKey(p, func(key uint64) { x.byKey[key] = append(x.byKey[key], p.id) })
 }
 
 func (x *Index) find(query posting) []object.ID {
@@ -63,20 +66,22 @@ func (x *Index) find(query posting) []object.ID {
 		found = append(found, p.id)
 	}
 	if x.byKey != nil {
-		query.eachKey(func(key uint64) { found = append(found, x.byKey[key]...) })
+		x.eachKey(query, func(key uint64) { found = append(found, x.byKey[key]...) })
 	}
 	slices.Sort(found)
 	return slices.Compact(found)
 }
 
-// eachKey gives one key for each selector, and for an object every key that a matching selector can have.
-func (p posting) eachKey(visit func(uint64)) {
+// eachKey gives the keys of each selector, and for an object every key that a matching selector can have.
+func (x *Index) eachKey(p posting, visit func(uint64)) {
 	if p.meta == nil {
 		if len(p.selectors) == 0 {
 			visit(0)
 		}
 		for i := range p.selectors {
-			visit(selectorKey(&p.selectors[i]))
+			for _, key := range x.keysOf(&p.selectors[i]) {
+				visit(key)
+			}
 		}
 		return
 	}
@@ -91,19 +96,33 @@ func (p posting) eachKey(visit func(uint64)) {
 	}
 }
 
-func selectorKey(s *api.ResourceSelector) uint64 {
+// keysOf returns keys of which every object that the selector matches has one.
+// Any label that it requires would do, so it takes the one with the fewest postings.
+func (x *Index) keysOf(s *api.ResourceSelector) []uint64 {
 	scope := sim.Stream(0).Named(s.Kind).Named(s.Namespace)
 	if s.Name != "" {
-		return uint64(scope.Named(s.Name))
+		return []uint64{uint64(scope.Named(s.Name))}
 	}
-	if s.LabelSelector == nil || len(s.LabelSelector.MatchLabels) == 0 {
-		return uint64(scope)
-	}
-	first := ""
-	for key := range s.LabelSelector.MatchLabels {
-		if first == "" || key < first {
-			first = key
+	best, fewest := []uint64{uint64(scope)}, math.MaxInt
+	try := func(label string, values ...string) {
+		keys, postings := make([]uint64, len(values)), 0
+		for i, value := range values {
+			keys[i] = uint64(scope.Named(label).Named(value))
+			postings += len(x.byKey[keys[i]])
+		}
+		if postings < fewest {
+			best, fewest = keys, postings
 		}
 	}
-	return uint64(scope.Named(first).Named(s.LabelSelector.MatchLabels[first]))
+	if labels := s.LabelSelector; labels != nil {
+		for _, label := range slices.Sorted(maps.Keys(labels.MatchLabels)) {
+			try(label, labels.MatchLabels[label])
+		}
+		for _, requirement := range labels.MatchExpressions {
+			if requirement.Operator == "In" {
+				try(requirement.Key, requirement.Values...)
+			}
+		}
+	}
+	return best
 }

@@ -89,29 +89,31 @@ func (m *manager) syncBindingEviction(pass *machinery.Pass, key object.ID) error
 }
 
 func (m *manager) task(b *object.Binding, cluster object.ID, verdict verdict) (task object.GracefulEvictionTask, err error) {
-	task = object.GracefulEvictionTask{FromCluster: cluster, PurgeMode: m.getPurgeMode(b, verdict)}
+	task = object.GracefulEvictionTask{FromCluster: cluster, PurgeMode: GetPurgeMode(m.Karmada, b.Policy, b.Source.Namespace, verdict.tolerated)}
 	if b.Applied == nil {
 		return task, errNeverScheduled
 	}
-	if failover := clusterFailover(b); failover != nil {
+	if failover := clusterFailover(b.Policy); failover != nil {
 		task.PreservedLabelState, err = m.evictor.PreserveState(b, cluster, failover.StatePreservation)
 	}
 	return task, err
 }
 
-func (m *manager) getPurgeMode(b *object.Binding, verdict verdict) api.PurgeMode {
-	if failover := clusterFailover(b); failover != nil {
+// GetPurgeMode returns how a template of some namespace is evicted under a policy, which may be nil.
+// Tolerated says that the eviction comes when a toleration has run out.
+func GetPurgeMode(k *api.Karmada, policy *api.PropagationSpec, namespace string, tolerated bool) api.PurgeMode {
+	if failover := clusterFailover(policy); failover != nil {
 		return failover.PurgeMode
 	}
-	if verdict.tolerated && !m.Release.PurgeModeAfterToleration || b.Source.Namespace == "" && !m.Release.PurgeFlagForClusterScoped {
+	if tolerated && !k.Behaviours.PurgeModeAfterToleration || namespace == "" && !k.Behaviours.PurgeFlagForClusterScoped {
 		return api.Gracefully
 	}
-	return m.Karmada.Manager.PurgeMode
+	return k.Manager.PurgeMode
 }
 
-func clusterFailover(b *object.Binding) *api.ClusterFailover {
-	if b.Policy == nil || b.Policy.Failover == nil {
+func clusterFailover(policy *api.PropagationSpec) *api.ClusterFailover {
+	if policy == nil || policy.Failover == nil {
 		return nil
 	}
-	return b.Policy.Failover.Cluster
+	return policy.Failover.Cluster
 }

@@ -44,10 +44,10 @@ type scanState struct {
 
 // Start runs the taint manager or, if it is switched off, says so whenever that matters.
 func Start(p *control.Process) control.Controller {
-	if off := switchedOff(p.Karmada); off != "" {
+	if off := SwitchesOff(p.Karmada); len(off) > 0 {
 		control.CacheOf[*object.Cluster](p).On(func(old, updated *object.Cluster) {
 			if old != nil && updated != nil && (old.Ready() && !updated.Ready() || !hasNoExecuteTaints(old) && hasNoExecuteTaints(updated)) {
-				event := object.ClusterEvent(trace.EvictionOff, updated.ID, off)
+				event := object.ClusterEvent(trace.EvictionOff, updated.ID, off[0].String())
 				event.Component = name
 				p.Aside(event)
 			}
@@ -88,18 +88,30 @@ func (m *manager) forget() {
 	}
 }
 
-func switchedOff(k *api.Karmada) string {
-	switch {
-	case !k.Gates.Failover:
-		return "the feature gate Failover"
-	case !k.Manager.NoExecuteEviction:
-		return "the flag enable-no-execute-taint-eviction"
-	case !k.Manager.TaintManager:
-		return "the flag enable-taint-manager"
-	case k.Manager.Disabled["cluster"]:
-		return "the controller cluster"
+// Switch is a setting that turns something on.
+type Switch struct{ Kind, Name string }
+
+// The kinds of switch.
+const (
+	FeatureGate = "feature gate"
+	Flag        = "flag"
+	Controller  = "controller"
+)
+
+func (s Switch) String() string { return "the " + s.Kind + " " + s.Name }
+
+// SwitchesOff lists all that keeps the taint manager from running.
+func SwitchesOff(k *api.Karmada) (off []Switch) {
+	need := func(on bool, kind, name string) {
+		if !on {
+			off = append(off, Switch{kind, name})
+		}
 	}
-	return ""
+	need(k.Gates.Failover, FeatureGate, "Failover")
+	need(k.Manager.NoExecuteEviction, Flag, "enable-no-execute-taint-eviction")
+	need(k.Manager.TaintManager, Flag, "enable-taint-manager")
+	need(!k.Manager.Disabled["cluster"], Controller, "cluster")
+	return off
 }
 
 func hasNoExecuteTaints(cluster *object.Cluster) bool {

@@ -42,6 +42,14 @@ func needEviction(taints []api.Taint, applied *api.Placement, now sim.Time) verd
 	return result
 }
 
+// Tolerates reports whether a placement puts up with a cluster's NoExecute taints for a time, and whether for ever.
+// Both are false if there is no such taint.
+func Tolerates(placement *api.Placement, taints []api.Taint) (tolerated, forEver bool) {
+	v := needEviction(taints, placement, 0)
+	tolerated = v.tolerated && v.taint != ""
+	return tolerated, tolerated && v.never
+}
+
 // oldestCovered finds the taint from which a toleration's time counts. Once one taint has called on
 // a toleration, its limit holds for all that it matches, even those that an earlier one tolerates for ever.
 func oldestCovered(taints []api.Taint, toleration *api.Toleration, oldest *api.Taint) *api.Taint {

@@ -9,6 +9,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/sim"
 )
 
 type controller struct {
@@ -54,15 +55,7 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	}
 	taints := cluster.Spec.Taints
 	for _, policy := range c.policiesFor(cluster) {
-		spec := &policy.Spec.Spec
-		for _, taint := range spec.Taints {
-			if holds(spec.AddOnConditions, cluster) {
-				taints = c.WithTaint(taints, taint)
-			}
-			if holds(spec.RemoveOnConditions, cluster) {
-				taints = control.WithoutTaint(taints, taint.Key, taint.Effect)
-			}
-		}
+		taints = Apply(&policy.Spec.Spec, cluster, taints, c.Stamp())
 	}
 	if slices.Equal(taints, cluster.Spec.Taints) {
 		return machinery.Result{}
@@ -89,6 +82,19 @@ func (c *controller) policiesFor(cluster *object.Cluster) (policies []*object.Ta
 		return cmp.Or(cmp.Compare(a.Created, b.Created), a.Spec.Created.Compare(b.Spec.Created))
 	})
 	return policies
+}
+
+// Apply returns the taints as one policy leaves them under a cluster's conditions. Removal wins over addition.
+func Apply(policy *api.ClusterTaintSpec, cluster *object.Cluster, taints []api.Taint, now sim.Time) []api.Taint {
+	for _, taint := range policy.Taints {
+		if holds(policy.AddOnConditions, cluster) {
+			taints = control.WithTaint(taints, taint, now)
+		}
+		if holds(policy.RemoveOnConditions, cluster) {
+			taints = control.WithoutTaint(taints, taint.Key, taint.Effect)
+		}
+	}
+	return taints
 }
 
 // holds is false for an empty list, and for a test of a condition that the cluster lacks.

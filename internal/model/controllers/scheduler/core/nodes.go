@@ -30,6 +30,12 @@ func fits(free, request *api.Resources) int64 {
 	return max(count, 0)
 }
 
+// PodsPerNode returns how many pods with the request go onto an idle node of the pool.
+func PodsPerNode(pool *api.NodePool, request *api.Resources) int64 {
+	free := less(pool.Capacity, &pool.Used, 1)
+	return fits(&free, request)
+}
+
 // less returns the resources without so many times the amount.
 func less(from api.Resources, amount *api.Resources, times int64) api.Resources {
 	from.MilliCPU -= product(amount.MilliCPU, times)

@@ -95,28 +95,8 @@ func newPlan(placement *api.Placement, clusters int) *plan {
 }
 
 func (p *plan) judge(index int, c *api.Cluster, release *api.Behaviours) {
-	var common filterSet
-	if missingField(p.placement, c) != "" {
-		common |= spreadFilter
-	}
-	if untolerated(p.placement, c) != nil {
-		common |= taintFilter
-	}
 	for term := range p.terms {
-		v := verdict{refusals: common}
-		if !p.affinity(term).Matches(c, release) {
-			groups := p.overflow(term, release)
-			for int(v.tier) < len(groups) && !groups[v.tier].Matches(c, release) {
-				v.tier++
-			}
-			if int(v.tier) == len(groups) {
-				v.refusals |= affinityFilter
-			}
-			if len(groups) > 0 {
-				v.tier++
-			}
-		}
-		p.terms[term][index] = v
+		p.terms[term][index] = p.verdictOn(term, c, release)
 	}
 	if p.weights != nil {
 		p.weights[index] = 0
@@ -126,6 +106,41 @@ func (p *plan) judge(index int, c *api.Cluster, release *api.Behaviours) {
 			}
 		}
 	}
+}
+
+func (p *plan) verdictOn(term int, c *api.Cluster, release *api.Behaviours) (v verdict) {
+	if missingField(p.placement, c) != "" {
+		v.refusals |= spreadFilter
+	}
+	if untolerated(p.placement, c) != nil {
+		v.refusals |= taintFilter
+	}
+	if p.affinity(term).Matches(c, release) {
+		return v
+	}
+	groups := p.overflow(term, release)
+	for int(v.tier) < len(groups) && !groups[v.tier].Matches(c, release) {
+		v.tier++
+	}
+	if int(v.tier) == len(groups) {
+		v.refusals |= affinityFilter
+	}
+	if len(groups) > 0 {
+		v.tier++
+	}
+	return v
+}
+
+// FeasibleTerm returns the first affinity term under which a placement lets a new workload into a cluster, or -1.
+// A placement without terms counts as one.
+func FeasibleTerm(karmada *api.Karmada, placement *api.Placement, c *api.Cluster) int {
+	p := plan{placement: placement}
+	for term := range max(1, len(placement.ClusterAffinities)) {
+		if p.verdictOn(term, c, &karmada.Behaviours).refusals&enabledFilters(karmada) == 0 {
+			return term
+		}
+	}
+	return -1
 }
 
 func (p *plan) affinity(term int) *api.ClusterAffinity {
