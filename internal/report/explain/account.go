@@ -132,6 +132,7 @@ func (a *Account) addCauses(h *history, names []string) {
 			if placing == nil || placing.Reason != trace.ScheduleFailed || placing.Detail != event.Detail {
 				placing = event
 			}
+		default:
 		}
 	}
 	if placing != nil {

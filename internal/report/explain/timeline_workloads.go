@@ -55,15 +55,16 @@ func (t *timeline) addEvents(workload int, matters func(*trace.Event) bool) {
 // matters is true of an obstacle to pods that was not gone at once, and of an eviction that ended before its new pods all served.
 func (h *history) matters(event *trace.Event) bool {
 	h.moveTo(event.At)
-	switch {
-	case event.Reason == trace.PodsPending:
+	switch event.Reason {
+	case trace.PodsPending:
 		return event.To > 0
-	case event.Reason == trace.EvictionEnded:
+	case trace.EvictionEnded:
 		short := func(share series.Entry) bool { return h.serving.In(share.Cluster) < share.Count }
 		return event.Fact != trace.TaskReplaced || slices.ContainsFunc(h.scheduled, short)
+	default:
+		o, stands := h.obstacleOf(event)
+		return stands && o.scope < onMove && !h.endsBy(event, event.At+together)
 	}
-	o, stands := h.obstacleOf(event)
-	return stands && o.scope < onMove && !h.endsBy(event, event.At+together)
 }
 
 // add returns the draft, which reads "name: text", for any further change.

@@ -120,7 +120,7 @@ func parseAmount(f figure.Figure, text string) (float64, bool) {
 		return math.Inf(1), true
 	case f.Unit == figure.Share:
 		return parseShare(text)
-	case ok || f.Unit == figure.Replicas:
+	case ok || f.Unit != figure.Seconds && f.Unit != figure.ReplicaSeconds:
 		return number, ok
 	}
 	length, err := g.ParseDuration(text)
