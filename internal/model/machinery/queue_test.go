@@ -19,6 +19,8 @@ type obviousQueue struct {
 	processing  map[ID]bool
 	again       map[ID]bool
 	timers      map[ID]sim.Time
+	// priorities has what each key was last queued with, which its timer keeps.
+	priorities map[ID]int32
 }
 
 type obviousItem struct {
@@ -39,12 +41,14 @@ func (q *obviousQueue) add(key ID, priority int32) {
 		q.line = append(q.line, obviousItem{key, 0})
 	case q.prioritised && i < 0:
 		if _, waiting := q.timers[key]; waiting {
-			priority = max(priority, 0)
+			priority = max(priority, q.priorities[key])
 		}
 		delete(q.timers, key)
 		q.line = append(q.line, obviousItem{key, priority})
+		q.priorities[key] = priority
 	case q.prioritised && priority > q.line[i].priority:
 		q.line = append(slices.Delete(q.line, i, i+1), obviousItem{key, priority})
+		q.priorities[key] = priority
 	}
 }
 
@@ -77,13 +81,16 @@ func TestQueuesAgreeWithTheObviousOnes(t *testing.T) {
 	const keys = 5
 	rapid.Check(t, func(t *rapid.T) {
 		env, prioritised := &Env{}, rapid.Bool().Draw(t, "prioritised")
-		obvious := obviousQueue{prioritised: prioritised, processing: map[ID]bool{}, again: map[ID]bool{}, timers: map[ID]sim.Time{}}
+		obvious := obviousQueue{
+			prioritised: prioritised, processing: map[ID]bool{}, again: map[ID]bool{},
+			timers: map[ID]sim.Time{}, priorities: map[ID]int32{},
+		}
 		q := queue{env: env, keys: &Keys{}, prioritised: prioritised}
 		q.expire = func(key int) {
 			require.Equal(t, obvious.timers[ID(key)], env.Now())
 			delete(obvious.timers, ID(key))
-			obvious.add(ID(key), 0)
-			q.add(ID(key), 0)
+			obvious.add(ID(key), obvious.priorities[ID(key)])
+			q.add(ID(key), q.state(ID(key)).priority)
 		}
 		anyKey := rapid.Int32Range(0, keys-1)
 		t.Repeat(map[string]func(*rapid.T){
