@@ -22,7 +22,7 @@ var badScenarios = [][2]string{
 	{"start: tomorrow", "is not a time"},
 	{"silence: [Not A Code]", "is not a warning's code"},
 	{"karmada: v1.18", `karmada: expected a mapping, found "v1.18"`},
-	{"karmada: {version: v1.20}", "v1.19"},
+	{"karmada: {version: v1.13}", `did you mean "v1.14"`},
 	{"karmada: {featureGates: {Failovr: true}}", "Failover"},
 	{"karmada: {featureGates: {Failover: maybe}}", `"maybe" is not known`},
 	{"karmada: {flags: {cluster-failure-treshold: 1s}}", "cluster-failure-threshold"},

@@ -12,6 +12,8 @@ import (
 	"github.com/karmasim/karmasim/internal/api"
 )
 
+var lastKnown = newest[len(newest)-1]
+
 func resolve(t *testing.T, name string) *api.Karmada {
 	t.Helper()
 	k, err := Resolve(name)
@@ -20,7 +22,7 @@ func resolve(t *testing.T, name string) *api.Karmada {
 }
 
 func TestEveryBehaviourIsInTheTableOnce(t *testing.T) {
-	oldest, latest := reflect.ValueOf(resolve(t, "v1.14.0").Behaviours), reflect.ValueOf(resolve(t, newest[len(newest)-1].line()).Behaviours)
+	oldest, latest := reflect.ValueOf(resolve(t, "v1.14.0").Behaviours), reflect.ValueOf(resolve(t, lastKnown.line()).Behaviours)
 	require.Equal(t, oldest.NumField(), len(behaviours))
 	for _, b := range behaviours {
 		var alone api.Behaviours
@@ -121,9 +123,9 @@ func TestEveryFlagChangesTheModelWarnsOrIsHarmless(t *testing.T) {
 
 func TestEveryGateChangesTheModelWarnsOrIsAboutLogging(t *testing.T) {
 	for _, g := range gates {
-		k := resolve(t, "v1.19")
+		k := resolve(t, lastKnown.line())
 		before := k.Gates
-		warnings, err := SetGate(k, g.name, !g.defaultIn(version{minor: 19}))
+		warnings, err := SetGate(k, g.name, !g.defaultIn(lastKnown))
 		require.NoError(t, err)
 		if field := reflect.ValueOf(k.Gates).FieldByName(g.name); field.IsValid() {
 			assert.NotEqual(t, reflect.ValueOf(before).FieldByName(g.name).Bool(), field.Bool(), g.name)
@@ -173,7 +175,12 @@ func TestSkippedObjects(t *testing.T) {
 }
 
 func TestBadInput(t *testing.T) {
-	for name, want := range map[string]string{"v1.20": `did you mean "v1.19"`, "v1.13": `did you mean "v1.14"`, "v1.18.9": `"v1.18.2"`, "latest": "v1.14 to v1.19"} {
+	for name, want := range map[string]string{
+		"v1.99":   `did you mean "` + lastKnown.line() + `"`,
+		"v1.13":   `did you mean "v1.14"`,
+		"v1.18.9": `"v1.18.2"`,
+		"latest":  "v1.14 to " + lastKnown.line(),
+	} {
 		_, err := Resolve(name)
 		assert.ErrorContains(t, err, want, name)
 	}
