@@ -22,7 +22,8 @@ func Run(ctx context.Context, spec *api.World, options Options) (*trace.Trace, e
 
 func assemble(spec *api.World, options Options) *world.World {
 	env := &machinery.Env{
-		Random: sim.Seed(options.Seed), EveryPoll: options.EveryPoll, PlainSettling: options.PlainSettling, Tracing: options.Events,
+		Random: sim.Seed(options.Seed), EveryPoll: options.EveryPoll, PlainSettling: options.PlainSettling,
+		Tracing: options.Events,
 	}
 	w := world.Assemble(spec, env, options.Explain)
 	if options.Inspect != nil {

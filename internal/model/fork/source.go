@@ -47,7 +47,8 @@ func From[T comparable](root *T) *Source[T] {
 		s.functions[function] = i
 	}
 	slices.SortFunc(parts.blocks, func(a, b block) int {
-		return cmp.Or(cmp.Compare(uintptr(a.first), uintptr(b.first)), cmp.Compare(b.end(), a.end()), cmp.Compare(a.index, b.index))
+		return cmp.Or(cmp.Compare(uintptr(a.first), uintptr(b.first)),
+			cmp.Compare(b.end(), a.end()), cmp.Compare(a.index, b.index))
 	})
 	for _, b := range parts.blocks {
 		if last := len(s.blocks) - 1; last < 0 || uintptr(b.first) >= s.blocks[last].end() {

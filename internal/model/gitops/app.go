@@ -17,12 +17,12 @@ type app struct {
 	// revision is the one being applied or kept up. Of those that come meanwhile, only the last is next.
 	revision, next *api.Apply
 	occasion       string
-	// held is what the app has ever applied and not pruned.
+	// held is what the app has applied, at any time, and not pruned.
 	held []api.Object
 
-	busy, suspected, failed bool
-	news                    machinery.Signal
-	starts, healings        int
+	busy, mayHaveDrifted, failed bool
+	interrupt                    machinery.Signal
+	starts, selfHeals            int
 	// syncEnded is when the last sync ended, and interval the time from there to Flux's next one.
 	syncEnded sim.Time
 	interval  time.Duration
@@ -50,15 +50,15 @@ func (a *app) heals() bool {
 	return a.revision != nil && (a.tool == argoCD && a.revision.SelfHeal || a.tool == flux && a.revision.Interval > 0)
 }
 
-// suspect says that one of the app's objects may have drifted.
-func (a *app) suspect() {
-	a.suspected = true
+// noteEdit says that one of the app's objects may have drifted.
+func (a *app) noteEdit() {
+	a.mayHaveDrifted = true
 	a.start()
 }
 
 func (a *app) start() {
 	if a.busy {
-		a.news.Fire()
+		a.interrupt.Fire()
 		return
 	}
 	a.busy = true
@@ -66,6 +66,7 @@ func (a *app) start() {
 	a.process(a.tool).Go(a.tool, a.occasion+", start "+strconv.Itoa(a.starts), a.work)
 }
 
+// Upstream: autoSync, processRequestedAppOperation
 func (a *app) work(pass *machinery.Pass) {
 	p := a.plane
 	for !pass.Aborted() {
@@ -74,7 +75,7 @@ func (a *app) work(pass *machinery.Pass) {
 			a.sync(pass, a.revision.Objects, false)
 			continue
 		}
-		if !a.heals() || !a.suspected || a.failed && a.tool == argoCD {
+		if !a.heals() || !a.mayHaveDrifted || a.failed && a.tool == argoCD {
 			break
 		}
 		due, urgency := a.healingDue(), sim.Essential
@@ -83,16 +84,17 @@ func (a *app) work(pass *machinery.Pass) {
 		}
 		// Drift is looked for before the wait too, so that an app with none costs nothing.
 		if len(a.drifted()) == 0 && !a.failed {
-			a.suspected = false
+			a.mayHaveDrifted = false
 			break
 		}
-		if pass.Wait(&a.news, due-p.Now(), urgency); p.Now() < due || a.next != nil {
+		pass.Wait(&a.interrupt, due-p.Now(), urgency)
+		if p.Now() < due || a.next != nil {
 			continue
 		}
 		if a.tool == flux {
 			a.sync(pass, a.revision.Objects, true)
 		} else if drifted := a.drifted(); len(drifted) > 0 {
-			a.healings++
+			a.selfHeals++
 			a.sync(pass, drifted, true)
 		}
 	}
@@ -100,12 +102,10 @@ func (a *app) work(pass *machinery.Pass) {
 }
 
 func (a *app) adopt() {
-	a.revision, a.next, a.healings = a.next, nil, 0
+	a.revision, a.next = a.next, nil
+	a.selfHeals = 0
 	if a.tool == argoCD || a.heals() {
 		a.watch()
-	}
-	if a.owners == nil {
-		a.owners = map[api.Ref]*app{}
 	}
 	for _, o := range a.revision.Objects {
 		a.owners[o.Metadata().Ref] = a
@@ -114,7 +114,8 @@ func (a *app) adopt() {
 
 func (a *app) session(healing bool) *session {
 	a.starts++
-	return &session{Tools: a.Tools, Apply: a.revision, tool: a.tool, name: a.occasion + ", sync " + strconv.Itoa(a.starts), healing: healing}
+	name := a.occasion + ", sync " + strconv.Itoa(a.starts)
+	return &session{Tools: a.Tools, Apply: a.revision, tool: a.tool, name: name, healing: healing}
 }
 
 func (a *app) sync(pass *machinery.Pass, objects []api.Object, healing bool) {
@@ -133,23 +134,16 @@ func (a *app) sync(pass *machinery.Pass, objects []api.Object, healing bool) {
 	default:
 		a.failed = !a.session(false).helmRelease(pass, objects, stale, len(a.held) > 0)
 	}
-	left = slices.DeleteFunc(slices.Clone(left), func(o api.Object) bool { return a.plane.Live(o.Metadata().Ref) == nil })
-	a.held, a.syncEnded, a.suspected = append(left, a.revision.Objects...), a.plane.Now(), true
+	a.held = append(slices.DeleteFunc(slices.Clone(left), a.isGone), a.revision.Objects...)
+	a.syncEnded, a.mayHaveDrifted = a.plane.Now(), true
 }
 
 // leftOver lists what the app holds and its revision no longer has, unless another app has taken it.
-func (a *app) leftOver() (left []api.Object) {
-	wanted := make(map[api.Ref]bool, len(a.revision.Objects))
-	for _, o := range a.revision.Objects {
-		wanted[o.Metadata().Ref] = true
-	}
-	for _, o := range a.held {
-		ref := o.Metadata().Ref
-		if owner := a.owners[ref]; !wanted[ref] && (owner == nil || owner == a) && a.plane.Live(ref) != nil {
-			left = append(left, o)
-		}
-	}
-	return left
+func (a *app) leftOver() []api.Object {
+	return slices.DeleteFunc(without(a.held, a.revision.Objects), func(o api.Object) bool {
+		owner := a.owners[o.Metadata().Ref]
+		return owner != nil && owner != a || a.isGone(o)
+	})
 }
 
 // drifted lists the objects that a comparison with the revision shows to differ.
@@ -158,7 +152,7 @@ func (a *app) drifted() (objects []api.Object) {
 	comparison.RespectIgnored = true
 	s := session{Tools: a.Tools, Apply: &comparison, tool: a.tool}
 	for _, o := range a.revision.Objects {
-		if a.owners[o.Metadata().Ref] == a && (a.tool != argoCD || len(hookPhases(o.Metadata())) == 0) && s.differs(o) {
+		if a.owners[o.Metadata().Ref] == a && (a.tool != argoCD || !isHook(o)) && s.differs(o) {
 			objects = append(objects, o)
 		}
 	}
@@ -169,5 +163,5 @@ func (a *app) healingDue() sim.Time {
 	if a.tool == flux {
 		return machinery.NextTick(a.syncEnded+a.interval, a.interval, a.plane.Now())
 	}
-	return a.syncEnded + selfHealDelay(a.healings)
+	return a.syncEnded + selfHealDelay(a.selfHeals)
 }

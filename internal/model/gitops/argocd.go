@@ -24,6 +24,7 @@ var argoRateLimit = api.RateLimit{QPS: 50, Burst: 100}
 var errDegraded = errors.New("it has failed, which fails the sync")
 
 // selfHealDelay is the least time from the end of one sync to a self-heal, after so many since the last new revision.
+// Upstream: selfHealRemainingBackoff
 func selfHealDelay(earlier int) time.Duration {
 	delays := [...]time.Duration{0, 2, 6, 18, 54, 162, 300}
 	return delays[min(earlier, len(delays)-1)] * time.Second
@@ -50,11 +51,12 @@ func (a *app) argoSync(pass *machinery.Pass, objects, stale []api.Object, healin
 	}
 }
 
+// Upstream: Sync, runTasks, processCreateTasks
 func (a *app) runWaves(pass *machinery.Pass, s *session, waves []wave) {
 	for i, w := range waves {
 		if len(w.prunes) > 0 {
 			s.pause(pass)
-			s.together(pass, w.prunes, widest, false, func(pass *machinery.Pass, o api.Object) { s.remove(pass, o) })
+			s.together(pass, w.prunes, widest, false, s.remove)
 		}
 		if s.failed {
 			return
@@ -70,7 +72,8 @@ func (a *app) runWaves(pass *machinery.Pass, s *session, waves []wave) {
 		if !last {
 			pass.Sleep(max(s.WaveDelay, s.Gap))
 		}
-		if a.awaitWave(pass, s, &w); s.failed {
+		a.awaitWave(pass, s, &w)
+		if s.failed {
 			return
 		}
 		for _, o := range w.applies {
@@ -82,18 +85,19 @@ func (a *app) runWaves(pass *machinery.Pass, s *session, waves []wave) {
 	}
 }
 
-func isHook(o api.Object) bool { return len(hookPhases(o.Metadata())) > 0 }
+func isHook(o api.Object) bool { return len(syncPhases(o.Metadata())) > 0 }
 
 func deletesHook(m *api.Meta, argoPolicy, helmPolicy string) bool {
 	return slices.Contains(listed(m.Annotations[hookAnnotation+"-delete-policy"]), argoPolicy) ||
 		slices.Contains(listed(m.Annotations[helmHookAnnotation+"-delete-policy"]), helmPolicy)
 }
 
+// Upstream: applyObject
 func (s *session) argoApply(pass *machinery.Pass, o api.Object) {
 	s.await(pass, &s.argoRoom, func() bool { return s.argoApplies < argoParallelism })
 	s.argoApplies++
 	// A hook runs anew in each sync, so the last one is deleted first.
-	if isHook(o) && s.plane.Live(o.Metadata().Ref) != nil {
+	if isHook(o) && !s.isGone(o) {
 		s.remove(pass, o)
 	}
 	if s.ServerSide {
@@ -112,7 +116,7 @@ func (a *app) awaitWave(pass *machinery.Pass, s *session, w *wave) {
 		if !reached() {
 			name := o.Metadata().String()
 			a.awaited = name + state
-			p.Aside(s.event(trace.SyncWaiting, o, name))
+			p.Aside(p.RefEvent(trace.SyncWaiting, o.Metadata().Ref, name))
 			s.await(pass, &a.changed, reached)
 			if !pass.Aborted() {
 				a.awaited = ""
@@ -120,7 +124,7 @@ func (a *app) awaitWave(pass *machinery.Pass, s *session, w *wave) {
 		}
 	}
 	for _, o := range w.prunes {
-		waitFor(o, " to be gone", func() bool { return p.Live(o.Metadata().Ref) == nil })
+		waitFor(o, " to be gone", func() bool { return a.isGone(o) })
 	}
 	for _, o := range w.applies {
 		id, ok := p.TemplateNames.Find(o.Metadata().Ref)
@@ -128,7 +132,8 @@ func (a *app) awaitWave(pass *machinery.Pass, s *session, w *wave) {
 			continue
 		}
 		if t := p.Templates.Get(id); t != nil && t.Spec.Class == api.Operated {
-			p.Warn(warn.NotModelled, "Argo CD's health check of "+t.Spec.String()+" is not modelled; the next wave does not wait for it")
+			p.Warn(warn.NotModelled, "Argo CD's health check of "+t.Spec.String()+" is not modelled; "+
+				"the next wave does not wait for it")
 		}
 		waitFor(o, " to be healthy", func() bool { return a.health(id) != progressing })
 		if a.health(id) == degraded {
@@ -147,6 +152,7 @@ const (
 )
 
 // health is Argo CD's verdict on a template, whose status is the sum over the members.
+// Upstream: getDeploymentHealth, getReplicaSetHealth, getStatefulSetHealth, getDaemonSetHealth, getPodHealth
 func (t *Tools) health(id object.ID) health {
 	template := t.plane.Templates.Get(id)
 	if template == nil {
@@ -165,7 +171,8 @@ func (t *Tools) health(id object.ID) health {
 		}
 		return t.jobHealth(template)
 	case api.Deployment:
-		done = !template.Spec.Rollout.Paused && status.Updated >= wanted && status.Replicas <= status.Updated && status.Available >= status.Updated
+		rolledOut := status.Updated >= wanted && status.Replicas <= status.Updated
+		done = !template.Spec.Rollout.Paused && rolledOut && status.Available >= status.Updated
 	case api.ReplicaSet:
 		done = status.Available >= wanted
 	case api.StatefulSet:
@@ -181,6 +188,7 @@ func (t *Tools) health(id object.ID) health {
 }
 
 // jobHealth waits for the job to have ended in each of its clusters.
+// Upstream: getJobHealth
 func (t *Tools) jobHealth(template *object.Template) health {
 	p := t.plane
 	b := p.Bindings.Get(template.ID)

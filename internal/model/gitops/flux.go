@@ -11,6 +11,7 @@ import (
 const fluxDryRuns = 4
 
 // fluxSync tries all of a stage before it writes any of it, and then writes what would change, one by one.
+// Upstream: apply, ApplyAllStaged, ApplyAll, prune, DeleteAll
 func (s *session) fluxSync(pass *machinery.Pass, objects, stale []api.Object) bool {
 	for _, stage := range fluxStages(objects) {
 		changing := map[api.Ref]bool{}
@@ -45,6 +46,7 @@ func (s *session) fluxSync(pass *machinery.Pass, objects, stale []api.Object) bo
 }
 
 // dryRun reports whether an apply would change the object. The webhook sees it too.
+// Upstream: dryRunApply
 func (s *session) dryRun(pass *machinery.Pass, o api.Object) bool {
 	p := s.plane
 	if !s.check(pass, o, "applied", pass.Request(p.WriteLatency(o))) {

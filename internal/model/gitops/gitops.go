@@ -1,9 +1,16 @@
 // Package gitops has the tools that write a set of objects to the control plane: kubectl, Argo CD, Flux and Helm.
 // None of them is atomic, and each has its own order and its own idea of what may be sent at once.
+//
+// Upstream: vendor/k8s.io/kubectl/pkg/cmd/apply/{apply,patcher,prune}.go
+// Upstream: argoproj/argo-cd@3.6 gitops-engine/pkg/sync/{sync_context,sync_tasks,sync_phase,syncwaves/waves}.go
+// Upstream: argoproj/argo-cd@3.6 gitops-engine/pkg/health/health_{deployment,replicaset,statefulset,daemonset,job,pod}.go
+// Upstream: argoproj/argo-cd@3.6 controller/appcontroller.go
+// Upstream: fluxcd/kustomize-controller@1.9 internal/controller/kustomization_controller.go
+// Upstream: fluxcd/pkg@2026-07 ssa/{manager_apply,manager_delete,sort}.go
+// Upstream: helm/helm@3.21 pkg/{kube/client,releaseutil/kind_sorter}.go
 package gitops
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
@@ -45,7 +52,7 @@ func New(p *plane.Plane) *Tools { return &Tools{plane: p} }
 // It calls returned when the user could go on: once kubectl has ended, and at once with a tool that works on its own.
 func (t *Tools) Apply(action api.Apply, occasion string, returned func()) {
 	if t.applied == nil {
-		t.applied = make(map[api.Ref]api.Object, len(t.plane.World.Objects))
+		t.applied, t.owners = make(map[api.Ref]api.Object, len(t.plane.World.Objects)), map[api.Ref]*app{}
 		for _, o := range t.plane.World.Objects {
 			t.applied[o.Metadata().Ref] = o
 		}
@@ -75,11 +82,12 @@ func (t *Tools) End() {
 		if a.awaited == "" {
 			continue
 		}
-		message := fmt.Sprintf("when the run ended Argo CD was still waiting for %s, and had not applied the later waves", a.awaited)
+		message := "when the run ended Argo CD was still waiting for " + a.awaited + ", and had not applied the later waves"
 		if a.next != nil {
 			message += " or the next revision"
 		}
-		t.plane.Warn(warn.SyncStuck, message+"; a workload gets healthy only if its policy is in the same wave or an earlier one, and all its clusters report")
+		t.plane.Warn(warn.SyncStuck, message+"; a workload gets healthy only if its policy "+
+			"is in the same wave or an earlier one, and all its clusters report")
 	}
 }
 
@@ -123,6 +131,8 @@ func (t *Tools) watch() {
 
 func (t *Tools) edited(ref api.Ref) {
 	if a := t.owners[ref]; a != nil && a.heals() {
-		a.suspect()
+		a.noteEdit()
 	}
 }
+
+func (t *Tools) isGone(o api.Object) bool { return t.plane.Live(o.Metadata().Ref) == nil }

@@ -10,6 +10,7 @@ import (
 const widest = 256
 
 // helmRelease installs a release or upgrades it, as Helm 3 does.
+// Upstream: Create, batchPerform, update, updateResource
 func (s *session) helmRelease(pass *machinery.Pass, objects, stale []api.Object, installed bool) bool {
 	for _, o := range objects {
 		if m := o.Metadata(); m.Annotations[helmHookAnnotation] != "" {
@@ -31,7 +32,7 @@ func (s *session) helmRelease(pass *machinery.Pass, objects, stale []api.Object,
 			return false
 		}
 		// A failed creation ends the upgrade, while a failed patch is only reported at its end.
-		if s.plane.Live(o.Metadata().Ref) == nil {
+		if s.isGone(o) {
 			if !s.write(pass, o) {
 				return false
 			}

@@ -13,6 +13,7 @@ import (
 
 // merged returns what an apply of the manifest would leave on the server. A field in the manifest
 // is put back, one dropped from it since the last apply is removed, and one never in it is left alone.
+// Upstream: patchSimple, createPatch
 func (s *session) merged(wanted api.Object) (api.Object, error) {
 	ref := wanted.Metadata().Ref
 	live, last := s.plane.Live(ref), s.applied[ref]
@@ -84,7 +85,8 @@ func (s *session) warnOfDroppedCount(wanted, merged api.Object) {
 	result, _ := merged.(*api.Template)
 	if manifest != nil && result != nil && !manifest.ReplicasStated && result.ReplicasStated {
 		s.plane.Warn(warn.ReplicasDropped, fmt.Sprintf(
-			"%s stated its replicas when it was last applied and no longer does, so this apply resets them to %d; leave them out from the start",
+			"%s stated its replicas when it was last applied and no longer does, "+
+				"so this apply resets them to %d; leave them out from the start",
 			manifest.Ref, result.Replicas))
 	}
 }

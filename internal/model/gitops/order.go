@@ -50,6 +50,7 @@ func sorted(objects []api.Object, compare func(a, b *api.Meta) int) []api.Object
 }
 
 // helmOrder sorts by rank and kind. Within a kind the chart's order stands.
+// Upstream: sortManifestsByKind
 func helmOrder(objects []api.Object) []api.Object {
 	return sorted(objects, func(a, b *api.Meta) int {
 		return cmp.Or(cmp.Compare(helmRanks.of(a), helmRanks.of(b)), cmp.Compare(a.Kind, b.Kind))
@@ -57,6 +58,7 @@ func helmOrder(objects []api.Object) []api.Object {
 }
 
 // fluxOrder is total, so the order of the files does not matter.
+// Upstream: IsLessThan
 func fluxOrder(objects []api.Object) []api.Object {
 	return sorted(objects, func(a, b *api.Meta) int {
 		return cmp.Or(cmp.Compare(fluxRanks.of(a), fluxRanks.of(b)), cmp.Compare(groupOf(a), groupOf(b)),

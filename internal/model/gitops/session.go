@@ -3,17 +3,17 @@ package gitops
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/machinery"
-	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// session is one go of a tool at a set of objects.
+// session is one attempt of a tool to apply a set of objects.
 type session struct {
 	*Tools
 	*api.Apply
@@ -38,6 +38,7 @@ func (s *session) read(pass *machinery.Pass, o api.Object) bool {
 }
 
 // write applies an object in one request.
+// Upstream: applyOneObject
 func (s *session) write(pass *machinery.Pass, o api.Object) bool {
 	p := s.plane
 	if !s.check(pass, o, "applied", pass.Request(p.WriteLatency(o))) {
@@ -47,7 +48,7 @@ func (s *session) write(pass *machinery.Pass, o api.Object) bool {
 	if err == nil {
 		cause := p.Cause()
 		if s.healing && p.Tracing && p.Differs(merged) {
-			p.Note(s.event(trace.DriftReverted, o, o.Metadata().String()))
+			p.Note(p.RefEvent(trace.DriftReverted, o.Metadata().Ref, o.Metadata().String()))
 		}
 		s.warnOfDroppedCount(o, merged)
 		err = p.Put(merged)
@@ -90,29 +91,25 @@ func (s *session) check(pass *machinery.Pass, o api.Object, verb string, err err
 	s.failed = true
 	if !pass.Aborted() {
 		message := fmt.Sprintf("%s could not be %s by %s: %v", o.Metadata().Ref, verb, s.tool, err)
-		s.plane.Aside(s.event(trace.ObjectRefused, o, message))
+		s.plane.Aside(s.plane.RefEvent(trace.ObjectRefused, o.Metadata().Ref, message))
 		s.plane.Warn(warn.ApplyFailed, message)
 	}
 	return false
 }
 
-func (s *session) event(reason trace.Reason, o api.Object, detail string) trace.Event {
-	event := object.WorkloadEvent(reason, trace.None, detail)
-	if id, ok := s.plane.TemplateNames.Find(o.Metadata().Ref); ok {
-		event.Workload = id
-	}
-	return event
-}
+// operation is what a tool does with one object.
+type operation = func(*machinery.Pass, api.Object)
 
 // together works on the objects in order, up to width at a time, and returns when all have been answered.
-// A lane that has had one answer keeps the gap, if asked to, before it takes the next object.
-func (s *session) together(pass *machinery.Pass, objects []api.Object, width int, gapped bool, work func(*machinery.Pass, api.Object)) {
+// Each of the parallel lanes takes the next object when it has its answer or, if gapped, a Gap after that.
+func (s *session) together(pass *machinery.Pass, objects []api.Object, width int, gapped bool, work operation) {
 	next, running := 0, min(width, len(objects))
 	var done machinery.Signal
 	lane := func(pass *machinery.Pass) {
 		for first := true; next < len(objects) && !pass.Aborted(); first = false {
 			o := objects[next]
-			if next++; gapped && !first {
+			next++
+			if gapped && !first {
 				pass.Sleep(s.Gap)
 			}
 			work(pass, o)
@@ -140,15 +137,21 @@ func (s *session) await(pass *machinery.Pass, signal *machinery.Signal, met func
 }
 
 // pruneOwned is kubectl's --prune, which remembers no earlier apply.
+// Upstream: pruneAll
 func (s *session) pruneOwned(pass *machinery.Pass) {
-	wanted := make(map[api.Ref]bool, len(s.Objects))
-	for _, o := range s.Objects {
-		wanted[o.Metadata().Ref] = true
-	}
-	for _, o := range s.Owns {
-		if ref := o.Metadata().Ref; !wanted[ref] && s.plane.Live(ref) != nil {
+	for _, o := range without(s.Owns, s.Objects) {
+		if !s.isGone(o) {
 			s.pause(pass)
 			s.remove(pass, o)
 		}
 	}
+}
+
+// without returns a new list of the objects whose names are not among the others.
+func without(objects, others []api.Object) []api.Object {
+	named := make(map[api.Ref]bool, len(others))
+	for _, o := range others {
+		named[o.Metadata().Ref] = true
+	}
+	return slices.DeleteFunc(slices.Clone(objects), func(o api.Object) bool { return named[o.Metadata().Ref] })
 }

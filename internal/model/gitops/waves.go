@@ -32,8 +32,8 @@ var phasesByName = map[string]phase{
 	"pre-install": preSync, "pre-upgrade": preSync, "post-install": postSync, "post-upgrade": postSync,
 }
 
-// hookPhases is empty for an object that is not a hook.
-func hookPhases(m *api.Meta) (phases []phase) {
+// syncPhases is empty for an object that is not a hook.
+func syncPhases(m *api.Meta) (phases []phase) {
 	for _, name := range listed(cmp.Or(m.Annotations[hookAnnotation], m.Annotations[helmHookAnnotation])) {
 		ph, known := phasesByName[name]
 		if !known {
@@ -54,6 +54,7 @@ func hasSyncOption(m *api.Meta, option string) bool {
 	return slices.Contains(listed(m.Annotations["argocd.argoproj.io/sync-options"]), option)
 }
 
+// Upstream: Wave
 func waveOf(m *api.Meta) int {
 	for _, key := range []string{"argocd.argoproj.io/sync-wave", "helm.sh/hook-weight"} {
 		if number, err := strconv.Atoi(m.Annotations[key]); err == nil {
@@ -83,25 +84,27 @@ func (t *task) compareWave(other *task) int {
 }
 
 // argoWaves plans a sync. Objects of one rank and name reach Argo CD's sort in the order of a Go map, so ties are drawn.
+// Upstream: getSyncTasks, Sort
 func argoWaves(objects, stale []api.Object, ties sim.Stream) (waves []wave) {
 	tasks := make([]task, 0, len(objects)+len(stale))
 	for _, o := range objects {
 		m := o.Metadata()
-		phases := hookPhases(m)
+		phases := syncPhases(m)
 		if len(phases) == 0 {
 			phases = []phase{mainSync}
 		}
 		for _, ph := range phases {
 			if ph != never {
-				luck := ties.Named(m.Kind).Named(m.Namespace).Named(m.Name).Bits(0)
-				tasks = append(tasks, task{Object: o, phase: ph, number: waveOf(m), rank: argoRanks.of(m), tieBreak: luck})
+				tieBreak := ties.Named(m.Kind).Named(m.Namespace).Named(m.Name).Bits(0)
+				tasks = append(tasks, task{Object: o, phase: ph, number: waveOf(m), rank: argoRanks.of(m), tieBreak: tieBreak})
 			}
 		}
 	}
-	hoistDefinitions(tasks)
+	adjustDeps(tasks)
 	tasks = withPrunes(tasks, stale)
 	slices.SortStableFunc(tasks, func(a, b task) int {
-		return cmp.Or(a.compareWave(&b), cmp.Compare(a.rank, b.rank), cmp.Compare(a.Metadata().Name, b.Metadata().Name), cmp.Compare(a.tieBreak, b.tieBreak))
+		return cmp.Or(a.compareWave(&b), cmp.Compare(a.rank, b.rank),
+			cmp.Compare(a.Metadata().Name, b.Metadata().Name), cmp.Compare(a.tieBreak, b.tieBreak))
 	})
 	for i, t := range tasks {
 		if i == 0 || t.compareWave(&tasks[i-1]) != 0 {
@@ -116,8 +119,8 @@ func argoWaves(objects, stale []api.Object, ties sim.Stream) (waves []wave) {
 	return waves
 }
 
-// hoistDefinitions moves a Namespace or CustomResourceDefinition into the wave of its first user, if that is earlier.
-func hoistDefinitions(tasks []task) {
+// adjustDeps moves a Namespace or CustomResourceDefinition into the wave of its first user, if that is earlier.
+func adjustDeps(tasks []task) {
 	for i := range tasks {
 		definition := &tasks[i]
 		m := definition.Metadata()
@@ -140,7 +143,7 @@ func hoistDefinitions(tasks []task) {
 // withPrunes adds the deletions, with the order of their own waves reversed.
 func withPrunes(tasks []task, stale []api.Object) []task {
 	stale = slices.DeleteFunc(slices.Clone(stale), func(o api.Object) bool {
-		return hasSyncOption(o.Metadata(), "Prune=false") || len(hookPhases(o.Metadata())) > 0
+		return hasSyncOption(o.Metadata(), "Prune=false") || isHook(o)
 	})
 	var numbers []int
 	for _, o := range stale {

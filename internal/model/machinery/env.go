@@ -2,7 +2,8 @@
 // work queues, clients and workers, all on the virtual clock.
 //
 // Upstream: vendor/k8s.io/client-go/util/workqueue/{queue,delaying_queue,default_rate_limiters}.go
-// Upstream: vendor/k8s.io/client-go/{rest/request,util/retry/util,tools/cache/reflector,tools/record/event,tools/record/events_cache}.go
+// Upstream: vendor/k8s.io/client-go/{rest/request,util/retry/util,tools/cache/reflector}.go
+// Upstream: vendor/k8s.io/client-go/tools/record/{event,events_cache}.go
 // Upstream: vendor/sigs.k8s.io/controller-runtime/pkg/{controller/priorityqueue/priorityqueue,internal/controller/controller}.go
 // Upstream: pkg/util/worker.go
 package machinery

@@ -88,7 +88,8 @@ func (p *Process) Go(component, object string, run func(*Pass)) {
 	p.env.After(0, func(int) {
 		if !p.stopped {
 			pass := p.newPass(component, p.stream.Named(component).Named(object))
-			pass.object, pass.workload, pass.run = object, trace.None, run
+			pass.object, pass.workload = object, trace.None
+			pass.run = run
 			pass.start()
 		}
 	}, 0)

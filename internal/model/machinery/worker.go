@@ -13,7 +13,9 @@ import (
 const timerLateness = 100 * time.Microsecond
 
 // DefaultRetry is client-go's back-off, for the queues that ignore the rate-limiter flags.
-var DefaultRetry = api.RetryFlags{BaseDelay: 5 * time.Millisecond, MaxDelay: 1000 * time.Second, Bucket: api.RateLimit{QPS: 10, Burst: 100}}
+var DefaultRetry = api.RetryFlags{
+	BaseDelay: 5 * time.Millisecond, MaxDelay: 1000 * time.Second, Bucket: api.RateLimit{QPS: 10, Burst: 100},
+}
 
 // Result is how a pass ends. The zero Result is success with nothing more to do.
 type Result struct {

@@ -36,7 +36,8 @@ func (v *copyState) setAlarm() {
 		if old.at == at {
 			return
 		}
-		if old.sleepers--; old.sleepers == 0 && v.Pending(old.timer) {
+		old.sleepers--
+		if old.sleepers == 0 && v.Pending(old.timer) {
 			v.Cancel(old.timer)
 			a.spare = append(a.spare, v.alarm)
 		}
@@ -87,7 +88,8 @@ func (f *Fleet) ring(number int) {
 	more := batch < len(due)
 	if more {
 		set := &f.agenda.alarms[number-1]
-		due, set.copies, set.timer = due[:batch], due[batch:], f.After(time.Nanosecond, f.agenda.fire, number)
+		due, set.copies = due[:batch], due[batch:]
+		set.timer = f.After(time.Nanosecond, f.agenda.fire, number)
 	}
 	for _, id := range due {
 		if v := f.open(id); v.alarm == int32(number) {
@@ -111,10 +113,10 @@ func (f *Fleet) ring(number int) {
 }
 
 // draw returns the copy's next draw for a purpose; before time zero, the typical value.
-func (v *copyState) draw(latency *machinery.Latency, luck sim.Stream) time.Duration {
+func (v *copyState) draw(latency *machinery.Latency, stream sim.Stream) time.Duration {
 	if !v.varies(latency) {
 		return latency.Typical()
 	}
 	v.draws++
-	return latency.Draw(luck.Keyed(v.names.Key(v.id)), v.draws)
+	return latency.Draw(stream.Keyed(v.names.Key(v.id)), v.draws)
 }

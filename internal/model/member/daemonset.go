@@ -28,7 +28,8 @@ type nodeRange struct {
 const absent = terminating + 1
 
 func (v *copyState) syncDaemonSet() {
-	template, rollout, desired := v.podTemplate(), &v.spec.Rollout, v.eligibleNodes()
+	template, rollout := v.podTemplate(), &v.spec.Rollout
+	desired := v.eligibleNodes()
 	if v.extra != nil || v.outdated() > 0 {
 		v.noteRevision(template.Revision, false)
 	}
@@ -37,10 +38,10 @@ func (v *copyState) syncDaemonSet() {
 			v.deleteLast(i, v.pods[i].Count)
 		}
 	}
-	stretches := v.stretches()
+	ranges := v.nodeRanges()
 	surge := portionOf(rollout.MaxSurge, desired, true)
 	budget := max(portionOf(rollout.MaxUnavailable, desired, true), 1)
-	for _, s := range stretches {
+	for _, s := range ranges {
 		if s.updated != available && s.outdated != available {
 			budget -= s.Count
 		}
@@ -48,11 +49,11 @@ func (v *copyState) syncDaemonSet() {
 	switch {
 	case rollout.Strategy == onDelete:
 	case surge > 0:
-		v.surgeDaemons(stretches, surge)
+		v.surgeDaemons(ranges, surge)
 	default:
-		v.replaceDaemons(stretches, budget)
+		v.replaceDaemons(ranges, budget)
 	}
-	for _, s := range stretches {
+	for _, s := range ranges {
 		if s.updated == absent && s.outdated == absent && !s.draining {
 			v.createDaemons(s.pool, s.Span)
 		}
@@ -60,8 +61,9 @@ func (v *copyState) syncDaemonSet() {
 }
 
 // replaceDaemons deletes the outdated pods that do not serve, and of the others as many as the budget allows.
-func (v *copyState) replaceDaemons(stretches []nodeRange, budget int32) {
-	for _, s := range stretches {
+// Upstream: rollingUpdate
+func (v *copyState) replaceDaemons(ranges []nodeRange, budget int32) {
+	for _, s := range ranges {
 		if s.outdated == available && s.updated == absent {
 			s.Span = nodes.Row(s.First, min(s.Count, max(budget, 0)))
 			budget -= s.Count
@@ -73,13 +75,14 @@ func (v *copyState) replaceDaemons(stretches []nodeRange, budget int32) {
 }
 
 // surgeDaemons starts a node's new pod beside the old one, which goes once the new one is available.
-func (v *copyState) surgeDaemons(stretches []nodeRange, surge int32) {
-	for _, s := range stretches {
+// Upstream: rollingUpdate
+func (v *copyState) surgeDaemons(ranges []nodeRange, surge int32) {
+	for _, s := range ranges {
 		if s.outdated != absent && s.updated < available {
 			surge -= s.Count
 		}
 	}
-	for _, s := range stretches {
+	for _, s := range ranges {
 		switch {
 		case s.outdated == absent:
 		case s.updated == available:
@@ -98,11 +101,12 @@ func (v *copyState) createDaemons(pool uint16, row nodes.Span) {
 	v.create(cohort{template: v.podTemplate(), pool: pool, Span: nodes.Row(row.First, v.allowance(row.Count))})
 }
 
-// deleteOutdated deletes the outdated pods on a row of nodes that lies within one stretch.
+// deleteOutdated deletes the outdated pods on a row of nodes that lies within one nodeRange.
 func (v *copyState) deleteOutdated(pool uint16, row nodes.Span) {
 	for i := 0; i < len(v.pods) && row.Count > 0; i++ {
 		c := &v.pods[i]
-		if c.pool != pool || c.Count == 0 || c.phase == terminating || v.current(c) || c.First > row.First || c.End() < row.End() {
+		covers := c.pool == pool && c.Count > 0 && c.First <= row.First && row.End() <= c.End()
+		if !covers || c.phase == terminating || v.current(c) {
 			continue
 		}
 		if beyond := *c; c.End() > row.End() {
@@ -114,8 +118,8 @@ func (v *copyState) deleteOutdated(pool uint16, row nodes.Span) {
 	}
 }
 
-// stretches divides the eligible nodes at every edge of a cohort.
-func (v *copyState) stretches() []nodeRange {
+// nodeRanges divides the eligible nodes at every edge of a cohort.
+func (v *copyState) nodeRanges() []nodeRange {
 	v.mergeDaemons()
 	var all []nodeRange
 	for pool := range v.nodes.Pools() {
@@ -131,22 +135,23 @@ func (v *copyState) stretches() []nodeRange {
 		slices.Sort(edges)
 		edges = slices.Compact(edges)
 		for i, end := range edges[1:] {
-			all = append(all, nodeRange{pool: uint16(pool), Span: nodes.Row(edges[i], end-edges[i]), updated: absent, outdated: absent})
+			row := nodes.Row(edges[i], end-edges[i])
+			all = append(all, nodeRange{pool: uint16(pool), Span: row, updated: absent, outdated: absent})
 		}
 		for i := range v.pods {
 			if c := &v.pods[i]; int(c.pool) == pool {
 				first, _ := slices.BinarySearch(edges, c.First)
 				end, _ := slices.BinarySearch(edges, c.End())
-				v.markStretches(all[before+first:before+end], c)
+				v.markRanges(all[before+first:before+end], c)
 			}
 		}
 	}
 	return all
 }
 
-func (v *copyState) markStretches(stretches []nodeRange, c *cohort) {
-	for i := range stretches {
-		switch s := &stretches[i]; {
+func (v *copyState) markRanges(ranges []nodeRange, c *cohort) {
+	for i := range ranges {
+		switch s := &ranges[i]; {
 		case c.phase == terminating:
 			s.draining = true
 		case v.current(c):
@@ -161,7 +166,8 @@ func (v *copyState) markStretches(stretches []nodeRange, c *cohort) {
 // That blurs their ages, which only an autoscaler reads, and none can scale a DaemonSet.
 func (v *copyState) mergeDaemons() {
 	slices.SortStableFunc(v.pods, func(a, b cohort) int {
-		return cmp.Or(cmp.Compare(a.pool, b.pool), cmp.Compare(a.template.Revision, b.template.Revision), cmp.Compare(a.First, b.First))
+		return cmp.Or(cmp.Compare(a.pool, b.pool), cmp.Compare(a.template.Revision, b.template.Revision),
+			cmp.Compare(a.First, b.First))
 	})
 	merged := v.pods[:0]
 	for _, c := range v.pods {

@@ -26,9 +26,10 @@ type replicaSet struct {
 func (s *replicaSet) resize(wanted int32) { s.wanted, s.available = wanted, min(s.available, wanted) }
 
 func (v *copyState) syncDeployment() {
-	template, rollout, replicas := v.podTemplate(), &v.spec.Rollout, v.replicas()
+	template, rollout := v.podTemplate(), &v.spec.Rollout
+	replicas := v.replicas()
 	if rollout.Strategy == onDelete {
-		v.scale(selection{}, template, replicas)
+		v.manageReplicas(selection{}, template, replicas)
 		return
 	}
 	if v.template == nil {
@@ -40,7 +41,7 @@ func (v *copyState) syncDeployment() {
 	}
 	if (v.extra == nil || len(v.extra.old) == 0) && (rollout.Paused || sameRevision(v.template, template)) {
 		v.wanted = replicas
-		v.scale(selection{}, v.template, replicas)
+		v.manageReplicas(selection{}, v.template, replicas)
 		return
 	}
 	v.rollOut(template, rollout, replicas)
@@ -65,7 +66,7 @@ func (v *copyState) rollOut(template *api.PodTemplate, rollout *api.Rollout, rep
 			v.note(trace.RolloutStarted, totalWanted(sets[:len(sets)-1]), 0, "")
 		}
 		if rollout.Strategy == recreate {
-			v.replaceAtOnce(sets, replicas)
+			v.rolloutRecreate(sets, replicas)
 		} else {
 			for rollOnce(sets, replicas, replicas+surge, replicas-unavailable) {
 			}
@@ -73,16 +74,17 @@ func (v *copyState) rollOut(template *api.PodTemplate, rollout *api.Rollout, rep
 	}
 
 	newest := len(sets) - 1
-	v.sets, v.template, v.wanted, x.old = sets, sets[newest].template, sets[newest].wanted, x.old[:0]
+	v.template, v.wanted = sets[newest].template, sets[newest].wanted
+	v.sets, x.old = sets, x.old[:0]
 	for i, set := range sets {
-		v.scale(selection{template: set.template}, set.template, set.wanted)
+		v.manageReplicas(selection{template: set.template}, set.template, set.wanted)
 		if i < newest && (set.wanted > 0 || v.hasPodsOf(set.template)) {
 			x.old = append(x.old, set)
 		}
 	}
 }
 
-func (v *copyState) replaceAtOnce(sets []replicaSet, replicas int32) {
+func (v *copyState) rolloutRecreate(sets []replicaSet, replicas int32) {
 	newest, lingering := len(sets)-1, false
 	for i := range newest {
 		sets[i].resize(0)
@@ -145,8 +147,10 @@ func totalWanted(sets []replicaSet) (wanted int32) {
 }
 
 // rollOnce makes one move of a rolling update, within a ceiling on all pods and a floor under the available ones.
+// Upstream: reconcileNewReplicaSet, reconcileOldReplicaSets
 func rollOnce(sets []replicaSet, replicas, ceiling, floor int32) (moved bool) {
-	old, newest, total := sets[:len(sets)-1], &sets[len(sets)-1], totalWanted(sets)
+	old, newest := sets[:len(sets)-1], &sets[len(sets)-1]
+	total := totalWanted(sets)
 	if size := min(replicas, newest.wanted+max(ceiling-total, 0)); size != newest.wanted {
 		newest.resize(size)
 		return true
@@ -171,6 +175,7 @@ func rollOnce(sets []replicaSet, replicas, ceiling, floor int32) (moved bool) {
 }
 
 // rescale follows a change of replicas. Where several sets have pods, each keeps its proportion of the ceiling.
+// Upstream: scale
 func rescale(sets []replicaSet, replicas, ceiling, formerCeiling int32) {
 	newest := &sets[len(sets)-1]
 	var populated []*replicaSet

@@ -64,7 +64,8 @@ func (v *copyState) bindAsExported(pods *cohort) {
 	}
 }
 
-// sortUnready takes unready pods for Pending ones as far as the summary has any that ask for so much.
+// sortUnready splits an export's unready pods. They count as Pending as far as the summary has Pending pods
+// that ask for so much, and the rest as running.
 func (v *copyState) sortUnready(shown *shownPods, request *api.Resources) {
 	if shown.sorted {
 		return
@@ -82,14 +83,16 @@ func (v *copyState) sortUnready(shown *shownPods, request *api.Resources) {
 	left.Memory -= waiting * request.Memory
 	if others := shown.pending - int32(waiting); others > 0 {
 		v.series.Warn(warn.ExportedPodsUnready, fmt.Sprintf(
-			"%s: the export shows %d of its pods on a node but not Ready, and they are Ready here; add a crash step if they are broken",
+			"%s: the export shows %d of its pods on a node but not Ready, and they are Ready here; "+
+				"add a crash step if they are broken",
 			v.names.Name(v.id), others))
 		shown.running += others
 	}
 	shown.pending, shown.sorted = int32(waiting), true
 }
 
-// adoptExport fills the nodes with other people's pods. Those of ours that it leaves no room for may take the next that is made.
+// adoptExport fills the nodes with the pods of others, up to the exported summary. An exported Pending pod
+// that is then left without room may take a node when one frees up; any other stays Pending.
 func (c *Cluster) adoptExport() {
 	var held []*cohort
 	var owners []object.ID
@@ -97,7 +100,8 @@ func (c *Cluster) adoptExport() {
 	c.eachCopy(func(v copyState) {
 		for i := range v.pods {
 			if pods := &v.pods[i]; pods.pool == noPool {
-				held, owners, needs = append(held, pods), append(owners, v.id), append(needs, &pods.template.Needs)
+				held, owners = append(held, pods), append(owners, v.id)
+				needs = append(needs, &pods.template.Needs)
 			}
 		}
 	})
@@ -107,8 +111,9 @@ func (c *Cluster) adoptExport() {
 			continue
 		}
 		c.series.Warn(warn.ExportedPodsPending, fmt.Sprintf(
-			"%s: the export shows %d of its pods Pending though the cluster has room, so they stay Pending here until they are deleted; "+
-				"if they were about to start, export again", c.names.Name(owners[i]), held[i].Count))
+			"%s: the export shows %d of its pods Pending though the cluster has room, "+
+				"so they stay Pending here until they are deleted; if they were about to start, export again",
+			c.names.Name(owners[i]), held[i].Count))
 	}
 	c.export = nil
 }

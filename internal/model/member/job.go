@@ -44,7 +44,7 @@ func (v *copyState) syncJob() {
 	case wanted > v.active() && v.whenDue(progress.retryAt) > v.Now():
 		v.passBy(progress.retryAt)
 	default:
-		v.scale(selection{}, v.podTemplate(), wanted)
+		v.manageReplicas(selection{}, v.podTemplate(), wanted)
 	}
 }
 
@@ -77,7 +77,7 @@ func (v *copyState) syncPod() {
 		v.note(trace.RolloutStarted, v.outdated(), 0, "")
 		v.deleteAll()
 	case len(v.pods) == 0:
-		v.scale(selection{}, v.podTemplate(), min(v.replicas(), 1))
+		v.manageReplicas(selection{}, v.podTemplate(), min(v.replicas(), 1))
 	}
 }
 
@@ -94,7 +94,8 @@ func (v *copyState) endOfWork(c *cohort) sim.Time {
 	case c.template.RunTime <= 0:
 		return never
 	case v.spec.Class != api.Job && v.spec.Class != api.Pod && v.spec.Class != api.Operated:
-		v.series.Warn(warn.RunTimeIgnored, v.spec.String()+" keeps its pods running, so its runTime does nothing; give that to Jobs only")
+		v.series.Warn(warn.RunTimeIgnored, v.spec.String()+" keeps its pods running, so its runTime does nothing; "+
+			"give that to Jobs only")
 		return never
 	case v.defersWork():
 		return never

@@ -4,6 +4,10 @@
 // A change of a copy or of its pods prompts a pass of its controller, which comes after the
 // member's latency. A pass reports what it finds and then acts, so its own changes are reported
 // by the next one.
+//
+// Upstream: kubernetes/kubernetes pkg/controller/deployment/{sync,rolling,recreate}.go
+// Upstream: kubernetes/kubernetes pkg/controller/{replicaset/replica_set,statefulset/stateful_set_control}.go
+// Upstream: kubernetes/kubernetes pkg/controller/{daemon/update,job/job_controller}.go
 package member
 
 import (
@@ -83,7 +87,8 @@ type Pods struct {
 }
 
 // Start gives every member its inside, and runs the pods of the copies in the store from now on.
-func Start(env *machinery.Env, names *object.CopyNames, store *machinery.Store[*object.Copy], series *recorder.Recorder, members []api.Member) *Fleet {
+func Start(env *machinery.Env, names *object.CopyNames, store *machinery.Store[*object.Copy],
+	series *recorder.Recorder, members []api.Member) *Fleet {
 	f := &Fleet{
 		Env: env, names: names, store: store, series: series, clusters: make([]Cluster, len(members)), settling: &settling{},
 		startupDraws: env.Random.Named("pod startup"), shutdownDraws: env.Random.Named("pod shutdown"),
@@ -168,8 +173,8 @@ func (c *Cluster) Pods(copyID object.ID) []Pods {
 	for i := range v.pods {
 		pods := &v.pods[i]
 		c.listed = append(c.listed, Pods{
-			Count: pods.Count, Template: pods.template, Ordinal: pods.ordinal,
-			Pending: pods.phase == pending, Ready: pods.serving(), Terminating: pods.phase == terminating, Current: v.current(pods),
+			Count: pods.Count, Template: pods.template, Ordinal: pods.ordinal, Current: v.current(pods),
+			Pending: pods.phase == pending, Ready: pods.serving(), Terminating: pods.phase == terminating,
 			Created: pods.created, Started: pods.started, ReadyChanged: pods.readyChanged,
 		})
 	}
@@ -187,7 +192,7 @@ func (c *Cluster) SetDead(dead bool) {
 			v.stopPods()
 		} else {
 			v.restartPods()
-			// Whoever looks first must find the pods unready, so this pass does not wait.
+			// The first status that Karmada reads must show the pods unready, so this pass does not wait.
 			v.passBy(v.Now())
 		}
 		v.close()
@@ -249,7 +254,7 @@ func (c *Cluster) Resize(name string, count int) {
 	c.offerRoom()
 }
 
-// eachCopy visits the copies that have an object or pods. What it does to one is no cause of what it does to the next.
+// eachCopy opens the copies that have an object or pods. What it does to one is no cause of what it does to the next.
 func (c *Cluster) eachCopy(do func(copyState)) {
 	cause := c.Cause()
 	for _, id := range c.copies {

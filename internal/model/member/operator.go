@@ -32,7 +32,7 @@ func (v *copyState) syncOperated() {
 		return
 	}
 	for i, component := range v.components() {
-		v.scale(selection{part: uint8(i)}, orEmpty(component.Pod), v.componentReplicas(i))
+		v.manageReplicas(selection{part: uint8(i)}, orEmpty(component.Pod), v.componentReplicas(i))
 	}
 }
 

@@ -22,7 +22,8 @@ const (
 	terminating
 )
 
-// cohort is a number of pods that are alike in all but their nodes. One with no pods is swept away by publish.
+// cohort is a number of pods of one copy that are alike in all but their nodes, and so are kept and moved as one.
+// publish drops a cohort that has no pods left.
 type cohort struct {
 	template                       *api.PodTemplate
 	created, started, readyChanged sim.Time
@@ -50,7 +51,8 @@ type selection struct {
 }
 
 func (s selection) has(c *cohort) bool {
-	return c.Count > 0 && c.phase != terminating && c.part == s.part && (s.template == nil || sameRevision(s.template, c.template))
+	live := c.Count > 0 && c.phase != terminating
+	return live && c.part == s.part && (s.template == nil || sameRevision(s.template, c.template))
 }
 
 func sameRevision(a, b *api.PodTemplate) bool { return a == b || a.Revision == b.Revision }
@@ -78,8 +80,8 @@ func (v *copyState) active() (pods int32) {
 	return pods
 }
 
-// scale creates or deletes pods until so many are selected, as a ReplicaSet does.
-func (v *copyState) scale(selected selection, template *api.PodTemplate, wanted int32) {
+// manageReplicas creates or deletes pods until so many are selected, as a ReplicaSet does.
+func (v *copyState) manageReplicas(selected selection, template *api.PodTemplate, wanted int32) {
 	switch have, _ := v.count(selected); {
 	case have < wanted:
 		v.create(cohort{template: template, part: selected.part, Span: nodes.Span{Count: v.allowance(wanted - have)}})
@@ -89,6 +91,7 @@ func (v *copyState) scale(selected selection, template *api.PodTemplate, wanted 
 }
 
 // deleteCheapest deletes Pending pods first, then unready ones, then those that turned Ready last.
+// Upstream: getPodsToDelete
 func (v *copyState) deleteCheapest(selected selection, count int32) {
 	v.ranking = v.ranking[:0]
 	for i := len(v.pods) - 1; i >= 0; i-- {
@@ -107,9 +110,7 @@ func (v *copyState) deleteCheapest(selected selection, count int32) {
 	for _, i := range v.ranking {
 		taken := min(count, v.pods[i].Count)
 		v.deleteLast(i, taken)
-		if count -= taken; count == 0 {
-			return
-		}
+		count -= taken
 	}
 }
 
@@ -155,7 +156,7 @@ func (v *copyState) cut(i int, count int32) (parts [2]cohort) {
 	return parts
 }
 
-// remove makes an end of pods at once.
+// remove takes pods away at once, with no shutdown.
 func (v *copyState) remove(c *cohort) {
 	if c.phase == pending {
 		v.nodes.Wait(c.request(), -c.Count)
@@ -163,7 +164,8 @@ func (v *copyState) remove(c *cohort) {
 		v.nodes.Release(int(c.pool), c.Span, c.request())
 		v.offerRoom()
 	}
-	c.Count, v.changed, v.moved = 0, true, true
+	c.Count = 0
+	v.changed, v.moved = true, true
 }
 
 // dropPodsFrom forgets the pods on nodes that have been removed.
@@ -185,7 +187,8 @@ func (v *copyState) dropPodsFrom(pool uint16, firstRemoved int32) {
 
 func (v *copyState) enter(c *cohort, next phase, due sim.Time) {
 	wasServing := c.serving()
-	c.phase, c.due, c.cause, v.changed = next, due, v.Cause(), true
+	c.phase, c.due = next, due
+	c.cause, v.changed = v.Cause(), true
 	if c.serving() != wasServing {
 		c.readyChanged = v.Now()
 	}
@@ -232,7 +235,7 @@ func (v *copyState) restartPods() {
 	}
 }
 
-// startPods begins the start-up of a cohort. If that takes a random time the cohort falls apart, into single pods unless it is large.
+// startPods begins the start-up of a cohort. If that takes a random time it splits, into single pods unless it is large.
 func (v *copyState) startPods(i int) {
 	template := v.pods[i].template
 	// The pods of a Job that crashes do start, and then fail.

@@ -13,7 +13,8 @@ func (v *copyState) create(pods cohort) {
 	if pods.Count == 0 {
 		return
 	}
-	pods.created, pods.readyChanged, pods.due = v.Now(), v.Now(), never
+	pods.created, pods.readyChanged = v.Now(), v.Now()
+	pods.due = never
 	v.changed, v.moved = true, true
 	v.nodes.Wait(pods.request(), pods.Count)
 	v.warnOfUnknownLabels(pods.template)
@@ -76,7 +77,8 @@ func (v *copyState) bindPinned(i int) {
 			continue
 		}
 		part := pinned
-		if part.Span, lastFitted = row, fits; fits {
+		part.Span, lastFitted = row, fits
+		if fits {
 			part.phase = unready
 		}
 		v.pods = append(v.pods, part)
@@ -93,7 +95,8 @@ func (v *copyState) bindPinned(i int) {
 func (v *copyState) run(i int) {
 	c := &v.pods[i]
 	v.nodes.Wait(c.request(), -c.Count)
-	c.started, c.readyChanged, v.moved = v.Now(), v.Now(), true
+	c.started, c.readyChanged = v.Now(), v.Now()
+	v.moved = true
 	v.startPods(i)
 }
 
@@ -106,7 +109,8 @@ func (c *Cluster) offerRoom() {
 }
 
 func (c *Cluster) retryPending() {
-	if c.retrying = false; c.dead {
+	c.retrying = false
+	if c.dead {
 		return
 	}
 	cause, line := c.Cause(), c.waiting

@@ -9,7 +9,7 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-func (v *copyState) syncStatefulSet() {
+func (v *copyState) updateStatefulSet() {
 	template, replicas := v.podTemplate(), v.replicas()
 	if v.template == nil {
 		v.template = template
@@ -50,6 +50,7 @@ func (v *copyState) outdated() int32 {
 }
 
 // scaleInOrder adds or removes at most one pod. It reports whether exactly the wanted pods are there and available.
+// Upstream: processReplica, processCondemned
 func (v *copyState) scaleInOrder(replicas int32) bool {
 	next, unavailable := int32(0), -1
 	for i := range v.pods {
@@ -58,9 +59,10 @@ func (v *copyState) scaleInOrder(replicas int32) bool {
 			break
 		}
 		if c.phase != available && unavailable < 0 {
-			if unavailable = i; c.ordinal < replicas {
+			if c.ordinal < replicas {
 				return false
 			}
+			unavailable = i
 		}
 		next = c.ordinal + c.Count
 	}
@@ -105,6 +107,7 @@ func ordinals(template *api.PodTemplate, first, end int32) cohort {
 }
 
 // updateFromTheTop deletes outdated pods, highest first, so that they are made again.
+// Upstream: updateStatefulSetAfterInvariantEstablished
 func (v *copyState) updateFromTheTop(replicas int32) {
 	rollout := &v.spec.Rollout
 	budget := max(portionOf(rollout.MaxUnavailable, replicas, false), 1)
@@ -122,7 +125,8 @@ func (v *copyState) updateFromTheTop(replicas int32) {
 		if oneByOne && (end < next || !outdated && c.phase != available) {
 			return
 		}
-		if next = c.ordinal; outdated {
+		next = c.ordinal
+		if outdated {
 			taken := min(budget, max(end-max(c.ordinal, rollout.Partition), 0))
 			v.deleteLast(i, taken)
 			budget -= taken

@@ -56,8 +56,8 @@ func (v *copyState) writeStatus(status object.CopyStatus) {
 func (v *copyState) stagger(status *object.CopyStatus) {
 	last := &v.copy.Status
 	change := status.Ready - last.Ready
-	first := !v.staggered && (change > 1 || change < -1) && status.Replicas == last.Replicas
-	if v.staggered = first; first {
+	v.staggered = !v.staggered && (change > 1 || change < -1) && status.Replicas == last.Replicas
+	if v.staggered {
 		status.Ready = last.Ready + min(max(change, -1), 1)
 		status.Available = min(status.Ready, max(status.Available, last.Available))
 		v.prompt()
@@ -149,7 +149,8 @@ func (v *copyState) sweep() (serving, waiting int32) {
 		}
 		kept++
 	}
-	if v.pods = v.pods[:kept]; kept == 0 && v.copy == nil {
+	v.pods = v.pods[:kept]
+	if kept == 0 && v.copy == nil {
 		v.pods = nil
 	}
 	if waiting > 0 && !v.queued {
@@ -160,8 +161,8 @@ func (v *copyState) sweep() (serving, waiting int32) {
 
 func (v *copyState) note(reason trace.Reason, from, to int32, detail string) {
 	if v.Tracing {
-		event := v.names.Event(reason, v.id, detail)
-		event.Component, event.From, event.To = "member", from, to
+		event := v.names.Change(reason, v.id, from, to)
+		event.Component, event.Detail = "member", detail
 		v.Note(event)
 	}
 }

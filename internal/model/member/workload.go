@@ -32,8 +32,9 @@ type workload struct {
 
 // extra is the state of rollouts, Jobs and paced creation.
 type extra struct {
-	// old holds a Deployment's earlier ReplicaSets, oldest first. They were sized for so many replicas, and with the surge for ceiling.
-	old               []replicaSet
+	// old holds a Deployment's earlier ReplicaSets, oldest first.
+	old []replicaSet
+	// replicas is the count that they were last sized for, and ceiling that count plus the surge.
 	replicas, ceiling int32
 	// revision is that which a StatefulSet, DaemonSet or operator last began to roll out.
 	revision uint64
@@ -62,7 +63,7 @@ func (t *workloads) at(id object.ID) *workload {
 	return &(*t)[id/workloadsPerPage][id%workloadsPerPage]
 }
 
-// copyState is one spell of work on a copy. One that changes anything ends with leave.
+// copyState is one copy with its pods, as open gives it. Work on it that changes anything ends with close.
 type copyState struct {
 	*Cluster
 	*workload
@@ -80,7 +81,8 @@ var (
 )
 
 func (f *Fleet) open(id object.ID) copyState {
-	v := copyState{Cluster: &f.clusters[f.names.Pair(id).Cluster], workload: f.workloads.at(id), id: id, copy: f.store.Get(id), spec: &noSpec}
+	v := copyState{workload: f.workloads.at(id), id: id, copy: f.store.Get(id), spec: &noSpec}
+	v.Cluster = &f.clusters[f.names.Pair(id).Cluster]
 	if v.copy != nil {
 		v.spec = v.copy.Spec
 	}
@@ -121,7 +123,8 @@ func (v *copyState) disown() {
 	}
 	v.SetCause(v.passCause)
 	v.deleteAll()
-	v.owner, v.template, v.wanted, v.extra = owner, nil, 0, nil
+	v.owner, v.extra = owner, nil
+	v.template, v.wanted = nil, 0
 }
 
 // act is one pass of the copy's controller.
@@ -130,9 +133,9 @@ func (v *copyState) act() {
 	case api.Deployment:
 		v.syncDeployment()
 	case api.ReplicaSet:
-		v.scale(selection{}, v.podTemplate(), v.replicas())
+		v.manageReplicas(selection{}, v.podTemplate(), v.replicas())
 	case api.StatefulSet:
-		v.syncStatefulSet()
+		v.updateStatefulSet()
 	case api.DaemonSet:
 		v.syncDaemonSet()
 	case api.Job:
@@ -155,10 +158,12 @@ func (v *copyState) prompt() {
 	v.passBy(v.Now() + v.draw(&v.Latency.Controller, v.controllerDraws))
 }
 
+// passBy asks for a pass no later than at.
 func (v *copyState) passBy(at sim.Time) {
 	at = v.whenDue(at)
 	if !v.passDue || at < v.passAt {
-		v.passDue, v.passAt, v.passCause = true, at, v.Cause()
+		v.passDue, v.passAt = true, at
+		v.passCause = v.Cause()
 	}
 }
 

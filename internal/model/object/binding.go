@@ -65,6 +65,12 @@ func NewBinding(t *Template) *Binding {
 	}
 }
 
+// SetResource makes the binding refer to this version of its template.
+func (b *Binding) SetResource(t *Template) {
+	b.Source = t.Spec
+	b.TemplateVersion, b.TemplateUID = t.Version, t.UID
+}
+
 // TargetCluster is one cluster's share.
 type TargetCluster struct {
 	Cluster  ID

@@ -107,7 +107,7 @@ func (c *Cluster) SetCondition(condition api.Condition) {
 // Ready reports whether the cluster exists and its Ready condition is True.
 func (c *Cluster) Ready() bool { return c != nil && c.Condition("Ready") == "True" }
 
-// Wall writes a reading of the clock as a timestamp.
+// Wall writes a time on the virtual clock as a timestamp.
 func Wall(t sim.Time) time.Time { return time.Unix(0, int64(t)).UTC() }
 
 // TimeOf undoes Wall.

@@ -1,7 +1,9 @@
 // Package object has the objects that the model's API servers store, and their names.
 //
 // A template and its binding share an ID, which is also the workload's index in the trace.
-// A Work and the member's copy made from it share a copy ID.
+// A copy is the object that a template becomes in one member. It shares a copy ID with the Work that carries it there.
+//
+// Upstream: pkg/apis/work/{v1alpha1/work_types,v1alpha2/binding_types,v1alpha2/binding_types_helper}.go
 package object
 
 import (
@@ -209,6 +211,13 @@ func (n *CopyNames) Exported(id ID) bool { return n.Templates.Exported(n.pairs[i
 func (n *CopyNames) Event(reason trace.Reason, id ID, detail string) trace.Event {
 	pair := n.pairs[id]
 	return trace.Event{Reason: reason, Workload: pair.Template, Cluster: pair.Cluster, Detail: detail}
+}
+
+// Change is Event for a count that changes.
+func (n *CopyNames) Change(reason trace.Reason, id ID, from, to int32) trace.Event {
+	event := n.Event(reason, id, "")
+	event.From, event.To = from, to
+	return event
 }
 
 // WorkloadEvent starts an event about a workload as a whole.

@@ -11,7 +11,7 @@ import (
 
 // Manifest is an object as it is sent to one member.
 type Manifest struct {
-	// Spec is the template after overrides. Its own counts are stale; Replicas and Completions are the ones to read.
+	// Spec is the template after overrides. Copies share it whatever their counts, so read Replicas and Completions, not its own.
 	Spec *api.Template
 	// State holds the labels of state preservation; nil for none.
 	State                 *string
@@ -26,7 +26,7 @@ type Manifest struct {
 // ConditionStatus is the status of a condition that may be absent.
 type ConditionStatus uint8
 
-// The verdicts.
+// The statuses.
 const (
 	ConditionAbsent ConditionStatus = iota
 	ConditionTrue
@@ -56,7 +56,7 @@ func (h Health) Fact() trace.Fact {
 	return [...]trace.Fact{Unknown: trace.HealthUnknown, Healthy: trace.Healthy, Unhealthy: trace.Unhealthy}[h]
 }
 
-// ManifestStatus is what the work status controller has seen of a copy. The zero Report is none.
+// ManifestStatus is what the work status controller has seen of a copy. The zero value is none.
 type ManifestStatus struct {
 	Health Health
 	Counters
@@ -77,13 +77,14 @@ type Work struct {
 	WorkStatus
 }
 
-// WorkStatus is a Work's two conditions and its report.
+// WorkStatus is a Work's two conditions, and the status of its one manifest.
 type WorkStatus struct {
 	Dispatching, Applied ConditionStatus
 	ManifestStatus       ManifestStatus
 }
 
-// Copy is an object in a member. A writer of its spec raises its generation as Kubernetes would.
+// Copy is the object that a template has become in one member.
+// A writer of its spec raises its generation as Kubernetes would.
 type Copy struct {
 	machinery.Header
 	// Managed is false for an object that Karmada did not make, or has let go of.
@@ -106,7 +107,8 @@ func (c *Copy) With(manifest Manifest, managed bool) *Copy {
 
 // RaisesGeneration reports whether replacing one text by the other counts as a change of spec.
 func RaisesGeneration(old, updated *api.Template) bool {
-	return old != updated && (old.Content != updated.Content || updated.Kind == "Deployment" && !maps.Equal(old.Annotations, updated.Annotations))
+	return old != updated && (old.Content != updated.Content ||
+		updated.Kind == "Deployment" && !maps.Equal(old.Annotations, updated.Annotations))
 }
 
 // CopyStatus is what the member's controllers write.

@@ -38,15 +38,15 @@ func (p *Plane) describeBinding(ref api.Ref, b *object.Binding) *api.ResourceBin
 		spec.Clusters = append(spec.Clusters, api.TargetCluster{Name: p.Members[target.Cluster].Name, Replicas: target.Replicas})
 	}
 	for _, task := range b.GracefulEvictionTasks {
-		described := api.EvictionTask{
+		written := api.EvictionTask{
 			FromCluster: p.Members[task.FromCluster].Name, PurgeMode: task.PurgeMode, Replicas: task.Replicas,
 			Reason: "TaintUntolerated", Producer: "TaintManager", CreationTimestamp: p.Calendar(task.Created),
 			GracePeriodSeconds: task.GracePeriodSeconds, SuppressDeletion: task.SuppressDeletion,
 		}
 		if task.ByApplication {
-			described.Reason, described.Producer = "ApplicationFailure", "resource-binding-application-failover-controller"
+			written.Reason, written.Producer = "ApplicationFailure", "resource-binding-application-failover-controller"
 		}
-		spec.EvictionTasks = append(spec.EvictionTasks, described)
+		spec.EvictionTasks = append(spec.EvictionTasks, written)
 	}
 	return &api.ResourceBinding{Meta: api.Meta{Ref: ref, APIVersion: "work.karmada.io/v1alpha2"}, Spec: spec}
 }
@@ -59,10 +59,12 @@ func (p *Plane) putBinding(spec *api.ResourceBinding, event trace.Event) error {
 	b := machinery.Revise(live)
 	p.TakeSchedule(b, &spec.Spec)
 	sameTask := func(a, b object.GracefulEvictionTask) bool {
-		return a.FromCluster == b.FromCluster && a.PurgeMode == b.PurgeMode && object.SameValue(a.SuppressDeletion, b.SuppressDeletion) && object.SameValue(a.GracePeriodSeconds, b.GracePeriodSeconds)
+		return a.FromCluster == b.FromCluster && a.PurgeMode == b.PurgeMode &&
+			object.SameValue(a.SuppressDeletion, b.SuppressDeletion) && object.SameValue(a.GracePeriodSeconds, b.GracePeriodSeconds)
 	}
-	if b.SchedulingSuspended == live.SchedulingSuspended && b.RescheduleTriggeredAt == live.RescheduleTriggeredAt &&
-		slices.Equal(b.Clusters, live.Clusters) && slices.EqualFunc(b.GracefulEvictionTasks, live.GracefulEvictionTasks, sameTask) {
+	sameTasks := slices.EqualFunc(b.GracefulEvictionTasks, live.GracefulEvictionTasks, sameTask)
+	if sameTasks && slices.Equal(b.Clusters, live.Clusters) &&
+		b.SchedulingSuspended == live.SchedulingSuspended && b.RescheduleTriggeredAt == live.RescheduleTriggeredAt {
 		return nil
 	}
 	event.Workload = b.ID

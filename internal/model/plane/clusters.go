@@ -34,7 +34,8 @@ func (p *Plane) putCluster(spec *api.Cluster, event trace.Event) error {
 	if live == nil {
 		return p.Clusters.Create(cluster, event)
 	}
-	cluster.Header, cluster.Status, cluster.Established = live.Header, live.Status, live.Established
+	cluster.Header, cluster.Status = live.Header, live.Status
+	cluster.Established = live.Established
 	if !reflect.DeepEqual(cluster.Spec, live.Spec) {
 		cluster.Generation++
 	} else if maps.Equal(cluster.Labels, live.Labels) {

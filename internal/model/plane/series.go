@@ -1,6 +1,7 @@
 package plane
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
@@ -48,18 +49,14 @@ func (p *Plane) recordCluster(id object.ID, cluster *object.Cluster) {
 	recorder.MarkList(p.Recorder, &series.Taints, taints)
 }
 
+var noBinding object.Binding
+
 func (p *Plane) recordBinding(old, updated *object.Binding) {
 	if !machinery.SpecChanged(old, updated) {
 		return
 	}
 	id := machinery.IDOf(old, updated)
-	var before, after object.Binding
-	if old != nil {
-		before.Clusters, before.GracefulEvictionTasks = old.Clusters, old.GracefulEvictionTasks
-	}
-	if updated != nil {
-		after.Clusters, after.GracefulEvictionTasks = updated.Clusters, updated.GracefulEvictionTasks
-	}
+	before, after := cmp.Or(old, &noBinding), cmp.Or(updated, &noBinding)
 	if !slices.Equal(before.Clusters, after.Clusters) {
 		p.CopyNames.Reserve(id, after.Clusters)
 		p.kept = append(p.kept[:0], make([]bool, len(p.Members))...)

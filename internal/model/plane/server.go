@@ -127,13 +127,10 @@ func (p *Plane) userEvent(reason trace.Reason, ref api.Ref) trace.Event {
 	if !p.Tracing {
 		return trace.Event{}
 	}
-	event := object.WorkloadEvent(reason, trace.None, ref.String())
-	if id, ok := p.TemplateNames.Find(ref); ok {
-		event.Workload = id
-	} else if id, ok := p.ClusterNames.Find(ref); ok {
-		event.Cluster = id
+	if id, ok := p.ClusterNames.Find(ref); ok {
+		return object.ClusterEvent(reason, id, ref.String())
 	}
-	return event
+	return p.RefEvent(reason, ref, ref.String())
 }
 
 func (p *Plane) putTemplate(spec *api.Template, event trace.Event) error {

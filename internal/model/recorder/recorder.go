@@ -67,7 +67,8 @@ func (r *Recorder) Set(series Series, id object.ID, count int32) {
 			// A change or two on top of a long start is the common case, so the list does not double.
 			*changes = append(make([]trace.Change, 0, n+n/4+4), *changes...)
 		}
-		*changes = append(*changes, trace.Change{At: r.now(), Cluster: pair.Cluster, Count: count, Cause: trace.EventID(r.env.Cause())})
+		change := trace.Change{At: r.now(), Cluster: pair.Cluster, Count: count, Cause: trace.EventID(r.env.Cause())}
+		*changes = append(*changes, change)
 	}
 	r.changed()
 }
@@ -108,7 +109,8 @@ func (r *Recorder) Warn(code warn.Code, message string) {
 	alike := 0
 	for _, warning := range r.Trace.Warnings {
 		if warning.Code == code.String() {
-			if alike++; alike == mostOfAKind || warning.Message == message {
+			alike++
+			if alike == mostOfAKind || warning.Message == message {
 				return
 			}
 		}

@@ -117,7 +117,8 @@ func (t *Timeline) request(pass *machinery.Pass, step *api.Step, occasion string
 		}
 	case api.Rebalance:
 		name := api.Ref{Kind: "WorkloadRebalancer", Name: "rebalance-" + occasion[len("step "):]}
-		send(&p.Latency.PolicyWrite, func() error { return p.Put(&api.WorkloadRebalancer{Meta: api.Meta{Ref: name}, Workloads: a.Workloads}) })
+		rebalancer := &api.WorkloadRebalancer{Meta: api.Meta{Ref: name}, Workloads: a.Workloads}
+		send(&p.Latency.PolicyWrite, func() error { return p.Put(rebalancer) })
 	}
 }
 
@@ -138,7 +139,8 @@ func (t *Timeline) report(step *api.Step, err error) {
 	event := object.WorkloadEvent(trace.ObjectRefused, trace.None, err.Error())
 	event.Component = component
 	t.plane.Aside(event)
-	t.plane.Warn(warn.StepFailed, fmt.Sprintf("%s: the step %q failed, as it would on a real Karmada: %v", step.Position, step.Text, err))
+	t.plane.Warn(warn.StepFailed, fmt.Sprintf("%s: the step %q failed, as it would on a real Karmada: %v",
+		step.Position, step.Text, err))
 }
 
 func about(ref api.Ref, err error) error {
@@ -207,7 +209,8 @@ func (t *Timeline) editInMember(m *control.Member, a *api.EditInMember) error {
 	switch {
 	case a.Create != nil:
 		manifest := object.Manifest{Spec: a.Create, Replicas: a.Create.Replicas, Completions: a.Create.Job.Completions}
-		return about(ref, p.Copies.Create(&object.Copy{Header: machinery.Header{ID: id}, Manifest: manifest}, event(trace.CopyCreated, 0, manifest.Replicas)))
+		created := &object.Copy{Header: machinery.Header{ID: id}, Manifest: manifest}
+		return about(ref, p.Copies.Create(created, event(trace.CopyCreated, 0, manifest.Replicas)))
 	case live == nil:
 		return fmt.Errorf("%s does not exist in %s", ref, m.Name)
 	case a.Delete:
@@ -221,7 +224,8 @@ func (t *Timeline) editInMember(m *control.Member, a *api.EditInMember) error {
 		return err
 	}
 	manifest := live.Manifest
-	if manifest.Replicas = after.Replicas; !object.SameText(&before.Meta, &after.Meta) {
+	manifest.Replicas = after.Replicas
+	if !object.SameText(&before.Meta, &after.Meta) {
 		manifest.Spec = after
 	}
 	return p.Copies.Update(live.With(manifest, live.Managed), event(trace.CopyUpdated, live.Replicas, manifest.Replicas))

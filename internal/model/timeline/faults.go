@@ -13,7 +13,7 @@ import (
 // shortestInterval keeps a drawn outage, or the calm between two, from taking no time at all.
 const shortestInterval = time.Millisecond
 
-// faultLine is one line of outages and repairs, for one cluster or several that fail together.
+// faultLine is one sequence of random outages and repairs, for one cluster or several that fail together.
 type faultLine struct {
 	timeline        *Timeline
 	fault           *api.Fault
@@ -23,8 +23,8 @@ type faultLine struct {
 	count           uint32
 }
 
-// holders is what keeps an outage going: some lines of bad luck, and perhaps a step.
-type holders struct {
+// outageCauses is what keeps an outage going: a number of fault lines, and perhaps a step.
+type outageCauses struct {
 	lines  int
 	byStep bool
 	// outage is the step's.
@@ -33,8 +33,8 @@ type holders struct {
 
 // stepOutage begins or ends an outage by a step. No random repair ends one that a step began.
 func (t *Timeline) stepOutage(m *control.Member, outage api.Outage, on bool) {
-	if t.struck != nil {
-		held := &t.struck[m.ID][min(outage, 1)]
+	if t.outages != nil {
+		held := &t.outages[m.ID][min(outage, 1)]
 		held.byStep, held.outage = on, outage
 	}
 	t.setOutage(m, outage, on)
@@ -45,7 +45,7 @@ func (t *Timeline) startFaults() {
 	if len(p.World.Faults) == 0 {
 		return
 	}
-	t.struck = make([][2]holders, len(p.Members))
+	t.outages = make([][2]outageCauses, len(p.Members))
 	for i := range p.World.Faults {
 		fault := &p.World.Faults[i]
 		size := 1
@@ -63,31 +63,32 @@ func (t *Timeline) startFaults() {
 	}
 }
 
-func (b *faultLine) wait() {
-	b.count++
-	b.timeline.plane.After(max(b.between.Draw(b.stream.Named("between"), b.count), shortestInterval), b.strike, 0)
+func (f *faultLine) wait() {
+	f.count++
+	f.timeline.plane.After(max(f.between.Draw(f.stream.Named("between"), f.count), shortestInterval), f.strike, 0)
 }
 
-func (b *faultLine) strike(int) {
-	outage := b.fault.Kinds[b.stream.Named("kind").Below(b.count, len(b.fault.Kinds))]
-	b.set(outage, true, [...]string{api.Dead: "fails", api.Refusing: "is disconnected", api.Dropping: "loses its packets"}[outage])
-	b.timeline.plane.After(max(b.repair.Draw(b.stream.Named("repair"), b.count), shortestInterval), b.mend, int(outage))
+func (f *faultLine) strike(int) {
+	outage := f.fault.Kinds[f.stream.Named("kind").Below(f.count, len(f.fault.Kinds))]
+	words := [...]string{api.Dead: "fails", api.Refusing: "is disconnected", api.Dropping: "loses its packets"}
+	f.set(outage, true, words[outage])
+	f.timeline.plane.After(max(f.repair.Draw(f.stream.Named("repair"), f.count), shortestInterval), f.mend, int(outage))
 }
 
-func (b *faultLine) mend(outage int) {
+func (f *faultLine) mend(outage int) {
 	words := "is reconnected"
 	if api.Outage(outage) == api.Dead {
 		words = "recovers"
 	}
-	b.set(api.Outage(outage), false, words)
-	b.wait()
+	f.set(api.Outage(outage), false, words)
+	f.wait()
 }
 
-func (b *faultLine) set(outage api.Outage, on bool, words string) {
-	t := b.timeline
-	t.announce(strings.Join(b.clusters, ", ")+" "+words+" (at random)", subjectOf(t.plane, api.Lose{Clusters: b.clusters}))
-	t.eachMember(b.clusters, func(m *control.Member) {
-		held := &t.struck[m.ID][min(outage, 1)]
+func (f *faultLine) set(outage api.Outage, on bool, words string) {
+	t := f.timeline
+	t.announce(strings.Join(f.clusters, ", ")+" "+words+" (at random)", subjectOf(t.plane, api.Lose{Clusters: f.clusters}))
+	t.eachMember(f.clusters, func(m *control.Member) {
+		held := &t.outages[m.ID][min(outage, 1)]
 		if on {
 			held.lines++
 		} else {

@@ -42,15 +42,14 @@ func (t *Timeline) restart(a api.Restart, occasion string) {
 // during keeps a process, or with nil the API server, down for a time. Outages that overlap make one.
 func (t *Timeline) during(process *machinery.Process, downtime time.Duration, stop, start func()) {
 	p := t.plane
-	if t.downs == nil {
-		t.downs = map[*machinery.Process]int{}
-	}
 	cause := p.Cause()
-	if t.downs[process]++; t.downs[process] == 1 {
+	t.downs[process]++
+	if t.downs[process] == 1 {
 		stop()
 	}
 	t.at(p.Now()+downtime, func(int) {
-		if t.downs[process]--; t.downs[process] == 0 {
+		t.downs[process]--
+		if t.downs[process] == 0 {
 			start()
 		}
 	}, 0)

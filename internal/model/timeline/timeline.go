@@ -21,7 +21,7 @@ import (
 
 const component = "timeline"
 
-// Timeline is the user at the keyboard.
+// Timeline plays the steps of one run, as their user would.
 type Timeline struct {
 	// Busy is the latest moment at which a step was played or is known to be due.
 	Busy sim.Time
@@ -39,8 +39,8 @@ type Timeline struct {
 	predicates map[int][]*series.Predicate
 	// downs counts, by process, the outages that it is in.
 	downs map[*machinery.Process]int
-	// struck is nil without random faults. It has, for each member, what holds it dead and what holds it cut off.
-	struck [][2]holders
+	// outages is nil without random faults. It has, for each member, what holds it dead and what holds it cut off.
+	outages [][2]outageCauses
 }
 
 // HoldLoads sets the first value of each load that is given for time zero, so that the autoscalers have
@@ -65,7 +65,7 @@ func HoldLoads(steps []api.Step, autoscalers *autoscaler.Autoscalers) (held bool
 func Begin(p *plane.Plane, running *controllers.Running) *Timeline {
 	t := &Timeline{
 		Busy: p.Origin, plane: p, controllers: running, tools: gitops.New(p),
-		played: make([]int, len(p.World.Steps)), predicates: map[int][]*series.Predicate{},
+		played: make([]int, len(p.World.Steps)), predicates: map[int][]*series.Predicate{}, downs: map[*machinery.Process]int{},
 	}
 	arm := t.arm
 	for i := range p.World.Steps {
@@ -160,7 +160,8 @@ func (t *Timeline) announce(text string, cluster object.ID) {
 	p.SetCause(0)
 	p.Note(event)
 	t.Busy = max(t.Busy, p.Now())
-	p.Recorder.Trace.Steps = append(p.Recorder.Trace.Steps, trace.Step{At: p.Now() - p.Origin, Text: text, Event: trace.EventID(p.Cause())})
+	step := trace.Step{At: p.Now() - p.Origin, Text: text, Event: trace.EventID(p.Cause())}
+	p.Recorder.Trace.Steps = append(p.Recorder.Trace.Steps, step)
 }
 
 // subjectOf returns the one cluster that an action loses or brings back, or trace.None.

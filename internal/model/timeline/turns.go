@@ -27,7 +27,8 @@ func (t *Timeline) inTurn(send func(done func())) {
 }
 
 func (t *Timeline) nextTurn(l *line) {
-	if l.busy = len(l.waiting) > 0; l.busy {
+	l.busy = len(l.waiting) > 0
+	if l.busy {
 		next := l.waiting[0]
 		l.waiting = l.waiting[1:]
 		t.plane.SetCause(next.cause)

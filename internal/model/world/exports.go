@@ -26,9 +26,9 @@ type exports struct {
 }
 
 func findExports(p *plane.Plane) *exports {
-	exported := slices.ContainsFunc(p.World.Members, func(m api.Member) bool { return m.Exported }) ||
-		slices.ContainsFunc(p.World.Objects, func(o api.Object) bool { return o.Metadata().UID != "" || control.Is[*api.ResourceBinding](o) })
-	if !exported {
+	isExport := func(o api.Object) bool { return o.Metadata().UID != "" || control.Is[*api.ResourceBinding](o) }
+	if !slices.ContainsFunc(p.World.Objects, isExport) &&
+		!slices.ContainsFunc(p.World.Members, func(m api.Member) bool { return m.Exported }) {
 		return nil
 	}
 	e := &exports{Plane: p, bindings: make([]*api.ResourceBinding, p.TemplateNames.Len())}
@@ -42,7 +42,8 @@ func findExports(p *plane.Plane) *exports {
 				e.expectPods(id, b)
 			} else {
 				p.Warn(warn.BindingWithoutTemplate, fmt.Sprintf(
-					"%s: %s is left out, because its %s is not among the manifests; export that kind too", b.Position, b.Ref, b.Spec.Resource))
+					"%s: %s is left out, because its %s is not among the manifests; export that kind too",
+					b.Position, b.Ref, b.Spec.Resource))
 			}
 		}
 	}
@@ -66,9 +67,8 @@ func (e *exports) expectPods(template object.ID, b *api.ResourceBinding) {
 func (e *exports) applied(id object.ID) bool {
 	pair := e.CopyNames.Pair(id)
 	b := e.bindings[pair.Template]
-	return b != nil && !e.restored && (len(b.Status.Copies) == 0 || slices.ContainsFunc(b.Status.Copies, func(c api.CopyStatus) bool {
-		return c.Applied && c.Cluster == e.Members[pair.Cluster].Name
-	}))
+	appliedThere := func(c api.CopyStatus) bool { return c.Applied && c.Cluster == e.Members[pair.Cluster].Name }
+	return b != nil && !e.restored && (len(b.Status.Copies) == 0 || slices.ContainsFunc(b.Status.Copies, appliedThere))
 }
 
 // restore runs before any controller has looked at the templates. Writes cannot fail here: nothing else is writing.
@@ -92,7 +92,8 @@ func (e *exports) restore() {
 			_ = e.Templates.Update(template, trace.Event{})
 		} else if holder.Name != "" && exported != nil {
 			e.Warn(warn.ClaimWithoutPolicy, fmt.Sprintf(
-				"%s: %s is held by %s, which is not among the manifests, so it stays where it is but is never rescheduled; export that policy too",
+				"%s: %s is held by %s, which is not among the manifests, "+
+					"so it stays where it is but is never rescheduled; export that policy too",
 				template.Spec.Position, template.Spec.Ref, holder))
 		}
 		if exported != nil {
@@ -118,10 +119,12 @@ func (e *exports) restoreBinding(template *object.Template, policy *object.Polic
 		b.Policy, b.Suspension = &spec, spec.Suspension
 	}
 	status := &exported.Status
-	b.ObservedAffinity, b.ScheduledReason, b.LastScheduledTime = status.ObservedAffinityName, status.ScheduledReason, e.TimeOf(status.LastScheduledTime)
+	b.ObservedAffinity, b.ScheduledReason = status.ObservedAffinityName, status.ScheduledReason
+	b.LastScheduledTime = e.TimeOf(status.LastScheduledTime)
 	if len(b.Clusters) < len(exported.Spec.Clusters) {
 		e.Warn(warn.BindingOnUnknownCluster, fmt.Sprintf(
-			"%s: %s names a cluster that the scenario lacks, and its replicas there are left out; export the clusters too", exported.Position, exported.Ref))
+			"%s: %s names a cluster that the scenario lacks, and its replicas there are left out; export the clusters too",
+			exported.Position, exported.Ref))
 	}
 	event := object.WorkloadEvent(trace.Scheduled, b.ID, b.ObservedAffinity)
 	event.Component, event.Decision = "export", &trace.Decision{Trigger: "the export shows it there"}
@@ -129,7 +132,8 @@ func (e *exports) restoreBinding(template *object.Template, policy *object.Polic
 	for _, task := range b.GracefulEvictionTasks {
 		if id := e.CopyNames.ID(b.ID, task.FromCluster); task.PurgeMode != api.Directly {
 			manifest := object.Manifest{Spec: template.Spec, Replicas: task.Replicas, Claim: template.Claim}
-			_ = e.Works.Create(&object.Work{Header: machinery.Header{ID: id, Finalizer: true}, Manifest: manifest, Binding: b.Incarnation}, trace.Event{})
+			work := &object.Work{Header: machinery.Header{ID: id, Finalizer: true}, Manifest: manifest, Binding: b.Incarnation}
+			_ = e.Works.Create(work, trace.Event{})
 		}
 	}
 }
@@ -141,7 +145,8 @@ func (e *exports) bringInStep() {
 		if exported == nil || b == nil || exported.Status.SchedulerObservedGeneration != exported.Generation {
 			continue
 		}
-		samePlacement := b.Policy == nil || exported.Spec.Placement == nil || b.Policy.Placement.Hash == exported.Spec.Placement.Hash
+		placement := exported.Spec.Placement
+		samePlacement := b.Policy == nil || placement == nil || b.Policy.Placement.Hash == placement.Hash
 		if samePlacement && b.Replicas == exported.Spec.Replicas {
 			b = b.Clone()
 			b.ObservedGeneration = b.Generation
@@ -158,7 +163,8 @@ func (e *exports) begin() {
 		if member.Exported && cluster != nil && !cluster.Ready() {
 			e.SetDead(member, true)
 			e.Warn(warn.ExportedClusterNotReady, fmt.Sprintf(
-				"%s: %s is not Ready in the export, and is taken to be dead from time zero; add a `recover` step if it is not", member.Cluster.Position, member.Name))
+				"%s: %s is not Ready in the export, and is taken to be dead from time zero; add a `recover` step if it is not",
+				member.Cluster.Position, member.Name))
 		}
 	}
 }

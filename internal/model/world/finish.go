@@ -19,15 +19,18 @@ func (w *World) finish(end sim.Time) *trace.Trace {
 	t := w.Recorder.Trace
 	if n := len(w.Events); n == machinery.MostEvents {
 		w.Warn(warn.EventsCut, fmt.Sprintf(
-			"events were kept only up to %s, where they reached the limit of %d; series and figures are whole, but later causes are not told. Shorten the duration, or play fewer workloads",
+			"events were kept only up to %s, where they reached the limit of %d; series and figures are whole, "+
+				"but later causes are not told. Shorten the duration, or play fewer workloads",
 			max(w.Events[n-1].At-w.Origin, 0).Truncate(time.Second), n))
 	}
-	t.Scenario, t.Description, t.Karmada = w.Plane.World.Name, w.Plane.World.Description, w.Karmada.Version
+	t.Scenario, t.Description = w.Plane.World.Name, w.Plane.World.Description
+	t.Karmada, t.DelayPoints = w.Karmada.Version, w.DelayPoints
 	t.Proposals, t.Groups = proposalsOn(&w.Karmada.Proposals), w.groups()
-	t.Duration, t.Settled, t.DelayPoints = end-w.Origin, w.driver.Settled(), w.DelayPoints
+	t.Duration, t.Settled = end-w.Origin, w.driver.Settled()
 	for i := range w.Events {
 		if event := &w.Events[i]; event.At <= end {
-			event.At, event.Began, t.Events = event.At-w.Origin, event.Began-w.Origin, w.Events[:i+1]
+			event.At, event.Began = event.At-w.Origin, event.Began-w.Origin
+			t.Events = w.Events[:i+1]
 		}
 	}
 	return t

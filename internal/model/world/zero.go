@@ -69,7 +69,8 @@ func (w *World) comeToRest(ctx context.Context) error {
 	if !w.driver.Settled() {
 		w.driver.RunUntil(longestSettling)
 		w.Warn(warn.UnsettledAtStart, "the manifests alone never settle, so time zero is an hour after they were applied, with "+
-			w.stillMoving()+" still changing; look for a toleration that is shorter than a pod's start-up, or a start-up that takes this long")
+			w.stillMoving()+" still changing; look for a toleration that is shorter than a pod's start-up, "+
+			"or a start-up that takes this long")
 	}
 	quiet := quietBeforeZero
 	if w.loaded {
@@ -91,8 +92,8 @@ func (w *World) allowShortCuts() {
 	w.Copies.Assign = func(to, from *object.Copy) { *to = *from }
 	// A Work that is being applied will be gathered into its binding when its first report comes.
 	w.Works.Interim = func(old, work *object.Work) bool {
-		return !machinery.SpecChanged(old, work) &&
-			work.Dispatching == object.ConditionTrue && work.Applied != object.ConditionFalse && work.ManifestStatus.Health == object.Unknown
+		return !machinery.SpecChanged(old, work) && work.ManifestStatus.Health == object.Unknown &&
+			work.Dispatching == object.ConditionTrue && work.Applied != object.ConditionFalse
 	}
 	// Only application failover could tell whether a copy was reported before its pods came to rest.
 	w.Copies.Interim = func(_, c *object.Copy) bool {

@@ -1,5 +1,7 @@
 // Package cluster is the cluster controller: the taints that follow the Ready condition,
 // the removal of a cluster, and the monitor of Pull clusters.
+//
+// Upstream: pkg/controllers/cluster/cluster_controller.go
 package cluster
 
 import (
@@ -51,7 +53,8 @@ func Start(p *control.Process, hosts *host.Hosts) control.Controller {
 		namespaces: make([]namespaceState, len(p.Members)),
 	}
 	queue := p.NewController(machinery.Config{
-		Name: "cluster-controller", Space: &p.ClusterNames, Workers: p.Karmada.Manager.ClusterSyncs, Restores: true, Reconcile: c.sync,
+		Name: "cluster-controller", Space: &p.ClusterNames, Workers: p.Karmada.Manager.ClusterSyncs,
+		Restores: true, Reconcile: c.Reconcile,
 	})
 	c.clusters.On(func(old, updated *object.Cluster) { queue.Add(machinery.IDOf(old, updated)) })
 	c.empty = c.emptyNamespace
@@ -59,16 +62,17 @@ func Start(p *control.Process, hosts *host.Hosts) control.Controller {
 	return c
 }
 
-func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+// Upstream: Reconcile, syncCluster, updateClusterTaints
+func (c *controller) Reconcile(pass *machinery.Pass, id object.ID) machinery.Result {
 	cluster := c.clusters.Get(id)
 	if cluster == nil {
 		return machinery.Result{}
 	}
 	if cluster.Terminating {
-		return c.remove(pass, cluster)
+		return c.removeCluster(pass, cluster)
 	}
 	c.namespaces[id] = active
-	taints := c.taintsFor(cluster)
+	taints := c.taintClusterByCondition(cluster)
 	if slices.Equal(taints, cluster.Spec.Taints) {
 		return machinery.Result{}
 	}
@@ -80,7 +84,7 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	return machinery.Outcome(c.SetTaints(clusters, cluster, taints))
 }
 
-func (c *controller) taintsFor(cluster *object.Cluster) []api.Taint {
+func (c *controller) taintClusterByCondition(cluster *object.Cluster) []api.Taint {
 	status, taints := cluster.Condition("Ready"), cluster.Spec.Taints
 	keep := func(key string, wanted bool) {
 		if wanted {
@@ -94,8 +98,9 @@ func (c *controller) taintsFor(cluster *object.Cluster) []api.Taint {
 	return taints
 }
 
-// remove uses no taint and no task, so the old copies go without waiting for new ones.
-func (c *controller) remove(pass *machinery.Pass, cluster *object.Cluster) machinery.Result {
+// removeCluster uses no taint and no task, so the old copies go without waiting for new ones.
+// Upstream: removeCluster, removeExecutionSpace, isTargetClusterRemoved, removeFinalizer
+func (c *controller) removeCluster(pass *machinery.Pass, cluster *object.Cluster) machinery.Result {
 	id := cluster.ID
 	if c.namespaces[id] == active {
 		c.namespaces[id] = terminating
@@ -103,7 +108,7 @@ func (c *controller) remove(pass *machinery.Pass, cluster *object.Cluster) machi
 	}
 	if c.namespaces[id] == terminating {
 		if cluster.Spec.Pull && !cluster.Ready() {
-			if err := c.stripFinalizers(pass, id); err != nil {
+			if err := c.deleteFinalizerForWorks(pass, id); err != nil {
 				return machinery.Outcome(err)
 			}
 		}
@@ -112,18 +117,15 @@ func (c *controller) remove(pass *machinery.Pass, cluster *object.Cluster) machi
 	if slices.ContainsFunc(c.bindings.All(), func(b *object.Binding) bool { return b != nil && b.TargetContains(id) }) {
 		return machinery.Recheck(removalCheck)
 	}
-	removed := cluster.Clone()
-	removed.Finalizer = false
-	return machinery.Outcome(c.clusters.Write(pass, &c.Latency.ClusterWrite, removed, object.ClusterEvent(trace.ClusterRemoved, id, "")))
+	event := object.ClusterEvent(trace.ClusterRemoved, id, "")
+	return machinery.Outcome(c.clusters.RemoveFinalizer(pass, &c.Latency.ClusterWrite, cluster, event))
 }
 
-func (c *controller) stripFinalizers(pass *machinery.Pass, cluster object.ID) error {
+func (c *controller) deleteFinalizerForWorks(pass *machinery.Pass, cluster object.ID) error {
 	for _, id := range c.worksIn(cluster, c.works.All()) {
 		if work := c.works.Get(id); work != nil && work.Finalizer {
-			work = work.Clone()
-			work.Finalizer = false
 			event := c.CopyNames.Event(trace.CopyAbandoned, id, "the cluster is being removed and its agent does not answer")
-			if err := c.works.Write(pass, &c.Latency.WorkWrite, work, event); err != nil {
+			if err := c.works.RemoveFinalizer(pass, &c.Latency.WorkWrite, work, event); err != nil {
 				return err
 			}
 		}

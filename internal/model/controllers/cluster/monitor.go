@@ -35,11 +35,12 @@ func startMonitor(p *control.Process, hosts *host.Hosts) control.Controller {
 		agents:   make([]*host.Agent, len(p.Members)), changed: make([]sim.Time, len(p.Members)),
 	}
 	loop := p.NewController(machinery.Config{
-		Name: "cluster-monitor", Space: &p.ClusterNames, Workers: 1, Restores: true, Reconcile: m.round,
+		Name: "cluster-monitor", Space: &p.ClusterNames, Workers: 1, Restores: true, Reconcile: m.monitorClusterHealth,
 	})
 	for id := range m.agents {
-		if m.agents[id] = hosts.Of(object.ID(id)).Agent; m.agents[id] != nil {
-			m.agents[id].Lease.Changed = loop.RouseAll
+		if agent := hosts.Of(object.ID(id)).Agent; agent != nil {
+			m.agents[id] = agent
+			agent.Lease.Changed = loop.RouseAll
 		}
 	}
 	m.clusters.On(func(old, updated *object.Cluster) {
@@ -53,7 +54,8 @@ func startMonitor(p *control.Process, hosts *host.Hosts) control.Controller {
 	return m
 }
 
-func (m *monitor) round(pass *machinery.Pass, _ object.ID) machinery.Result {
+// Upstream: monitorClusterHealth, tryUpdateClusterHealth
+func (m *monitor) monitorClusterHealth(pass *machinery.Pass, _ object.ID) machinery.Result {
 	flags := &m.Karmada.Manager
 	idle := true
 	for id, agent := range m.agents {
@@ -65,15 +67,17 @@ func (m *monitor) round(pass *machinery.Pass, _ object.ID) machinery.Result {
 		if cluster.Condition("Ready") == "" {
 			grace = flags.StartupGracePeriod
 		}
-		idle = idle && agent.Lease.Live() && agent.Lease.Period <= grace && m.Now()-agent.Lease.Renewed(m.Now()) <= agent.Lease.Period
-		// The sign of life counts from the first round that could see it. Rounds are a little over a period apart.
-		quiet := (m.Now() - max(m.changed[id], agent.Lease.Renewed(m.Now()))) / max(flags.MonitorPeriod, time.Millisecond) * flags.MonitorPeriod
-		if quiet >= grace {
+		lease := &agent.Lease
+		renewed := lease.Renewed(m.Now())
+		idle = idle && lease.Live() && lease.Period <= grace && m.Now()-renewed <= lease.Period
+		// A renewal or a change of condition counts from the first round that could see it, so only whole periods do.
+		rounds := (m.Now() - max(m.changed[id], renewed)) / max(flags.MonitorPeriod, time.Millisecond)
+		if rounds*flags.MonitorPeriod >= grace {
 			unknown := cluster.Clone()
 			unknown.SetCondition(api.Condition{Type: "Ready", Status: "Unknown"})
-			m.SetCause(max(agent.SilenceCause()))
-			// A failed write is made up for in the next round.
-			_ = m.clusters.Write(pass, &m.Latency.ClusterWrite, unknown, object.ClusterEvent(trace.ClusterNotReady, cluster.ID, "Unknown"))
+			m.SetCause(agent.SilenceCause())
+			event := object.ClusterEvent(trace.ClusterNotReady, cluster.ID, "Unknown")
+			_ = m.clusters.Write(pass, &m.Latency.ClusterWrite, unknown, event) // the next round makes up for a failure
 			idle = false
 		}
 	}

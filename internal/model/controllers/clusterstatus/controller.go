@@ -1,4 +1,6 @@
 // Package clusterstatus probes each member, and writes its Ready condition and resource summary.
+//
+// Upstream: pkg/controllers/status/{cluster_status_controller,cluster_condition_cache}.go
 package clusterstatus
 
 import (
@@ -34,11 +36,13 @@ type probes struct {
 
 // Start runs the controller in every host.
 func Start(p *control.Process, hosts *host.Hosts) control.Controller {
-	c := &controller{Context: p.Context, hosts: hosts, members: p.Members, probes: make([]probes, len(p.Members)), inventories: make([]inventory, len(p.Members))}
+	c := &controller{Context: p.Context, hosts: hosts, members: p.Members}
+	c.probes, c.inventories = make([]probes, len(p.Members)), make([]inventory, len(p.Members))
 	c.queues = hosts.NewWorkers("clusterStatus", hosts.Of, func(h *host.Host) machinery.Config {
 		return machinery.Config{
 			Name: "cluster-status-controller", Space: &p.ClusterNames, Workers: h.Flags.ClusterSyncs,
-			Prioritised: p.Karmada.Gates.ControllerPriorityQueue, Retry: h.Flags.Retry, Resume: c.resume, Reconcile: c.sync,
+			Prioritised: p.Karmada.Gates.ControllerPriorityQueue, Retry: h.Flags.Retry,
+			Resume: c.resume, Reconcile: c.syncClusterStatus,
 		}
 	})
 	hosts.OnCluster(func(old, updated *object.Cluster) {
@@ -76,8 +80,9 @@ func (c *controller) rouse(id object.ID) {
 	}
 }
 
-// sync has no back-off for a failed probe. The next one comes a period after this one has ended.
-func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+// syncClusterStatus has no back-off for a failed probe. The next one comes a period after this one has ended.
+// Upstream: Reconcile, syncClusterStatus, getClusterHealthStatus
+func (c *controller) syncClusterStatus(pass *machinery.Pass, id object.ID) machinery.Result {
 	h, memory := c.hosts.Of(id), &c.probes[id]
 	cluster := h.Clusters.Get(id)
 	if cluster == nil {
@@ -92,9 +97,9 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	pass.ExpectsFailure = memory.last == object.ConditionFalse && !cluster.Ready()
 	reachable := pass.Reach(client.Link, client.Timeout) == nil
 	pass.ExpectsFailure = false
-	ready := c.applyThreshold(h.Flags, id, cluster, reachable)
+	ready := c.thresholdAdjustedReadyCondition(h.Flags, cluster, reachable)
 
-	if err := pass.QuickRetry(func() error { return c.write(pass, h, id, ready, reachable) }); err != nil {
+	if err := pass.QuickRetry(func() error { return c.updateStatusIfNeeded(pass, h, id, ready, reachable) }); err != nil {
 		return machinery.Outcome(err)
 	}
 	switch {
@@ -114,8 +119,9 @@ func (c *controller) awaitsClusterController(cluster *object.Cluster) bool {
 		control.FindTaint(cluster, object.NotReadyTaint, api.NoSchedule) == nil
 }
 
-// applyThreshold returns what the Ready condition is to be. It follows the probes only once they have agreed for long enough.
-func (c *controller) applyThreshold(flags *api.ControllerFlags, id object.ID, cluster *object.Cluster, reachable bool) bool {
+// thresholdAdjustedReadyCondition follows the probes only once they have agreed for long enough.
+func (c *controller) thresholdAdjustedReadyCondition(flags *api.ControllerFlags, cluster *object.Cluster, reachable bool) bool {
+	id := cluster.ID
 	memory := &c.probes[id]
 	reason, threshold := trace.ProbeFailed, flags.FailureThreshold
 	if reachable {
@@ -141,7 +147,8 @@ func (c *controller) applyThreshold(flags *api.ControllerFlags, id object.ID, cl
 	return cluster.Ready()
 }
 
-// status returns a clone with what a pass has found, or nil if that is no news. The summary is frozen unless all is well.
+// status returns a clone with what a pass has found, or nil if nothing differs. The summary is frozen unless all is well.
+// Upstream: generateReadyCondition, setCurrentClusterStatus
 func (c *controller) status(h *host.Host, read *object.Cluster, ready, reachable bool) *object.Cluster {
 	condition := api.Condition{Type: "Ready", Status: read.Condition("Ready")}
 	if ready {
@@ -162,7 +169,7 @@ func (c *controller) status(h *host.Host, read *object.Cluster, ready, reachable
 	return updated
 }
 
-func (c *controller) write(pass *machinery.Pass, h *host.Host, id object.ID, ready, reachable bool) error {
+func (c *controller) updateStatusIfNeeded(pass *machinery.Pass, h *host.Host, id object.ID, ready, reachable bool) error {
 	read := h.Clusters.Get(id)
 	if read == nil {
 		return nil

@@ -14,6 +14,7 @@ type inventory struct {
 	watch *machinery.Watch[*object.Cluster]
 }
 
+// Upstream: getResourceSummary, getAllocatableModelings
 func (c *controller) summary(cluster *object.Cluster) *api.ResourceSummary {
 	if frozen := c.inventories[cluster.ID].frozen; frozen != nil {
 		return frozen
@@ -28,14 +29,15 @@ func (c *controller) summary(cluster *object.Cluster) *api.ResourceSummary {
 // linkChanged concerns Push clusters only: an agent watches its member from inside.
 func (c *controller) linkChanged(id object.ID) {
 	c.rouse(id)
-	member, cache, cluster := &c.members[id], &c.inventories[id], c.hosts.Of(id).Clusters.Truth().Get(id)
-	if member.Link.State() == machinery.Up || cluster == nil || c.hosts.Of(id).Agent != nil {
+	h, member := c.hosts.Of(id), &c.members[id]
+	cache, cluster := &c.inventories[id], h.Clusters.Truth().Get(id)
+	if member.Link.State() == machinery.Up || cluster == nil || h.Agent != nil {
 		return
 	}
 	cache.frozen = c.summary(cluster)
 	if cache.watch == nil {
-		store := machinery.NewStore[*object.Cluster](c.Env, "nodes and pods", &c.ClusterNames)
-		cache.watch = machinery.NewWatch(machinery.NewCache(store), c.hosts.Of(id).Process, member.Name, &member.Inside.Latency.Watch, &member.Link)
+		empty := machinery.NewCache(machinery.NewStore[*object.Cluster](c.Env, "nodes and pods", &c.ClusterNames))
+		cache.watch = machinery.NewWatch(empty, h.Process, member.Name, &member.Inside.Latency.Watch, &member.Link)
 		cache.watch.OnResume = func(object.ID) {
 			cache.frozen = nil
 			c.rouse(id)

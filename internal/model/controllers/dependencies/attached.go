@@ -10,8 +10,8 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// send has one dependency follow its parent. One that is missing costs a live read, and is skipped.
-func (c *controller) send(pass *machinery.Pass, parent *object.Binding, ref api.Ref) error {
+// handleDependentResource has one dependency follow its parent. One that is missing costs a live read, and is skipped.
+func (c *controller) handleDependentResource(pass *machinery.Pass, parent *object.Binding, ref api.Ref) error {
 	id, known := c.TemplateNames.Find(ref)
 	if !known {
 		return pass.Request(&c.Latency.TemplateRead)
@@ -24,12 +24,12 @@ func (c *controller) send(pass *machinery.Pass, parent *object.Binding, ref api.
 		c.attached[parent.ID] = append(c.attached[parent.ID], id)
 	}
 	if !c.Release.DependencyUpdateRetries {
-		return c.attach(pass, parent, template)
+		return c.createOrUpdateAttachedBinding(pass, parent, template)
 	}
-	return pass.QuickRetry(func() error { return c.attach(pass, parent, template) })
+	return pass.QuickRetry(func() error { return c.createOrUpdateAttachedBinding(pass, parent, template) })
 }
 
-func (c *controller) attach(pass *machinery.Pass, parent *object.Binding, template *object.Template) error {
+func (c *controller) createOrUpdateAttachedBinding(pass *machinery.Pass, parent *object.Binding, template *object.Template) error {
 	old, b := c.bindings.Get(template.ID), object.NewBinding(template)
 	if old != nil {
 		if old.Owner != template.Incarnation || old.Terminating {
@@ -45,7 +45,7 @@ func (c *controller) attach(pass *machinery.Pass, parent *object.Binding, templa
 		b.RequiredBy = slices.Clone(b.RequiredBy)
 		b.RequiredBy[i].Clusters = parent.Clusters
 	}
-	b.Source, b.TemplateVersion, b.TemplateUID = template.Spec, template.Version, template.UID
+	b.SetResource(template)
 	c.inherit(b, parent)
 	changed := moved || b.TemplateVersion != old.TemplateVersion || b.Overwrite != old.Overwrite || b.Preserve != old.Preserve
 	if !changed && c.Release.DependencyUpdateRetries {
@@ -65,10 +65,7 @@ func (c *controller) attach(pass *machinery.Pass, parent *object.Binding, templa
 	if c.Tracing {
 		event = object.WorkloadEvent(trace.DependencyBound, b.ID, c.TemplateNames.Name(parent.ID))
 	}
-	if old == nil {
-		return bindings.Create(b, event)
-	}
-	return bindings.Update(b, event)
+	return bindings.Save(b, event)
 }
 
 // inherit gives a dependency the settings of its parents. Older releases take those of
@@ -85,6 +82,7 @@ func (c *controller) inherit(b, parent *object.Binding) {
 }
 
 // merge gives a dependency without a policy of its own each setting that any of its parents has.
+// Upstream: detectAndResolveConflictResolution, detectAndResolvePreserveOnDeletion
 func (c *controller) merge(b *object.Binding) {
 	if b.Policy != nil {
 		return
@@ -97,8 +95,8 @@ func (c *controller) merge(b *object.Binding) {
 	}
 }
 
-// detachOrphans lets go of what the parent no longer lists. A failure does not stop the later ones.
-func (c *controller) detachOrphans(pass *machinery.Pass, parent object.ID) (failure error) {
+// removeOrphanAttachedBindings lets go of what the parent no longer lists. A failure does not stop the later ones.
+func (c *controller) removeOrphanAttachedBindings(pass *machinery.Pass, parent object.ID) (failure error) {
 	for _, id := range c.attached[parent] {
 		if !slices.Contains(c.recorded[parent], c.TemplateNames.Ref(id)) {
 			failure = cmp.Or(failure, c.detach(pass, parent, id))
@@ -107,6 +105,7 @@ func (c *controller) detachOrphans(pass *machinery.Pass, parent object.ID) (fail
 	return failure
 }
 
+// Upstream: removeScheduleResultFromAttachedBindings
 func (c *controller) detach(pass *machinery.Pass, parent, id object.ID) error {
 	isParent := func(r object.BindingSnapshot) bool { return r.Binding == parent }
 	read := c.bindings.Get(id)

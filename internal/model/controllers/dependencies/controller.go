@@ -1,6 +1,8 @@
 // Package dependencies sends what a workload's pods refer to wherever the workload is scheduled.
 //
 // It follows spec.clusters only, so an evicted copy loses its ConfigMaps and Secrets at once.
+//
+// Upstream: pkg/dependenciesdistributor/{dependencies_distributor,policy_utils}.go
 package dependencies
 
 import (
@@ -20,7 +22,7 @@ const (
 	hasAnnotation
 )
 
-// controller's tables stand for labels and annotations, so a restart keeps them.
+// The controller's tables stand for labels and annotations, so a restart keeps them.
 type controller struct {
 	*control.Context
 	templates control.Client[*object.Template]
@@ -33,6 +35,7 @@ type controller struct {
 }
 
 // Start runs the controller, if the gate PropagateDeps is on.
+// Upstream: SetupWithManager, reconcileResourceTemplate
 func Start(p *control.Process) control.Controller {
 	if !p.Karmada.Gates.PropagateDeps {
 		return nil
@@ -41,12 +44,17 @@ func Start(p *control.Process) control.Controller {
 		Context:   p.Context,
 		templates: control.ClientOf[*object.Template](p),
 		bindings:  control.ClientOf[*object.Binding](p),
+		recorded:  map[object.ID][]api.Ref{},
+		attached:  map[object.ID][]object.ID{},
+		parents:   map[object.ID][]object.ID{},
 	}
 	queue := p.NewController(machinery.Config{
-		Name: "dependencies-distributor", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, Restores: true, Reconcile: c.sync,
+		Name: "dependencies-distributor", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs,
+		Restores: true, Reconcile: c.Reconcile,
 	})
 	c.bindings.On(func(old, updated *object.Binding) {
-		if (propagates(old) || propagates(updated)) && machinery.SpecChanged(old, updated) && (old != nil || len(updated.Clusters) > 0) {
+		awaitsSchedule := old == nil && len(updated.Clusters) == 0
+		if (propagates(old) || propagates(updated)) && machinery.SpecChanged(old, updated) && !awaitsSchedule {
 			queue.Add(machinery.IDOf(old, updated))
 		}
 	})
@@ -64,14 +72,12 @@ func propagates(b *object.Binding) bool {
 	return b != nil && b.Policy != nil && b.Policy.PropagateDeps && b.Source.Namespace != ""
 }
 
-func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
-	if c.attached == nil {
-		c.recorded, c.attached, c.parents = map[object.ID][]api.Ref{}, map[object.ID][]object.ID{}, map[object.ID][]object.ID{}
-	}
+// Upstream: Reconcile, handleIndependentBindingDeletion, syncScheduleResultToAttachedBindings
+func (c *controller) Reconcile(pass *machinery.Pass, id object.ID) machinery.Result {
 	parent := c.bindings.Get(id)
 	if !propagates(parent) || parent.Terminating {
 		c.record(id, nil)
-		return machinery.Outcome(c.detachOrphans(pass, id))
+		return machinery.Outcome(c.removeOrphanAttachedBindings(pass, id))
 	}
 	template, err := c.templates.Fetch(pass, &c.Latency.TemplateRead, id)
 	if template == nil {
@@ -85,17 +91,18 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	if err := c.markParent(pass, parent, refs); err != nil {
 		return machinery.Outcome(err)
 	}
-	if err := c.detachOrphans(pass, id); err != nil {
+	if err := c.removeOrphanAttachedBindings(pass, id); err != nil {
 		return machinery.Outcome(err)
 	}
 	var failure error
 	for _, ref := range refs {
-		failure = cmp.Or(failure, c.send(pass, parent, ref))
+		failure = cmp.Or(failure, c.handleDependentResource(pass, parent, ref))
 	}
 	return machinery.Outcome(failure)
 }
 
 // markParent adds the finalizer, and keeps the annotation that lists the dependencies up to date.
+// Upstream: addFinalizer, recordDependencies
 func (c *controller) markParent(pass *machinery.Pass, parent *object.Binding, refs []api.Ref) error {
 	mark := func(read *object.Binding, marks uint8) error {
 		parent = read.Clone()

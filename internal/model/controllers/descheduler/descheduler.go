@@ -1,5 +1,8 @@
 // Package descheduler is the process karmada-descheduler. It takes replicas that have long been
 // unschedulable out of a cluster's share, and leaves placing them again to the scheduler.
+//
+// Upstream: pkg/descheduler/{descheduler,core/filter,core/helper}.go
+// Upstream: pkg/estimator/server/replica/replica.go
 package descheduler
 
 import (
@@ -51,7 +54,7 @@ func Start(p *control.Installation) control.Controller {
 		Name: name, Space: &p.TemplateNames, Workers: 1, Resume: machinery.Drop, Reconcile: d.reconcile,
 		Retry: machinery.DefaultRetry,
 	})
-	d.play = d.playRound
+	d.play = d.descheduleOnce
 	d.members, d.copies = p.Members, control.RemoteOf[*object.Copy](process)
 	d.bindings = control.ClientOf[*object.Binding](process)
 	d.bindings.On(func(_, updated *object.Binding) {
@@ -66,11 +69,13 @@ func Start(p *control.Installation) control.Controller {
 }
 
 // movable reports whether the descheduler looks at the binding.
+// Upstream: FilterBindings
 func movable(b *object.Binding) bool {
 	return b != nil && !b.Terminating && b.Applied != nil && core.FollowsCapacity(b.Applied) &&
 		b.Source.APIVersion == "apps/v1" && b.Source.Kind == "Deployment"
 }
 
+// Upstream: worker, GetUndesiredClusters, FillUnschedulableReplicas, updateScheduleResult
 func (d *descheduler) reconcile(pass *machinery.Pass, id object.ID) machinery.Result {
 	b := d.bindings.Get(id)
 	if !movable(b) {
@@ -93,9 +98,7 @@ func (d *descheduler) reconcile(pass *machinery.Pass, id object.ID) machinery.Re
 		}
 		if stuck, _ := d.unschedulable(copyID); stuck > 0 && stuck <= share.Replicas {
 			clusters[i].Replicas = max(share.Replicas-stuck, ready)
-			event := d.CopyNames.Event(trace.Descheduled, copyID, "")
-			event.From, event.To = share.Replicas, clusters[i].Replicas
-			events = append(events, event)
+			events = append(events, d.CopyNames.Change(trace.Descheduled, copyID, share.Replicas, clusters[i].Replicas))
 		}
 	}
 	if len(events) == 0 {

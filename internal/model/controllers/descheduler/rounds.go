@@ -12,19 +12,19 @@ import (
 
 // followPods keeps what the estimators see. One whose member is cut off goes on reporting what it saw last.
 func (d *descheduler) followPods(fleet *member.Fleet) {
-	fleet.WatchPods(d.look)
+	fleet.WatchPods(d.observePods)
 	for i := range d.members {
 		d.members[i].Link.Observe(func() {
 			for id := range d.CopyNames.Len() {
 				if d.CopyNames.Pair(id).Cluster == object.ID(i) {
-					d.look(id)
+					d.observePods(id)
 				}
 			}
 		})
 	}
 }
 
-func (d *descheduler) look(copyID object.ID) {
+func (d *descheduler) observePods(copyID object.ID) {
 	pair := d.CopyNames.Pair(copyID)
 	m := &d.members[pair.Cluster]
 	if m.Link.State() != machinery.Up {
@@ -52,6 +52,7 @@ func (d *descheduler) hasPending(b *object.Binding) bool {
 }
 
 // unschedulable counts a copy's pods that are past the threshold, and reports whether more are on their way to it.
+// Upstream: GetUnschedulablePodsOfWorkload
 func (d *descheduler) unschedulable(copyID object.ID) (count int32, more bool) {
 	for _, pods := range d.pending[copyID] {
 		if d.Now()-pods.Created > d.flags.UnschedulableThreshold {
@@ -66,7 +67,8 @@ func (d *descheduler) unschedulable(copyID object.ID) (count int32, more bool) {
 func (d *descheduler) startRounds(first sim.Time) {
 	d.Cancel(d.round)
 	d.first = first
-	if d.keepPolling(); len(d.pending) > 0 {
+	d.keepPolling()
+	if len(d.pending) > 0 {
 		d.expectWork()
 	}
 }
@@ -89,7 +91,7 @@ func (d *descheduler) setRound(urgency sim.Urgency) {
 	d.roundAt, d.round = due, d.At(due, urgency, d.play, 0)
 }
 
-func (d *descheduler) playRound(int) {
+func (d *descheduler) descheduleOnce(int) {
 	d.keepPolling()
 	for _, copyID := range slices.Sorted(maps.Keys(d.pending)) {
 		id := d.CopyNames.Pair(copyID).Template

@@ -2,9 +2,12 @@
 //
 // Only a Work's own changes wake it. What failed while a cluster was away waits for its
 // next retry, however long ago the cluster came back.
+//
+// Upstream: pkg/controllers/execution/execution_controller.go
 package execution
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/karmasim/karmasim/internal/model/control"
@@ -35,7 +38,7 @@ func Start(p *control.Process, hosts *host.Hosts, objects *objectwatcher.Watcher
 	c.queues = hosts.NewWorkers("execution", hosts.OfCopy, func(h *host.Host) machinery.Config {
 		return machinery.Config{
 			Name: "execution-controller", Space: &p.CopyNames, Workers: h.Flags.WorkSyncs,
-			Prioritised: p.Karmada.Gates.ControllerPriorityQueue, Retry: h.Flags.Retry, Restores: true, Reconcile: c.sync,
+			Prioritised: p.Karmada.Gates.ControllerPriorityQueue, Retry: h.Flags.Retry, Restores: true, Reconcile: c.Reconcile,
 		}
 	})
 	hosts.OnWork(func(old, updated *object.Work) {
@@ -53,12 +56,12 @@ func (c *controller) copyChanged(old, updated *object.Copy) {
 	if old == nil || !old.Managed || updated != nil && updated.Manifest == old.Manifest {
 		return
 	}
-	if work := c.hosts.OfCopy(old.ID).Works.Get(old.ID); work != nil && (updated == nil || c.objects.Drifted(work, updated)) {
+	if work := c.hosts.OfCopy(old.ID).Works.Get(old.ID); work != nil && (updated == nil || c.objects.NeedsUpdate(work, updated)) {
 		c.queues.Add(old.ID)
 	}
 }
 
-func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+func (c *controller) Reconcile(pass *machinery.Pass, id object.ID) machinery.Result {
 	h := c.hosts.OfCopy(id)
 	work := h.Works.Get(id)
 	if work == nil {
@@ -70,25 +73,28 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	case cluster == nil:
 		err = errNotReady
 	case work.Terminating:
-		err = c.remove(pass, work, cluster)
+		err = c.handleWorkDelete(pass, work, cluster)
 	default:
 		err = c.dispatch(pass, h, work, cluster)
 	}
-	if err != nil && c.queues.Of(id).Failures(id) == 0 && !errors.Is(err, machinery.ErrConflict) && !errors.Is(err, machinery.ErrNotFound) {
+	staleRead := errors.Is(err, machinery.ErrConflict) || errors.Is(err, machinery.ErrNotFound)
+	if err != nil && !staleRead && c.queues.Of(id).Failures(id) == 0 {
 		c.Note(c.CopyNames.Event(trace.DispatchHeld, id, err.Error()))
 	}
 	return machinery.Outcome(err)
 }
 
+// Upstream: updateWorkDispatchingConditionIfNeeded, syncWork, syncToClusters
 func (c *controller) dispatch(pass *machinery.Pass, h *host.Host, work *object.Work, cluster *object.Cluster) error {
 	dispatching := object.ConditionOf(!work.Suspended)
 	if work.Dispatching != dispatching {
-		if err := h.SetWorkStatus(pass, work.ID, trace.Event{}, func(s object.WorkStatus) object.WorkStatus { s.Dispatching = dispatching; return s }); err != nil {
+		if err := h.SetDispatching(pass, work.ID, dispatching); err != nil {
 			return err
 		}
 		pass.Post("WorkDispatching", "work")
 		// Upstream reads the Work again into the same variable, so the pass goes on with the newer one.
-		if work = h.Works.Get(work.ID); work == nil {
+		work = h.Works.Get(work.ID)
+		if work == nil {
 			return machinery.ErrNotFound
 		}
 	}
@@ -103,19 +109,16 @@ func (c *controller) dispatch(pass *machinery.Pass, h *host.Host, work *object.W
 	}
 	var failure error
 	if c.Release.MemberUpdateQuickRetry {
-		failure = pass.QuickRetry(func() error { return c.apply(pass, work) })
+		failure = pass.QuickRetry(func() error { return c.tryCreateOrUpdateWorkload(pass, work) })
 	} else {
-		failure = c.apply(pass, work)
+		failure = c.tryCreateOrUpdateWorkload(pass, work)
 	}
-	err := h.SetWorkStatus(pass, work.ID, trace.Event{}, func(s object.WorkStatus) object.WorkStatus { s.Applied = object.ConditionOf(failure == nil); return s })
+	err := h.UpdateAppliedCondition(pass, work.ID, failure == nil)
 	pass.Post("SyncSucceed", "work", "template")
-	if failure != nil {
-		return failure
-	}
-	return err
+	return cmp.Or(failure, err)
 }
 
-func (c *controller) apply(pass *machinery.Pass, work *object.Work) error {
+func (c *controller) tryCreateOrUpdateWorkload(pass *machinery.Pass, work *object.Work) error {
 	read, err := c.objects.Read(pass, work.ID)
 	switch {
 	case err != nil:
@@ -126,12 +129,13 @@ func (c *controller) apply(pass *machinery.Pass, work *object.Work) error {
 	return c.objects.Update(pass, work, read)
 }
 
-func (c *controller) remove(pass *machinery.Pass, work *object.Work, cluster *object.Cluster) error {
+// Upstream: handleWorkDelete, tryDeleteWorkload, removeFinalizer
+func (c *controller) handleWorkDelete(pass *machinery.Pass, work *object.Work, cluster *object.Cluster) error {
 	var err error
 	var event trace.Event
 	switch {
 	case work.Preserve:
-		err = c.preserve(pass, work)
+		err = c.cleanupPolicyClaimMetadata(pass, work)
 	case cluster.Ready():
 		err = c.objects.Delete(pass, work.ID)
 	case cluster.Terminating:
@@ -142,23 +146,23 @@ func (c *controller) remove(pass *machinery.Pass, work *object.Work, cluster *ob
 	if err != nil {
 		return err
 	}
-	gone := work.Clone()
-	gone.Finalizer = false
-	return c.hosts.OfCopy(work.ID).Works.Write(pass, &c.Latency.WorkWrite, gone, event)
+	return c.hosts.OfCopy(work.ID).Works.RemoveFinalizer(pass, &c.Latency.WorkWrite, work, event)
 }
 
-// preserve needs an object that it may update. Without one it fails for ever, and the Work stays.
-func (c *controller) preserve(pass *machinery.Pass, work *object.Work) error {
+// cleanupPolicyClaimMetadata needs an object that it may update. Without one it fails for ever, and the Work stays.
+func (c *controller) cleanupPolicyClaimMetadata(pass *machinery.Pass, work *object.Work) error {
 	read, err := c.objects.Read(pass, work.ID)
 	if err != nil {
 		return err
 	}
-	if err = errNothingToPreserve; read != nil {
+	err = errNothingToPreserve
+	if read != nil {
 		err = c.objects.Abandon(pass, work, read)
 	}
 	if c.objects.Truth(work.ID) == nil || objectwatcher.Lasting(err) {
-		c.Warn(warn.PreservedWorkStuck, "the Work of "+c.CopyNames.Name(work.ID)+" cannot be deleted, and so no new one can be made there: "+
-			"preserveResourcesOnDeletion needs a copy that Karmada can update. Real Karmada needs its finalizer removed by hand")
+		c.Warn(warn.PreservedWorkStuck, "the Work of "+c.CopyNames.Name(work.ID)+" cannot be deleted, "+
+			"and so no new one can be made there: preserveResourcesOnDeletion needs a copy that Karmada can update. "+
+			"Real Karmada needs its finalizer removed by hand")
 	}
 	return err
 }

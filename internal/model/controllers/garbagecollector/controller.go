@@ -1,4 +1,6 @@
 // Package garbagecollector is Kubernetes' garbage collector on the control plane. It deletes a binding after its template.
+//
+// Upstream: kubernetes/kubernetes pkg/controller/garbagecollector/garbagecollector.go
 package garbagecollector
 
 import (
@@ -19,9 +21,10 @@ type collector struct {
 func Start(installation *control.Installation) control.Controller {
 	p := installation.NewProcess("kube-controller-manager", api.RateLimit{QPS: 20, Burst: 30})
 	p.Client.Link = &p.Link
-	c := &collector{Context: p.Context, templates: control.RemoteOf[*object.Template](p), bindings: control.RemoteOf[*object.Binding](p)}
+	c := &collector{p.Context, control.RemoteOf[*object.Template](p), control.RemoteOf[*object.Binding](p)}
 	queue := p.NewWorker(machinery.Config{
-		Name: "garbage-collector", Space: &p.TemplateNames, Workers: 20, Retry: machinery.DefaultRetry, Reconcile: c.collect,
+		Name: "garbage-collector", Space: &p.TemplateNames, Workers: 20, Retry: machinery.DefaultRetry,
+		Reconcile: c.attemptToDeleteItem,
 	})
 	c.templates.Truth().Observe(func(old, updated *object.Template) {
 		if updated == nil {
@@ -29,24 +32,24 @@ func Start(installation *control.Installation) control.Controller {
 		}
 	})
 	c.bindings.Truth().Observe(func(old, created *object.Binding) {
-		if old == nil && c.orphaned(created) {
+		if old == nil && c.isDangling(created) {
 			queue.Add(created.ID)
 		}
 	})
 	return c
 }
 
-func (c *collector) orphaned(b *object.Binding) bool {
+func (c *collector) isDangling(b *object.Binding) bool {
 	owner := c.templates.Truth().Get(b.ID)
 	return owner == nil || owner.Incarnation != b.Owner
 }
 
-func (c *collector) collect(pass *machinery.Pass, id object.ID) machinery.Result {
+func (c *collector) attemptToDeleteItem(pass *machinery.Pass, id object.ID) machinery.Result {
 	bindings, err := c.bindings.Request(pass, &c.Latency.BindingWrite)
 	if err != nil {
 		return machinery.Outcome(err)
 	}
-	if b := bindings.Get(id); b == nil || !c.orphaned(b) {
+	if b := bindings.Get(id); b == nil || !c.isDangling(b) {
 		return machinery.Result{}
 	}
 	return machinery.Outcome(bindings.Delete(id, trace.Event{}))

@@ -34,14 +34,12 @@ type Agent struct {
 	// server is the control plane's own link.
 	server *machinery.Link
 	// link leads to the control plane, and local to its own cluster's API.
-	link    machinery.Link
-	local   machinery.Client
-	works   *machinery.Watch[*object.Work]
-	cluster *machinery.Watch[*object.Cluster]
+	link  machinery.Link
+	local machinery.Client
 
 	stream sim.Stream
 	draws  uint32
-	// timer is the next turn in its life: an exit, a start or the taking of the lock.
+	// timer is for its next exit, start or taking of the lock.
 	timer          sim.Timer
 	dead, dialling bool
 	startedAt      sim.Time
@@ -50,12 +48,13 @@ type Agent struct {
 
 func newAgent(p *control.Process, member *control.Member) *Agent {
 	flags := &p.Karmada.Agent
-	a := &Agent{run: p.Context, server: &p.Link, member: member, process: p.NewProcess("agent of "+member.Name, flags.KubeAPI).Process}
-	a.stream = p.Random.Named("agent").Named(member.Name)
+	a := &Agent{run: p.Context, server: &p.Link, member: member, stream: p.Random.Named("agent").Named(member.Name)}
+	a.process = p.NewProcess("agent of "+member.Name, flags.KubeAPI).Process
 	a.process.Client.Link = &a.link
 	a.local.Bucket = machinery.NewBucket(flags.ClusterAPI)
 	// Renewals are jittered by up to 4%, which is 2% on average.
-	a.Lease = Lease{Period: max(time.Millisecond, time.Duration(float64(flags.LeaseDuration)*flags.LeaseRenewFraction*1.02)), live: true}
+	period := time.Duration(float64(flags.LeaseDuration) * flags.LeaseRenewFraction * 1.02)
+	a.Lease = Lease{Period: max(time.Millisecond, period), Changed: func() {}, live: true}
 	member.Link.Observe(a.surroundingsChanged)
 	p.Link.Observe(a.surroundingsChanged)
 	member.OnDeath = a.surroundingsChanged
@@ -140,6 +139,7 @@ func (a *Agent) start(int) {
 	}
 }
 
+// Upstream: acquire
 func (a *Agent) lead(int) {
 	if a.link.State() != machinery.Up {
 		a.next(a.run.Karmada.Agent.LeaderLease, sim.Retry, a.lead)
@@ -190,16 +190,10 @@ func (l *Lease) Renewed(now sim.Time) sim.Time {
 
 func (l *Lease) pause(now sim.Time) {
 	l.last, l.live = l.Renewed(now), false
-	l.notify()
+	l.Changed()
 }
 
 func (l *Lease) resume(first sim.Time) {
 	l.first, l.live = first, true
-	l.notify()
-}
-
-func (l *Lease) notify() {
-	if l.Changed != nil {
-		l.Changed()
-	}
+	l.Changed()
 }

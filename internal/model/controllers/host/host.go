@@ -1,5 +1,8 @@
 // Package host says where the member-facing controllers run: in the controller manager
 // for Push clusters, and in each Pull cluster's own karmada-agent.
+//
+// Upstream: cmd/agent/app/agent.go
+// Upstream: vendor/k8s.io/{client-go/tools/leaderelection/leaderelection,component-helpers/apimachinery/lease/controller}.go
 package host
 
 import (
@@ -22,10 +25,32 @@ type Host struct {
 
 	latency *control.Latencies
 	index   int
+	// An agent has watches of its own. The controller manager's are nil.
+	workWatch    *machinery.Watch[*object.Work]
+	clusterWatch *machinery.Watch[*object.Cluster]
 }
 
+// SetDispatching sets a Work's Dispatching condition.
+func (h *Host) SetDispatching(pass *machinery.Pass, id object.ID, status object.ConditionStatus) error {
+	return h.SetWorkStatus(pass, id, trace.Event{}, func(s object.WorkStatus) object.WorkStatus {
+		s.Dispatching = status
+		return s
+	})
+}
+
+// UpdateAppliedCondition sets its Applied condition.
+func (h *Host) UpdateAppliedCondition(pass *machinery.Pass, id object.ID, applied bool) error {
+	return h.SetWorkStatus(pass, id, trace.Event{}, func(s object.WorkStatus) object.WorkStatus {
+		s.Applied = object.ConditionOf(applied)
+		return s
+	})
+}
+
+// statusChange takes the status by value, which keeps it off the heap.
+type statusChange = func(object.WorkStatus) object.WorkStatus
+
 // SetWorkStatus changes a Work's status, with quick retry, and sends nothing if that changes nothing.
-func (h *Host) SetWorkStatus(pass *machinery.Pass, id object.ID, event trace.Event, change func(object.WorkStatus) object.WorkStatus) error {
+func (h *Host) SetWorkStatus(pass *machinery.Pass, id object.ID, event trace.Event, change statusChange) error {
 	return pass.QuickRetry(func() error {
 		read := h.Works.Get(id)
 		if read == nil {
@@ -76,28 +101,20 @@ func (h *Hosts) warnOfNewSyncMode(_, updated *object.Cluster) {
 	}
 }
 
+// Upstream: setupControllers
 func (h *Hosts) addAgent(p *control.Process, member *control.Member) *Host {
 	host := *h.all[0]
 	works, clusters := host.Works.Truth(), host.Clusters.Truth()
 	if h.works == nil {
 		h.works, h.clusters = machinery.NewCache(works), machinery.NewCache(clusters)
-		works.Route = func(id object.ID) *machinery.Watch[*object.Work] {
-			if agent := h.OfCopy(id).Agent; agent != nil {
-				return agent.works
-			}
-			return nil
-		}
-		clusters.Route = func(id object.ID) *machinery.Watch[*object.Cluster] {
-			if agent := h.Of(id).Agent; agent != nil {
-				return agent.cluster
-			}
-			return nil
-		}
+		works.Route = func(id object.ID) *machinery.Watch[*object.Work] { return h.OfCopy(id).workWatch }
+		clusters.Route = func(id object.ID) *machinery.Watch[*object.Cluster] { return h.Of(id).clusterWatch }
 	}
 	agent := newAgent(p, member)
-	agent.works = machinery.NewWatch(h.works, agent.process, member.Name, &p.Latency.Watch, &agent.link)
-	agent.cluster = machinery.NewWatch(h.clusters, agent.process, member.Name, &p.Latency.Watch, &agent.link)
-	host.Process, host.Flags, host.Agent, host.index = agent.process, &p.Karmada.Agent, agent, len(h.all)
+	host.Agent, host.Process = agent, agent.process
+	host.Flags, host.index = &p.Karmada.Agent, len(h.all)
+	host.workWatch = machinery.NewWatch(h.works, agent.process, member.Name, &p.Latency.Watch, &agent.link)
+	host.clusterWatch = machinery.NewWatch(h.clusters, agent.process, member.Name, &p.Latency.Watch, &agent.link)
 	host.Works.Cache, host.Clusters.Cache = h.works, h.clusters
 	h.all = append(h.all, &host)
 	return &host
@@ -130,7 +147,7 @@ func (h *Hosts) OnCluster(handler func(old, updated *object.Cluster)) {
 	onOwn(h.all[0].Clusters.Cache, h.clusters, h.Of, handler)
 }
 
-func onOwn[P machinery.Object[P]](managers, agents *machinery.Cache[P], hostOf func(object.ID) *Host, handler func(old, updated P)) {
+func onOwn[P machinery.Object[P]](managers, agents *machinery.Cache[P], hostOf func(object.ID) *Host, handler func(P, P)) {
 	if agents == nil {
 		managers.On(handler)
 		return

@@ -1,4 +1,6 @@
 // Package interpreter is what Karmada reads out of an object, by its kind.
+//
+// Upstream: pkg/resourceinterpreter/default/native/{replica,healthy}.go
 package interpreter
 
 import (
@@ -7,10 +9,12 @@ import (
 )
 
 // Replicas copies into a binding what Karmada reads from its template.
+// Upstream: deployReplica, replicaSetReplica, statefulSetReplica, jobReplica, podReplica
 func Replicas(b *object.Binding, template *object.Template) {
 	spec := template.Spec
-	b.Source, b.TemplateVersion, b.TemplateUID = spec, template.Version, template.UID
-	b.Replicas, b.Requirements, b.Components = 0, nil, nil
+	b.SetResource(template)
+	b.Replicas = 0
+	b.Requirements, b.Components = nil, nil
 	switch {
 	case spec.ComponentsRead:
 		b.Components = spec.Components
@@ -23,6 +27,8 @@ func Replicas(b *object.Binding, template *object.Template) {
 }
 
 // Health returns what Karmada makes of a copy.
+// Upstream: interpretDeploymentHealth, interpretStatefulSetHealth, interpretReplicaSetHealth, interpretDaemonSetHealth
+// Upstream: interpretPodHealth
 func Health(c *object.Copy) object.Health {
 	if c == nil {
 		return object.Unknown
@@ -40,7 +46,7 @@ func Health(c *object.Copy) object.Health {
 	case api.NoHealthRule, api.HealthyAlways:
 		return object.Healthy
 	}
-	// A crash shows in the counts while there are any to keep; these two cases have none.
+	// A crash lowers the counts. A workload that has finished, or whose rule reads no counts, shows it only here.
 	if !healthy || status.Crashed && (status.Finished || c.Spec.Health == api.HealthyWhenStarted) {
 		return object.Unhealthy
 	}

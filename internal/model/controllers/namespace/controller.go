@@ -1,4 +1,7 @@
 // Package namespace copies each Namespace to every cluster, with no policy, and empties one that is deleted.
+//
+// Upstream: pkg/controllers/{namespace/namespace_sync_controller,ctrlutil/work}.go
+// Upstream: kubernetes/kubernetes pkg/controller/namespace/namespace_controller.go
 package namespace
 
 import (
@@ -47,7 +50,7 @@ func Start(p *control.Process) control.Controller {
 		known:     known,
 	}
 	c.queue = p.NewController(machinery.Config{
-		Name: "namespace-sync-controller", Space: &p.TemplateNames, Workers: 1, Restores: true, Reconcile: c.sync,
+		Name: "namespace-sync-controller", Space: &p.TemplateNames, Workers: 1, Restores: true, Reconcile: c.Reconcile,
 	})
 	c.templates.On(func(_, updated *object.Template) {
 		if updated != nil && isNamespace(updated.Spec.Ref) {
@@ -67,15 +70,16 @@ func Start(p *control.Process) control.Controller {
 
 func isNamespace(ref api.Ref) bool { return ref.Kind == "Namespace" && ref.Namespace == "" }
 
-func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+// Upstream: Reconcile, buildWorks
+func (c *controller) Reconcile(pass *machinery.Pass, id object.ID) machinery.Result {
 	template := c.templates.Get(id)
-	if template == nil || !c.propagates(template.Spec) {
+	if template == nil || !c.namespaceShouldBeSynced(template.Spec) {
 		return machinery.Result{}
 	}
 	var failure error
 	for cluster := range c.ClusterNames.Len() {
 		if record := c.clusters.Get(cluster); record != nil && !record.Terminating {
-			if err := c.writeWork(pass, c.CopyNames.ID(id, cluster), template.Spec); err != nil {
+			if err := c.createOrUpdateWork(pass, c.CopyNames.ID(id, cluster), template.Spec); err != nil {
 				failure = err
 			}
 		}
@@ -83,43 +87,40 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	return machinery.Outcome(failure)
 }
 
-func (c *controller) propagates(namespace *api.Template) bool {
+func (c *controller) namespaceShouldBeSynced(namespace *api.Template) bool {
 	flags := &c.Karmada.Manager
 	if namespace.Name == "default" || flags.Skips != nil && flags.Skips(&api.Meta{Ref: api.Ref{Namespace: namespace.Name}}) {
 		return false
 	}
 	if flags.Disabled["namespace"] || strings.EqualFold(namespace.Labels[skipLabel], "true") {
 		c.Warn(warn.NamespaceNotPropagated, fmt.Sprintf(
-			"%s: Karmada does not copy %s to the members by itself, and the model takes them to have it; nothing can be created in a member that lacks it",
+			"%s: Karmada does not copy %s to the members by itself, and the model takes them to have it; "+
+				"nothing can be created in a member that lacks it",
 			namespace.Position, namespace.Ref))
 		return false
 	}
 	return true
 }
 
-// writeWork leaves alone a Work that a binding has taken over.
-func (c *controller) writeWork(pass *machinery.Pass, id object.ID, namespace *api.Template) error {
+// createOrUpdateWork leaves alone a Work that a binding has taken over.
+func (c *controller) createOrUpdateWork(pass *machinery.Pass, id object.ID, namespace *api.Template) error {
 	return pass.QuickRetry(func() error {
 		old := c.works.Get(id)
 		if old != nil && (old.Binding != 0 || old.Spec == namespace && !old.Terminating) {
 			return nil
 		}
-		if old != nil && old.Terminating {
-			return machinery.ErrAlreadyExists
-		}
-		works, err := c.works.Request(pass, &c.Latency.WorkWrite)
-		if err != nil {
-			return err
-		}
+		work, reason := &object.Work{Header: machinery.Header{ID: id, Finalizer: true}}, trace.WorkCreated
 		if old != nil {
-			work := machinery.Revise(old)
-			work.Spec = namespace
-			return works.Update(work, c.CopyNames.Event(trace.WorkUpdated, id, ""))
+			if old.Terminating {
+				return machinery.ErrAlreadyExists
+			}
+			work, reason = machinery.Revise(old), trace.WorkUpdated
 		}
-		work := &object.Work{Header: machinery.Header{ID: id, Finalizer: true}, Manifest: object.Manifest{Spec: namespace}}
-		if err := works.Create(work, c.CopyNames.Event(trace.WorkCreated, id, "")); !errors.Is(err, object.ErrClusterGone) {
-			return err
+		work.Spec = namespace
+		err := c.works.Write(pass, &c.Latency.WorkWrite, work, c.CopyNames.Event(reason, id, ""))
+		if errors.Is(err, object.ErrClusterGone) {
+			return nil
 		}
-		return nil
+		return err
 	})
 }

@@ -38,7 +38,8 @@ func watchDeletions(p *control.Process) *deleter {
 	}
 	d.templates.Observe(func(old, updated *object.Template) {
 		if updated == nil && isNamespace(old.Spec.Ref) {
-			d.process.Go(component, old.Spec.Name+" "+strconv.Itoa(int(old.Incarnation)), func(pass *machinery.Pass) { d.empty(pass, old) })
+			occasion := old.Spec.Name + " " + strconv.Itoa(int(old.Incarnation))
+			d.process.Go(component, occasion, func(pass *machinery.Pass) { d.empty(pass, old) })
 		}
 	})
 	d.copies.Observe(func(old, updated *object.Copy) {
@@ -56,12 +57,14 @@ func (d *deleter) empty(pass *machinery.Pass, namespace *object.Template) {
 	for _, names := range [...]*object.Names{&d.TemplateNames, &d.PolicyNames, &d.OtherNames} {
 		for id := range names.Len() {
 			if ref := names.Ref(id); ref.Namespace == namespace.Spec.Name && !pass.Aborted() {
-				protected = errors.Is(d.server.Remove(ref), control.ErrProtected) || protected
+				err := d.server.Remove(ref)
+				protected = protected || errors.Is(err, control.ErrProtected)
 				d.SetCause(cause)
 			}
 		}
 	}
-	if pass.Sleep(Recheck); protected || pass.Aborted() || d.templates.Get(namespace.ID) != nil {
+	pass.Sleep(Recheck)
+	if protected || pass.Aborted() || d.templates.Get(namespace.ID) != nil {
 		return
 	}
 	for _, at := range d.CopyNames.Of(namespace.ID) {

@@ -16,7 +16,8 @@ var (
 
 // Lasting reports whether a write failed for a reason that no retry mends.
 func Lasting(err error) bool {
-	return errors.Is(err, errUnmanaged) || errors.Is(err, errCompletions) || errors.Is(err, errJobTemplate) || errors.Is(err, errPodNeeds)
+	return errors.Is(err, errUnmanaged) ||
+		errors.Is(err, errCompletions) || errors.Is(err, errJobTemplate) || errors.Is(err, errPodNeeds)
 }
 
 // refusal is the verdict of a member's API server on an update. Karmada retries a refused one for ever.
@@ -34,7 +35,8 @@ func refusal(old, updated *object.Manifest) error {
 		}
 	case after.Class == api.Pod && after.APIVersion == "v1":
 		a, b := &before.Pod.Needs, &after.Pod.Needs
-		if a.Request.MilliCPU != b.Request.MilliCPU || a.Request.Memory != b.Request.Memory || !maps.Equal(a.NodeSelector, b.NodeSelector) {
+		resized := a.Request.MilliCPU != b.Request.MilliCPU || a.Request.Memory != b.Request.Memory
+		if resized || !maps.Equal(a.NodeSelector, b.NodeSelector) {
 			return errPodNeeds
 		}
 	}

@@ -1,4 +1,7 @@
-// Package objectwatcher is Karmada's hand and eye in the members: it caches their objects and writes them.
+// Package objectwatcher caches the members' objects, and creates, updates and deletes them.
+//
+// Upstream: pkg/util/{objectwatcher/objectwatcher,helper/cache}.go
+// Upstream: pkg/resourceinterpreter/default/native/retain.go
 package objectwatcher
 
 import (
@@ -26,29 +29,29 @@ type Watcher struct {
 	members []control.Member
 	resumed func(copyID object.ID)
 	hosts   *host.Hosts
-	watches [][]kindWatch
-	// written holds the generation that Karmada last wrote or found to be right. A restart loses it.
-	written []int32
+	watches map[watchKey]*machinery.Watch[*object.Copy]
+	// versionRecord holds the generation that Karmada last wrote or found to be right. A restart loses it.
+	versionRecord []int32
 }
 
-type kindWatch struct {
-	kind  string
-	watch *machinery.Watch[*object.Copy]
+type watchKey struct {
+	cluster object.ID
+	kind    string
 }
 
 // Start begins watching the members.
 func Start(p *control.Process, hosts *host.Hosts) *Watcher {
 	w := &Watcher{
 		Context: p.Context, copies: control.RemoteOf[*object.Copy](p), members: p.Members, hosts: hosts,
-		watches: make([][]kindWatch, len(p.Members)),
+		watches: map[watchKey]*machinery.Watch[*object.Copy]{},
 	}
 	w.Cache, w.resumed = machinery.NewCache(w.copies.Truth()), w.noteResumed
 	w.copies.Truth().Route = w.watchOf
 	for _, h := range hosts.All() {
 		h.OnStart(func() {
-			for id := range w.written {
+			for id := range w.versionRecord {
 				if hosts.OfCopy(object.ID(id)) == h {
-					w.written[id] = 0
+					w.versionRecord[id] = 0
 				}
 			}
 		})
@@ -56,34 +59,28 @@ func Start(p *control.Process, hosts *host.Hosts) *Watcher {
 	return w
 }
 
-// startedWatch returns the watch on a copy's kind in its member; nil before the first write of that kind there.
-func (w *Watcher) startedWatch(id object.ID) *machinery.Watch[*object.Copy] {
+func (w *Watcher) keyOf(id object.ID) watchKey {
 	pair := w.CopyNames.Pair(id)
-	kind := w.TemplateNames.Ref(pair.Template).Kind
-	for _, known := range w.watches[pair.Cluster] {
-		if known.kind == kind {
-			return known.watch
-		}
-	}
-	return nil
+	return watchKey{pair.Cluster, w.TemplateNames.Ref(pair.Template).Kind}
 }
 
+// watchOf returns the watch on a copy's kind in its member. The first write of that kind there starts it.
 func (w *Watcher) watchOf(id object.ID) *machinery.Watch[*object.Copy] {
-	if watch := w.startedWatch(id); watch != nil {
-		return watch
+	key := w.keyOf(id)
+	watch := w.watches[key]
+	if watch == nil {
+		member, process := &w.members[key.cluster], w.hosts.Of(key.cluster).Process
+		link := w.hosts.Client(key.cluster).Link
+		watch = machinery.NewWatch(w.Cache, process, key.kind+" in "+member.Name, &member.Inside.Latency.Watch, link)
+		watch.OnResume, watch.About = w.resumed, id
+		w.watches[key] = watch
 	}
-	pair := w.CopyNames.Pair(id)
-	kind := w.TemplateNames.Ref(pair.Template).Kind
-	member, link := &w.members[pair.Cluster], w.hosts.Client(pair.Cluster).Link
-	watch := machinery.NewWatch(w.Cache, w.hosts.Of(pair.Cluster).Process, kind+" in "+member.Name, &member.Inside.Latency.Watch, link)
-	watch.OnResume, watch.About = w.resumed, id
-	w.watches[pair.Cluster] = append(w.watches[pair.Cluster], kindWatch{kind, watch})
 	return watch
 }
 
 func (w *Watcher) noteResumed(id object.ID) {
-	pair := w.CopyNames.Pair(id)
-	event := object.ClusterEvent(trace.WatchResumed, pair.Cluster, w.TemplateNames.Ref(pair.Template).Kind)
+	key := w.keyOf(id)
+	event := object.ClusterEvent(trace.WatchResumed, key.cluster, key.kind)
 	event.Component = "work-status-controller"
 	w.Aside(event)
 }
@@ -92,8 +89,9 @@ func (w *Watcher) noteResumed(id object.ID) {
 func (w *Watcher) Truth(id object.ID) *object.Copy { return w.copies.Truth().Get(id) }
 
 // Read returns a member's object from the cache, or live while the cache has never been filled.
+// Upstream: GetObjectFromCache
 func (w *Watcher) Read(pass *machinery.Pass, id object.ID) (*object.Copy, error) {
-	if watch := w.startedWatch(id); watch != nil && watch.Synced() {
+	if watch := w.watches[w.keyOf(id)]; watch != nil && watch.Synced() {
 		return w.Cache.Get(id), nil
 	}
 	copies, err := w.call(pass, id)
@@ -109,8 +107,7 @@ func (w *Watcher) Create(pass *machinery.Pass, work *object.Work) error {
 	if err != nil {
 		return err
 	}
-	event := w.CopyNames.Event(trace.CopyCreated, work.ID, "")
-	event.To = work.Replicas
+	event := w.CopyNames.Change(trace.CopyCreated, work.ID, 0, work.Replicas)
 	if work.State != nil {
 		event.Detail = *work.State
 	}
@@ -118,31 +115,31 @@ func (w *Watcher) Create(pass *machinery.Pass, work *object.Work) error {
 	if err := copies.Create(created, event); err != nil {
 		return err
 	}
-	*machinery.Slot(&w.written, work.ID) = created.Generation
+	*machinery.Slot(&w.versionRecord, work.ID) = created.Generation
 	return nil
 }
 
 // Update replaces an object, as it was read, by the Work's manifest, unless the two are equal.
+// Upstream: Update, allowUpdate, resourceDeepEqual
 func (w *Watcher) Update(pass *machinery.Pass, work *object.Work, read *object.Copy) error {
 	if !read.Managed && !work.Overwrite {
 		return errUnmanaged
 	}
-	manifest := retaining(work.Manifest, read)
+	manifest := retainWorkloadReplicas(work.Manifest, read)
 	if read.Managed && manifest == read.Manifest {
-		*machinery.Slot(&w.written, work.ID) = read.Generation
+		*machinery.Slot(&w.versionRecord, work.ID) = read.Generation
 		return nil
 	}
 	updated := read.With(manifest, true)
-	event := w.CopyNames.Event(trace.CopyUpdated, work.ID, "")
-	event.From, event.To = read.Replicas, manifest.Replicas
+	event := w.CopyNames.Change(trace.CopyUpdated, work.ID, read.Replicas, manifest.Replicas)
 	if err := w.write(pass, read, updated, event); err != nil {
 		return err
 	}
-	*machinery.Slot(&w.written, work.ID) = updated.Generation
+	*machinery.Slot(&w.versionRecord, work.ID) = updated.Generation
 	return nil
 }
 
-func retaining(manifest object.Manifest, read *object.Copy) object.Manifest {
+func retainWorkloadReplicas(manifest object.Manifest, read *object.Copy) object.Manifest {
 	if manifest.Spec.Kind == "Deployment" && manifest.Spec.Labels[retainLabel] == "true" {
 		manifest.Replicas = read.Replicas
 	}
@@ -155,7 +152,7 @@ func (w *Watcher) Abandon(pass *machinery.Pass, work *object.Work, read *object.
 		return errUnmanaged
 	}
 	event := w.CopyNames.Event(trace.CopyAbandoned, read.ID, "preserveResourcesOnDeletion is set")
-	return w.write(pass, read, read.With(retaining(work.Manifest, read), false), event)
+	return w.write(pass, read, read.With(retainWorkloadReplicas(work.Manifest, read), false), event)
 }
 
 // Delete removes an object. One that the cache lacks, or that is not Karmada's, needs no call.
@@ -166,7 +163,8 @@ func (w *Watcher) Delete(pass *machinery.Pass, id object.ID) error {
 	}
 	if read == nil || !read.Managed {
 		if live := w.Truth(id); live != nil && live.Managed {
-			w.Aside(w.CopyNames.Event(trace.CopyAbandoned, id, "Karmada's cache of the member did not show it, so it saw nothing to delete"))
+			const why = "Karmada's cache of the member did not show it, so it saw nothing to delete"
+			w.Aside(w.CopyNames.Event(trace.CopyAbandoned, id, why))
 		}
 		return nil
 	}
@@ -178,14 +176,12 @@ func (w *Watcher) Delete(pass *machinery.Pass, id object.ID) error {
 	if live == nil {
 		return nil
 	}
-	event := w.CopyNames.Event(trace.CopyDeleted, id, "")
-	event.From = live.Replicas
-	return copies.Delete(id, event)
+	return copies.Delete(id, w.CopyNames.Change(trace.CopyDeleted, id, live.Replicas, 0))
 }
 
-// Drifted reports whether an object is not as Karmada last wrote it, or has other labels than its Work's manifest.
-func (w *Watcher) Drifted(work *object.Work, seen *object.Copy) bool {
-	return machinery.At(w.written, work.ID) != seen.Generation || work.Claim != seen.Claim ||
+// NeedsUpdate reports whether an object is not as Karmada last wrote it, or has other labels than its Work's manifest.
+func (w *Watcher) NeedsUpdate(work *object.Work, seen *object.Copy) bool {
+	return machinery.At(w.versionRecord, work.ID) != seen.Generation || work.Claim != seen.Claim ||
 		!object.SameValue(work.State, seen.State) || work.Spec != seen.Spec && !maps.Equal(work.Spec.Labels, seen.Spec.Labels)
 }
 

@@ -1,6 +1,8 @@
 // Package rebalancer is the WorkloadRebalancer controller.
 //
 // All it does is set a timestamp on each binding. Its success says nothing of whether anything moves.
+//
+// Upstream: pkg/controllers/workloadrebalancer/workloadrebalancer_controller.go
 package rebalancer
 
 import (
@@ -49,9 +51,10 @@ func Start(p *control.Process) control.Controller {
 		rebalancers: control.ClientOf[*object.Rebalancer](p),
 		templates:   control.CacheOf[*object.Template](p),
 		bindings:    control.ClientOf[*object.Binding](p),
+		statuses:    map[statusKey]*status{},
 	}
 	queue := p.NewController(machinery.Config{
-		Name: "workload-rebalancer", Space: &p.OtherNames, Workers: 1, Reconcile: c.sync,
+		Name: "workload-rebalancer", Space: &p.OtherNames, Workers: 1, Reconcile: c.Reconcile,
 	})
 	c.rebalancers.On(func(old, updated *object.Rebalancer) {
 		// An exported one has done its work.
@@ -62,24 +65,30 @@ func Start(p *control.Process) control.Controller {
 	return c
 }
 
-func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+// Upstream: Reconcile, handleWorkloadRebalance, syncWorkloadsFromSpecToStatus, deleteWorkloadRebalancer
+func (c *controller) Reconcile(pass *machinery.Pass, id object.ID) machinery.Result {
 	rebalancer := c.rebalancers.Get(id)
 	if rebalancer == nil {
 		return machinery.Result{}
 	}
 	s := c.statusOf(rebalancer)
 	workloads := slices.SortedFunc(slices.Values(rebalancer.Spec.Workloads), func(a, b api.Ref) int {
-		return cmp.Or(cmp.Compare(c.apiVersion(a), c.apiVersion(b)), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(c.apiVersion(a), c.apiVersion(b)), cmp.Compare(a.Kind, b.Kind),
+			cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	})
 	var failure error
-	news := s.generation != rebalancer.Generation
+	statusChanged := s.generation != rebalancer.Generation
 	for _, ref := range workloads {
-		if !s.decided[ref] {
-			err := c.trigger(pass, rebalancer, ref)
-			s.decided[ref], news, failure = err == nil, news || err == nil, cmp.Or(failure, err)
+		if s.decided[ref] {
+			continue
+		}
+		if err := c.triggerReschedule(pass, rebalancer, ref); err != nil {
+			failure = cmp.Or(failure, err)
+		} else {
+			s.decided[ref], statusChanged = true, true
 		}
 	}
-	if news {
+	if statusChanged {
 		if err := pass.Request(&c.Latency.PolicyWrite); err != nil {
 			return machinery.Outcome(err)
 		}
@@ -92,11 +101,7 @@ func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
 	if left := s.finished + time.Duration(*ttl)*time.Second - c.Now(); left > 0 {
 		return machinery.Eventually(left)
 	}
-	rebalancers, err := c.rebalancers.Request(pass, &c.Latency.PolicyWrite)
-	if err != nil || rebalancers.Get(id) == nil {
-		return machinery.Outcome(err)
-	}
-	return machinery.Outcome(rebalancers.Delete(id, trace.Event{}))
+	return machinery.Outcome(c.rebalancers.Delete(pass, &c.Latency.PolicyWrite, id, trace.Event{}))
 }
 
 func (c *controller) apiVersion(ref api.Ref) string {
@@ -110,24 +115,21 @@ func (c *controller) apiVersion(ref api.Ref) string {
 
 func (c *controller) statusOf(rebalancer *object.Rebalancer) *status {
 	key := statusKey{rebalancer.ID, rebalancer.Incarnation}
-	if c.statuses == nil {
-		c.statuses = map[statusKey]*status{}
-	}
 	if c.statuses[key] == nil {
 		c.statuses[key] = &status{decided: map[api.Ref]bool{}}
 	}
 	return c.statuses[key]
 }
 
-// trigger sets the binding's timestamp to that of the rebalancer's creation. A missing binding fails for good.
-func (c *controller) trigger(pass *machinery.Pass, rebalancer *object.Rebalancer, ref api.Ref) error {
+// triggerReschedule sets the binding's timestamp to that of the rebalancer's creation. A missing binding fails for good.
+func (c *controller) triggerReschedule(pass *machinery.Pass, rebalancer *object.Rebalancer, ref api.Ref) error {
 	var read *object.Binding
 	if id, ok := c.TemplateNames.Find(ref); ok {
 		read = c.bindings.Get(id)
 	}
 	if read == nil {
-		c.Warn(warn.RebalanceFails, fmt.Sprintf(
-			"%s lists %s, which has no binding, so Karmada marks it Failed; check its kind, namespace and name", rebalancer.Spec.Ref, ref))
+		c.Warn(warn.RebalanceFails, fmt.Sprintf("%s lists %s, which has no binding, so Karmada marks it Failed; "+
+			"check its kind, namespace and name", rebalancer.Spec.Ref, ref))
 		return nil
 	}
 	if rebalancer.Created <= read.RescheduleTriggeredAt {
@@ -135,5 +137,6 @@ func (c *controller) trigger(pass *machinery.Pass, rebalancer *object.Rebalancer
 	}
 	b := machinery.Revise(read)
 	b.RescheduleTriggeredAt = rebalancer.Created
-	return c.bindings.Write(pass, &c.Latency.BindingWrite, b, object.WorkloadEvent(trace.RebalanceAsked, b.ID, rebalancer.Spec.Name))
+	event := object.WorkloadEvent(trace.RebalanceAsked, b.ID, rebalancer.Spec.Name)
+	return c.bindings.Write(pass, &c.Latency.BindingWrite, b, event)
 }

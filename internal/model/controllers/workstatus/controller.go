@@ -49,7 +49,7 @@ func (c *controller) syncWorkStatus(pass *machinery.Pass, id object.ID) machiner
 		}
 		return machinery.Outcome(c.recreateResourceIfNeeded(pass, h, work))
 	}
-	if repairs && !work.Suspended && c.objects.Drifted(work, seen) {
+	if repairs && !work.Suspended && c.objects.NeedsUpdate(work, seen) {
 		if err := c.objects.Update(pass, work, seen); err != nil {
 			return machinery.Outcome(err)
 		}

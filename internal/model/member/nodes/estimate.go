@@ -9,6 +9,7 @@ import (
 
 // Fit returns how many whole sets of the components the nodes can take once the reserved ones are on them.
 // Like Karmada's estimator, it packs each pod onto the first node that has room.
+// Upstream: Estimate, EstimateComponents
 func (c *Cluster) Fit(components, reserved []api.Component) int64 {
 	if len(components) == 1 && len(reserved) == 0 {
 		return c.roomFor(needsOf(&components[0])) / int64(max(components[0].Replicas, 1))
@@ -22,7 +23,8 @@ func (c *Cluster) Fit(components, reserved []api.Component) int64 {
 		from := packer{c, needsOf(&components[0]), nodes}
 		return from.pack(math.MaxInt64) / int64(max(components[0].Replicas, 1))
 	}
-	return c.packSets(nodes, slices.DeleteFunc(slices.Clone(components), func(part api.Component) bool { return part.Replicas <= 0 }))
+	parts := slices.DeleteFunc(slices.Clone(components), func(part api.Component) bool { return part.Replicas <= 0 })
+	return c.packSets(nodes, parts)
 }
 
 var noNeeds api.Requirements
@@ -46,6 +48,7 @@ func (c *Cluster) roomFor(needs *api.Requirements) (pods int64) {
 	return pods
 }
 
+// Upstream: SimulateScheduling
 func (c *Cluster) packSets(nodes *draft, parts []api.Component) (sets int64) {
 	if len(parts) == 0 {
 		return math.MaxInt32

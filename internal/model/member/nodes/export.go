@@ -36,7 +36,7 @@ func (c *Cluster) Squeeze(needs *api.Requirements) (pool int, row Span) {
 // It leaves no room for the pods that are to stay Pending, and reports for each whether the export is full enough for that.
 func (c *Cluster) Adopt(exported *api.ResourceSummary, models []api.Grade, pending []*api.Requirements) (shutOut []bool) {
 	c.gradeBy(models)
-	own := c.survey()
+	own := c.summarise()
 	known := api.ResourceSummary{
 		Allocatable: own.Allocatable,
 		Allocated:   larger(exported.Allocated, &own.Allocated),
@@ -59,7 +59,8 @@ func (c *Cluster) Adopt(exported *api.ResourceSummary, models []api.Grade, pendi
 	for _, name := range namesIn(&known.Allocated) {
 		c.fillUpTo(name, known.Allocated.Amount(name), c.strips(nil))
 	}
-	c.export, c.summary, c.stale = &anchor{known, c.survey()}, exported, true
+	c.export = &anchor{known, c.summarise()}
+	c.summary, c.stale = exported, true
 	return shutOut
 }
 
@@ -116,14 +117,17 @@ func (c *Cluster) strips(grades []api.GradeCount) []strip {
 		}
 	}
 	slices.SortFunc(all, func(a, b strip) int {
-		return cmp.Or(cmp.Compare(c.freeIn(b, "cpu"), c.freeIn(a, "cpu")), cmp.Compare(a.pool, b.pool), cmp.Compare(a.First, b.First))
+		return cmp.Or(cmp.Compare(c.freeIn(b, "cpu"), c.freeIn(a, "cpu")),
+			cmp.Compare(a.pool, b.pool), cmp.Compare(a.First, b.First))
 	})
 	for grade, nodes := range slices.Backward(grades) {
 		for left := nodes.Count; left > 0 && len(all) > 0; {
 			next := &all[0]
 			size := int32(min(left, int(next.Count)))
 			graded = append(graded, strip{next.pool, Row(next.First, size), &c.pools[next.pool].census.floors[grade]})
-			if next.Span, left = Row(next.First+size, next.Count-size), left-int(size); next.Count == 0 {
+			next.Span = Row(next.First+size, next.Count-size)
+			left -= int(size)
+			if next.Count == 0 {
 				all = all[1:]
 			}
 		}
@@ -154,7 +158,7 @@ func (c *Cluster) fillUpTo(name string, total int64, strips []strip) {
 		spare[i] = max(c.freeIn(s, name)-s.floor.Amount(name), 0) * int64(s.Count)
 		allSpare += spare[i]
 	}
-	missing := min(total-c.survey().Allocated.Amount(name), allSpare)
+	missing := min(total-c.summarise().Allocated.Amount(name), allSpare)
 	for i := 0; i < len(strips) && missing > 0; i++ {
 		high, low := bits.Mul64(uint64(missing), uint64(spare[i]))
 		quotient, _ := bits.Div64(high, low, uint64(allSpare))

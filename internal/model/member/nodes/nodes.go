@@ -3,6 +3,9 @@
 // A pod goes to the fitting node with the least CPU requested, then the fewest pods, then the
 // lowest number. Neighbours with equal loads are kept as one group, so that the cost follows
 // the variety of loads and not the number of nodes.
+//
+// Upstream: pkg/estimator/{scheduling_simulator_components,server/framework/plugins/noderesource/noderesource}.go
+// Upstream: pkg/{controllers/status/cluster_status_controller,modeling/modeling}.go
 package nodes
 
 import (
@@ -33,7 +36,8 @@ func New(pools []api.NodePool) Cluster {
 	for i := range pools {
 		const usualGroups = 4
 		p := &c.pools[i]
-		p.NodePool, p.groups, p.order = &pools[i], make([]group, 0, usualGroups), make([]rank, 0, usualGroups)
+		p.NodePool = &pools[i]
+		p.groups, p.order = make([]group, 0, usualGroups), make([]rank, 0, usualGroups)
 		p.census.extended = make([]int64, len(p.Capacity.Extended))
 		p.resize(int32(max(p.Count, 0)))
 	}
@@ -130,7 +134,8 @@ func (c *Cluster) Suits(pool int, needs *api.Requirements) bool {
 	p := &c.pools[pool]
 	for i := range p.Taints {
 		taint := &p.Taints[i]
-		if (taint.Effect == api.NoSchedule || taint.Effect == api.NoExecute) && api.FirstToleration(needs.Tolerations, taint) == nil {
+		bars := taint.Effect == api.NoSchedule || taint.Effect == api.NoExecute
+		if bars && api.FirstToleration(needs.Tolerations, taint) == nil {
 			return false
 		}
 	}

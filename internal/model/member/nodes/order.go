@@ -87,7 +87,8 @@ func (p *pool) unorder(id int32) {
 		return
 	}
 	moved := p.order[last]
-	if p.order = p.order[:last]; slot != last {
+	p.order = p.order[:last]
+	if slot != last {
 		p.sift(slot, moved)
 	}
 }

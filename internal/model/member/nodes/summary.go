@@ -62,7 +62,7 @@ func (c *Cluster) Summary(models []api.Grade) *api.ResourceSummary {
 		return c.summary
 	}
 	c.stale = false
-	summary := c.survey()
+	summary := c.summarise()
 	if c.export != nil {
 		c.export.correct(&summary)
 	}
@@ -77,11 +77,14 @@ func (c *Cluster) gradeBy(models []api.Grade) {
 	if len(models) == len(c.models) && (len(models) == 0 || &models[0] == &c.models[0]) {
 		return
 	}
-	unchanged := slices.EqualFunc(models, c.models, func(a, b api.Grade) bool { return a.Grade == b.Grade && slices.Equal(a.Min, b.Min) })
-	if c.models = models; unchanged {
+	sameGrade := func(a, b api.Grade) bool { return a.Grade == b.Grade && slices.Equal(a.Min, b.Min) }
+	former := c.models
+	c.models = models
+	if slices.EqualFunc(models, former, sameGrade) {
 		return
 	}
-	if c.stale = true; c.export != nil {
+	c.stale = true
+	if c.export != nil {
 		c.export.known.Modelings = nil
 	}
 	floors := make([]api.Resources, len(models))
@@ -101,7 +104,8 @@ func (c *Cluster) gradeBy(models []api.Grade) {
 	}
 }
 
-func (c *Cluster) survey() api.ResourceSummary {
+// Upstream: getResourceSummary
+func (c *Cluster) summarise() api.ResourceSummary {
 	s := api.ResourceSummary{Allocating: c.waiting}
 	s.Allocating.Extended = slices.Clone(c.waiting.Extended)
 	for i := range c.pools {
@@ -122,6 +126,7 @@ func (c *Cluster) survey() api.ResourceSummary {
 }
 
 // countGrades stops at the first node that has no pod slot left, as Karmada does.
+// Upstream: getAllocatableModelings, AddToResourceSummary
 func (c *Cluster) countGrades() []api.GradeCount {
 	counts := make([]api.GradeCount, len(c.models))
 	for i := range counts {
@@ -154,7 +159,8 @@ func accumulate(total, amount *api.Resources, times int64) {
 
 // addQuantity keeps the extended resources sorted, and lists none at 0.
 func addQuantity(total *api.Resources, name string, value int64) {
-	i, listed := slices.BinarySearchFunc(total.Extended, name, func(q api.Quantity, name string) int { return strings.Compare(q.Name, name) })
+	byName := func(q api.Quantity, name string) int { return strings.Compare(q.Name, name) }
+	i, listed := slices.BinarySearchFunc(total.Extended, name, byName)
 	switch {
 	case value == 0:
 	case !listed:
