@@ -84,7 +84,7 @@ func TestADrillDoesNotBlameALossForTheGapsOfAJob(t *testing.T) {
 }
 
 func TestADrillOfTheExport(t *testing.T) {
-	scenario := fromExport(t, nil)
+	scenario := fromExport(t)
 	_, impacts, ok := drilled(t, scenario, scenarios.DrillOptions{})
 	assert.False(t, ok)
 	assert.Equal(t, "recovers", impacts["east-2: search"].Outcome)
@@ -101,7 +101,7 @@ func TestADrillOfTheExport(t *testing.T) {
 }
 
 func TestADrillIsTheSameAtAnyParallelism(t *testing.T) {
-	scenario := fromExport(t, nil)
+	scenario := fromExport(t)
 	var texts []string
 	for _, parallel := range []int{1, 7} {
 		drill, err := scenario.Drill(t.Context(), scenarios.DrillOptions{Pairs: true, Batch: scenarios.Batch{Parallel: parallel}})

@@ -32,9 +32,9 @@ func editedExport(t *testing.T, edits []string) string {
 	return folder
 }
 
-func fromExport(t *testing.T, edits []string, settings ...scenarios.Setting) *scenarios.Scenario {
+func fromExport(t *testing.T, settings ...scenarios.Setting) *scenarios.Scenario {
 	t.Helper()
-	text, _, err := scenarios.Init([]string{editedExport(t, edits)}, "")
+	text, _, err := scenarios.Init([]string{"../testdata/export"}, "")
 	require.NoError(t, err)
 	scenario, err := scenarios.Parse("production.yaml", text, settings...)
 	require.NoError(t, err)
@@ -52,7 +52,7 @@ func TestAnExportIsScheduledByItsOwnCapacity(t *testing.T) {
 	}
 	require.Equal(t, "Success", schedule.Bindings[0].Reason)
 	scale := scenarios.Setting{Path: "timeline", Value: "[{at: 30s, scale: {workload: catalog, replicas: 27}}]"}
-	result, err := fromExport(t, nil, scale, scenarios.Setting{Path: "duration", Value: "20m"}).Run()
+	result, err := fromExport(t, scale, scenarios.Setting{Path: "duration", Value: "20m"}).Run()
 	require.NoError(t, err)
 	assert.Equal(t, want, played{result.Trace()}.shares("catalog"))
 }

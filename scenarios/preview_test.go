@@ -98,5 +98,5 @@ func TestAPreviewFindsARaceAndItsSeed(t *testing.T) {
 
 func TestManifestsFromGitChangeNothingInTheirOwnExport(t *testing.T) {
 	ledger := strings.Replace(strings.Replace(deploymentOf("ledger", 2, "app:1"), "cpu: 1", "cpu: 100m", 1), ", labels: {app: ledger}}, spec: {replicas", "}, spec: {replicas", 1)
-	assert.Empty(t, previewed(t, fromExport(t, nil), scenarios.PreviewOptions{Apply: []string{saved(t, "git.yaml", ledger)}, Seeds: 3}))
+	assert.Empty(t, previewed(t, fromExport(t), scenarios.PreviewOptions{Apply: []string{saved(t, "git.yaml", ledger)}, Seeds: 3}))
 }

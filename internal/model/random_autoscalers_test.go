@@ -74,6 +74,7 @@ func uncaused(events []trace.Event) []trace.Event {
 }
 
 func TestAutoscalersSkipOnlyIdlePollsAndNeverMoveAfterSettling(t *testing.T) {
+	t.Parallel()
 	const seeds = 24
 	var moves, settled int
 	all := eachSeed(t, seeds, func(t *testing.T, seed uint64) {

@@ -58,6 +58,7 @@ func (s *sketch) addEvictable(name string) {
 }
 
 func TestEvictionsSettleAtTheRightTimeWithOrWithoutIdlePolls(t *testing.T) {
+	t.Parallel()
 	evictions := 0
 	all := eachSeed(t, 25, func(t *testing.T, seed uint64) {
 		world := drawEvictions(seed).world(t)

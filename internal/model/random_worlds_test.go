@@ -19,6 +19,7 @@ import (
 var randomWorlds = flag.Uint64("worlds", 120, "how many random worlds TestRandomWorlds plays")
 
 func TestRandomWorlds(t *testing.T) {
+	t.Parallel()
 	var settled, summed, compared int
 	all := eachSeed(t, *randomWorlds, func(t *testing.T, seed uint64) {
 		drawn := drawWorld(seed)

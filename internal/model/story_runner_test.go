@@ -32,7 +32,7 @@ timeline: [{at: 10s, scale: {workload: web, replicas: 3}}, {at: 20s, scale: {wor
 		"expect {workload: web,\n  minServing: 4}":                "expected web: minServing == 4",
 		"let spare = 1\nduration > 0":                             "nothing uses it",
 		"duration > 0\n-- spare.yaml --":                          "nothing uses the file",
-		"lenght > 0":                                              "no measure",
+		"height > 0":                                              "no measure",
 		"count(Evictd) == 0":                                      "no event has the reason",
 		"count(Evicted wbe) == 0":                                 "no workload",
 		"count(Evicted web in z) == 0":                            "no cluster",
