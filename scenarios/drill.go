@@ -67,7 +67,7 @@ func (s *Scenario) Drill(ctx context.Context, options DrillOptions) (*reports.Dr
 		step.Action, step.Text = api.Lose{Clusters: losses[i].Clusters, Outage: step.Action.(api.Lose).Outage}, losses[i].Name+" is lost"
 		run, err := drilled.warned(settled.Play(ctx, play))
 		if err == nil {
-			drill.Add(i, outcome.Measure(run), drilled.loaded.Survey)
+			drill.Add(i, outcome.Measure(run), drilled.loaded.Analysis)
 		}
 		return err
 	})

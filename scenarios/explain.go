@@ -62,7 +62,7 @@ func (s *Scenario) Explain(workload, at string) (*reports.Explanation, error) {
 	if moment == nil {
 		moment = &run.Duration
 	}
-	account, err := explain.AccountFor(outcome.Measure(run), workload, *moment, s.loaded.Survey)
+	account, err := explain.AccountFor(outcome.Measure(run), workload, *moment, s.loaded.Analysis)
 	if err != nil {
 		return nil, err
 	}

@@ -69,7 +69,7 @@ func (s *Scenario) Preview(ctx context.Context, options PreviewOptions) (*report
 	err = batch.Each(ctx, batch.Options{Parallel: options.Parallel, Progress: options.Progress}, seeds, func(n int) error {
 		run, err := changed.play(ctx, model.Options{Seed: s.Seed() + uint64(n), Events: true})
 		if err == nil {
-			preview.Add(outcome.Measure(run), changed.loaded.Survey)
+			preview.Add(outcome.Measure(run), changed.loaded.Analysis)
 		}
 		return err
 	})

@@ -1,18 +1,10 @@
 package scenarios_test
 
 import (
-	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"pgregory.net/rapid"
-
-	"github.com/karmasim/karmasim/internal/model"
-	"github.com/karmasim/karmasim/internal/scenario/load"
-	"github.com/karmasim/karmasim/internal/scenario/trap"
-	"github.com/karmasim/karmasim/model/trace"
 )
 
 func TestTraps(t *testing.T) {
@@ -57,7 +49,7 @@ func TestTraps(t *testing.T) {
 		"a higher rank, too late":     {twoClusters + manifestsOf(web, anywhere, policyOf("top", "web", "", preemption)), []string{"policy-shadowed"}, []string{"claimed it first"}},
 		"a policy that takes over":    {scenario: twoClusters + manifestsOf(web, anywhere, policyOf("next", "web", "")) + "timeline: [{at: 1s, delete: PropagationPolicy/web}]"},
 		"a misspelt cluster":          {twoClusters + manifestsOf(web, under("clusterAffinity: {clusterNames: [aa]}")), []string{"nowhere-to-go", "unknown-cluster"}, []string{`"aa"`}},
-		"too few groups":              {twoClusters + manifestsOf(web, under("spreadConstraints: [{spreadByField: cluster, minGroups: 3, maxGroups: 3}]")), []string{"nowhere-to-go"}, []string{"make 2"}},
+		"too few groups":              {twoClusters + manifestsOf(web, under("spreadConstraints: [{spreadByField: cluster, minGroups: 3, maxGroups: 3}]")), []string{"nowhere-to-go"}, []string{"asks for 3 clusters and the filters leave 2"}},
 		"too little room":             {twoClusters + manifestsOf(deploymentOf("web", 49, "v1"), anywhere), []string{"nowhere-to-go"}, []string{"48 of its 49"}},
 		"a label that comes later": {scenario: twoClusters + manifestsOf(web, under("clusterAffinity: {labelSelector: {matchLabels: {env: prod}}}")) +
 			"timeline: [{at: 1s, patch: {object: Cluster/a, merge: {metadata: {labels: {env: prod}}}}}]"},
@@ -89,46 +81,4 @@ func TestLikeTrapsAreFolded(t *testing.T) {
 	warnings := parsed(t, twoClusters+manifestsOf("{count: 2000, manifests: ["+deploymentOf("web", 1, "v1")+"]}")).Warnings()
 	require.Len(t, warnings, 5)
 	assert.Contains(t, warnings[4].Message, "(and 1995 more like it)")
-}
-
-func TestTheSurveyNamesThePolicyThatTheDetectorPicks(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		objects := []string{deploymentOf("web", 1, "v1")}
-		for i := range rapid.IntRange(1, 4).Draw(t, "policies") {
-			selector := rapid.SampledFrom([]string{"", ", name: web", ", name: other", ", labelSelector: {matchLabels: {app: web}}"}).Draw(t, "selector")
-			preemption := "Never"
-			if strings.Contains(selector, "name") && rapid.Bool().Draw(t, "preempts") {
-				preemption = "Always"
-			}
-			objects = append(objects, fmt.Sprintf("{apiVersion: policy.karmada.io/v1alpha1, kind: %s, metadata: {name: p%d}, spec: {priority: %d, preemption: %s, "+
-				"placement: {}, resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, namespace: default%s}]}}",
-				rapid.SampledFrom([]string{"PropagationPolicy", "ClusterPropagationPolicy"}).Draw(t, "kind"), i, rapid.IntRange(0, 2).Draw(t, "priority"), preemption, selector))
-		}
-		text := fmt.Sprintf("karmada: {featureGates: {PropagationPolicyPreemption: %t}}\n", rapid.Bool().Draw(t, "gate")) +
-			twoClusters + manifestsOf(rapid.Permutation(objects).Draw(t, "order")...)
-		loaded, err := load.Bytes("test.yaml", []byte(text), nil)
-		require.NoError(t, err)
-		run, err := model.Run(t.Context(), loaded.World, model.Options{Events: true, Explain: func(string) bool { return true }})
-		require.NoError(t, err)
-		holder := ""
-		for _, event := range run.Events {
-			if event.Reason == trace.PolicyClaimed || event.Reason == trace.PolicyPreempted {
-				holder = event.Detail
-			}
-		}
-		require.Equal(t, holder, loaded.Survey.Policy("Deployment/default/web"), text)
-	})
-}
-
-func BenchmarkTraps(b *testing.B) {
-	for _, count := range []int{1000, 10_000} {
-		loaded, err := load.Bytes("fleet.yaml", []byte(switchesOn+"clusters: [{name: m, count: 100}]\n"+manifestsOf(taintOnLoss,
-			fmt.Sprintf("{count: %d, manifests: [%s, %s]}", count, deploymentOf("web", 20, "v1"), policyOf("web", "web", "")))), nil)
-		require.NoError(b, err)
-		b.Run(fmt.Sprint(count, " workloads"), func(b *testing.B) {
-			for b.Loop() {
-				trap.New(loaded.World).Warnings()
-			}
-		})
-	}
 }

@@ -81,7 +81,7 @@ func compile(ctx context.Context, file string, d editedTree, folder *folder, ear
 	c.clusters(exported)
 	c.catalogObjects()
 	c.faults()
-	c.dryRun(c.timeline())
+	written := c.dryRun(c.timeline())
 	c.checkPodSettings()
 
 	s := &Scenario{
@@ -100,8 +100,8 @@ func compile(ctx context.Context, file string, d editedTree, folder *folder, ear
 	if len(c.problems) > 0 {
 		return nil, inReadingOrder(c.problems, file)
 	}
-	s.Survey = trap.New(c.world)
-	s.Warnings = s.Unsilenced(slices.Concat(c.warnings, s.Survey.Warnings(), UnknownCodes(root.Get("silence").Position().String(), s.Silenced)))
+	s.Analysis = trap.Analyze(c.world, written)
+	s.Warnings = s.Unsilenced(slices.Concat(c.warnings, s.Analysis.Warnings(), UnknownCodes(root.Get("silence").Position().String(), s.Silenced)))
 	s.files = mapped(slices.Sorted(maps.Keys(c.files)), func(name string) source.File { return c.files[name] })
 	return s, nil
 }

@@ -44,14 +44,16 @@ func footprintOf(action api.Action) (f footprint) {
 // dryRun plays the steps' own writes in order, with no controllers, to find the steps that cannot work.
 type dryRun struct {
 	*compiler
-	live map[api.Ref]api.Object
+	live    map[api.Ref]api.Object
+	written []api.Object
 	// unsure holds the objects that a step of unknown time writes, whose state at any other step is unknown.
 	unsure map[api.Ref]bool
 	// failed and disconnected hold the clusters that some step, at whatever time, loses in that way.
 	failed, disconnected map[string]bool
 }
 
-func (c *compiler) dryRun(plan []plannedStep) {
+// dryRun returns the objects as the steps apply or patch them, in order of time.
+func (c *compiler) dryRun(plan []plannedStep) []api.Object {
 	r := dryRun{
 		compiler: c, live: make(map[api.Ref]api.Object, len(c.world.Objects)),
 		unsure: map[api.Ref]bool{}, failed: map[string]bool{}, disconnected: map[string]bool{},
@@ -83,6 +85,7 @@ func (c *compiler) dryRun(plan []plannedStep) {
 	for _, planned := range plan {
 		r.play(&c.world.Steps[planned.step])
 	}
+	return r.written
 }
 
 func (r *dryRun) play(step *api.Step) {
@@ -95,6 +98,7 @@ func (r *dryRun) play(step *api.Step) {
 			}
 			r.live[meta.Ref] = object
 		}
+		r.written = append(r.written, action.Objects...)
 	case api.Patch:
 		if r.checkLive(step, action.Object) {
 			r.patch(step, r.live[action.Object], action.Merge, true)
@@ -144,6 +148,7 @@ func (r *dryRun) patch(step *api.Step, old api.Object, merge []byte, lasting boo
 	r.warnings = append(r.warnings, tried.Warnings...)
 	if lasting && len(tried.Objects) > 0 {
 		r.live[ref] = tried.Objects[0]
+		r.written = append(r.written, tried.Objects[0])
 	}
 	for _, fault := range tried.Problems {
 		if !r.unsure[ref] {

@@ -31,8 +31,8 @@ type Scenario struct {
 	// Warnings are those of loading, less the silenced ones.
 	Warnings []trace.Warning
 	Silenced []string
-	// Survey knows what the settings rule out.
-	Survey *trap.Survey
+	// Analysis knows what the settings rule out.
+	Analysis *trap.Analysis
 	// Expect is as written, or nil. A node that a Setting put in has no line.
 	Expect *yaml.Node
 	// Explore has zero for a bound that the file does not give.

@@ -1,23 +1,19 @@
 package trap
 
-import (
-	"github.com/karmasim/karmasim/internal/api"
-	"github.com/karmasim/karmasim/internal/warn"
-)
+import "github.com/karmasim/karmasim/internal/api"
 
-func (s *Survey) warnOfAutoscalers(list *warnings) {
-	federated := make(map[api.Ref]bool, len(s.autoscalers))
-	for _, autoscaler := range s.autoscalers {
+func (f *finder) autoscalerWithoutTarget() {
+	federated := make(map[api.Ref]bool, len(f.autoscalers))
+	for _, autoscaler := range f.autoscalers {
 		federated[autoscaler.Metadata().Ref] = true
 	}
 	check := func(autoscaler *api.Meta, target api.Ref) {
-		if s.byName[target.String()] == nil && !federated[target] && !s.timeline.changed[autoscaler.Ref] {
-			list.add(warn.AutoscalerWithoutTarget, autoscaler, func() string {
-				return "its target " + target.String() + " is not among the manifests, so it scales nothing; add that, or check scaleTargetRef and the namespace"
-			})
+		if f.templateByName[target.String()] == nil && !federated[target] && !f.changed[autoscaler.Ref] {
+			f.report(autoscaler, "its target %s is not among the manifests, so it scales nothing; "+
+				"add that, or check scaleTargetRef and the namespace", target)
 		}
 	}
-	for _, autoscaler := range s.autoscalers {
+	for _, autoscaler := range f.autoscalers {
 		switch autoscaler := autoscaler.(type) {
 		case *api.FederatedHPA:
 			check(&autoscaler.Meta, autoscaler.Spec.Target)
@@ -25,7 +21,7 @@ func (s *Survey) warnOfAutoscalers(list *warnings) {
 			check(&autoscaler.Meta, autoscaler.Target)
 		}
 	}
-	for _, t := range s.templates {
+	for _, t := range f.templates {
 		if t.Autoscaler != nil {
 			check(&t.Meta, t.Autoscaler.Target)
 		}

@@ -1,180 +1,120 @@
 package trap
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
-	"github.com/karmasim/karmasim/internal/warn"
+	"github.com/karmasim/karmasim/internal/model/controllers/detector"
+	"github.com/karmasim/karmasim/internal/model/controllers/selection"
+	"github.com/karmasim/karmasim/internal/model/object"
 )
 
-// shelf names the templates that share a kind, a namespace ("" for any) and perhaps a name or a label.
-type shelf struct{ kind, namespace, key, value string }
-
-// shelves spares trying every policy on every template.
-type shelves map[shelf][]*template
-
-// nameKey is no valid label key.
-const nameKey = "."
-
-func (s *Survey) shelve() shelves {
-	// Only what some selector asks for is worth a shelf.
-	all := make(shelves, len(s.policies))
-	for _, p := range s.policies {
-		p.eachSelector(func(selector *api.ResourceSelector) {
-			for _, wanted := range shelvesFor(p, selector) {
-				all[wanted] = nil
-			}
-		})
-	}
-	for _, t := range s.templates {
-		if s.skipped(t) {
-			continue
-		}
-		put := func(key, value string) {
-			for _, namespace := range [...]string{"", t.Namespace} {
-				at := shelf{t.Kind, namespace, key, value}
-				if held, wanted := all[at]; wanted && (len(held) == 0 || held[len(held)-1] != t) {
-					all[at] = append(held, t)
-				}
-			}
-		}
-		put("", "")
-		put(nameKey, t.Name)
-		for _, version := range append([]*api.Template{t.Template}, t.later...) {
-			for key, value := range version.Labels {
-				put(key, value)
-			}
+// findHolders offers each template to the policies that select it, in the order in which they are applied.
+func (a *Analysis) findHolders() {
+	var index selection.Index
+	for id, p := range a.policies {
+		for _, version := range p.versions {
+			index.AddPolicy(object.ID(id), version.Spec.ResourceSelectors)
 		}
 	}
-	return all
-}
-
-func (s *Survey) skipped(t *template) bool {
-	return s.karmada.Manager.Skips != nil && s.karmada.Manager.Skips(&t.Meta)
-}
-
-func (p *policy) eachSelector(visit func(*api.ResourceSelector)) {
-	for _, version := range append([]*api.PropagationPolicy{p.PropagationPolicy}, p.later...) {
-		for i := range version.Spec.ResourceSelectors {
-			visit(&version.Spec.ResourceSelectors[i])
+	// Beside exported clusters, the detector first looks when all the manifests are there.
+	together := 0
+	if slices.ContainsFunc(a.members, func(member *api.Member) bool { return member.Exported }) {
+		together = a.initial
+	}
+	for _, t := range a.templates {
+		var candidates []object.ID
+		for _, version := range t.versions {
+			candidates = append(candidates, index.Policies(&version.Meta)...)
 		}
+		slices.Sort(candidates)
+		var selecting []*policy
+		for _, id := range slices.Compact(candidates) {
+			if p := a.policies[id]; p.matches(t) > 0 && !detector.Skips(a.karmada, t.Template) {
+				selecting = append(selecting, p)
+			}
+		}
+		a.claim(t, selecting, max(t.order, together))
 	}
 }
 
-// shelvesFor lists shelves of which each holds all that the selector matches.
-func shelvesFor(p *policy, selector *api.ResourceSelector) (all []shelf) {
-	namespace := cmp.Or(p.Namespace, selector.Namespace)
-	if selector.Name != "" {
-		return []shelf{{selector.Kind, namespace, nameKey, selector.Name}}
+// claim gives the template to the best of the policies that come before a position, unless an export names its holder.
+func (a *Analysis) claim(t *template, selecting []*policy, before int) {
+	named := t.ClaimedBy
+	if t.exported != nil && t.exported.Policy.Name != "" {
+		named = t.exported.Policy
 	}
-	if labels := selector.LabelSelector; labels != nil {
-		for key, value := range labels.MatchLabels {
-			all = append(all, shelf{selector.Kind, namespace, key, value})
+	if p := a.policyByRef[named]; slices.Contains(selecting, p) {
+		t.holder, before = p, 0
+	}
+	for _, p := range selecting {
+		wins := t.holder == nil || p.order < before && p.outranksHolder(t)
+		if wins || detector.Preempts(a.karmada, p.PropagationPolicy, t.holder.PropagationPolicy, t.Template) {
+			t.holder = p
 		}
-		for _, test := range labels.MatchExpressions {
-			if test.Operator == "In" && len(test.Values) == 1 {
-				all = append(all, shelf{selector.Kind, namespace, test.Key, test.Values[0]})
-			}
+	}
+	for _, p := range selecting {
+		p.selectsAny = true
+		switch {
+		case p == t.holder:
+			p.holdsAny = true
+			p.holdsPods = p.holdsPods || t.Class != api.Plain
+		case !a.alwaysSelects(p, t) || !a.alwaysSelects(t.holder, t):
+		case p.passedOver == nil || p.outranksHolder(t) && !p.outranksHolder(p.passedOver):
+			p.passedOver = t
 		}
-	}
-	if all == nil {
-		return []shelf{{kind: selector.Kind, namespace: namespace}}
-	}
-	return all
-}
-
-// each visits the templates that some version of the policy selects, perhaps more than once.
-func (all shelves) each(p *policy, visit func(*template)) {
-	p.eachSelector(func(selector *api.ResourceSelector) {
-		shortest := slices.MinFunc(shelvesFor(p, selector), func(a, b shelf) int { return len(all[a]) - len(all[b]) })
-		for _, t := range all[shortest] {
-			matches := func(version *api.Template) bool {
-				return api.Selects([]api.ResourceSelector{*selector}, &version.Meta) != api.NoMatch
-			}
-			if matches(t.Template) || slices.ContainsFunc(t.later, matches) {
-				visit(t)
-			}
-		}
-	})
-}
-
-// settleClaims finds each template's holder as the detector would, with the objects applied in their order.
-func (s *Survey) settleClaims(byRef map[api.Ref]*policy) {
-	all := s.shelve()
-	for _, t := range s.templates {
-		t.holder = byRef[t.claim]
-	}
-	contested := false
-	for _, p := range s.policies {
-		all.each(p, func(t *template) {
-			before := t.holder
-			if p.selected++; s.takes(p, t) {
-				t.holder = p
-			}
-			contested = contested || t.holder != p || before != nil && before != p
-		})
-	}
-	for _, p := range s.policies {
-		if !contested {
-			p.held = p.selected
-			continue
-		}
-		all.each(p, func(t *template) {
-			switch {
-			case t.holder == p:
-				p.held++
-			case t.holder != nil && (p.passedOver == nil || !p.outbids(p.passedOver) && p.outbids(t)):
-				p.passedOver = t
-			}
-		})
 	}
 }
 
-func (s *Survey) takes(p *policy, t *template) bool {
-	switch {
-	case t.holder == nil:
-		return t.claim.Name == "" || !t.placed
-	case t.claim.Name == "" && (p.order < t.order || s.exported && p.order < s.initial):
-		return p.outbids(t)
+// matches counts the pairs of versions in which the policy selects the template.
+func (p *policy) matches(t *template) (pairs int) {
+	for _, policy := range p.versions {
+		for _, template := range t.versions {
+			if detector.Outranks(policy, nil, template) {
+				pairs++
+			}
+		}
 	}
-	outranks := p.Spec.Priority > t.holder.Spec.Priority
-	if p.Kind != t.holder.Kind {
-		outranks = p.Namespace != ""
-	}
-	return outranks && p.Spec.Preemption == "Always" && s.karmada.Gates.PropagationPolicyPreemption
+	return pairs
 }
 
-func (p *policy) outbids(t *template) bool { return p.Rank(&t.Meta).Beats(t.holder.Rank(&t.Meta)) }
+func (a *Analysis) alwaysSelects(p *policy, t *template) bool {
+	return a.steady(p) && p.matches(t) == len(t.versions)
+}
 
-func (s *Survey) warnOfClaims(list *warnings) {
-	if s.timeline.reselects {
-		return
+func (p *policy) outranksHolder(t *template) bool {
+	return detector.Outranks(p.PropagationPolicy, t.holder.PropagationPolicy, t.Template)
+}
+
+func (f *finder) policySelectsNothing() {
+	for _, p := range f.policies {
+		if !p.selectsAny {
+			f.report(&p.Meta, "it selects none of the manifests; "+
+				"add its workload, or check the apiVersion, kind, namespace, name and labels in resourceSelectors")
+		}
 	}
-	for _, p := range s.policies {
+}
+
+func (f *finder) policyShadowed() {
+	for _, p := range f.policies {
 		switch t := p.passedOver; {
-		case p.selected == 0:
-			list.add(warn.PolicySelectsNothing, &p.Meta, func() string {
-				return "it selects none of the manifests; add its workload, or check the apiVersion, kind, namespace, name and labels in resourceSelectors"
-			})
-		case t == nil || !s.steady(p) || !s.steady(t.holder) || len(t.later) > 0 && p.held > 0 || s.timeline.prunes:
-		case p.outbids(t) && (p.held == 0 || p.Spec.Priority > t.holder.Spec.Priority):
-			list.add(warn.PolicyShadowed, &p.Meta, func() string {
-				return fmt.Sprintf("%s stays with %s, which claimed it first, though this policy ranks higher; apply this one before the workload, "+
-					"or give it a higher priority and preemption: Always, with the gate PropagationPolicyPreemption", t.Ref, t.holder.Ref)
-			})
-		case p.held == 0:
-			list.add(warn.PolicyShadowed, &p.Meta, func() string {
-				return fmt.Sprintf("it claims nothing, as %s goes to %s, which ranks higher; remove one of the two, or raise this one's priority", t.Ref, t.holder.Ref)
-			})
+		case t == nil || f.prunes:
+		case p.outranksHolder(t) && (!p.holdsAny || p.Spec.Priority > t.holder.Spec.Priority):
+			f.report(&p.Meta, "%s stays with %s, which claimed it first, though this policy ranks higher; apply this one before the workload, "+
+				"or give it a higher priority and preemption: Always, with the gate PropagationPolicyPreemption", t.Ref, t.holder.Ref)
+		case !p.holdsAny:
+			f.report(&p.Meta, "it claims nothing, as %s goes to %s, which ranks higher; "+
+				"remove one of the two, or raise this one's priority", t.Ref, t.holder.Ref)
 		}
 	}
-	for _, t := range s.templates {
-		if t.holder == nil && (t.Class != api.Plain || t.Autoscaler != nil) && !t.placed && !s.skipped(t) {
-			list.add(warn.NoPolicy, &t.Meta, func() string {
-				return "no propagation policy among the manifests selects it, so it runs nowhere; add one, or check the namespace and resourceSelectors of the one that should"
-			})
+}
+
+func (f *finder) noPolicy() {
+	for _, t := range f.templates {
+		runs := t.Class != api.Plain || t.Autoscaler != nil
+		if runs && t.holder == nil && t.exported == nil && !detector.Skips(f.karmada, t.Template) {
+			f.report(&t.Meta, "no propagation policy among the manifests selects it, so it runs nowhere; "+
+				"add one, or check the namespace and resourceSelectors of the one that should")
 		}
 	}
 }

@@ -31,10 +31,10 @@ var filterNames = [...]string{
 }
 
 func enabledFilters(karmada *api.Karmada) filterSet {
-	var set filterSet
-	for i, name := range filterNames {
-		if !karmada.Scheduler.DisabledPlugins[name] {
-			set |= 1 << i
+	set := ^filterSet(0)
+	for name, disabled := range karmada.Scheduler.DisabledPlugins {
+		if i := slices.Index(filterNames[:], name); disabled && i >= 0 {
+			set &^= 1 << i
 		}
 	}
 	if !karmada.Gates.WorkloadAffinity {

@@ -1,4 +1,4 @@
-package scenarios_test
+package trap_test
 
 import (
 	"cmp"

@@ -1,0 +1,73 @@
+package trap
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/api"
+)
+
+func (f *finder) tolerationTooShort() {
+	check := func(subject *api.Meta, p *policy, t *api.Template) {
+		failover := p.Spec.Failover
+		if failover == nil || failover.Application == nil {
+			return
+		}
+		startup, origin := f.podStartup(p, t)
+		startup += t.Rollout.MinReady
+		if toleration := failover.Application.Toleration(); toleration < startup {
+			f.report(subject, "pods take %s to start %s and count as Unhealthy meanwhile, but the application failover of %s tolerates only %s, "+
+				"so each new copy is evicted in turn; raise tolerationSeconds above the start-up time", startup, origin, p.Ref, toleration)
+		}
+	}
+	for _, t := range f.templates {
+		if f.steady(t.holder) && t.Pod != nil && t.Health != api.NoHealthRule {
+			check(&t.Meta, t.holder, t.Template)
+		}
+	}
+	for _, p := range f.policies {
+		if f.bare && !p.selectsAny {
+			check(&p.Meta, p, &api.Template{Pod: &api.PodTemplate{}})
+		}
+	}
+}
+
+// podStartup returns how long a template's pods may take to start under a policy, and where that figure comes from.
+func (f *finder) podStartup(p *policy, t *api.Template) (time.Duration, string) {
+	if t.Pod.Startup != nil {
+		return slow(t.Pod.Startup), "by its own podStartup"
+	}
+	if slowest := first(f.outlookOf(p.PropagationPolicy).feasible, nil); slowest != nil {
+		return slow(&slowest.Timing.PodStartup), "in " + slowest.Cluster.Name
+	}
+	if !f.bare {
+		return 0, "by their minReadySeconds"
+	}
+	usual := api.MeasuredMemberTiming().PodStartup.Max
+	if delay := probeDelay(t); delay > usual {
+		return delay, "by their probes' initialDelaySeconds"
+	}
+	return usual, "by default"
+}
+
+// probeDelay is all that a manifest says of how long its pods take to start.
+func probeDelay(t *api.Template) time.Duration {
+	type probe struct{ InitialDelaySeconds int32 }
+	type pod struct {
+		Containers []struct{ ReadinessProbe, StartupProbe probe }
+	}
+	var document struct {
+		Spec struct{ Template struct{ Spec pod } }
+	}
+	if t.Document != nil {
+		_ = json.Unmarshal(t.Document.JSON(), &document) // a kind of another shape states no delay
+	}
+	var seconds int32
+	for _, c := range document.Spec.Template.Spec.Containers {
+		seconds = max(seconds, c.ReadinessProbe.InitialDelaySeconds, c.StartupProbe.InitialDelaySeconds)
+	}
+	return time.Duration(seconds) * time.Second
+}
+
+// slow is a time that a draw often reaches.
+func slow(d *api.Distribution) time.Duration { return max(d.Median, d.P90, d.Mean, d.Max) }
