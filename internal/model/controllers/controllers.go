@@ -1,4 +1,10 @@
 // Package controllers lists every controller. Each lives in a package below this one, and sees only package control.
+//
+// A line that begins with "Upstream:" is the trail to what is modelled. In a package's comment it names files, those
+// of Karmada v1.18.2 unless a repository comes first. On a function it names the functions in them that it stands for.
+// A function without one has upstream's name, or is the model's own. One name stands for its cluster-scoped twin too.
+//
+// Upstream: cmd/controller-manager/app/controllermanager.go
 package controllers
 
 import (

@@ -1,7 +1,7 @@
 package detector
 
 import (
-	"slices"
+	"k8s.io/apimachinery/third_party/forked/golang/reflect"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/controllers/interpreter"
@@ -11,8 +11,8 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// writeBinding pairs one template with one policy. Its retries read only the binding again.
-func (d *detector) writeBinding(pass *machinery.Pass, template *object.Template, policy *object.Policy, priority int32) error {
+// ApplyPolicy pairs one template with one policy. Its retries read only the binding again.
+func (d *detector) ApplyPolicy(pass *machinery.Pass, template *object.Template, policy *object.Policy, priority int32) error {
 	if template.Spec.Counted {
 		pass.Post("GetReplicasSucceed", "template")
 	}
@@ -25,7 +25,7 @@ func (d *detector) writeBinding(pass *machinery.Pass, template *object.Template,
 			}
 			*b = *old
 		}
-		d.fill(b, template, policy)
+		d.BuildResourceBinding(b, template, policy)
 		b.Priority = priority
 		event := d.policyEvent(trace.BindingUpdated, template.ID, policy.ID)
 		event.To = b.Replicas
@@ -42,14 +42,11 @@ func (d *detector) writeBinding(pass *machinery.Pass, template *object.Template,
 			return err
 		}
 		pass.Post("ApplyPolicySucceed", "template")
-		if old == nil {
-			return bindings.Create(b, event)
-		}
-		return bindings.Update(b, event)
+		return bindings.Save(b, event)
 	})
 }
 
-func (d *detector) fill(b *object.Binding, template *object.Template, policy *object.Policy) {
+func (d *detector) BuildResourceBinding(b *object.Binding, template *object.Template, policy *object.Policy) {
 	spec := &policy.Spec.Spec
 	interpreter.Replicas(b, template)
 	b.Claim, b.Policy = claimOf(policy), spec
@@ -58,13 +55,14 @@ func (d *detector) fill(b *object.Binding, template *object.Template, policy *ob
 		b.Suspension = spec.Suspension
 	}
 	b.AffinityGroup, b.AntiAffinityGroup = "", ""
-	if groups := spec.Placement.WorkloadAffinity; groups != nil && d.Karmada.Gates.WorkloadAffinity && template.Spec.Namespace != "" {
+	groups := spec.Placement.WorkloadAffinity
+	if groups != nil && d.Karmada.Gates.WorkloadAffinity && template.Spec.Namespace != "" {
 		b.AffinityGroup = groupOf(groups.Affinity, template.Spec)
 		b.AntiAffinityGroup = groupOf(groups.AntiAffinity, template.Spec)
 	}
 }
 
-// priorityOf reads a policy's PriorityClass. One that the world never mentions is more likely left out of the scenario than missing in earnest.
+// priorityOf reads a policy's PriorityClass. One that the world never mentions was probably just left out of the scenario.
 func (d *detector) priorityOf(spec *api.PropagationSpec) (int32, error) {
 	if spec.SchedulePriority == nil || !d.Karmada.Gates.PriorityBasedScheduling {
 		return 0, nil
@@ -102,38 +100,13 @@ func sameSpec(a, b *object.Binding) bool {
 	return a.TemplateVersion == b.TemplateVersion && a.Replicas == b.Replicas && a.Priority == b.Priority &&
 		a.Overwrite == b.Overwrite && a.Preserve == b.Preserve &&
 		a.AffinityGroup == b.AffinityGroup && a.AntiAffinityGroup == b.AntiAffinityGroup &&
-		sameSuspension(a.Suspension, b.Suspension) && samePolicy(a.Policy, b.Policy)
+		deepEqual(a.Suspension, b.Suspension) && samePolicy(a.Policy, b.Policy)
 }
 
 func samePolicy(a, b *api.PropagationSpec) bool {
 	return a == b || a != nil && b != nil && a.Placement.Hash == b.Placement.Hash &&
-		a.PropagateDeps == b.PropagateDeps && a.SchedulerName == b.SchedulerName && sameFailover(a.Failover, b.Failover)
+		a.PropagateDeps == b.PropagateDeps && a.SchedulerName == b.SchedulerName && deepEqual(a.Failover, b.Failover)
 }
 
-func sameSuspension(a, b *api.Suspension) bool {
-	return bothOrNeither(a, b, func() bool {
-		x, y := a.DispatchingOnClusters, b.DispatchingOnClusters
-		return a.Dispatching == b.Dispatching && bothOrNeither(x, y, func() bool { return slices.Equal(x.ClusterNames, y.ClusterNames) })
-	})
-}
-
-func sameFailover(a, b *api.Failover) bool {
-	return bothOrNeither(a, b, func() bool {
-		return bothOrNeither(a.Cluster, b.Cluster, func() bool {
-			return a.Cluster.PurgeMode == b.Cluster.PurgeMode && sameRules(a.Cluster.StatePreservation, b.Cluster.StatePreservation)
-		}) && bothOrNeither(a.Application, b.Application, func() bool {
-			x, y := a.Application, b.Application
-			return x.PurgeMode == y.PurgeMode && object.SameValue(x.GracePeriodSeconds, y.GracePeriodSeconds) &&
-				x.Toleration() == y.Toleration() && sameRules(x.StatePreservation, y.StatePreservation)
-		})
-	})
-}
-
-func sameRules(a, b *api.StatePreservation) bool {
-	return bothOrNeither(a, b, func() bool { return slices.Equal(a.Rules, b.Rules) })
-}
-
-func bothOrNeither[P comparable](a, b P, equal func() bool) bool {
-	var none P
-	return a == b || a != none && b != none && equal()
-}
+// deepEqual takes empty lists for absent ones, as the API server stores them.
+func deepEqual[P comparable](a, b P) bool { return a == b || reflect.Equalities{}.DeepEqual(a, b) }

@@ -12,6 +12,7 @@ func Skips(k *api.Karmada, template *api.Template) bool {
 }
 
 // Outranks reports whether a policy selects an unclaimed template, and gets it before a rival, which may be nil.
+// Upstream: getHighestPriorityPropagationPolicy, getHighestPriorityClusterPropagationPolicy
 func Outranks(policy, rival *api.PropagationPolicy, template *api.Template) bool {
 	var toBeat api.PolicyRank
 	if rival != nil {
@@ -22,6 +23,7 @@ func Outranks(policy, rival *api.PropagationPolicy, template *api.Template) bool
 
 // Preempts reports whether a policy takes a template from the one that holds it.
 // The detector looks the template up by the selector, so that must give its name and namespace.
+// Upstream: preemptPropagationPolicy, preemptClusterPropagationPolicy, preemptClusterPropagationPolicyDirectly
 func Preempts(k *api.Karmada, policy, holder *api.PropagationPolicy, template *api.Template) bool {
 	names := func(s api.ResourceSelector) bool {
 		return s.APIVersion == template.APIVersion && template.Ref == api.Ref{Kind: s.Kind, Namespace: s.Namespace, Name: s.Name}

@@ -1,4 +1,6 @@
 // Package detector matches templates with propagation policies and writes their bindings.
+//
+// Upstream: pkg/detector/{detector,policy,compare,preemption}.go
 package detector
 
 import (
@@ -41,19 +43,23 @@ func Start(p *control.Process) control.Controller {
 		overrides: control.CacheOf[*object.OverridePolicy](p),
 	}
 	flags := &p.Karmada.Manager
-	queue := func(name string, space machinery.Space, workers int, reconcile func(*machinery.Pass, object.ID) machinery.Result) *machinery.Worker {
-		return p.NewWorker(p.AsyncWorker(machinery.Config{Name: name, Space: space, Workers: workers, Retry: flags.Retry, Restores: true, Reconcile: reconcile}))
+	type reconciler = func(*machinery.Pass, object.ID) machinery.Result
+	queue := func(name string, space machinery.Space, workers int, reconcile reconciler) *machinery.Worker {
+		return p.NewWorker(p.AsyncWorker(machinery.Config{
+			Name: name, Space: space, Workers: workers, Retry: flags.Retry, Restores: true, Reconcile: reconcile,
+		}))
 	}
-	d.templateQueue = queue(name, keySpace{&p.TemplateNames}, flags.TemplateSyncs, d.syncTemplate)
-	d.policyQueue = queue("policy-detector", &p.PolicyNames, flags.PolicySyncs, d.syncPolicy)
-	d.clusterPolicyQueue = queue("cluster-policy-detector", &p.PolicyNames, flags.ClusterPolicySyncs, d.syncPolicy)
+	d.templateQueue = queue(name, keySpace{&p.TemplateNames}, flags.TemplateSyncs, d.propagateResource)
+	d.policyQueue = queue("policy-detector", &p.PolicyNames, flags.PolicySyncs, d.ReconcilePropagationPolicy)
+	d.clusterPolicyQueue = queue("cluster-policy-detector", &p.PolicyNames, flags.ClusterPolicySyncs, d.ReconcilePropagationPolicy)
 	d.templates.On(d.templateChanged)
 	d.policies.On(d.policyChanged)
 	p.OnStart(func() { d.waiting = nil })
 	return d
 }
 
-// A template's key also says what queued it. Passes under different keys can overlap.
+// origin is what queued a template. It is part of the key, as ResourceChangeByKarmada is upstream,
+// so passes of different origins can overlap.
 type origin = object.ID
 
 const (
@@ -74,6 +80,7 @@ func (s keySpace) Name(key object.ID) string    { return s.templates.Name(key / 
 func (s keySpace) Exported(key object.ID) bool  { return s.templates.Exported(key / origins) }
 func (s keySpace) Workload(key object.ID) int32 { return key / origins }
 
+// Upstream: EventFilter, OnAdd, OnUpdate, OnDelete
 func (d *detector) templateChanged(old, updated *object.Template) {
 	if updated == nil {
 		d.templateQueue.Add(old.ID * origins)
@@ -100,6 +107,7 @@ func (d *detector) templateChanged(old, updated *object.Template) {
 	d.templateQueue.Add(updated.ID*origins + from)
 }
 
+// Upstream: OnPropagationPolicyAdd, OnPropagationPolicyUpdate
 func (d *detector) policyChanged(old, updated *object.Policy) {
 	if updated == nil || d.Release.PolicyPassOnGenerationOnly && !machinery.SpecChanged(old, updated) {
 		return
@@ -109,7 +117,7 @@ func (d *detector) policyChanged(old, updated *object.Policy) {
 	}
 	d.queuePolicy(updated)
 	if old != nil && d.Karmada.Gates.PropagationPolicyPreemption && updated.Spec.Spec.Priority < old.Spec.Spec.Priority {
-		d.queuePreemptors(old, updated)
+		d.HandleDeprioritizedPropagationPolicy(old, updated)
 	}
 }
 
@@ -147,7 +155,8 @@ func isLazy(policy *object.Policy) bool { return policy.Spec.Spec.ActivationPref
 
 func onlyKarmadasMetadata(old, updated *api.Template) bool {
 	return old == updated || old.Content == updated.Content &&
-		maps.Equal(usersOwn(old.Labels), usersOwn(updated.Labels)) && maps.Equal(usersOwn(old.Annotations), usersOwn(updated.Annotations))
+		maps.Equal(usersOwn(old.Labels), usersOwn(updated.Labels)) &&
+		maps.Equal(usersOwn(old.Annotations), usersOwn(updated.Annotations))
 }
 
 func usersOwn(metadata map[string]string) map[string]string {

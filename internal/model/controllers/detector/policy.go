@@ -11,14 +11,15 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// syncPolicy writes the policy's content nowhere. It only decides which templates are to be looked at.
-func (d *detector) syncPolicy(pass *machinery.Pass, id object.ID) machinery.Result {
+// ReconcilePropagationPolicy writes the policy's content nowhere. It only decides which templates are to be looked at.
+// Upstream: ReconcilePropagationPolicy, HandlePropagationPolicyCreationOrUpdate
+func (d *detector) ReconcilePropagationPolicy(pass *machinery.Pass, id object.ID) machinery.Result {
 	policy := d.policies.Get(id)
 	if policy == nil {
 		return machinery.Result{}
 	}
 	if policy.Terminating {
-		return machinery.Outcome(d.retire(pass, policy))
+		return machinery.Outcome(d.handlePolicyDeletion(pass, policy))
 	}
 	held := d.mayHold(id)
 	for _, template := range held {
@@ -28,7 +29,7 @@ func (d *detector) syncPolicy(pass *machinery.Pass, id object.ID) machinery.Resu
 	}
 	for _, template := range held {
 		if d.bindsFor(template, policy) {
-			d.queueTemplate(template, policy)
+			d.enqueueResourceTemplateForPolicyChange(template, policy)
 		}
 	}
 	for _, template := range d.waitingList.Objects(policy.Spec.Spec.ResourceSelectors) {
@@ -39,7 +40,7 @@ func (d *detector) syncPolicy(pass *machinery.Pass, id object.ID) machinery.Resu
 			return machinery.Outcome(errOverrideMissing)
 		}
 		d.waiting[template] = false
-		d.queueTemplate(template, policy)
+		d.enqueueResourceTemplateForPolicyChange(template, policy)
 	}
 	if mayPreempt(d.Karmada, policy.Spec) {
 		return machinery.Outcome(d.preempt(pass, policy))
@@ -47,7 +48,7 @@ func (d *detector) syncPolicy(pass *machinery.Pass, id object.ID) machinery.Resu
 	return machinery.Result{}
 }
 
-func (d *detector) queueTemplate(template object.ID, policy *object.Policy) {
+func (d *detector) enqueueResourceTemplateForPolicyChange(template object.ID, policy *object.Policy) {
 	from := byUser
 	if isLazy(policy) {
 		from = byKarmada
@@ -67,6 +68,7 @@ func (d *detector) selects(policy *object.Policy, id object.ID) bool {
 	return template != nil && api.Selects(policy.Spec.Spec.ResourceSelectors, &template.Spec.Meta) != api.NoMatch
 }
 
+// Upstream: cleanPPUnmatchedRBs
 func (d *detector) releaseIfUnselected(pass *machinery.Pass, template object.ID, policy *object.Policy) error {
 	if !d.bindsFor(template, policy) || d.templates.Get(template) == nil || d.selects(policy, template) {
 		return nil
@@ -77,7 +79,7 @@ func (d *detector) releaseIfUnselected(pass *machinery.Pass, template object.ID,
 	return d.releaseBinding(pass, template, claimOf(policy))
 }
 
-func (d *detector) retire(pass *machinery.Pass, policy *object.Policy) error {
+func (d *detector) handlePolicyDeletion(pass *machinery.Pass, policy *object.Policy) error {
 	for _, template := range d.mayHold(policy.ID) {
 		if d.bindsFor(template, policy) || d.Release.DeletionReleasesUnbound {
 			if err := d.release(pass, template, claimOf(policy)); err != nil {
@@ -85,12 +87,11 @@ func (d *detector) retire(pass *machinery.Pass, policy *object.Policy) error {
 			}
 		}
 	}
-	gone := policy.Clone()
-	gone.Finalizer = false
-	return d.policies.Write(pass, &d.Latency.PolicyWrite, gone, trace.Event{})
+	return d.policies.RemoveFinalizer(pass, &d.Latency.PolicyWrite, policy, trace.Event{})
 }
 
 // preempt rewrites the claims of the templates that the policy names and may take. Their events do the rest.
+// Upstream: handlePropagationPolicyPreemption
 func (d *detector) preempt(pass *machinery.Pass, policy *object.Policy) error {
 	var failures error
 	for _, selector := range policy.Spec.Spec.ResourceSelectors {
@@ -108,16 +109,17 @@ func (d *detector) preempt(pass *machinery.Pass, policy *object.Policy) error {
 	return failures
 }
 
-// queuePreemptors gives their chance to the policies that a lowered one has fallen below, highest first.
-func (d *detector) queuePreemptors(old, lowered *object.Policy) {
+// HandleDeprioritizedPropagationPolicy gives their chance to the policies that a lowered one has fallen below, highest first.
+func (d *detector) HandleDeprioritizedPropagationPolicy(old, lowered *object.Policy) {
+	priority := func(policy *object.Policy) int32 { return policy.Spec.Spec.Priority }
 	var passed []*object.Policy
 	for _, policy := range d.policies.All() {
-		if policy != nil && policy.Spec.Namespace == lowered.Spec.Namespace && policy.Spec.Spec.Preemption == "Always" &&
-			policy.Spec.Spec.Priority > lowered.Spec.Spec.Priority && policy.Spec.Spec.Priority < old.Spec.Spec.Priority {
+		if policy != nil && policy.Spec.Namespace == lowered.Spec.Namespace && mayPreempt(d.Karmada, policy.Spec) &&
+			priority(lowered) < priority(policy) && priority(policy) < priority(old) {
 			passed = append(passed, policy)
 		}
 	}
-	slices.SortStableFunc(passed, func(a, b *object.Policy) int { return cmp.Compare(b.Spec.Spec.Priority, a.Spec.Spec.Priority) })
+	slices.SortStableFunc(passed, func(a, b *object.Policy) int { return cmp.Compare(priority(b), priority(a)) })
 	for _, policy := range passed {
 		d.queuePolicy(policy)
 	}

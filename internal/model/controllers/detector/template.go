@@ -17,7 +17,8 @@ var (
 	errOldBinding        = errors.New("the binding of an earlier object of that name is still there")
 )
 
-func (d *detector) syncTemplate(pass *machinery.Pass, key object.ID) machinery.Result {
+// Upstream: Reconcile, propagateResource, getAndApplyPolicy
+func (d *detector) propagateResource(pass *machinery.Pass, key object.ID) machinery.Result {
 	id := key / origins
 	template, err := d.templates.Fetch(pass, &d.Latency.TemplateRead, id)
 	if template == nil {
@@ -30,38 +31,41 @@ func (d *detector) syncTemplate(pass *machinery.Pass, key object.ID) machinery.R
 	policy := d.claimant(template.Claim)
 	switch {
 	case !template.Claim.Held():
-		if policy = d.bestPolicy(template.Spec); policy == nil {
+		policy = d.LookForMatchedPolicy(template.Spec)
+		if policy == nil {
 			return d.wait(template)
 		}
 	case policy == nil:
 		return machinery.Outcome(d.release(pass, id, template.Claim))
 	case policy.Terminating:
-		return d.hold(key, errPolicyTerminating)
+		return d.retryLater(key, errPolicyTerminating)
 	case api.Selects(policy.Spec.Spec.ResourceSelectors, &template.Spec.Meta) == api.NoMatch:
 		d.Aside(object.WorkloadEvent(trace.BindingHeld, id, "the policy that claims it no longer selects it"))
 		return machinery.Result{}
 	}
 	if !d.hasDependentOverrides(policy) {
-		return d.hold(key, errOverrideMissing)
+		return d.retryLater(key, errOverrideMissing)
 	}
 	*machinery.Slot(&d.waiting, id) = false
 	if template.Claim != claimOf(policy) {
-		if template, err = d.setClaim(pass, template, claimOf(policy), d.policyEvent(trace.PolicyClaimed, id, policy.ID)); err != nil {
+		template, err = d.setClaim(pass, template, claimOf(policy), d.policyEvent(trace.PolicyClaimed, id, policy.ID))
+		if err != nil {
 			return machinery.Outcome(err)
 		}
 	}
 	if key%origins == byKarmada && isLazy(policy) {
-		d.Aside(object.WorkloadEvent(trace.BindingHeld, id, "its policy is Lazy, and takes effect at the next change of the template"))
+		const why = "its policy is Lazy, and takes effect at the next change of the template"
+		d.Aside(object.WorkloadEvent(trace.BindingHeld, id, why))
 		return machinery.Result{}
 	}
 	priority, err := d.priorityOf(&policy.Spec.Spec)
 	if err != nil {
-		return d.hold(key, err)
+		return d.retryLater(key, err)
 	}
-	return machinery.Outcome(d.writeBinding(pass, template, policy, priority))
+	return machinery.Outcome(d.ApplyPolicy(pass, template, policy, priority))
 }
 
-func (d *detector) hold(key object.ID, why error) machinery.Result {
+func (d *detector) retryLater(key object.ID, why error) machinery.Result {
 	if d.templateQueue.Failures(key) == 0 {
 		d.Aside(object.WorkloadEvent(trace.BindingHeld, key/origins, why.Error()))
 	}
@@ -69,6 +73,7 @@ func (d *detector) hold(key object.ID, why error) machinery.Result {
 }
 
 // wait lists a template for policies to come. It is tried once more, in case one is on its way to the cache.
+// Upstream: isWaiting, AddWaiting
 func (d *detector) wait(template *object.Template) machinery.Result {
 	waiting := machinery.Slot(&d.waiting, template.ID)
 	d.waitingList.AddObject(template.ID, &template.Spec.Meta)
@@ -81,7 +86,7 @@ func (d *detector) wait(template *object.Template) machinery.Result {
 	return machinery.Outcome(errNoPolicy)
 }
 
-func (d *detector) bestPolicy(template *api.Template) (best *object.Policy) {
+func (d *detector) LookForMatchedPolicy(template *api.Template) (best *object.Policy) {
 	var rival *api.PropagationPolicy
 	for _, id := range d.policyIndex.Policies(&template.Meta) {
 		if policy := d.policies.Get(id); policy != nil && !policy.Terminating && Outranks(policy.Spec, rival, template) {
@@ -106,16 +111,19 @@ func (d *detector) hasDependentOverrides(policy *object.Policy) bool {
 }
 
 // setClaim updates a template's claim. The annotations that carry it raise a Deployment's generation.
-func (d *detector) setClaim(pass *machinery.Pass, template *object.Template, claim object.Claim, event trace.Event) (*object.Template, error) {
-	claimed := template.Clone()
+// Upstream: ClaimPolicyForObject
+func (d *detector) setClaim(pass *machinery.Pass, read *object.Template, claim object.Claim,
+	event trace.Event) (*object.Template, error) {
+	claimed := read.Clone()
 	claimed.Claim = claim
-	if template.Spec.Kind == "Deployment" {
+	if read.Spec.Kind == "Deployment" {
 		claimed.Generation++
 	}
 	return claimed, d.templates.Write(pass, &d.Latency.TemplateWrite, claimed, event)
 }
 
 // release takes a claim off the binding and then off the template. The binding's spec, and so all copies, stay.
+// Upstream: handleResourceTemplateAndBindingCleanup
 func (d *detector) release(pass *machinery.Pass, id object.ID, claim object.Claim) error {
 	if err := d.releaseBinding(pass, id, claim); err != nil {
 		return err
@@ -123,6 +131,7 @@ func (d *detector) release(pass *machinery.Pass, id object.ID, claim object.Clai
 	return d.releaseTemplate(pass, id, claim)
 }
 
+// Upstream: CleanupResourceBindingClaimMetadata
 func (d *detector) releaseBinding(pass *machinery.Pass, id object.ID, claim object.Claim) error {
 	return pass.QuickRetry(func() error {
 		b := d.bindings.Get(id)
@@ -135,6 +144,7 @@ func (d *detector) releaseBinding(pass *machinery.Pass, id object.ID, claim obje
 	})
 }
 
+// Upstream: CleanupResourceTemplateClaimMetadata
 func (d *detector) releaseTemplate(pass *machinery.Pass, id object.ID, claim object.Claim) error {
 	return pass.QuickRetry(func() error {
 		template := d.templates.Get(id)

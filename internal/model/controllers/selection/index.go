@@ -1,5 +1,7 @@
 // Package selection pairs resource selectors with the objects that they may match,
 // so that ten thousand policies and templates need not all be tried on each other.
+//
+// Upstream: none; Karmada tries every pair.
 package selection
 
 import (

@@ -1,4 +1,6 @@
 // Package taintpolicy is the ClusterTaintPolicy controller.
+//
+// Upstream: pkg/controllers/taint/clustertaintpolicy_controller.go
 package taintpolicy
 
 import (
@@ -29,7 +31,8 @@ func Start(p *control.Process) control.Controller {
 		policies: control.CacheOf[*object.TaintPolicy](p),
 	}
 	queue := p.NewController(machinery.Config{
-		Name: "cluster-taint-policy-controller", Space: &p.ClusterNames, Workers: p.Karmada.Manager.ClusterSyncs, Reconcile: c.sync,
+		Name: "cluster-taint-policy-controller", Space: &p.ClusterNames, Workers: p.Karmada.Manager.ClusterSyncs,
+		Reconcile: c.Reconcile,
 	})
 	c.clusters.On(func(old, updated *object.Cluster) {
 		if updated != nil && (old == nil || !slices.Equal(old.Status.Conditions, updated.Status.Conditions)) {
@@ -48,7 +51,7 @@ func Start(p *control.Process) control.Controller {
 	return c
 }
 
-func (c *controller) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+func (c *controller) Reconcile(pass *machinery.Pass, id object.ID) machinery.Result {
 	cluster := c.clusters.Get(id)
 	if cluster == nil {
 		return machinery.Result{}
@@ -85,20 +88,21 @@ func (c *controller) policiesFor(cluster *object.Cluster) (policies []*object.Ta
 }
 
 // Apply returns the taints as one policy leaves them under a cluster's conditions. Removal wins over addition.
+// Upstream: addTaintsOnCluster, removeTaintsFromCluster
 func Apply(policy *api.ClusterTaintSpec, cluster *object.Cluster, taints []api.Taint, now sim.Time) []api.Taint {
 	for _, taint := range policy.Taints {
-		if holds(policy.AddOnConditions, cluster) {
+		if conditionMatches(policy.AddOnConditions, cluster) {
 			taints = control.WithTaint(taints, taint, now)
 		}
-		if holds(policy.RemoveOnConditions, cluster) {
+		if conditionMatches(policy.RemoveOnConditions, cluster) {
 			taints = control.WithoutTaint(taints, taint.Key, taint.Effect)
 		}
 	}
 	return taints
 }
 
-// holds is false for an empty list, and for a test of a condition that the cluster lacks.
-func holds(tests []api.ConditionTest, cluster *object.Cluster) bool {
+// conditionMatches is false for an empty list, and for a test of a condition that the cluster lacks.
+func conditionMatches(tests []api.ConditionTest, cluster *object.Cluster) bool {
 	for _, test := range tests {
 		status := cluster.Condition(test.ConditionType)
 		if status == "" || slices.Contains(test.StatusValues, status) != (test.Operator == "In") {
