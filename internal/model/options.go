@@ -4,6 +4,7 @@ package model
 import (
 	"time"
 
+	"github.com/karmasim/karmasim/extension"
 	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -11,6 +12,8 @@ import (
 // Options say how one run is made and what it records beside the series.
 type Options struct {
 	Seed uint64
+	// Extensions have passed extend.Check.
+	Extensions []extension.Extension
 	// Events records what each component did, and why.
 	Events bool
 	// Explain picks the workloads, by name, whose scheduling decisions are kept in full,

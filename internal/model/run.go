@@ -25,7 +25,7 @@ func assemble(spec *api.World, options Options) *world.World {
 		Random: sim.Seed(options.Seed), EveryPoll: options.EveryPoll, PlainSettling: options.PlainSettling,
 		Tracing: options.Events,
 	}
-	w := world.Assemble(spec, env, options.Explain)
+	w := world.Assemble(spec, env, options.Extensions, options.Explain)
 	if options.Inspect != nil {
 		options.Inspect(w.Plane)
 	}

@@ -32,7 +32,7 @@ func (e *Event) Wait() (time.Duration, bool) {
 	switch {
 	case e.To == None:
 		return 0, false
-	case e.Reason == Delayed:
+	case e.Reason == Delayed, e.Fact == Held:
 		return time.Duration(e.To) * time.Millisecond, true
 	case e.Reason == ProbeFailed, e.Reason == ProbeSucceeded, e.Reason == TaintTolerated, e.Reason == UnhealthyNoted:
 		return time.Duration(e.To) * time.Second, true
@@ -135,8 +135,11 @@ const (
 	JobFinished    Reason = "JobFinished"    // Detail: Complete or Failed
 )
 
-// ExtensionActed is all that an extension does. About: the extension; Detail: its reason;
-// Fact: Held if it holds the workload back; Component: the controller that asked it.
+// ExtensionActed is what an extension does to a queue. About: the extension; Detail: its reason.
+// With the Fact Held it delays the scheduler, by To milliseconds. With Ranked it gives the rank To,
+// in the scheduler's queue or, if Cluster is set, among the evictions.
+//
+// An EvictionWaiting or EvictionEnded that is an extension's doing has About and Detail likewise.
 const ExtensionActed Reason = "ExtensionActed"
 
 // The machinery. These are recorded only in a run with delays.
@@ -169,6 +172,15 @@ type ClusterVerdict struct {
 	Free     int64     `json:"free"`
 	Selected bool      `json:"selected"`
 	Share    int32     `json:"share"`
+	// Scores lists the parts of Score that extensions gave.
+	Scores []Score `json:"scores,omitempty"`
+}
+
+// Score is one extension's rating of a cluster.
+type Score struct {
+	Extension string `json:"extension"`
+	Score     int32  `json:"score"`
+	Detail    string `json:"detail,omitempty"`
 }
 
 // Refusal is one filter's objection.

@@ -30,8 +30,9 @@ const (
 	Unschedulable
 	SchedulerError
 
-	// Held marks an extension that keeps a workload from being scheduled, evicted, purged or scaled.
+	// What an extension did to a queue.
 	Held
+	Ranked
 )
 
 var facts = [...]struct{ name, detail string }{
@@ -45,11 +46,12 @@ var facts = [...]struct{ name, detail string }{
 	TaskTimedOut:         {"TaskTimedOut", EndedTimeout},
 	TaskReleased:         {"TaskReleased", EndedByUser},
 	TaskErased:           {"TaskErased", EndedErased},
-	TaskEndedByExtension: {"TaskEndedByExtension", "an extension ended it"},
+	TaskEndedByExtension: {"TaskEndedByExtension", ""},
 	NoClusterFit:         {"NoClusterFit", "NoClusterFit"},
 	Unschedulable:        {"Unschedulable", "Unschedulable"},
 	SchedulerError:       {"SchedulerError", "SchedulerError"},
 	Held:                 {"Held", ""},
+	Ranked:               {"Ranked", ""},
 }
 
 // String gives the name of the constant. It is empty for NoFact, and for a number that is no fact.

@@ -15,8 +15,10 @@ type Trace struct {
 	Karmada               string
 	// Proposals lists those that were on, each as name=value.
 	Proposals []string
-	Seed      uint64
-	Duration  time.Duration
+	// Extensions names those that were on, in their order.
+	Extensions []string
+	Seed       uint64
+	Duration   time.Duration
 	// Settled is true if no series could have changed any more when the run ended.
 	Settled bool
 

@@ -23,13 +23,10 @@ type Context struct {
 	Release *api.Behaviours
 	Editor  api.Editor
 	Latency Latencies
+	Hooks   Hooks
 
 	start    time.Time
 	recorder *recorder.Recorder
-
-	applications *machinery.Store[*object.Application]
-	byBareName   map[api.Ref][]object.ID
-	companions   map[object.ID][]object.ID
 }
 
 // Controller is the state of a running controller: a pointer to a struct that embeds the Context.

@@ -36,12 +36,13 @@ type Running struct {
 	Hosts       *host.Hosts
 	Autoscalers *autoscaler.Autoscalers
 
-	all []control.Controller
+	all, changes []control.Controller
 }
 
 // Start runs them all. Their order is that in which they hear of a change.
-func Start(manager *control.Process) *Running {
-	r := &Running{Hosts: host.Start(manager)}
+// The changes are the proposals and extensions, which have filled the hooks already.
+func Start(manager *control.Process, changes []control.Controller) *Running {
+	r := &Running{Hosts: host.Start(manager), changes: changes}
 	objects := objectwatcher.Start(manager, r.Hosts)
 	r.all = []control.Controller{
 		objects,
@@ -59,8 +60,11 @@ func Start(manager *control.Process) *Running {
 		taintmanager.Start(manager),
 		gracefuleviction.Start(manager),
 		applicationfailover.Start(manager),
-		rebalancer.Start(manager),
 	}
+	for _, start := range manager.Hooks.Controllers {
+		r.all = append(r.all, start(manager))
+	}
+	r.all = append(r.all, rebalancer.Start(manager))
 	r.Autoscalers = autoscaler.Start(manager)
 	r.all = append(r.all, scheduler.Start(manager.Installation), descheduler.Start(manager.Installation))
 	return r

@@ -36,3 +36,6 @@ func (d Driver) Close() {
 	releaseFibers(d.fibers)
 	d.fibers, d.Tracing = nil, tracing
 }
+
+// Failure returns what Fail was given.
+func (d Driver) Failure() error { return d.failure }

@@ -9,6 +9,7 @@
 package machinery
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/sim"
@@ -53,7 +54,8 @@ type Env struct {
 	ListDelayPoints bool
 	DelayPoints     []trace.DelayPoint
 
-	clock sim.Clock
+	clock   sim.Clock
+	failure error
 	// settling is true before time zero; see settling.go.
 	settling   bool
 	atTimeZero []func()
@@ -86,6 +88,9 @@ func (e *Env) Cancel(t sim.Timer) { e.clock.Cancel(t) }
 
 // Touch notes a change that no store has seen, so that pending retries may now succeed.
 func (e *Env) Touch() { e.clock.Touch() }
+
+// Fail ends the run with an error, though not at once. Only the first counts.
+func (e *Env) Fail(err error) { e.failure = cmp.Or(e.failure, err) }
 
 // Cause returns the event from which whatever happens now follows. Timers, watches and queues hand it on.
 func (e *Env) Cause() int32 { return e.clock.Cause }

@@ -1,12 +1,17 @@
 package machinery
 
-import "github.com/karmasim/karmasim/internal/sim"
+import (
+	"math"
+
+	"github.com/karmasim/karmasim/internal/sim"
+)
 
 // LowPriority is that of start-up listings and of template keys that a policy caused.
 const LowPriority = -100
 
 type place struct {
-	priority int32
+	// priority has the key's rank in its upper half.
+	priority int64
 	arrival  uint32
 	key      ID
 }
@@ -24,6 +29,7 @@ type queue struct {
 	line        []place
 	arrivals    uint32
 	expire      func(int)
+	rank        func(ID) int32
 }
 
 func (q *queue) state(key ID) *keyState { return q.keys.state(key) }
@@ -49,7 +55,7 @@ func (q *queue) add(key ID, priority int32) {
 	q.arrivals++
 	s.arrival, s.priority = q.arrivals, priority
 	if !s.processing {
-		q.push(place{priority, s.arrival, key})
+		q.join(key, s)
 	}
 }
 
@@ -94,7 +100,20 @@ func (q *queue) done(key ID) {
 		q.arrivals++
 		s.arrival = q.arrivals
 	}
-	q.push(place{s.priority, s.arrival, key})
+	q.join(key, s)
+}
+
+// join puts a dirty key into the line. What its rank notes becomes the cause of its pass.
+func (q *queue) join(key ID, s *keyState) {
+	p := place{int64(s.priority) - math.MinInt32, s.arrival, key}
+	if q.rank != nil {
+		outer := q.env.Cause()
+		q.env.SetCause(s.cause)
+		p.priority += int64(q.rank(key)) << 32
+		s.cause = q.env.Cause()
+		q.env.SetCause(outer)
+	}
+	q.push(p)
 }
 
 func (q *queue) push(p place) {

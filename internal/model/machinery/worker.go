@@ -1,6 +1,7 @@
 package machinery
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -55,7 +56,9 @@ type Config struct {
 	Workers int
 	// Prioritised picks the priority queue.
 	Prioritised bool
-	Retry       api.RetryFlags
+	// Rank, if set, is asked as a key joins the line. A higher rank goes first, whatever the priorities.
+	Rank  func(ID) int32
+	Retry api.RetryFlags
 	// LeastRetry lengthens shorter back-offs.
 	LeastRetry time.Duration
 	// Endless marks a queue that is refilled for ever with keys that need nothing.
@@ -96,7 +99,7 @@ type dormantPoll struct {
 // NewWorker adds a controller to the process.
 func (p *Process) NewWorker(config Config) *Worker {
 	w := &Worker{config: config, process: p, stream: p.stream.Named(config.Name), retries: NewBucket(config.Retry.Bucket)}
-	w.queue = queue{env: p.env, keys: config.Keys, prioritised: config.Prioritised, expire: w.expire}
+	w.queue = queue{env: p.env, keys: config.Keys, prioritised: config.Prioritised, expire: w.expire, rank: config.Rank}
 	if config.Keys == nil {
 		w.queue.keys = &w.own
 	}
@@ -136,12 +139,26 @@ func (w *Worker) AddAfter(key ID, delay time.Duration) {
 	}
 }
 
-// Debounce is AddAfter for a wait that only gathers changes, which nothing needs before time zero.
-func (w *Worker) Debounce(key ID, window time.Duration) {
-	if w.process.env.settling {
-		window = 0
+// Debounce is AddWithPriority after a wait that only gathers changes, which nothing needs before time zero.
+// If the key does have to wait, the event is recorded with the milliseconds that are left.
+func (w *Worker) Debounce(key ID, priority int32, window time.Duration, event trace.Event) {
+	env := w.process.env
+	if window <= 0 || env.settling || w.process.stopped {
+		w.AddWithPriority(key, priority)
+		return
+	}
+	cause := env.Cause()
+	if state := w.queue.state(key); state.arrival == 0 {
+		left := window
+		if env.Pending(state.timer) {
+			left = min(left, state.due-env.Now())
+		}
+		state.priority = priority
+		event.To = int32(min(left.Milliseconds(), math.MaxInt32))
+		env.Note(event)
 	}
 	w.AddAfter(key, window)
+	env.SetCause(cause)
 }
 
 // Withdraw drops the key's Deadline, when the pass that it would start could find nothing to do.

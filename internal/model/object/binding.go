@@ -53,8 +53,8 @@ type Binding struct {
 	// The status controller's. Entries are in order of cluster ID.
 	AggregatedStatus []AggregatedStatusItem
 	FullyApplied     bool
-	// EntriesFor is what Clusters was when they were gathered. Only the strict eviction rule keeps it.
-	EntriesFor []TargetCluster
+	// StatusMark is for a hook to write with them. It is empty in every release.
+	StatusMark string
 }
 
 // NewBinding starts the binding of a template.
@@ -89,8 +89,6 @@ type GracefulEvictionTask struct {
 	// ByApplication is set by application failover, which also notes the clusters before it.
 	ByApplication          bool
 	ClustersBeforeFailover []TargetCluster
-	// Related marks a task that only follows another workload's.
-	Related bool
 	// PreservedLabelState holds the preserved labels, as key=value with commas between.
 	PreservedLabelState string
 }

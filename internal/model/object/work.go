@@ -19,8 +19,8 @@ type Manifest struct {
 	// TemplateGeneration is an annotation, and Claim a label.
 	TemplateGeneration int32
 	Claim              Claim
-	// Share is the scheduled count that it was made for. Only the strict eviction rule keeps it.
-	Share int32
+	// Mark is for a hook to write, and comes back in the copy's status. It is 0 in every release.
+	Mark int32
 }
 
 // ConditionStatus is the status of a condition that may be absent.
@@ -61,7 +61,7 @@ type ManifestStatus struct {
 	Health Health
 	Counters
 	Generation, ObservedGeneration int32
-	TemplateGeneration, Share      int32
+	TemplateGeneration, Mark       int32
 }
 
 // ErrClusterGone refuses a Work whose execution namespace is missing or being deleted.

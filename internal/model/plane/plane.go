@@ -48,6 +48,5 @@ func New(env *machinery.Env, world *api.World) *Plane {
 	control.CacheOf[*object.Cluster](p.Manager)
 	control.CacheOf[*object.Binding](p.Manager)
 	control.CacheOf[*object.Work](p.Manager)
-	p.FollowApplications(control.RemoteOf[*object.Application](p.Manager).Truth())
 	return p
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/model/proposals/related"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
@@ -25,7 +25,7 @@ func (w *World) finish(end sim.Time) *trace.Trace {
 	}
 	t.Scenario, t.Description = w.Plane.World.Name, w.Plane.World.Description
 	t.Karmada, t.DelayPoints = w.Karmada.Version, w.DelayPoints
-	t.Proposals, t.Groups = proposalsOn(&w.Karmada.Proposals), w.groups()
+	t.Groups = w.groups()
 	t.Duration, t.Settled = end-w.Origin, w.driver.Settled()
 	for i := range w.Events {
 		if event := &w.Events[i]; event.At <= end {
@@ -36,30 +36,9 @@ func (w *World) finish(end sim.Time) *trace.Trace {
 	return t
 }
 
-func proposalsOn(p *api.Proposals) (on []string) {
-	forms := [...]string{api.AsSubmitted: "asSubmitted", api.AsPromised: "true"}
-	add := func(name, value string) {
-		if value != "" {
-			on = append(on, name+"="+value)
-		}
-	}
-	if p.BindingUpdateDebounce > 0 {
-		add("bindingUpdateDebounce", p.BindingUpdateDebounce.String())
-	}
-	add("freshStatusEviction", forms[p.FreshStatusEviction])
-	add("relatedApplications", forms[p.RelatedApplications])
-	add("autoscalerWhenBlind", p.AutoscalerWhenBlind)
-	return on
-}
-
 // groups lists the workloads that ought to share their clusters.
-func (w *World) groups() (groups []trace.Group) {
-	for _, application := range w.Applications().All() {
-		if application != nil {
-			members, _ := w.Group(application.Spec)
-			groups = append(groups, trace.Group{Name: application.Spec.String(), Workloads: members})
-		}
-	}
+func (w *World) groups() []trace.Group {
+	groups := related.Groups(w.Manager)
 	var positions map[string]int
 	for _, b := range w.Bindings.All() {
 		if b == nil || b.AffinityGroup == "" {

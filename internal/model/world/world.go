@@ -2,15 +2,19 @@
 package world
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"time"
 
+	"github.com/karmasim/karmasim/extension"
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/controllers"
+	"github.com/karmasim/karmasim/internal/model/extend"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/plane"
+	"github.com/karmasim/karmasim/internal/model/proposals"
 	"github.com/karmasim/karmasim/internal/model/timeline"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/internal/warn"
@@ -39,12 +43,17 @@ type World struct {
 }
 
 // Assemble starts all components around an empty control plane. Explain may be nil.
-func Assemble(spec *api.World, env *machinery.Env, explain func(workload string) bool) *World {
+func Assemble(spec *api.World, env *machinery.Env, extensions []extension.Extension, explain func(workload string) bool) *World {
 	w := &World{driver: machinery.Driver{Env: env}}
 	w.driver.Settle()
 	w.Plane = plane.New(env, spec)
 	w.exports = findExports(w.Plane)
-	w.controllers = controllers.Start(w.Manager)
+	changes, names := proposals.Start(w.Manager)
+	for _, e := range extensions {
+		changes = append(changes, extend.Start(w.Manager, e))
+	}
+	w.Recorder.Trace.Proposals, w.Recorder.Trace.Extensions = names, extend.Names(extensions)
+	w.controllers = controllers.Start(w.Manager, changes)
 	w.loaded = timeline.HoldLoads(spec.Steps, w.controllers.Autoscalers)
 	w.allowShortCuts()
 	if w.exports != nil {
@@ -99,8 +108,10 @@ func (w *World) runToEnd(ctx context.Context, steps *timeline.Timeline) (end sim
 func (w *World) advance(ctx context.Context, limit func() sim.Time, untilSettled bool) error {
 	moment, atMoment := w.Now(), 0
 	for events := 0; (!untilSettled || !w.driver.Settled()) && w.driver.Step(limit()); events++ {
-		if events%eventsPerLook == 0 && ctx.Err() != nil {
-			return ctx.Err()
+		if events%eventsPerLook == 0 {
+			if err := cmp.Or(ctx.Err(), w.driver.Failure()); err != nil {
+				return err
+			}
 		}
 		atMoment++
 		if w.Now() != moment {
@@ -109,5 +120,5 @@ func (w *World) advance(ctx context.Context, limit func() sim.Time, untilSettled
 			return errStuck
 		}
 	}
-	return nil
+	return w.driver.Failure()
 }

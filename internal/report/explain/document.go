@@ -159,13 +159,32 @@ func AddAttempts(d *document.Document, decision *trace.Decision) {
 			d.Add(document.Text(document.Bad, attempt.Failure))
 		}
 		table := &document.Table{Columns: VerdictColumns}
+		scored := slices.ContainsFunc(attempt.Clusters, func(v trace.ClusterVerdict) bool { return len(v.Scores) > 0 })
+		if scored {
+			table.Columns = append(slices.Clip(table.Columns), document.Column{Title: "Scored by", Name: "scoredBy"})
+		}
 		for _, verdict := range attempt.Clusters {
-			table.Row(VerdictCells(&attempt, &verdict)...)
+			cells := VerdictCells(&attempt, &verdict)
+			if scored {
+				cells = append(cells, document.Cell{Text: scoreWords(verdict.Scores)})
+			}
+			table.Row(cells...)
 		}
 		if len(table.Rows) > 0 {
 			d.Add(table)
 		}
 	}
+}
+
+func scoreWords(scores []trace.Score) string {
+	parts := make([]string, len(scores))
+	for i, score := range scores {
+		parts[i] = fmt.Sprintf("%s: %d", score.Extension, score.Score)
+		if score.Detail != "" {
+			parts[i] += " (" + score.Detail + ")"
+		}
+	}
+	return strings.Join(parts, "; ")
 }
 
 // VerdictColumns are those of a table of clusters.

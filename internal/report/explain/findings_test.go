@@ -119,12 +119,18 @@ func TestATolerationThatHasRunOutIsTimeInTheQueue(t *testing.T) {
 	assert.Contains(t, finding(run), "it tolerated down in member1 for 10.1s; it waited 20s in the eviction queue")
 }
 
-func TestAnExtensionIsBlamedOnlyIfItHolds(t *testing.T) {
-	acted := event(70, trace.ExtensionActed, "tier 1 goes first")
-	acted.About = &trace.Subject{Kind: trace.Extension, Name: "tiers"}
-	assert.NotContains(t, finding(stuck(acted)), "tiers")
-	acted.Fact = trace.Held
-	assert.Contains(t, finding(stuck(acted)), "the extension tiers acts in member1: tier 1 goes first")
+func TestAnExtensionIsBlamedOnlyIfItHoldsUpReplicas(t *testing.T) {
+	acted := event(22, trace.ExtensionActed, "more may follow")
+	acted.Cluster, acted.To, acted.About = trace.None, 5000, &trace.Subject{Kind: trace.Extension, Name: "slow"}
+	findingWith := func(fact trace.Fact, replicas int32) string {
+		acted.Fact = fact
+		run := stuck(acted)
+		run.Workloads[0].Replicas[0].Value = replicas
+		return finding(run)
+	}
+	assert.Contains(t, findingWith(trace.Held, 3), "the extension slow delays its scheduling by 5s: more may follow")
+	assert.NotContains(t, findingWith(trace.Held, 2), "slow", "every replica has its place")
+	assert.NotContains(t, findingWith(trace.Ranked, 3), "slow")
 }
 
 func TestTheStepsOfAnInstantShareALine(t *testing.T) {

@@ -171,8 +171,13 @@ var eventRules = []rule{{
 }, {
 	raisedBy: trace.DispatchHeld, scope: onMove,
 }, {
-	raisedBy: trace.ExtensionActed, endedBy: reasons{trace.Scheduled, trace.Evicted, trace.EvictionEnded, trace.Autoscaled},
-	holds: func(p *place) bool { return p.event.Fact == trace.Held },
+	raisedBy: trace.ExtensionActed, endedBy: reasons{trace.Scheduled, trace.ScheduleKept, trace.ScheduleFailed, trace.Evicted},
+	holds: func(p *place) bool { return p.delayed() && p.unplaced() },
+}, {
+	raisedBy: trace.ExtensionActed, holds: (*place).delayed, scope: onMove,
+}, {
+	// The time behind a rank counts as time in the eviction queue.
+	raisedBy: trace.ExtensionActed, holds: (*place).stillTainted, scope: onMove,
 }, {
 	raisedBy: trace.PolicyReleased, endedBy: reasons{trace.PolicyClaimed, trace.NoPolicy}, scope: onCount,
 }, {

@@ -150,6 +150,12 @@ func (p *place) overdue() bool {
 	return finite && p.at >= due && !p.history.endsBy(p.event, due+together)
 }
 
+// delayed reports whether the event is a wait that is not over yet.
+func (p *place) delayed() bool {
+	wait, _ := p.event.Wait()
+	return p.at < p.event.At+wait
+}
+
 // evictedInTheEnd reports whether the event's toleration ends in an eviction.
 func (p *place) evictedInTheEnd() bool {
 	wait, _ := p.event.Wait()

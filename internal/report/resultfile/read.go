@@ -22,6 +22,7 @@ type (
 		Description     string                `json:"description"`
 		Karmada         string                `json:"karmada"`
 		Proposals       []string              `json:"proposals"`
+		Extensions      []string              `json:"extensions"`
 		Seed            *uint64               `json:"seed"`
 		Settled         bool                  `json:"settled"`
 		DurationSeconds *seconds              `json:"durationSeconds"`

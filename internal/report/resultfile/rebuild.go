@@ -21,7 +21,8 @@ type rebuilder struct {
 
 func rebuild(saved *file) (*trace.Trace, error) {
 	run := &trace.Trace{
-		Scenario: saved.Scenario, Description: saved.Description, Karmada: saved.Karmada, Proposals: saved.Proposals,
+		Scenario: saved.Scenario, Description: saved.Description, Karmada: saved.Karmada,
+		Proposals: saved.Proposals, Extensions: saved.Extensions,
 		Duration: time.Duration(*saved.DurationSeconds), Settled: saved.Settled, Warnings: saved.Warnings,
 	}
 	if saved.Seed != nil {

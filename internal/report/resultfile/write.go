@@ -63,6 +63,9 @@ func (w *writer) header() {
 	}
 	w.raw(",\n  \"karmada\": ").text(w.run.Karmada)
 	w.raw(",\n  \"proposals\": ").texts(w.run.Proposals)
+	if len(w.run.Extensions) > 0 {
+		w.raw(",\n  \"extensions\": ").texts(w.run.Extensions)
+	}
 	if !w.run.Recorded {
 		w.raw(",\n  \"seed\": " + strconv.FormatUint(w.run.Seed, 10) + ",\n  \"settled\": ").boolean(w.run.Settled)
 	}

@@ -59,11 +59,11 @@ func Document(run *outcome.Run, width int, allEvents bool) *document.Document {
 	return d
 }
 
-// Title names a run: its scenario, release, proposals, seed and length.
+// Title names a run: its scenario, release, proposals, extensions, seed and length.
 func Title(run *outcome.Run) string {
 	parts := []string{"Karmada " + run.Karmada}
-	if len(run.Proposals) > 0 {
-		parts[0] += " with " + strings.Join(run.Proposals, ", ")
+	if changes := slices.Concat(run.Proposals, run.Extensions); len(changes) > 0 {
+		parts[0] += " with " + strings.Join(changes, ", ")
 	}
 	if run.Recorded {
 		parts = append(parts, "recorded")

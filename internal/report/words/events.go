@@ -116,6 +116,16 @@ func (w Wording) Event(event *trace.Event) string {
 		phrase[0] = "no pod is Pending in $cluster any more"
 	case event.Reason == trace.StaleRead && event.From == 0:
 		phrase[0] = "$component misses $about, which its stale cache of $aboutKind does not have yet"
+	case event.Fact == trace.Held:
+		phrase[0] = "the extension $about delays its scheduling by $wait"
+	case event.Fact == trace.Ranked && event.Cluster == trace.None:
+		phrase[0] = "the extension $about gives it rank $to in the scheduler's queue"
+	case event.Fact == trace.Ranked:
+		phrase[0] = "the extension $about gives its eviction from $cluster rank $to"
+	case event.Reason == trace.EvictionWaiting && event.About != nil:
+		phrase = [2]string{"the eviction from $cluster waits for the extension $about", because}
+	case event.Reason == trace.EvictionEnded && event.About != nil:
+		phrase[0] = "the extension $about ends the eviction from $cluster"
 	}
 	if event.Detail != "" {
 		phrase[0] += phrase[1]

@@ -23,7 +23,6 @@ type controller struct {
 
 	queue   *machinery.Worker
 	evictor eviction.Evictor
-	related control.Controller
 	// unhealthy holds, by binding, when each cluster was first seen Unhealthy.
 	unhealthy map[object.ID][]unhealthyCluster
 }
@@ -53,7 +52,6 @@ func Start(p *control.Process) control.Controller {
 		}
 	})
 	p.OnStart(func() { c.unhealthy = nil })
-	c.related = startRelated(p)
 	return c
 }
 
@@ -140,32 +138,36 @@ func (c *controller) evictBinding(pass *machinery.Pass, b *object.Binding, setti
 	if len(tasks) == 0 {
 		return nil
 	}
-	return c.evictor.Evict(pass, b, tasks, c.companionTask)
-}
-
-// companionTask keeps to a companion's own settings, if it has any: one that must never run twice says so there.
-func (c *controller) companionTask(companion *object.Binding, leading object.GracefulEvictionTask) object.GracefulEvictionTask {
-	settings := settingsOf(companion)
-	if settings == nil {
-		return following(leading)
+	err := c.evictor.Evict(pass, b, tasks)
+	for _, evicted := range c.Hooks.Evicted {
+		if err == nil {
+			err = evicted(b.ID, tasks, c.taskFor)
+		}
 	}
-	// State that cannot be read does not hold the group back.
-	own, _ := c.buildTaskOptions(companion, settings, leading.FromCluster)
-	return own
+	return err
 }
 
-func (c *controller) buildTaskOptions(b *object.Binding, settings *api.ApplicationFailover, cluster object.ID) (buildTaskOptions object.GracefulEvictionTask, err error) {
-	buildTaskOptions = object.GracefulEvictionTask{FromCluster: cluster, PurgeMode: settings.PurgeMode, ByApplication: true, ClustersBeforeFailover: b.Clusters}
+// taskFor is a control.TaskMaker. It does without state that cannot be read.
+func (c *controller) taskFor(b *object.Binding, from object.ID) (task object.GracefulEvictionTask, ok bool) {
+	settings := settingsOf(b)
+	if settings != nil {
+		task, _ = c.buildTaskOptions(b, settings, from)
+	}
+	return task, settings != nil
+}
+
+func (c *controller) buildTaskOptions(b *object.Binding, settings *api.ApplicationFailover, cluster object.ID) (task object.GracefulEvictionTask, err error) {
+	task = object.GracefulEvictionTask{FromCluster: cluster, PurgeMode: settings.PurgeMode, ByApplication: true, ClustersBeforeFailover: b.Clusters}
 	switch settings.PurgeMode {
 	case api.Gracefully:
 		if !c.Karmada.Gates.GracefulEviction {
-			return buildTaskOptions, errGateOff
+			return task, errGateOff
 		}
-		buildTaskOptions.GracePeriodSeconds = settings.GracePeriodSeconds
+		task.GracePeriodSeconds = settings.GracePeriodSeconds
 	case api.Never:
-		buildTaskOptions.SuppressDeletion = new(true)
+		task.SuppressDeletion = new(true)
 	case api.Directly:
 	}
-	buildTaskOptions.PreservedLabelState, err = c.evictor.PreserveState(b, cluster, settings.StatePreservation)
-	return buildTaskOptions, err
+	task.PreservedLabelState, err = c.evictor.PreserveState(b, cluster, settings.StatePreservation)
+	return task, err
 }

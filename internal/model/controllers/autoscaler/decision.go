@@ -1,22 +1,16 @@
 package autoscaler
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
+	"github.com/karmasim/karmasim/extension"
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 )
 
 var errAmbiguous = errors.New("two autoscalers select the same pods")
-
-// The values of the proposal autoscalerWhenBlind.
-const (
-	holdWhenBlind   = "hold"
-	neverDownBlind  = "noScaleDown"
-	missingIfUnseen = "countAsMissing"
-	// mostlyBlind is the share of the replicas out of sight above which holdWhenBlind holds.
-	mostlyBlind = 0.5
-)
 
 // decision is what one pass makes of its survey.
 type decision struct {
@@ -26,7 +20,7 @@ type decision struct {
 	// metric asked for the most. It is nil if there is no proposal.
 	metric *api.Metric
 	proposal
-	// remembered is the proposal after autoscalerWhenBlind.
+	// remembered is the proposal after the hooks.
 	remembered int32
 	// lasting is true if later passes would decide the same for as long as nothing else changes.
 	lasting bool
@@ -70,7 +64,8 @@ func (l *loop) decide(s *observation, fetch func(*api.Metric)) decision {
 		return decision{verdict: bounded, err: d.err, lasting: s.reclassedAt == 0}
 	}
 
-	d.remembered = whenBlind(l.whenBlind, d.proposal.replicas, s.current, int64(s.unseen)+unsampled, int64(s.assigned))
+	var why control.Why
+	d.remembered, why = l.revise(s, d.proposal.replicas, unsampled)
 	now, window := l.autoscalers.manager.Now(), l.flags.DownscaleStabilization
 	past := l.history
 	if len(past.proposals) == 0 {
@@ -79,21 +74,39 @@ func (l *loop) decide(s *observation, fetch func(*api.Metric)) decision {
 	d.verdict = past.restrain(spec, d.remembered, s.current, now, window)
 	// If the verdict is the same once all that is remembered has run out, it is the same on the way there.
 	d.lasting = s.reclassedAt == 0 && d.verdict.replicas == s.current && d.verdict == new(history).restrain(spec, d.remembered, s.current, now, window)
-	if d.remembered != d.proposal.replicas && d.restraint == unrestrained {
-		d.restraint = byBlindness
+	if d.remembered != d.proposal.replicas {
+		d.restraint = d.restraint.revisedBy(why, d.remembered)
 	}
 	return d
 }
 
-// whenBlind revises a proposal that was made without sight of some of the assigned replicas.
-func whenBlind(policy string, proposed, current int32, unseen, assigned int64) int32 {
-	switch {
-	case policy == holdWhenBlind && float64(unseen) > mostlyBlind*float64(assigned):
-		return current
-	case policy == neverDownBlind && unseen > 0:
-		return max(proposed, current)
+// revise lets the hooks change a FederatedHPA's proposal, and gives the reason of the last that did.
+func (l *loop) revise(s *observation, proposed int32, unsampled int64) (revised int32, why control.Why) {
+	if s.binding == nil {
+		return proposed, why
 	}
-	return proposed
+	view := extension.Autoscaling{Current: s.current, Proposed: proposed, Assigned: s.assigned, Unseen: s.unseen + int32(unsampled)}
+	for _, hook := range l.autoscalers.Hooks.Autoscale {
+		if replicas, reason := hook(s.binding, view); replicas != view.Proposed {
+			view.Proposed, why = replicas, reason
+		}
+	}
+	return view.Proposed, why
+}
+
+// revisedBy words a restraint that acted on a revised proposal. An extension is named even where a limit had the last word.
+func (r restraint) revisedBy(why control.Why, revised int32) restraint {
+	if why.Extension == "" {
+		return cmp.Or(r, restraint(why.Reason))
+	}
+	text := fmt.Sprintf("the extension %s makes that %d", why.Extension, revised)
+	if why.Reason != "" {
+		text += " (" + why.Reason + ")"
+	}
+	if r != unrestrained {
+		text += ", and " + string(r)
+	}
+	return restraint(text)
 }
 
 type metricError struct {

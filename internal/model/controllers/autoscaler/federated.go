@@ -124,8 +124,7 @@ func (f *federated) loopOf(id object.ID) *loop {
 	flags := &f.Karmada.Manager
 	if l == nil {
 		l = &loop{
-			autoscalers: f.autoscalers, worker: f.worker, key: id, cluster: none, flags: &flags.Autoscaler,
-			whenBlind: f.Karmada.Proposals.AutoscalerWhenBlind, owner: f,
+			autoscalers: f.autoscalers, worker: f.worker, key: id, cluster: none, flags: &flags.Autoscaler, owner: f,
 		}
 		*machinery.Slot(&f.loops, id) = l
 		if f.count++; f.count == 1+int(flags.KubeAPI.QPS*flags.Autoscaler.SyncPeriod.Seconds()/requestsPerPass/2) && flags.KubeAPI.QPS > 0 {
@@ -224,12 +223,12 @@ func (f *federated) look(l *loop) (decision, *object.Template) {
 	case !t.Claim.Held() || b == nil || b.Claim != t.Claim:
 		return failure(errNoBinding), nil
 	}
-	s.spec = t.Spec
+	s.spec, s.binding = t.Spec, b
 	if err := f.askMembers(b); err != nil {
 		return failure(err), nil
 	}
-	if l.whenBlind == missingIfUnseen {
-		s.presume()
+	if f.Hooks.PresumePods != nil {
+		s.presume(f.Hooks.PresumePods(s.unseen))
 	}
 	if s.replicas == 0 {
 		return failure(errNoneAnswered), nil

@@ -21,7 +21,6 @@ const (
 	byDownPolicy restraint = "the scale-down policy allows no fewer"
 	byMinimum    restraint = "minReplicas allows no fewer"
 	byMaximum    restraint = "maxReplicas allows no more"
-	byBlindness  restraint = "autoscalerWhenBlind forbids the move while pods are out of sight"
 )
 
 // verdict is the count that an autoscaler wants, after its windows and limits.

@@ -20,7 +20,6 @@ type loop struct {
 	worker      *machinery.Worker
 	key         object.ID
 	flags       *api.AutoscalerFlags
-	whenBlind   string
 	// cluster is none for a FederatedHPA.
 	cluster object.ID
 	owner   interface{ woken(*loop) }

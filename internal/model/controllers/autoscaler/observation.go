@@ -24,8 +24,10 @@ var (
 
 // observation is what one pass has seen of a workload in the members. Its lists are reused.
 type observation struct {
-	template   object.ID
-	spec       *api.Template
+	template object.ID
+	spec     *api.Template
+	// binding is nil inside a member.
+	binding    *object.Binding
 	current    int32
 	replicas   int32
 	statusPods int32
@@ -60,12 +62,12 @@ func (s *observation) list(m *control.Member, c *object.Copy) {
 	}
 }
 
-// presume lists the unseen replicas as running pods that have no samples.
-func (s *observation) presume() {
-	if s.unseen > 0 {
-		s.replicas += s.unseen
-		s.statusPods += s.unseen
-		s.listed = append(s.listed, listedPods{member.Pods{Count: s.unseen, Template: s.spec.Pod, Ready: true}, none})
+// presume lists running pods that have no samples.
+func (s *observation) presume(count int32) {
+	if count > 0 {
+		s.replicas += count
+		s.statusPods += count
+		s.listed = append(s.listed, listedPods{member.Pods{Count: count, Template: s.spec.Pod, Ready: true}, none})
 	}
 }
 

@@ -59,8 +59,8 @@ func (c *controller) manifest(pass *machinery.Pass, r *workTemplate, i int) (obj
 	if r.completions != nil {
 		manifest.Completions = r.completions[i]
 	}
-	if c.KeepsShares() {
-		manifest.Share = target.Replicas
+	if c.Hooks.MarkManifest != nil {
+		manifest.Mark = c.Hooks.MarkManifest(target)
 	}
 	if tasks := r.binding.GracefulEvictionTasks; len(tasks) > 0 && len(r.targets) == 1 && c.Karmada.Gates.StatefulFailoverInjection {
 		last := &tasks[len(tasks)-1]

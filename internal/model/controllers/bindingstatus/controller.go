@@ -39,19 +39,26 @@ func Start(p *control.Process) control.Controller {
 	queue := p.NewController(machinery.Config{
 		Name: "binding-status-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, Restores: true, Reconcile: c.syncBindingStatus,
 	})
-	followsSchedule := p.Karmada.Proposals.FreshStatusEviction != api.Off || p.KeepsShares()
 	c.works.On(func(old, updated *object.Work) {
 		if old != nil && (updated == nil || old.WorkStatus != updated.WorkStatus) {
 			queue.Add(p.CopyNames.Pair(old.ID).Template)
 		}
 	})
 	c.bindings.On(func(old, updated *object.Binding) {
-		if updated != nil && updated.LastScheduledTime != object.Unset && (old == nil || old.TemplateVersion != updated.TemplateVersion ||
-			followsSchedule && !slices.Equal(old.Clusters, updated.Clusters)) {
+		if updated != nil && updated.LastScheduledTime != object.Unset && c.wakes(old, updated) {
 			queue.Add(updated.ID)
 		}
 	})
 	return c
+}
+
+func (c *controller) wakes(old, updated *object.Binding) bool {
+	for _, regather := range c.Hooks.RegatherStatus {
+		if old != nil && regather(old, updated) {
+			return true
+		}
+	}
+	return old == nil || old.TemplateVersion != updated.TemplateVersion
 }
 
 func (c *controller) syncBindingStatus(pass *machinery.Pass, id object.ID) machinery.Result {
@@ -60,11 +67,11 @@ func (c *controller) syncBindingStatus(pass *machinery.Pass, id object.ID) machi
 		return machinery.Result{}
 	}
 	entries := c.assembleWorkStatus(b)
-	var gatheredFor []object.TargetCluster
-	if c.KeepsShares() {
-		gatheredFor = b.Clusters
+	var mark string
+	if c.Hooks.MarkStatus != nil {
+		mark = c.Hooks.MarkStatus(b)
 	}
-	if err := pass.QuickRetry(func() error { return c.writeAggregatedStatus(pass, id, entries, gatheredFor) }); err != nil {
+	if err := pass.QuickRetry(func() error { return c.writeAggregatedStatus(pass, id, entries, mark) }); err != nil {
 		pass.Post("AggregateStatusFailed", "binding")
 		return machinery.Outcome(err)
 	}
@@ -90,17 +97,17 @@ func (c *controller) assembleWorkStatus(b *object.Binding) []object.AggregatedSt
 	return entries
 }
 
-func (c *controller) writeAggregatedStatus(pass *machinery.Pass, id object.ID, entries []object.AggregatedStatusItem, gatheredFor []object.TargetCluster) error {
+func (c *controller) writeAggregatedStatus(pass *machinery.Pass, id object.ID, entries []object.AggregatedStatusItem, mark string) error {
 	read := c.bindings.Get(id)
 	if read == nil {
 		return machinery.ErrNotFound
 	}
 	applied := c.worksFullyApplied(read, entries)
-	if applied == read.FullyApplied && slices.Equal(entries, read.AggregatedStatus) && slices.Equal(gatheredFor, read.EntriesFor) {
+	if applied == read.FullyApplied && slices.Equal(entries, read.AggregatedStatus) && mark == read.StatusMark {
 		return nil
 	}
 	b := read.Clone()
-	b.AggregatedStatus, b.FullyApplied, b.EntriesFor = entries, applied, gatheredFor
+	b.AggregatedStatus, b.FullyApplied, b.StatusMark = entries, applied, mark
 	if err := c.bindings.Write(pass, &c.Latency.BindingStatusWrite, b, c.healthEvent(read, entries)); err != nil {
 		return err
 	}

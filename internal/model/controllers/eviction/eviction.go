@@ -10,7 +10,7 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// Evictor is what its two callers share.
+// Evictor is what its callers share.
 type Evictor struct {
 	*control.Context
 	bindings machinery.Remote[*object.Binding]
@@ -19,37 +19,14 @@ type Evictor struct {
 // New returns the process's evictor.
 func New(p *control.Process) Evictor { return Evictor{p.Context, control.RemoteOf[*object.Binding](p)} }
 
-// Follower makes the task of a workload that leaves with another, given that one's task.
-type Follower func(companion *object.Binding, leading object.GracefulEvictionTask) object.GracefulEvictionTask
-
 // Evict takes clusters out of a binding, as it was read, and adds their tasks.
 // Nobody checks first that another cluster can take the replicas.
-func (e Evictor) Evict(pass *machinery.Pass, read *object.Binding, tasks []object.GracefulEvictionTask, follow Follower) error {
-	if err := e.Alone(pass, read, tasks); err != nil {
-		return err
-	}
-	// What the proposal promises needs the group to leave in one moment, before the scheduler sees any of it.
-	for _, id := range e.Companions(read.ID) {
-		for _, task := range tasks {
-			if b := e.bindings.Truth().Get(id); b != nil && b.Policy != nil && !b.Terminating && b.TargetContains(task.FromCluster) {
-				task = follow(b, task)
-				task.Related = true
-				if err := e.store(e.bindings.Truth(), b, []object.GracefulEvictionTask{task}); err != nil {
-					return err
-				}
-			}
-		}
-	}
-	return nil
-}
-
-// Alone is Evict with no regard to related workloads.
-func (e Evictor) Alone(pass *machinery.Pass, read *object.Binding, tasks []object.GracefulEvictionTask) error {
+func (e Evictor) Evict(pass *machinery.Pass, read *object.Binding, tasks []object.GracefulEvictionTask) error {
 	bindings, err := e.bindings.Request(pass, &e.Latency.BindingWrite)
 	if err != nil {
 		return err
 	}
-	err = e.store(bindings, read, tasks)
+	err = e.Store(bindings, read, tasks)
 	if err != nil {
 		// Success is posted when the task ends.
 		for range tasks {
@@ -72,7 +49,8 @@ var purgeFacts = map[api.PurgeMode]trace.Fact{
 	api.Never:      trace.PurgeNever,
 }
 
-func (e Evictor) store(bindings *machinery.Store[*object.Binding], read *object.Binding, tasks []object.GracefulEvictionTask) error {
+// Store is Evict once the request has arrived.
+func (e Evictor) Store(bindings *machinery.Store[*object.Binding], read *object.Binding, tasks []object.GracefulEvictionTask) error {
 	if live := bindings.Get(read.ID); live != nil && live.Version != read.Version {
 		return machinery.ErrConflict
 	}

@@ -1,9 +1,9 @@
 package gracefuleviction
 
 import (
-	"slices"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/model/trace"
@@ -24,20 +24,20 @@ func assessSingleTask(task *object.GracefulEvictionTask, timeout time.Duration, 
 	return trace.NoFact
 }
 
-// unreadiness says what a binding's new placement still lacks; empty for nothing.
-// The released test compares no counts and knows no entry's age. The strict one takes
-// only reports on objects that were written for the present schedule.
-func unreadiness(b *object.Binding, strict bool) string {
+// Awaited says what a binding's new placement still lacks; empty for nothing.
+// The released test compares no counts and knows no entry's age.
+func Awaited(b *object.Binding, hooks *control.Hooks) string {
 	if b.ObservedGeneration != b.Generation {
 		return "the scheduler to find a place"
 	}
 	for _, target := range b.Clusters {
-		entry := b.StatusItem(target.Cluster)
-		if entry == nil || entry.Health != object.Healthy {
+		if entry := b.StatusItem(target.Cluster); entry == nil || entry.Health != object.Healthy {
 			return "every target to report Healthy"
 		}
-		if strict && (entry.Share != target.Replicas || !slices.Contains(b.EntriesFor, target)) {
-			return "every target to report on its new share"
+		for _, awaits := range hooks.TargetAwaits {
+			if more := awaits(b, target); more != "" {
+				return more
+			}
 		}
 	}
 	return ""

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
@@ -17,7 +16,7 @@ type controller struct {
 	bindings control.Client[*object.Binding]
 
 	// waitingFor holds, by binding, the last reason given for keeping a task.
-	waitingFor []string
+	waitingFor []control.Why
 }
 
 // Start runs the controller.
@@ -42,8 +41,10 @@ func Start(p *control.Process) control.Controller {
 			queue.Withdraw(old.ID)
 		}
 		wake(updated)
-		for _, companion := range p.Companions(machinery.IDOf(old, updated)) {
-			wake(c.bindings.Get(companion))
+		for _, watchers := range c.Hooks.Watchers {
+			for _, id := range watchers(machinery.IDOf(old, updated)) {
+				wake(c.bindings.Get(id))
+			}
 		}
 	})
 	return c
@@ -55,7 +56,8 @@ func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.R
 	if b == nil || b.Terminating || len(b.GracefulEvictionTasks) == 0 {
 		return machinery.Result{}
 	}
-	obstacle := c.obstacle(b)
+	awaited := Awaited(b, &c.Hooks)
+	var waitingFor control.Why
 	kept := make([]object.GracefulEvictionTask, 0, len(b.GracefulEvictionTasks))
 	var ended []trace.Event
 	var next time.Duration
@@ -65,6 +67,7 @@ func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.R
 		if task.GracePeriodSeconds != nil {
 			timeout = time.Duration(*task.GracePeriodSeconds) * time.Second
 		}
+		var ending control.Ending
 		if task.Created == object.Unset {
 			task.Created, stamped = c.Stamp(), true
 		} else {
@@ -72,14 +75,22 @@ func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.R
 			if task.GracePeriodSeconds != nil || c.Release.GracePeriodStaysWithItsTask {
 				inherited = timeout
 			}
-			if why := assessSingleTask(&task, inherited, c.Now(), obstacle == ""); why != trace.NoFact {
-				ended = append(ended, trace.Event{Reason: trace.EvictionEnded, Workload: id, Cluster: task.FromCluster, Fact: why})
+			ending = c.ending(b, task, awaited)
+			if fact := assessSingleTask(&task, inherited, c.Now(), ending.Ends); fact != trace.NoFact {
+				ended = append(ended, endedEvent(id, task.FromCluster, fact, ending.Why))
 				continue
 			}
 		}
+		if len(kept) == 0 {
+			waitingFor = ending.Why
+		}
 		kept = append(kept, task)
-		if left := task.Created + timeout; task.SuppressDeletion == nil && (!timed || left < next) {
-			next, timed = left, true
+		due := task.Created + timeout
+		if ending.AskAgainIn > 0 {
+			due = min(due, c.Now()+ending.AskAgainIn)
+		}
+		if task.SuppressDeletion == nil && (!timed || due < next) {
+			next, timed = due, true
 		}
 	}
 	if stamped || len(ended) > 0 {
@@ -87,7 +98,7 @@ func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.R
 			return machinery.Outcome(err)
 		}
 	} else {
-		c.explainWait(b, obstacle)
+		c.explainWait(b, waitingFor)
 	}
 	if !timed {
 		return machinery.Result{}
@@ -129,31 +140,34 @@ func (c *controller) patch(pass *machinery.Pass, read *object.Binding, kept []ob
 			last = event
 		}
 	}
-	*machinery.Slot(&c.waitingFor, b.ID) = ""
+	*machinery.Slot(&c.waitingFor, b.ID) = control.Why{}
 	return bindings.Update(b, last)
 }
 
-func (c *controller) explainWait(b *object.Binding, obstacle string) {
-	if b.GracefulEvictionTasks[0].SuppressDeletion != nil {
-		obstacle = "a user to release it, as its purge mode is Never"
-	}
-	if last := machinery.Slot(&c.waitingFor, b.ID); *last != obstacle {
-		*last = obstacle
-		c.Aside(trace.Event{Reason: trace.EvictionWaiting, Workload: b.ID, Cluster: b.GracefulEvictionTasks[0].FromCluster, Detail: obstacle})
+func (c *controller) explainWait(b *object.Binding, why control.Why) {
+	if last := machinery.Slot(&c.waitingFor, b.ID); *last != why {
+		*last = why
+		c.Aside(why.Explain(trace.Event{Reason: trace.EvictionWaiting, Workload: b.ID, Cluster: b.GracefulEvictionTasks[0].FromCluster}))
 	}
 }
 
-// obstacle says what keeps the tasks from ending on health; empty if nothing does.
-func (c *controller) obstacle(b *object.Binding) string {
-	companions := c.Companions(b.ID)
-	strict := c.Karmada.Proposals.FreshStatusEviction == api.AsPromised || len(companions) > 0
-	if own := unreadiness(b, strict); own != "" {
-		return own
+// ending says whether a stamped task ends on health, given what its binding awaits.
+func (c *controller) ending(b *object.Binding, task object.GracefulEvictionTask, awaited string) control.Ending {
+	if task.SuppressDeletion != nil {
+		return control.Ending{Why: control.Why{Reason: "a user to release it, as its purge mode is Never"}}
 	}
-	for _, id := range companions {
-		if other := c.bindings.Get(id); other != nil && other.Policy != nil && unreadiness(other, strict) != "" {
-			return "the rest of its group to be Healthy"
-		}
+	ending := control.Ending{Ends: awaited == "", Why: control.Why{Reason: awaited}}
+	for _, revise := range c.Hooks.EndEviction {
+		ending = revise(b, task, ending)
 	}
-	return ""
+	return ending
+}
+
+func endedEvent(binding, from object.ID, fact trace.Fact, why control.Why) trace.Event {
+	event := trace.Event{Reason: trace.EvictionEnded, Workload: binding, Cluster: from, Fact: fact}
+	if fact == trace.TaskReplaced && why != (control.Why{}) {
+		event.Fact = trace.TaskEndedByExtension
+		return why.Explain(event)
+	}
+	return event
 }

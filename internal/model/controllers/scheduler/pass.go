@@ -72,7 +72,10 @@ func (s *scheduler) decide(pass *machinery.Pass, b *object.Binding) core.Result 
 	s.describe(in, b)
 	if s.fleet.Acts(in) {
 		in.Random = pass.Stream()
-		s.pinToGroup(in, b)
+		in.Plugins = s.plugins(b)
+		for _, prepare := range s.Hooks.BeforeScheduling {
+			prepare(s, b, in)
+		}
 	}
 	var result core.Result
 	if s.Explained(b.ID) {
@@ -80,6 +83,8 @@ func (s *scheduler) decide(pass *machinery.Pass, b *object.Binding) core.Result 
 	} else {
 		result = s.fleet.Schedule(in)
 	}
+	// They are functions, which a fork could not copy.
+	in.Plugins = nil
 	if result.Crashed {
 		s.Warn(warn.SchedulerCrash, s.TemplateNames.Name(b.ID)+": "+result.Why+", and would then schedule nothing at all; "+
 			"the model fails only this binding. Use a later patch release")

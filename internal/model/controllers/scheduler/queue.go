@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/karmasim/karmasim/extension"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/sim"
@@ -38,17 +39,20 @@ type waiting struct {
 	ready           bool
 }
 
-func (s *scheduler) queue(b *object.Binding) {
+func (s *scheduler) queue(b *object.Binding, trigger extension.Trigger) {
+	delay, event := s.delay(b, trigger)
 	if w := &s.state(b.ID).waiting; !w.ready {
-		*w = waiting{entered: s.Now(), priority: b.Priority, ready: true}
+		*w = waiting{entered: s.Now() + delay, priority: b.Priority, ready: delay == 0}
 	}
-	s.worker.AddWithPriority(b.ID, b.Priority)
+	s.worker.Debounce(b.ID, b.Priority, delay, event)
 }
 
 func (s *scheduler) reconcile(pass *machinery.Pass, id object.ID) machinery.Result {
-	s.state(id).waiting.ready = false
-	err := s.schedule(pass, id)
 	w := &s.state(id).waiting
+	// A pass can come before a delay is over.
+	w.ready, w.entered = false, min(w.entered, s.Now())
+	err := s.schedule(pass, id)
+	w = &s.state(id).waiting
 	switch {
 	case err == nil || !s.Karmada.Gates.PriorityBasedScheduling:
 		return machinery.Outcome(err)

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/karmasim/karmasim/extension"
 	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
 	"github.com/karmasim/karmasim/internal/model/machinery"
@@ -52,8 +53,6 @@ type state struct {
 	waiting   waiting
 	// expiry is pending while it has room reserved anywhere.
 	expiry sim.Timer
-	// lonelyAt is the generation for which it last found no common target.
-	lonelyAt int32
 }
 
 // Start runs the scheduler.
@@ -61,10 +60,14 @@ func Start(p *control.Installation) control.Controller {
 	process := p.NewComponent(name, p.Karmada.Scheduler.KubeAPI, &p.Karmada.Scheduler.LeaderFlags)
 	s := &scheduler{Context: p.Context, members: p.Members, random: p.Random.Named("scheduling order")}
 	s.expire = func(binding int) { s.releaseAll(object.ID(binding)) }
-	s.worker = process.NewWorker(machinery.Config{
+	config := machinery.Config{
 		Name: name, Space: &p.TemplateNames, Workers: 1, Resume: s.resume, Reconcile: s.reconcile,
 		Prioritised: p.Karmada.Gates.PriorityBasedScheduling, Retry: p.Karmada.Scheduler.Retry,
-	})
+	}
+	if p.Hooks.RankScheduling != nil {
+		config.Rank = s.rank
+	}
+	s.worker = process.NewWorker(config)
 	s.clusters = control.CacheOf[*object.Cluster](process)
 	s.clusters.On(s.clusterChanged)
 	s.bindings = control.ClientOf[*object.Binding](process)
@@ -111,22 +114,12 @@ func (s *scheduler) bindingChanged(old, updated *object.Binding) {
 			s.tell(updated, trace.ScheduleKept, cmp.Or(s.ignores(updated), "no policy claims it any more"), nil)
 		}
 	case !watched:
-		s.queue(updated)
+		s.queue(updated, extension.BindingAdded)
 	default:
 		s.releaseHealthy(old, updated)
 		if old.Generation != updated.Generation {
-			s.queueUpdate(updated)
+			s.queue(updated, extension.BindingUpdated)
 		}
-	}
-}
-
-// queueUpdate is the one place that bindingUpdateDebounce delays. Later updates do not extend the window.
-func (s *scheduler) queueUpdate(b *object.Binding) {
-	window := s.Karmada.Proposals.BindingUpdateDebounce
-	if window <= 0 || s.Karmada.Gates.PriorityBasedScheduling || b.Source.Namespace == "" {
-		s.queue(b)
-	} else {
-		s.worker.Debounce(b.ID, window)
 	}
 }
 
@@ -179,7 +172,7 @@ func (s *scheduler) queueAffected(versions ...*object.Cluster) {
 	for i := range affected {
 		j := i + order.Below(uint32(i), len(affected)-i)
 		affected[i], affected[j] = affected[j], affected[i]
-		s.queue(affected[i])
+		s.queue(affected[i], extension.ClusterChanged)
 	}
 }
 
@@ -187,6 +180,6 @@ func (s *scheduler) queueAffected(versions ...*object.Cluster) {
 func (s *scheduler) resume(id object.ID) {
 	s.state(id).waiting = waiting{}
 	if b := s.bindings.Get(id); s.watches(b) && b.ObservedGeneration != b.Generation {
-		s.queue(b)
+		s.queue(b, extension.BindingAdded)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/sim"
@@ -26,7 +27,23 @@ func (m *manager) evictionQueue() machinery.Config {
 	if m.Release.PacedEviction {
 		config.Retry, config.LeastRetry = m.Karmada.Manager.Retry, m.pace()
 	}
+	if m.Hooks.RankEviction != nil {
+		config.Rank = m.rank
+	}
 	return config
+}
+
+// rank leaves alone the keys that are not due, which older releases queue too.
+func (m *manager) rank(key object.ID) int32 {
+	pair := m.CopyNames.Pair(key)
+	b, cluster := m.bindings.Get(pair.Template), m.clusters.Get(pair.Cluster)
+	if b == nil || cluster == nil || !b.TargetContains(pair.Cluster) {
+		return 0
+	}
+	if verdict := needEviction(cluster.Spec.Taints, b.Applied, m.Now()); verdict.never || verdict.left > 0 {
+		return 0
+	}
+	return m.Hooks.RankEviction(b, pair.Cluster)
 }
 
 func (m *manager) pace() time.Duration {
@@ -81,11 +98,21 @@ func (m *manager) syncBindingEviction(pass *machinery.Pass, key object.ID) error
 		}
 		return err
 	}
-	return m.evictor.Evict(pass, b, []object.GracefulEvictionTask{task}, func(companion *object.Binding, _ object.GracefulEvictionTask) object.GracefulEvictionTask {
-		// Chance decides which of a group is evicted first, so that one's policy must not rule the others.
-		own, _ := m.task(companion, pair.Cluster, verdict)
-		return own
-	})
+	err = m.evictor.Evict(pass, b, []object.GracefulEvictionTask{task})
+	for _, evicted := range m.Hooks.Evicted {
+		if err == nil {
+			err = evicted(b.ID, []object.GracefulEvictionTask{task}, m.taskMaker(verdict))
+		}
+	}
+	return err
+}
+
+// taskMaker does without state that cannot be read.
+func (m *manager) taskMaker(verdict verdict) control.TaskMaker {
+	return func(b *object.Binding, from object.ID) (object.GracefulEvictionTask, bool) {
+		task, _ := m.task(b, from, verdict)
+		return task, true
+	}
 }
 
 func (m *manager) task(b *object.Binding, cluster object.ID, verdict verdict) (task object.GracefulEvictionTask, err error) {

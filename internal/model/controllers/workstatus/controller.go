@@ -54,7 +54,7 @@ func (c *controller) syncWorkStatus(pass *machinery.Pass, id object.ID) machiner
 			return machinery.Outcome(err)
 		}
 	}
-	report := object.ManifestStatus{Health: interpreter.Health(seen), Share: seen.Share}
+	report := object.ManifestStatus{Health: interpreter.Health(seen), Mark: seen.Mark}
 	if seen.Spec.Class != api.Plain {
 		report.Counters, report.TemplateGeneration = seen.Status.Counters, seen.TemplateGeneration
 		report.Generation, report.ObservedGeneration = seen.Generation, seen.Status.ObservedGeneration

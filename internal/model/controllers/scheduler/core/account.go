@@ -26,6 +26,17 @@ func (p *pass) noClusterFit(term int) *failure {
 			parts = append(parts, fmt.Sprintf("%d by %s", count, filterNames[i]))
 		}
 	}
+	for _, plugin := range p.binding.Plugins {
+		count := 0
+		for index := range p.Registered() {
+			if plugin.objection(index) != "" {
+				count++
+			}
+		}
+		if count > 0 {
+			parts = append(parts, fmt.Sprintf("%d by %s", count, plugin.Name))
+		}
+	}
 	if parts == nil {
 		return &failure{reason: NoClusterFit, why: "no cluster is registered"}
 	}
@@ -41,6 +52,7 @@ func (p *pass) account(term int, selected []candidate, failed *failure) trace.At
 	verdicts := make([]trace.ClusterVerdict, len(p.clusters))
 	for _, c := range p.candidates {
 		verdicts[c.cluster].Score, verdicts[c.cluster].Free = int32(c.score), c.free
+		verdicts[c.cluster].Scores = p.pluginScores(c.cluster)
 	}
 	for _, c := range selected {
 		verdicts[c.cluster].Selected = true
@@ -65,6 +77,11 @@ func (p *pass) account(term int, selected []candidate, failed *failure) trace.At
 				v.Refusals = append(v.Refusals, trace.Refusal{Filter: name, Detail: p.objection(filter, term, c.object)})
 			}
 		}
+		for _, plugin := range p.binding.Plugins {
+			if objection := plugin.objection(index); objection != "" {
+				v.Refusals = append(v.Refusals, trace.Refusal{Filter: plugin.Name, Detail: objection})
+			}
+		}
 		attempt.Clusters = append(attempt.Clusters, v)
 	}
 	return attempt
@@ -87,18 +104,9 @@ func (p *pass) objection(filter filterSet, term int, c *api.Cluster) string {
 		return "it does not serve " + p.binding.API.APIVersion + " " + p.binding.API.Kind
 	case workloadAffinityFilter:
 		return "a workload of the same affinity group is not there"
-	case workloadAntiAffinityFilter:
-		return "a workload of the same anti-affinity group is there"
 	default:
-		return "the related applications go to " + p.nameOf(p.binding.Target)
+		return "a workload of the same anti-affinity group is there"
 	}
-}
-
-func (f *Fleet) nameOf(index int32) string {
-	if object := f.clusters[index].object; object != nil {
-		return object.Name
-	}
-	return "a cluster that is gone"
 }
 
 func mismatch(affinity *api.ClusterAffinity, c *api.Cluster) string {

@@ -57,13 +57,21 @@ func (c *capacity) deduct(pods []api.Component) {
 	c.nodes, _ = packSet(c.nodes, pods)
 }
 
+// Unallocated is what a summary, which may be nil, shows that no pod has or waits for.
+func Unallocated(summary *api.ResourceSummary) api.Resources {
+	if summary == nil {
+		return api.Resources{}
+	}
+	return less(less(summary.Allocatable, &summary.Allocated, 1), &summary.Allocating, 1)
+}
+
 func (f *Fleet) measure(c *cluster) {
 	c.stale, c.modelled, c.left, c.nodes = false, false, api.Resources{}, c.nodes[:0]
 	summary := c.object.Status.Summary
 	if summary == nil {
 		return
 	}
-	c.left = less(less(summary.Allocatable, &summary.Allocated, 1), &summary.Allocating, 1)
+	c.left = Unallocated(summary)
 	c.modelled = f.karmada.Gates.CustomizedClusterResourceModeling && len(c.object.Spec.ResourceModels) > 0 && len(summary.Modelings) > 0
 	if c.modelled {
 		for _, grade := range c.object.Spec.ResourceModels {

@@ -18,16 +18,15 @@ const (
 	apiFilter
 	workloadAffinityFilter
 	workloadAntiAffinityFilter
-	pinFilter
 
 	// sparesCurrent are the filters that never take a binding off a cluster that it already has.
-	sparesCurrent = taintFilter | workloadAffinityFilter | workloadAntiAffinityFilter | pinFilter
+	sparesCurrent = taintFilter | workloadAffinityFilter | workloadAntiAffinityFilter
 )
 
-// filterNames are upstream's plugins, but for the first and the last.
+// filterNames are upstream's plugins, but for the first.
 var filterNames = [...]string{
 	"Terminating", "ClusterEviction", "ClusterAffinity", "SpreadConstraint", "TaintToleration", "APIEnablement",
-	"WorkloadAffinity", "WorkloadAntiAffinity", "RelatedApplications",
+	"WorkloadAffinity", "WorkloadAntiAffinity",
 }
 
 func enabledFilters(karmada *api.Karmada) filterSet {
@@ -49,7 +48,7 @@ type candidate struct {
 	cluster, order int32
 	held           int32
 	tier           uint16
-	score          uint8
+	score          uint16
 }
 
 func (c *candidate) room() int64 { return c.free + int64(c.held) }
@@ -65,13 +64,14 @@ func (p *pass) filter(term int) {
 		if c.object == nil || p.refusals(index, c, verdicts[index], kind) != 0 {
 			continue
 		}
-		var score uint8
+		var score uint16
 		if c.current && p.locality {
 			score = localityScore
 		}
 		candidates = append(candidates, candidate{cluster: index, order: c.order, held: c.held, tier: verdicts[index].tier, score: score})
 	}
 	p.candidates = candidates
+	p.runPlugins()
 }
 
 func (p *pass) refusals(index int32, c *cluster, v verdict, kind uint64) filterSet {
@@ -88,7 +88,7 @@ func (p *pass) refusals(index int32, c *cluster, v verdict, kind uint64) filterS
 	if !c.serves(&b.API, kind) && (!c.current || !p.release.CurrentClustersPassAPIFilter && apiListComplete(c.object)) {
 		set |= apiFilter
 	}
-	if b.Pinned || len(b.AffinityGroup)+len(b.AntiAffinityGroup) > 0 {
+	if len(b.AffinityGroup)+len(b.AntiAffinityGroup) > 0 {
 		set |= b.groupRefusals(index)
 	}
 	if c.current {
@@ -104,9 +104,6 @@ func (b *Binding) groupRefusals(index int32) filterSet {
 	}
 	if slices.ContainsFunc(b.AntiAffinityGroup, func(rival []Share) bool { return Lists(rival, index) }) {
 		set |= workloadAntiAffinityFilter
-	}
-	if b.Pinned && b.Target != index {
-		set |= pinFilter
 	}
 	return set
 }

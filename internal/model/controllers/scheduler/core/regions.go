@@ -70,7 +70,7 @@ func byMerit(a, b region) int {
 	return cmp.Or(cmp.Compare(b.merit, a.merit), cmp.Compare(a.name, b.name))
 }
 
-// merit puts room first; the average score, which is under a thousand, only settles ties.
+// merit puts room first; the average score, as long as it is under a thousand, only settles ties.
 func (p *pass) merit(clusters []candidate, bounds regionBounds) int64 {
 	const unit = 1000
 	replicas := int64(p.binding.Replicas)

@@ -31,9 +31,8 @@ type Binding struct {
 	Fresh bool
 	// AffinityGroup and Rivals are the clusters of the others in its affinity and anti-affinity group.
 	AffinityGroup, AntiAffinityGroup [][]Share
-	// Pinned bars every new cluster but Target.
-	Pinned bool
-	Target int32
+	// Plugins come after the release's own.
+	Plugins []Plugin
 	// Random breaks the ties that Karmada breaks at random.
 	Random sim.Stream
 }

@@ -182,18 +182,3 @@ func TestOldReleasesCrashOnARegionWithoutRoom(t *testing.T) {
 	fleet.release.SpreadSurvivesEmptyGroup = false
 	assert.True(t, fleet.Schedule(binding).Crashed)
 }
-
-func TestACommonTargetHasRoomForAll(t *testing.T) {
-	mover := func(replicas int32) Binding {
-		return Binding{API: deployments, Replicas: replicas, Requirements: cpus(1), Placement: byRoom()}
-	}
-	onA := [][]Share{shares(1, 0)}
-	for _, c := range []struct {
-		each, target int32
-		found        bool
-	}{{3, 0, true}, {4, 1, true}, {8, 0, false}} {
-		target, found := twoClusters().CommonTarget([]Binding{mover(c.each), mover(c.each)}, onA)
-		assert.Equal(t, c.found, found, c.each)
-		assert.Equal(t, c.target, target, c.each)
-	}
-}
