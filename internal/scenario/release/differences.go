@@ -31,7 +31,7 @@ func Differences(from, to string) ([]trace.Difference, error) {
 		note(trace.Difference{Sort: "behaviour", Name: row.name, Since: row.since(), PullRequests: slices.Clone(row.pullRequests)}, row.describe)
 	}
 	for i := range gates {
-		if g := &gates[i]; g.field != nil || g.missing != "" {
+		if g := &gates[i]; g.modelled() || g.missing != "" {
 			note(trace.Difference{Sort: "gate", Name: g.name}, g.describe)
 		}
 	}

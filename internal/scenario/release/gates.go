@@ -11,35 +11,29 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// gate is a feature gate. All components share one list.
+// gate is a feature gate. All components share one list. It is modelled if api.Gates has a field of its name.
 type gate struct {
 	name string
 	span
 	// onFrom is the first minor release in which it is on by default; 0 for none.
 	onFrom int
-	// field is nil unless the gate is modelled.
-	field func(*api.Gates) *bool
 	// missing says what the model leaves out when the gate is on.
 	missing string
 	beta    bool
 }
 
 var gates = []gate{
-	{name: "Failover", beta: true, field: func(g *api.Gates) *bool { return &g.Failover }},
-	{name: "GracefulEviction", beta: true, onFrom: 14, field: func(g *api.Gates) *bool { return &g.GracefulEviction }},
-	{name: "PropagateDeps", beta: true, onFrom: 14, field: func(g *api.Gates) *bool { return &g.PropagateDeps }},
-	{name: "PropagationPolicyPreemption", field: func(g *api.Gates) *bool { return &g.PropagationPolicyPreemption }},
-	{name: "StatefulFailoverInjection", field: func(g *api.Gates) *bool { return &g.StatefulFailoverInjection }},
-	{name: "CustomizedClusterResourceModeling", beta: true, onFrom: 14,
-		field: func(g *api.Gates) *bool { return &g.CustomizedClusterResourceModeling }},
-	{name: "PriorityBasedScheduling", onFrom: 19, field: func(g *api.Gates) *bool { return &g.PriorityBasedScheduling }},
-	{name: "ControllerPriorityQueue", span: span{from: 15}, onFrom: 17,
-		field: func(g *api.Gates) *bool { return &g.ControllerPriorityQueue }},
-	{name: "MultiplePodTemplatesScheduling", span: span{from: 15},
-		field: func(g *api.Gates) *bool { return &g.MultiplePodTemplatesScheduling }},
-	{name: "WorkloadAffinity", span: span{from: 17}, field: func(g *api.Gates) *bool { return &g.WorkloadAffinity }},
-	{name: "SchedulingOvercommitProtection", span: span{from: 18},
-		field: func(g *api.Gates) *bool { return &g.SchedulingOvercommitProtection }},
+	{name: "Failover", beta: true},
+	{name: "GracefulEviction", beta: true, onFrom: 14},
+	{name: "PropagateDeps", beta: true, onFrom: 14},
+	{name: "PropagationPolicyPreemption"},
+	{name: "StatefulFailoverInjection"},
+	{name: "CustomizedClusterResourceModeling", beta: true, onFrom: 14},
+	{name: "PriorityBasedScheduling", onFrom: 19},
+	{name: "ControllerPriorityQueue", span: span{from: 15}, onFrom: 17},
+	{name: "MultiplePodTemplatesScheduling", span: span{from: 15}},
+	{name: "WorkloadAffinity", span: span{from: 17}},
+	{name: "SchedulingOvercommitProtection", span: span{from: 18}},
 
 	{name: "ResourceQuotaEstimate", missing: "ResourceQuotas in members do not lower the accurate estimate"},
 	{name: "FederatedQuotaEnforcement", missing: "a FederatedResourceQuota never refuses a scheduling result"},
@@ -55,6 +49,8 @@ const (
 	allAlpha = "AllAlpha"
 	allBeta  = "AllBeta"
 )
+
+func (g *gate) modelled() bool { return fieldOf(&api.Gates{}, g.name).IsValid() }
 
 func (g *gate) defaultIn(v version) bool { return g.in(v) && g.onFrom != 0 && v.minor >= g.onFrom }
 
@@ -91,8 +87,8 @@ func SetGate(k *api.Karmada, name string, on bool) ([]trace.Warning, error) {
 		case g.name == name && !g.in(v):
 			return nil, fmt.Errorf("%s has no feature gate %s: %s", k.Version, name, g.absence(v))
 		case !g.in(v) || g.name != name && g.stageIn(v) != name:
-		case g.field != nil:
-			*g.field(&k.Gates) = on
+		case g.modelled():
+			fieldOf(&k.Gates, g.name).SetBool(on)
 		case on && g.missing != "":
 			warnings = append(warnings, warn.GateNotModelled.With(fmt.Sprintf(
 				"feature gate %s is not modelled: %s; turn it off if you do not rely on it", g.name, g.missing)))

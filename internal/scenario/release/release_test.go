@@ -24,14 +24,15 @@ func resolve(t *testing.T, name string) *api.Karmada {
 func TestEveryBehaviourIsInTheTableOnce(t *testing.T) {
 	oldest, latest := reflect.ValueOf(resolve(t, "v1.14.0").Behaviours), reflect.ValueOf(resolve(t, lastKnown.line()).Behaviours)
 	require.Equal(t, oldest.NumField(), len(behaviours))
-	for _, b := range behaviours {
-		var alone api.Behaviours
-		*b.field(&alone) = true
-		assert.True(t, reflect.ValueOf(alone).FieldByName(b.name).Bool(), b.name)
-	}
 	for field := range oldest.Type().Fields() {
 		assert.False(t, oldest.FieldByIndex(field.Index).Bool(), field.Name)
 		assert.True(t, latest.FieldByIndex(field.Index).Bool(), field.Name)
+	}
+}
+
+func TestEveryModelledGateIsInTheTable(t *testing.T) {
+	for field := range reflect.TypeFor[api.Gates]().Fields() {
+		assert.Contains(t, GateNames(), field.Name)
 	}
 }
 

@@ -4,6 +4,7 @@ package release
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -87,11 +88,11 @@ func Resolve(name string) (api.Karmada, error) {
 	}
 	k := api.Karmada{Version: spelled(name)}
 	for i := range behaviours {
-		*behaviours[i].field(&k.Behaviours) = behaviours[i].in(v)
+		fieldOf(&k.Behaviours, behaviours[i].name).SetBool(behaviours[i].in(v))
 	}
 	for i := range gates {
-		if g := &gates[i]; g.field != nil {
-			*g.field(&k.Gates) = g.defaultIn(v)
+		if g := &gates[i]; g.modelled() {
+			fieldOf(&k.Gates, g.name).SetBool(g.defaultIn(v))
 		}
 	}
 	for i := range flags {
@@ -109,6 +110,10 @@ func Resolve(name string) (api.Karmada, error) {
 		}
 	}
 	return k, nil
+}
+
+func fieldOf[S api.Behaviours | api.Gates](switches *S, name string) reflect.Value {
+	return reflect.ValueOf(switches).Elem().FieldByName(name)
 }
 
 // span is the minor releases that have a gate or flag. A zero end is open.
