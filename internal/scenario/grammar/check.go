@@ -50,10 +50,9 @@ func (v Value) Check(name string, report Report) {
 
 func (v Value) checkKeys(name string, report Report) {
 	misspelt := map[string]bool{}
-	for i := 0; i+1 < len(v.node.Content); i += 2 {
-		key := v.node.Content[i]
+	for key, value := range source.Entries(v.node) {
 		if field := v.shape.field(key.Value); field != nil {
-			v.child(v.node.Content[i+1], field.Shape).Check(key.Value, report)
+			v.child(value, field.Shape).Check(key.Value, report)
 		} else if !strings.HasPrefix(key.Value, "x-") {
 			report(v.placeOf(key), fmt.Sprintf("unknown key %.80q in %s; %s", key.Value, name, source.Suggest(key.Value, v.shape.Keys())))
 			misspelt[source.Nearest(key.Value, v.shape.Keys())] = true

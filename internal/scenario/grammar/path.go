@@ -124,8 +124,8 @@ func (e *edit) inFreeMapping(node *yaml.Node, path []string, name string) (*yaml
 	if name == "labels" || name == "annotations" || name == "matchLabels" {
 		return e.underKey(node, strings.Join(path, "."), Free(), nil)
 	}
-	for n := len(path); n > 1 && node != nil; n-- {
-		if key := strings.Join(path[:n], "."); indexOfKey(node, key) >= 0 {
+	for n := len(path); n > 1; n-- {
+		if key := strings.Join(path[:n], "."); source.Field(node, key) != nil {
 			return e.underKey(node, key, Free(), path[n:])
 		}
 	}
@@ -136,22 +136,21 @@ func (e *edit) inFreeMapping(node *yaml.Node, path []string, name string) (*yaml
 }
 
 func (e *edit) underKey(node *yaml.Node, key string, shape *Shape, rest []string) (*yaml.Node, error) {
-	mapping := e.copyOf(node, yaml.MappingNode, "!!map")
-	i := indexOfKey(mapping, key)
-	if i < 0 {
-		i = len(mapping.Content)
-		mapping.Content = append(mapping.Content, source.String(key), nil)
-	}
-	var err error
-	mapping.Content[i+1], err = e.apply(mapping.Content[i+1], shape, rest, key)
-	return mapping, err
+	value, err := e.apply(source.Field(node, key), shape, rest, key)
+	return e.inPlaceOf(node, source.With(node, value, key)), err
 }
 
 func (e *edit) inList(node *yaml.Node, shape *Shape, path []string, name string) (*yaml.Node, error) {
-	if node != nil && node.Kind != yaml.SequenceNode {
-		node = &yaml.Node{Kind: yaml.SequenceNode, Tag: "!!seq", Line: node.Line, Content: []*yaml.Node{node}}
+	list := source.List()
+	switch {
+	case node == nil:
+		e.inPlaceOf(nil, list)
+	case node.Kind == yaml.SequenceNode:
+		e.inPlaceOf(node, list)
+		list.Line, list.Content = node.Line, slices.Clone(node.Content)
+	default:
+		list.Line, list.Content = node.Line, []*yaml.Node{node}
 	}
-	list := e.copyOf(node, yaml.SequenceNode, "!!seq")
 	i, err := e.pick(list, shape, path[0], name)
 	if err != nil {
 		return nil, err
@@ -170,19 +169,19 @@ func (e *edit) pick(list *yaml.Node, shape *Shape, part, name string) (int, erro
 	}
 	var names []string
 	for i, item := range slices.Backward(list.Content) {
-		if k := indexOfKey(item, shape.nameKey); item.Kind == yaml.MappingNode && k >= 0 {
-			if item.Content[k+1].Value == part {
+		if own := source.Field(item, shape.nameKey); own != nil {
+			if own.Value == part {
 				return i, nil
 			}
 			// A later change must come after an earlier one that a glob has made.
-			if covers, _ := path.Match(item.Content[k+1].Value, part); covers && shape.addable {
+			if covers, _ := path.Match(own.Value, part); covers && shape.addable {
 				break
 			}
-			names = append(names, item.Content[k+1].Value)
+			names = append(names, own.Value)
 		}
 	}
 	if shape.addable {
-		item := e.copyOf(nil, yaml.MappingNode, appendedTag)
+		item := e.inPlaceOf(nil, &yaml.Node{Kind: yaml.MappingNode, Tag: appendedTag})
 		item.Content = []*yaml.Node{source.String(shape.nameKey), source.String(part)}
 		list.Content = append(list.Content, item)
 		return len(list.Content) - 1, nil
@@ -193,25 +192,12 @@ func (e *edit) pick(list *yaml.Node, shape *Shape, part, name string) (int, erro
 	return 0, fmt.Errorf("%s has no item named %q; %s", name, part, source.Suggest(part, names))
 }
 
-func (e *edit) copyOf(node *yaml.Node, kind yaml.Kind, tag string) *yaml.Node {
+// inPlaceOf gives a changed copy of a node that node's origin, or the edit's if there was no node.
+func (e *edit) inPlaceOf(node, changed *yaml.Node) *yaml.Node {
 	if node == nil {
-		added := &yaml.Node{Kind: kind, Tag: tag}
-		e.origins[added] = e.origin
-		return added
+		e.origins[changed] = e.origin
+	} else if origin, ok := e.origins[node]; ok {
+		e.origins[changed] = origin
 	}
-	copied := *node
-	copied.Content = slices.Clone(node.Content)
-	if origin, ok := e.origins[node]; ok {
-		e.origins[&copied] = origin
-	}
-	return &copied
-}
-
-func indexOfKey(mapping *yaml.Node, key string) int {
-	for i := 0; i+1 < len(mapping.Content); i += 2 {
-		if mapping.Content[i].Value == key {
-			return i
-		}
-	}
-	return -1
+	return changed
 }

@@ -109,9 +109,8 @@ func (v Value) Get(key string) Value {
 // Entries yields the keys of a mapping that have a value, in the order written.
 func (v Value) Entries() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
-		for i := 0; v.IsMapping() && i+1 < len(v.node.Content); i += 2 {
-			key := v.node.Content[i].Value
-			if value := v.child(v.node.Content[i+1], v.shapeOf(key)); value.Present() && !yield(key, value) {
+		for key, node := range source.Entries(v.node) {
+			if value := v.child(node, v.shapeOf(key.Value)); value.Present() && !yield(key.Value, value) {
 				return
 			}
 		}
