@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	"gopkg.in/yaml.v3"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/sealed"
 	"github.com/karmasim/karmasim/internal/report/study"
@@ -135,11 +135,10 @@ func changeOf(world *api.World, apply *api.Apply) study.Change {
 }
 
 func differs(live, applied api.Object) bool {
-	a, b := live.Metadata(), applied.Metadata()
 	if template, ok := applied.(*api.Template); ok && template.ReplicasStated {
 		if old, ok := live.(*api.Template); !ok || old.Replicas != template.Replicas {
 			return true
 		}
 	}
-	return a.Content != b.Content || !maps.Equal(a.Labels, b.Labels) || !maps.Equal(a.Annotations, b.Annotations)
+	return !object.SameText(live.Metadata(), applied.Metadata())
 }

@@ -1,10 +1,11 @@
 package explore
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
-	"strings"
 
+	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/model/trace"
@@ -35,12 +36,11 @@ func (r Replay) Encode(failure *Failure) []byte {
 	for _, delay := range failure.Delays {
 		r.Saved = append(r.Saved, savedDelay{delay.Site, delay.Length.String()})
 	}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
+	var text bytes.Buffer
+	encoder := document.NewJSON(&text)
 	encoder.SetIndent("", "  ")
 	_ = encoder.Encode(r) // it holds only strings and integers
-	return []byte(text.String())
+	return text.Bytes()
 }
 
 // ReadReplay opens a replay file. The name is for messages.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/internal/warn"
 )
@@ -117,7 +118,7 @@ func (r *objectReader) checkAffinities(path string, p *api.Placement) {
 		if term.OverflowAffinities == nil {
 			continue
 		}
-		if !dividesByCapacity(p.ReplicaScheduling) {
+		if !core.FollowsCapacity(p) {
 			r.refuse(path+".overflowAffinities", "needs replicas that are divided by free capacity", "use Divided with Aggregated or with dynamicWeight")
 		}
 		if term.LabelSelector == nil && term.FieldSelector == nil && term.ClusterNames == nil && term.Exclude == nil {
@@ -129,11 +130,6 @@ func (r *objectReader) checkAffinities(path string, p *api.Placement) {
 			r.checkGroup(item(path+".overflowAffinities", j), overflow.AffinityName, &overflow.ClusterAffinity, inTerm)
 		}
 	}
-}
-
-func dividesByCapacity(s *api.ReplicaScheduling) bool {
-	return s != nil && s.ReplicaSchedulingType == "Divided" &&
-		(s.ReplicaDivisionPreference == "Aggregated" || s.WeightPreference != nil && s.WeightPreference.DynamicWeight != "")
 }
 
 func (r *objectReader) checkGroup(path, name string, affinity *api.ClusterAffinity, taken map[string]bool) {

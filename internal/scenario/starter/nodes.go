@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
 )
 
 const (
@@ -42,21 +43,14 @@ func nodesFor(objects []api.Object) nodes {
 		}
 		maps.Copy(n.labels, needs.NodeSelector)
 	}
+	pool := api.NodePool{Capacity: api.Resources{MilliCPU: n.cpu * 1000, Memory: n.memory * gibibyte, Pods: podsPerNode}}
+	for name, count := range n.devices {
+		pool.Capacity.Extended = append(pool.Capacity.Extended, api.Quantity{Name: name, Value: count})
+	}
 	var needed float64
 	for _, set := range sets {
-		needed += float64(set.Replicas) / float64(n.holds(&set.Pod.Needs.Request))
+		needed += float64(set.Replicas) / float64(max(core.PodsPerNode(&pool, &set.Pod.Needs.Request), 1))
 	}
 	n.count = max(n.count, int64(min(math.Ceil(needed*headroom), mostNodes)))
 	return n
-}
-
-// holds counts the pods that fit on one node.
-func (n *nodes) holds(request *api.Resources) int64 {
-	pods := min(podsPerNode, n.cpu*1000/max(request.MilliCPU, 1), n.memory*gibibyte/max(request.Memory, 1))
-	for _, device := range request.Extended {
-		if device.Value > 0 {
-			pods = min(pods, n.devices[device.Name]/device.Value)
-		}
-	}
-	return max(pods, 1)
 }

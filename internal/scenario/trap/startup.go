@@ -1,10 +1,10 @@
 package trap
 
 import (
-	"encoding/json"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/source"
 )
 
 func (f *finder) tolerationTooShort() {
@@ -51,22 +51,17 @@ func (f *finder) podStartup(p *policy, t *api.Template) (time.Duration, string) 
 }
 
 // probeDelay is all that a manifest says of how long its pods take to start.
-func probeDelay(t *api.Template) time.Duration {
-	type probe struct{ InitialDelaySeconds int32 }
-	type pod struct {
-		Containers []struct{ ReadinessProbe, StartupProbe probe }
+func probeDelay(t *api.Template) (longest time.Duration) {
+	if t.Document == nil {
+		return 0
 	}
-	var document struct {
-		Spec struct{ Template struct{ Spec pod } }
+	for _, container := range source.Items(source.FromJSON(t.Document.JSON()), "spec", "template", "spec", "containers") {
+		for _, probe := range []string{"readinessProbe", "startupProbe"} {
+			delay, _ := source.ParseDuration(source.Text(container, probe, "initialDelaySeconds")) // 0 if there is none
+			longest = max(longest, delay)
+		}
 	}
-	if t.Document != nil {
-		_ = json.Unmarshal(t.Document.JSON(), &document) // a kind of another shape states no delay
-	}
-	var seconds int32
-	for _, c := range document.Spec.Template.Spec.Containers {
-		seconds = max(seconds, c.ReadinessProbe.InitialDelaySeconds, c.StartupProbe.InitialDelaySeconds)
-	}
-	return time.Duration(seconds) * time.Second
+	return longest
 }
 
 // slow is a time that a draw often reaches.
