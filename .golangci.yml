@@ -24,7 +24,7 @@ linters:
     depguard:
       rules:
         leaves:
-          files: ["${base-path}/internal/sim/*.go", "${base-path}/internal/api/*.go", "${base-path}/model/trace/*.go", "!$test"]
+          files: ["${base-path}/internal/sim/*.go", "${base-path}/internal/api/*.go", "${base-path}/model/trace/*.go", "${base-path}/extension/*.go", "!$test"]
           deny:
             - {pkg: github.com/karmasim/karmasim, desc: the kernel and the plain data import nothing of ours}
         shared:
@@ -44,7 +44,7 @@ linters:
             - {pkg: gopkg.in/yaml.v3, desc: documents are the loader's business}
             - {pkg: math/rand, desc: every draw comes from a named stream}
         controllers:
-          files: ["${base-path}/internal/model/controllers/**", "${base-path}/internal/model/control/**", "!$test"]
+          files: ["${base-path}/internal/model/controllers/**", "${base-path}/internal/model/control/**", "${base-path}/internal/model/proposals/**", "${base-path}/internal/model/extend/**", "!$test"]
           deny:
             - {pkg: github.com/karmasim/karmasim/internal/model/plane, desc: a controller sees caches and clients and not the truth}
         member:

@@ -23,7 +23,7 @@ type Study interface {
 
 type (
 	// Variant is one of the things that a Comparison compares: its Name, what it has Set,
-	// and the Command that plays it.
+	// its Extensions, and the Command that plays it.
 	Variant = study.Variant
 	// VariantSummary is an entry of a comparison's `variants`: a Variant, its Runs, its Expectations,
 	// and Figures, which maps each of FigureNames to Statistics.

@@ -2,9 +2,12 @@ package scenarios
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
+	"github.com/karmasim/karmasim/extension"
 	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/model/extend"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/sealed"
 	"github.com/karmasim/karmasim/internal/report/study"
@@ -15,11 +18,21 @@ import (
 
 // CompareOptions say what Compare plays.
 type CompareOptions struct {
-	// Vary holds the axes of a grid, each as PATH=A,B,C. Without any, the scenario's own variants are played.
+	// Vary holds the axes of a grid, each as PATH=A,B,C.
 	Vary []string
+	// Variants lists them one by one, in place of a grid. Without either, the scenario's own variants are played.
+	Variants []Variant
 	// Seeds is the number of runs of each variant, from the scenario's seed up. 0 stands for the file's, or 100.
 	Seeds int
 	Batch
+}
+
+// Variant is the scenario with some changes. One with nothing but a name is the scenario as it is.
+type Variant struct {
+	Name     string
+	Settings []Setting
+	// Extensions come after the scenario's own.
+	Extensions []extension.Extension
 }
 
 // Compare plays each variant under the same seeds. The first is the baseline.
@@ -28,14 +41,14 @@ func (s *Scenario) Compare(ctx context.Context, options CompareOptions) (*report
 	if err != nil {
 		return nil, err
 	}
-	varied, variants, err := s.variants(ctx, options.Vary)
+	varied, variants, err := s.variants(ctx, &options)
 	if err != nil {
 		return nil, err
 	}
 	shard := shardOf(options.Batch, func() []string {
 		inputs := []string{s.Name(), fmt.Sprint(s.Seed(), seeds)}
 		for i, scenario := range varied {
-			inputs = append(inputs, variants[i].Name, scenario.loaded.Digest())
+			inputs = append(inputs, variants[i].Name, scenario.extended(scenario.loaded.Digest()))
 		}
 		return inputs
 	})
@@ -65,20 +78,24 @@ func (s *Scenario) Compare(ctx context.Context, options CompareOptions) (*report
 	return sealed.AsShard(sealed.New[reports.Comparison](comparison), shard), nil
 }
 
-func (s *Scenario) variants(ctx context.Context, axes []string) (varied []*Scenario, variants []reports.Variant, err error) {
-	wanted := s.loaded.Variants
-	if len(axes) > 0 {
-		if wanted, err = load.Grid(axes); err != nil {
-			return nil, nil, err
-		}
-	} else if len(wanted) == 0 {
-		wanted = []load.Variant{{Name: s.Name()}}
+func (s *Scenario) variants(ctx context.Context, options *CompareOptions) (varied []*Scenario, variants []reports.Variant, err error) {
+	wanted, err := s.wantedVariants(options)
+	if err != nil {
+		return nil, nil, err
 	}
-	for _, variant := range wanted {
+	for i, variant := range wanted {
 		if err := variant.CheckPaths(); err != nil {
 			return nil, nil, err
 		}
 		scenario, err := s.with(ctx, variant)
+		if len(options.Variants) > 0 {
+			if err == nil {
+				scenario, err = scenario.WithExtensions(options.Variants[i].Extensions...)
+			}
+			if err != nil {
+				err = fmt.Errorf("%w\n(in the variant %q)", err, variant.Name)
+			}
+		}
 		if err != nil {
 			return nil, nil, err
 		}
@@ -87,7 +104,34 @@ func (s *Scenario) variants(ctx context.Context, axes []string) (varied []*Scena
 			sets[load.FullPath(set.Path)] = set.Value
 		}
 		varied = append(varied, scenario)
-		variants = append(variants, reports.Variant{Name: variant.Name, Set: sets, Command: scenario.command()})
+		variants = append(variants, reports.Variant{
+			Name: variant.Name, Set: sets, Extensions: extend.Names(scenario.extensions), Command: scenario.command(),
+		})
 	}
 	return varied, variants, nil
+}
+
+func (s *Scenario) wantedVariants(options *CompareOptions) (wanted []load.Variant, err error) {
+	switch {
+	case len(options.Vary) > 0 && len(options.Variants) > 0:
+		return nil, errors.New("both Vary and Variants say what to compare; give only one of them")
+	case len(options.Vary) > 0:
+		return load.Grid(options.Vary)
+	case len(options.Variants) == 0 && len(s.loaded.Variants) > 0:
+		return s.loaded.Variants, nil
+	case len(options.Variants) == 0:
+		return []load.Variant{{Name: s.Name()}}, nil
+	}
+	seen := map[string]bool{}
+	for i, variant := range options.Variants {
+		if variant.Name == "" {
+			return nil, fmt.Errorf("the variant at index %d has no name; set its Name", i)
+		}
+		if seen[variant.Name] {
+			return nil, fmt.Errorf("two variants are named %q; rename one", variant.Name)
+		}
+		seen[variant.Name] = true
+		wanted = append(wanted, load.Variant{Name: variant.Name, Settings: variant.Settings})
+	}
+	return wanted, nil
 }

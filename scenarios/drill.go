@@ -54,9 +54,11 @@ func (s *Scenario) Drill(ctx context.Context, options DrillOptions) (*reports.Dr
 	if err != nil {
 		return nil, err
 	}
-	shard := shardOf(options.Batch, func() []string { return []string{s.Name(), s.loaded.Digest(), fmt.Sprint(s.Seed(), losses)} })
+	shard := shardOf(options.Batch, func() []string {
+		return []string{s.Name(), s.extended(s.loaded.Digest()), fmt.Sprint(s.Seed(), losses)}
+	})
 	drill := study.NewDrill(s.Name(), s.loaded.World.Karmada.Version, s.Seed(), losses)
-	settled, err := model.Settle(ctx, drilled.loaded.World, model.Options{Seed: s.Seed(), Events: true})
+	settled, err := model.Settle(ctx, drilled.loaded.World, model.Options{Seed: s.Seed(), Events: true, Extensions: s.extensions})
 	if err != nil {
 		return nil, err
 	}

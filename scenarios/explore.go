@@ -38,7 +38,7 @@ func (s *Scenario) Explore(ctx context.Context, options ExploreOptions) (*report
 		return nil, err
 	}
 	shard := shardOf(options.Batch, func() []string {
-		return []string{s.Name(), s.loaded.Digest(), fmt.Sprint(search.FirstSeed, search.Seeds, search.Tries, search.Delays, search.MaxDelay, search.Sorts)}
+		return []string{s.Name(), s.extended(s.loaded.Digest()), fmt.Sprint(search.FirstSeed, search.Seeds, search.Tries, search.Delays, search.MaxDelay, search.Sorts)}
 	})
 	subject, skipped := s.subject(ctx)
 	failure, err := explore.Search(ctx, subject, &search, options.Batch)
@@ -56,7 +56,7 @@ func (s *Scenario) Explore(ctx context.Context, options ExploreOptions) (*report
 	if err != nil {
 		return nil, err
 	}
-	replay := explore.Replay{Scenario: s.Name(), Digest: s.loaded.WorldDigest(), Set: s.loaded.Settings}
+	replay := explore.Replay{Scenario: s.Name(), Digest: s.extended(s.loaded.WorldDigest()), Set: s.loaded.Settings}
 	exploration.Fail(failure.Try, result, replay.Encode(failure))
 	return report, nil
 }
@@ -114,8 +114,8 @@ func (s *Scenario) Replay(path string) (*reports.Result, error) {
 	if err := s.ctx.Err(); err != nil {
 		return nil, err
 	}
-	if err != nil || played.loaded.WorldDigest() != replay.Digest {
-		return nil, fmt.Errorf("%s: it is a replay of another scenario: %s has other clusters, manifests, steps or settings than %q had; "+
+	if err != nil || s.extended(played.loaded.WorldDigest()) != replay.Digest {
+		return nil, fmt.Errorf("%s: it is a replay of another scenario: %s has other clusters, manifests, steps, settings or extensions than %q had; "+
 			"give the same file and --set, or run `sim explore` again", file.Name, s.loaded.File, replay.Scenario)
 	}
 	subject, _ := played.subject(s.ctx)

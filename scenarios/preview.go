@@ -57,7 +57,7 @@ func (s *Scenario) Preview(ctx context.Context, options PreviewOptions) (*report
 	calm := *changed.loaded.World
 	apply := calm.Steps[len(calm.Steps)-1].Action.(api.Apply)
 	calm.Steps = calm.Steps[:len(calm.Steps)-1]
-	undisturbed, err := model.Run(ctx, &calm, model.Options{Seed: s.Seed()})
+	undisturbed, err := model.Run(ctx, &calm, model.Options{Seed: s.Seed(), Extensions: s.extensions})
 	if err != nil {
 		return nil, err
 	}

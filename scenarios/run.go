@@ -51,6 +51,7 @@ func (s *Scenario) play(ctx context.Context, options model.Options) (*trace.Trac
 }
 
 func (s *Scenario) playWorld(ctx context.Context, world *api.World, options model.Options) (*trace.Trace, error) {
+	options.Extensions = s.extensions
 	return s.warned(model.Run(ctx, world, options))
 }
 

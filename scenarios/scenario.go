@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/karmasim/karmasim/extension"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/scenario/expect"
 	"github.com/karmasim/karmasim/internal/scenario/load"
@@ -20,6 +21,7 @@ import (
 type Scenario struct {
 	loaded       *load.Scenario
 	expectations []outcome.Claim
+	extensions   []extension.Extension
 	// seed and events are nil until WithSeed and WithEvents overrule the defaults.
 	seed   *uint64
 	events *bool
@@ -95,6 +97,7 @@ func (s *Scenario) with(ctx context.Context, variant load.Variant) (*Scenario, e
 		return nil, err
 	}
 	changed.seed, changed.events, changed.ctx = s.seed, s.events, s.ctx
+	changed.extensions = s.extensions
 	return changed, nil
 }
 

@@ -49,7 +49,7 @@ func (s *Scenario) commandWith(verb string, settings []Setting, arguments ...str
 	for _, setting := range slices.Concat(s.loaded.Settings, settings) {
 		words = append(words, "--set", setting.Path+"="+setting.Value)
 	}
-	return reports.ShellWords(append(words, arguments...)...)
+	return s.commandPrefix() + reports.ShellWords(append(words, arguments...)...)
 }
 
 // shardOf ties a shard to this build and to the inputs that decide a study's result.

@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -30,4 +31,40 @@ func TestAnotherModuleRunsTheDocumentedProgram(t *testing.T) {
 		require.NoError(t, err, "%s", output)
 	}
 	assert.Equal(t, blocks[2], string(output))
+}
+
+// TestAnotherModuleRunsTheExtensions builds the programs of docs/extending.md outside the checkout, and holds the page to them.
+func TestAnotherModuleRunsTheExtensions(t *testing.T) {
+	t.Parallel()
+	checkout, err := filepath.Abs(repository)
+	require.NoError(t, err)
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(dir, os.DirFS(filepath.Join(checkout, "testdata", "extensions"))))
+	goTool := func(arguments ...string) string {
+		command := exec.CommandContext(t.Context(), "go", arguments...)
+		command.Dir, command.Env = dir, append(os.Environ(), "GOPROXY=off", "GOWORK=off")
+		output, err := command.CombinedOutput()
+		require.NoError(t, err, "%s", output)
+		return string(output)
+	}
+	// With the checkout's own requirements, nothing has to be fetched.
+	for _, name := range []string{"go.mod", "go.sum"} {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(readPage(t, filepath.Join(checkout, name))), 0o600))
+	}
+	const module = "github.com/karmasim/karmasim"
+	goTool("mod", "edit", "-module=example.com/user", "-require="+module+"@v0.0.0", "-replace="+module+"="+checkout)
+
+	page, sources := readPage(t, filepath.Join(checkout, "docs", "extending.md")), ""
+	runs := regexp.MustCompile("(?s)```text\n\\$ go run ./testdata/extensions/(\\w+)\n(.*?)\n```").FindAllStringSubmatch(page, -1)
+	require.Len(t, runs, 3)
+	for _, run := range runs {
+		source := readPage(t, filepath.Join(dir, run[1], "main.go"))
+		sources += source
+		assert.Less(t, strings.Count(source, "\n"), 60, "%s is meant to be short", run[1])
+		printed := strings.TrimRight(goTool("run", "./"+run[1]), "\n")
+		assert.True(t, quotes(strings.Split(run[2], "\n"), strings.Split(printed, "\n")), "quoted:\n%s\nprinted:\n%s", run[2], printed)
+	}
+	for _, excerpt := range regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(page, -1) {
+		assert.Contains(t, sources, excerpt[1])
+	}
 }

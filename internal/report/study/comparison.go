@@ -17,7 +17,9 @@ type Variant struct {
 	Name string `json:"name"`
 	// Set maps paths to values, in YAML.
 	Set map[string]string `json:"set"`
-	// Command repeats one of its runs once --seed is added.
+	// Extensions names those that were on.
+	Extensions []string `json:"extensions,omitempty"`
+	// Command repeats one of its runs once --seed is added. With extensions it is only a comment, as sim has none.
 	Command string `json:"command"`
 }
 
