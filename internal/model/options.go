@@ -25,7 +25,7 @@ type Options struct {
 	Delays map[trace.Site]time.Duration
 	// EveryPoll runs even the polls that can change nothing. The result is the same.
 	EveryPoll bool
-	// PlainSettling reaches time zero without the short cuts. The state there is the same, but not the luck from there on.
+	// PlainSettling reaches time zero without the short cuts. The state there is the same, but later random draws are not.
 	PlainSettling bool
 	// Inspect is given the empty control plane, so that a test can watch every write.
 	Inspect func(*plane.Plane)

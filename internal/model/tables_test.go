@@ -24,7 +24,7 @@ func declarations(t *testing.T, pattern string, visit func(file *ast.File, node 
 	require.NoError(t, err)
 	require.NotEmpty(t, paths)
 	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
-		file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
 		require.NoError(t, err)
 		for node := range ast.Preorder(file) {
 			visit(file, node)
@@ -46,6 +46,16 @@ func TestEveryControllerIsInTheTable(t *testing.T) {
 	})
 	require.NotEmpty(t, startable)
 	assert.ElementsMatch(t, startable, started)
+}
+
+func TestEveryControllerNamesItsUpstreamFiles(t *testing.T) {
+	cites := map[string]bool{}
+	declarations(t, "controllers/*/*.go", func(file *ast.File, _ ast.Node) {
+		cites[file.Name.Name] = cites[file.Name.Name] || strings.Contains(file.Doc.Text(), "\nUpstream: ")
+	})
+	for name, cited := range cites {
+		assert.True(t, cited, "the comment of package %s has no line that begins with Upstream:", name)
+	}
 }
 
 func TestEveryKindIsInTheTable(t *testing.T) {

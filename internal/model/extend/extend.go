@@ -70,7 +70,8 @@ func start(p *control.Process, e extension.Extension, builtIn bool) control.Cont
 	a := &adapter{Context: p.Context, extension: e, builtIn: builtIn, clusters: control.CacheOf[*object.Cluster](p)}
 	hooks := &p.Hooks
 	if e.RankScheduling != nil && hooks.RankScheduling != nil || e.RankEviction != nil && hooks.RankEviction != nil {
-		p.Fail(fmt.Errorf("the extension %q ranks a queue that another ranks already, and a queue has one order; merge the two hooks", e.Name))
+		p.Fail(fmt.Errorf("the extension %q ranks a queue that another ranks already, "+
+			"and a queue has one order; merge the two hooks", e.Name))
 	}
 	if e.Filter != nil || e.Score != nil {
 		hooks.Plugins = append(hooks.Plugins, a.plugin)

@@ -29,7 +29,8 @@ func (a *adapter) plugin(fleet *core.Fleet, b *object.Binding) core.Plugin {
 			defer a.guard("Score", b)
 			score, reason := a.extension.Score(workload, cluster(index))
 			if score < 0 || score > extension.MaxScore {
-				a.fail("Score", b, fmt.Sprintf("it gave %s %d; keep scores from 0 to %d", a.ClusterName(index), score, extension.MaxScore))
+				a.fail("Score", b, fmt.Sprintf("it gave %s %d; keep scores from 0 to %d",
+					a.ClusterName(index), score, extension.MaxScore))
 			}
 			return score, reason
 		}

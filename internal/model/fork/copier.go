@@ -12,7 +12,7 @@ import (
 type copier struct {
 	blocks    []block
 	functions map[unsafe.Pointer]int
-	twin      *survey
+	twin      *inventory
 	// made has the copies of what the source has made since it was put together.
 	made map[target]unsafe.Pointer
 	err  error

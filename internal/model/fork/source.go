@@ -32,7 +32,7 @@ type block struct {
 	first unsafe.Pointer
 	elem  reflect.Type
 	count int
-	// index is its place in the survey.
+	// index is its place in the inventory.
 	index int
 }
 
@@ -41,7 +41,7 @@ func (b block) end() uintptr { return uintptr(b.first) + uintptr(b.count)*b.elem
 // From notes the parts of a structure that has just been put together. It may change from here on,
 // but no longer once CopyTo is called.
 func From[T comparable](root *T) *Source[T] {
-	parts := surveyOf(root)
+	parts := inventoryOf(root)
 	s := &Source[T]{functions: make(map[unsafe.Pointer]int, len(parts.functions)), shape: parts.shape()}
 	for i, function := range parts.functions {
 		s.functions[function] = i
@@ -60,7 +60,7 @@ func From[T comparable](root *T) *Source[T] {
 
 // CopyTo makes a twin that has just been put together equal to the source as that is now.
 func (s *Source[T]) CopyTo(twin *T) error {
-	c := copier{blocks: s.blocks, functions: s.functions, twin: surveyOf(twin), made: map[target]unsafe.Pointer{}}
+	c := copier{blocks: s.blocks, functions: s.functions, twin: inventoryOf(twin), made: map[target]unsafe.Pointer{}}
 	if c.twin.shape() != s.shape {
 		return errors.New("the model was put together differently the second time")
 	}
@@ -74,8 +74,8 @@ func (s *Source[T]) CopyTo(twin *T) error {
 	return c.err
 }
 
-// survey lists the parts of a structure, in an order that does not depend on where they lie.
-type survey struct {
+// inventory lists the parts of a structure, in an order that does not depend on where they lie.
+type inventory struct {
 	blocks    []block
 	functions []unsafe.Pointer
 	seen      map[target]bool
@@ -86,15 +86,15 @@ type target struct {
 	typ reflect.Type
 }
 
-func surveyOf[T comparable](root *T) *survey {
-	s := &survey{seen: map[target]bool{}}
+func inventoryOf[T comparable](root *T) *inventory {
+	s := &inventory{seen: map[target]bool{}}
 	s.add(unsafe.Pointer(root), reflect.TypeFor[T](), 1)
 	return s
 }
 
-func (s *survey) shape() [2]int { return [2]int{len(s.blocks), len(s.functions)} }
+func (s *inventory) shape() [2]int { return [2]int{len(s.blocks), len(s.functions)} }
 
-func (s *survey) add(first unsafe.Pointer, elem reflect.Type, count int) {
+func (s *inventory) add(first unsafe.Pointer, elem reflect.Type, count int) {
 	if first == nil || count == 0 || elem.Size() == 0 || count == 1 && s.seen[target{first, elem}] {
 		return
 	}
@@ -106,7 +106,7 @@ func (s *survey) add(first unsafe.Pointer, elem reflect.Type, count int) {
 	}
 }
 
-func (s *survey) follow(value unsafe.Pointer, layout []reference) {
+func (s *inventory) follow(value unsafe.Pointer, layout []reference) {
 	for _, r := range layout {
 		at := unsafe.Add(value, r.offset)
 		switch kind, word := r.typ.Kind(), *(*unsafe.Pointer)(at); {

@@ -124,12 +124,13 @@ func (b *Binding) TargetContains(cluster ID) bool {
 
 // ClusterInGracefulEvictionTasks reports whether the cluster has an eviction task.
 func (b *Binding) ClusterInGracefulEvictionTasks(cluster ID) bool {
-	return slices.ContainsFunc(b.GracefulEvictionTasks, func(task GracefulEvictionTask) bool { return task.FromCluster == cluster })
+	return slices.ContainsFunc(b.GracefulEvictionTasks, func(t GracefulEvictionTask) bool { return t.FromCluster == cluster })
 }
 
 // StatusItem returns the cluster's entry in aggregatedStatus, or nil.
 func (b *Binding) StatusItem(cluster ID) *AggregatedStatusItem {
-	i, ok := slices.BinarySearchFunc(b.AggregatedStatus, cluster, func(e AggregatedStatusItem, id ID) int { return int(e.Cluster - id) })
+	byCluster := func(item AggregatedStatusItem, id ID) int { return int(item.Cluster - id) }
+	i, ok := slices.BinarySearchFunc(b.AggregatedStatus, cluster, byCluster)
 	if !ok {
 		return nil
 	}

@@ -60,7 +60,8 @@ func (p *Plane) putBinding(spec *api.ResourceBinding, event trace.Event) error {
 	p.TakeSchedule(b, &spec.Spec)
 	sameTask := func(a, b object.GracefulEvictionTask) bool {
 		return a.FromCluster == b.FromCluster && a.PurgeMode == b.PurgeMode &&
-			object.SameValue(a.SuppressDeletion, b.SuppressDeletion) && object.SameValue(a.GracePeriodSeconds, b.GracePeriodSeconds)
+			object.SameValue(a.SuppressDeletion, b.SuppressDeletion) &&
+			object.SameValue(a.GracePeriodSeconds, b.GracePeriodSeconds)
 	}
 	sameTasks := slices.EqualFunc(b.GracefulEvictionTasks, live.GracefulEvictionTasks, sameTask)
 	if sameTasks && slices.Equal(b.Clusters, live.Clusters) &&

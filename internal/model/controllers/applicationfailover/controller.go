@@ -1,4 +1,6 @@
 // Package applicationfailover evicts a workload from a cluster where it has been Unhealthy for too long.
+//
+// Upstream: pkg/controllers/applicationfailover/{rb_application_failover_controller,common}.go
 package applicationfailover
 
 import (
@@ -39,19 +41,21 @@ func Start(p *control.Process) control.Controller {
 		return nil
 	}
 	c := &controller{
-		Context:  p.Context,
-		evictor:  eviction.New(p),
-		bindings: control.CacheOf[*object.Binding](p),
+		Context:   p.Context,
+		evictor:   eviction.New(p),
+		unhealthy: map[object.ID][]unhealthyCluster{},
+		bindings:  control.CacheOf[*object.Binding](p),
 	}
 	c.queue = p.NewController(machinery.Config{
-		Name: "application-failover-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, Reconcile: c.syncBinding,
+		Name: "application-failover-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs,
+		Reconcile: c.syncBinding,
 	})
 	c.bindings.On(func(old, updated *object.Binding) {
 		if settingsOf(old) != nil || settingsOf(updated) != nil {
 			c.queue.Add(machinery.IDOf(old, updated))
 		}
 	})
-	p.OnStart(func() { c.unhealthy = nil })
+	p.OnStart(func() { clear(c.unhealthy) })
 	return c
 }
 
@@ -62,6 +66,7 @@ func settingsOf(b *object.Binding) *api.ApplicationFailover {
 	return b.Policy.Failover.Application
 }
 
+// Upstream: Reconcile, bindingFilter, syncBinding, deleteIrrelevantClusters
 func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.Result {
 	b := c.bindings.Get(id)
 	settings := settingsOf(b)
@@ -70,10 +75,8 @@ func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.R
 		return machinery.Result{}
 	}
 	due, next := c.detectFailure(b, settings.Toleration())
-	if len(due) > 0 {
-		if err := c.evictBinding(pass, b, settings, due); err != nil {
-			return machinery.Outcome(err)
-		}
+	if err := c.evictBinding(pass, b, settings, due); err != nil {
+		return machinery.Outcome(err)
 	}
 	c.unhealthy[id] = slices.DeleteFunc(c.unhealthy[id], func(s unhealthyCluster) bool {
 		entry := b.StatusItem(s.cluster)
@@ -82,44 +85,44 @@ func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.R
 	return machinery.Deadline(next)
 }
 
-// detectFailure notes new spells of ill health. It returns those that have lasted too long, and when to look again.
-// A spell is never due in the pass that notes it, and a timer of zero is not set.
+// detectFailure returns the clusters that have been Unhealthy for too long, and when to look again.
+// None is due in the pass that first sees it so, and with a toleration of 0 no timer is set.
+// Upstream: detectFailure, distinguishUnhealthyClustersWithOthers
 func (c *controller) detectFailure(b *object.Binding, toleration time.Duration) (due []unhealthyCluster, next time.Duration) {
-	if c.unhealthy == nil {
-		c.unhealthy = map[object.ID][]unhealthyCluster{}
-	}
-	timed := false
+	var waits []time.Duration
 	for _, entry := range b.AggregatedStatus {
 		if entry.Health != object.Unhealthy || b.ClusterInGracefulEvictionTasks(entry.Cluster) {
 			continue
 		}
-		left := toleration
-		i := slices.IndexFunc(c.unhealthy[b.ID], func(s unhealthyCluster) bool { return s.cluster == entry.Cluster })
-		switch {
+		known := c.unhealthy[b.ID]
+		switch i := slices.IndexFunc(known, func(u unhealthyCluster) bool { return u.cluster == entry.Cluster }); {
 		case i < 0:
-			cause := c.Cause()
+			c.setTimeStamp(b, entry.Cluster, toleration)
 			if b.TargetContains(entry.Cluster) {
-				c.Note(trace.Event{Reason: trace.UnhealthyNoted, Workload: b.ID, Cluster: entry.Cluster, To: int32(toleration / time.Second)})
+				waits = append(waits, toleration)
 			}
-			c.unhealthy[b.ID] = append(c.unhealthy[b.ID], unhealthyCluster{entry.Cluster, c.Now(), c.Cause()})
-			c.SetCause(cause)
-			if !b.TargetContains(entry.Cluster) {
-				continue
-			}
-		case c.Now() > c.unhealthy[b.ID][i].since+toleration:
-			due = append(due, c.unhealthy[b.ID][i])
-			continue
+		case c.Now() > known[i].since+toleration:
+			due = append(due, known[i])
 		default:
-			left -= (c.Now() - c.unhealthy[b.ID][i].since).Truncate(time.Second)
-		}
-		if !timed || left < next {
-			next, timed = left, true
+			waits = append(waits, toleration-(c.Now()-known[i].since).Truncate(time.Second))
 		}
 	}
-	return due, next
+	if len(waits) == 0 {
+		return due, 0
+	}
+	return due, slices.Min(waits)
 }
 
-func (c *controller) evictBinding(pass *machinery.Pass, b *object.Binding, settings *api.ApplicationFailover, due []unhealthyCluster) error {
+func (c *controller) setTimeStamp(b *object.Binding, cluster object.ID, toleration time.Duration) {
+	defer c.SetCause(c.Cause())
+	if b.TargetContains(cluster) {
+		c.Note(trace.Event{Reason: trace.UnhealthyNoted, Workload: b.ID, Cluster: cluster, To: int32(toleration / time.Second)})
+	}
+	c.unhealthy[b.ID] = append(c.unhealthy[b.ID], unhealthyCluster{cluster, c.Now(), c.Cause()})
+}
+
+func (c *controller) evictBinding(pass *machinery.Pass, b *object.Binding, settings *api.ApplicationFailover,
+	due []unhealthyCluster) error {
 	var tasks []object.GracefulEvictionTask
 	for _, s := range due {
 		if !b.TargetContains(s.cluster) {
@@ -156,8 +159,11 @@ func (c *controller) taskFor(b *object.Binding, from object.ID) (task object.Gra
 	return task, settings != nil
 }
 
-func (c *controller) buildTaskOptions(b *object.Binding, settings *api.ApplicationFailover, cluster object.ID) (task object.GracefulEvictionTask, err error) {
-	task = object.GracefulEvictionTask{FromCluster: cluster, PurgeMode: settings.PurgeMode, ByApplication: true, ClustersBeforeFailover: b.Clusters}
+func (c *controller) buildTaskOptions(b *object.Binding, settings *api.ApplicationFailover,
+	cluster object.ID) (task object.GracefulEvictionTask, err error) {
+	task = object.GracefulEvictionTask{
+		FromCluster: cluster, PurgeMode: settings.PurgeMode, ByApplication: true, ClustersBeforeFailover: b.Clusters,
+	}
 	switch settings.PurgeMode {
 	case api.Gracefully:
 		if !c.Karmada.Gates.GracefulEviction {

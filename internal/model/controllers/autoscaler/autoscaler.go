@@ -1,5 +1,11 @@
 // Package autoscaler has the demand on workloads and everything that scales them: FederatedHPA,
 // CronFederatedHPA, the HorizontalPodAutoscalers inside members and Karmada's two helpers for those.
+//
+// Upstream: pkg/controllers/federatedhpa/{federatedhpa_controller,replica_calculator,metrics/utilization}.go
+// Upstream: pkg/controllers/cronfederatedhpa/cronfederatedhpa_{controller,handler,job}.go
+// Upstream: pkg/controllers/hpascaletargetmarker/hpa_scale_target_marker_{predicate,worker}.go
+// Upstream: pkg/controllers/deploymentreplicassyncer/deployment_replicas_syncer_controller.go
+// Upstream: pkg/metricsadapter/provider/{resourcemetrics,custommetrics}.go
 package autoscaler
 
 import (

@@ -80,6 +80,7 @@ type calculator struct {
 	*api.AutoscalerFlags
 }
 
+// Upstream: groupPods
 func (c calculator) classify(pod *cohort, metric *api.Metric, r *metricInput) class {
 	switch {
 	case pod.gone:
@@ -175,6 +176,7 @@ func (c calculator) takeCensus(metric *api.Metric, r *metricInput) (all census) 
 }
 
 // measure gives a percentage of the requests, in which strays have no part, or a mean, in which they have.
+// Upstream: GetResourceUtilizationRatio, GetMetricUsageRatio
 func measure(samples pool, metric *api.Metric, r *metricInput) (value int64, ratio float64) {
 	if byUtilization(metric) {
 		value = samples.used * 100 / samples.requested
@@ -185,6 +187,7 @@ func measure(samples pool, metric *api.Metric, r *metricInput) (value int64, rat
 }
 
 // perPod serves the metrics that have a sample for each pod.
+// Upstream: GetResourceReplicas, calcPlainMetricReplicas
 func (c calculator) perPod(metric *api.Metric, r *metricInput) (proposal, error) {
 	pods := c.takeCensus(metric, r)
 	switch {
@@ -225,6 +228,7 @@ func (c calculator) perPod(metric *api.Metric, r *metricInput) (proposal, error)
 }
 
 // perObject serves an Object metric, given its value and the members' status.replicas.
+// Upstream: GetObjectMetricReplicas, GetObjectPerPodMetricReplicas, getUsageRatioReplicaCount
 func (c calculator) perObject(metric *api.Metric, r *metricInput, value int64, statusReplicas int32) proposal {
 	if metric.Type == "AverageValue" {
 		wanted := statusReplicas

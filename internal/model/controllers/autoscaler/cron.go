@@ -47,6 +47,7 @@ func startCron(p *control.Process) control.Controller {
 	return c
 }
 
+// Upstream: Reconcile, processCronRule, CreateCronJobForExecutor
 func (c *cron) arm(id object.ID) {
 	for int(id) >= len(c.timers) {
 		c.timers = append(c.timers, nil)
@@ -85,30 +86,26 @@ func (c *cron) armRule(id object.ID, spec *api.CronFederatedHPA, index int) {
 		c.armRule(id, spec, index)
 		c.SetCause(0)
 		occasion := fmt.Sprintf("%s rule %s at %s", spec.Ref, rule.Name, c.Now()-c.Origin)
-		c.manager.Go(cronController, occasion, func(pass *machinery.Pass) { c.fire(pass, spec, rule) })
+		c.manager.Go(cronController, occasion, func(pass *machinery.Pass) { c.RunCronFederatedHPARule(pass, spec, rule) })
 	}, 0)
 }
 
-func (c *cron) fire(pass *machinery.Pass, spec *api.CronFederatedHPA, rule *api.CronRule) {
+func (c *cron) RunCronFederatedHPARule(pass *machinery.Pass, spec *api.CronFederatedHPA, rule *api.CronRule) {
 	why := "rule " + rule.Name + " of " + spec.String()
 	err := pass.QuickRetry(func() error {
 		if spec.Target.Kind == "FederatedHPA" {
-			return c.moveBounds(pass, spec.Target, rule)
+			return c.ScaleFHPA(pass, spec.Target, rule)
 		}
-		return c.scale(pass, spec.Target, rule, why)
+		return c.ScaleWorkloads(pass, spec.Target, rule, why)
 	})
 	if err != nil && !pass.Aborted() {
 		message := why + " failed: " + err.Error()
-		event := object.WorkloadEvent(trace.AutoscalerError, trace.None, message)
-		if id, ok := c.TemplateNames.Find(spec.Target); ok {
-			event.Workload = id
-		}
-		c.Aside(event)
+		c.Aside(c.RefEvent(trace.AutoscalerError, spec.Target, message))
 		c.Warn(warn.CronRuleFailed, message)
 	}
 }
 
-func (c *cron) scale(pass *machinery.Pass, target api.Ref, rule *api.CronRule, why string) error {
+func (c *cron) ScaleWorkloads(pass *machinery.Pass, target api.Ref, rule *api.CronRule, why string) error {
 	var templates *machinery.Store[*object.Template]
 	for range requestsPerPass {
 		var err error
@@ -127,21 +124,24 @@ func (c *cron) scale(pass *machinery.Pass, target api.Ref, rule *api.CronRule, w
 	case rule.TargetReplicas == nil || *rule.TargetReplicas == t.Replicas:
 		return nil
 	case t.Replicas == 0 && !c.Release.CronScalesFromZero:
-		event := object.WorkloadEvent(trace.AutoscalerHeld, id, why+" reports success, but in this release it cannot scale up from 0")
+		why += " reports success, but in this release it cannot scale up from 0"
+		event := object.WorkloadEvent(trace.AutoscalerHeld, id, why)
 		event.To = *rule.TargetReplicas
 		c.Aside(event)
 		c.Warn(warn.CronFromZero, event.Detail+"; upgrade Karmada, or keep one replica")
 		return nil
 	}
-	return writeScale(c.Context, c.templates, pass, t, *rule.TargetReplicas, object.WorkloadEvent(trace.Autoscaled, id, why+" is due"))
+	event := object.WorkloadEvent(trace.Autoscaled, id, why+" is due")
+	return writeScale(c.Context, c.templates, pass, t, *rule.TargetReplicas, event)
 }
 
-func (c *cron) moveBounds(pass *machinery.Pass, target api.Ref, rule *api.CronRule) error {
+func (c *cron) ScaleFHPA(pass *machinery.Pass, target api.Ref, rule *api.CronRule) error {
 	read, _ := c.manager.Server.Live(target).(*api.FederatedHPA)
 	if read == nil {
 		return errNoTarget
 	}
-	least, most := *cmp.Or(rule.TargetMinReplicas, &read.Spec.MinReplicas), *cmp.Or(rule.TargetMaxReplicas, &read.Spec.MaxReplicas)
+	least := *cmp.Or(rule.TargetMinReplicas, &read.Spec.MinReplicas)
+	most := *cmp.Or(rule.TargetMaxReplicas, &read.Spec.MaxReplicas)
 	if least == read.Spec.MinReplicas && most == read.Spec.MaxReplicas {
 		return nil
 	}

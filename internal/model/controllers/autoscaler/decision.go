@@ -12,7 +12,7 @@ import (
 
 var errAmbiguous = errors.New("two autoscalers select the same pods")
 
-// decision is what one pass makes of its survey.
+// decision is what one pass makes of its observation.
 type decision struct {
 	verdict
 	// err fails the pass. With a metric set it is that of another metric, and the verdict stands.
@@ -32,7 +32,8 @@ func (d *decision) decided() bool { return d.err == nil || d.metric != nil }
 
 func (d *decision) moves(s *observation) bool { return d.decided() && d.verdict.replicas != s.current }
 
-// decide turns a survey into a count, and changes nothing. Before each metric, fetch sets the survey's sources.
+// decide turns an observation into a count, and changes nothing. Before each metric, fetch sets its sources.
+// Upstream: computeReplicasForMetrics
 func (l *loop) decide(s *observation, fetch func(*api.Metric)) decision {
 	spec := l.spec
 	bounded := verdict{replicas: s.current}
@@ -41,7 +42,7 @@ func (l *loop) decide(s *observation, fetch func(*api.Metric)) decision {
 	if bounded.restraint != unrestrained {
 		return decision{verdict: bounded}
 	}
-	if l.hasRival() {
+	if l.sharesTarget() {
 		return failure(errAmbiguous)
 	}
 
@@ -73,7 +74,8 @@ func (l *loop) decide(s *observation, fetch func(*api.Metric)) decision {
 	}
 	d.verdict = past.restrain(spec, d.remembered, s.current, now, window)
 	// If the verdict is the same once all that is remembered has run out, it is the same on the way there.
-	d.lasting = s.reclassedAt == 0 && d.verdict.replicas == s.current && d.verdict == new(history).restrain(spec, d.remembered, s.current, now, window)
+	d.lasting = s.reclassedAt == 0 && d.verdict.replicas == s.current &&
+		d.verdict == new(history).restrain(spec, d.remembered, s.current, now, window)
 	if d.remembered != d.proposal.replicas {
 		d.restraint = d.restraint.revisedBy(why, d.remembered)
 	}
@@ -85,7 +87,8 @@ func (l *loop) revise(s *observation, proposed int32, unsampled int64) (revised 
 	if s.binding == nil {
 		return proposed, why
 	}
-	view := extension.Autoscaling{Current: s.current, Proposed: proposed, Assigned: s.assigned, Unseen: s.unseen + int32(unsampled)}
+	unseen := s.unseen + int32(unsampled)
+	view := extension.Autoscaling{Current: s.current, Proposed: proposed, Assigned: s.assigned, Unseen: unseen}
 	for _, hook := range l.autoscalers.Hooks.Autoscale {
 		if replicas, reason := hook(s.binding, view); replicas != view.Proposed {
 			view.Proposed, why = replicas, reason

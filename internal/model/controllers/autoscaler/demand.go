@@ -41,7 +41,8 @@ func (a *Autoscalers) Load(action api.Load) {
 		if d == nil {
 			continue
 		}
-		d.began, d.behind, d.ahead = p.Now(), api.LoadPoint{Value: d.value}, action.Points
+		d.began = p.Now()
+		d.behind, d.ahead = api.LoadPoint{Value: d.value}, action.Points
 		d.advance(0)
 	}
 }

@@ -52,11 +52,11 @@ type federated struct {
 	// The one worker's pass: nil while it is being tried, and whether the try met such a link.
 	pass    *machinery.Pass
 	stalled bool
-	survey  observation
+	seen    observation
 	fetch   func(*api.Metric)
 
 	// A timeout does not keep a run from settling, but a loop that waits behind it with work to do must.
-	restless        []bool
+	hasWork         []bool
 	holdOpen        sim.Timer
 	remind, nothing func(int)
 }
@@ -76,7 +76,7 @@ func startFederated(a *Autoscalers) control.Controller {
 	f.remind = func(id int) { f.loops[id].wake() }
 	f.nothing = func(int) {}
 	f.worker = p.NewController(machinery.Config{
-		Name: "federatedHPA-controller", Space: &p.OtherNames, Workers: 1, Reconcile: f.reconcile,
+		Name: "federatedHPA-controller", Space: &p.OtherNames, Workers: 1, Reconcile: f.reconcileAutoscaler,
 	})
 	f.cache.On(f.specChanged)
 	f.templates.Truth().Observe(func(old, updated *object.Template) {
@@ -110,7 +110,7 @@ func (f *federated) specChanged(old, updated *object.FederatedHPA) {
 	if l := machinery.At(f.loops, id); l != nil {
 		l.disturb()
 	}
-	f.setRestless(id, true)
+	f.setHasWork(id, true)
 	f.worker.Add(id)
 }
 
@@ -127,43 +127,45 @@ func (f *federated) loopOf(id object.ID) *loop {
 			autoscalers: f.autoscalers, worker: f.worker, key: id, cluster: none, flags: &flags.Autoscaler, owner: f,
 		}
 		*machinery.Slot(&f.loops, id) = l
-		if f.count++; f.count == 1+int(flags.KubeAPI.QPS*flags.Autoscaler.SyncPeriod.Seconds()/requestsPerPass/2) && flags.KubeAPI.QPS > 0 {
+		f.count++
+		affordable := int(flags.KubeAPI.QPS * flags.Autoscaler.SyncPeriod.Seconds() / requestsPerPass / 2)
+		if f.count == affordable+1 && flags.KubeAPI.QPS > 0 {
 			f.Warn(warn.ManyAutoscalers, fmt.Sprintf("the idle passes of %d or more FederatedHPAs would use over half of the "+
 				"controller manager's kube-api-qps; the model lets them cost nothing, so a real Karmada is slower", f.count))
 		}
 	}
 	if l.spec != spec {
-		l.aim(spec)
+		l.setSpec(spec)
 		l.warnOfNoLoad()
 	}
 	return l
 }
 
-func (f *federated) woken(l *loop) { f.setRestless(l.key, true) }
+func (f *federated) woken(l *loop) { f.setHasWork(l.key, true) }
 
 func (f *federated) remove(id object.ID) {
 	if l := machinery.At(f.loops, id); l != nil {
-		l.aim(nil)
+		l.setSpec(nil)
 		f.loops[id] = nil
 		f.count--
 	}
-	f.setRestless(id, false)
+	f.setHasWork(id, false)
 }
 
-func (f *federated) reconcile(pass *machinery.Pass, id object.ID) machinery.Result {
-	l, s := f.loopOf(id), &f.survey
+func (f *federated) reconcileAutoscaler(pass *machinery.Pass, id object.ID) machinery.Result {
+	l, s := f.loopOf(id), &f.seen
 	if l == nil {
 		return machinery.Result{}
 	}
 	l.beginPass()
-	f.setRestless(id, false)
+	f.setHasWork(id, false)
 	f.stalled = false
-	d, read := f.look(l)
+	d, read := f.observe(l)
 	inRealTime := f.stalled || d.moves(s)
 	if inRealTime {
 		f.occupyWorker(pass, id, !d.lasting)
 		defer f.releaseWorker()
-		d, read = f.look(l)
+		d, read = f.observe(l)
 	}
 	if pass.Aborted() {
 		return machinery.Result{}
@@ -185,28 +187,28 @@ func (f *federated) reconcile(pass *machinery.Pass, id object.ID) machinery.Resu
 		f.setReminder(l, s, &d)
 		return machinery.Outcome(d.err)
 	case !inRealTime:
-		f.setRestless(id, !d.lasting)
+		f.setHasWork(id, !d.lasting)
 		return l.rest(&d)
 	case f.stalled && d.lasting && l.disturbedAt == object.Unset:
-		f.setRestless(id, false)
+		f.setHasWork(id, false)
 		return machinery.Recheck(l.period())
 	}
-	f.setRestless(id, true)
+	f.setHasWork(id, true)
 	return machinery.Again(l.period())
 }
 
 // setReminder keeps the run going for a retry that time alone can help.
 func (f *federated) setReminder(l *loop, s *observation, d *decision) {
 	f.Cancel(l.reminder)
-	f.setRestless(l.key, l.disturbedAt != object.Unset)
+	f.setHasWork(l.key, l.disturbedAt != object.Unset)
 	if !d.lasting {
 		l.reminder = f.At(s.reclassedAt, sim.Essential, f.remind, int(l.key))
 	}
 }
 
-// look surveys the workload and decides. It also returns the template whose count it read.
-func (f *federated) look(l *loop) (decision, *object.Template) {
-	s := &f.survey
+// observe looks at the workload and decides. It also returns the template whose count it read.
+func (f *federated) observe(l *loop) (decision, *object.Template) {
+	s := &f.seen
 	s.begin(l.template, nil)
 	if l.template == none {
 		return failure(errNoTarget), nil
@@ -224,7 +226,7 @@ func (f *federated) look(l *loop) (decision, *object.Template) {
 		return failure(errNoBinding), nil
 	}
 	s.spec, s.binding = t.Spec, b
-	if err := f.askMembers(b); err != nil {
+	if err := f.scaleForTargetCluster(b); err != nil {
 		return failure(err), nil
 	}
 	if f.Hooks.PresumePods != nil {
@@ -236,7 +238,8 @@ func (f *federated) look(l *loop) (decision, *object.Template) {
 	if err := f.request(); err != nil {
 		return failure(err), nil
 	}
-	if t = f.templates.Truth().Get(l.template); t == nil {
+	t = f.templates.Truth().Get(l.template)
+	if t == nil {
 		return failure(errNoTarget), nil
 	}
 	s.current = t.Replicas
@@ -250,9 +253,10 @@ func (f *federated) request() error {
 	return f.pass.Request(&f.Latency.TemplateRead)
 }
 
-// askMembers asks each Ready target cluster in turn for its scale, and skips those that do not answer.
-func (f *federated) askMembers(b *object.Binding) error {
-	s := &f.survey
+// scaleForTargetCluster asks each Ready target cluster in turn for its scale, and skips those that do not answer.
+// Upstream: getTargetCluster, scaleForTargetCluster
+func (f *federated) scaleForTargetCluster(b *object.Binding) error {
+	s := &f.seen
 	if len(b.Clusters) == 0 {
 		return errNoClusters
 	}
@@ -289,8 +293,9 @@ func (f *federated) answers(m *control.Member) bool {
 
 // fetchSamples is the metrics adapter. It asks every Ready cluster that has pods of the
 // workload, whatever the binding says, all at once, and leaves out those that fail.
+// Upstream: getMetricsParallel, GetMetricBySelector
 func (f *federated) fetchSamples(*api.Metric) {
-	s := &f.survey
+	s := &f.seen
 	s.sources = s.sources[:0]
 	began := f.Now()
 	var slowest time.Duration
@@ -318,16 +323,16 @@ func (f *federated) fetchSamples(*api.Metric) {
 	}
 }
 
-func (f *federated) occupyWorker(pass *machinery.Pass, id object.ID, restless bool) {
+func (f *federated) occupyWorker(pass *machinery.Pass, id object.ID, hasWork bool) {
 	for _, other := range f.loops {
 		if other != nil && other.key != id {
 			other.disturb()
 		}
 	}
 	f.pass = pass
-	*machinery.Slot(&f.restless, id) = restless
-	for key, waiting := range f.restless {
-		f.setRestless(object.ID(key), waiting)
+	*machinery.Slot(&f.hasWork, id) = hasWork
+	for key, waiting := range f.hasWork {
+		f.setHasWork(object.ID(key), waiting)
 	}
 }
 
@@ -336,15 +341,16 @@ func (f *federated) releaseWorker() {
 	f.Cancel(f.holdOpen)
 }
 
-func (f *federated) setRestless(id object.ID, restless bool) {
-	*machinery.Slot(&f.restless, id) = restless
-	if restless && f.pass != nil && !f.Pending(f.holdOpen) {
+func (f *federated) setHasWork(id object.ID, hasWork bool) {
+	*machinery.Slot(&f.hasWork, id) = hasWork
+	if hasWork && f.pass != nil && !f.Pending(f.holdOpen) {
 		f.holdOpen = f.After(24*time.Hour, f.nothing, 0)
 	}
 }
 
 // writeScale writes a template's scale subresource, unless the template has changed since it was read.
-func writeScale(c *control.Context, remote machinery.Remote[*object.Template], pass *machinery.Pass, read *object.Template, replicas int32, event trace.Event) error {
+func writeScale(c *control.Context, remote machinery.Remote[*object.Template], pass *machinery.Pass,
+	read *object.Template, replicas int32, event trace.Event) error {
 	templates, err := remote.Request(pass, &c.Latency.TemplateWrite)
 	if err != nil {
 		return err

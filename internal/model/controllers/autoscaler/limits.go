@@ -62,12 +62,15 @@ func (h *history) propose(count int32, now sim.Time, flagWindow time.Duration) {
 	h.proposals = append(h.proposals, dated{now, count})
 }
 
+// Upstream: storeScaleEvent
 func (h *history) move(change int32, now sim.Time) {
 	h.moves = slices.DeleteFunc(h.moves, func(old dated) bool { return now-old.at > longestBehavior })
 	h.moves = append(h.moves, dated{now, change})
 }
 
 // restrain applies the windows and limits to a proposal.
+// Upstream: stabilizeRecommendation, convertDesiredReplicasWithRules
+// Upstream: stabilizeRecommendationWithBehaviors, convertDesiredReplicasWithBehaviorRate
 func (h *history) restrain(spec *api.AutoscalerSpec, proposed, current int32, now sim.Time, flagWindow time.Duration) verdict {
 	v := verdict{replicas: proposed}
 	if spec.Behavior == nil {
@@ -111,6 +114,7 @@ func window(rules *api.ScalingRules, fallback time.Duration) time.Duration {
 }
 
 // allowance returns how many replicas the policies let the count move in a direction, which is +1 or -1.
+// Upstream: calculateScaleUpLimitWithScalingRules, calculateScaleDownLimitWithBehaviors
 func (h *history) allowance(rules *api.ScalingRules, direction float64, current int32, now sim.Time) int32 {
 	if rules.SelectPolicy == "Disabled" {
 		return 0

@@ -26,7 +26,7 @@ type local struct {
 	copies      *machinery.Store[*object.Copy]
 	worker      *machinery.Worker
 	loops       []*loop
-	survey      observation
+	seen        observation
 }
 
 func startLocal(a *Autoscalers) control.Controller {
@@ -56,7 +56,7 @@ func (c *local) copyChanged(old, updated *object.Copy) {
 		*machinery.Slot(&c.loops, id) = l
 	}
 	fresh := l.spec == nil
-	l.aim(spec)
+	l.setSpec(spec)
 	if spec != nil {
 		l.warnOfNoLoad()
 	}
@@ -73,13 +73,13 @@ func (c *local) woken(l *loop) {
 }
 
 func (c *local) reconcile(_ *machinery.Pass, id object.ID) machinery.Result {
-	l, s := c.loops[id], &c.survey
+	l, s := c.loops[id], &c.seen
 	if l.spec == nil {
 		return machinery.Result{}
 	}
 	l.beginPass()
 	s.begin(l.template, nil)
-	d, target := c.look(l)
+	d, target := c.observe(l)
 	l.remember(s, &d)
 	if d.moves(s) {
 		c.warnOfRevert(l, target)
@@ -95,8 +95,8 @@ func (c *local) reconcile(_ *machinery.Pass, id object.ID) machinery.Result {
 	return l.rest(&d)
 }
 
-func (c *local) look(l *loop) (decision, *object.Copy) {
-	m, s := &c.members[l.cluster], &c.survey
+func (c *local) observe(l *loop) (decision, *object.Copy) {
+	m, s := &c.members[l.cluster], &c.seen
 	var target *object.Copy
 	if l.template != none {
 		if id, ok := c.CopyNames.Find(l.template, m.ID); ok {
@@ -124,7 +124,8 @@ func (c *local) look(l *loop) (decision, *object.Copy) {
 
 func (c *local) warnOfRevert(l *loop, target *object.Copy) {
 	if target.Managed && !retainsReplicas(target.Spec) {
-		c.Warn(warn.ReplicasNotRetained, fmt.Sprintf("a HorizontalPodAutoscaler scales %s inside the members, and Karmada puts the "+
-			"scheduled count back; only a Deployment with the label %s: \"true\" keeps a member's own count", l.spec.Target, retainLabel))
+		c.Warn(warn.ReplicasNotRetained, fmt.Sprintf("a HorizontalPodAutoscaler scales %s inside the members, "+
+			"and Karmada puts the scheduled count back; only a Deployment with the label %s: \"true\" keeps a member's own count",
+			l.spec.Target, retainLabel))
 	}
 }

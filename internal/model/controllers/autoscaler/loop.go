@@ -43,8 +43,8 @@ type complaint struct {
 	proposed  int32
 }
 
-// aim gives the loop a new spec or, with nil, takes it out of service.
-func (l *loop) aim(spec *api.AutoscalerSpec) {
+// setSpec gives the loop a new spec or, with nil, takes it out of service.
+func (l *loop) setSpec(spec *api.AutoscalerSpec) {
 	a := l.autoscalers
 	if l.spec != nil {
 		if id, w := a.workload(l.spec.Target); w != nil {
@@ -64,11 +64,12 @@ func (l *loop) aim(spec *api.AutoscalerSpec) {
 }
 
 func (l *loop) forget() {
-	l.history, l.standing, l.lastComplaint = history{}, false, complaint{}
+	l.history, l.lastComplaint = history{}, complaint{}
+	l.standing = false
 	l.autoscalers.manager.Cancel(l.reminder)
 }
 
-func (l *loop) hasRival() bool {
+func (l *loop) sharesTarget() bool {
 	return slices.ContainsFunc(l.autoscalers.workloads[l.template].loops, func(other *loop) bool {
 		return other != l && other.cluster == l.cluster
 	})
@@ -106,6 +107,7 @@ func (l *loop) beginPass() {
 }
 
 // remember keeps the decision's proposal. The first pass keeps the count that it found, too.
+// Upstream: recordInitialRecommendation
 func (l *loop) remember(s *observation, d *decision) {
 	now, window := l.autoscalers.manager.Now(), l.flags.DownscaleStabilization
 	if len(l.proposals) == 0 && s.current > 0 {
@@ -159,7 +161,8 @@ func (l *loop) complain(s *observation, d *decision) {
 	case d.err != nil:
 		event.Detail = d.err.Error()
 	default:
-		event.Reason, event.From, event.To, event.Detail = trace.AutoscalerHeld, s.current, d.proposal.replicas, d.why(s)
+		event.Reason, event.Detail = trace.AutoscalerHeld, d.why(s)
+		event.From, event.To = s.current, d.proposal.replicas
 	}
 	p.Aside(event)
 }
@@ -188,6 +191,7 @@ func (l *loop) warnOfNoLoad() {
 			outcome = "by that metric the pods are idle and minReplicas is enough"
 		}
 		l.autoscalers.manager.Warn(warn.AutoscalerWithoutLoad, fmt.Sprintf(
-			"the autoscaler of %s reads %s, which no load step sets, so %s; add a load step at 0s", l.spec.Target, metric.Name, outcome))
+			"the autoscaler of %s reads %s, which no load step sets, so %s; add a load step at 0s",
+			l.spec.Target, metric.Name, outcome))
 	}
 }

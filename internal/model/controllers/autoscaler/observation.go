@@ -14,7 +14,7 @@ import (
 	"github.com/karmasim/karmasim/internal/sim"
 )
 
-// sampleWindow is the stretch of time that a metrics server's sample covers.
+// sampleWindow is the time that a metrics server's sample covers.
 const sampleWindow = 15 * time.Second
 
 var (
@@ -49,7 +49,7 @@ type listedPods struct {
 }
 
 func (s *observation) begin(template object.ID, spec *api.Template) {
-	*s = observation{template: template, spec: spec, listed: s.listed[:0], sources: s.sources[:0], input: metricInput{pods: s.input.pods[:0]}}
+	*s = observation{template: template, spec: spec, listed: s.listed[:0], sources: s.sources[:0], input: s.input}
 }
 
 func (s *observation) list(m *control.Member, c *object.Copy) {
@@ -79,7 +79,8 @@ func (s *observation) lists(cluster object.ID) bool {
 	return slices.ContainsFunc(s.listed, func(pods listedPods) bool { return pods.cluster == cluster })
 }
 
-// propose works out one metric's proposal from the survey's pods and sources.
+// propose works out one metric's proposal from the observed pods and sources.
+// Upstream: computeReplicasForMetric
 func (a *Autoscalers) propose(c calculator, s *observation, metric *api.Metric) (proposal, error) {
 	p, d := a.manager, a.workloads[s.template].demand(metric.Name)
 	var load, serving, servingInSight int64
@@ -149,7 +150,7 @@ func cohortOf(pods *member.Pods, metric *api.Metric) cohort {
 	return c
 }
 
-// read fills the reading for pods whose names are all different.
+// read fills the metric's input for pods whose names are all different.
 func (a *Autoscalers) read(s *observation, metric *api.Metric, each int64) {
 	r := &s.input
 	for i := range s.listed {
@@ -211,7 +212,8 @@ func (a *Autoscalers) readNamesakes(c calculator, s *observation, metric *api.Me
 		}
 		for i := range pods.Count {
 			n := named(pods.Ordinal + i)
-			pod.count, pod.sample, pod.namesake = 1, n.sample, true
+			pod.count, pod.sample = 1, n.sample
+			pod.namesake = true
 			if n.bearer == 0 || c.classify(&pod, metric, r) > c.classify(&r.pods[n.bearer-1], metric, r) {
 				n.bearer = len(r.pods) + 1
 			}

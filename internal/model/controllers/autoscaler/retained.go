@@ -62,6 +62,7 @@ func startMarker(p *control.Process) control.Controller {
 	return m
 }
 
+// Upstream: addHPALabelToScaleRef, deleteHPALabelFromScaleRef
 func (m *marker) mark(pass *machinery.Pass, id object.ID, labelled bool) error {
 	t, err := m.templates.Read(pass, &m.Latency.TemplateRead, id)
 	if t == nil || (t.Spec.Labels[retainLabel] == "true") == labelled {
@@ -92,8 +93,10 @@ type syncer struct {
 }
 
 func startSyncer(p *control.Process) control.Controller {
-	s := &syncer{Context: p.Context, templates: control.ClientOf[*object.Template](p), bindings: control.CacheOf[*object.Binding](p)}
-	worker := p.NewController(machinery.Config{Name: "deployment-replicas-syncer", Space: &p.TemplateNames, Workers: 1, Reconcile: s.sync})
+	s := &syncer{p.Context, control.ClientOf[*object.Template](p), control.CacheOf[*object.Binding](p)}
+	worker := p.NewController(machinery.Config{
+		Name: "deployment-replicas-syncer", Space: &p.TemplateNames, Workers: 1, Reconcile: s.Reconcile,
+	})
 	s.templates.On(func(old, updated *object.Template) {
 		if old != nil && updated != nil && retainsReplicas(updated.Spec) &&
 			(!retainsReplicas(old.Spec) || old.Replicas != updated.Replicas || old.Status.Replicas != updated.Status.Replicas) {
@@ -105,20 +108,20 @@ func startSyncer(p *control.Process) control.Controller {
 	return s
 }
 
-func (s *syncer) sync(pass *machinery.Pass, id object.ID) machinery.Result {
+func (s *syncer) Reconcile(pass *machinery.Pass, id object.ID) machinery.Result {
 	t, b := s.templates.Get(id), s.bindings.Get(id)
 	if t == nil || b == nil || !b.Divided() || t.Replicas == t.Status.Replicas {
 		return machinery.Result{}
 	}
-	if !statusCollected(t, b) {
+	if !isDeploymentStatusCollected(t, b) {
 		return machinery.Idle(time.Second)
 	}
 	event := object.WorkloadEvent(trace.Autoscaled, id, "that is what the members' own autoscalers run in all")
 	return machinery.Outcome(writeScale(s.Context, s.templates.Remote, pass, t, t.Status.Replicas, event))
 }
 
-// statusCollected reports whether the template's status covers every cluster of its present schedule.
-func statusCollected(t *object.Template, b *object.Binding) bool {
+// isDeploymentStatusCollected reports whether the template's status covers every cluster of its present schedule.
+func isDeploymentStatusCollected(t *object.Template, b *object.Binding) bool {
 	var sum int32
 	for _, entry := range b.AggregatedStatus {
 		if entry.Replicas <= 0 {

@@ -1,4 +1,7 @@
 // Package binding is the binding controller: it keeps one Work for each cluster that a binding needs.
+//
+// Upstream: pkg/controllers/{binding/binding_controller,binding/common,ctrlutil/work}.go
+// Upstream: pkg/util/{helper/binding,overridemanager/overridemanager}.go
 package binding
 
 import (
@@ -8,6 +11,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/control"
+	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
 	"github.com/karmasim/karmasim/internal/model/controllers/selection"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
@@ -51,7 +55,8 @@ func Start(p *control.Process) control.Controller {
 		return nil
 	}
 	c.queue = p.NewController(machinery.Config{
-		Name: "binding-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, Restores: true, Reconcile: c.syncBinding,
+		Name: "binding-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs,
+		Restores: true, Reconcile: c.syncBinding,
 	})
 	overridden := p.Mentions(control.Is[*api.OverridePolicy])
 	c.bindings.On(func(old, updated *object.Binding) {
@@ -67,20 +72,20 @@ func Start(p *control.Process) control.Controller {
 }
 
 // syncBinding acts on every generation, whether or not the scheduler has seen it.
+// Upstream: Reconcile, syncBinding, removeOrphanWorks, removeFinalizer
 func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.Result {
 	b := c.bindings.Get(id)
 	if b == nil {
 		return machinery.Result{}
 	}
-	for _, orphan := range c.orphans(b) {
-		if err := c.deleteWork(pass, orphan); err != nil {
+	for _, orphan := range c.findOrphanWorks(b) {
+		event := c.CopyNames.Event(trace.WorkDeleted, orphan, "")
+		if err := c.works.Delete(pass, &c.Latency.WorkStatusWrite, orphan, event); err != nil {
 			return machinery.Outcome(err)
 		}
 	}
 	if b.Terminating {
-		gone := b.Clone()
-		gone.Finalizer = false
-		return machinery.Outcome(c.bindings.Write(pass, &c.Latency.BindingWrite, gone, trace.Event{}))
+		return machinery.Outcome(c.bindings.RemoveFinalizer(pass, &c.Latency.BindingWrite, b, trace.Event{}))
 	}
 	if c.checkDirectPurgeOrphanWorks(b) {
 		return machinery.Recheck(directlyPoll)
@@ -94,8 +99,8 @@ func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.R
 	return machinery.Outcome(err)
 }
 
-// orphans lists the binding's Works that no cluster of it, of a requirer or of a kept eviction calls for.
-func (c *controller) orphans(b *object.Binding) (orphans []object.ID) {
+// findOrphanWorks lists the binding's Works that no cluster of it, of a binding that requires it or of a kept eviction calls for.
+func (c *controller) findOrphanWorks(b *object.Binding) (orphans []object.ID) {
 	clear(c.wanted)
 	if !b.Terminating {
 		b.EachWantedCluster(func(cluster object.ID) { c.wanted[cluster] = true })
@@ -104,24 +109,14 @@ func (c *controller) orphans(b *object.Binding) (orphans []object.ID) {
 		if c.wanted[at.Cluster] {
 			continue
 		}
-		if work := c.works.Get(at.Copy); work != nil && work.Binding == b.Incarnation {
+		work, live := c.works.Get(at.Copy), c.works.Truth().Get(at.Copy)
+		if work != nil && work.Binding == b.Incarnation {
 			orphans = append(orphans, at.Copy)
-		} else if live := c.works.Truth().Get(at.Copy); work == nil && live != nil && !live.Terminating && live.Binding == b.Incarnation {
+		} else if work == nil && live != nil && !live.Terminating && live.Binding == b.Incarnation {
 			c.warnOfLostWrite(at.Copy)
 		}
 	}
 	return orphans
-}
-
-func (c *controller) deleteWork(pass *machinery.Pass, id object.ID) error {
-	works, err := c.works.Request(pass, &c.Latency.WorkStatusWrite)
-	if err != nil {
-		return err
-	}
-	if works.Get(id) == nil {
-		return nil
-	}
-	return works.Delete(id, c.CopyNames.Event(trace.WorkDeleted, id, ""))
 }
 
 func (c *controller) checkDirectPurgeOrphanWorks(b *object.Binding) bool {
@@ -131,33 +126,37 @@ func (c *controller) checkDirectPurgeOrphanWorks(b *object.Binding) bool {
 	})
 	stalled := waits && len(b.Clusters) > 0
 	if stalled != machinery.At(c.stalled, b.ID) {
-		if *machinery.Slot(&c.stalled, b.ID) = stalled; stalled {
-			c.Note(c.CopyNames.Event(trace.WorkHeld, c.CopyNames.ID(b.ID, b.Clusters[0].Cluster), "purgeMode Directly waits until the old copy is gone"))
+		*machinery.Slot(&c.stalled, b.ID) = stalled
+		if stalled {
+			id := c.CopyNames.ID(b.ID, b.Clusters[0].Cluster)
+			c.Note(c.CopyNames.Event(trace.WorkHeld, id, "purgeMode Directly waits until the old copy is gone"))
 		}
 	}
 	return waits
 }
 
 // ensureWork writes one Work after another. A failure does not stop the later ones.
+// Upstream: ensureWork, mergeTargetClusters
 func (c *controller) ensureWork(pass *machinery.Pass, b *object.Binding, template *object.Template) (failure error) {
 	targets := b.Clusters
 	for _, requirer := range b.RequiredBy {
 		for _, target := range requirer.Clusters {
-			if !slices.ContainsFunc(targets, func(t object.TargetCluster) bool { return t.Cluster == target.Cluster }) {
+			if !core.Lists(targets, target.Cluster) {
 				targets = append(slices.Clip(targets), target)
 			}
 		}
 	}
-	recipe := c.newWorkTemplate(b, template, targets)
+	shared := c.newWorkTemplate(b, template, targets)
 	for i, target := range targets {
 		id := c.CopyNames.ID(b.ID, target.Cluster)
-		manifest, err := c.manifest(pass, &recipe, i)
+		manifest, err := c.manifest(pass, &shared, i)
 		if err == nil {
-			err = pass.QuickRetry(func() error { return c.writeWork(pass, &recipe, id, &manifest) })
+			err = pass.QuickRetry(func() error { return c.createOrUpdateWork(pass, &shared, id, &manifest) })
 		}
 		if err != nil {
 			failure = err
-			if c.queue.Failures(b.ID) == 0 && !errors.Is(err, machinery.ErrConflict) && !errors.Is(err, machinery.ErrAlreadyExists) {
+			staleRead := errors.Is(err, machinery.ErrConflict) || errors.Is(err, machinery.ErrAlreadyExists)
+			if !staleRead && c.queue.Failures(b.ID) == 0 {
 				c.Aside(c.CopyNames.Event(trace.WorkHeld, id, err.Error()))
 			}
 		}
@@ -165,45 +164,44 @@ func (c *controller) ensureWork(pass *machinery.Pass, b *object.Binding, templat
 	return failure
 }
 
-func (c *controller) writeWork(pass *machinery.Pass, r *workTemplate, id object.ID, manifest *object.Manifest) error {
+func (c *controller) createOrUpdateWork(pass *machinery.Pass, r *workTemplate, id object.ID, manifest *object.Manifest) error {
 	b, cluster := r.binding, c.CopyNames.Pair(id).Cluster
 	suspended := shouldSuspendDispatching(b.Suspension, c.ClusterName(cluster))
 	old := c.works.Get(id)
 	work := object.Work{Header: machinery.Header{ID: id, Finalizer: true}}
-	event := c.CopyNames.Event(trace.WorkCreated, id, "")
+	event := c.CopyNames.Change(trace.WorkCreated, id, 0, manifest.Replicas)
 	if old != nil {
 		if old.Terminating {
 			return errWorkTerminating
 		}
-		if old.Manifest == *manifest && old.Binding == b.Incarnation && old.Suspended == suspended && old.Preserve == b.Preserve && old.Overwrite == r.overwrite {
-			if live := c.works.Truth().Get(id); live == nil || live.Terminating || live.Manifest != *manifest || live.Suspended != suspended {
+		sameSettings := old.Suspended == suspended && old.Preserve == b.Preserve && old.Overwrite == r.overwrite
+		if sameSettings && old.Manifest == *manifest && old.Binding == b.Incarnation {
+			live := c.works.Truth().Get(id)
+			if live == nil || live.Terminating || live.Manifest != *manifest || live.Suspended != suspended {
 				c.warnOfLostWrite(id)
 			}
 			return nil
 		}
-		work, event.Reason, event.From = *old, trace.WorkUpdated, old.Replicas
+		work, event = *old, c.CopyNames.Change(trace.WorkUpdated, id, old.Replicas, manifest.Replicas)
 		work.Generation++
 	}
-	work.Manifest, work.Binding, work.Suspended, work.Preserve = *manifest, b.Incarnation, suspended, b.Preserve
-	work.Overwrite, event.To = r.overwrite, manifest.Replicas
-	works, err := c.works.Request(pass, &c.Latency.WorkWrite)
-	if err != nil {
-		return err
-	}
-	if old != nil {
-		return works.Update(work.Clone(), event)
-	}
-	return works.Create(work.Clone(), event)
+	work.Manifest, work.Binding = *manifest, b.Incarnation
+	work.Suspended, work.Preserve = suspended, b.Preserve
+	work.Overwrite = r.overwrite
+	return c.works.Write(pass, &c.Latency.WorkWrite, work.Clone(), event)
 }
 
 // warnOfLostWrite changes nothing that the controller does. Works do not wake it, so a pass that
 // trusts a cache which lacks the write of the pass before leaves the Work wrong until the binding changes again.
 func (c *controller) warnOfLostWrite(id object.ID) {
-	c.Aside(c.CopyNames.Event(trace.WorkHeld, id, "the controller's cache did not show its own last write yet, so it saw nothing to correct"))
+	const why = "the controller's cache did not show its own last write yet, so it saw nothing to correct"
+	c.Aside(c.CopyNames.Event(trace.WorkHeld, id, why))
 	c.Warn(warn.StaleWorkCache, "in this run the binding controller missed a correction of "+c.CopyNames.Name(id)+
-		", as its cache lagged behind its own write; that rare race is Karmada's own, and any later change of the binding mends it")
+		", as its cache lagged behind its own write; that rare race is Karmada's own, "+
+		"and any later change of the binding mends it")
 }
 
 func shouldSuspendDispatching(s *api.Suspension, cluster string) bool {
-	return s != nil && (s.Dispatching || s.DispatchingOnClusters != nil && slices.Contains(s.DispatchingOnClusters.ClusterNames, cluster))
+	return s != nil && (s.Dispatching ||
+		s.DispatchingOnClusters != nil && slices.Contains(s.DispatchingOnClusters.ClusterNames, cluster))
 }

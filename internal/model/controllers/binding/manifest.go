@@ -22,6 +22,7 @@ type workTemplate struct {
 	overrides             []*api.OverridePolicy
 }
 
+// Upstream: mergeConflictResolution, needReviseJobCompletions
 func (c *controller) newWorkTemplate(b *object.Binding, template *object.Template, targets []object.TargetCluster) workTemplate {
 	spec := template.Spec
 	r := workTemplate{binding: b, targets: targets, overrides: c.overridesFor(spec), takesShare: spec.Revised && c.usesShare(b)}
@@ -51,6 +52,7 @@ func (c *controller) usesShare(b *object.Binding) bool {
 }
 
 // manifest makes the object for the i-th target: its share first, then the overrides, which can overrule that.
+// Upstream: injectReservedLabelState
 func (c *controller) manifest(pass *machinery.Pass, r *workTemplate, i int) (object.Manifest, error) {
 	target, manifest := r.targets[i], r.base
 	if r.takesShare {
@@ -62,14 +64,15 @@ func (c *controller) manifest(pass *machinery.Pass, r *workTemplate, i int) (obj
 	if c.Hooks.MarkManifest != nil {
 		manifest.Mark = c.Hooks.MarkManifest(target)
 	}
-	if tasks := r.binding.GracefulEvictionTasks; len(tasks) > 0 && len(r.targets) == 1 && c.Karmada.Gates.StatefulFailoverInjection {
+	tasks := r.binding.GracefulEvictionTasks
+	if len(tasks) > 0 && len(r.targets) == 1 && c.Karmada.Gates.StatefulFailoverInjection {
 		last := &tasks[len(tasks)-1]
-		wasTarget := slices.ContainsFunc(last.ClustersBeforeFailover, func(t object.TargetCluster) bool { return t.Cluster == target.Cluster })
+		wasTarget := core.Lists(last.ClustersBeforeFailover, target.Cluster)
 		if last.PurgeMode == api.Directly && last.PreservedLabelState != "" && !wasTarget {
 			manifest.State = &last.PreservedLabelState
 		}
 	}
-	return manifest, c.override(pass, &manifest, r.overrides, target.Cluster)
+	return manifest, c.applyOverridePolicies(pass, &manifest, r.overrides, target.Cluster)
 }
 
 // divideReplicasByJobCompletions shares a Job's completions in proportion to its replicas, as the scheduler shares those.

@@ -11,6 +11,7 @@ import (
 	"github.com/karmasim/karmasim/internal/warn"
 )
 
+// Upstream: newOverridePolicyFunc
 func (c *controller) overrideChanged(old, updated *object.OverridePolicy) {
 	if !machinery.SpecChanged(old, updated) {
 		return
@@ -36,6 +37,7 @@ func applies(policy *api.OverridePolicy, template *api.Template) bool {
 }
 
 // overridesFor lists the policies in the order in which they apply. The last write wins.
+// Upstream: getOverridersFromOverridePolicies
 func (c *controller) overridesFor(template *api.Template) (policies []*api.OverridePolicy) {
 	for _, id := range c.overrideIndex.Policies(&template.Meta) {
 		if policy := c.overrides.Get(id); policy != nil && applies(policy.Spec, template) {
@@ -46,12 +48,14 @@ func (c *controller) overridesFor(template *api.Template) (policies []*api.Overr
 		return max(api.MatchesKind, api.Selects(policy.ResourceSelectors, &template.Meta))
 	}
 	slices.SortFunc(policies, func(a, b *api.OverridePolicy) int {
-		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(specificity(a), specificity(b)), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(specificity(a), specificity(b)),
+			cmp.Compare(a.Name, b.Name))
 	})
 	return policies
 }
 
-func (c *controller) override(pass *machinery.Pass, manifest *object.Manifest, policies []*api.OverridePolicy, cluster object.ID) error {
+func (c *controller) applyOverridePolicies(pass *machinery.Pass, manifest *object.Manifest,
+	policies []*api.OverridePolicy, cluster object.ID) error {
 	if len(policies) == 0 {
 		return nil
 	}
@@ -75,7 +79,8 @@ func (c *controller) override(pass *machinery.Pass, manifest *object.Manifest, p
 	}
 	overridden, err := c.Editor.Override(manifest.Spec, manifest.Replicas, overriders)
 	if err != nil {
-		c.Warn(warn.OverrideFails, fmt.Sprintf("an override of %s for %s fails, so Karmada sends nothing new there: %v", manifest.Spec.Ref, record.Name, err))
+		c.Warn(warn.OverrideFails, fmt.Sprintf("an override of %s for %s fails, so Karmada sends nothing new there: %v",
+			manifest.Spec.Ref, record.Name, err))
 		return err
 	}
 	if overridden.Job.Completions != manifest.Spec.Job.Completions {

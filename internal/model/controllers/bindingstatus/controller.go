@@ -2,6 +2,9 @@
 //
 // A change of the binding's clusters does not wake it, nor does a Work that starts
 // terminating. That is why an entry can outlive the schedule that it was made for.
+//
+// Upstream: pkg/controllers/status/{rb_status_controller,common}.go
+// Upstream: pkg/{util/helper/workstatus,resourceinterpreter/default/native/aggregatestatus}.go
 package bindingstatus
 
 import (
@@ -37,7 +40,8 @@ func Start(p *control.Process) control.Controller {
 		wanted:    make([]bool, len(p.Members)),
 	}
 	queue := p.NewController(machinery.Config{
-		Name: "binding-status-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, Restores: true, Reconcile: c.syncBindingStatus,
+		Name: "binding-status-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs,
+		Restores: true, Reconcile: c.syncBindingStatus,
 	})
 	c.works.On(func(old, updated *object.Work) {
 		if old != nil && (updated == nil || old.WorkStatus != updated.WorkStatus) {
@@ -86,18 +90,21 @@ func (c *controller) assembleWorkStatus(b *object.Binding) []object.AggregatedSt
 	entries := make([]object.AggregatedStatusItem, 0, len(copies))
 	for _, at := range copies {
 		work := c.works.Get(at.Copy)
-		switch {
-		case work == nil || work.Terminating || work.Binding != b.Incarnation:
-		case work.Applied == object.ConditionTrue:
-			entries = append(entries, object.AggregatedStatusItem{Cluster: at.Cluster, Applied: true, ManifestStatus: work.ManifestStatus})
-		default:
-			entries = append(entries, object.AggregatedStatusItem{Cluster: at.Cluster})
+		if work == nil || work.Terminating || work.Binding != b.Incarnation {
+			continue
 		}
+		entry := object.AggregatedStatusItem{Cluster: at.Cluster}
+		if work.Applied == object.ConditionTrue {
+			entry.Applied, entry.ManifestStatus = true, work.ManifestStatus
+		}
+		entries = append(entries, entry)
 	}
 	return entries
 }
 
-func (c *controller) writeAggregatedStatus(pass *machinery.Pass, id object.ID, entries []object.AggregatedStatusItem, mark string) error {
+// Upstream: AggregateResourceBindingWorkStatus
+func (c *controller) writeAggregatedStatus(pass *machinery.Pass, id object.ID,
+	entries []object.AggregatedStatusItem, mark string) error {
 	read := c.bindings.Get(id)
 	if read == nil {
 		return machinery.ErrNotFound
@@ -107,7 +114,8 @@ func (c *controller) writeAggregatedStatus(pass *machinery.Pass, id object.ID, e
 		return nil
 	}
 	b := read.Clone()
-	b.AggregatedStatus, b.FullyApplied, b.StatusMark = entries, applied, mark
+	b.AggregatedStatus, b.FullyApplied = entries, applied
+	b.StatusMark = mark
 	if err := c.bindings.Write(pass, &c.Latency.BindingStatusWrite, b, c.healthEvent(read, entries)); err != nil {
 		return err
 	}
@@ -128,19 +136,21 @@ func (c *controller) worksFullyApplied(b *object.Binding, entries []object.Aggre
 		!slices.ContainsFunc(entries, func(e object.AggregatedStatusItem) bool { return !e.Applied || !c.wanted[e.Cluster] })
 }
 
-// healthEvent tells of the first entry whose health is news.
+// healthEvent is about the first entry whose health has changed.
 func (c *controller) healthEvent(old *object.Binding, entries []object.AggregatedStatusItem) trace.Event {
 	if !c.Records(old.ID) {
 		return trace.Event{}
 	}
 	for _, entry := range entries {
-		if before := old.StatusItem(entry.Cluster); before == nil && entry.Health != object.Unknown || before != nil && before.Health != entry.Health {
+		before := old.StatusItem(entry.Cluster)
+		if before == nil && entry.Health != object.Unknown || before != nil && before.Health != entry.Health {
 			return trace.Event{Reason: trace.HealthGathered, Workload: old.ID, Cluster: entry.Cluster, Fact: entry.Health.Fact()}
 		}
 	}
 	return trace.Event{}
 }
 
+// Upstream: updateResourceStatus, aggregateDeploymentStatus
 func (c *controller) updateResourceStatus(pass *machinery.Pass, id object.ID, entries []object.AggregatedStatusItem) error {
 	live, err := c.templates.Read(pass, &c.Latency.TemplateRead, id)
 	if live == nil {

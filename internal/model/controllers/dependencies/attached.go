@@ -29,7 +29,8 @@ func (c *controller) handleDependentResource(pass *machinery.Pass, parent *objec
 	return pass.QuickRetry(func() error { return c.createOrUpdateAttachedBinding(pass, parent, template) })
 }
 
-func (c *controller) createOrUpdateAttachedBinding(pass *machinery.Pass, parent *object.Binding, template *object.Template) error {
+func (c *controller) createOrUpdateAttachedBinding(pass *machinery.Pass, parent *object.Binding,
+	template *object.Template) error {
 	old, b := c.bindings.Get(template.ID), object.NewBinding(template)
 	if old != nil {
 		if old.Owner != template.Incarnation || old.Terminating {

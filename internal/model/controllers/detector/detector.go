@@ -50,8 +50,9 @@ func Start(p *control.Process) control.Controller {
 		}))
 	}
 	d.templateQueue = queue(name, keySpace{&p.TemplateNames}, flags.TemplateSyncs, d.propagateResource)
-	d.policyQueue = queue("policy-detector", &p.PolicyNames, flags.PolicySyncs, d.ReconcilePropagationPolicy)
-	d.clusterPolicyQueue = queue("cluster-policy-detector", &p.PolicyNames, flags.ClusterPolicySyncs, d.ReconcilePropagationPolicy)
+	syncPolicy := d.ReconcilePropagationPolicy
+	d.policyQueue = queue("policy-detector", &p.PolicyNames, flags.PolicySyncs, syncPolicy)
+	d.clusterPolicyQueue = queue("cluster-policy-detector", &p.PolicyNames, flags.ClusterPolicySyncs, syncPolicy)
 	d.templates.On(d.templateChanged)
 	d.policies.On(d.policyChanged)
 	p.OnStart(func() { d.waiting = nil })

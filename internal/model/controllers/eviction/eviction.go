@@ -1,4 +1,7 @@
 // Package eviction is the one binding update by which the taint manager and application failover evict.
+//
+// Upstream: pkg/util/helper/{binding,failover}.go
+// Upstream: pkg/resourceinterpreter/default/native/reflectstatus.go
 package eviction
 
 import (
@@ -21,6 +24,7 @@ func New(p *control.Process) Evictor { return Evictor{p.Context, control.RemoteO
 
 // Evict takes clusters out of a binding, as it was read, and adds their tasks.
 // Nobody checks first that another cluster can take the replicas.
+// Upstream: EmitClusterEvictionEventForResourceBinding
 func (e Evictor) Evict(pass *machinery.Pass, read *object.Binding, tasks []object.GracefulEvictionTask) error {
 	bindings, err := e.bindings.Request(pass, &e.Latency.BindingWrite)
 	if err != nil {
@@ -50,7 +54,8 @@ var purgeFacts = map[api.PurgeMode]trace.Fact{
 }
 
 // Store is Evict once the request has arrived.
-func (e Evictor) Store(bindings *machinery.Store[*object.Binding], read *object.Binding, tasks []object.GracefulEvictionTask) error {
+func (e Evictor) Store(bindings *machinery.Store[*object.Binding], read *object.Binding,
+	tasks []object.GracefulEvictionTask) error {
 	if live := bindings.Get(read.ID); live != nil && live.Version != read.Version {
 		return machinery.ErrConflict
 	}
@@ -59,7 +64,8 @@ func (e Evictor) Store(bindings *machinery.Store[*object.Binding], read *object.
 	for _, task := range tasks {
 		e.Aside(event)
 		target, _ := read.TargetCluster(task.FromCluster)
-		event = trace.Event{Reason: trace.Evicted, Workload: b.ID, Cluster: task.FromCluster, From: target.Replicas, Fact: purgeFacts[task.PurgeMode]}
+		event = trace.Event{Reason: trace.Evicted, Workload: b.ID, Cluster: task.FromCluster}
+		event.From, event.Fact = target.Replicas, purgeFacts[task.PurgeMode]
 		b.GracefulEvictCluster(task)
 	}
 	return bindings.Update(b, event)

@@ -12,6 +12,7 @@ import (
 )
 
 // PreserveState evaluates the rules on the old cluster's status, and returns the labels.
+// Upstream: BuildPreservedLabelState, FindTargetStatusItemByCluster
 func (e Evictor) PreserveState(b *object.Binding, cluster object.ID, preservation *api.StatePreservation) (string, error) {
 	if preservation == nil || len(preservation.Rules) == 0 || !e.Karmada.Gates.StatefulFailoverInjection {
 		return "", nil
@@ -32,10 +33,12 @@ func (e Evictor) PreserveState(b *object.Binding, cluster object.ID, preservatio
 		case !modelled || !plain:
 			e.Warn(warn.StateAssumed, fmt.Sprintf(
 				"%s: the model cannot evaluate statePreservation's %s on its status, and takes it to find a value; "+
-					"if it finds none, Karmada does not evict. Check the path against the binding's aggregatedStatus", b.Source.Ref, rule.JSONPath))
+					"if it finds none, Karmada does not evict. Check the path against the binding's aggregatedStatus",
+				b.Source.Ref, rule.JSONPath))
 			labels[i] = rule.AliasLabelName + "=" + rule.JSONPath
 		case !found:
-			return "", fmt.Errorf("statePreservation finds nothing at %s in the status from %s", rule.JSONPath, e.ClusterName(cluster))
+			return "", fmt.Errorf("statePreservation finds nothing at %s in the status from %s",
+				rule.JSONPath, e.ClusterName(cluster))
 		default:
 			labels[i] = rule.AliasLabelName + "=" + strconv.Itoa(int(value))
 		}
@@ -52,6 +55,7 @@ func fieldName(path string) (name string, plain bool) {
 }
 
 // reflectedStatus lists what Karmada keeps of a copy's status. Most counters are left out when they are 0.
+// Upstream: reflectDeploymentStatus, reflectStatefulSetStatus
 func reflectedStatus(source *api.Template, report *object.ManifestStatus) (fields map[string]int32, modelled bool) {
 	if source.APIVersion != "apps/v1" || source.Kind != "Deployment" && source.Kind != "StatefulSet" {
 		return nil, false

@@ -25,7 +25,8 @@ func assessSingleTask(task *object.GracefulEvictionTask, timeout time.Duration, 
 }
 
 // Awaited says what a binding's new placement still lacks; empty for nothing.
-// The released test compares no counts and knows no entry's age.
+// Karmada's own test compares no counts, and takes a status however old it is.
+// Upstream: allScheduledResourceInHealthyState
 func Awaited(b *object.Binding, hooks *control.Hooks) string {
 	if b.ObservedGeneration != b.Generation {
 		return "the scheduler to find a place"

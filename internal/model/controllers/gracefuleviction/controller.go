@@ -1,22 +1,28 @@
 // Package gracefuleviction ends eviction tasks, which lets the old copies go.
+//
+// Upstream: pkg/controllers/gracefuleviction/{rb_graceful_eviction_controller,evictiontask}.go
 package gracefuleviction
 
 import (
+	"math"
 	"slices"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/model/trace"
 )
+
+const never sim.Time = math.MaxInt64
 
 type controller struct {
 	*control.Context
 	bindings control.Client[*object.Binding]
 
-	// waitingFor holds, by binding, the last reason given for keeping a task.
-	waitingFor []control.Why
+	// lastWait holds, by binding, the last reason given for keeping a task.
+	lastWait []control.Why
 }
 
 // Start runs the controller.
@@ -24,26 +30,23 @@ func Start(p *control.Process) control.Controller {
 	if p.Karmada.Manager.Disabled["gracefulEviction"] {
 		return nil
 	}
-	c := &controller{
-		Context:  p.Context,
-		bindings: control.ClientOf[*object.Binding](p),
-	}
+	c := &controller{Context: p.Context, bindings: control.ClientOf[*object.Binding](p)}
 	queue := p.NewController(machinery.Config{
-		Name: "graceful-eviction-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, Reconcile: c.syncBinding,
+		Name: "graceful-eviction-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs,
+		Reconcile: c.syncBinding,
 	})
-	wake := func(b *object.Binding) {
-		if b != nil && len(b.GracefulEvictionTasks) > 0 {
-			queue.Add(b.ID)
-		}
-	}
+	hasTasks := func(b *object.Binding) bool { return b != nil && len(b.GracefulEvictionTasks) > 0 }
 	c.bindings.On(func(old, updated *object.Binding) {
-		if old != nil && len(old.GracefulEvictionTasks) > 0 && (updated == nil || len(updated.GracefulEvictionTasks) == 0) {
+		if hasTasks(updated) {
+			queue.Add(updated.ID)
+		} else if hasTasks(old) {
 			queue.Withdraw(old.ID)
 		}
-		wake(updated)
 		for _, watchers := range c.Hooks.Watchers {
 			for _, id := range watchers(machinery.IDOf(old, updated)) {
-				wake(c.bindings.Get(id))
+				if hasTasks(c.bindings.Get(id)) {
+					queue.Add(id)
+				}
 			}
 		}
 	})
@@ -51,6 +54,7 @@ func Start(p *control.Process) control.Controller {
 }
 
 // syncBinding judges every task from one cached binding. It reads no Work and no Cluster.
+// Upstream: Reconcile, syncBinding, assessEvictionTasks, nextRetry
 func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.Result {
 	b := c.bindings.Get(id)
 	if b == nil || b.Terminating || len(b.GracefulEvictionTasks) == 0 {
@@ -60,8 +64,8 @@ func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.R
 	var waitingFor control.Why
 	kept := make([]object.GracefulEvictionTask, 0, len(b.GracefulEvictionTasks))
 	var ended []trace.Event
-	var next time.Duration
-	stamped, timed, inherited := false, false, c.Karmada.Manager.GracefulEvictionTimeout
+	var stamped bool
+	next, inherited := never, c.Karmada.Manager.GracefulEvictionTimeout
 	for _, task := range b.GracefulEvictionTasks {
 		timeout := c.Karmada.Manager.GracefulEvictionTimeout
 		if task.GracePeriodSeconds != nil {
@@ -89,8 +93,8 @@ func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.R
 		if ending.AskAgainIn > 0 {
 			due = min(due, c.Now()+ending.AskAgainIn)
 		}
-		if task.SuppressDeletion == nil && (!timed || due < next) {
-			next, timed = due, true
+		if task.SuppressDeletion == nil {
+			next = min(next, due)
 		}
 	}
 	if stamped || len(ended) > 0 {
@@ -100,13 +104,14 @@ func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.R
 	} else {
 		c.explainWait(b, waitingFor)
 	}
-	if !timed {
+	if next == never {
 		return machinery.Result{}
 	}
 	return machinery.Deadline(next - c.Now())
 }
 
-func (c *controller) patch(pass *machinery.Pass, read *object.Binding, kept []object.GracefulEvictionTask, ended []trace.Event) error {
+func (c *controller) patch(pass *machinery.Pass, read *object.Binding, kept []object.GracefulEvictionTask,
+	ended []trace.Event) error {
 	bindings, err := c.bindings.Request(pass, &c.Latency.BindingWrite)
 	if err != nil {
 		return err
@@ -121,16 +126,17 @@ func (c *controller) patch(pass *machinery.Pass, read *object.Binding, kept []ob
 	for range ended {
 		pass.Post("EvictWorkloadFromClusterSucceed", "binding", "template")
 	}
-	if slices.EqualFunc(live.GracefulEvictionTasks, kept, func(a, b object.GracefulEvictionTask) bool {
+	same := func(a, b object.GracefulEvictionTask) bool {
 		return a.FromCluster == b.FromCluster && a.Created == b.Created
-	}) {
+	}
+	if slices.EqualFunc(live.GracefulEvictionTasks, kept, same) {
 		return nil
 	}
 	b := machinery.Revise(live)
 	b.GracefulEvictionTasks = kept
 	for _, task := range live.GracefulEvictionTasks {
 		if !read.ClusterInGracefulEvictionTasks(task.FromCluster) {
-			ended = append(ended, trace.Event{Reason: trace.EvictionEnded, Workload: b.ID, Cluster: task.FromCluster, Fact: trace.TaskErased})
+			ended = append(ended, endedEvent(b.ID, task.FromCluster, trace.TaskErased, control.Why{}))
 		}
 	}
 	var last trace.Event
@@ -140,14 +146,15 @@ func (c *controller) patch(pass *machinery.Pass, read *object.Binding, kept []ob
 			last = event
 		}
 	}
-	*machinery.Slot(&c.waitingFor, b.ID) = control.Why{}
+	*machinery.Slot(&c.lastWait, b.ID) = control.Why{}
 	return bindings.Update(b, last)
 }
 
 func (c *controller) explainWait(b *object.Binding, why control.Why) {
-	if last := machinery.Slot(&c.waitingFor, b.ID); *last != why {
+	if last := machinery.Slot(&c.lastWait, b.ID); *last != why {
 		*last = why
-		c.Aside(why.Explain(trace.Event{Reason: trace.EvictionWaiting, Workload: b.ID, Cluster: b.GracefulEvictionTasks[0].FromCluster}))
+		from := b.GracefulEvictionTasks[0].FromCluster
+		c.Aside(why.Explain(trace.Event{Reason: trace.EvictionWaiting, Workload: b.ID, Cluster: from}))
 	}
 }
 

@@ -77,9 +77,10 @@ func (s *scheduler) tellKept(b *object.Binding, result *core.Result) {
 	if !s.Tracing || s.isEcho(b) {
 		return
 	}
+	sameSecond := b.RescheduleTriggeredAt == b.LastScheduledTime && b.RescheduleTriggeredAt != object.Unset
 	why, terms := result.Why, b.Policy.Placement.ClusterAffinities
 	switch {
-	case result.Reason == core.Unchanged && b.RescheduleTriggeredAt == b.LastScheduledTime && b.RescheduleTriggeredAt != object.Unset && b.ObservedGeneration != b.Generation:
+	case result.Reason == core.Unchanged && sameSecond && b.ObservedGeneration != b.Generation:
 		why += "; a rebalance asked for in the same second as the last scheduling is lost"
 	case result.Reason == core.Unchanged:
 	case len(terms) > 0 && terms[0].AffinityName != result.Affinity && result.FailedAttempts == 0:

@@ -57,6 +57,7 @@ func (s *scheduler) othersIn(b *object.Binding, label string, anti bool, except 
 }
 
 // latest is the cached binding, unless the scheduler has stored a newer one itself.
+// Upstream: AssigningResourceBindings
 func (s *scheduler) latest(id object.ID) *object.Binding {
 	cached, patched := machinery.At(s.bindings.All(), id), s.state(id).patched
 	if cached != nil && patched != nil && patched.Version > cached.Version {

@@ -12,8 +12,8 @@ import (
 // delay is the longest that a hook asks for.
 func (s *scheduler) delay(b *object.Binding, trigger extension.Trigger) (longest time.Duration, event trace.Event) {
 	for _, hook := range s.Hooks.DelayScheduling {
-		if delay, told := hook(b, trigger); delay > longest {
-			longest, event = delay, told
+		if delay, reason := hook(b, trigger); delay > longest {
+			longest, event = delay, reason
 		}
 	}
 	return longest, event

@@ -12,8 +12,9 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// schedule is one pass. None of its patches carries a version, so a stale result overwrites a newer one.
-func (s *scheduler) schedule(pass *machinery.Pass, id object.ID) error {
+// doScheduleBinding is one pass. None of its patches carries a version, so a stale result overwrites a newer one.
+// Upstream: doScheduleBinding, scheduleResourceBinding, getConditionByError
+func (s *scheduler) doScheduleBinding(pass *machinery.Pass, id object.ID) error {
 	b := s.bindings.Get(id)
 	switch {
 	case b == nil || b.Policy == nil:
@@ -30,7 +31,7 @@ func (s *scheduler) schedule(pass *machinery.Pass, id object.ID) error {
 		if b.ObservedGeneration == b.Generation {
 			s.state(id).steady = b
 		}
-		return s.patchStatus(pass, b, statusOf(b).observing(b.Generation))
+		return s.patchBindingStatus(pass, b, statusOf(b).observing(b.Generation))
 	}
 	pass.Sleep(pass.Draw(&s.Latency.Scheduling))
 	hasTerms := len(b.Policy.Placement.ClusterAffinities) > 0
@@ -44,14 +45,16 @@ func (s *scheduler) schedule(pass *machinery.Pass, id object.ID) error {
 	switch result.Reason {
 	case core.Unschedulable, core.SchedulerError:
 		s.tellFailed(b, &result)
-		if failure = errScheduler; result.Reason == core.Unschedulable {
+		failure = errScheduler
+		if result.Reason == core.Unschedulable {
 			failure = errUnschedulable
 		}
 	default:
 		failure = s.patchResult(pass, b, &result)
 		named := statusOf(b)
 		named.affinity = result.Affinity
-		if failure = cmp.Or(failure, s.patchStatus(pass, b, named)); failure != nil {
+		failure = cmp.Or(failure, s.patchBindingStatus(pass, b, named))
+		if failure != nil {
 			result.Reason = core.SchedulerError
 		}
 	}
@@ -64,7 +67,7 @@ func (s *scheduler) schedule(pass *machinery.Pass, id object.ID) error {
 	if result.Reason == core.Success {
 		ended.generation, ended.scheduledAt = b.Generation, s.Stamp()
 	}
-	return cmp.Or(s.patchStatus(pass, b, ended), failure)
+	return cmp.Or(s.patchBindingStatus(pass, b, ended), failure)
 }
 
 func (s *scheduler) decide(pass *machinery.Pass, b *object.Binding) core.Result {
@@ -107,11 +110,13 @@ func (s *scheduler) describe(in *core.Binding, b *object.Binding) {
 }
 
 // fresh compares whole seconds, so a request made in the second of the last success is lost.
+// Upstream: RescheduleRequired
 func fresh(b *object.Binding) bool {
 	return b.LastScheduledTime != object.Unset && b.RescheduleTriggeredAt > b.LastScheduledTime
 }
 
 // patchResult writes spec.clusters and the applied placement, each only if it differs from what the pass read.
+// Upstream: patchScheduleResultForResourceBinding
 func (s *scheduler) patchResult(pass *machinery.Pass, read *object.Binding, result *core.Result) error {
 	moves, reapplies := !slices.Equal(read.Clusters, result.Clusters), !core.SamePlacement(read.Applied, &read.Policy.Placement)
 	if !moves && !reapplies {
@@ -142,16 +147,17 @@ func (s *scheduler) patchResult(pass *machinery.Pass, read *object.Binding, resu
 		}
 		s.state(read.ID).patched = patched
 	}
-	s.reserve(read, clusters)
+	s.updateAssumptionsCache(read, clusters)
 	return nil
 }
 
 func sameShares(a, b []object.TargetCluster) bool {
-	return len(a) == len(b) && !slices.ContainsFunc(a, func(share object.TargetCluster) bool { return !slices.Contains(b, share) })
+	return len(a) == len(b) && !slices.ContainsFunc(a, func(share core.Share) bool { return !slices.Contains(b, share) })
 }
 
 // arrive spends the time of a patch, and returns the store and the binding that it meets.
-func (s *scheduler) arrive(pass *machinery.Pass, latency *machinery.Latency, id object.ID) (*machinery.Store[*object.Binding], *object.Binding, error) {
+func (s *scheduler) arrive(pass *machinery.Pass, latency *machinery.Latency,
+	id object.ID) (*machinery.Store[*object.Binding], *object.Binding, error) {
 	bindings, err := s.bindings.Request(pass, latency)
 	if err != nil {
 		return nil, nil, err

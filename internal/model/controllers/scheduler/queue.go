@@ -47,11 +47,12 @@ func (s *scheduler) queue(b *object.Binding, trigger extension.Trigger) {
 	s.worker.Debounce(b.ID, b.Priority, delay, event)
 }
 
+// Upstream: scheduleNext, handleErr, legacyHandleErr, calculateBackoffDuration
 func (s *scheduler) reconcile(pass *machinery.Pass, id object.ID) machinery.Result {
 	w := &s.state(id).waiting
 	// A pass can come before a delay is over.
 	w.ready, w.entered = false, min(w.entered, s.Now())
-	err := s.schedule(pass, id)
+	err := s.doScheduleBinding(pass, id)
 	w = &s.state(id).waiting
 	switch {
 	case err == nil || !s.Karmada.Gates.PriorityBasedScheduling:
@@ -70,6 +71,7 @@ func (s *scheduler) reconcile(pass *machinery.Pass, id object.ID) machinery.Resu
 }
 
 // sweptAfter has the binding released by the first sweep after a time.
+// Upstream: flushBackoffQCompleted, flushUnschedulableBindingsLeftover
 func (s *scheduler) sweptAfter(pass *machinery.Pass, w *waiting, due sim.Time, period time.Duration) machinery.Result {
 	phase := s.random.Named("sweep").Within(0, period)
 	w.entered = machinery.NextTick(phase, period, max(due, s.Now())+1)
@@ -80,11 +82,14 @@ func (s *scheduler) sweptAfter(pass *machinery.Pass, w *waiting, due sim.Time, p
 	return machinery.Recheck(w.entered - s.Now())
 }
 
-// waitForThoseAhead lengthens a back-off as older releases do, whose sweep goes by priority and age and stops at the first that is not due.
+// waitForThoseAhead lengthens a back-off as older releases do.
+// Their sweep goes by priority and age, and stops at the first binding that is not due.
 func (s *scheduler) waitForThoseAhead(id object.ID, w *waiting) {
-	s.backingOff = slices.DeleteFunc(s.backingOff, func(other object.ID) bool { return other == id || s.states[other].waiting.due <= s.Now() })
+	over := func(other object.ID) bool { return other == id || s.states[other].waiting.due <= s.Now() }
+	s.backingOff = slices.DeleteFunc(s.backingOff, over)
 	for _, other := range s.backingOff {
-		if ahead := &s.states[other].waiting; ahead.priority > w.priority || ahead.priority == w.priority && ahead.failedFrom < w.failedFrom {
+		ahead := &s.states[other].waiting
+		if ahead.priority > w.priority || ahead.priority == w.priority && ahead.failedFrom < w.failedFrom {
 			w.due = max(w.due, ahead.due)
 		}
 	}

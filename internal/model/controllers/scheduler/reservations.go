@@ -11,8 +11,8 @@ import (
 // reservationLife ends the reservations of a workload that never turns Healthy.
 const reservationLife = 5 * time.Minute
 
-// reserve is overcommit protection. It sets aside all the replicas of a result, not only the new ones.
-func (s *scheduler) reserve(b *object.Binding, result []object.TargetCluster) {
+// updateAssumptionsCache is overcommit protection. It sets aside all the replicas of a result, not only the new ones.
+func (s *scheduler) updateAssumptionsCache(b *object.Binding, result []object.TargetCluster) {
 	if !s.Karmada.Gates.SchedulingOvercommitProtection || !s.IsWorkload(b) || b.Source.Namespace == "" {
 		return
 	}
@@ -34,8 +34,8 @@ func (s *scheduler) reserve(b *object.Binding, result []object.TargetCluster) {
 	s.state(b.ID).expiry = s.After(reservationLife, s.expire, int(b.ID))
 }
 
-// releaseHealthy needs a turn to Healthy: a copy that stays Healthy through a change keeps its reservation.
-func (s *scheduler) releaseHealthy(old, updated *object.Binding) {
+// releaseHealthyClusterAssumptions needs a turn to Healthy: a copy that stays Healthy through a change keeps its reservation.
+func (s *scheduler) releaseHealthyClusterAssumptions(old, updated *object.Binding) {
 	s.release(updated.ID, func(cluster object.ID) bool { return healthy(updated, cluster) && !healthy(old, cluster) })
 }
 

@@ -1,5 +1,8 @@
 // Package scheduler is the process karmada-scheduler: what wakes it, its queue, and what a pass writes.
 // Where a binding goes is decided in package core.
+//
+// Upstream: pkg/scheduler/{scheduler,event_handler,helper,cache/cache,internal/queue/scheduling_queue}.go
+// Upstream: pkg/util/binding.go
 package scheduler
 
 import (
@@ -99,10 +102,12 @@ func (s *scheduler) ignores(b *object.Binding) string {
 }
 
 // watches reports whether the binding's own events reach the scheduler.
+// Upstream: resourceBindingEventFilter
 func (s *scheduler) watches(b *object.Binding) bool {
 	return b != nil && b.Policy != nil && b.Claim.Held() && s.ignores(b) == ""
 }
 
+// Upstream: onResourceBindingAdd, onResourceBindingUpdate, onResourceBindingDelete
 func (s *scheduler) bindingChanged(old, updated *object.Binding) {
 	s.indexGroups(old, updated)
 	switch watched := s.watches(old); {
@@ -116,13 +121,14 @@ func (s *scheduler) bindingChanged(old, updated *object.Binding) {
 	case !watched:
 		s.queue(updated, extension.BindingAdded)
 	default:
-		s.releaseHealthy(old, updated)
+		s.releaseHealthyClusterAssumptions(old, updated)
 		if old.Generation != updated.Generation {
 			s.queue(updated, extension.BindingUpdated)
 		}
 	}
 }
 
+// Upstream: addCluster, updateCluster, deleteCluster
 func (s *scheduler) clusterChanged(old, updated *object.Cluster) {
 	if updated == nil {
 		s.fleet.Set(old.ID, nil, false)
@@ -135,14 +141,14 @@ func (s *scheduler) clusterChanged(old, updated *object.Cluster) {
 		for i := range s.states {
 			s.states[i].steady = nil
 		}
-		s.queueAffected(updated)
+		s.enqueueAffectedBindings(updated)
 	case old.Generation != updated.Generation || !maps.Equal(old.Labels, updated.Labels):
-		s.queueAffected(old, updated)
+		s.enqueueAffectedBindings(old, updated)
 	}
 }
 
-// queueAffected queues in random order, as upstream walks a map.
-func (s *scheduler) queueAffected(versions ...*object.Cluster) {
+// enqueueAffectedBindings queues in random order, as upstream walks a map.
+func (s *scheduler) enqueueAffectedBindings(versions ...*object.Cluster) {
 	// Most bindings of a large fleet share their placement with many others.
 	type question struct {
 		placement    uint64

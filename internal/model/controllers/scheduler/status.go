@@ -23,8 +23,8 @@ func (s status) observing(generation int32) status {
 	return s
 }
 
-// patchStatus sends the fields in which the wanted status differs from the one that the pass read, if there are any.
-func (s *scheduler) patchStatus(pass *machinery.Pass, read *object.Binding, wanted status) error {
+// patchBindingStatus sends the fields in which the wanted status differs from the one that the pass read, if there are any.
+func (s *scheduler) patchBindingStatus(pass *machinery.Pass, read *object.Binding, wanted status) error {
 	before := statusOf(read)
 	if wanted == before {
 		return nil

@@ -22,7 +22,7 @@ var errNeverScheduled = errors.New("the binding lacks the annotation in which th
 func (m *manager) evictionQueue() machinery.Config {
 	config := machinery.Config{
 		Name: "eviction-worker", Space: &m.CopyNames, Workers: evictionWorkers, Retry: machinery.DefaultRetry,
-		Endless: !m.Release.OnlyDueBindingsQueued, Reconcile: m.work,
+		Endless: !m.Release.OnlyDueBindingsQueued, Reconcile: m.processNextWorkItem,
 	}
 	if m.Release.PacedEviction {
 		config.Retry, config.LeastRetry = m.Karmada.Manager.Retry, m.pace()
@@ -46,6 +46,7 @@ func (m *manager) rank(key object.ID) int32 {
 	return m.Hooks.RankEviction(b, pair.Cluster)
 }
 
+// Upstream: getCurrentRate, When
 func (m *manager) pace() time.Duration {
 	rate := m.Karmada.Manager.EvictionRate
 	if rate <= 0 {
@@ -54,10 +55,10 @@ func (m *manager) pace() time.Duration {
 	return time.Duration(min(float64(time.Second)/rate, float64(365*24*time.Hour)))
 }
 
-// work sleeps after every item that did not fail, even one with nothing to do.
-func (m *manager) work(pass *machinery.Pass, key object.ID) machinery.Result {
+// processNextWorkItem sleeps after every item that did not fail, even one with nothing to do.
+func (m *manager) processNextWorkItem(pass *machinery.Pass, key object.ID) machinery.Result {
 	if m.Release.OnlyDueBindingsQueued {
-		m.lookAgain(key)
+		m.markChanged(key)
 	}
 	if err := m.syncBindingEviction(pass, key); err != nil {
 		return machinery.Outcome(err)
@@ -115,8 +116,10 @@ func (m *manager) taskMaker(verdict verdict) control.TaskMaker {
 	}
 }
 
+// Upstream: extractStateForEviction
 func (m *manager) task(b *object.Binding, cluster object.ID, verdict verdict) (task object.GracefulEvictionTask, err error) {
-	task = object.GracefulEvictionTask{FromCluster: cluster, PurgeMode: GetPurgeMode(m.Karmada, b.Policy, b.Source.Namespace, verdict.tolerated)}
+	task.FromCluster = cluster
+	task.PurgeMode = GetPurgeMode(m.Karmada, b.Policy, b.Source.Namespace, verdict.tolerated)
 	if b.Applied == nil {
 		return task, errNeverScheduled
 	}

@@ -1,4 +1,7 @@
 // Package taintmanager evicts bindings from clusters whose NoExecute taints they do not tolerate.
+//
+// Upstream: pkg/controllers/cluster/{taint_manager,eviction_worker,dynamic_rate_limiter}.go
+// Upstream: pkg/util/helper/taint.go
 package taintmanager
 
 import (
@@ -34,11 +37,14 @@ type manager struct {
 	announced []trace.Reason
 }
 
-// scanState lets a rescan look only at what may have changed since the last.
-// The others are queued or have their timers already, and adding them again would do nothing.
+// scanState stands for nothing upstream, which lists all of a cluster's bindings at every scan. It lets a scan skip
+// those that have not changed: they are queued or have their timers already, and adding them again would do nothing.
 type scanState struct {
-	// scanned is the generation at which all its bindings were last listed; 0 while it has no NoExecute taint.
-	scanned int32
+	// tainted says that the last scan found a NoExecute taint.
+	tainted bool
+	// listedAt is the cluster's generation at the last full listing. At 0 the next one also announces every verdict anew.
+	listedAt int32
+	// changed lists the copies that the next scan must look at in any case.
 	changed []object.ID
 }
 
@@ -46,7 +52,10 @@ type scanState struct {
 func Start(p *control.Process) control.Controller {
 	if off := SwitchesOff(p.Karmada); len(off) > 0 {
 		control.CacheOf[*object.Cluster](p).On(func(old, updated *object.Cluster) {
-			if old != nil && updated != nil && (old.Ready() && !updated.Ready() || !hasNoExecuteTaints(old) && hasNoExecuteTaints(updated)) {
+			if old == nil || updated == nil {
+				return
+			}
+			if old.Ready() && !updated.Ready() || !hasNoExecuteTaints(old) && hasNoExecuteTaints(updated) {
 				event := object.ClusterEvent(trace.EvictionOff, updated.ID, off[0].String())
 				event.Component = name
 				p.Aside(event)
@@ -72,10 +81,8 @@ func Start(p *control.Process) control.Controller {
 	p.OnStart(m.forget)
 	p.AtTimeZero(func() {
 		for id := range m.scanStates {
-			if m.scanStates[id].scanned != 0 {
-				m.scanStates[id].scanned = -1
-				m.scans.Rouse(object.ID(id))
-			}
+			m.scanStates[id].listedAt = 0
+			m.scans.Rouse(object.ID(id))
 		}
 	})
 	return m
@@ -124,57 +131,47 @@ func (m *manager) bindingChanged(old, updated *object.Binding) {
 		return
 	}
 	for _, target := range updated.Clusters {
-		if m.scanStates[target.Cluster].scanned != 0 && (old == nil || old.Applied != updated.Applied || !old.TargetContains(target.Cluster)) {
+		changed := old == nil || old.Applied != updated.Applied || !old.TargetContains(target.Cluster)
+		if changed && m.scanStates[target.Cluster].tainted {
 			id := m.CopyNames.ID(updated.ID, target.Cluster)
 			*machinery.Slot(&m.announced, id) = ""
-			m.lookAgain(id)
+			m.markChanged(id)
 		}
 	}
 }
 
-func (m *manager) lookAgain(id object.ID) {
+func (m *manager) markChanged(id object.ID) {
 	cluster := m.CopyNames.Pair(id).Cluster
-	if state := &m.scanStates[cluster]; state.scanned != 0 {
+	if state := &m.scanStates[cluster]; state.tainted {
 		state.changed = append(state.changed, id)
 		m.scans.Rouse(cluster)
 	}
 }
 
+// Upstream: Reconcile, syncCluster
 func (m *manager) syncCluster(_ *machinery.Pass, id object.ID) machinery.Result {
-	cluster, state := m.clusters.Get(id), &m.scanStates[id]
+	cluster := m.clusters.Get(id)
 	if !hasNoExecuteTaints(cluster) {
-		*state = scanState{}
+		m.scanStates[id] = scanState{}
 		return machinery.Result{}
 	}
-	queuesAll := !m.Release.OnlyDueBindingsQueued
-	if state.scanned != cluster.Generation || queuesAll {
-		state.changed = m.bindingsOn(id, state.changed[:0], state.scanned <= 0)
-	}
-	listed := state.changed
-	state.scanned, state.changed = cluster.Generation, nil
-	m.shuffle(listed)
-	anyDue, anyFailing, anyQueued := false, false, false
-	for _, key := range listed {
+	var anyQueued, anyDue, anyFailing bool
+	for _, key := range m.copiesToScan(cluster) {
 		b := m.bindings.Get(m.CopyNames.Pair(key).Template)
 		if b == nil || !b.TargetContains(id) || m.queueOf(b.ID).Holds(key) {
 			continue
 		}
 		verdict := needEviction(cluster.Spec.Taints, b.Applied, m.Now())
-		cause := m.Cause()
-		m.announce(key, verdict)
-		queue := m.queueOf(b.ID)
-		switch {
-		case queuesAll:
-			queue.Add(key)
-		case !verdict.never:
-			queue.AddAfter(key, verdict.left)
-		}
-		failing := queue.Failures(key) > 0
+		m.enqueueBinding(m.queueOf(b.ID), key, verdict)
 		anyQueued = true
-		anyFailing = anyFailing || failing
-		anyDue = anyDue || !verdict.never && !failing
-		m.SetCause(cause)
+		if m.queueOf(b.ID).Failures(key) > 0 {
+			anyFailing = true
+		} else if !verdict.never {
+			anyDue = true
+		}
 	}
+	// The next scan always comes after the same time. The cases only tell whether it can change anything.
+	queuesAll := !m.Release.OnlyDueBindingsQueued
 	switch {
 	case queuesAll && anyDue:
 		return machinery.Again(rescan)
@@ -182,6 +179,35 @@ func (m *manager) syncCluster(_ *machinery.Pass, id object.ID) machinery.Result 
 		return machinery.Recheck(rescan)
 	}
 	return machinery.Idle(rescan)
+}
+
+// enqueueBinding leaves the verdict to the eviction worker in older releases.
+func (m *manager) enqueueBinding(queue *machinery.Worker, key object.ID, verdict verdict) {
+	defer m.SetCause(m.Cause())
+	m.announce(key, verdict)
+	switch {
+	case !m.Release.OnlyDueBindingsQueued:
+		queue.Add(key)
+	case !verdict.never:
+		queue.AddAfter(key, verdict.left)
+	}
+}
+
+// copiesToScan lists all of a cluster's copies, or only those that have changed if that comes to the same.
+func (m *manager) copiesToScan(cluster *object.Cluster) []object.ID {
+	state := &m.scanStates[cluster.ID]
+	keys := state.changed
+	if state.listedAt != cluster.Generation || !m.Release.OnlyDueBindingsQueued {
+		keys = m.copiesOn(cluster.ID)
+	}
+	if state.listedAt == 0 {
+		for _, key := range keys {
+			*machinery.Slot(&m.announced, key) = ""
+		}
+	}
+	*state = scanState{tainted: true, listedAt: cluster.Generation}
+	m.shuffle(keys)
+	return keys
 }
 
 // shuffle puts keys in the run's own order, as upstream lists them from a map.
@@ -196,20 +222,16 @@ func (m *manager) shuffle(keys []object.ID) {
 	}
 }
 
-func (m *manager) bindingsOn(cluster object.ID, ids []object.ID, first bool) []object.ID {
-	for _, b := range m.bindings.All() {
-		if b == nil {
-			continue
-		}
-		if id, ok := m.CopyNames.Find(b.ID, cluster); ok {
-			if ids = append(ids, id); first {
-				*machinery.Slot(&m.announced, id) = ""
-			}
+func (m *manager) copiesOn(cluster object.ID) (ids []object.ID) {
+	for binding, b := range m.bindings.All() {
+		if id, ok := m.CopyNames.Find(object.ID(binding), cluster); ok && b != nil {
+			ids = append(ids, id)
 		}
 	}
 	return ids
 }
 
+// announce records a verdict in the trace, unless the last for that copy was of the same sort.
 func (m *manager) announce(key object.ID, verdict verdict) {
 	if !m.Tracing {
 		return

@@ -10,12 +10,15 @@ import (
 
 // verdict says when a binding must leave a cluster, and for which taint.
 type verdict struct {
+	// never says that it may stay, and tolerated that every NoExecute taint has a toleration.
 	never, tolerated bool
-	left             time.Duration
-	taint            string
+	// left is the time until it must leave; 0 or less for now.
+	left  time.Duration
+	taint string
 }
 
 // needEviction reads the tolerations of the placement that the scheduler last applied, not those of the spec.
+// Upstream: needEviction, GetMatchingTolerations, GetMinTolerationTimeWithCurrentTime
 func needEviction(taints []api.Taint, applied *api.Placement, now sim.Time) verdict {
 	result := verdict{never: true, tolerated: true}
 	for i := range taints {
@@ -50,12 +53,13 @@ func Tolerates(placement *api.Placement, taints []api.Taint) (tolerated, forEver
 	return tolerated, tolerated && v.never
 }
 
-// oldestCovered finds the taint from which a toleration's time counts. Once one taint has called on
-// a toleration, its limit holds for all that it matches, even those that an earlier one tolerates for ever.
+// oldestCovered finds the oldest taint that a toleration matches, as its seconds count from there.
+// That includes a taint which an earlier toleration in the list tolerates for ever.
 func oldestCovered(taints []api.Taint, toleration *api.Toleration, oldest *api.Taint) *api.Taint {
 	alone := []api.Toleration{*toleration}
 	for i := range taints {
-		if taint := &taints[i]; taint.Effect == api.NoExecute && taint.TimeAdded.Before(oldest.TimeAdded) && api.FirstToleration(alone, taint) != nil {
+		taint := &taints[i]
+		if taint.Effect == api.NoExecute && taint.TimeAdded.Before(oldest.TimeAdded) && api.FirstToleration(alone, taint) != nil {
 			oldest = taint
 		}
 	}

@@ -1,69 +1,51 @@
 package taintmanager
 
 import (
-	"fmt"
 	"testing"
-
-	"github.com/stretchr/testify/assert"
+	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/stretchr/testify/assert"
 )
 
-func TestSwitchesOff(t *testing.T) {
-	k := &api.Karmada{Manager: api.ControllerFlags{Disabled: map[string]bool{"cluster": true}}}
-	assert.Equal(t, "[the feature gate Failover the flag enable-no-execute-taint-eviction the flag enable-taint-manager the controller cluster]",
-		fmt.Sprint(SwitchesOff(k)))
-	k.Gates.Failover, k.Manager.TaintManager, k.Manager.Disabled = true, true, nil
-	assert.Equal(t, []Switch{{Flag, "enable-no-execute-taint-eviction"}}, SwitchesOff(k))
-	k.Manager.NoExecuteEviction = true
-	assert.Empty(t, SwitchesOff(k))
-}
-
-func TestTolerates(t *testing.T) {
+func TestNeedEviction(t *testing.T) {
+	const second, now = time.Second, time.Hour
 	type (
-		tolerations = []api.Toleration
 		taints      = []api.Taint
+		tolerations = []api.Toleration
 	)
-	down, drain := api.Taint{Key: "down", Effect: api.NoExecute}, api.Taint{Key: "drain", Effect: api.NoExecute}
-	always := api.Toleration{Key: "down", Operator: "Exists"}
-	briefly := api.Toleration{Operator: "Exists", TolerationSeconds: new(int64(30))}
-	for name, c := range map[string]struct {
-		tolerations        tolerations
-		taints             taints
-		tolerated, forEver bool
-	}{
-		"no taint that evicts":         {tolerations{always}, taints{{Key: "down", Effect: api.NoSchedule}}, false, false},
-		"no toleration":                {nil, taints{down}, false, false},
-		"one without an end":           {tolerations{always}, taints{down}, true, true},
-		"one with an end":              {tolerations{briefly}, taints{down}, true, false},
-		"the first that covers counts": {tolerations{always, briefly}, taints{down}, true, true},
-		"a second taint with an end":   {tolerations{always, briefly}, taints{down, drain}, true, false},
-		"a second taint, not covered":  {tolerations{always}, taints{down, drain}, false, false},
-	} {
-		tolerated, forEver := Tolerates(&api.Placement{ClusterTolerations: c.tolerations}, c.taints)
-		assert.Equal(t, c.tolerated, tolerated, name)
-		assert.Equal(t, c.forEver, forEver, name)
+	taint := func(key string, age time.Duration) api.Taint {
+		return api.Taint{Key: key, Effect: api.NoExecute, TimeAdded: object.Wall(now - age)}
 	}
-}
+	forEver := func(key string) api.Toleration { return api.Toleration{Key: key, Operator: "Exists"} }
+	limited := func(key string, seconds int64) api.Toleration {
+		return api.Toleration{Key: key, Operator: "Exists", TolerationSeconds: &seconds}
+	}
+	leaves := func(key string, left time.Duration) verdict { return verdict{tolerated: true, left: left, taint: key} }
+	stays := func(key string) verdict { return verdict{never: true, tolerated: true, taint: key} }
+	down, drain := taint("down", 10*second), taint("drain", 40*second)
 
-func TestGetPurgeMode(t *testing.T) {
-	newest := api.Behaviours{PurgeModeAfterToleration: true, PurgeFlagForClusterScoped: true}
-	graceful := &api.PropagationSpec{Failover: &api.Failover{Cluster: &api.ClusterFailover{PurgeMode: api.Gracefully}}}
 	for name, c := range map[string]struct {
-		release   api.Behaviours
-		policy    *api.PropagationSpec
-		namespace string
-		tolerated bool
-		want      api.PurgeMode
+		taints      taints
+		tolerations tolerations
+		want        verdict
 	}{
-		"the flag, without a policy":            {newest, nil, "", true, api.Directly},
-		"the flag, under a policy with no mode": {newest, &api.PropagationSpec{Failover: &api.Failover{}}, "shop", false, api.Directly},
-		"the policy before the flag":            {newest, graceful, "shop", false, api.Gracefully},
-		"an old release":                        {api.Behaviours{}, nil, "shop", false, api.Directly},
-		"an old release, after a toleration":    {api.Behaviours{}, nil, "shop", true, api.Gracefully},
-		"an old release, cluster-scoped":        {api.Behaviours{}, nil, "", false, api.Gracefully},
+		"NoSchedule evicts nothing":               {taints{{Key: "down", Effect: api.NoSchedule}}, nil, stays("")},
+		"no toleration":                           {taints{down}, nil, verdict{taint: "down"}},
+		"one of two not tolerated":                {taints{down, drain}, tolerations{forEver("down")}, verdict{taint: "drain"}},
+		"tolerated for ever":                      {taints{down}, tolerations{forEver("down")}, stays("down")},
+		"time counts from the taint":              {taints{down}, tolerations{limited("down", 60)}, leaves("down", 50*second)},
+		"time has run out":                        {taints{down}, tolerations{limited("down", 4)}, leaves("down", -6*second)},
+		"negative seconds count as 0":             {taints{down}, tolerations{limited("down", -60)}, leaves("down", -10*second)},
+		"the first toleration counts":             {taints{down}, tolerations{limited("down", 60), limited("down", 20)}, leaves("down", 50*second)},
+		"the earliest of two ends":                {taints{down, drain}, tolerations{limited("down", 60), limited("drain", 60)}, leaves("drain", 20*second)},
+		"an end beats for ever":                   {taints{down, drain}, tolerations{limited("down", 60), forEver("drain")}, leaves("down", 50*second)},
+		"a wildcard counts from its oldest match": {taints{down, drain}, tolerations{forEver("drain"), limited("", 60)}, leaves("drain", 20*second)},
 	} {
-		k := &api.Karmada{Behaviours: c.release, Manager: api.ControllerFlags{PurgeMode: api.Directly}}
-		assert.Equal(t, c.want, GetPurgeMode(k, c.policy, c.namespace, c.tolerated), name)
+		assert.Equal(t, c.want, needEviction(c.taints, &api.Placement{ClusterTolerations: c.tolerations}, now), name)
 	}
+	assert.Equal(t, verdict{taint: "down"}, needEviction(taints{down}, nil, now), "never scheduled")
+	assert.Positive(t, needEviction(taints{down}, &api.Placement{ClusterTolerations: tolerations{limited("down", 1<<62)}}, now).left,
+		"seconds beyond the range of a duration")
 }

@@ -1,6 +1,8 @@
 // Package workstatus is the work status controller: it copies each member object's status and health to its Work.
 //
 // Nothing that it reports ever expires. An unreachable cluster keeps its last health.
+//
+// Upstream: pkg/controllers/status/work_status_controller.go
 package workstatus
 
 import (
@@ -25,7 +27,8 @@ func Start(p *control.Process, hosts *host.Hosts, objects *objectwatcher.Watcher
 	c := &controller{Context: p.Context, hosts: hosts, objects: objects}
 	queues := hosts.NewWorkers("workStatus", hosts.OfCopy, func(h *host.Host) machinery.Config {
 		return p.AsyncWorker(machinery.Config{
-			Name: "work-status-controller", Space: &p.CopyNames, Workers: h.Flags.WorkSyncs, Retry: machinery.DefaultRetry, Restores: true, Reconcile: c.syncWorkStatus,
+			Name: "work-status-controller", Space: &p.CopyNames, Workers: h.Flags.WorkSyncs, Retry: machinery.DefaultRetry,
+			Restores: true, Reconcile: c.syncWorkStatus,
 		})
 	})
 	objects.Cache.On(func(old, updated *object.Copy) {
@@ -36,6 +39,7 @@ func Start(p *control.Process, hosts *host.Hosts, objects *objectwatcher.Watcher
 	return c
 }
 
+// Upstream: syncWorkStatus, handleDeleteEvent, updateResource, reflectStatus, interpretHealth
 func (c *controller) syncWorkStatus(pass *machinery.Pass, id object.ID) machinery.Result {
 	h := c.hosts.OfCopy(id)
 	work, seen := h.Works.Get(id), c.objects.Cache.Get(id)
@@ -68,13 +72,16 @@ func (c *controller) syncWorkStatus(pass *machinery.Pass, id object.ID) machiner
 		event = c.CopyNames.Event(trace.HealthReported, id, "")
 		event.Fact = report.Health.Fact()
 	}
-	return machinery.Outcome(h.SetWorkStatus(pass, id, event, func(s object.WorkStatus) object.WorkStatus { s.ManifestStatus = report; return s }))
+	return machinery.Outcome(h.SetWorkStatus(pass, id, event, func(s object.WorkStatus) object.WorkStatus {
+		s.ManifestStatus = report
+		return s
+	}))
 }
 
 func (c *controller) recreateResourceIfNeeded(pass *machinery.Pass, h *host.Host, work *object.Work) error {
 	failure := c.objects.Create(pass, work)
 	pass.Post("SyncSucceed", "template")
 	// Upstream only logs a failure of this write.
-	_ = h.SetWorkStatus(pass, work.ID, trace.Event{}, func(s object.WorkStatus) object.WorkStatus { s.Applied = object.ConditionOf(failure == nil); return s })
+	_ = h.UpdateAppliedCondition(pass, work.ID, failure == nil)
 	return failure
 }

@@ -13,7 +13,7 @@ import (
 
 // anchor is a summary that is known to be right, beside what the nodes gave at that moment.
 type anchor struct {
-	known, surveyed api.ResourceSummary
+	known, summed api.ResourceSummary
 }
 
 // Squeeze puts one pod on the least loaded node that it suits, though there is no room: it is
@@ -176,17 +176,17 @@ func (c *Cluster) take(pool int, row Span, name string, amount int64) {
 	c.pools[pool].add(row.First, row.End(), &taken, 1, int32(taken.Pods))
 }
 
-// correct turns a survey into the known summary with the changes since.
+// correct turns a summary of the model's nodes into the known one, with the changes since.
 func (a *anchor) correct(s *api.ResourceSummary) {
-	s.Allocatable = shifted(a.known.Allocatable, &a.surveyed.Allocatable, &s.Allocatable)
-	s.Allocated = shifted(a.known.Allocated, &a.surveyed.Allocated, &s.Allocated)
-	s.Allocating = shifted(a.known.Allocating, &a.surveyed.Allocating, &s.Allocating)
+	s.Allocatable = shifted(a.known.Allocatable, &a.summed.Allocatable, &s.Allocatable)
+	s.Allocated = shifted(a.known.Allocated, &a.summed.Allocated, &s.Allocated)
+	s.Allocating = shifted(a.known.Allocating, &a.summed.Allocating, &s.Allocating)
 	if len(a.known.Modelings) == 0 {
 		return
 	}
 	counts := s.Modelings
 	for i := range counts {
-		counts[i].Count += a.known.Modelings[i].Count - a.surveyed.Modelings[i].Count
+		counts[i].Count += a.known.Modelings[i].Count - a.summed.Modelings[i].Count
 	}
 	// A node that has left a grade in which the export had none must have left the nearest one that has some.
 	for i := range counts {

@@ -30,7 +30,7 @@ func Start(p *control.Process) control.Controller {
 func BeStrict(hooks *control.Hooks, applies func(binding object.ID) bool) {
 	hooks.RegatherStatus = append(hooks.RegatherStatus, rescheduled)
 	hooks.MarkManifest = func(target object.TargetCluster) int32 { return target.Replicas }
-	hooks.MarkStatus = func(b *object.Binding) string { return spell(b.Clusters...) }
+	hooks.MarkStatus = func(b *object.Binding) string { return markOf(b.Clusters...) }
 	hooks.TargetAwaits = append(hooks.TargetAwaits, func(b *object.Binding, target object.TargetCluster) string {
 		if applies(b.ID) && !isFresh(b, target) {
 			return "every target to report on its new share"
@@ -44,10 +44,10 @@ func rescheduled(old, updated *object.Binding) bool {
 }
 
 func isFresh(b *object.Binding, target object.TargetCluster) bool {
-	return b.StatusItem(target.Cluster).Mark == target.Replicas && strings.Contains(b.StatusMark, spell(target))
+	return b.StatusItem(target.Cluster).Mark == target.Replicas && strings.Contains(b.StatusMark, markOf(target))
 }
 
-func spell(targets ...object.TargetCluster) string {
+func markOf(targets ...object.TargetCluster) string {
 	var text []byte
 	for _, target := range targets {
 		text = fmt.Appendf(text, "[%d=%d]", target.Cluster, target.Replicas)

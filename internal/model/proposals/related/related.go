@@ -96,7 +96,8 @@ func (a *applications) warnOfUnmatched(_, stored *object.Application) {
 	_, unmatched := a.resolve(stored.Spec)
 	for _, name := range unmatched {
 		a.Warn(warn.RelatedApplicationUnmatched, fmt.Sprintf(
-			"%s: %s names %q, which is not the name of exactly one workload in its namespace, so that name is skipped; correct it or add the workload",
+			"%s: %s names %q, which is not the name of exactly one workload in its namespace, "+
+				"so that name is skipped; correct it or add the workload",
 			stored.Spec.Position, stored.Spec.Ref, name))
 	}
 }

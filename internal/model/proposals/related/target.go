@@ -21,7 +21,8 @@ func pinned(fleet *core.Fleet, b core.Binding, target int32) core.Binding {
 	return b
 }
 
-// commonTarget finds a cluster that every one of the bindings would be placed on if it were pinned to it, with room for all that they add.
+// commonTarget finds a cluster that every one of the bindings would be placed on if it were pinned to it,
+// with room for all that they add.
 // It prefers the cluster with the most companions, then the earliest affinity terms, then the most free CPU.
 func commonTarget(fleet *core.Fleet, movers []core.Binding, companions [][]core.Share) (target int32, found bool) {
 	type offer struct {

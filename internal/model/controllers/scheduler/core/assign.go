@@ -12,7 +12,7 @@ func (p *pass) divides() bool {
 	return (b.Replicas > 0 || p.workload && b.Requirements != nil) && len(p.components) <= 1
 }
 
-func (p *pass) assign(term int, selected []candidate) *failure {
+func (p *pass) assignReplicas(term int, selected []candidate) *failure {
 	switch {
 	case !p.divides():
 		for _, c := range selected {
@@ -26,6 +26,7 @@ func (p *pass) assign(term int, selected []candidate) *failure {
 }
 
 // spill fills each overflow tier before it uses the next.
+// Upstream: assignWorkloadReplicas
 func (p *pass) spill(selected []candidate) *failure {
 	tiers := slices.Clone(selected)
 	slices.SortStableFunc(tiers, func(a, b candidate) int { return cmp.Compare(a.tier, b.tier) })
@@ -39,7 +40,8 @@ func (p *pass) spill(selected []candidate) *failure {
 		if failed := p.place(tiers[:size], int32(taken)); failed != nil {
 			return failed
 		}
-		if unplaced -= taken; unplaced == 0 {
+		unplaced -= taken
+		if unplaced == 0 {
 			return nil
 		}
 		tiers = tiers[size:]
@@ -48,13 +50,14 @@ func (p *pass) spill(selected []candidate) *failure {
 }
 
 func (p *pass) shortage(room int64, replicas int32) *failure {
-	failed := &failure{reason: SchedulerError, why: fmt.Sprintf("the selected clusters have room for %d of the %d replicas to be placed", room, replicas)}
+	why := fmt.Sprintf("the selected clusters have room for %d of the %d replicas to be placed", room, replicas)
 	if p.release.ShortageIsUnschedulable {
-		failed.reason = Unschedulable
+		return &failure{reason: Unschedulable, why: why}
 	}
-	return failed
+	return &failure{reason: SchedulerError, why: why}
 }
 
+// Upstream: assignReplicasToClusters, assignByDuplicatedStrategy, assignByStaticWeightStrategy
 func (p *pass) place(selected []candidate, replicas int32) *failure {
 	switch p.plan.strategy {
 	case duplicated:
@@ -64,7 +67,7 @@ func (p *pass) place(selected []candidate, replicas int32) *failure {
 	case static:
 		p.divide(p.staticParties(selected), replicas)
 	default:
-		return p.placeByRoom(selected, replicas)
+		return p.assignByDynamicStrategy(selected, replicas)
 	}
 	return nil
 }
@@ -75,6 +78,7 @@ func (p *pass) give(cluster, replicas int32) {
 	}
 }
 
+// Upstream: getStaticWeightInfoList
 func (p *pass) staticParties(selected []candidate) []party {
 	parties, weights := p.parties[:0], p.plan.weights
 	for i := range selected {
@@ -94,8 +98,9 @@ func (p *pass) staticParties(selected []candidate) []party {
 	return parties
 }
 
-// placeByRoom is the dynamic and the aggregated strategy. Unless it is fresh, a binding only grows or only shrinks.
-func (p *pass) placeByRoom(selected []candidate, replicas int32) *failure {
+// assignByDynamicStrategy is the dynamic and the aggregated strategy. Unless it is fresh, a binding only grows or only shrinks.
+// Upstream: assignByDynamicStrategy, dynamicScaleDown, dynamicScaleUp, dynamicFreshScale
+func (p *pass) assignByDynamicStrategy(selected []candidate, replicas int32) *failure {
 	var held int64
 	for i := range selected {
 		held += int64(selected[i].held)
@@ -104,7 +109,7 @@ func (p *pass) placeByRoom(selected []candidate, replicas int32) *failure {
 	if !fresh && held >= int64(replicas) {
 		parties = p.holders(selected, held > int64(replicas) && !p.release.ScaleDownUsesSelected)
 		if held > int64(replicas) {
-			return p.divideWithin(parties, replicas)
+			return p.dynamicDivideReplicas(parties, replicas)
 		}
 		for _, holder := range parties {
 			p.give(holder.cluster, int32(holder.weight))
@@ -112,7 +117,7 @@ func (p *pass) placeByRoom(selected []candidate, replicas int32) *failure {
 		return nil
 	}
 	if p.Estimators != nil && !p.release.EstimatorsAskedOnce {
-		p.estimate(selected)
+		p.calAvailableReplicas(selected)
 	}
 	for i := range selected {
 		c := &selected[i]
@@ -125,7 +130,7 @@ func (p *pass) placeByRoom(selected []candidate, replicas int32) *failure {
 	if !fresh {
 		replicas -= int32(held)
 	}
-	return p.divideWithin(parties, replicas)
+	return p.dynamicDivideReplicas(parties, replicas)
 }
 
 // holders lists the selected current clusters, or all current ones, weighted by what they hold.
@@ -137,14 +142,15 @@ func (p *pass) holders(selected []candidate, all bool) []party {
 	parties := p.parties[:0]
 	for _, share := range p.binding.Clusters {
 		if all || chosen[share.Cluster] {
-			parties = append(parties, party{weight: int64(share.Replicas), cluster: share.Cluster, order: p.clusters[share.Cluster].order})
+			order := p.clusters[share.Cluster].order
+			parties = append(parties, party{weight: int64(share.Replicas), cluster: share.Cluster, order: order})
 		}
 	}
 	return parties
 }
 
-// divideWithin divides by weights that are also limits.
-func (p *pass) divideWithin(parties []party, replicas int32) *failure {
+// dynamicDivideReplicas divides by weights that are also limits.
+func (p *pass) dynamicDivideReplicas(parties []party, replicas int32) *failure {
 	// Upstream adds the weights up in 32 bits, and some outcomes show the wrap.
 	var room int32
 	for i := range parties {
@@ -175,17 +181,20 @@ func (p *pass) divideWithin(parties []party, replicas int32) *failure {
 }
 
 // fewest moves the parties that keep replicas to the front, and returns how many it takes to hold the new ones.
+// Upstream: resortAvailableClusters
 func fewest(parties []party, replicas int32) int {
 	slices.SortStableFunc(parties, func(a, b party) int { return int(min(b.kept, 1) - min(a.kept, 1)) })
 	var room int64
 	for i := range parties {
-		if room += parties[i].weight; room >= int64(replicas) {
+		room += parties[i].weight
+		if room >= int64(replicas) {
 			return i + 1
 		}
 	}
 	return len(parties)
 }
 
+// Upstream: SpreadReplicasByTargetClusters, AllocateByWeight
 func (p *pass) divide(parties []party, replicas int32) {
 	if p.release.WebsterDivision {
 		if !inNameOrder(parties) {
@@ -209,7 +218,7 @@ func inNameOrder(parties []party) bool {
 	return true
 }
 
-func (p *pass) appendEmpty(selected []candidate) {
+func (p *pass) attachZeroReplicasCluster(selected []candidate) {
 	placed := p.result
 	for _, c := range selected {
 		if !Lists(placed, c.cluster) {

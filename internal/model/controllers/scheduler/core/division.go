@@ -39,6 +39,7 @@ func InProportion(targets []object.TargetCluster, number int32, uid string, rele
 }
 
 // oddUID reports whether ties in Webster's method go to the last name for a template with this UID.
+// Upstream: tieBreakerByUID
 func oddUID(uid string) bool {
 	hash := fnv.New32a()
 	_, _ = hash.Write([]byte(uid))
@@ -92,6 +93,7 @@ func priority(weight int64, seats int32) float64 { return float64(weight) / floa
 // webster divides by Sainte-Laguë among parties in name order, at a cost that does not grow with the replicas.
 // Rounding each quota meets every claim above one threshold, which misses the total by at most half the number
 // of parties. The difference is made up from the claims nearest to it. It returns its scratch space.
+// Upstream: AllocateWebsterSeats
 func webster(parties []party, replicas int32, lastNameFirst bool, claims []claim) []claim {
 	var total float64
 	for i := range parties {
@@ -143,7 +145,8 @@ func (c *correction) apply(count int64) {
 	}
 	for range count {
 		i := c.claims[0].party
-		if c.parties[i].seats += c.step; c.parties[i].seats > 0 {
+		c.parties[i].seats += c.step
+		if c.parties[i].seats > 0 {
 			c.claims[0] = c.next(i)
 		} else {
 			last := len(c.claims) - 1

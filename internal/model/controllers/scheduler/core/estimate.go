@@ -65,14 +65,16 @@ func Unallocated(summary *api.ResourceSummary) api.Resources {
 	return less(less(summary.Allocatable, &summary.Allocated, 1), &summary.Allocating, 1)
 }
 
+// Upstream: buildModelNodes, deductAssumedWorkloadsFromSummary
 func (f *Fleet) measure(c *cluster) {
-	c.stale, c.modelled, c.left, c.nodes = false, false, api.Resources{}, c.nodes[:0]
+	c.capacity = capacity{nodes: c.nodes[:0], reserved: c.reserved}
 	summary := c.object.Status.Summary
 	if summary == nil {
 		return
 	}
 	c.left = Unallocated(summary)
-	c.modelled = f.karmada.Gates.CustomizedClusterResourceModeling && len(c.object.Spec.ResourceModels) > 0 && len(summary.Modelings) > 0
+	c.modelled = f.karmada.Gates.CustomizedClusterResourceModeling &&
+		len(c.object.Spec.ResourceModels) > 0 && len(summary.Modelings) > 0
 	if c.modelled {
 		for _, grade := range c.object.Spec.ResourceModels {
 			for _, counted := range summary.Modelings {
@@ -105,8 +107,8 @@ func (f *Fleet) modelledNode(grade api.Grade) api.Resources {
 	return node
 }
 
-// estimate fills in how many more replicas, or whole sets of components, each candidate takes.
-func (p *pass) estimate(candidates []candidate) {
+// calAvailableReplicas fills in how many more replicas, or whole sets of components, each candidate takes.
+func (p *pass) calAvailableReplicas(candidates []candidate) {
 	b := p.binding
 	if b.Replicas == 0 && len(p.components) == 0 {
 		for i := range candidates {
@@ -131,12 +133,14 @@ func (p *pass) estimate(candidates []candidate) {
 	}
 }
 
+// Upstream: isMultiTemplateSchedulingApplicable
 func (p *pass) estimatesSets() bool {
 	several := len(p.components) > 1 || len(p.components) == 1 && p.release.SingleComponentSetEstimate
 	one := p.plan.byCluster
 	return several && p.karmada.Gates.MultiplePodTemplatesScheduling && one != nil && one.MinGroups == 1 && one.MaxGroups == 1
 }
 
+// Upstream: maxAvailableReplicas, getMaximumReplicasBasedOnClusterSummary, getMaximumReplicasBasedOnResourceModels
 func (f *Fleet) generalReplicas(c *cluster, needs *api.Requirements) int64 {
 	switch {
 	case needs == nil || c.left.Pods <= 0:
@@ -178,6 +182,7 @@ func requestsInModel(request *api.Resources, model []api.Quantity) (requested, l
 	return requested, listed
 }
 
+// Upstream: maxAvailableComponentSets, getMaximumSetsBasedOnResourceModels
 func generalSets(c *capacity, components []api.Component, limit int64) int64 {
 	var set api.Resources
 	for _, component := range components {
@@ -203,6 +208,7 @@ func generalSets(c *capacity, components []api.Component, limit int64) int64 {
 }
 
 // refine lowers the general estimates to the accurate ones. One failed call drops all of those.
+// Upstream: runReplicaEstimator, mergeReplicaResults
 func (p *pass) refine(candidates []candidate, inSets bool) {
 	p.asked = p.asked[:0]
 	for i := range candidates {

@@ -55,8 +55,9 @@ func (c *candidate) room() int64 { return c.free + int64(c.held) }
 
 const localityScore = 100
 
-// filter lists the candidates by name.
-func (p *pass) filter(term int) {
+// findClustersThatFit lists the candidates by name.
+// Upstream: findClustersThatFit, prioritizeClusters
+func (p *pass) findClustersThatFit(term int) {
 	verdicts, kind := p.plan.terms[term], p.kindBit(p.binding.API)
 	candidates := p.candidates[:0]
 	for _, index := range p.byName {
@@ -68,12 +69,14 @@ func (p *pass) filter(term int) {
 		if c.current && p.locality {
 			score = localityScore
 		}
-		candidates = append(candidates, candidate{cluster: index, order: c.order, held: c.held, tier: verdicts[index].tier, score: score})
+		tier := verdicts[index].tier
+		candidates = append(candidates, candidate{cluster: index, order: c.order, held: c.held, tier: tier, score: score})
 	}
 	p.candidates = candidates
 	p.runPlugins()
 }
 
+// Upstream: Filter
 func (p *pass) refusals(index int32, c *cluster, v verdict, kind uint64) filterSet {
 	b, set := p.binding, v.refusals
 	if c.terminating {
@@ -97,6 +100,7 @@ func (p *pass) refusals(index int32, c *cluster, v verdict, kind uint64) filterS
 	return set & p.filters
 }
 
+// Upstream: obeyAffinityGroup, obeyAntiAffinityGroup
 func (b *Binding) groupRefusals(index int32) filterSet {
 	var set filterSet
 	if slices.ContainsFunc(b.AffinityGroup, func(peer []Share) bool { return len(peer) > 0 && !Lists(peer, index) }) {

@@ -73,8 +73,9 @@ func (f *Fleet) Set(index int32, object *api.Cluster, terminating bool) {
 		f.revision++
 		c.changedAt = f.revision
 	}
-	c.object, c.askedKinds, c.servedKinds = object, 0, 0
-	c.terminating, c.stale = terminating, true
+	c.object, c.terminating = object, terminating
+	c.askedKinds, c.servedKinds = 0, 0
+	c.stale = true
 }
 
 func sameToPlacements(a, b *api.Cluster) bool {

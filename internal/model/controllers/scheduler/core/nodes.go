@@ -93,7 +93,8 @@ func pack(nodes []nodeRun, needs *api.Requirements, pods int64) ([]nodeRun, bool
 		filled := nodes[i]
 		filled.count, filled.free = min(filled.count, pods/each), without(filled.free, needs, each)
 		pods -= filled.count * each
-		if nodes[i].count -= filled.count; nodes[i].count == 0 {
+		nodes[i].count -= filled.count
+		if nodes[i].count == 0 {
 			nodes[i] = filled
 		} else {
 			nodes = slices.Insert(nodes, i, filled)
@@ -118,7 +119,8 @@ func joinEqual(nodes []nodeRun) []nodeRun {
 func packSet(nodes []nodeRun, components []api.Component) ([]nodeRun, bool) {
 	for i := range components {
 		var whole bool
-		if nodes, whole = pack(nodes, orNone(components[i].Requirements), int64(components[i].Replicas)); !whole {
+		nodes, whole = pack(nodes, orNone(components[i].Requirements), int64(components[i].Replicas))
+		if !whole {
 			return nodes, false
 		}
 	}
@@ -129,14 +131,16 @@ func packSet(nodes []nodeRun, components []api.Component) ([]nodeRun, bool) {
 // Packing soon repeats itself on equal nodes, and the repeats are counted rather than played.
 func setsOn(nodes []nodeRun, components []api.Component, limit int64) int64 {
 	spent := func(n nodeRun) bool {
-		return !slices.ContainsFunc(components, func(c api.Component) bool { return fits(&n.free, &orNone(c.Requirements).Request) > 0 })
+		fitsThere := func(c api.Component) bool { return fits(&n.free, &orNone(c.Requirements).Request) > 0 }
+		return !slices.ContainsFunc(components, fitsThere)
 	}
 	nodes = slices.Clone(nodes)
 	var earlier []nodeRun
 	var earlierSets int64
 	for sets, patience := int64(0), int64(1); sets < limit; {
 		var whole bool
-		if nodes, whole = packSet(nodes, components); !whole {
+		nodes, whole = packSet(nodes, components)
+		if !whole {
 			return sets
 		}
 		nodes, sets = joinEqual(slices.DeleteFunc(nodes, spent)), sets+1
@@ -149,7 +153,8 @@ func setsOn(nodes []nodeRun, components []api.Component, limit int64) int64 {
 			sets, patience = sets+repeats*period, 1
 		}
 		if repeats > 0 || period >= patience {
-			earlier, earlierSets, patience = append(earlier[:0], nodes...), sets, 2*patience
+			earlier, earlierSets = append(earlier[:0], nodes...), sets
+			patience *= 2
 		}
 	}
 	return limit

@@ -54,7 +54,8 @@ func (f *Fleet) planFor(placement *api.Placement) *plan {
 	p := f.plans[placement.Hash]
 	if p == nil || !SamePlacement(p.placement, placement) {
 		p = newPlan(placement, len(f.clusters))
-		if f.verdicts += len(p.terms) * len(f.clusters); f.plans == nil || f.verdicts > maxVerdicts {
+		f.verdicts += len(p.terms) * len(f.clusters)
+		if f.plans == nil || f.verdicts > maxVerdicts {
 			f.plans, f.verdicts = map[uint64]*plan{}, 0
 		}
 		f.plans[placement.Hash] = p
@@ -62,7 +63,7 @@ func (f *Fleet) planFor(placement *api.Placement) *plan {
 	if p.seen != f.revision {
 		for i := range f.clusters {
 			if c := &f.clusters[i]; c.changedAt > p.seen && c.object != nil {
-				p.judge(i, c.object, f.release)
+				p.update(i, c.object, f.release)
 			}
 		}
 		p.seen = f.revision
@@ -94,7 +95,7 @@ func newPlan(placement *api.Placement, clusters int) *plan {
 	return p
 }
 
-func (p *plan) judge(index int, c *api.Cluster, release *api.Behaviours) {
+func (p *plan) update(index int, c *api.Cluster, release *api.Behaviours) {
 	for term := range p.terms {
 		p.terms[term][index] = p.verdictOn(term, c, release)
 	}
@@ -161,7 +162,8 @@ func (p *plan) overflow(term int, release *api.Behaviours) []api.OverflowAffinit
 func missingField(placement *api.Placement, c *api.Cluster) string {
 	for i := range placement.SpreadConstraints {
 		field := placement.SpreadConstraints[i].SpreadByField
-		if field == "provider" && c.Spec.Provider == "" || field == "region" && c.Spec.Region == "" || field == "zone" && len(c.Spec.Zones) == 0 {
+		if field == "provider" && c.Spec.Provider == "" || field == "region" && c.Spec.Region == "" ||
+			field == "zone" && len(c.Spec.Zones) == 0 {
 			return field
 		}
 	}
@@ -171,7 +173,8 @@ func missingField(placement *api.Placement, c *api.Cluster) string {
 func untolerated(placement *api.Placement, c *api.Cluster) *api.Taint {
 	for i := range c.Spec.Taints {
 		taint := &c.Spec.Taints[i]
-		if (taint.Effect == api.NoSchedule || taint.Effect == api.NoExecute) && api.FirstToleration(placement.ClusterTolerations, taint) == nil {
+		bars := taint.Effect == api.NoSchedule || taint.Effect == api.NoExecute
+		if bars && api.FirstToleration(placement.ClusterTolerations, taint) == nil {
 			return taint
 		}
 	}

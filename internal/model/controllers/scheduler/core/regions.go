@@ -24,7 +24,7 @@ func (b regionBounds) enough(regions, clusters int) bool {
 	return regions >= b.minRegions && clusters >= b.minClusters
 }
 
-func (p *pass) selectByRegion() ([]candidate, *failure) {
+func (p *pass) selectBestClustersByRegion() ([]candidate, *failure) {
 	bounds := regionBounds{minRegions: max(1, p.plan.byRegion.MinGroups), maxRegions: p.plan.byRegion.MaxGroups}
 	if c := p.plan.byCluster; c != nil {
 		bounds.minClusters, bounds.maxClusters = c.MinGroups, c.MaxGroups
@@ -43,6 +43,7 @@ func (p *pass) selectByRegion() ([]candidate, *failure) {
 	return append(selected, others[:min(len(others), max(0, bounds.maxClusters-len(selected)))]...), nil
 }
 
+// Upstream: generateRegionInfo
 func (p *pass) lineUpRegions(bounds regionBounds) []region {
 	var line []region
 	for _, c := range p.candidates {
@@ -57,7 +58,7 @@ func (p *pass) lineUpRegions(bounds regionBounds) []region {
 		line[i].clusters = append(line[i].clusters, c)
 	}
 	for i := range line {
-		line[i].merit = p.merit(line[i].clusters, bounds)
+		line[i].merit = p.calcGroupScore(line[i].clusters, bounds)
 	}
 	slices.SortFunc(line, func(a, b region) int { return cmp.Or(len(a.clusters)-len(b.clusters), byMerit(a, b)) })
 	for i := range line {
@@ -70,8 +71,9 @@ func byMerit(a, b region) int {
 	return cmp.Or(cmp.Compare(b.merit, a.merit), cmp.Compare(a.name, b.name))
 }
 
-// merit puts room first; the average score, as long as it is under a thousand, only settles ties.
-func (p *pass) merit(clusters []candidate, bounds regionBounds) int64 {
+// calcGroupScore gives a region its merit. It puts room first;
+// the average score, as long as it is under a thousand, only settles ties.
+func (p *pass) calcGroupScore(clusters []candidate, bounds regionBounds) int64 {
 	const unit = 1000
 	replicas := int64(p.binding.Replicas)
 	var count, scores, room int64
@@ -85,7 +87,9 @@ func (p *pass) merit(clusters []candidate, bounds regionBounds) int64 {
 	}
 	share := (replicas + int64(bounds.minRegions) - 1) / int64(bounds.minRegions)
 	for _, c := range clusters {
-		count, scores, room = count+1, scores+int64(c.score), room+c.room()
+		count++
+		scores += int64(c.score)
+		room += c.room()
 		if count >= int64(max(bounds.minClusters, bounds.minRegions)) && room >= share {
 			break
 		}
@@ -104,6 +108,7 @@ type choice struct {
 // best returns the option of the highest merit, then of the most clusters, then the earliest in the line.
 // An option is a set, taken in the order of the line, that ends as soon as it is enough.
 // Upstream lists every option; remembering how each partial set is best finished keeps that polynomial.
+// Upstream: selectGroups, findFeasiblePaths
 func (b regionBounds) best(line []region) []region {
 	type state struct{ next, regions, clusters int }
 	known, finished := map[state]*choice{}, &choice{}
@@ -136,6 +141,7 @@ func (b regionBounds) best(line []region) []region {
 }
 
 // trim sorts an option by merit and cuts it to its shortest leading part that is an option too.
+// Upstream: prioritizePaths
 func (b regionBounds) trim(option []region) []region {
 	slices.SortFunc(option, byMerit)
 	clusters, last := 0, 0

@@ -1,5 +1,12 @@
 // Package core decides where a binding goes: filter, rank, select and assign, as karmada-scheduler does.
 // It knows nothing of queues or time, and a Fleet remembers nothing that changes an answer.
+//
+// Upstream: pkg/scheduler/{scheduler,event_handler,helper}.go
+// Upstream: pkg/scheduler/core/{generic_scheduler,common,assignment,division_algorithm,estimation,util}.go
+// Upstream: pkg/scheduler/core/spreadconstraint/{group_clusters,select_clusters,select_groups,util}.go
+// Upstream: pkg/scheduler/core/spreadconstraint/select_clusters_by_{cluster,region}.go
+// Upstream: pkg/scheduler/framework/plugins/*/*.go
+// Upstream: pkg/{estimator/client/general,estimator/client/accurate,util/helper/binding,util/helper/webstermethod}.go
 package core
 
 import (
@@ -119,7 +126,9 @@ func (f *Fleet) run(b *Binding, decision *trace.Decision) Result {
 
 func (f *Fleet) begin(b *Binding) *pass {
 	p := &f.pass
-	p.Fleet, p.binding, p.plan, p.components, p.draws = f, b, f.planFor(b.Placement), nil, 0
+	p.Fleet, p.binding = f, b
+	p.plan = f.planFor(b.Placement)
+	p.components, p.draws = nil, 0
 	if f.release.ComponentsScheduled {
 		p.components = b.Components
 	}
@@ -142,9 +151,10 @@ func (p *pass) mark(on bool) {
 }
 
 // tryTerms never wraps round, which is why a workload does not fail back by itself.
+// Upstream: scheduleResourceBindingWithClusterAffinity, scheduleResourceBindingWithClusterAffinities
 func (p *pass) tryTerms(result *Result) {
 	b := p.binding
-	start := termIndex(b.Placement, b.ObservedAffinity)
+	start := getAffinityIndex(b.Placement, b.ObservedAffinity)
 	if b.Fresh && p.release.RebalanceRestartsAffinities {
 		start = 0
 	}
@@ -169,31 +179,34 @@ func (p *pass) tryTerms(result *Result) {
 			break
 		}
 	}
-	result.Reason, result.Why, result.Crashed = first.reason, first.why, first.crashed
+	result.Reason, result.Why = first.reason, first.why
+	result.Crashed = first.crashed
 	if first.reason == NoClusterFit {
 		result.Clusters = nil
 	}
 }
 
-func termIndex(placement *api.Placement, name string) int {
+func getAffinityIndex(placement *api.Placement, name string) int {
 	return max(0, slices.IndexFunc(placement.ClusterAffinities, func(t api.AffinityTerm) bool { return t.AffinityName == name }))
 }
 
+// Upstream: Schedule
 func (p *pass) attempt(term int) ([]candidate, *failure) {
 	p.result = p.result[:0]
-	if p.filter(term); len(p.candidates) == 0 {
+	p.findClustersThatFit(term)
+	if len(p.candidates) == 0 {
 		return nil, p.noClusterFit(term)
 	}
-	p.estimate(p.candidates)
+	p.calAvailableReplicas(p.candidates)
 	selected, failed := p.selectClusters(term)
 	if failed != nil {
 		return nil, failed
 	}
-	if failed := p.assign(term, selected); failed != nil {
+	if failed := p.assignReplicas(term, selected); failed != nil {
 		return selected, failed
 	}
 	if p.karmada.Scheduler.EmptyWorkloadPropagation {
-		p.appendEmpty(selected)
+		p.attachZeroReplicasCluster(selected)
 	}
 	return selected, nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 )
 
+// Upstream: sortClusters
 func byRank(a, b candidate) int {
 	switch {
 	case a.tier != b.tier:
@@ -25,6 +26,7 @@ func (p *pass) rankMatters(term int) bool {
 		p.karmada.Scheduler.EmptyWorkloadPropagation || len(p.plan.overflow(term, p.release)) > 0
 }
 
+// Upstream: GroupClustersWithScore, SelectBestClusters
 func (p *pass) selectClusters(term int) ([]candidate, *failure) {
 	if p.rankMatters(term) {
 		slices.SortFunc(p.candidates, byRank)
@@ -33,23 +35,26 @@ func (p *pass) selectClusters(term int) ([]candidate, *failure) {
 	case !p.plan.spreads:
 		return p.candidates, nil
 	case p.plan.strategy == duplicated && !p.release.SpreadSurvivesEmptyGroup && p.someGroupLacksRoom():
-		return nil, &failure{SchedulerError, "this release's scheduler crashes when a region, zone or provider has no cluster with room for a duplicated workload", true}
+		const why = "this release's scheduler crashes when a region, zone or provider " +
+			"has no cluster with room for a duplicated workload"
+		return nil, &failure{reason: SchedulerError, why: why, crashed: true}
 	case p.plan.byRegion != nil:
-		return p.selectByRegion()
+		return p.selectBestClustersByRegion()
 	case p.plan.byCluster != nil:
-		return p.selectByCluster()
+		return p.selectBestClustersByCluster()
 	}
 	return nil, selectionFailure("the scheduler spreads only by cluster and region, not by label")
 }
 
 func selectionFailure(why string) *failure { return &failure{reason: SchedulerError, why: why} }
 
-// selectByCluster takes the best clusters, and trades the worst of them for roomier ones until the replicas fit.
-func (p *pass) selectByCluster() ([]candidate, *failure) {
+// selectBestClustersByCluster takes the best clusters, and trades the worst of them for roomier ones until the replicas fit.
+func (p *pass) selectBestClustersByCluster() ([]candidate, *failure) {
 	bounds := p.plan.byCluster
 	switch {
 	case len(p.candidates) < bounds.MinGroups:
-		return nil, selectionFailure(fmt.Sprintf("minGroups asks for %d clusters and the filters leave %d", bounds.MinGroups, len(p.candidates)))
+		return nil, selectionFailure(fmt.Sprintf("minGroups asks for %d clusters and the filters leave %d",
+			bounds.MinGroups, len(p.candidates)))
 	case bounds.MaxGroups <= 0:
 		return nil, selectionFailure("the spread constraint has no maxGroups, which the scheduler takes as 0")
 	}
@@ -73,7 +78,8 @@ func (p *pass) selectByCluster() ([]candidate, *failure) {
 		chosen[i], *roomiest = *roomiest, chosen[i]
 	}
 	if room < need {
-		return nil, selectionFailure(fmt.Sprintf("the clusters that maxGroups %d allows have room for %d of %d", bounds.MaxGroups, room, need))
+		return nil, selectionFailure(fmt.Sprintf("the clusters that maxGroups %d allows have room for %d of %d",
+			bounds.MaxGroups, room, need))
 	}
 	return chosen, nil
 }

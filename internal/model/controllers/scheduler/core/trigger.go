@@ -9,6 +9,7 @@ import (
 )
 
 // Ignores says why the scheduler does not queue a binding; empty if it does.
+// Upstream: schedulerNameFilter
 func Ignores(karmada *api.Karmada, schedulerName string, suspended bool) string {
 	switch wanted := cmp.Or(schedulerName, "default-scheduler"); {
 	case wanted != karmada.Scheduler.Name:
@@ -20,6 +21,7 @@ func Ignores(karmada *api.Karmada, schedulerName string, suspended bool) string 
 }
 
 // trigger says whether the pass schedules at all, and why.
+// Upstream: doScheduleBinding, HasTerminatingTargetClusters
 func (p *pass) trigger() (why string, acts bool) {
 	b := p.binding
 	var placed int64
@@ -46,7 +48,8 @@ func (p *pass) trigger() (why string, acts bool) {
 		return "a duplicated workload is placed anew in every pass", true
 	case terminating:
 		return "one of its clusters is being removed", true
-	case len(p.components) > 0 && len(b.Clusters) == 0 && p.release.ComponentsRescheduleWhenEmpty && p.karmada.Gates.MultiplePodTemplatesScheduling:
+	case len(p.components) > 0 && len(b.Clusters) == 0 &&
+		p.release.ComponentsRescheduleWhenEmpty && p.karmada.Gates.MultiplePodTemplatesScheduling:
 		return "its components have no cluster", true
 	}
 	return "every replica is placed and the placement in use is unchanged, so the state of the clusters is not looked at", false
@@ -63,7 +66,8 @@ func placementChanged(applied, wanted *api.Placement, observed string) bool {
 			return api.Placement{}, false
 		}
 		part := *placement
-		part.ClusterAffinities, part.WorkloadAffinity, part.Hash = part.ClusterAffinities[i:i+1], nil, 0
+		part.ClusterAffinities = part.ClusterAffinities[i : i+1]
+		part.WorkloadAffinity, part.Hash = nil, 0
 		return part, true
 	}
 	before, hadTerm := inUse(applied)
@@ -78,9 +82,10 @@ func SamePlacement(a, b *api.Placement) bool {
 
 // Affects reports whether a change of the cluster puts a binding with this placement in the queue.
 // A binding with affinity terms is acknowledged when the scheduler has observed its generation.
+// Upstream: enqueueAffectedBindings
 func Affects(c *api.Cluster, placement *api.Placement, observed string, acknowledged bool, release *api.Behaviours) bool {
 	if len(placement.ClusterAffinities) == 0 {
 		return placement.ClusterAffinity.Matches(c, release)
 	}
-	return !acknowledged || placement.ClusterAffinities[termIndex(placement, observed)].Matches(c, release)
+	return !acknowledged || placement.ClusterAffinities[getAffinityIndex(placement, observed)].Matches(c, release)
 }

@@ -1,4 +1,6 @@
 // Package snapshot schedules exported bindings against exported clusters, with no clock and no queue.
+//
+// Upstream: none; package core has the trail.
 package snapshot
 
 import (
@@ -27,7 +29,8 @@ type group struct {
 }
 
 // Schedule gives each binding one pass on its own.
-func Schedule(karmada *api.Karmada, clusters []*api.Cluster, bindings []*api.ResourceBinding, seed uint64) ([]trace.Scheduling, []trace.Warning) {
+func Schedule(karmada *api.Karmada, clusters []*api.Cluster, bindings []*api.ResourceBinding,
+	seed uint64) ([]trace.Scheduling, []trace.Warning) {
 	s := snapshot{karmada: karmada, indexes: map[string]int32{}, groups: map[group][]*api.ResourceBinding{}}
 	for _, c := range clusters {
 		s.index(c.Name)
@@ -59,7 +62,8 @@ func Schedule(karmada *api.Karmada, clusters []*api.Cluster, bindings []*api.Res
 			outcomes[i].Failure = result.Why
 		}
 		if result.Crashed {
-			warnings = append(warnings, warn.SchedulerCrash.With(fmt.Sprintf("%s: %s: %s; use a later patch release", b.Position, outcomes[i].Binding, result.Why)))
+			message := fmt.Sprintf("%s: %s: %s; use a later patch release", b.Position, outcomes[i].Binding, result.Why)
+			warnings = append(warnings, warn.SchedulerCrash.With(message))
 		}
 	}
 	return outcomes, warnings
