@@ -35,6 +35,9 @@ func TestAnotherModuleRunsTheDocumentedProgram(t *testing.T) {
 
 // TestAnotherModuleRunsTheExtensions builds the programs of docs/extending.md outside the checkout, and holds the page to them.
 func TestAnotherModuleRunsTheExtensions(t *testing.T) {
+	if os.Getenv("KARMASIM_SLOW_TESTS") == "" {
+		t.Skip("under -trimpath it compiles the whole project again; set KARMASIM_SLOW_TESTS=1, as .ci/run does")
+	}
 	t.Parallel()
 	checkout, err := filepath.Abs(repository)
 	require.NoError(t, err)
