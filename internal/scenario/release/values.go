@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -112,16 +113,25 @@ func splitList(value string) []string {
 	return entries
 }
 
-// into stores a parsed value in the part of an installation that belongs to the component.
-func into[Part, Value any](part func(*api.Karmada, component) *Part, parse func(string) (Value, error), field func(*Part) *Value) setter {
+// into stores a parsed value in a field of the component's flags, such as KubeAPI.QPS.
+// Resolve stores every default, so a wrong name or type fails every test.
+func into[Value any](path string, parse func(string) (Value, error)) setter {
 	return func(k *api.Karmada, c component, value string) error {
 		parsed, err := parse(value)
-		if err == nil {
-			*field(part(k, c)) = parsed
+		if err != nil {
+			return err
 		}
-		return err
+		field := fieldOf(k, flagsOf[c])
+		for name := range strings.SplitSeq(path, ".") {
+			field = field.FieldByName(name)
+		}
+		field.Set(reflect.ValueOf(parsed))
+		return nil
 	}
 }
+
+// flagsOf names each component's field in api.Karmada.
+var flagsOf = map[component]string{manager: "Manager", scheduler: "Scheduler", webhook: "Webhook", agent: "Agent", descheduler: "Descheduler"}
 
 // checked only tests that the real component would start with the value.
 func checked[Value any](parse func(string) (Value, error)) setter {
@@ -130,44 +140,3 @@ func checked[Value any](parse func(string) (Value, error)) setter {
 		return err
 	}
 }
-
-func controllerPart(k *api.Karmada, c component) *api.ControllerFlags {
-	if c == agent {
-		return &k.Agent
-	}
-	return &k.Manager
-}
-
-func kubeAPIPart(k *api.Karmada, c component) *api.RateLimit {
-	switch c {
-	case scheduler:
-		return &k.Scheduler.KubeAPI
-	case descheduler:
-		return &k.Descheduler.KubeAPI
-	default:
-		return &controllerPart(k, c).KubeAPI
-	}
-}
-
-func leaderPart(k *api.Karmada, c component) *api.LeaderFlags {
-	switch c {
-	case scheduler:
-		return &k.Scheduler.LeaderFlags
-	case descheduler:
-		return &k.Descheduler.LeaderFlags
-	default:
-		return &controllerPart(k, c).LeaderFlags
-	}
-}
-
-func retryPart(k *api.Karmada, c component) *api.RetryFlags {
-	if c == scheduler {
-		return &k.Scheduler.Retry
-	}
-	return &controllerPart(k, c).Retry
-}
-
-func autoscalerPart(k *api.Karmada, _ component) *api.AutoscalerFlags   { return &k.Manager.Autoscaler }
-func schedulerPart(k *api.Karmada, _ component) *api.SchedulerFlags     { return &k.Scheduler }
-func deschedulerPart(k *api.Karmada, _ component) *api.DeschedulerFlags { return &k.Descheduler }
-func webhookPart(k *api.Karmada, _ component) *api.WebhookFlags         { return &k.Webhook }

@@ -3,10 +3,12 @@
 package release
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/model/trace"
@@ -76,11 +78,15 @@ func parseVersion(name string) (version, error) {
 	return version{}, fmt.Errorf("unknown Karmada version %q (known: %s to %s); did you mean %q?", name, first.line(), last.line(), closest.line())
 }
 
+// defaults remembers the answers of Resolve, which every variant of a comparison asks for.
+var defaults sync.Map
+
 // Resolve returns an installation of the release with every gate and flag at its real default.
-// An empty name is the Default.
+// An empty name is the Default. Its maps are shared, so a flag replaces them and never changes them.
 func Resolve(name string) (api.Karmada, error) {
-	if name == "" {
-		name = Default
+	name = cmp.Or(name, Default)
+	if known, ok := defaults.Load(name); ok {
+		return known.(api.Karmada), nil
 	}
 	v, err := parseVersion(name)
 	if err != nil {
@@ -109,11 +115,12 @@ func Resolve(name string) (api.Karmada, error) {
 			}
 		}
 	}
+	defaults.Store(name, k)
 	return k, nil
 }
 
-func fieldOf[S api.Behaviours | api.Gates](switches *S, name string) reflect.Value {
-	return reflect.ValueOf(switches).Elem().FieldByName(name)
+func fieldOf[S api.Karmada | api.Behaviours | api.Gates](settings *S, name string) reflect.Value {
+	return reflect.ValueOf(settings).Elem().FieldByName(name)
 }
 
 // span is the minor releases that have a gate or flag. A zero end is open.
