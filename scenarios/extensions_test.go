@@ -79,7 +79,7 @@ func TestHooksSeeTheWorkloadAndTheCluster(t *testing.T) {
 	var last extension.Eviction
 	runWith(t, text, extension.Extension{
 		Name: "spy",
-		Score: func(w extension.Workload, c extension.Cluster) (int32, string) {
+		Score: func(_ extension.Workload, c extension.Cluster) (int32, string) {
 			if c.Name == "a" {
 				firstCandidate = c
 			}
