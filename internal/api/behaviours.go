@@ -35,6 +35,7 @@ type Behaviours struct {
 	StricterPolicyValidation  bool
 
 	// The detector and the interpreter.
+	FailedJobStatusRefused     bool
 	ReplicaSetInterpreted      bool
 	MoreKruiseKindsInterpreted bool
 	BatchKindsInterpreted      bool

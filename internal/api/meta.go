@@ -6,6 +6,7 @@ package api
 
 import (
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -54,6 +55,21 @@ type Meta struct {
 	Content  uint64
 	Position Position
 	Document Document
+}
+
+// Group is the API group; empty for the core.
+func (m *Meta) Group() string {
+	group, _, grouped := strings.Cut(m.APIVersion, "/")
+	if !grouped {
+		return ""
+	}
+	return group
+}
+
+// IsCustom reports whether the kind is none of Kubernetes' own.
+func (m *Meta) IsCustom() bool {
+	group := m.Group()
+	return strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io")
 }
 
 // Metadata makes every type that embeds Meta an Object.

@@ -47,6 +47,10 @@ type Template struct {
 	ReplicasStated bool
 	// Counted is true when Karmada reads Replicas into the binding, and Revised when it also writes each cluster's share back.
 	Counted, Revised bool
+	// Aggregated is true when Karmada writes a status on the template, from those of its copies.
+	Aggregated bool
+	// LoadBalancer is true for an Ingress and a Service of that type, whose status is an address.
+	LoadBalancer bool
 	// Requirements is what Karmada reads for one replica; nil if the pods ask for nothing.
 	Requirements *Requirements
 	// Components are the pod sets of an Operated object. Karmada reads them only if ComponentsRead.
@@ -85,6 +89,8 @@ type PodTemplate struct {
 	// Startup replaces the cluster's start-up time if it is not nil.
 	Startup    *Distribution
 	NeverReady bool
+	// RestartPolicy is as written: empty stands for Always.
+	RestartPolicy string
 	// RunTime is how long a Job's pod works, once Ready, until it succeeds; 0 is for ever.
 	RunTime time.Duration
 }

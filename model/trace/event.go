@@ -76,6 +76,7 @@ const (
 	BindingUpdated  Reason = "BindingUpdated"  // From, To: replicas; Detail: the policy
 	BindingHeld     Reason = "BindingHeld"     // the detector did not write the binding; Detail: why
 	RebalanceAsked  Reason = "RebalanceAsked"  // Detail: the rebalancer, which reports success
+	StatusRefused   Reason = "StatusRefused"   // the API server will not store the template's status; Detail: why
 	DependencyBound Reason = "DependencyBound" // Detail: the workload that needs it
 )
 

@@ -29,11 +29,33 @@ type Claim struct {
 // Held reports whether there is a claim.
 func (c Claim) Held() bool { return c.Incarnation != 0 }
 
-// TemplateStatus is the sum over the members.
+// TemplateStatus is what Karmada makes of the members' reports. It is all that a user's tools can see of them.
 type TemplateStatus struct {
 	ObservedGeneration int32
 	Counters
+	// Desired is a DaemonSet's desiredNumberScheduled.
+	Desired int32
+	Phase   Phase
 }
+
+// Phase is what a status says beside its counts: a Pod's or claim's phase, a Job's conditions, a load balancer's address.
+type Phase uint8
+
+// The phases. Of a Pod's, the later in this list prevails over the members.
+const (
+	NoPhase Phase = iota
+	PhaseSucceeded
+	PhaseRunning
+	PhasePending
+	// PhaseBackOff is a running Pod whose container waits to be restarted.
+	PhaseBackOff
+	PhaseFailed
+	// PhaseReady is a claim that is Bound, a Service or Ingress with an address, or a custom kind whose copies are all Healthy.
+	PhaseReady
+)
+
+// Ended reports whether a Job or Pod has run to its end.
+func (p Phase) Ended() bool { return p == PhaseSucceeded || p == PhaseFailed }
 
 // Counters are a workload's pods as its status reports them.
 type Counters struct {

@@ -59,6 +59,9 @@ func (h Health) Fact() trace.Fact {
 // ManifestStatus is what the work status controller has seen of a copy. The zero value is none.
 type ManifestStatus struct {
 	Health Health
+	// Phase is reported of Jobs and Pods, and Desired of DaemonSets.
+	Phase   Phase
+	Desired int32
 	Counters
 	Generation, ObservedGeneration int32
 	TemplateGeneration, Mark       int32

@@ -56,6 +56,7 @@ var phrases = map[trace.Reason][2]string{
 	trace.PolicyPreempted: {"taken over by $detail"},
 	trace.NoPolicy:        {"matches no propagation policy"},
 	trace.BindingUpdated:  {"binding $resized", " under $detail"},
+	trace.StatusRefused:   {"the control plane refuses its status", because},
 	trace.BindingHeld:     {"binding not updated", because},
 	trace.RebalanceAsked:  {"WorkloadRebalancer/$detail asks for a fresh placement, and reports success"},
 	trace.DependencyBound: {"follows $detail, which needs it"},

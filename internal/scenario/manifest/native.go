@@ -41,10 +41,11 @@ var nativeKinds = []knownKind{
 	}),
 	templateKind("batch/v1", "CronJob", namespaced, &interpreter{pod: []string{"spec", "jobTemplate", "spec", "template"}, dependent: true}),
 	templateKind("apps/v1", "ControllerRevision", namespaced, nil),
-	templateKind("v1", "Service", namespaced, &interpreter{health: api.HealthyAlways, defaults: serverDefaults("Service")}),
+	templateKind("v1", "Service", namespaced, &interpreter{health: api.HealthyAlways, defaults: serverDefaults("Service"), refine: readServiceType}),
 	templateKind("v1", "PersistentVolumeClaim", namespaced, &interpreter{health: api.HealthyAlways}),
 	templateKind("policy/v1", "PodDisruptionBudget", namespaced, &interpreter{health: api.HealthyAlways}),
 	templateKind("networking.k8s.io/v1", "Ingress", namespaced, &interpreter{health: api.HealthyAlways, refine: func(r *objectReader, t *api.Template) {
+		t.LoadBalancer = true
 		for _, tls := range source.Items(r.root, "spec", "tls") {
 			t.Dependencies = r.refer(t.Dependencies, "Secret", source.Text(tls, "secretName"))
 		}
@@ -58,3 +59,7 @@ var nativeKinds = []knownKind{
 }
 
 func readAutoscaler(r *objectReader, t *api.Template) { t.Autoscaler = r.memberAutoscaler() }
+
+func readServiceType(r *objectReader, t *api.Template) {
+	t.LoadBalancer = source.Text(r.root, "spec", "type") == "LoadBalancer"
+}

@@ -31,6 +31,7 @@ type podSpec struct {
 	Overhead       map[string]quantity `json:"overhead"`
 	NodeSelector   map[string]string   `json:"nodeSelector"`
 	Tolerations    []api.Toleration    `json:"tolerations"`
+	RestartPolicy  string              `json:"restartPolicy"`
 	Affinity       struct {
 		Node struct {
 			Required *nodeSelector `json:"requiredDuringSchedulingIgnoredDuringExecution"`
@@ -91,7 +92,7 @@ func (r *objectReader) pod(at string, node *yaml.Node, strict bool) (*api.PodTem
 	r.warnOfUnmodelledPodFields(source.Field(node, "spec"))
 	r.podDependencies = append(r.podDependencies, r.references(source.Field(node, "spec"))...)
 
-	pod := &api.PodTemplate{Revision: hashNode(node)}
+	pod := &api.PodTemplate{Revision: hashNode(node), RestartPolicy: spec.RestartPolicy}
 	running := amounts{}
 	for i := range spec.Containers {
 		c := &spec.Containers[i]

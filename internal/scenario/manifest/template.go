@@ -26,6 +26,8 @@ type interpreter struct {
 	replicas, pod []string
 	// counted and revised are as in api.Template; dependent says that Karmada follows the pods' references.
 	counted, revised, dependent bool
+	// unaggregated marks a kind with pods or a health rule of which Karmada still writes no status on the template.
+	unaggregated bool
 	// defaults are those of Kubernetes' API server, and specKeys the fields of its schema, for its own kinds.
 	defaults *yaml.Node
 	specKeys []string
@@ -88,6 +90,7 @@ func (r *objectReader) template() api.Object {
 	}
 	r.root = withoutDefaults(r.root, in.defaults)
 	t := &api.Template{Class: in.class, Health: in.health, Counted: in.counted, Revised: in.revised}
+	t.Aggregated = (in.class != api.Plain || in.health != api.NoHealthRule) && !in.unaggregated
 	if r.exported && r.claim.Name != "" {
 		t.ClaimedBy = r.claim
 	}
@@ -188,6 +191,7 @@ func (r *objectReader) limitToRelease(in *interpreter, t *api.Template) {
 	}
 	if in.since != nil && !in.since(r.release) {
 		t.Counted, t.Revised, t.ComponentsRead = false, false, false
+		t.Aggregated = false
 		t.Health, t.Requirements, t.Dependencies = api.NoHealthRule, nil, nil
 		r.warn(warn.UninterpretedKind, "kind", fmt.Sprintf("Karmada %s has no interpreter for %s, so it copies the object whole and knows neither its "+
 			"replicas nor its health; choose a later karmada.version", r.karmada.Version, r.meta.Kind))

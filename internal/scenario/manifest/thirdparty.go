@@ -47,7 +47,7 @@ var thirdPartyKinds = []knownKind{
 	templateKind("argoproj.io/v1alpha1", "Workflow", namespaced, &interpreter{
 		// Its spec has a pod's node selector, tolerations and volumes under the same names.
 		class: api.Job, health: api.HealthyWhenStarted, replicas: specParallelism, pod: []string{}, counted: true, revised: true, dependent: true,
-		caveat: "is run as a Job with that parallelism whose pods ask for nothing, without its steps",
+		unaggregated: true, caveat: "is run as a Job with that parallelism whose pods ask for nothing, without its steps",
 	}),
 	templateKind("kubeflow.org/v1", "Notebook", namespaced, &interpreter{
 		class: api.Pod, health: api.HealthyWhenStarted, since: batchKinds, pod: specTemplate, counted: true, caveat: "is run as a single Pod",

@@ -111,6 +111,9 @@ var behaviours = []behaviour{
 		"They are refused"},
 
 	// The detector and the interpreter.
+	{"FailedJobStatusRefused", 16, nil, pullRequests{6960},
+		"The installers deploy an API server of Kubernetes 1.31, and a Job that fails in a member is Failed on the control plane",
+		"They deploy 1.34 or later, which refuses the status that Karmada writes for it, so the Job never ends there"},
 	{"ReplicaSetInterpreted", 16, nil, pullRequests{6833},
 		"A ReplicaSet is a plain object",
 		"It has replicas, health and dependencies"},

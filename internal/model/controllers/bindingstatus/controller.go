@@ -8,9 +8,9 @@
 package bindingstatus
 
 import (
+	"errors"
 	"slices"
 
-	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
@@ -25,6 +25,8 @@ type controller struct {
 
 	// wanted is scratch space, by cluster.
 	wanted []bool
+	// refused holds, by template, the incarnation whose refused status has had its event.
+	refused []uint32
 }
 
 // Start runs the controller.
@@ -79,7 +81,7 @@ func (c *controller) syncBindingStatus(pass *machinery.Pass, id object.ID) machi
 		pass.Post("AggregateStatusFailed", "binding")
 		return machinery.Outcome(err)
 	}
-	if b.Source.Class == api.Plain {
+	if !b.Source.Aggregated {
 		return machinery.Result{}
 	}
 	return machinery.Outcome(pass.QuickRetry(func() error { return c.updateResourceStatus(pass, id, entries) }))
@@ -156,19 +158,12 @@ func (c *controller) updateResourceStatus(pass *machinery.Pass, id object.ID, en
 	if live == nil {
 		return err
 	}
-	status := object.TemplateStatus{ObservedGeneration: live.Generation}
-	for i := range entries {
-		entry := &entries[i]
-		status.Replicas += entry.Replicas
-		status.Updated += entry.Updated
-		status.Ready += entry.Ready
-		status.Available += entry.Available
-		if entry.ObservedGeneration < entry.Generation || entry.TemplateGeneration < live.Generation {
-			status.ObservedGeneration = live.Status.ObservedGeneration
-		}
-	}
+	status := aggregateStatus(live, entries)
 	if status == live.Status {
 		return nil
+	}
+	if c.Release.FailedJobStatusRefused && isJob(live.Spec) && status.Phase == object.PhaseFailed {
+		return c.refuseFailedJob(pass, live)
 	}
 	updated := live.Clone()
 	updated.Status = status
@@ -177,4 +172,19 @@ func (c *controller) updateResourceStatus(pass *machinery.Pass, id object.ID, en
 	}
 	pass.Post("AggregateStatusSucceed", "template")
 	return nil
+}
+
+var errNoFailureTarget = errors.New("Karmada sends the condition Failed without FailureTarget") //nolint:staticcheck // a name
+
+// refuseFailedJob is the API server's answer to the status of a Job that has failed in a member. Karmada retries for ever.
+func (c *controller) refuseFailedJob(pass *machinery.Pass, job *object.Template) error {
+	if _, err := c.templates.Request(pass, &c.Latency.TemplateWrite); err != nil {
+		return err
+	}
+	if told := machinery.Slot(&c.refused, job.ID); *told != job.Incarnation {
+		*told = job.Incarnation
+		c.Aside(object.WorkloadEvent(trace.StatusRefused, job.ID, errNoFailureTarget.Error()))
+	}
+	pass.Post("AggregateStatusFailed", "template")
+	return errNoFailureTarget
 }

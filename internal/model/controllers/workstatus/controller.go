@@ -62,6 +62,7 @@ func (c *controller) syncWorkStatus(pass *machinery.Pass, id object.ID) machiner
 	if seen.Spec.Class != api.Plain {
 		report.Counters, report.TemplateGeneration = seen.Status.Counters, seen.TemplateGeneration
 		report.Generation, report.ObservedGeneration = seen.Generation, seen.Status.ObservedGeneration
+		reflectKind(&report, seen)
 	}
 	pass.Post("ReflectStatusSucceed", "work")
 	if seen.Spec.Health != api.NoHealthRule {
