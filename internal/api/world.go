@@ -63,7 +63,12 @@ const (
 	Refusing
 	// Dropping links lose packets, so that calls time out.
 	Dropping
+	// DeadDropping clusters are dead, and nothing is left to refuse a connection, so that calls time out.
+	DeadDropping
 )
+
+// Kills reports whether the cluster's pods stop serving.
+func (o Outage) Kills() bool { return o == Dead || o == DeadDropping }
 
 // Fault asks for outages at random. Each cluster draws its own, unless Together.
 type Fault struct {

@@ -54,13 +54,13 @@ type Member struct {
 	ID     object.ID
 	Name   string
 	Inside *member.Cluster
-	// Link lies between the control plane and the member. It refuses while the member is dead.
+	// Link lies between the control plane and the member. It is down while the member is dead.
 	Link machinery.Link
 	// Client is the controller manager's, across Link.
 	Client machinery.Client
-	// Cut is what the network itself does to Link.
-	Cut  machinery.LinkState
-	Dead bool
+	// Cut is what the network itself does to Link, and Death what the member's being dead does.
+	Cut, Death machinery.LinkState
+	Dead       bool
 	// OnDeath, if set, is called after the member has died or come back.
 	OnDeath func()
 }

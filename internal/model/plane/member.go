@@ -32,13 +32,14 @@ func (p *Plane) addMembers() {
 	}
 }
 
-// SetDead kills a member or brings it back.
-func (p *Plane) SetDead(m *control.Member, dead bool) {
-	if m.Dead == dead {
+// SetDeath kills a member, whose address then refuses or drops what is sent to it. With Up it brings it back.
+func (p *Plane) SetDeath(m *control.Member, death machinery.LinkState) {
+	wasDead, dead := m.Dead, death != machinery.Up
+	m.Death, m.Dead = death, dead
+	p.updateLink(m)
+	if dead == wasDead {
 		return
 	}
-	m.Dead = dead
-	p.updateLink(m)
 	m.Inside.SetDead(dead)
 	if m.OnDeath != nil {
 		m.OnDeath()
@@ -57,7 +58,7 @@ func (p *Plane) updateLink(m *control.Member) {
 		state = trace.Disconnected
 	}
 	if m.Dead {
-		link, state = max(link, machinery.Refusing), trace.Failed
+		link, state = max(link, m.Death), trace.Failed
 	}
 	recorder.Mark(p.Recorder, &p.Recorder.Trace.Clusters[m.ID].State, state)
 	m.Link.Set(p.Env, link)

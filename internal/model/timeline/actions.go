@@ -12,21 +12,16 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// cordonTaint may be removed from a cluster that lacks it, as uncordon does not mind that.
-const cordonTaint = "cluster.karmada.io/unschedulable"
-
-var errNoSuchTaint = errors.New("none of its clusters has that taint")
-
 // perform does what a step says. What is not a request to the control plane happens at once.
 func (t *Timeline) perform(step *api.Step, occasion string) {
 	p := t.plane
 	switch a := step.Action.(type) {
 	case api.Lose:
-		t.eachMember(a.Clusters, func(m *control.Member) { t.stepOutage(m, a.Outage, true) })
+		t.stepOutage(a.Clusters, a.Outage, true)
 	case api.Recover:
-		t.eachMember(a.Clusters, func(m *control.Member) { t.stepOutage(m, api.Dead, false) })
+		t.stepOutage(a.Clusters, api.Dead, false)
 	case api.Reconnect:
-		t.eachMember(a.Clusters, func(m *control.Member) { t.stepOutage(m, api.Refusing, false) })
+		t.stepOutage(a.Clusters, api.Refusing, false)
 	case api.Resize:
 		t.eachMember(a.Clusters, func(m *control.Member) { m.Inside.Resize(a.Pool, a.Count) })
 	case api.Crash:
@@ -47,78 +42,22 @@ func (t *Timeline) perform(step *api.Step, occasion string) {
 		t.restart(a, occasion)
 	case api.Apply:
 		t.inTurn(func(done func()) { t.tools.Apply(a, occasion, done) })
-	default:
-		if t.user == nil {
-			t.user = p.NewProcess("user", api.RateLimit{}).Process
-			t.user.Client.Link = &p.Link
-		}
-		t.inTurn(func(done func()) {
-			t.user.Go(component, occasion, func(pass *machinery.Pass) {
-				t.request(pass, step, occasion)
-				done()
-			})
-		})
-	}
-}
-
-// request makes a step's requests to the control plane, one after another.
-func (t *Timeline) request(pass *machinery.Pass, step *api.Step, occasion string) {
-	p := t.plane
-	send := func(latency *machinery.Latency, write func() error) {
-		err := pass.Request(latency)
-		if err == nil {
-			err = write()
-		}
-		t.report(step, err)
-	}
-	toClusters := func(names []string, write func(*object.Cluster) error) {
-		t.eachMember(names, func(m *control.Member) {
-			send(&p.Latency.ClusterWrite, func() error {
-				if cluster := p.Clusters.Get(m.ID); cluster != nil {
-					return write(cluster)
-				}
-				return fmt.Errorf("%s is not registered", m.Name)
-			})
-		})
-	}
-	switch a := step.Action.(type) {
 	case api.AddTaint:
-		toClusters(a.Clusters, func(c *object.Cluster) error {
-			others := control.WithoutTaint(c.Spec.Taints, a.Taint.Key, a.Taint.Effect)
-			return p.SetTaints(p.Clusters, c, control.WithTaint(others, a.Taint, p.Stamp()))
-		})
+		t.request(step, occasion, func(r requests) { r.addTaint(a) })
 	case api.RemoveTaint:
-		reached, found := false, a.Key == cordonTaint
-		toClusters(a.Clusters, func(c *object.Cluster) error {
-			left := control.WithoutTaint(c.Spec.Taints, a.Key, a.Effect)
-			reached, found = true, found || len(left) < len(c.Spec.Taints)
-			return p.SetTaints(p.Clusters, c, left)
-		})
-		if reached && !found {
-			t.report(step, errNoSuchTaint)
-		}
+		t.request(step, occasion, func(r requests) { r.removeTaint(a) })
 	case api.SetCondition:
-		toClusters(a.Clusters, func(c *object.Cluster) error {
-			c = c.Clone()
-			c.SetCondition(a.Condition)
-			return p.Clusters.Update(c, trace.Event{})
-		})
+		t.request(step, occasion, func(r requests) { r.setCondition(a) })
 	case api.Join:
-		t.eachMember(a.Clusters, func(m *control.Member) { send(&p.Latency.ClusterWrite, func() error { return t.join(m) }) })
+		t.request(step, occasion, func(r requests) { r.join(a) })
 	case api.Patch:
-		send(p.WriteLatency(p.Live(a.Object)), func() error { return t.patch(a) })
+		t.request(step, occasion, func(r requests) { r.patch(a) })
 	case api.Delete:
-		for _, ref := range a.Objects {
-			send(p.WriteLatency(p.Live(ref)), func() error { return about(ref, p.Remove(ref)) })
-		}
+		t.request(step, occasion, func(r requests) { r.delete(a) })
 	case api.Scale:
-		for _, ref := range a.Workloads {
-			send(&p.Latency.TemplateWrite, func() error { return about(ref, t.scale(ref, a.Replicas)) })
-		}
+		t.request(step, occasion, func(r requests) { r.scale(a) })
 	case api.Rebalance:
-		name := api.Ref{Kind: "WorkloadRebalancer", Name: "rebalance-" + occasion[len("step "):]}
-		rebalancer := &api.WorkloadRebalancer{Meta: api.Meta{Ref: name}, Workloads: a.Workloads}
-		send(&p.Latency.PolicyWrite, func() error { return p.Put(rebalancer) })
+		t.request(step, occasion, func(r requests) { r.rebalance(a, occasion) })
 	}
 }
 
@@ -148,46 +87,6 @@ func about(ref api.Ref, err error) error {
 		return fmt.Errorf("%s: %w", ref, err)
 	}
 	return nil
-}
-
-func (t *Timeline) setOutage(m *control.Member, outage api.Outage, on bool) {
-	switch {
-	case outage == api.Dead:
-		t.plane.SetDead(m, on)
-	case !on:
-		t.plane.Cut(m, machinery.Up)
-	case outage == api.Dropping:
-		t.plane.Cut(m, machinery.Dropping)
-	default:
-		t.plane.Cut(m, machinery.Refusing)
-	}
-}
-
-func (t *Timeline) join(m *control.Member) error {
-	if t.plane.Clusters.Get(m.ID) != nil {
-		return about(m.Cluster.Ref, machinery.ErrAlreadyExists)
-	}
-	return t.plane.Put(m.Cluster)
-}
-
-func (t *Timeline) patch(a api.Patch) error {
-	live := t.plane.Live(a.Object)
-	if live == nil {
-		return about(a.Object, machinery.ErrNotFound)
-	}
-	patched, err := t.plane.Editor.Merge(live, a.Merge)
-	if err != nil {
-		return err
-	}
-	return t.plane.Put(patched)
-}
-
-func (t *Timeline) scale(ref api.Ref, replicas int32) error {
-	id, ok := t.plane.TemplateNames.Find(ref)
-	if !ok {
-		return machinery.ErrNotFound
-	}
-	return control.Scale(t.plane.Templates, id, replicas, object.WorkloadEvent(trace.ObjectApplied, id, ref.String()))
 }
 
 func (t *Timeline) editInMember(m *control.Member, a *api.EditInMember) error {

@@ -23,29 +23,12 @@ type faultLine struct {
 	count           uint32
 }
 
-// outageCauses is what keeps an outage going: a number of fault lines, and perhaps a step.
-type outageCauses struct {
-	lines  int
-	byStep bool
-	// outage is the step's.
-	outage api.Outage
-}
-
-// stepOutage begins or ends an outage by a step. No random repair ends one that a step began.
-func (t *Timeline) stepOutage(m *control.Member, outage api.Outage, on bool) {
-	if t.outages != nil {
-		held := &t.outages[m.ID][min(outage, 1)]
-		held.byStep, held.outage = on, outage
-	}
-	t.setOutage(m, outage, on)
-}
-
 func (t *Timeline) startFaults() {
 	p := t.plane
 	if len(p.World.Faults) == 0 {
 		return
 	}
-	t.outages = make([][2]outageCauses, len(p.Members))
+	t.outages = make([][partCount]outageCauses, len(p.Members))
 	for i := range p.World.Faults {
 		fault := &p.World.Faults[i]
 		size := 1
@@ -70,17 +53,12 @@ func (f *faultLine) wait() {
 
 func (f *faultLine) strike(int) {
 	outage := f.fault.Kinds[f.stream.Named("kind").Below(f.count, len(f.fault.Kinds))]
-	words := [...]string{api.Dead: "fails", api.Refusing: "is disconnected", api.Dropping: "loses its packets"}
-	f.set(outage, true, words[outage])
+	f.set(outage, true, outages[outage].begins)
 	f.timeline.plane.After(max(f.repair.Draw(f.stream.Named("repair"), f.count), shortestInterval), f.mend, int(outage))
 }
 
 func (f *faultLine) mend(outage int) {
-	words := "is reconnected"
-	if api.Outage(outage) == api.Dead {
-		words = "recovers"
-	}
-	f.set(api.Outage(outage), false, words)
+	f.set(api.Outage(outage), false, outages[outage].ends)
 	f.wait()
 }
 
@@ -88,7 +66,7 @@ func (f *faultLine) set(outage api.Outage, on bool, words string) {
 	t := f.timeline
 	t.announce(strings.Join(f.clusters, ", ")+" "+words+" (at random)", subjectOf(t.plane, api.Lose{Clusters: f.clusters}))
 	t.eachMember(f.clusters, func(m *control.Member) {
-		held := &t.outages[m.ID][min(outage, 1)]
+		held := &t.outages[m.ID][outages[outage].part]
 		if on {
 			held.lines++
 		} else {

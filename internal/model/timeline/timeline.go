@@ -39,8 +39,8 @@ type Timeline struct {
 	predicates map[int][]*series.Predicate
 	// downs counts, by process, the outages that it is in.
 	downs map[*machinery.Process]int
-	// outages is nil without random faults. It has, for each member, what holds it dead and what holds it cut off.
-	outages [][2]outageCauses
+	// outages is nil without random faults. It has, for each member, what keeps each of its parts out.
+	outages [][partCount]outageCauses
 }
 
 // HoldLoads sets the first value of each load that is given for time zero, so that the autoscalers have
@@ -174,6 +174,8 @@ func subjectOf(p *plane.Plane, action api.Action) object.ID {
 		clusters = a.Clusters
 	case api.Reconnect:
 		clusters = a.Clusters
+	case api.AddTaint, api.RemoveTaint, api.SetCondition, api.Join, api.Resize, api.Patch, api.Delete, api.Scale,
+		api.Rebalance, api.Crash, api.Load, api.MetricsOutage, api.Restart, api.EditInMember, api.Apply:
 	}
 	if len(clusters) == 1 {
 		if id, ok := p.ClusterID(clusters[0]); ok {

@@ -161,7 +161,7 @@ func (e *exports) begin() {
 	for i := range e.Members {
 		member, cluster := &e.Members[i], e.Clusters.Get(object.ID(i))
 		if member.Exported && cluster != nil && !cluster.Ready() {
-			e.SetDead(member, true)
+			e.SetDeath(member, machinery.Refusing)
 			e.Warn(warn.ExportedClusterNotReady, fmt.Sprintf(
 				"%s: %s is not Ready in the export, and is taken to be dead from time zero; add a `recover` step if it is not",
 				member.Cluster.Position, member.Name))

@@ -78,8 +78,8 @@ func (c *compiler) dryRun(plan []plannedStep) []api.Object {
 		}
 		lose, _ := step.Action.(api.Lose)
 		for _, name := range lose.Clusters {
-			r.failed[name] = r.failed[name] || lose.Outage == api.Dead
-			r.disconnected[name] = r.disconnected[name] || lose.Outage != api.Dead
+			r.failed[name] = r.failed[name] || lose.Outage.Kills()
+			r.disconnected[name] = r.disconnected[name] || !lose.Outage.Kills()
 		}
 	}
 	for _, planned := range plan {

@@ -8,7 +8,7 @@ import (
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 )
 
-var outages = map[string]api.Outage{"fail": api.Dead, "disconnect": api.Refusing, "drop": api.Dropping}
+var outages = map[string]api.Outage{"fail": api.Dead, "fail-drop": api.DeadDropping, "disconnect": api.Refusing, "drop": api.Dropping}
 
 func (c *compiler) faults() {
 	expected := 0.0

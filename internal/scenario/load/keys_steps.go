@@ -16,13 +16,10 @@ type stepKind struct {
 }
 
 var stepKinds = []stepKind{
-	{"fail", justClusters, "The clusters die.", clusterStep("fails", "fail",
-		func(names []string) api.Action { return api.Lose{Clusters: names, Outage: api.Dead} })},
+	{"fail", onClusters(modeField).Short("cluster"), "The clusters die.", (*compiler).failStep},
 	{"recover", justClusters, "Dead clusters come back.", clusterStep("recovers", "recover",
 		func(names []string) api.Action { return api.Recover{Clusters: names} })},
-	{"disconnect", onClusters(
-		g.Optional("mode", g.Enum("refuse", "drop"), "drop loses packets, so that calls time out. Default refuse."),
-	).Short("cluster"), "The link to the control plane is cut.", (*compiler).disconnectStep},
+	{"disconnect", onClusters(modeField).Short("cluster"), "The link to the control plane is cut.", (*compiler).disconnectStep},
 	{"reconnect", justClusters, "The link is mended.", clusterStep("is reconnected", "are reconnected",
 		func(names []string) api.Action { return api.Reconnect{Clusters: names} })},
 	{"taint", onClusters(taintFields(api.NoSchedule, api.NoExecute)...), "As karmadactl taint.", (*compiler).taintStep},
@@ -95,6 +92,7 @@ var (
 	objectField    = g.Required("object", namesShape, "Kind/namespace/name, Kind/name or a bare name; a glob; or a list.")
 	workloadField  = g.Required("workload", namesShape, "A name, a glob or a list.")
 	mergeField     = g.Required("merge", g.Dictionary(g.Free()), "The JSON merge patch.")
+	modeField      = g.Optional("mode", g.Enum("refuse", "drop"), "drop loses packets, so that calls time out. Default refuse.")
 	manifestsField = g.Required("manifests", manifestsShape, "Paths and objects.")
 
 	traitFields = []g.Field{

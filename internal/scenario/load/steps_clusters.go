@@ -22,6 +22,15 @@ func clusterStep(one, many string, action func(names []string) api.Action) func(
 	}
 }
 
+func (c *compiler) failStep(v g.Value) []describedAction {
+	s := c.clustersOf(v)
+	text := s.does("fails", "fail")
+	if v.Get("mode").Text() == "drop" {
+		return oneAction(api.Lose{Clusters: s.names, Outage: api.DeadDropping}, text+" (packets are dropped)")
+	}
+	return oneAction(api.Lose{Clusters: s.names, Outage: api.Dead}, text)
+}
+
 func (c *compiler) disconnectStep(v g.Value) []describedAction {
 	s := c.clustersOf(v)
 	text := s.does("is", "are") + " disconnected"
