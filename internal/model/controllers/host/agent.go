@@ -17,8 +17,6 @@ const (
 	restartWaitsReset  = 10 * time.Minute
 	// droppedStart is how long a new process takes to give up dialling the control plane.
 	droppedStart = 30 * time.Second
-	// dialNoticesLink bounds how long its dial takes to notice that packets flow again.
-	dialNoticesLink = 10 * time.Second
 )
 
 // Agent is the life of one karmada-agent. Its leader lock is on the control plane, so a
@@ -87,7 +85,9 @@ func (a *Agent) surroundingsChanged() {
 			a.next(a.member.Inside.Latency.PodStartup.Draw(a.stream, a.draws), sim.Essential, a.start)
 		}
 	case a.dialling && up:
-		a.next(a.within(dialNoticesLink), sim.Essential, a.start)
+		if syn := nextSYN(p.Now() - a.startedAt); syn < droppedStart {
+			a.next(a.startedAt+syn-p.Now(), sim.Essential, a.start)
+		}
 	case a.process.Stopped() || up == (was == machinery.Up):
 	case up:
 		p.Cancel(a.timer)
@@ -98,6 +98,19 @@ func (a *Agent) surroundingsChanged() {
 			a.next(a.within(flags.LeaderRetryPeriod)+flags.LeaderRenewDeadline, sim.Essential, a.exit)
 		}
 	}
+}
+
+// nextSYN returns when a dial of some age next sends a packet. Linux does so each second at first, and then doubles the wait.
+func nextSYN(age time.Duration) time.Duration {
+	const evenTries = 5
+	at, wait := time.Second, time.Second
+	for tries := 1; at <= age; tries++ {
+		if tries >= evenTries {
+			wait *= 2
+		}
+		at += wait
+	}
+	return at
 }
 
 func (a *Agent) stop() {
