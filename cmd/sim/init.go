@@ -23,7 +23,7 @@ and flags come from its own Deployments, if those are given. What had to be gues
 Printed, the scenario has absolute paths, so that it runs wherever it is saved. With --out they are relative to that
 file, which is never replaced. Without a PATH it is the example failback.`,
 		Example: `  sim init apps/ --out fleet.yaml
-  kubectl get clusters,deploy,pp,cpp,op,cop,clustertaintpolicies,rb -A -o yaml > export/objects.yaml
+  kubectl get clusters,deploy,pp,cpp,op,cop,clustertaintpolicies,federatedresourcequotas,rb -A -o yaml > export/objects.yaml
   kubectl --context host -n karmada-system get deploy -o yaml > export/karmada.yaml
   sim init export/ --out production.yaml`,
 		ValidArgsFunction: filesEnding("yaml", "yml", "json"),

@@ -68,6 +68,11 @@ type Behaviours struct {
 	PurgeModeAfterToleration    bool
 	GracePeriodStaysWithItsTask bool
 
+	// Quotas.
+	QuotaCountsScheduled        bool
+	QuotaChecksPlacedComponents bool
+	UnscopedQuotaEstimated      bool
+
 	// Autoscaling.
 	CronScalesFromZero bool
 }

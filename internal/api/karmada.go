@@ -32,6 +32,8 @@ type Gates struct {
 	WorkloadAffinity                  bool
 	PriorityBasedScheduling           bool
 	SchedulingOvercommitProtection    bool
+	FederatedQuotaEnforcement         bool
+	ResourceQuotaEstimate             bool
 }
 
 // Adoption says which form of a proposal is on.
@@ -91,6 +93,8 @@ type ControllerFlags struct {
 	PurgeMode                       PurgeMode
 	EvictionRate                    float64
 	GracefulEvictionTimeout         time.Duration
+
+	ResourceQuotaSyncPeriod time.Duration
 
 	ClusterSyncs, WorkSyncs, BindingSyncs, TemplateSyncs int
 	PolicySyncs, ClusterPolicySyncs                      int

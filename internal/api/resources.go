@@ -49,4 +49,6 @@ type Requirements struct {
 	// NodeAffinity holds the required terms: a node must meet every requirement of some one term.
 	NodeAffinity [][]Requirement
 	Tolerations  []Toleration
+	// PriorityClassName is read only under the gate ResourceQuotaEstimate.
+	PriorityClassName string
 }

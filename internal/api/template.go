@@ -64,6 +64,9 @@ type Template struct {
 	Dependencies []Ref
 	// Autoscaler is set for a HorizontalPodAutoscaler, which acts inside each member that it reaches.
 	Autoscaler *AutoscalerSpec
+	// Quota and LimitRange are set for those kinds, which act inside each member that they reach.
+	Quota      *ResourceQuota
+	LimitRange *LimitRange
 	// Priority is the value of a PriorityClass.
 	Priority int32
 	// ClaimedBy is the policy that an exported object's annotations name; zero if none.
@@ -86,6 +89,7 @@ type PodTemplate struct {
 	Revision   uint64
 	Needs      Requirements
 	Containers []Container
+	Resources  PodResources
 	// Startup replaces the cluster's start-up time if it is not nil.
 	Startup    *Distribution
 	NeverReady bool

@@ -14,9 +14,11 @@ type World struct {
 	Members []Member
 	// Objects are applied in order before time zero. A ResourceBinding among them is taken as it stands.
 	Objects []Object
-	Steps   []Step
-	Faults  []Fault
-	Editor  Editor
+	// OneByOne has each workload among them placed in the room that those before it have left, and not all in one burst.
+	OneByOne bool
+	Steps    []Step
+	Faults   []Fault
+	Editor   Editor
 }
 
 // Step is one entry of the timeline.

@@ -55,6 +55,7 @@ var (
 	ProposalOff       = register("proposal-off")
 	NotModelled       = register("not-modelled")
 	ApproximatedKind  = register("approximated-kind")
+	QuotaNotEnforced  = register("quota-not-enforced")
 	UninterpretedKind = register("uninterpreted-kind")
 )
 
@@ -89,6 +90,8 @@ var (
 // During a run.
 var (
 	UnsettledAtStart            = register("unsettled-at-start")
+	OverfilledAtStart           = register("overfilled-at-start")
+	QuotaExceededAtStart        = register("quota-exceeded-at-start")
 	NeverSettles                = register("never-settles")
 	EventsCut                   = register("events-cut")
 	StepNotPlayed               = register("step-not-played")

@@ -132,6 +132,7 @@ const (
 	PodsReady      Reason = "PodsReady"      // From, To: serving pods
 	PodsLost       Reason = "PodsLost"       // From, To: serving pods
 	PodsPending    Reason = "PodsPending"    // From, To: pods that fit on no node
+	PodsRefused    Reason = "PodsRefused"    // From: pods that exist; To: pods that the member refuses to create, 0 once none; Detail: why
 	RolloutStarted Reason = "RolloutStarted" // From: the pods to be replaced
 	JobFinished    Reason = "JobFinished"    // Detail: Complete or Failed
 )

@@ -33,6 +33,9 @@ const (
 	// What an extension did to a queue.
 	Held
 	Ranked
+
+	// A further reason of a Scheduled condition that is false.
+	QuotaExceeded
 )
 
 var facts = [...]struct{ name, detail string }{
@@ -50,6 +53,7 @@ var facts = [...]struct{ name, detail string }{
 	NoClusterFit:         {"NoClusterFit", "NoClusterFit"},
 	Unschedulable:        {"Unschedulable", "Unschedulable"},
 	SchedulerError:       {"SchedulerError", "SchedulerError"},
+	QuotaExceeded:        {"QuotaExceeded", "QuotaExceeded"},
 	Held:                 {"Held", ""},
 	Ranked:               {"Ranked", ""},
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/controllers/descheduler"
 	"github.com/karmasim/karmasim/internal/model/controllers/detector"
 	"github.com/karmasim/karmasim/internal/model/controllers/execution"
+	"github.com/karmasim/karmasim/internal/model/controllers/federatedresourcequota"
 	"github.com/karmasim/karmasim/internal/model/controllers/garbagecollector"
 	"github.com/karmasim/karmasim/internal/model/controllers/gracefuleviction"
 	"github.com/karmasim/karmasim/internal/model/controllers/host"
@@ -50,6 +51,7 @@ func Start(manager *control.Process, changes []control.Controller) *Running {
 		detector.Start(manager),
 		garbagecollector.Start(manager.Installation),
 		namespace.Start(manager),
+		federatedresourcequota.Start(manager),
 		dependencies.Start(manager),
 		execution.Start(manager, r.Hosts, objects),
 		workstatus.Start(manager, r.Hosts, objects),

@@ -6,7 +6,13 @@ import "github.com/karmasim/karmasim/internal/sim"
 type Driver struct{ *Env }
 
 // Step runs the next event if it is due by the limit, and reports whether there was one.
-func (d Driver) Step(limit sim.Time) bool { return d.clock.Step(limit) }
+func (d Driver) Step(limit sim.Time) bool {
+	if d.inTurns != nil && len(d.inTurns.queue.line) > 0 {
+		d.stepInTurns()
+		return true
+	}
+	return d.clock.Step(limit)
+}
 
 // RunUntil runs every event that is due by the limit, and then sets the clock to it.
 func (d Driver) RunUntil(limit sim.Time) { d.clock.RunUntil(limit) }

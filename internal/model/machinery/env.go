@@ -38,6 +38,8 @@ type Env struct {
 	Random sim.Stream
 	// Origin is the clock's reading at time zero.
 	Origin sim.Time
+	// OneByOne lets each placement before time zero take its full effect before the next is made.
+	OneByOne bool
 	// EveryPoll keeps idle polls running.
 	EveryPoll bool
 	// PlainSettling reaches time zero without the short cuts, as their oracle.
@@ -59,6 +61,8 @@ type Env struct {
 	// settling is true before time zero; see settling.go.
 	settling   bool
 	atTimeZero []func()
+	// inTurns is the worker that makes one pass at a time until then, if one does.
+	inTurns *Worker
 
 	running   *Pass
 	listing   bool
@@ -124,7 +128,8 @@ func (e *Env) Records(workload int32) bool {
 }
 
 func (e *Env) record(event *trace.Event) {
-	stuck := event.Reason == trace.NoPolicy || event.Reason == trace.ScheduleFailed || event.Reason == trace.BindingHeld
+	stuck := event.Reason == trace.NoPolicy || event.Reason == trace.ScheduleFailed || event.Reason == trace.BindingHeld ||
+		event.Reason == trace.PodsRefused
 	if !stuck && !e.Records(event.Workload) {
 		return
 	}

@@ -16,6 +16,10 @@ func (d Driver) Settle() { d.settling = true }
 func (d Driver) Begin() {
 	d.settling, d.Origin = false, d.Now()
 	d.SetCause(0)
+	if w := d.inTurns; w != nil {
+		d.inTurns = nil
+		w.kick()
+	}
 	d.eachWorker((*Worker).drawPhases)
 	for _, begin := range d.atTimeZero {
 		begin()
@@ -37,6 +41,17 @@ func (e *Env) AtTimeZero(begin func()) { e.atTimeZero = append(e.atTimeZero, beg
 // Holds reports whether a pass for the key would be put off until time zero, so as not to move an exported object.
 func (w *Worker) Holds(key ID) bool {
 	return w.process.env.settling && !w.config.Restores && w.config.Space.Exported(key)
+}
+
+// Grows reports whether the fleet is being built up one workload at a time. That takes no time on the clock:
+// pods start at once, the clusters are surveyed whenever their room changes, and the next placement waits for both.
+func (e *Env) Grows() bool { return e.settling && e.OneByOne }
+
+// stepInTurns gives the worker that places its next pass only when nothing else is left to do at this moment.
+func (d Driver) stepInTurns() {
+	if !d.clock.Step(d.Now()) {
+		d.inTurns.startPasses(0)
+	}
 }
 
 // Drop is the Resume of a controller whose own polls find the key again.

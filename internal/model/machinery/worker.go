@@ -67,6 +67,8 @@ type Config struct {
 	// lacks, such as their copies. Any other has those keys held until then. Resume, if set, then gets them in place of Add.
 	Restores bool
 	Resume   func(ID)
+	// Places marks the controller that places workloads, and Surveys the poll that tells it of the room. See Env.OneByOne.
+	Places, Surveys bool
 	// Keys, if set, is shared with other workers. Owns then says which keys are this one's.
 	Keys      *Keys
 	Owns      func(ID) bool
@@ -105,6 +107,9 @@ func (p *Process) NewWorker(config Config) *Worker {
 	}
 	w.drain, w.run = w.startPasses, w.reconcile
 	p.workers = append(p.workers, w)
+	if config.Places && p.env.Grows() {
+		p.env.inTurns = w
+	}
 	return w
 }
 
@@ -177,6 +182,10 @@ func (w *Worker) Rouse(key ID) {
 	}
 	poll := w.dormant[i]
 	w.dormant = slices.Delete(w.dormant, i, i+1)
+	if w.config.Surveys && w.process.env.Grows() {
+		w.Add(key)
+		return
+	}
 	w.queue.addAt(key, NextTick(poll.due, poll.period, w.process.env.Now()), sim.Essential)
 }
 
@@ -215,7 +224,7 @@ func (w *Worker) expire(key int) {
 }
 
 func (w *Worker) kick() {
-	if env := w.process.env; w.busy < w.config.Workers && len(w.queue.line) > 0 && !env.Pending(w.kicked) {
+	if env := w.process.env; w.busy < w.config.Workers && len(w.queue.line) > 0 && !env.Pending(w.kicked) && w != env.inTurns {
 		w.kicked = env.After(0, w.drain, 0)
 	}
 }
@@ -239,6 +248,9 @@ func (w *Worker) startPasses(int) {
 		p.worker, p.key = w, key
 		p.draws, p.run = state.draws, w.run
 		p.start()
+		if w == w.process.env.inTurns {
+			return
+		}
 	}
 }
 

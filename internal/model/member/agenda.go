@@ -112,8 +112,11 @@ func (f *Fleet) ring(number int) {
 	f.agenda.spare = append(f.agenda.spare, int32(number))
 }
 
-// draw returns the copy's next draw for a purpose; before time zero, the typical value.
+// draw returns the copy's next draw for a purpose; before time zero, the typical value, or 0 while the fleet grows.
 func (v *copyState) draw(latency *machinery.Latency, stream sim.Stream) time.Duration {
+	if v.Grows() {
+		return 0
+	}
 	if !v.varies(latency) {
 		return latency.Typical()
 	}

@@ -98,7 +98,8 @@ func (v *copyState) surgeDaemons(ranges []nodeRange, surge int32) {
 }
 
 func (v *copyState) createDaemons(pool uint16, row nodes.Span) {
-	v.create(cohort{template: v.podTemplate(), pool: pool, Span: nodes.Row(row.First, v.allowance(row.Count))})
+	template, admitted := v.admit(v.podTemplate(), 0, row.Count)
+	v.create(cohort{template: template, pool: pool, Span: nodes.Row(row.First, v.allowance(admitted))})
 }
 
 // deleteOutdated deletes the outdated pods on a row of nodes that lies within one nodeRange.

@@ -8,6 +8,8 @@
 // Upstream: kubernetes/kubernetes pkg/controller/deployment/{sync,rolling,recreate}.go
 // Upstream: kubernetes/kubernetes pkg/controller/{replicaset/replica_set,statefulset/stateful_set_control}.go
 // Upstream: kubernetes/kubernetes pkg/controller/{daemon/update,job/job_controller}.go
+// Upstream: kubernetes/kubernetes pkg/quota/v1/evaluator/core/pods.go plugin/pkg/admission/limitranger/admission.go
+// Upstream: kubernetes/kubernetes staging/src/k8s.io/apiserver/pkg/admission/plugin/resourcequota/controller.go
 package member
 
 import (
@@ -38,6 +40,10 @@ type Fleet struct {
 
 	podWatchers, capacityWatchers []func(object.ID)
 	retry                         func(cluster int)
+	// guarded is nil in a world without quotas and limit ranges.
+	guarded       map[string]bool
+	retryCreation func(copyID int)
+
 	// settling is nil from time zero on.
 	settling *settling
 
@@ -57,8 +63,9 @@ type Cluster struct {
 	nodes     nodes.Cluster
 	dead      bool
 	// copies lists every copy that the member has ever had.
-	copies  []object.ID
-	crashed map[object.ID]bool
+	copies     []object.ID
+	crashed    map[object.ID]bool
+	namespaces map[string]*namespace
 	// waiting lists, in order of arrival, the copies that may have pods without a node.
 	waiting  []object.ID
 	retrying bool
@@ -105,6 +112,8 @@ func Start(env *machinery.Env, names *object.CopyNames, store *machinery.Store[*
 		}
 		f.clusters[i].readExport()
 	}
+	f.retryCreation = f.syncAgain
+	f.guardNamespaces()
 	store.Observe(f.observe)
 	env.AtTimeZero(f.begin)
 	return f

@@ -84,7 +84,8 @@ func (v *copyState) active() (pods int32) {
 func (v *copyState) manageReplicas(selected selection, template *api.PodTemplate, wanted int32) {
 	switch have, _ := v.count(selected); {
 	case have < wanted:
-		v.create(cohort{template: template, part: selected.part, Span: nodes.Span{Count: v.allowance(wanted - have)}})
+		template, admitted := v.admit(template, selected.part, wanted-have)
+		v.create(cohort{template: template, part: selected.part, Span: nodes.Span{Count: v.allowance(admitted)}})
 	case have > wanted:
 		v.deleteCheapest(selected, have-wanted)
 	}
@@ -210,7 +211,7 @@ func (v *copyState) advancePods() {
 			v.succeed(c)
 		case c.phase == unready && v.isCrashed():
 			v.fail(c)
-		case c.phase == unready && v.spec.Rollout.MinReady > 0:
+		case c.phase == unready && v.spec.Rollout.MinReady > 0 && !v.Grows():
 			v.enter(c, ready, now+v.spec.Rollout.MinReady)
 		default:
 			v.enter(c, available, v.endOfWork(c))

@@ -25,6 +25,9 @@ func (f *Fleet) begin() {
 		}
 		if c.export != nil {
 			c.adoptExport()
+			c.tryUnshownPods()
+		} else {
+			c.warnOfLateQuotas()
 		}
 	}
 	for _, id := range unstarted {

@@ -96,14 +96,14 @@ func (v *copyState) createOrdinals(first, end int32) {
 	if first >= end {
 		return
 	}
-	end = first + v.allowance(end-first)
 	partition := min(max(v.spec.Rollout.Partition, first), end)
-	v.create(ordinals(v.template, first, partition))
-	v.create(ordinals(v.podTemplate(), partition, end))
+	v.createRow(v.template, first, partition)
+	v.createRow(v.podTemplate(), partition, end)
 }
 
-func ordinals(template *api.PodTemplate, first, end int32) cohort {
-	return cohort{template: template, ordinal: first, Span: nodes.Span{Count: end - first}}
+func (v *copyState) createRow(template *api.PodTemplate, first, end int32) {
+	template, admitted := v.admit(template, 0, end-first)
+	v.create(cohort{template: template, ordinal: first, Span: nodes.Span{Count: v.allowance(admitted)}})
 }
 
 // updateFromTheTop deletes outdated pods, highest first, so that they are made again.

@@ -108,6 +108,7 @@ func (v *copyState) publish() bool {
 		return false
 	}
 	serving, waiting := v.sweep()
+	v.chargeQuotas(true)
 	if before := max(v.series.Count(recorder.Pending, v.id), 0); waiting != before {
 		v.note(trace.PodsPending, before, waiting, "")
 		v.series.SetPositive(recorder.Pending, v.id, waiting)

@@ -16,6 +16,7 @@ type workload struct {
 	// template and wanted are a Deployment's newest ReplicaSet. For a StatefulSet, template is the last one fully rolled out.
 	template *api.PodTemplate
 	extra    *extra
+	refusals *refusals
 	// passAt is when the controller next looks, if passDue.
 	passAt    sim.Time
 	passCause int32
@@ -123,6 +124,7 @@ func (v *copyState) disown() {
 	}
 	v.SetCause(v.passCause)
 	v.deleteAll()
+	v.reviewRefusals()
 	v.owner, v.extra = owner, nil
 	v.template, v.wanted = nil, 0
 }
@@ -147,6 +149,7 @@ func (v *copyState) act() {
 	case api.Plain:
 	}
 	v.dropUnusedCredit()
+	v.reviewRefusals()
 }
 
 // prompt asks for a pass after the controller's latency.

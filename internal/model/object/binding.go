@@ -1,6 +1,7 @@
 package object
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -69,6 +70,24 @@ func NewBinding(t *Template) *Binding {
 func (b *Binding) SetResource(t *Template) {
 	b.Source = t.Spec
 	b.TemplateVersion, b.TemplateUID = t.Version, t.UID
+}
+
+// QuotaError is the webhook's refusal of a write of a binding.
+type QuotaError struct {
+	// Why names the quota and what it lacks. Repeated says that the binding's last refusal read the same.
+	Why      string
+	Repeated bool
+}
+
+func (e *QuotaError) Error() string { return e.Why }
+
+// IsFreshRefusal reports whether an error is a QuotaError that is worth an event.
+func IsFreshRefusal(err error) bool {
+	if err == nil {
+		return false
+	}
+	var refusal *QuotaError
+	return errors.As(err, &refusal) && !refusal.Repeated
 }
 
 // TargetCluster is one cluster's share.

@@ -73,13 +73,14 @@ type Stored[S comparable] struct {
 //
 //nolint:revive // a comment on each would only repeat its name
 type (
-	Policy           = Stored[*api.PropagationPolicy]
-	OverridePolicy   = Stored[*api.OverridePolicy]
-	TaintPolicy      = Stored[*api.ClusterTaintPolicy]
-	Rebalancer       = Stored[*api.WorkloadRebalancer]
-	FederatedHPA     = Stored[*api.FederatedHPA]
-	CronFederatedHPA = Stored[*api.CronFederatedHPA]
-	Application      = Stored[*api.Application]
+	Policy                 = Stored[*api.PropagationPolicy]
+	OverridePolicy         = Stored[*api.OverridePolicy]
+	TaintPolicy            = Stored[*api.ClusterTaintPolicy]
+	Rebalancer             = Stored[*api.WorkloadRebalancer]
+	FederatedHPA           = Stored[*api.FederatedHPA]
+	CronFederatedHPA       = Stored[*api.CronFederatedHPA]
+	FederatedResourceQuota = Stored[*api.FederatedResourceQuota]
+	Application            = Stored[*api.Application]
 )
 
 // Cluster is the control plane's record of a member. Its taints' times are made by Wall.

@@ -22,6 +22,7 @@ func (p *Plane) addStores() {
 		asWritten[*api.WorkloadRebalancer](p, "rebalancers", &p.OtherNames),
 		asWritten[*api.FederatedHPA](p, "autoscalers", &p.OtherNames),
 		asWritten[*api.CronFederatedHPA](p, "cron autoscalers", &p.OtherNames),
+		asWritten[*api.FederatedResourceQuota](p, "quotas", &p.OtherNames),
 		asWritten[*api.Application](p, "applications", &p.OtherNames),
 	}
 }

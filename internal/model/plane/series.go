@@ -1,6 +1,7 @@
 package plane
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 
@@ -14,13 +15,27 @@ import (
 
 func (p *Plane) nameTemplates() {
 	t := p.Recorder.Trace
+	name := func(ref api.Ref, plain bool) {
+		if int(p.TemplateNames.ID(ref)) == len(t.Workloads) {
+			t.Workloads = append(t.Workloads, trace.Workload{Name: ref.String(), Plain: plain, Replicas: make([]trace.Point[int32], 1, 2)})
+		}
+	}
 	control.EachObject(p.World, func(o api.Object) {
-		if template, ok := o.(*api.Template); ok && int(p.TemplateNames.ID(template.Ref)) == len(t.Workloads) {
-			t.Workloads = append(t.Workloads, trace.Workload{
-				Name: template.String(), Plain: template.Class == api.Plain, Replicas: make([]trace.Point[int32], 1, 2),
-			})
+		switch o := o.(type) {
+		case *api.Template:
+			name(o.Ref, o.Class == api.Plain)
+		case *api.FederatedResourceQuota:
+			if len(o.StaticAssignments) > 0 {
+				name(api.ShareRef(o.Ref), true)
+			}
 		}
 	})
+	for _, step := range p.World.Steps {
+		patch, ok := step.Action.(api.Patch)
+		if ok && patch.Object.Kind == "FederatedResourceQuota" && bytes.Contains(patch.Merge, []byte("staticAssignments")) {
+			name(api.ShareRef(patch.Object), true)
+		}
+	}
 }
 
 // recordSeries follows the control plane's objects. The members record their own series.

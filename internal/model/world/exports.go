@@ -128,7 +128,11 @@ func (e *exports) restoreBinding(template *object.Template, policy *object.Polic
 	}
 	event := object.WorkloadEvent(trace.Scheduled, b.ID, b.ObservedAffinity)
 	event.Component, event.Decision = "export", &trace.Decision{Trigger: "the export shows it there"}
+	// It was admitted once, and the exported status of its quota counts it already.
+	admit := e.Bindings.Admit
+	e.Bindings.Admit = nil
 	_ = e.Bindings.Create(b, event)
+	e.Bindings.Admit = admit
 	for _, task := range b.GracefulEvictionTasks {
 		if id := e.CopyNames.ID(b.ID, task.FromCluster); task.PurgeMode != api.Directly {
 			manifest := object.Manifest{Spec: template.Spec, Replicas: task.Replicas, Claim: template.Claim}
@@ -158,6 +162,7 @@ func (e *exports) bringInStep() {
 // begin ends the restoring, and kills the members that the export shows as not Ready.
 func (e *exports) begin() {
 	e.restored = true
+	e.adoptQuotas()
 	for i := range e.Members {
 		member, cluster := &e.Members[i], e.Clusters.Get(object.ID(i))
 		if member.Exported && cluster != nil && !cluster.Ready() {
@@ -165,6 +170,19 @@ func (e *exports) begin() {
 			e.Warn(warn.ExportedClusterNotReady, fmt.Sprintf(
 				"%s: %s is not Ready in the export, and is taken to be dead from time zero; add a `recover` step if it is not",
 				member.Cluster.Position, member.Name))
+		}
+	}
+}
+
+// adoptQuotas has each static share as full as the export shows it.
+func (e *exports) adoptQuotas() {
+	for _, o := range e.World.Objects {
+		if quota, ok := o.(*api.FederatedResourceQuota); ok {
+			for _, share := range quota.StaticAssignments {
+				if id, known := e.ClusterID(share.Cluster); known {
+					e.Members[id].Inside.AdoptQuota(share.Quota.Ref, share.Used)
+				}
+			}
 		}
 	}
 }

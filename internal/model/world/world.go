@@ -45,6 +45,7 @@ type World struct {
 // Assemble starts all components around an empty control plane. Explain may be nil.
 func Assemble(spec *api.World, env *machinery.Env, extensions []extension.Extension, explain func(workload string) bool) *World {
 	w := &World{driver: machinery.Driver{Env: env}}
+	env.OneByOne = spec.OneByOne
 	w.driver.Settle()
 	w.Plane = plane.New(env, spec)
 	w.exports = findExports(w.Plane)

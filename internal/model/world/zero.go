@@ -24,6 +24,7 @@ const (
 
 // Settle applies the manifests to idle clusters. The controllers are the real ones,
 // but their requests take no time, so each object is dealt with before the next is applied.
+// The clusters' status does not show that yet, unless the world is to grow one by one.
 func (w *World) Settle(ctx context.Context) error {
 	now := func() sim.Time { return w.Now() }
 	for i := range w.Members {
@@ -59,6 +60,7 @@ func (w *World) Settle(ctx context.Context) error {
 		w.exports.bringInStep()
 		w.driver.RunUntil(w.Now())
 	}
+	w.warnOfPileUps()
 	return nil
 }
 

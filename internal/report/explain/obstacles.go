@@ -133,6 +133,13 @@ var eventRules = []rule{{
 }, {
 	raisedBy: trace.ScheduleFailed, endedBy: reasons{trace.Scheduled, trace.ScheduleKept},
 }, {
+	raisedBy: trace.PodsRefused, endedBy: reasons{trace.CopyDeleted}, phase: Blocked,
+	holds: func(p *place) bool { return p.refuses() && p.event.From < p.history.deployed.In(p.cluster) },
+	took:  tookRefusal,
+}, {
+	// What is refused is a rollout's surge.
+	raisedBy: trace.PodsRefused, holds: (*place).refuses, scope: onMove,
+}, {
 	raisedBy: trace.WorkHeld, endedBy: reasons{trace.WorkCreated, trace.WorkUpdated, trace.WorkDeleted},
 	holds: func(p *place) bool { return p.scheduled || p.cluster == trace.None },
 }, {
@@ -243,6 +250,10 @@ func (w *wait) untilEvicted(otherwise string) string {
 		return w.say("it was evicted $time later")
 	}
 	return w.say(otherwise)
+}
+
+func tookRefusal(w *wait) string {
+	return w.say("for $time $clusters refused to create ") + words.Count(w.event.To, "pod") + ": " + w.event.Detail
 }
 
 func tookQueueing(w *wait) string { return w.say("it waited $time in the eviction queue") }

@@ -35,6 +35,11 @@ func (h *history) placeIn(index int32, event *trace.Event) *place {
 	p.scheduled = h.scheduled.Has(index)
 	p.pending = h.pending.In(index)
 	p.unready = h.deployed.In(index) - h.serving.In(index) - h.finished.In(index) - p.pending
+	for _, refusal := range h.standing {
+		if refusal.Reason == trace.PodsRefused && refusal.Cluster == index && refusal.To > 0 {
+			p.unready = min(p.unready, refusal.From-h.serving.In(index)-p.pending)
+		}
+	}
 	p.ready = series.ValueAt(cluster.Ready, h.at)
 	p.tainted = hasNoExecute(series.ValueAt(cluster.Taints, h.at))
 	p.failed = series.ValueAt(cluster.State, h.at) == trace.Failed
@@ -103,6 +108,9 @@ func (p *place) starting() bool {
 
 // broken reports whether there are pods that cannot get Ready in a cluster that is well.
 func (p *place) broken() bool { return p.scheduled && !p.lost && p.unready > 0 && !p.starting() }
+
+// refuses reports whether the event is a refusal of pods that the workload still wants there.
+func (p *place) refuses() bool { return p.event.To > 0 && p.scheduled && !p.lost }
 
 // unreported reports whether pods have stopped since the binding last heard of the copy's health, which was good.
 func (p *place) unreported() (stopped bool) {

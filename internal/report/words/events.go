@@ -94,6 +94,7 @@ var phrases = map[trace.Reason][2]string{
 	trace.PodsReady:      {"serving pods in $cluster rise from $from to $to"},
 	trace.PodsLost:       {"serving pods in $cluster fall from $from to $to", because},
 	trace.PodsPending:    {"no room in $cluster for $toPods"},
+	trace.PodsRefused:    {"$cluster refuses to create $toPods", because},
 	trace.RolloutStarted: {"a rollout starts in $cluster, to replace $fromPods"},
 	trace.JobFinished:    {"finished in $cluster", because},
 
@@ -115,6 +116,8 @@ func (w Wording) Event(event *trace.Event) string {
 		phrase[0] = "stays in $cluster, as it tolerates $detail for ever"
 	case event.Reason == trace.PodsPending && event.To == 0:
 		phrase[0] = "no pod is Pending in $cluster any more"
+	case event.Reason == trace.PodsRefused && event.To == 0:
+		phrase[0] = "$cluster refuses no pod any more"
 	case event.Reason == trace.StaleRead && event.From == 0:
 		phrase[0] = "$component misses $about, which its stale cache of $aboutKind does not have yet"
 	case event.Fact == trace.Held:

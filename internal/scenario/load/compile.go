@@ -64,6 +64,7 @@ func compile(ctx context.Context, file string, d editedTree, folder *folder, ear
 		Name:        root.Get("name").TextOr(withoutEnding(filepath.Base(file))),
 		Description: root.Get("description").Text(),
 		Duration:    root.Get("duration").DurationOr(0),
+		OneByOne:    root.Get("arrival").Text() == "oneByOne",
 	}}
 	root.Check("the scenario", c.report)
 	if duration := root.Get("duration"); duration.DurationOr(1) == 0 {

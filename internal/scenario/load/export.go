@@ -168,7 +168,7 @@ func asExported(objects []api.Object) []api.Object {
 	})
 	rank := func(object api.Object) int {
 		switch object.(type) {
-		case *api.PropagationPolicy, *api.OverridePolicy, *api.ClusterTaintPolicy:
+		case *api.PropagationPolicy, *api.OverridePolicy, *api.ClusterTaintPolicy, *api.FederatedResourceQuota:
 			return 0
 		case *api.Template:
 			return 1

@@ -32,6 +32,7 @@ var Shape = g.Object(
 	g.Optional("karmada", karmadaShape, "The installation."),
 	g.Optional("clusters", g.List(clusterShape).NamedBy("name").Addable(), "The member clusters."),
 	g.Optional("manifests", manifestsShape, "What is applied before time zero."),
+	g.Optional("arrival", g.Enum("burst", "oneByOne"), "With oneByOne each manifest is placed in the room that those before it have left. Default burst."),
 	g.Optional("workloads", g.List(workloadShape).NamedBy("workload"), "How the pods of some workloads behave."),
 	g.Optional("kinds", g.List(kindShape).NamedBy("kind"), "Custom kinds that are workloads."),
 	g.Optional("timing", g.Object(slices.Concat(latencyFields[api.Timing](), latencyFields[api.MemberTiming]())...), "Latencies."),

@@ -74,7 +74,7 @@ var karmadaKinds = []knownKind{
 	ownKind(appsAPI, "Application", namespaced, (*objectReader).application),
 	ownKind(autoscalingAPI, "FederatedHPA", namespaced, (*objectReader).federatedHPA),
 	ownKind(autoscalingAPI, "CronFederatedHPA", namespaced, (*objectReader).cronFederatedHPA),
-	ownKind(policyAPI, "FederatedResourceQuota", namespaced, nil),
+	ownKind(policyAPI, "FederatedResourceQuota", namespaced, (*objectReader).federatedQuota),
 	ownKind(configAPI, "ResourceInterpreterCustomization", clusterScoped, nil),
 	ownKind(configAPI, "ResourceInterpreterWebhookConfiguration", clusterScoped, nil),
 	ownKind(networkingAPI, "MultiClusterService", namespaced, nil),

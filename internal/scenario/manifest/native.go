@@ -54,6 +54,8 @@ var nativeKinds = []knownKind{
 	templateKind("scheduling.k8s.io/v1", "PriorityClass", clusterScoped, &interpreter{refine: func(r *objectReader, t *api.Template) {
 		r.DecodeAs("value", source.Field(r.root, "value"), &t.Priority)
 	}}),
+	templateKind("v1", "ResourceQuota", namespaced, &interpreter{refine: (*objectReader).resourceQuota}),
+	templateKind("v1", "LimitRange", namespaced, &interpreter{refine: (*objectReader).limitRange}),
 	templateKind("autoscaling/v1", "HorizontalPodAutoscaler", namespaced, &interpreter{refine: readAutoscaler}),
 	templateKind("autoscaling/v2", "HorizontalPodAutoscaler", namespaced, &interpreter{refine: readAutoscaler}),
 }

@@ -105,6 +105,10 @@ func (r *objectReader) pod(at string, node *yaml.Node, strict bool) (*api.PodTem
 	pod.Needs = api.Requirements{NodeSelector: spec.NodeSelector, NodeAffinity: spec.Affinity.Node.Required.terms(), Tolerations: spec.Tolerations}
 	seen := pod.Needs
 	pod.Needs.Request, seen.Request = spec.total(running, true), spec.total(running, false)
+	pod.Resources = podResources(&spec, source.Field(node, "spec"))
+	if r.karmada.Gates.ResourceQuotaEstimate {
+		seen.PriorityClassName = pod.Resources.PriorityClassName
+	}
 	r.applyPodSettings(pod)
 	return pod, orNothing(seen)
 }

@@ -23,7 +23,6 @@ type omission struct {
 
 const (
 	anyPod        = "pod"
-	lowerCapacity = "if that limit can be reached, lower the clusters' capacity to match"
 	describeKinds = "describe the kinds that it covers under kinds in the scenario"
 	checkNodes    = "check that each cluster has enough nodes for it"
 	useTimeline   = "write what it would do as steps of the timeline"
@@ -31,15 +30,12 @@ const (
 )
 
 var omissions = []omission{
-	{"policy.karmada.io", "FederatedResourceQuota", "", "no quota holds back scheduling or pods", lowerCapacity},
 	{"config.karmada.io", "ResourceInterpreterCustomization", "", "its scripts for replicas, health and retention are not run", describeKinds},
 	{"config.karmada.io", "ResourceInterpreterWebhookConfiguration", "", "its webhook is never asked about replicas or health", describeKinds},
 	{"remedy.karmada.io", "Remedy", "", "traffic is never turned away from a cluster", "read serving as Ready pods, not as reachable ones"},
 	{"networking.karmada.io", "MultiClusterService", "", "its Service is not propagated by it", "select the Service with a policy"},
 	{"networking.karmada.io", "MultiClusterIngress", "", "no traffic is routed", "read serving as Ready pods, not as reachable ones"},
 	{"work.karmada.io", "Work", "", "nothing is applied from it", "give its template and policy instead"},
-	{"", "ResourceQuota", "", "no quota holds back pods", lowerCapacity},
-	{"", "LimitRange", "", "pods get no default requests", "write the requests into the pod templates"},
 	{"batch", "CronJob", "", "it is placed but starts no Jobs", useTimeline},
 	{"multicluster.x-k8s.io", "ServiceImport", "", "no derived Service goes along with it", "read serving as Ready pods, not as reachable ones"},
 	{"keda.sh", "ScaledObject", "", "it is placed but scales nothing", useTimeline},

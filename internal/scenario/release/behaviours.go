@@ -200,6 +200,17 @@ var behaviours = []behaviour{
 		"A task's gracePeriodSeconds carries over to later tasks",
 		"It applies to that task only"},
 
+	// Quotas.
+	{"QuotaCountsScheduled", 15, []version{{14, 1}}, pullRequests{6477},
+		"A FederatedResourceQuota's recount takes the replicas that a binding asks for, even refused ones",
+		"It takes those that are scheduled"},
+	{"QuotaChecksPlacedComponents", 16, nil, pullRequests{6934},
+		"A workload with several components is placed whatever a FederatedResourceQuota has left",
+		"Its placement is checked like any other"},
+	{"UnscopedQuotaEstimated", 16, nil, pullRequests{6875},
+		"Estimators read only the ResourceQuotas that are scoped to a priority class",
+		"They read those without a scope too"},
+
 	// Autoscaling.
 	{"CronScalesFromZero", 17, []version{{14, 10}, {15, 6}, {16, 3}}, pullRequests{7183},
 		"A CronFederatedHPA reports success on a workload at 0 and changes nothing",

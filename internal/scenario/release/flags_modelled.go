@@ -66,6 +66,9 @@ var modelledFlags = []flag{
 	{name: "descheduling-interval", of: descheduler, standard: "2m", set: into("Interval", parsePeriod)},
 	{name: "unschedulable-threshold", of: descheduler, standard: "5m", set: into("UnschedulableThreshold", parseWait)},
 
+	// Quotas.
+	{name: "federated-resource-quota-sync-period", of: manager, standard: "5m", set: into("ResourceQuotaSyncPeriod", parseWait)},
+
 	// What the detector ignores.
 	{name: "skipped-propagating-namespaces", of: manager, standard: "kube-.*", set: setSkippedNamespaces},
 	{name: "skipped-propagating-apis", of: manager, set: setSkippedAPIs},

@@ -29,8 +29,6 @@ var warnedFlags = []flag{
 		set: checked(parseCount), note: "a change of a dependency waits for no worker"},
 	{name: "concurrent-namespace-syncs", of: manager, standard: "1", effect: notModelled,
 		set: checked(parseCount), note: "one worker copies all namespaces"},
-	{name: "federated-resource-quota-sync-period", of: manager, standard: "5m", effect: notModelled,
-		set: checked(parseWait), note: "a FederatedResourceQuota never refuses a scheduling result"},
 	{name: "leader-elect-renew-deadline", of: manager | scheduler | descheduler, standard: "10s", effect: notModelled,
 		set: checked(parsePeriod), note: "the process stops as soon as the control plane does"},
 	{name: "cluster-provider", of: agent, effect: notModelled, note: agentIdentity},

@@ -35,8 +35,8 @@ var gates = []gate{
 	{name: "WorkloadAffinity", span: span{from: 17}},
 	{name: "SchedulingOvercommitProtection", span: span{from: 18}},
 
-	{name: "ResourceQuotaEstimate", missing: "ResourceQuotas in members do not lower the accurate estimate"},
-	{name: "FederatedQuotaEnforcement", missing: "a FederatedResourceQuota never refuses a scheduling result"},
+	{name: "ResourceQuotaEstimate"},
+	{name: "FederatedQuotaEnforcement"},
 	{name: "MultiClusterService", missing: "a MultiClusterService does not propagate its Service"},
 
 	{name: "ContextualLogging", span: span{from: 15}, beta: true, onFrom: 15},

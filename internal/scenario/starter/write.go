@@ -48,6 +48,7 @@ func (g *generator) write() []byte {
 	for _, entry := range g.inputs.entries {
 		p.line("  - ", entry)
 	}
+	p.line("arrival: oneByOne  # as in a fleet that grew; with burst, every workload is placed as if the clusters were empty")
 	p.line("\ntiming:\n  podStartup: 5s  # from a pod's creation to Ready")
 	first := slices.Concat(g.exported, slices.Sorted(maps.Keys(g.fleet.byName)))[0]
 	p.line("\n# What happens, and what must hold. `sim run` exits with 1 if it does not.")

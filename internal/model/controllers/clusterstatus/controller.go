@@ -42,7 +42,7 @@ func Start(p *control.Process, hosts *host.Hosts) control.Controller {
 		return machinery.Config{
 			Name: "cluster-status-controller", Space: &p.ClusterNames, Workers: h.Flags.ClusterSyncs,
 			Prioritised: p.Karmada.Gates.ControllerPriorityQueue, Retry: h.Flags.Retry,
-			Resume: c.resume, Reconcile: c.syncClusterStatus,
+			Surveys: true, Resume: c.resume, Reconcile: c.syncClusterStatus,
 		}
 	})
 	hosts.OnCluster(func(old, updated *object.Cluster) {

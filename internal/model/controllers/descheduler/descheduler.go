@@ -112,6 +112,9 @@ func (d *descheduler) reconcile(pass *machinery.Pass, id object.ID) machinery.Re
 			d.Aside(event)
 		}
 	}
+	if object.IsFreshRefusal(err) {
+		d.Aside(object.WorkloadEvent(trace.ScheduleKept, b.ID, "the descheduler's cut is refused, as "+err.Error()))
+	}
 	pass.Post("DescheduleBindingSucceed", "binding", "template")
 	return machinery.Outcome(err)
 }

@@ -62,7 +62,11 @@ func (d *detector) propagateResource(pass *machinery.Pass, key object.ID) machin
 	if err != nil {
 		return d.retryLater(key, err)
 	}
-	return machinery.Outcome(d.ApplyPolicy(pass, template, policy, priority))
+	err = d.ApplyPolicy(pass, template, policy, priority)
+	if object.IsFreshRefusal(err) {
+		d.Aside(object.WorkloadEvent(trace.BindingHeld, id, err.Error()))
+	}
+	return machinery.Outcome(err)
 }
 
 func (d *detector) retryLater(key object.ID, why error) machinery.Result {

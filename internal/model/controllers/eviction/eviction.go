@@ -33,7 +33,10 @@ func (e Evictor) Evict(pass *machinery.Pass, read *object.Binding, tasks []objec
 	err = e.Store(bindings, read, tasks)
 	if err != nil {
 		// Success is posted when the task ends.
-		for range tasks {
+		for _, task := range tasks {
+			if object.IsFreshRefusal(err) {
+				e.ReportFailure(read.ID, task.FromCluster, err)
+			}
 			pass.Post("EvictWorkloadFromClusterFailed", "binding", "template")
 		}
 	}
@@ -61,12 +64,21 @@ func (e Evictor) Store(bindings *machinery.Store[*object.Binding], read *object.
 	}
 	b := machinery.Revise(read)
 	var event trace.Event
-	for _, task := range tasks {
-		e.Aside(event)
+	var earlier []trace.Event
+	for i, task := range tasks {
+		if i > 0 {
+			earlier = append(earlier, event)
+		}
 		target, _ := read.TargetCluster(task.FromCluster)
 		event = trace.Event{Reason: trace.Evicted, Workload: b.ID, Cluster: task.FromCluster}
 		event.From, event.Fact = target.Replicas, purgeFacts[task.PurgeMode]
 		b.GracefulEvictCluster(task)
 	}
-	return bindings.Update(b, event)
+	if err := bindings.Update(b, event); err != nil {
+		return err
+	}
+	for _, event := range earlier {
+		e.Aside(event)
+	}
+	return nil
 }

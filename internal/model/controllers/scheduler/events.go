@@ -1,6 +1,8 @@
 package scheduler
 
 import (
+	"errors"
+
 	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/model/trace"
@@ -51,10 +53,24 @@ func (s *scheduler) tellFailed(b *object.Binding, result *core.Result) {
 	}
 }
 
+// tellQuotaRefusal gives the result the reason of its Scheduled condition, if the webhook has refused it.
+func (s *scheduler) tellQuotaRefusal(b *object.Binding, result *core.Result, err error) {
+	var refusal *object.QuotaError
+	if !errors.As(err, &refusal) {
+		return
+	}
+	result.Why = refusal.Why
+	if s.Release.QuotaExceededReason {
+		result.Reason = core.QuotaExceeded
+	}
+	s.tellFailed(b, result)
+}
+
 var failureFacts = map[core.Reason]trace.Fact{
 	core.NoClusterFit:   trace.NoClusterFit,
 	core.Unschedulable:  trace.Unschedulable,
 	core.SchedulerError: trace.SchedulerError,
+	core.QuotaExceeded:  trace.QuotaExceeded,
 }
 
 func (s *scheduler) failure(b *object.Binding, result *core.Result) trace.Event {

@@ -51,11 +51,13 @@ func (s *scheduler) doScheduleBinding(pass *machinery.Pass, id object.ID) error 
 		}
 	default:
 		failure = s.patchResult(pass, b, &result)
+		refusal := failure
 		named := statusOf(b)
 		named.affinity = result.Affinity
 		failure = cmp.Or(failure, s.patchBindingStatus(pass, b, named))
 		if failure != nil {
 			result.Reason = core.SchedulerError
+			s.tellQuotaRefusal(b, &result, refusal)
 		}
 	}
 	if !hasTerms || result.Reason == core.Success || result.Reason == core.NoClusterFit {
@@ -101,7 +103,7 @@ func (s *scheduler) describe(in *core.Binding, b *object.Binding) {
 		evicting = append(evicting, b.GracefulEvictionTasks[i].FromCluster)
 	}
 	*in = core.Binding{
-		API: api.API{APIVersion: b.Source.APIVersion, Kind: b.Source.Kind}, UID: b.TemplateUID,
+		API: api.API{APIVersion: b.Source.APIVersion, Kind: b.Source.Kind}, UID: b.TemplateUID, Namespace: b.Source.Namespace,
 		Replicas: b.Replicas, Requirements: b.Requirements, Components: b.Components,
 		Placement: &b.Policy.Placement, Applied: b.Applied,
 		Clusters: b.Clusters, Evicting: evicting, ObservedAffinity: b.ObservedAffinity, Fresh: fresh(b),
@@ -129,6 +131,7 @@ func (s *scheduler) patchResult(pass *machinery.Pass, read *object.Binding, resu
 		return err
 	}
 	patched, event := live.Clone(), trace.Event{}
+	told := s.state(read.ID).lastEvent
 	if reapplies {
 		patched.Applied = &read.Policy.Placement
 	}
@@ -143,6 +146,7 @@ func (s *scheduler) patchResult(pass *machinery.Pass, read *object.Binding, resu
 	}
 	if patched.Generation != live.Generation || !core.SamePlacement(live.Applied, patched.Applied) {
 		if err := bindings.Update(patched, event); err != nil {
+			s.state(read.ID).lastEvent = told
 			return err
 		}
 		s.state(read.ID).patched = patched

@@ -2,7 +2,7 @@
 // Where a binding goes is decided in package core.
 //
 // Upstream: pkg/scheduler/{scheduler,event_handler,helper,cache/cache,internal/queue/scheduling_queue}.go
-// Upstream: pkg/util/binding.go
+// Upstream: pkg/{util/binding,estimator/server/framework/plugins/resourcequota/resourcequota}.go
 package scheduler
 
 import (
@@ -64,7 +64,7 @@ func Start(p *control.Installation) control.Controller {
 	s := &scheduler{Context: p.Context, members: p.Members, random: p.Random.Named("scheduling order")}
 	s.expire = func(binding int) { s.releaseAll(object.ID(binding)) }
 	config := machinery.Config{
-		Name: name, Space: &p.TemplateNames, Workers: 1, Resume: s.resume, Reconcile: s.reconcile,
+		Name: name, Space: &p.TemplateNames, Workers: 1, Places: true, Resume: s.resume, Reconcile: s.reconcile,
 		Prioritised: p.Karmada.Gates.PriorityBasedScheduling, Retry: p.Karmada.Scheduler.Retry,
 	}
 	if p.Hooks.RankScheduling != nil {
@@ -91,6 +91,9 @@ func (s *scheduler) forget() {
 	s.memory = memory{fleet: core.NewFleet(s.Karmada, names), states: make([]state, s.TemplateNames.Len())}
 	if s.Karmada.EstimatorInstalled && s.Karmada.Scheduler.Estimator {
 		s.fleet.Estimators = estimators{&s.Karmada.Scheduler, s.members}
+		if s.Karmada.Gates.ResourceQuotaEstimate {
+			s.fleet.Quotas = quotaEstimators{s.Context, s.members}
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -13,6 +14,12 @@ type Estimators interface {
 	Ask(clusters []int32) bool
 	// Fit returns how many whole sets of the components a cluster's nodes take beside the reserved pods.
 	Fit(cluster int32, components, reserved []api.Component) int64
+}
+
+// QuotaEstimators stands for their plugin ResourceQuotaEstimator.
+type QuotaEstimators interface {
+	// Fit returns how many whole sets a cluster's quotas admit beside the pods that each binding has reserved.
+	Fit(cluster int32, namespace string, set []api.Component, reserved iter.Seq2[int32, []api.Component]) int64
 }
 
 // capacity is a cluster's status, worked into what estimates read. Reservations are already taken off.
@@ -47,6 +54,14 @@ func (f *Fleet) Release(index, owner int32) {
 	c := &f.clusters[index]
 	if i := slices.IndexFunc(c.reserved, func(r reservation) bool { return r.owner == owner }); i >= 0 {
 		c.reserved, c.stale = slices.Delete(c.reserved, i, i+1), true
+	}
+}
+
+func (c *capacity) reservations(yield func(owner int32, pods []api.Component) bool) {
+	for _, r := range c.reserved {
+		if !yield(r.owner, r.pods) {
+			return
+		}
 	}
 }
 
@@ -223,6 +238,9 @@ func (p *pass) refine(candidates []candidate, inSets bool) {
 	}
 	for i := range candidates {
 		candidates[i].free = min(candidates[i].free, p.accurateSets(candidates[i].cluster, set))
+		if c := &candidates[i]; p.Quotas != nil {
+			c.free = min(c.free, p.Quotas.Fit(c.cluster, p.binding.Namespace, set, p.clusters[c.cluster].reservations))
+		}
 	}
 }
 

@@ -12,6 +12,8 @@ import (
 type Fleet struct {
 	// Estimators is nil unless the accurate estimators are asked.
 	Estimators Estimators
+	// Quotas is nil unless they read their members' quotas too.
+	Quotas QuotaEstimators
 
 	karmada  *api.Karmada
 	release  *api.Behaviours

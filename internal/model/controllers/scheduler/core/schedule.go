@@ -23,7 +23,8 @@ type Share = object.TargetCluster
 
 // Binding is what a pass reads. Clusters are indexes into the Fleet.
 type Binding struct {
-	API api.API
+	API       api.API
+	Namespace string
 	// UID is the template's, not the binding's.
 	UID          string
 	Replicas     int32
@@ -54,6 +55,8 @@ const (
 	NoClusterFit   Reason = "NoClusterFit"
 	Unschedulable  Reason = "Unschedulable"
 	SchedulerError Reason = "SchedulerError"
+	// QuotaExceeded is for the caller to give, when the result cannot be stored.
+	QuotaExceeded Reason = "QuotaExceeded"
 )
 
 // Result is the outcome of a pass.
