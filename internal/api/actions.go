@@ -20,6 +20,14 @@ type (
 	Recover struct{ Clusters []string }
 	// Reconnect mends cut links.
 	Reconnect struct{ Clusters []string }
+	// Impair begins the outage NoCredentials or NoDiscovery or, with Over, ends it.
+	Impair struct {
+		Clusters []string
+		Outage   Outage
+		Over     bool
+		// APIs limits NoDiscovery to some groups or versions.
+		APIs []string
+	}
 	// AddTaint is the steps taint and cordon.
 	AddTaint struct {
 		Clusters []string
@@ -47,6 +55,8 @@ type (
 	Patch struct {
 		Object Ref
 		Merge  []byte
+		// Status, if set, makes it a patch of the status subresource. Merge then changes nothing.
+		Status *StatusPatch
 	}
 	// Delete deletes control-plane objects. The step unjoin deletes Clusters.
 	Delete struct{ Objects []Ref }
@@ -75,6 +85,8 @@ type (
 	MetricsOutage struct {
 		Clusters []string
 		Over     bool
+		// With a Delay they do answer, with samples that are this old.
+		Delay time.Duration
 	}
 	// Restart stops a component and starts it again after Downtime. Component is controller-manager,
 	// scheduler, descheduler, agent (of Clusters) or control-plane, which is all of it with its API server.
@@ -115,6 +127,30 @@ type (
 	}
 )
 
+// StatusPatch holds what a patch writes into a status. Fields that it leaves alone are nil.
+type StatusPatch struct {
+	// Of a binding.
+	ObservedAffinityName        *string
+	SchedulerObservedGeneration *int32
+	LastScheduledTime           *time.Time
+	AggregatedStatus            *[]HealthReport
+	// Of a Cluster.
+	Conditions *[]Condition
+	// Of a workload.
+	ObservedGeneration *int32
+	Replicas           *int32
+	UpdatedReplicas    *int32
+	ReadyReplicas      *int32
+	AvailableReplicas  *int32
+}
+
+// HealthReport is an entry of aggregatedStatus as a user writes it.
+type HealthReport struct {
+	Cluster string `json:"clusterName"`
+	Applied bool   `json:"applied"`
+	Health  string `json:"health"`
+}
+
 // LoadPoint is a demand, in thousandths of a unit, at an offset from its step.
 // With Ramp it is approached in a straight line from the value before.
 type LoadPoint struct {
@@ -126,6 +162,7 @@ type LoadPoint struct {
 func (Lose) action()          {}
 func (Recover) action()       {}
 func (Reconnect) action()     {}
+func (Impair) action()        {}
 func (AddTaint) action()      {}
 func (RemoveTaint) action()   {}
 func (SetCondition) action()  {}

@@ -15,6 +15,8 @@ type AutoscalerSpec struct {
 	Metrics                  []Metric
 	// Behavior is nil when the manifest has none, which is not the same as an empty one.
 	Behavior *ScalingBehavior
+	// TargetAPIVersion is as written, and so may be empty. With nil it is taken to be right.
+	TargetAPIVersion *string
 }
 
 // Metric is one entry of an autoscaler's metrics.
@@ -28,6 +30,8 @@ type Metric struct {
 	Type string
 	// Target is in percent for Utilization, and otherwise in thousandths of a unit.
 	Target int64
+	// WithSidecars counts native sidecars among a pod's containers. Kubernetes' autoscaler does, and Karmada's does not.
+	WithSidecars bool
 }
 
 // ScalingBehavior limits how fast an autoscaler moves.
@@ -55,6 +59,8 @@ type CronFederatedHPA struct {
 	Meta
 	Target Ref
 	Rules  []CronRule
+	// TargetAPIVersion is as in AutoscalerSpec.
+	TargetAPIVersion *string
 }
 
 // CronRule is one timed write. Targets that it does not set are nil.

@@ -1,5 +1,10 @@
 package api
 
+import (
+	"slices"
+	"strings"
+)
+
 // Cluster is the control plane's record of a member.
 type Cluster struct {
 	Meta
@@ -33,7 +38,25 @@ type ClusterStatus struct {
 	APIs      []API
 	APIsKnown bool
 	Summary   *ResourceSummary
+	// Undiscovered is what the last discovery failed to list, whether the member serves it or not; nil if it was complete.
+	Undiscovered *Undiscovered
 }
+
+// Undiscovered is all of a member's APIs, or some of them.
+type Undiscovered struct {
+	All bool
+	// APIs are groups, such as apps, or their versions, such as apps/v1. The core group is v1.
+	APIs []string
+}
+
+// Covers reports whether an API version is among them.
+func (u *Undiscovered) Covers(apiVersion string) bool {
+	group, _, _ := strings.Cut(apiVersion, "/")
+	return u != nil && (u.All || slices.Contains(u.APIs, apiVersion) || slices.Contains(u.APIs, group))
+}
+
+// CompleteAPIEnablements is the condition that says whether a cluster's list of APIs is whole.
+const CompleteAPIEnablements = "CompleteAPIEnablements"
 
 // API is one kind at one version.
 type API struct {

@@ -90,6 +90,8 @@ type PodTemplate struct {
 	Needs      Requirements
 	Containers []Container
 	Resources  PodResources
+	// Sidecars are the init containers that keep running.
+	Sidecars []Container
 	// Startup replaces the cluster's start-up time if it is not nil.
 	Startup    *Distribution
 	NeverReady bool

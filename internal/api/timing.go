@@ -35,12 +35,13 @@ type Timing struct {
 
 // MemberTiming holds the latencies of one member and of its link.
 type MemberTiming struct {
-	PodStartup  Distribution `json:"podStartup" doc:"From a pod's placement on a node to Ready."`
-	PodShutdown Distribution `json:"podShutdown" doc:"From a pod's deletion until it is gone."`
-	Request     Distribution `json:"memberRequest" doc:"One write to a member's API."`
-	Probe       Distribution `json:"probe" doc:"One round of health check and discovery."`
-	Watch       Distribution `json:"memberWatch" doc:"From a write in a member to Karmada's cache."`
-	Controller  Distribution `json:"memberController" doc:"A member's own controllers acting on a change."`
+	PodStartup   Distribution `json:"podStartup" doc:"From a pod's placement on a node to Ready."`
+	PodShutdown  Distribution `json:"podShutdown" doc:"From a pod's deletion until it is gone."`
+	Request      Distribution `json:"memberRequest" doc:"One write to a member's API."`
+	Probe        Distribution `json:"probe" doc:"One round of health check and discovery."`
+	Watch        Distribution `json:"memberWatch" doc:"From a write in a member to Karmada's cache."`
+	Controller   Distribution `json:"memberController" doc:"A member's own controllers acting on a change."`
+	MetricsDelay Distribution `json:"metricsDelay" doc:"The age of a metrics server's samples. Each cluster draws it once."`
 }
 
 func milliseconds(median, p90 float64) Distribution {

@@ -67,6 +67,12 @@ const (
 	Dropping
 	// DeadDropping clusters are dead, and nothing is left to refuse a connection, so that calls time out.
 	DeadDropping
+	// NoCredentials is the loss of the Secret from which the control plane makes its clients for a member.
+	NoCredentials
+	// NoDiscovery is a member that is healthy but cannot list its APIs.
+	NoDiscovery
+	// NoMetrics is a member whose metrics server does not answer.
+	NoMetrics
 )
 
 // Kills reports whether the cluster's pods stop serving.

@@ -57,7 +57,7 @@ const (
 
 // Cluster health and taints. Cluster is set on all.
 const (
-	ProbeFailed     Reason = "ProbeFailed"    // the first in a row; To: the threshold in seconds
+	ProbeFailed     Reason = "ProbeFailed"    // the first in a row; To: the threshold in seconds; Detail: why, if not the link
 	ProbeSucceeded  Reason = "ProbeSucceeded" // likewise
 	ClusterReady    Reason = "ClusterReady"
 	ClusterNotReady Reason = "ClusterNotReady" // Detail: False or Unknown
@@ -65,6 +65,10 @@ const (
 	TaintRemoved    Reason = "TaintRemoved"    // Detail: key:effect
 	ClusterRemoved  Reason = "ClusterRemoved"
 	WatchResumed    Reason = "WatchResumed" // Karmada hears from the member again
+	WatchHeld       Reason = "WatchHeld"    // since its restart, Karmada has not begun to watch the member; Detail: why
+
+	DiscoveryFailed   Reason = "DiscoveryFailed" // the status now lacks APIs; Detail: which
+	DiscoveryComplete Reason = "DiscoveryComplete"
 )
 
 // From a template to its binding. Workload is set on all.

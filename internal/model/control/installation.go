@@ -63,6 +63,11 @@ type Member struct {
 	Dead       bool
 	// OnDeath, if set, is called after the member has died or come back.
 	OnDeath func()
+	// Undiscovered is what its discovery fails to list now.
+	Undiscovered *api.Undiscovered
+	// OnImpairment has what is called after a change of that, or of its credentials. ImpairmentCause is the event behind it.
+	OnImpairment    []func(object.ID)
+	ImpairmentCause int32
 }
 
 // Mentions reports whether any object of the world, now or in a later step, passes the test.

@@ -43,6 +43,8 @@ type Client struct {
 	Link    *Link
 	Timeout time.Duration
 	Bucket  Bucket
+	// Unusable, if set, is why no such client can be made now. Every call fails with it at once.
+	Unusable error
 
 	// Events are posted one at a time from the same bucket. Their sender is not on the clock:
 	// it catches up whenever someone else needs a token.

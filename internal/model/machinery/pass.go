@@ -163,6 +163,9 @@ func (p *Pass) Call(client *Client, latency *Latency) error {
 	if p.aborted {
 		return ErrStopped
 	}
+	if client.Unusable != nil {
+		return client.Unusable
+	}
 	delay := client.reserve(env.Now())
 	if client.Link == nil || client.Link.state == Up {
 		p.requested = true

@@ -12,6 +12,8 @@ type Watch[P Object[P]] struct {
 	// OnResume is called with About when a broken watch works again, before the missed changes arrive.
 	OnResume func(about ID)
 	About    ID
+	// An OnDemand watch does not come back with its process, but when Begin is called.
+	OnDemand bool
 
 	cache   *Cache[P]
 	process *Process
@@ -28,6 +30,7 @@ type Watch[P Object[P]] struct {
 
 	broken    bool
 	unsynced  bool
+	unbegun   bool
 	reflector reflector
 }
 
@@ -55,11 +58,28 @@ func NewWatch[P Object[P]](cache *Cache[P], process *Process, scope string, late
 }
 
 // Synced reports whether the cache has been filled since its process started.
-func (w *Watch[P]) Synced() bool { return !w.unsynced }
+func (w *Watch[P]) Synced() bool { return !w.unsynced && !w.unbegun }
+
+// Begun is false for an OnDemand watch from the end of its process until Begin.
+func (w *Watch[P]) Begun() bool { return !w.unbegun }
+
+// Begin starts such a watch. Every object arrives anew, as an add, once the link allows.
+func (w *Watch[P]) Begin() {
+	if !w.unbegun {
+		return
+	}
+	env := w.process.env
+	w.unbegun = false
+	env.Touch()
+	w.list()
+	env.listing = true
+	w.announce()
+	env.listing = false
+}
 
 func (w *Watch[P]) send(id ID, version uint32, old, object P) {
 	env, space := w.process.env, w.cache.store.space
-	if w.process.stopped {
+	if w.process.stopped || w.unbegun {
 		return
 	}
 	if env.settling {
@@ -109,7 +129,7 @@ func (w *Watch[P]) deliver() {
 
 func (w *Watch[P]) linkChanged() {
 	env := w.process.env
-	if w.process.stopped {
+	if w.process.stopped || w.unbegun {
 		return
 	}
 	env.Cancel(w.timer)
@@ -129,7 +149,8 @@ func (w *Watch[P]) linkChanged() {
 func (w *Watch[P]) stop() {
 	w.process.env.Cancel(w.timer)
 	w.pending, w.head = nil, 0
-	w.broken = false
+	w.broken, w.unbegun = false, w.OnDemand
+	w.reflector.wait = 0
 	w.eachID(func(id ID) {
 		var none P
 		*Slot(&w.cache.items, id) = none
@@ -138,6 +159,9 @@ func (w *Watch[P]) stop() {
 
 // list fills the cache of a process that starts. No handler is called yet, as controllers wait for all caches.
 func (w *Watch[P]) list() {
+	if w.unbegun {
+		return
+	}
 	store := w.cache.store
 	if w.link != nil && w.link.state != Up {
 		w.linkChanged()
@@ -153,6 +177,9 @@ func (w *Watch[P]) list() {
 }
 
 func (w *Watch[P]) announce() {
+	if w.unbegun {
+		return
+	}
 	var none P
 	w.eachID(func(id ID) {
 		if object := At(w.cache.items, id); object != none {

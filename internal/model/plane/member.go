@@ -1,8 +1,11 @@
 package plane
 
 import (
+	"errors"
+	"slices"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/member"
@@ -26,10 +29,18 @@ func (p *Plane) addMembers() {
 		if p.Release.MemberTimeout {
 			m.Client.Timeout = memberTimeout
 		}
+		if slices.ContainsFunc(spec.Cluster.Status.Conditions, incompleteAPIs) {
+			// What it missed is missing from its list of APIs already.
+			m.Undiscovered = &api.Undiscovered{}
+		}
 		p.Recorder.Trace.Clusters[i].Name = m.Name
 		p.recordCluster(m.ID, nil)
 		p.updateLink(m)
 	}
+}
+
+func incompleteAPIs(c api.Condition) bool {
+	return c.Type == api.CompleteAPIEnablements && c.Status == "False"
 }
 
 // SetDeath kills a member, whose address then refuses or drops what is sent to it. With Up it brings it back.
@@ -50,6 +61,31 @@ func (p *Plane) SetDeath(m *control.Member, death machinery.LinkState) {
 func (p *Plane) Cut(m *control.Member, state machinery.LinkState) {
 	m.Cut = state
 	p.updateLink(m)
+}
+
+var errNoCredentials = errors.New("the Secret with the cluster's credentials is missing")
+
+// SetCredentials removes or restores a member's Secret. Each call makes its client from that, but the running watches have theirs.
+func (p *Plane) SetCredentials(m *control.Member, present bool) {
+	m.Client.Unusable = errNoCredentials
+	if present {
+		m.Client.Unusable = nil
+	}
+	p.impaired(m)
+}
+
+// SetUndiscovered makes a member's discovery fail or, with nil, work.
+func (p *Plane) SetUndiscovered(m *control.Member, undiscovered *api.Undiscovered) {
+	m.Undiscovered = undiscovered
+	p.impaired(m)
+}
+
+func (p *Plane) impaired(m *control.Member) {
+	m.ImpairmentCause = p.Cause()
+	p.Touch()
+	for _, observer := range m.OnImpairment {
+		observer(m.ID)
+	}
 }
 
 func (p *Plane) updateLink(m *control.Member) {

@@ -17,11 +17,13 @@ func (t *Timeline) perform(step *api.Step, occasion string) {
 	p := t.plane
 	switch a := step.Action.(type) {
 	case api.Lose:
-		t.stepOutage(a.Clusters, a.Outage, true)
+		t.stepOutage(a.Clusters, outage{kind: a.Outage}, true)
 	case api.Recover:
-		t.stepOutage(a.Clusters, api.Dead, false)
+		t.stepOutage(a.Clusters, outage{kind: api.Dead}, false)
 	case api.Reconnect:
-		t.stepOutage(a.Clusters, api.Refusing, false)
+		t.stepOutage(a.Clusters, outage{kind: api.Refusing}, false)
+	case api.Impair:
+		t.stepOutage(a.Clusters, outage{kind: a.Outage, apis: a.APIs}, !a.Over)
 	case api.Resize:
 		t.eachMember(a.Clusters, func(m *control.Member) { m.Inside.Resize(a.Pool, a.Count) })
 	case api.Crash:
@@ -37,7 +39,7 @@ func (t *Timeline) perform(step *api.Step, occasion string) {
 	case api.Load:
 		t.controllers.Autoscalers.Load(a)
 	case api.MetricsOutage:
-		t.controllers.Autoscalers.MetricsOutage(a)
+		t.stepOutage(a.Clusters, outage{kind: api.NoMetrics, delay: a.Delay}, !a.Over)
 	case api.Restart:
 		t.restart(a, occasion)
 	case api.Apply:

@@ -52,21 +52,21 @@ func (f *faultLine) wait() {
 }
 
 func (f *faultLine) strike(int) {
-	outage := f.fault.Kinds[f.stream.Named("kind").Below(f.count, len(f.fault.Kinds))]
-	f.set(outage, true, outages[outage].begins)
-	f.timeline.plane.After(max(f.repair.Draw(f.stream.Named("repair"), f.count), shortestInterval), f.mend, int(outage))
+	kind := f.fault.Kinds[f.stream.Named("kind").Below(f.count, len(f.fault.Kinds))]
+	f.set(kind, true, outages[kind].begins)
+	f.timeline.plane.After(max(f.repair.Draw(f.stream.Named("repair"), f.count), shortestInterval), f.mend, int(kind))
 }
 
-func (f *faultLine) mend(outage int) {
-	f.set(api.Outage(outage), false, outages[outage].ends)
+func (f *faultLine) mend(kind int) {
+	f.set(api.Outage(kind), false, outages[kind].ends)
 	f.wait()
 }
 
-func (f *faultLine) set(outage api.Outage, on bool, words string) {
+func (f *faultLine) set(kind api.Outage, on bool, words string) {
 	t := f.timeline
 	t.announce(strings.Join(f.clusters, ", ")+" "+words+" (at random)", subjectOf(t.plane, api.Lose{Clusters: f.clusters}))
 	t.eachMember(f.clusters, func(m *control.Member) {
-		held := &t.outages[m.ID][outages[outage].part]
+		held := &t.outages[m.ID][outages[kind].part]
 		if on {
 			held.lines++
 		} else {
@@ -76,7 +76,7 @@ func (f *faultLine) set(outage api.Outage, on bool, words string) {
 		case held.byStep:
 			t.setOutage(m, held.outage, true)
 		case on || held.lines == 0:
-			t.setOutage(m, outage, on)
+			t.setOutage(m, outage{kind: kind}, on)
 		}
 	})
 }

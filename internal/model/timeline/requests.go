@@ -103,6 +103,9 @@ func (r requests) patch(a api.Patch) {
 		if live == nil {
 			return about(a.Object, machinery.ErrNotFound)
 		}
+		if a.Status != nil {
+			return p.PatchStatus(live, a.Status)
+		}
 		patched, err := p.Editor.Merge(live, a.Merge)
 		if err != nil {
 			return err

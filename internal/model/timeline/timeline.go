@@ -174,6 +174,8 @@ func subjectOf(p *plane.Plane, action api.Action) object.ID {
 		clusters = a.Clusters
 	case api.Reconnect:
 		clusters = a.Clusters
+	case api.Impair:
+		clusters = a.Clusters
 	case api.AddTaint, api.RemoveTaint, api.SetCondition, api.Join, api.Resize, api.Patch, api.Delete, api.Scale,
 		api.Rebalance, api.Crash, api.Load, api.MetricsOutage, api.Restart, api.EditInMember, api.Apply:
 	}

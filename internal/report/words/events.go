@@ -42,7 +42,7 @@ var phrases = map[trace.Reason][2]string{
 	trace.ProcessDown:   {"$detail$inCluster stops"},
 	trace.ProcessUp:     {"$detail$inCluster runs again"},
 
-	trace.ProbeFailed:     {"a probe of $cluster fails; Karmada waits $wait before it believes that"},
+	trace.ProbeFailed:     {"a probe of $cluster fails; Karmada waits $wait before it believes that", " ($detail)"},
 	trace.ProbeSucceeded:  {"a probe of $cluster succeeds; Karmada waits $wait before it believes that"},
 	trace.ClusterReady:    {"Karmada marks $cluster Ready"},
 	trace.ClusterNotReady: {"Karmada marks $cluster not Ready", " ($detail)"},
@@ -50,6 +50,10 @@ var phrases = map[trace.Reason][2]string{
 	trace.TaintRemoved:    {"$cluster loses the taint $detail"},
 	trace.ClusterRemoved:  {"$cluster is removed from Karmada"},
 	trace.WatchResumed:    {"Karmada hears from $cluster again"},
+	trace.WatchHeld:       {"after its restart Karmada does not watch $cluster", because},
+
+	trace.DiscoveryFailed:   {"APIs are missing from the status of $cluster", because},
+	trace.DiscoveryComplete: {"the status of $cluster lists all its APIs again"},
 
 	trace.PolicyClaimed:   {"claimed by $detail"},
 	trace.PolicyReleased:  {"released by $detail"},
@@ -114,6 +118,8 @@ func (w Wording) Event(event *trace.Event) string {
 		phrase = [2]string{"$reason", because}
 	case event.Reason == trace.TaintTolerated && event.To == trace.None:
 		phrase[0] = "stays in $cluster, as it tolerates $detail for ever"
+	case event.Reason == trace.ProbeFailed && event.To == 0:
+		phrase[0] = "a probe of $cluster fails, and Karmada believes that at once"
 	case event.Reason == trace.PodsPending && event.To == 0:
 		phrase[0] = "no pod is Pending in $cluster any more"
 	case event.Reason == trace.PodsRefused && event.To == 0:

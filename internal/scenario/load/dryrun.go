@@ -35,7 +35,7 @@ func footprintOf(action api.Action) (f footprint) {
 		if action.Create != nil {
 			f.objects = []api.Object{action.Create}
 		}
-	case api.Lose, api.Recover, api.Reconnect, api.AddTaint, api.RemoveTaint, api.SetCondition, api.Resize,
+	case api.Lose, api.Recover, api.Reconnect, api.Impair, api.AddTaint, api.RemoveTaint, api.SetCondition, api.Resize,
 		api.Rebalance, api.Crash, api.Load, api.MetricsOutage, api.Restart:
 	}
 	return f
@@ -100,7 +100,7 @@ func (r *dryRun) play(step *api.Step) {
 		}
 		r.written = append(r.written, action.Objects...)
 	case api.Patch:
-		if r.checkLive(step, action.Object) {
+		if r.checkLive(step, action.Object) && action.Status == nil {
 			r.patch(step, r.live[action.Object], action.Merge, true)
 		}
 	case api.EditInMember:
@@ -125,7 +125,7 @@ func (r *dryRun) play(step *api.Step) {
 		r.checkLost(step, action.Clusters, r.failed, "no step makes %s fail; after disconnect, use reconnect")
 	case api.Reconnect:
 		r.checkLost(step, action.Clusters, r.disconnected, "no step disconnects %s; after fail, use recover")
-	case api.Lose, api.AddTaint, api.RemoveTaint, api.SetCondition, api.Resize,
+	case api.Lose, api.Impair, api.AddTaint, api.RemoveTaint, api.SetCondition, api.Resize,
 		api.Rebalance, api.Crash, api.Load, api.MetricsOutage, api.Restart:
 	}
 }

@@ -8,7 +8,10 @@ import (
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 )
 
-var outages = map[string]api.Outage{"fail": api.Dead, "fail-drop": api.DeadDropping, "disconnect": api.Refusing, "drop": api.Dropping}
+var outages = map[string]api.Outage{
+	"fail": api.Dead, "fail-drop": api.DeadDropping, "disconnect": api.Refusing, "drop": api.Dropping,
+	"credentials": api.NoCredentials, "discovery": api.NoDiscovery, "metrics": api.NoMetrics,
+}
 
 func (c *compiler) faults() {
 	expected := 0.0

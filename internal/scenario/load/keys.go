@@ -144,7 +144,7 @@ var distributionShape = g.Choice("a duration, {min, max}, {median, p90} or {mean
 var faultShape = g.Object(
 	g.Required("mtbf", distributionShape, "The mean time from a repair to the next outage, or its distribution."),
 	g.Required("mttr", distributionShape, "The mean time to repair, or its distribution."),
-	g.Optional("kinds", g.OneOrMore(g.Enum("fail", "fail-drop", "disconnect", "drop")), "The outages to draw from. Default fail."),
+	g.Optional("kinds", g.OneOrMore(g.Enum("fail", "fail-drop", "disconnect", "drop", "credentials", "discovery", "metrics")), "The outages to draw from. Default fail."),
 	g.Optional("clusters", clustersShape, "Default: all."),
 	g.Optional("together", g.Switch(), "The clusters are lost all at once, not each by itself."),
 )

@@ -22,6 +22,20 @@ var stepKinds = []stepKind{
 	{"disconnect", onClusters(modeField).Short("cluster"), "The link to the control plane is cut.", (*compiler).disconnectStep},
 	{"reconnect", justClusters, "The link is mended.", clusterStep("is reconnected", "are reconnected",
 		func(names []string) api.Action { return api.Reconnect{Clusters: names} })},
+	{"credentialsLost", justClusters, "The control plane loses the Secrets with which it calls the clusters.",
+		clusterStep("loses its credentials", "lose their credentials",
+			func(names []string) api.Action { return api.Impair{Clusters: names, Outage: api.NoCredentials} })},
+	{"credentialsRestored", justClusters, "It has them again.", clusterStep("has credentials again", "have credentials again",
+		func(names []string) api.Action {
+			return api.Impair{Clusters: names, Outage: api.NoCredentials, Over: true}
+		})},
+	{"discoveryOutage", onClusters(
+		g.Optional("apis", namesShape, "Groups or their versions, such as apps or metrics.k8s.io/v1beta1. Default: all."),
+	).Short("cluster"), "The clusters stay Ready, but fail to list their APIs.", (*compiler).discoveryOutageStep},
+	{"discoveryRestored", justClusters, "They list them again.", clusterStep("lists its APIs again", "list their APIs again",
+		func(names []string) api.Action {
+			return api.Impair{Clusters: names, Outage: api.NoDiscovery, Over: true}
+		})},
 	{"taint", onClusters(taintFields(api.NoSchedule, api.NoExecute)...), "As karmadactl taint.", (*compiler).taintStep},
 	{"untaint", onClusters(
 		g.Required("key", g.Text(), "The taint's key."),
@@ -48,7 +62,10 @@ var stepKinds = []stepKind{
 	), "Resizes clusters.", (*compiler).nodesStep},
 	{"metricsOutage", justClusters, "The clusters' metrics servers stop answering.", clusterStep("stops serving metrics", "stop serving metrics",
 		func(names []string) api.Action { return api.MetricsOutage{Clusters: names} })},
-	{"metricsRestored", justClusters, "They answer again.", clusterStep("serves metrics again", "serve metrics again",
+	{"metricsDelay", onClusters(
+		g.Required("by", g.Duration(), "How old the samples are."),
+	), "They answer with samples of the past.", (*compiler).metricsDelayStep},
+	{"metricsRestored", justClusters, "They answer as they did at first.", clusterStep("serves metrics again", "serve metrics again",
 		func(names []string) api.Action { return api.MetricsOutage{Clusters: names, Over: true} })},
 	{"restart", onClusters(
 		g.Required("component", g.Enum("controller-manager", "scheduler", "descheduler", "agent"), "The process. An agent needs clusters."),
@@ -59,7 +76,9 @@ var stepKinds = []stepKind{
 	).Short("downtime"), "The whole control plane is down for a time.", (*compiler).controlPlaneOutageStep},
 
 	{"apply", applyShape, "Sends objects to the control plane as a tool would.", (*compiler).applyStep},
-	{"patch", g.Object(objectField, mergeField), "A JSON merge patch of control-plane objects.", (*compiler).patchStep},
+	{"patch", g.Object(objectField, mergeField,
+		g.Optional("subresource", g.Enum("status"), "Patches the status, and nothing else."),
+	), "A JSON merge patch of control-plane objects.", (*compiler).patchStep},
 	{"delete", g.Object(objectField).Short("object"), "Deletes control-plane objects.", (*compiler).deleteStep},
 	{"scale", g.Object(workloadField,
 		g.Required("replicas", g.Integer(0, maxReplicas), "The new count."),

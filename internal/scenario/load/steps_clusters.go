@@ -2,6 +2,7 @@ package load
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"time"
 
@@ -38,6 +39,30 @@ func (c *compiler) disconnectStep(v g.Value) []describedAction {
 		return oneAction(api.Lose{Clusters: s.names, Outage: api.Dropping}, text+" (packets are dropped)")
 	}
 	return oneAction(api.Lose{Clusters: s.names, Outage: api.Refusing}, text)
+}
+
+var apiSyntax = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]*(/v[a-z0-9]+)?$`)
+
+func (c *compiler) discoveryOutageStep(v g.Value) []describedAction {
+	s, apis := c.clustersOf(v), v.Get("apis").Texts()
+	for _, name := range apis {
+		if !apiSyntax.MatchString(name) {
+			c.refuse(v.Get("apis"), source.Quote(name)+" is no API group or version", "write it like apps, apps/v1, or v1 for the core group")
+		}
+	}
+	text := s.does("fails to list its APIs", "fail to list their APIs")
+	if len(apis) > 0 {
+		text = s.does("fails", "fail") + " to list " + listed(apis, "and")
+	}
+	return oneAction(api.Impair{Clusters: s.names, Outage: api.NoDiscovery, APIs: apis}, text)
+}
+
+func (c *compiler) metricsDelayStep(v g.Value) []describedAction {
+	s, delay := c.clustersOf(v), v.Get("by").DurationOr(0)
+	if delay == 0 && v.Valid() {
+		c.refuse(v.Get("by"), "a delay of 0 is none", "end a delay with metricsRestored")
+	}
+	return oneAction(api.MetricsOutage{Clusters: s.names, Delay: delay}, s.does("serves", "serve")+" metrics "+g.FormatDuration(delay)+" late")
 }
 
 func (c *compiler) taintStep(v g.Value) []describedAction {

@@ -9,6 +9,10 @@ import (
 )
 
 func (c *compiler) patchStep(v g.Value) []describedAction {
+	if v.Get("subresource").Present() {
+		return c.patchStatusStep(v)
+	}
+	c.warnOfStatus(v.Get("merge"), "add subresource: status, in a patch of its own")
 	merge := source.JSON(v.Get("merge").Node())
 	return mapped(c.pickObjects(v.Get("object"), anyObjects), func(ref api.Ref) describedAction {
 		return describedAction{api.Patch{Object: ref, Merge: merge}, objectWords(ref) + " is patched"}
@@ -44,6 +48,7 @@ func crashStep(verb string) func(*compiler, g.Value) []describedAction {
 }
 
 func (c *compiler) editInMemberStep(v g.Value) []describedAction {
+	c.warnOfStatus(v.Get("merge"), "to change what a member reports, use crash or heal")
 	s, merge := c.clustersOf(v), source.JSON(v.Get("merge").Node())
 	return mapped(c.pickObjects(v.Get("object"), templates), func(ref api.Ref) describedAction {
 		return describedAction{api.EditInMember{Clusters: s.names, Object: ref, Merge: merge}, objectWords(ref) + " is edited inside " + s.String()}

@@ -56,6 +56,17 @@ func TestActions(t *testing.T) {
 		{"unjoin: member1", api.Delete{Objects: []api.Ref{{Kind: "Cluster", Name: "member1"}}}, "member1 is unjoined"},
 		{"nodes: {cluster: member1, count: 1}", api.Resize{Clusters: one, Count: 1}, "member1 is resized to 1 node"},
 		{"metricsOutage: member1", api.MetricsOutage{Clusters: one}, "member1 stops serving metrics"},
+		{"metricsDelay: {cluster: member1, by: 1m}", api.MetricsOutage{Clusters: one, Delay: time.Minute}, "member1 serves metrics 1m late"},
+		{"fail: {cluster: member1, mode: drop}", api.Lose{Clusters: one, Outage: api.DeadDropping}, "member1 fails (packets are dropped)"},
+		{"credentialsLost: member1", api.Impair{Clusters: one, Outage: api.NoCredentials}, "member1 loses its credentials"},
+		{"credentialsRestored: member1", api.Impair{Clusters: one, Outage: api.NoCredentials, Over: true}, "member1 has credentials again"},
+		{"discoveryOutage: {cluster: member1, apis: apps}", api.Impair{Clusters: one, Outage: api.NoDiscovery, APIs: []string{"apps"}}, "member1 fails to list apps"},
+		{"discoveryRestored: member1", api.Impair{Clusters: one, Outage: api.NoDiscovery, Over: true}, "member1 lists its APIs again"},
+		{
+			"patch: {object: Deployment/web, subresource: status, merge: {status: {readyReplicas: 1, replicas: null}}}",
+			api.Patch{Object: web, Merge: []byte("{}"), Status: &api.StatusPatch{ReadyReplicas: new(int32(1)), Replicas: new(int32(0))}},
+			"the status of Deployment/web is patched",
+		},
 		{"metricsRestored: member1", api.MetricsOutage{Clusters: one, Over: true}, "member1 serves metrics again"},
 		{"restart: scheduler", api.Restart{Component: "scheduler", Downtime: 5 * time.Second}, "the scheduler restarts and is down for 5s"},
 		{

@@ -77,7 +77,11 @@ func (r *objectReader) memberAutoscaler() *api.AutoscalerSpec {
 		}
 		given.Metrics = cpuMetric(*given.CPU)
 	}
-	return r.admitAutoscaler(&given.autoscalerSpec)
+	spec := r.admitAutoscaler(&given.autoscalerSpec)
+	for i := range spec.Metrics {
+		spec.Metrics[i].WithSidecars = true
+	}
+	return spec
 }
 
 func cpuMetric(percent int32) []metricSpec {
@@ -94,6 +98,7 @@ func (r *objectReader) scaleTarget(target objectReference) api.Ref {
 
 func (r *objectReader) admitAutoscaler(given *autoscalerSpec) *api.AutoscalerSpec {
 	spec := &api.AutoscalerSpec{Target: r.scaleTarget(given.Target), MinReplicas: valueOr(given.MinReplicas, 1), MaxReplicas: given.MaxReplicas}
+	spec.TargetAPIVersion = &given.Target.APIVersion
 	r.within("spec.minReplicas", spec.MinReplicas, 1, MaxReplicas)
 	if r.require("spec.maxReplicas", spec.MaxReplicas != 0) && spec.MaxReplicas < spec.MinReplicas {
 		r.refuse("spec.maxReplicas", "is below minReplicas", "raise it")

@@ -36,7 +36,7 @@ func (r *objectReader) cronFederatedHPA() api.Object {
 		r.oneOf("spec.scaleTargetRef.kind", spec.Target.Kind, "FederatedHPA")
 	}
 	r.require("spec.rules", !source.IsNull(source.Field(r.root, "spec", "rules")))
-	result := &api.CronFederatedHPA{Target: r.scaleTarget(spec.Target)}
+	result := &api.CronFederatedHPA{Target: r.scaleTarget(spec.Target), TargetAPIVersion: &spec.Target.APIVersion}
 	names := map[string]bool{}
 	for i := range spec.Rules {
 		rule, path := &spec.Rules[i], item("spec.rules", i)

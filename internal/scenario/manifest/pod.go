@@ -102,6 +102,12 @@ func (r *objectReader) pod(at string, node *yaml.Node, strict bool) (*api.PodTem
 		}
 		pod.Containers = append(pod.Containers, api.Container{Name: c.Name, Image: c.Image, MilliCPU: requests["cpu"], Memory: requests["memory"]})
 	}
+	for i := range spec.InitContainers {
+		if c := &spec.InitContainers[i]; c.RestartPolicy == "Always" {
+			requests := c.requests()
+			pod.Sidecars = append(pod.Sidecars, api.Container{Name: c.Name, Image: c.Image, MilliCPU: requests["cpu"], Memory: requests["memory"]})
+		}
+	}
 	pod.Needs = api.Requirements{NodeSelector: spec.NodeSelector, NodeAffinity: spec.Affinity.Node.Required.terms(), Tolerations: spec.Tolerations}
 	seen := pod.Needs
 	pod.Needs.Request, seen.Request = spec.total(running, true), spec.total(running, false)

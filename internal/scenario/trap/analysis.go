@@ -94,7 +94,9 @@ func Analyze(world *api.World, written []api.Object) *Analysis {
 		a.noteStep(world.Steps[i].Action)
 	}
 	for _, fault := range world.Faults {
-		mark(a.lost, fault.Clusters)
+		for _, outage := range fault.Kinds {
+			a.noteOutage(outage, fault.Clusters)
+		}
 	}
 	a.findHolders()
 	return a
@@ -148,6 +150,10 @@ func (a *Analysis) noteStep(action api.Action) {
 	switch action := action.(type) {
 	case api.Lose:
 		mark(a.lost, action.Clusters)
+	case api.Impair:
+		if !action.Over {
+			a.noteOutage(action.Outage, action.Clusters)
+		}
 	case api.AddTaint:
 		a.noteTaints([]api.Taint{action.Taint}, action.Clusters...)
 	case api.RemoveTaint, api.Resize:
@@ -158,9 +164,20 @@ func (a *Analysis) noteStep(action api.Action) {
 		mark(a.changed, action.Objects)
 	case api.Patch:
 		a.changed[action.Object] = true
+		a.setsConditions = a.setsConditions || action.Status != nil && action.Status.Conditions != nil
 	case api.Apply:
 		a.prunes = a.prunes || action.Prune
 	case api.Recover, api.Reconnect, api.Join, api.Scale, api.Rebalance, api.Crash, api.Load, api.MetricsOutage, api.Restart, api.EditInMember:
+	}
+}
+
+func (a *Analysis) noteOutage(outage api.Outage, clusters []string) {
+	switch outage {
+	case api.NoMetrics:
+	case api.NoDiscovery:
+		a.setsConditions = true
+	default:
+		mark(a.lost, clusters)
 	}
 }
 

@@ -9,7 +9,9 @@
 package autoscaler
 
 import (
+	"errors"
 	"slices"
+	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/control"
@@ -21,9 +23,11 @@ type Autoscalers struct {
 	*control.Context
 	manager     *control.Process
 	controllers []control.Controller
-	// workloads is indexed by template ID, and metricsDown by cluster ID. Both are empty if nothing needs them.
-	workloads   []workload
-	metricsDown []bool
+	// workloads is indexed by template ID, and servers by cluster ID. Both are empty if nothing needs them.
+	workloads []workload
+	servers   []metricsServer
+	// longestDelay is that of any metrics server at any time of the run.
+	longestDelay time.Duration
 }
 
 // workload is the demand on one template, and the autoscalers that answer it.
@@ -32,6 +36,8 @@ type workload struct {
 	// specs are those stored on the control plane, and loops those that are running.
 	specs []*api.AutoscalerSpec
 	loops []*loop
+	// past is empty unless some metrics come late.
+	past []moment
 }
 
 // Start runs the controllers that the world has work for.
@@ -54,7 +60,8 @@ func Start(p *control.Process) *Autoscalers {
 		return isLoad
 	})
 	if loaded || federated || local {
-		a.workloads, a.metricsDown = make([]workload, p.TemplateNames.Len()), make([]bool, len(p.Members))
+		a.workloads = make([]workload, p.TemplateNames.Len())
+		a.startMetricsServers()
 	}
 	if loaded {
 		a.recordLoads()
@@ -81,21 +88,14 @@ func Start(p *control.Process) *Autoscalers {
 	return a
 }
 
-// MetricsOutage takes the metrics servers of some members down, or brings them back.
-func (a *Autoscalers) MetricsOutage(action api.MetricsOutage) {
-	for _, name := range action.Clusters {
-		if id, ok := a.manager.ClusterID(name); ok && a.metricsDown != nil {
-			a.metricsDown[id] = !action.Over
-			a.wakeIn(id)
-		}
-	}
-}
-
 // watchMembers wakes the loops on each change in a member that one of their passes could see.
 func (a *Autoscalers) watchMembers() {
 	p := a.manager
 	copyChanged := func(id object.ID) { a.wake(p.CopyNames.Pair(id).Template) }
-	p.Fleet.WatchPods(copyChanged)
+	p.Fleet.WatchPods(func(id object.ID) {
+		a.rememberMoment(p.CopyNames.Pair(id).Template)
+		copyChanged(id)
+	})
 	control.RemoteOf[*object.Copy](p).Truth().Observe(func(old, updated *object.Copy) {
 		if updated == nil {
 			updated = old
@@ -104,6 +104,7 @@ func (a *Autoscalers) watchMembers() {
 	})
 	for i := range p.Members {
 		p.Members[i].Link.Observe(func() { a.wakeIn(object.ID(i)) })
+		p.Members[i].OnImpairment = append(p.Members[i].OnImpairment, a.wakeIn)
 	}
 }
 
@@ -137,4 +138,16 @@ func (a *Autoscalers) wakeIn(cluster object.ID) {
 // scalable reports whether the kind has a scale subresource.
 func scalable(t *api.Template) bool {
 	return t.Class == api.Deployment || t.Class == api.ReplicaSet || t.Class == api.StatefulSet
+}
+
+var errWrongAPIVersion = errors.New("the apiVersion of its scaleTargetRef is missing or not that of its target")
+
+// namesVersion reports whether a reference has just the target's apiVersion.
+func namesVersion(written *string, target *api.Meta) bool {
+	return written == nil || *written == target.APIVersion
+}
+
+// namesGroup reports whether a reference has at least the target's group.
+func namesGroup(written *string, target *api.Meta) bool {
+	return written == nil || (&api.Meta{APIVersion: *written}).Group() == target.Group()
 }

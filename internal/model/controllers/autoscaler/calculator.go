@@ -37,6 +37,8 @@ type cohort struct {
 	request, sample       int64
 	started, readyChanged sim.Time
 	readiness             readiness
+	// delay is by how much its sample is older than sampledAt.
+	delay time.Duration
 	// gone pods are being deleted or have failed.
 	gone, pending bool
 	// A namesake shares its name, and so its sample, with a pod of another cluster that stands for both.
@@ -96,7 +98,7 @@ func (c calculator) classify(pod *cohort, metric *api.Metric, r *metricInput) cl
 	}
 	var starting bool
 	if r.now-pod.started < c.CPUInitializationPeriod {
-		starting = pod.readiness == notReady || r.sampledAt < pod.readyChanged+r.window
+		starting = pod.readiness == notReady || r.sampledAt-pod.delay < pod.readyChanged+r.window
 	} else {
 		starting = pod.readiness == notReady && pod.readyChanged-pod.started < c.InitialReadinessDelay
 	}
@@ -114,7 +116,7 @@ func (c calculator) reclassedAt(pod *cohort, metric *api.Metric, r *metricInput)
 	initialised := pod.started + c.CPUInitializationPeriod
 	switch {
 	case pod.readiness != notReady:
-		return min(initialised, pod.readyChanged+r.window)
+		return min(initialised, pod.readyChanged+r.window+pod.delay)
 	case pod.readyChanged-pod.started >= c.InitialReadinessDelay:
 		return initialised
 	}

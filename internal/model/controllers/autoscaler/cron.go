@@ -94,9 +94,9 @@ func (c *cron) RunCronFederatedHPARule(pass *machinery.Pass, spec *api.CronFeder
 	why := "rule " + rule.Name + " of " + spec.String()
 	err := pass.QuickRetry(func() error {
 		if spec.Target.Kind == "FederatedHPA" {
-			return c.ScaleFHPA(pass, spec.Target, rule)
+			return c.ScaleFHPA(pass, spec, rule)
 		}
-		return c.ScaleWorkloads(pass, spec.Target, rule, why)
+		return c.ScaleWorkloads(pass, spec, rule, why)
 	})
 	if err != nil && !pass.Aborted() {
 		message := why + " failed: " + err.Error()
@@ -105,7 +105,7 @@ func (c *cron) RunCronFederatedHPARule(pass *machinery.Pass, spec *api.CronFeder
 	}
 }
 
-func (c *cron) ScaleWorkloads(pass *machinery.Pass, target api.Ref, rule *api.CronRule, why string) error {
+func (c *cron) ScaleWorkloads(pass *machinery.Pass, spec *api.CronFederatedHPA, rule *api.CronRule, why string) error {
 	var templates *machinery.Store[*object.Template]
 	for range requestsPerPass {
 		var err error
@@ -113,12 +113,15 @@ func (c *cron) ScaleWorkloads(pass *machinery.Pass, target api.Ref, rule *api.Cr
 			return err
 		}
 	}
-	id, ok := c.TemplateNames.Find(target)
+	id, ok := c.TemplateNames.Find(spec.Target)
 	if !ok || templates.Get(id) == nil {
 		return errNoTarget
 	}
 	t := templates.Get(id)
 	switch {
+	// A custom kind may be served at several versions.
+	case !namesGroup(spec.TargetAPIVersion, &t.Spec.Meta), !t.Spec.IsCustom() && !namesVersion(spec.TargetAPIVersion, &t.Spec.Meta):
+		return errWrongAPIVersion
 	case !scalable(t.Spec):
 		return errNotScalable
 	case rule.TargetReplicas == nil || *rule.TargetReplicas == t.Replicas:
@@ -135,10 +138,13 @@ func (c *cron) ScaleWorkloads(pass *machinery.Pass, target api.Ref, rule *api.Cr
 	return writeScale(c.Context, c.templates, pass, t, *rule.TargetReplicas, event)
 }
 
-func (c *cron) ScaleFHPA(pass *machinery.Pass, target api.Ref, rule *api.CronRule) error {
-	read, _ := c.manager.Server.Live(target).(*api.FederatedHPA)
+func (c *cron) ScaleFHPA(pass *machinery.Pass, spec *api.CronFederatedHPA, rule *api.CronRule) error {
+	read, _ := c.manager.Server.Live(spec.Target).(*api.FederatedHPA)
 	if read == nil {
 		return errNoTarget
+	}
+	if !namesVersion(spec.TargetAPIVersion, &read.Meta) {
+		return errWrongAPIVersion
 	}
 	least := *cmp.Or(rule.TargetMinReplicas, &read.Spec.MinReplicas)
 	most := *cmp.Or(rule.TargetMaxReplicas, &read.Spec.MaxReplicas)
@@ -148,7 +154,7 @@ func (c *cron) ScaleFHPA(pass *machinery.Pass, target api.Ref, rule *api.CronRul
 	if err := pass.Request(&c.Latency.PolicyWrite); err != nil {
 		return err
 	}
-	if c.manager.Server.Live(target) != api.Object(read) {
+	if c.manager.Server.Live(spec.Target) != api.Object(read) {
 		return machinery.ErrConflict
 	}
 	// The editor brings the webhook, which refuses bounds that cross.

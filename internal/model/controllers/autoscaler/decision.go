@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/karmasim/karmasim/extension"
 	"github.com/karmasim/karmasim/internal/api"
@@ -130,6 +131,9 @@ func (d *decision) why(s *observation) string {
 		text += fmt.Sprintf(" with %d of %d replicas out of sight", s.unseen, s.assigned)
 	} else if d.missing > 0 {
 		text += fmt.Sprintf(" with no sample from %d pods", d.missing)
+	}
+	if s.delay > 0 {
+		text += fmt.Sprintf(" (samples are up to %s old)", s.delay.Round(time.Second))
 	}
 	if d.restraint != unrestrained {
 		text += fmt.Sprintf(", which asks for %d, but %s", d.proposal.replicas, d.restraint)

@@ -78,6 +78,7 @@ func (d *demand) advance(int) {
 	if value != d.value {
 		d.value = value
 		recorder.Mark(p.Recorder, &d.load().Demand, value)
+		d.autoscalers.rememberMoment(d.template)
 		d.autoscalers.wake(d.template)
 	}
 }
@@ -186,13 +187,20 @@ func (a *Autoscalers) recordAims(id object.ID) {
 	}
 }
 
+func containersOf(pod *api.PodTemplate, metric *api.Metric) []api.Container {
+	if metric.WithSidecars && len(pod.Sidecars) > 0 {
+		return slices.Concat(pod.Containers, pod.Sidecars)
+	}
+	return pod.Containers
+}
+
 // requestOf sums what the metric's containers ask for; none if one of them asks for nothing.
 func requestOf(pod *api.PodTemplate, metric *api.Metric) int64 {
 	if pod == nil || !isResource(metric) {
 		return none
 	}
 	var sum int64
-	for _, container := range pod.Containers {
+	for _, container := range containersOf(pod, metric) {
 		if metric.Source == "ContainerResource" && container.Name != metric.Container {
 			continue
 		}

@@ -220,6 +220,8 @@ func (f *federated) observe(l *loop) (decision, *object.Template) {
 	switch {
 	case t == nil:
 		return failure(errNoTarget), nil
+	case !namesVersion(l.spec.TargetAPIVersion, &t.Spec.Meta):
+		return failure(errWrongAPIVersion), nil
 	case !scalable(t.Spec):
 		return failure(errNotScalable), nil
 	case !t.Claim.Held() || b == nil || b.Claim != t.Claim:
@@ -284,6 +286,9 @@ func (f *federated) scaleForTargetCluster(b *object.Binding) error {
 }
 
 func (f *federated) answers(m *control.Member) bool {
+	if m.Client.Unusable != nil {
+		return false
+	}
 	f.stalled = f.stalled || m.Link.State() == machinery.Dropping
 	if f.pass == nil {
 		return m.Link.State() == machinery.Up
@@ -311,7 +316,7 @@ func (f *federated) fetchSamples(*api.Metric) {
 				continue
 			}
 		}
-		if m.Link.State() == machinery.Up && !f.autoscalers.metricsDown[m.ID] {
+		if m.Link.State() == machinery.Up && !f.autoscalers.servers[m.ID].down {
 			s.sources = append(s.sources, at)
 			if f.pass != nil {
 				slowest = max(slowest, f.pass.Draw(&m.Inside.Latency.Request))

@@ -108,6 +108,8 @@ func (c *local) observe(l *loop) (decision, *object.Copy) {
 		return decision{lasting: true}, nil
 	case target == nil:
 		return failure(errNoTarget), nil
+	case !namesGroup(l.spec.TargetAPIVersion, &target.Spec.Meta):
+		return failure(errWrongAPIVersion), nil
 	case !scalable(target.Spec):
 		return failure(errNotScalable), nil
 	case target.Replicas == 0:
@@ -116,7 +118,7 @@ func (c *local) observe(l *loop) (decision, *object.Copy) {
 	}
 	s.spec, s.current = target.Spec, target.Replicas
 	s.list(m, target)
-	if !c.autoscalers.metricsDown[m.ID] {
+	if !c.autoscalers.servers[m.ID].down {
 		s.sources = append(s.sources, object.Located{Cluster: m.ID, Copy: target.ID})
 	}
 	return l.decide(s, func(*api.Metric) {}), target

@@ -149,7 +149,7 @@ func (l *loop) complain(s *observation, d *decision) {
 		return
 	}
 	l.lastComplaint = now
-	for _, hopeless := range []error{errNoRequest, errNoContainer, errAmbiguous, errNotScalable} {
+	for _, hopeless := range []error{errNoRequest, errNoContainer, errAmbiguous, errNotScalable, errWrongAPIVersion} {
 		if errors.Is(d.err, hopeless) {
 			p.Warn(warn.AutoscalerCannotWork, fmt.Sprintf("the autoscaler of %s fails on every pass: %v", l.spec.Target, d.err))
 		}

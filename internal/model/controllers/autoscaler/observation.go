@@ -10,7 +10,6 @@ import (
 	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/member"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/model/recorder"
 	"github.com/karmasim/karmasim/internal/sim"
 )
 
@@ -36,9 +35,12 @@ type observation struct {
 	listed           []listedPods
 	// sources are the copies whose members gave samples for the metric in hand.
 	sources []object.Located
+	// readings follows sources, and delay is the longest among them.
+	readings []reading
+	delay    time.Duration
 
 	input metricInput
-	// reclassedAt is the next time at which a pod changes its class by itself; 0 for never.
+	// reclassedAt is the next time at which a pod changes its class or its sample by itself; 0 for never.
 	reclassedAt sim.Time
 }
 
@@ -49,7 +51,7 @@ type listedPods struct {
 }
 
 func (s *observation) begin(template object.ID, spec *api.Template) {
-	*s = observation{template: template, spec: spec, listed: s.listed[:0], sources: s.sources[:0], input: s.input}
+	*s = observation{template: template, spec: spec, listed: s.listed[:0], sources: s.sources[:0], readings: s.readings, input: s.input}
 }
 
 func (s *observation) list(m *control.Member, c *object.Copy) {
@@ -71,8 +73,18 @@ func (s *observation) presume(count int32) {
 	}
 }
 
-func (s *observation) sampledIn(cluster object.ID) bool {
-	return slices.ContainsFunc(s.sources, func(at object.Located) bool { return at.Cluster == cluster })
+// readingOf returns nil for a cluster that gave no samples.
+func (s *observation) readingOf(cluster object.ID) *reading {
+	if i := slices.IndexFunc(s.readings, func(r reading) bool { return r.cluster == cluster }); i >= 0 {
+		return &s.readings[i]
+	}
+	return nil
+}
+
+func (s *observation) changesAt(at sim.Time) {
+	if at != 0 && (s.reclassedAt == 0 || at < s.reclassedAt) {
+		s.reclassedAt = at
+	}
 }
 
 func (s *observation) lists(cluster object.ID) bool {
@@ -82,59 +94,42 @@ func (s *observation) lists(cluster object.ID) bool {
 // propose works out one metric's proposal from the observed pods and sources.
 // Upstream: computeReplicasForMetric
 func (a *Autoscalers) propose(c calculator, s *observation, metric *api.Metric) (proposal, error) {
-	p, d := a.manager, a.workloads[s.template].demand(metric.Name)
-	var load, serving, servingInSight int64
-	for _, at := range p.CopyNames.Of(s.template) {
-		count := int64(max(p.Recorder.Count(recorder.Serving, at.Copy), 0))
-		serving += count
-		if s.sampledIn(at.Cluster) {
-			servingInSight += count
-		}
-	}
-	if d != nil {
-		load = d.value
-	}
+	d := a.workloads[s.template].demand(metric.Name)
 	if len(s.sources) == 0 || d == nil && !isResource(metric) {
 		return proposal{}, errNoSamples
 	}
 	if metric.Source == "ContainerResource" && s.spec.Pod != nil &&
-		!slices.ContainsFunc(s.spec.Pod.Containers, func(c api.Container) bool { return c.Name == metric.Container }) {
+		!slices.ContainsFunc(containersOf(s.spec.Pod, metric), func(c api.Container) bool { return c.Name == metric.Container }) {
 		return proposal{}, errNoContainer
 	}
 
 	r := &s.input
 	*r = metricInput{
-		pods: r.pods[:0], now: p.Now(), sampledAt: p.Now(), window: sampleWindow,
+		pods: r.pods[:0], now: a.Now(), sampledAt: a.Now(), window: sampleWindow,
 		current: s.current, calibration: float64(s.replicas) / float64(s.current),
 	}
-	each := load / max(serving, 1)
+	a.takeReadings(s, d)
 	if s.spec.Class == api.StatefulSet && metric.Source != "Object" {
-		a.readNamesakes(c, s, metric, each)
+		a.readNamesakes(c, s, metric)
 	} else {
-		a.read(s, metric, each)
+		a.read(s, metric)
 	}
 	if metric.Source == "Object" {
-		// Each member reports the part of the demand that its pods take.
-		inSight := int64(float64(load) * float64(servingInSight) / float64(max(serving, 1)))
-		return c.perObject(metric, r, inSight, s.statusPods), nil
+		return c.perObject(metric, r, a.loadInSight(s), s.statusPods), nil
 	}
 	for i := range r.pods {
-		if at := c.reclassedAt(&r.pods[i], metric, r); at != 0 && (s.reclassedAt == 0 || at < s.reclassedAt) {
-			s.reclassedAt = at
-		}
+		s.changesAt(c.reclassedAt(&r.pods[i], metric, r))
 	}
 	return c.perPod(metric, r)
 }
 
-// sampleOf is a pod's even share of the demand while it serves. A pod with no node has no sample.
-func sampleOf(pods *member.Pods, each int64) int64 {
-	switch {
-	case pods.Pending:
-		return none
-	case pods.Ready && !pods.Terminating:
-		return each
+// loadInSight adds up what the members report of an Object metric: each the part of the demand that its pods take.
+func (a *Autoscalers) loadInSight(s *observation) int64 {
+	var weighted float64
+	for i, at := range s.sources {
+		weighted += float64(s.readings[i].load) * float64(a.servingIn(at))
 	}
-	return 0
+	return int64(weighted / float64(max(a.servingPods(s.template), 1)))
 }
 
 func cohortOf(pods *member.Pods, metric *api.Metric) cohort {
@@ -151,22 +146,22 @@ func cohortOf(pods *member.Pods, metric *api.Metric) cohort {
 }
 
 // read fills the metric's input for pods whose names are all different.
-func (a *Autoscalers) read(s *observation, metric *api.Metric, each int64) {
+func (a *Autoscalers) read(s *observation, metric *api.Metric) {
 	r := &s.input
 	for i := range s.listed {
 		pods := &s.listed[i]
 		c := cohortOf(&pods.Pods, metric)
-		if s.sampledIn(pods.cluster) {
-			c.sample = sampleOf(&pods.Pods, each)
+		if reading := s.readingOf(pods.cluster); reading != nil {
+			c.sample, c.delay = reading.sampleOf(&pods.Pods), r.now-reading.at
 		}
 		r.pods = append(r.pods, c)
 	}
-	for _, at := range s.sources {
+	for source, at := range s.sources {
 		if s.lists(at.Cluster) {
 			continue
 		}
 		for _, pods := range a.manager.Members[at.Cluster].Inside.Pods(at.Copy) {
-			if sample := sampleOf(&pods, each); sample != none {
+			if sample := s.readings[source].sampleOf(&pods); sample != none {
 				r.strays += int64(pods.Count)
 				r.straySum += int64(pods.Count) * sample
 			}
@@ -176,7 +171,7 @@ func (a *Autoscalers) read(s *observation, metric *api.Metric, each int64) {
 
 // readNamesakes is read for a StatefulSet. Its pods have the same names in every cluster, and samples go by
 // name: of two resource samples one is kept, and two custom ones are added.
-func (a *Autoscalers) readNamesakes(c calculator, s *observation, metric *api.Metric, each int64) {
+func (a *Autoscalers) readNamesakes(c calculator, s *observation, metric *api.Metric) {
 	type name struct {
 		sample  int64
 		sampled bool
@@ -190,9 +185,9 @@ func (a *Autoscalers) readNamesakes(c calculator, s *observation, metric *api.Me
 		}
 		return &names[ordinal]
 	}
-	for _, at := range s.sources {
+	for source, at := range s.sources {
 		for _, pods := range a.manager.Members[at.Cluster].Inside.Pods(at.Copy) {
-			sample := sampleOf(&pods, each)
+			sample := s.readings[source].sampleOf(&pods)
 			for i := int32(0); i < pods.Count && sample != none; i++ {
 				n := named(pods.Ordinal + i)
 				if n.sampled && !isResource(metric) {
@@ -209,6 +204,9 @@ func (a *Autoscalers) readNamesakes(c calculator, s *observation, metric *api.Me
 		if pods.cluster == none {
 			r.pods = append(r.pods, pod)
 			continue
+		}
+		if reading := s.readingOf(pods.cluster); reading != nil {
+			pod.delay = r.now - reading.at
 		}
 		for i := range pods.Count {
 			n := named(pods.Ordinal + i)

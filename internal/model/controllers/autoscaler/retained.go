@@ -40,6 +40,7 @@ func startMarker(p *control.Process) control.Controller {
 			return machinery.Outcome(m.mark(pass, id, m.wanted[id]))
 		},
 	}))
+	p.OnStart(func() { clear(m.wanted) })
 	ask := func(target api.Ref, labelled bool) {
 		if id, ok := p.TemplateNames.Find(target); ok {
 			*machinery.Slot(&m.wanted, id) = labelled

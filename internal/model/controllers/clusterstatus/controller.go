@@ -1,9 +1,10 @@
-// Package clusterstatus probes each member, and writes its Ready condition and resource summary.
+// Package clusterstatus probes each member, and writes its conditions, APIs and resource summary.
 //
 // Upstream: pkg/controllers/status/{cluster_status_controller,cluster_condition_cache}.go
 package clusterstatus
 
 import (
+	"strings"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
@@ -30,6 +31,8 @@ type probes struct {
 	last      object.ConditionStatus
 	flippedAt sim.Time
 	cause     int32
+	// uncredentialed says that the last row of failures began for want of credentials.
+	uncredentialed bool
 	// idle is set while the poll may be dormant.
 	idle bool
 }
@@ -56,6 +59,7 @@ func Start(p *control.Process, hosts *host.Hosts) control.Controller {
 	for i := range p.Members {
 		member := &p.Members[i]
 		member.Link.Observe(func() { c.linkChanged(member.ID) })
+		member.OnImpairment = append(member.OnImpairment, c.rouse)
 		hosts.Of(member.ID).OnStart(func() { c.probes[member.ID], c.inventories[member.ID].frozen = probes{}, nil })
 	}
 	return c
@@ -94,10 +98,18 @@ func (c *controller) syncClusterStatus(pass *machinery.Pass, id object.ID) machi
 		return machinery.Result{}
 	}
 	client := c.hosts.Client(id)
-	pass.ExpectsFailure = memory.last == object.ConditionFalse && !cluster.Ready()
-	reachable := pass.Reach(client.Link, client.Timeout) == nil
-	pass.ExpectsFailure = false
-	ready := c.thresholdAdjustedReadyCondition(h.Flags, cluster, reachable)
+	var ready, reachable bool
+	if client.Unusable == nil {
+		pass.ExpectsFailure = memory.last == object.ConditionFalse && !cluster.Ready()
+		reachable = pass.Reach(client.Link, client.Timeout) == nil
+		pass.ExpectsFailure = false
+	}
+	if client.Unusable == nil || c.Release.ClientFailureUsesTimeout {
+		ready = c.thresholdAdjustedReadyCondition(h.Flags, cluster, reachable)
+	} else if cluster.Ready() {
+		// These releases pass the thresholds by, and so remember nothing of it.
+		c.noteProbe(id, false, 0)
+	}
 
 	if err := pass.QuickRetry(func() error { return c.updateStatusIfNeeded(pass, h, id, ready, reachable) }); err != nil {
 		return machinery.Outcome(err)
@@ -105,7 +117,7 @@ func (c *controller) syncClusterStatus(pass *machinery.Pass, id object.ID) machi
 	switch {
 	case ready != reachable || !c.wouldRepeat(h, id, reachable):
 		return machinery.Again(period)
-	case client.Link != nil && client.Link.State() == machinery.Dropping:
+	case client.Unusable == nil && client.Link != nil && client.Link.State() == machinery.Dropping:
 		return machinery.Recheck(period)
 	}
 	memory.idle = true
@@ -123,23 +135,23 @@ func (c *controller) awaitsClusterController(cluster *object.Cluster) bool {
 func (c *controller) thresholdAdjustedReadyCondition(flags *api.ControllerFlags, cluster *object.Cluster, reachable bool) bool {
 	id := cluster.ID
 	memory := &c.probes[id]
-	reason, threshold := trace.ProbeFailed, flags.FailureThreshold
+	threshold := flags.FailureThreshold
 	if reachable {
-		reason, threshold = trace.ProbeSucceeded, flags.SuccessThreshold
+		threshold = flags.SuccessThreshold
 	}
 	first := memory.last == object.ConditionAbsent
 	if observed := object.ConditionOf(reachable); observed != memory.last {
 		memory.last, memory.flippedAt = observed, c.Now()
-		if first {
+		memory.cause = c.Cause()
+		if !first {
+			c.noteProbe(id, reachable, threshold)
+		} else {
 			// A first observation starts no clock, so those like it count at once too.
 			memory.flippedAt -= threshold
-		} else {
-			event := object.ClusterEvent(reason, id, "")
-			event.To = int32(threshold / time.Second)
-			c.SetCause(c.members[id].Link.Cause)
-			c.Note(event)
+			if !reachable && cluster.Ready() {
+				c.noteProbe(id, false, 0)
+			}
 		}
-		memory.cause = c.Cause()
 	}
 	if cluster.Condition("Ready") == "" || c.Now() >= memory.flippedAt+threshold {
 		return reachable
@@ -147,7 +159,29 @@ func (c *controller) thresholdAdjustedReadyCondition(flags *api.ControllerFlags,
 	return cluster.Ready()
 }
 
-// status returns a clone with what a pass has found, or nil if nothing differs. The summary is frozen unless all is well.
+// noteProbe records the first of a row of like probes. One that is believed at once has no threshold.
+func (c *controller) noteProbe(id object.ID, reachable bool, threshold time.Duration) {
+	member, memory := &c.members[id], &c.probes[id]
+	event := object.ClusterEvent(trace.ProbeFailed, id, "")
+	event.To = int32(threshold / time.Second)
+	unusable := c.hosts.Client(id).Unusable
+	switch {
+	case reachable:
+		event.Reason = trace.ProbeSucceeded
+	case unusable != nil:
+		event.Detail = unusable.Error()
+	case threshold == 0 && c.hosts.Of(id).Flags.FailureThreshold > 0:
+		event.Detail = "the threshold does not apply to the first probe after a start"
+	}
+	c.SetCause(member.Link.Cause)
+	if unusable != nil || memory.uncredentialed {
+		c.SetCause(member.ImpairmentCause)
+	}
+	c.Note(event)
+	memory.cause, memory.uncredentialed = c.Cause(), unusable != nil
+}
+
+// status returns a clone with what a pass has found, or nil if nothing differs. The summary and the APIs are frozen unless all is well.
 // Upstream: generateReadyCondition, setCurrentClusterStatus
 func (c *controller) status(h *host.Host, read *object.Cluster, ready, reachable bool) *object.Cluster {
 	condition := api.Condition{Type: "Ready", Status: read.Condition("Ready")}
@@ -156,16 +190,28 @@ func (c *controller) status(h *host.Host, read *object.Cluster, ready, reachable
 	} else if !reachable {
 		condition.Status = "False"
 	}
-	summary := read.Status.Summary
-	if ready && reachable && h.Flags.ResourceModeling {
-		summary = c.summary(read)
+	summary, undiscovered := read.Status.Summary, read.Status.Undiscovered
+	listed := api.Condition{Type: api.CompleteAPIEnablements, Status: read.Condition(api.CompleteAPIEnablements)}
+	wasListed := listed.Status
+	if ready && reachable {
+		if h.Flags.ResourceModeling {
+			summary = c.summary(read)
+		}
+		undiscovered, listed.Status = c.members[read.ID].Undiscovered, "True"
+		if undiscovered != nil {
+			listed.Status = "False"
+		}
 	}
-	if condition.Status == read.Condition("Ready") && summary == read.Status.Summary {
+	sameAPIs := listed.Status == wasListed && undiscovered == read.Status.Undiscovered
+	if condition.Status == read.Condition("Ready") && summary == read.Status.Summary && sameAPIs {
 		return nil
 	}
 	updated := read.Clone()
+	if listed.Status != wasListed {
+		updated.SetCondition(listed)
+	}
 	updated.SetCondition(condition)
-	updated.Status.Summary = summary
+	updated.Status.Summary, updated.Status.Undiscovered = summary, undiscovered
 	return updated
 }
 
@@ -186,12 +232,27 @@ func (c *controller) updateStatusIfNeeded(pass *machinery.Pass, h *host.Host, id
 			event = object.ClusterEvent(trace.ClusterReady, id, "")
 		}
 	}
+	if undiscovered := updated.Status.Undiscovered; undiscovered != read.Status.Undiscovered && event.Reason == "" {
+		c.SetCause(c.members[id].ImpairmentCause)
+		event = discoveryEvent(id, undiscovered)
+	}
 	return h.Clusters.Write(pass, &c.Latency.ClusterWrite, updated, event)
+}
+
+func discoveryEvent(id object.ID, undiscovered *api.Undiscovered) trace.Event {
+	switch {
+	case undiscovered == nil:
+		return object.ClusterEvent(trace.DiscoveryComplete, id, "")
+	case undiscovered.All:
+		return object.ClusterEvent(trace.DiscoveryFailed, id, "all of them")
+	}
+	return object.ClusterEvent(trace.DiscoveryFailed, id, strings.Join(undiscovered.APIs, ", "))
 }
 
 // wouldRepeat reports whether a pass made now would find what this one did, and have nothing to write.
 func (c *controller) wouldRepeat(h *host.Host, id object.ID, reachable bool) bool {
-	if link := c.hosts.Client(id).Link; link != nil && (link.State() == machinery.Up) != reachable {
+	client := c.hosts.Client(id)
+	if answers := client.Unusable == nil && (client.Link == nil || client.Link.State() == machinery.Up); answers != reachable {
 		return false
 	}
 	read := h.Clusters.Get(id)

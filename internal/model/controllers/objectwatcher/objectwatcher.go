@@ -32,6 +32,8 @@ type Watcher struct {
 	watches map[watchKey]*machinery.Watch[*object.Copy]
 	// versionRecord holds the generation that Karmada last wrote or found to be right. A restart loses it.
 	versionRecord []int32
+	// restarted spares a run without restarts the search for lost watches.
+	restarted bool
 }
 
 type watchKey struct {
@@ -49,6 +51,7 @@ func Start(p *control.Process, hosts *host.Hosts) *Watcher {
 	w.copies.Truth().Route = w.watchOf
 	for _, h := range hosts.All() {
 		h.OnStart(func() {
+			w.restarted = true
 			for id := range w.versionRecord {
 				if hosts.OfCopy(object.ID(id)) == h {
 					w.versionRecord[id] = 0
@@ -73,9 +76,21 @@ func (w *Watcher) watchOf(id object.ID) *machinery.Watch[*object.Copy] {
 		link := w.hosts.Client(key.cluster).Link
 		watch = machinery.NewWatch(w.Cache, process, key.kind+" in "+member.Name, &member.Inside.Latency.Watch, link)
 		watch.OnResume, watch.About = w.resumed, id
+		watch.OnDemand = true
 		w.watches[key] = watch
 	}
 	return watch
+}
+
+// LostWatch returns the watch on a copy's kind in its member, if a restart has ended it and nobody has begun it again.
+func (w *Watcher) LostWatch(id object.ID) *machinery.Watch[*object.Copy] {
+	if !w.restarted {
+		return nil
+	}
+	if watch := w.watches[w.keyOf(id)]; watch != nil && !watch.Begun() {
+		return watch
+	}
+	return nil
 }
 
 func (w *Watcher) noteResumed(id object.ID) {

@@ -20,6 +20,9 @@ type controller struct {
 	*control.Context
 	hosts   *host.Hosts
 	objects *objectwatcher.Watcher
+	// informers is the queue of Works whose watch must be begun again, and held marks the clusters of which that was told.
+	informers host.Workers
+	held      []bool
 }
 
 // Start runs the controller in every host.
@@ -31,6 +34,7 @@ func Start(p *control.Process, hosts *host.Hosts, objects *objectwatcher.Watcher
 			Restores: true, Reconcile: c.syncWorkStatus,
 		})
 	})
+	c.startInformers(p)
 	objects.Cache.On(func(old, updated *object.Copy) {
 		if updated != nil && updated.Managed || updated == nil && old.Managed {
 			queues.Add(machinery.IDOf(old, updated))

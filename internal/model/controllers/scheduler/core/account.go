@@ -101,6 +101,9 @@ func (p *pass) objection(filter filterSet, term int, c *api.Cluster) string {
 		taint := untolerated(p.plan.placement, c)
 		return "taint " + taint.Key + ":" + taint.Effect + " is not tolerated"
 	case apiFilter:
+		if c.Status.Undiscovered.Covers(p.binding.API.APIVersion) {
+			return "its discovery failed to list " + p.binding.API.APIVersion
+		}
 		return "it does not serve " + p.binding.API.APIVersion + " " + p.binding.API.Kind
 	case workloadAffinityFilter:
 		return "a workload of the same affinity group is not there"

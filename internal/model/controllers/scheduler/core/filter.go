@@ -119,6 +119,6 @@ func Lists(shares []Share, cluster int32) bool {
 
 func apiListComplete(c *api.Cluster) bool {
 	return slices.ContainsFunc(c.Status.Conditions, func(condition api.Condition) bool {
-		return condition.Type == "CompleteAPIEnablements" && condition.Status == "True"
+		return condition.Type == api.CompleteAPIEnablements && condition.Status == "True"
 	})
 }

@@ -103,7 +103,8 @@ func (c *cluster) serves(kind *api.API, bit uint64) bool {
 
 func (c *cluster) lookUp(kind *api.API, bit uint64) bool {
 	c.askedKinds |= bit
-	served := !c.object.Status.APIsKnown || slices.Contains(c.object.Status.APIs, *kind)
+	status := &c.object.Status
+	served := (!status.APIsKnown || slices.Contains(status.APIs, *kind)) && !status.Undiscovered.Covers(kind.APIVersion)
 	if served {
 		c.servedKinds |= bit
 	}
