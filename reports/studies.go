@@ -63,9 +63,17 @@ type Drill struct{ box[study.Drill] }
 
 var drillFormats = formatsOf((*study.Matrix).Document, writers[study.Matrix]{
 	CSV: ownCSV[*study.Matrix], SVG: svg.WriteDrill, HTML: webpage.WriteDrill,
+	JUnit: func(out io.Writer, m *study.Matrix) error { return m.WriteJUnit(out) },
 })
 
-// OK reports whether every workload recovers from every loss.
+// Objective is an entry of a drill's `objectives`, with fields named as in the JSON: its Name, whether it is OK,
+// and its Misses, each with a Workload, a Loss and the number of Runs.
+type Objective = study.Objective
+
+// Objectives returns the verdicts, in the scenario's order.
+func (d *Drill) Objectives() []Objective { return sealed.State(d).Summarise().Objectives }
+
+// OK reports whether every objective is met or, without any, whether every workload recovers from every loss.
 func (d *Drill) OK() bool { return sealed.State(d).Summarise().OK }
 
 // Warnings returns those of the runs, each once.

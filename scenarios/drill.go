@@ -1,99 +1,93 @@
 package scenarios
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"time"
 
-	"gopkg.in/yaml.v3"
-
-	"github.com/karmasim/karmasim/internal/api"
-	"github.com/karmasim/karmasim/internal/model"
-	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/sealed"
 	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/scenario/batch"
-	"github.com/karmasim/karmasim/internal/scenario/load"
-	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/reports"
 )
 
-// strikeAt is when a drill's loss or a preview's change comes.
-const strikeAt = 10 * time.Second
+// objectiveSeeds is how many seeds objectives are judged under, unless the file or the options say.
+const objectiveSeeds = 10
 
 // DrillOptions say which losses Drill plays.
 type DrillOptions struct {
+	// Lose names the only losses to play, each as cluster, zone, region, provider or pair for each in turn,
+	// or with a name or glob, as in region=us-east. An objective is then judged under those that it names too.
+	Lose []string
 	// Pairs adds every two clusters.
 	Pairs bool
 	// Disconnect cuts the clusters' links to the control plane, and leaves their pods serving.
 	Disconnect bool
+	// Mode is refuse or drop. It overrules that of the objectives.
+	Mode string
+	// For ends each loss after a time.
+	For time.Duration
+	// Seeds is the number of runs of each loss. 0 stands for 1 or, with objectives, for the file's or 10.
+	Seeds int
 	Batch
 }
 
-// Drill loses each cluster, zone and region in turn, for good, in place of the scenario's own timeline and faults.
+// Drill plays the losses that the scenario's objectives name, and judges those. Without objectives it loses each
+// cluster, zone and region in turn, for good. The scenario's own timeline and faults are left out.
 func (s *Scenario) Drill(ctx context.Context, options DrillOptions) (*reports.Drill, error) {
-	losses, err := listLosses(s.loaded.World.Members, options.Pairs)
+	plan, err := s.planDrill(options)
 	if err != nil {
 		return nil, err
 	}
-	if len(losses) == 0 || !slices.ContainsFunc(s.loaded.World.Objects, load.HasPods) {
-		return nil, fmt.Errorf("%s: at time zero there is no workload with pods, or no cluster, so there is nothing to drill; add them under manifests and clusters", s.loaded.File)
+	if len(plan.objectives) == 0 {
+		options.Seeds = cmp.Or(options.Seeds, 1)
 	}
-	var all []string
-	for i := range losses {
-		lost := &losses[i]
-		lost.Disconnected = options.Disconnect
-		lost.Command = s.commandWith("explain", s.loaded.VariantWithSteps("", lossStep(lost.Clusters, options.Disconnect)).Settings, "--seed", fmt.Sprint(s.Seed()))
-		if lost.Kind == "cluster" {
-			all = append(all, lost.Name)
-		}
+	seeds, err := s.seeds(options.Seeds, objectiveSeeds)
+	if err != nil {
+		return nil, err
 	}
-	// One load, in which every cluster is lost, has the warnings of all the losses.
-	drilled, err := s.with(ctx, s.loaded.VariantWithSteps("the drill", lossStep(all, options.Disconnect)))
+	drill, err := s.drill(ctx, plan, seeds, options.Batch)
 	if err != nil {
 		return nil, err
 	}
 	shard := shardOf(options.Batch, func() []string {
-		return []string{s.Name(), s.extended(s.loaded.Digest()), fmt.Sprint(s.Seed(), losses)}
+		return []string{s.Name(), s.extended(s.loaded.Digest()), fmt.Sprint(s.Seed(), seeds, plan.losses)}
 	})
-	drill := study.NewDrill(s.Name(), s.loaded.World.Karmada.Version, s.Seed(), losses)
-	settled, err := model.Settle(ctx, drilled.loaded.World, model.Options{Seed: s.Seed(), Events: true, Extensions: s.extensions})
-	if err != nil {
-		return nil, err
-	}
-	err = batch.Each(ctx, options.Batch, len(losses), func(i int) error {
-		play := model.PlayOf(drilled.loaded.World)
-		play.Steps = slices.Clone(play.Steps)
-		step := &play.Steps[len(play.Steps)-1]
-		step.Action, step.Text = api.Lose{Clusters: losses[i].Clusters, Outage: step.Action.(api.Lose).Outage}, losses[i].Name+" is lost"
-		run, err := drilled.warned(settled.Play(ctx, play))
-		if err == nil {
-			drill.Add(i, outcome.Measure(run), drilled.loaded.Analysis)
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
 	return sealed.AsShard(sealed.New[reports.Drill](drill), shard), nil
 }
 
-func lossStep(clusters []string, disconnect bool) *yaml.Node {
-	if disconnect {
-		return strike("disconnect", texts(clusters))
+func (s *Scenario) drill(ctx context.Context, plan *drillPlan, seeds int, work Batch) (*study.Drill, error) {
+	driller, err := s.newDriller(ctx, plan.losses)
+	if err != nil {
+		return nil, err
 	}
-	return strike("fail", texts(clusters))
-}
-
-func strike(action string, value *yaml.Node) *yaml.Node {
-	return source.With(source.With(source.Mapping(), source.String(strikeAt.String()), "at"), value, action)
-}
-
-func texts(all []string) *yaml.Node {
-	list := source.List()
-	for _, text := range all {
-		list.Content = append(list.Content, source.String(text))
+	drill := study.NewDrill(s.Name(), s.loaded.World.Karmada.Version, s.Seed(), plan.losses)
+	if seeds > 1 {
+		drill.Seeds = seeds
 	}
-	return list
+	for _, objective := range plan.objectives {
+		drill.Aim(objective.Objective, objective.losses)
+	}
+	return drill, batch.Each(ctx, work, seeds*len(plan.losses), func(piece int) error {
+		n, loss := piece/len(plan.losses), piece%len(plan.losses)
+		run, err := driller.play(ctx, drillSeed{s.Seed() + uint64(n), n == 0}, &plan.losses[loss])
+		if err != nil {
+			return err
+		}
+		run.Warnings = append(run.Warnings, s.loaded.Unsilenced(slices.Clone(plan.skipped))...)
+		drill.Add(loss, run, driller.scenario.loaded.Analysis)
+		for i, objective := range plan.objectives {
+			if !slices.Contains(objective.losses, loss) {
+				continue
+			}
+			standings, err := run.Standings(objective.Objective)
+			if err != nil {
+				return err
+			}
+			drill.Judge(i, loss, run, standings)
+		}
+		return nil
+	})
 }

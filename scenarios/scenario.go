@@ -6,6 +6,7 @@ package scenarios
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"slices"
 
@@ -21,6 +22,7 @@ import (
 type Scenario struct {
 	loaded       *load.Scenario
 	expectations []outcome.Claim
+	objectives   []outcome.Objective
 	extensions   []extension.Extension
 	// seed and events are nil until WithSeed and WithEvents overrule the defaults.
 	seed   *uint64
@@ -66,10 +68,11 @@ func newScenario(loaded *load.Scenario, err error) (*Scenario, error) {
 		return nil, err
 	}
 	expectations, err := expect.Parse(loaded.File, loaded.Expect)
-	if err != nil {
+	objectives, unread := expect.ParseObjectives(loaded.File, loaded.Objectives)
+	if err := errors.Join(err, unread); err != nil {
 		return nil, err
 	}
-	return &Scenario{loaded: loaded, expectations: expectations, ctx: context.Background()}, nil
+	return &Scenario{loaded: loaded, expectations: expectations, objectives: objectives, ctx: context.Background()}, nil
 }
 
 // Name returns the scenario's name.

@@ -76,6 +76,10 @@ func (v *validator) scenario(ctx context.Context, file string) {
 	}
 	v.verdict.Scenarios++
 	v.take(s.loaded, nil)
+	if len(s.objectives) > 0 {
+		_, err := s.planDrill(DrillOptions{})
+		v.refuse(err)
+	}
 	for _, variant := range s.loaded.Variants {
 		varied, err := s.with(ctx, variant)
 		v.refuse(err)

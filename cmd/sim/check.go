@@ -63,7 +63,7 @@ The exit status is 1 if one does not, or has no saved trace.`,
 }
 
 func addJUnit(out *output) *sideFile {
-	return addSideFile(out, "junit", "also write the checks to a `file` as JUnit XML")
+	return addSideFile(out, "junit", "also write the verdicts to a `file` as JUnit XML")
 }
 
 func saveJUnit(path string, checks reports.Report) error {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -37,11 +38,10 @@ The report and the exit status are those that the command gives without --shard,
 		if err := errors.Join(out.check(args...), junit.check(args...), replay.check(args...)); err != nil {
 			return err
 		}
-		_, isChecks := report.(*reports.Checks)
 		exploration, isExploration := report.(*reports.Exploration)
 		switch {
-		case junit.path != "" && !isChecks:
-			return errors.New("--junit is for the shards of `sim check`; leave it out")
+		case junit.path != "" && !slices.Contains(report.Formats(), reports.JUnit):
+			return errors.New("--junit is for the shards of `sim check` and `sim drill`; leave it out")
 		case replay.path != "" && !isExploration:
 			return errors.New("--save is for the shards of `sim explore`; leave it out")
 		case isExploration:

@@ -128,6 +128,7 @@ var (
 
 // Single commands.
 var (
-	EstimatorNotAsked = register("estimator-not-asked")
-	ShareNotExplored  = register("share-not-explored")
+	EstimatorNotAsked  = register("estimator-not-asked")
+	ShareNotExplored   = register("share-not-explored")
+	ObjectiveNotJudged = register("objective-not-judged")
 )

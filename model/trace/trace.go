@@ -54,6 +54,8 @@ type Change struct {
 type Workload struct {
 	// Name reads Kind/namespace/name.
 	Name string
+	// Labels are those of the template as it was first given.
+	Labels map[string]string
 	// Plain objects have no pods and no replica count. Deployed lists them with 0 where they exist.
 	Plain bool
 	// Replicas is the template's count. A DaemonSet has 0, and its Deployed counts the pods that it wants.

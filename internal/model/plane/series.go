@@ -15,18 +15,20 @@ import (
 
 func (p *Plane) nameTemplates() {
 	t := p.Recorder.Trace
-	name := func(ref api.Ref, plain bool) {
+	name := func(ref api.Ref, labels map[string]string, plain bool) {
 		if int(p.TemplateNames.ID(ref)) == len(t.Workloads) {
-			t.Workloads = append(t.Workloads, trace.Workload{Name: ref.String(), Plain: plain, Replicas: make([]trace.Point[int32], 1, 2)})
+			t.Workloads = append(t.Workloads, trace.Workload{
+				Name: ref.String(), Labels: labels, Plain: plain, Replicas: make([]trace.Point[int32], 1, 2),
+			})
 		}
 	}
 	control.EachObject(p.World, func(o api.Object) {
 		switch o := o.(type) {
 		case *api.Template:
-			name(o.Ref, o.Class == api.Plain)
+			name(o.Ref, o.Labels, o.Class == api.Plain)
 		case *api.FederatedResourceQuota:
 			if len(o.StaticAssignments) > 0 {
-				name(api.ShareRef(o.Ref), true)
+				name(api.ShareRef(o.Ref), o.Labels, true)
 			}
 		}
 	})

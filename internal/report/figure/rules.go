@@ -86,6 +86,15 @@ func firstSegment(test func(Segment) bool) onset {
 	}
 }
 
+func lastSegment(test func(Segment) bool) func(*trace.Trace, *trace.Workload) bool {
+	return func(run *trace.Trace, workload *trace.Workload) bool {
+		segments := Segments(run, workload)
+		return len(segments) > 0 && test(segments[len(segments)-1])
+	}
+}
+
+func isStranded(s Segment) bool { return s.Stranded }
+
 // firstWith finds when a count first had the figure's value.
 func firstWith(count func(Segment) int) onset {
 	return func(run *trace.Trace, workload *trace.Workload, value float64) time.Duration {

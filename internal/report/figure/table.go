@@ -33,6 +33,8 @@ type Figure struct {
 	total func(sheet *Sheet, values []float64) float64
 	// Onset finds the first moment that went into a workload's value, or trace.None.
 	Onset func(run *trace.Trace, workload *trace.Workload, value float64) time.Duration
+	// Endless reports whether a workload's value would go on worsening if the run were longer. Nil stands for never.
+	Endless func(run *trace.Trace, workload *trace.Workload) bool
 	// Needs is nil if every workload with pods can have the figure.
 	Needs *Need
 	// Regressed reports whether a value is worse than delays alone may make it.
@@ -52,13 +54,13 @@ type Figure struct {
 var All = []Figure{{
 	Name: "downtimeSeconds", Label: "down", Unit: Seconds, Rank: 1, Tone: document.Bad,
 	field: fieldAt(func(s *Set) *float64 { return &s.DowntimeSeconds }), total: sum,
-	Onset: firstSegment(Segment.Down), Needs: &replicaCount,
+	Onset: firstSegment(Segment.Down), Endless: lastSegment(Segment.Down), Needs: &replicaCount,
 	// Downtime that is merely longer is what any delay gives.
 	Regressed: func(is, was float64) bool { return is > 0 && was == 0 },
 }, {
 	Name: "degradedSeconds", Label: "degraded", Unit: Seconds, Rank: 3,
 	field: fieldAt(func(s *Set) *float64 { return &s.DegradedSeconds }), total: sum,
-	Onset: firstSegment(Segment.Degraded),
+	Onset: firstSegment(Segment.Degraded), Endless: lastSegment(Segment.Degraded),
 }, {
 	Name: "recoverySeconds", Label: "recovery", Unit: Seconds, Nullable: true, GivesWay: 3,
 	field: fieldAt(func(s *Set) *float64 { return &s.RecoverySeconds }), total: highest,
@@ -67,7 +69,7 @@ var All = []Figure{{
 }, {
 	Name: "strandedSeconds", Label: "stranded", Unit: Seconds, Rank: 4, GivesWay: 4,
 	field: fieldAt(func(s *Set) *float64 { return &s.StrandedSeconds }), total: sum,
-	Onset: firstSegment(func(s Segment) bool { return s.Stranded }),
+	Onset: firstSegment(isStranded), Endless: lastSegment(isStranded),
 	// Every move leaves the old pods serving for an instant.
 	shown: ifAny(func(s Set) bool { return s.StrandedSeconds >= 1 }),
 }, {
@@ -78,7 +80,7 @@ var All = []Figure{{
 }, {
 	Name: "availability", Label: "availability", Unit: Share, LowerIsWorse: true, Follows: "downtimeSeconds",
 	field: fieldAt(func(s *Set) *float64 { return &s.Availability }), total: overallAvailability,
-	Onset: firstSegment(Segment.Down), Needs: &replicaCount,
+	Onset: firstSegment(Segment.Down), Endless: lastSegment(Segment.Down), Needs: &replicaCount,
 	shown: func(run *trace.Trace, sheet *Sheet) bool {
 		return sheet.Totals.DowntimeSeconds > 0 && run.Duration >= time.Hour
 	},
@@ -120,6 +122,18 @@ var All = []Figure{{
 
 // Of reads the figure.
 func (f Figure) Of(set *Set) float64 { return f.field.get(set) }
+
+// ForGood is Of for a workload in a run that stands for all time to come: what never ends has the worst value there is.
+func (f Figure) ForGood(run *trace.Trace, sheet *Sheet, workload int) float64 {
+	value := f.Of(&sheet.Workloads[workload])
+	switch {
+	case f.Endless == nil || !f.Endless(run, &run.Workloads[workload]):
+		return value
+	case f.LowerIsWorse:
+		return 0
+	}
+	return math.Inf(1)
+}
 
 // Worse reports whether a is worse than b.
 func (f Figure) Worse(a, b float64) bool {

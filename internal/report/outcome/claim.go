@@ -18,6 +18,8 @@ type Claim struct {
 	// Workload and Cluster are names or globs; empty stands for all. Beside a workload's series,
 	// Cluster narrows it to the count in each such cluster.
 	Workload, Cluster string
+	// Selector narrows the workloads by their labels, in the syntax of kubectl's -l.
+	Selector string
 	// When is "at", "end", "always" or "eventually" for series, and empty for one figure or for settled.
 	When string
 	// From is the time for "at". From and Until bound "always" and "eventually"; an Until of 0 is the end.
@@ -118,7 +120,7 @@ func subjectsOf(run *Run, claim *Claim) (subjects []subject, err error) {
 
 // workloadsOf prefers workloads with pods, so that a Service called web is not held to what its Deployment must do.
 func workloadsOf(run *Run, claim *Claim) ([]int, error) {
-	found, err := run.MatchWorkloads(cmp.Or(claim.Workload, "*"))
+	found, err := run.Pick(claim.Workload, claim.Selector)
 	if err != nil {
 		return nil, err
 	}

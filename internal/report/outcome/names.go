@@ -1,12 +1,17 @@
 package outcome
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"github.com/agnivade/levenshtein"
+	"github.com/karmasim/karmasim/internal/report/words"
 )
 
 // spellings lists the ways to name a workload, from the shortest to Kind/namespace/name.
@@ -52,6 +57,58 @@ func (r *Run) ShortNames() []string {
 // To match none is an error.
 func (r *Run) MatchWorkloads(pattern string) ([]int, error) {
 	return match("workload", pattern, len(r.Workloads), func(i int) []string { return spellings(r.Workloads[i].Name) })
+}
+
+// Pick returns the indexes of the workloads that match both a name or glob and a label selector.
+// Either may be empty, for all. To match none is an error.
+func (r *Run) Pick(pattern, selector string) ([]int, error) {
+	found, err := r.MatchWorkloads(cmp.Or(pattern, "*"))
+	if err != nil || selector == "" {
+		return found, err
+	}
+	parsed, err := ParseSelector(selector)
+	if err != nil {
+		return nil, err
+	}
+	found = slices.DeleteFunc(found, func(i int) bool { return !parsed.Matches(labels.Set(r.Workloads[i].Labels)) })
+	if len(found) == 0 {
+		return nil, fmt.Errorf("no workload%s has the labels %q; %s", strings.TrimSuffix(" named "+pattern, " named "), selector, r.labelsInUse(parsed))
+	}
+	return found, nil
+}
+
+// ParseSelector reads a label selector.
+func ParseSelector(selector string) (labels.Selector, error) {
+	parsed, err := labels.Parse(selector)
+	if err != nil {
+		return nil, fmt.Errorf("%q is no label selector; write it as for kubectl -l, such as tier=1 or 'tier in (1,2),team!=ops'", selector)
+	}
+	return parsed, nil
+}
+
+// labelsInUse lists the values that workloads have for the selector's first key, or else their keys.
+func (r *Run) labelsInUse(selector labels.Selector) string {
+	const most = 8
+	var key string
+	if requirements, _ := selector.Requirements(); len(requirements) > 0 {
+		key = requirements[0].Key()
+	}
+	keys, values := map[string]bool{}, map[string]bool{}
+	for i := range r.Workloads {
+		for other, value := range r.Workloads[i].Labels {
+			keys[other] = true
+			if other == key {
+				values[value] = true
+			}
+		}
+	}
+	switch {
+	case len(values) > 0:
+		return key + " is " + words.Either(slices.Sorted(maps.Keys(values)), most)
+	case len(keys) > 0:
+		return "their own metadata has only " + words.List(slices.Sorted(maps.Keys(keys)), most)
+	}
+	return "none has a label in its own metadata, and those of its pods do not count"
 }
 
 // MatchClusters is MatchWorkloads for clusters.

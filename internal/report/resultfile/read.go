@@ -45,6 +45,7 @@ type (
 	workload struct {
 		Workload   string            `json:"workload"`
 		Plain      bool              `json:"plain"`
+		Labels     map[string]string `json:"labels"`
 		Replicas   []point[int32]    `json:"replicas"`
 		Scheduled  []point[counts]   `json:"scheduled"`
 		Deployed   []point[counts]   `json:"deployed"`

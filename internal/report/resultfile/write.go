@@ -126,6 +126,9 @@ func (w *writer) workload(i int) {
 	if workload.Plain {
 		w.raw(`, "plain": true`)
 	}
+	if len(workload.Labels) > 0 {
+		marshal(w.raw(`, "labels": `), &workload.Labels)
+	}
 	w.raw(nextField)
 	w.figures(&w.run.Figures.Workloads[i])
 	writePoints(w, "replicas", series.Values(workload.Replicas), func(n int32) { w.integer(int64(n)) })

@@ -3,27 +3,28 @@ package study
 import (
 	"cmp"
 	"errors"
+	"math"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/karmasim/karmasim/internal/report/explain"
-	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/tally"
-	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// Loss is some clusters that are lost together, and for good.
+// Loss is some clusters that are lost together.
 type Loss struct {
 	// Name reads "east-1", "zone east-a", "region east" or "east-1 + west-1".
 	Name string `json:"name"`
-	// Kind is cluster, zone, region or pair.
+	// Kind is cluster, zone, region, provider or pair.
 	Kind     string   `json:"kind"`
 	Clusters []string `json:"clusters"`
 	// Disconnected is true if only the links are cut.
 	Disconnected bool `json:"disconnected"`
+	// Mode is "drop" if packets are dropped, and ForSeconds is 0 if the clusters never come back.
+	Mode       string  `json:"mode,omitempty"`
+	ForSeconds float64 `json:"forSeconds,omitempty"`
 	// Command explains the loss, once it is given a --workload.
 	Command string `json:"command"`
 }
@@ -53,6 +54,9 @@ type Impact struct {
 	Scheduled map[string]int32 `json:"scheduled"`
 	Stranded  bool             `json:"stranded"`
 	Why       []string         `json:"why,omitempty"`
+	// Among several seeds, Seed is that of the worst run, which this is, and NeverRuns counts those with no recovery.
+	Seed      *uint64 `json:"seed,omitempty"`
+	NeverRuns int     `json:"neverRuns,omitempty"`
 }
 
 // Trial is a loss with the workloads that it touches.
@@ -66,9 +70,10 @@ type Trial struct {
 type Workload struct {
 	Workload string `json:"workload"`
 	// Name is the shortest that tells it from the others.
-	Name    string `json:"name"`
-	Serving int    `json:"serving"`
-	Wanted  int    `json:"wanted"`
+	Name    string            `json:"name"`
+	Labels  map[string]string `json:"labels,omitempty"`
+	Serving int               `json:"serving"`
+	Wanted  int               `json:"wanted"`
 }
 
 // Drill is what is known after some of the trials. Add is safe for concurrent use.
@@ -79,6 +84,9 @@ type Drill struct {
 	Workloads []Workload     `json:"workloads"`
 	Trials    []Trial        `json:"trials"`
 	Warned    tally.Warnings `json:"warned"`
+	// Seeds counts them from Seed on; 0 stands for 1.
+	Seeds      int       `json:"seeds,omitempty"`
+	Objectives []*Judged `json:"objectives,omitempty"`
 
 	mutex sync.Mutex
 }
@@ -93,123 +101,80 @@ func NewDrill(scenario, karmada string, seed uint64, losses []Loss) *Drill {
 	return drill
 }
 
-// Add takes the run of a loss, which must be the run's last step.
+// Add takes the run of a loss, which must be the run's last step but for its end. Only a run with events gives reasons.
 func (s *Drill) Add(loss int, run *outcome.Run, settings explain.Settings) {
-	at := run.Steps[len(run.Steps)-1].At
-	engine, names := explain.New(run), run.ShortNames()
-	workloads, impacts := []Workload{}, []Impact{}
-	for i := range run.Workloads {
-		w := &run.Workloads[i]
-		if w.Plain {
-			continue
+	workloads, impacts := Impacts(&s.Trials[loss].Loss, run, settings)
+	for i := 0; s.Seeds > 1 && i < len(impacts); i++ {
+		impacts[i].Seed = new(run.Seed)
+		if impacts[i].Outcome == Never {
+			impacts[i].NeverRuns = 1
 		}
-		segments := figure.Segments(run.Trace, withWants(w))
-		after := slices.IndexFunc(segments, func(s figure.Segment) bool { return s.To >= at })
-		before := segments[after]
-		workloads = append(workloads, Workload{w.Name, names[i], before.Serving, before.Wanted})
-		impact := measure(before, segments[after:], at)
-		unchanged := impact.Outcome == "" && !changesFrom(w.Scheduled, at)
-		if unchanged || impact.Outcome != Never && !exposed(w, run.Clusters, at) {
-			continue
-		}
-		scheduled := series.At(w.Scheduled, run.Duration)
-		impact.Workload, impact.Scheduled = w.Name, series.ByName(scheduled, run.Clusters)
-		switch {
-		case impact.Outcome != "":
-		case len(scheduled) == 0 || scheduled.Total() < int(series.ValueAt(w.Replicas, run.Duration)):
-			impact.Outcome = Unplaced
-		default:
-			impact.Outcome = Moved
-		}
-		if impact.Outcome == Never || impact.Outcome == Unplaced {
-			impact.Why = engine.Obstacles(i, run.Duration, settings)
-		}
-		impacts = append(impacts, impact)
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if loss == 0 {
+	if loss == 0 && (s.Seeds <= 1 || run.Seed == s.Seed) {
 		s.Workloads = workloads
 	}
-	s.Trials[loss].Done, s.Trials[loss].Impacts = true, impacts
+	s.Trials[loss].absorb(impacts)
 	s.Warned.Add(run.Trace)
 }
 
-func changesFrom(changes []trace.Change, at time.Duration) bool {
-	return len(changes) > 0 && changes[len(changes)-1].At >= at
-}
-
-// exposed tells the loss's doing from what a workload does anyway, as a Job does between its waves.
-func exposed(w *trace.Workload, clusters []trace.Cluster, at time.Duration) bool {
-	return changesFrom(w.Evicting, at) || changesFrom(w.Pending, at) ||
-		slices.ContainsFunc(w.Scheduled, func(c trace.Change) bool { return explain.Lost(&clusters[c.Cluster], at) })
-}
-
-// withWants gives a workload that has pods but no replica count, such as a DaemonSet, one to be held to:
-// the pods that it wants in each scheduled cluster, and at least one.
-func withWants(w *trace.Workload) *trace.Workload {
-	if len(w.Serving) == 0 || slices.ContainsFunc(w.Replicas, func(p trace.Point[int32]) bool { return p.Value > 0 }) {
-		return w
+// absorb keeps the worst impact on each workload, and of equals that of the lowest seed.
+func (t *Trial) absorb(impacts []Impact) {
+	if !t.Done {
+		t.Done, t.Impacts = true, impacts
+		return
 	}
-	counted := *w
-	counted.Replicas, counted.Scheduled = []trace.Point[int32]{{Value: 1}}, nil
-	changes := slices.Concat(w.Scheduled, w.Deployed)
-	slices.SortStableFunc(changes, func(a, b trace.Change) int { return cmp.Compare(a.At, b.At) })
-	var scheduled, deployed series.Cursor
-	for _, change := range changes {
-		change.Count = trace.None
-		if scheduled.At(w.Scheduled, change.At).Has(change.Cluster) {
-			change.Count = deployed.At(w.Deployed, change.At).In(change.Cluster)
+	places := make(map[string]int, len(t.Impacts))
+	for i := range t.Impacts {
+		places[t.Impacts[i].Workload] = i
+	}
+	for _, impact := range impacts {
+		place, known := places[impact.Workload]
+		if !known {
+			t.Impacts = append(t.Impacts, impact)
+			continue
 		}
-		counted.Scheduled = append(counted.Scheduled, change)
+		kept := &t.Impacts[place]
+		never := kept.NeverRuns + impact.NeverRuns
+		if cmp.Or(cmp.Compare(impact.gravity(), kept.gravity()), cmp.Compare(kept.seed(), impact.seed())) > 0 {
+			*kept = impact
+		}
+		kept.NeverRuns = never
 	}
-	return &counted
 }
 
-// measure does not blame a loss for the pods that were missing before it, unless that is all of them.
-func measure(before figure.Segment, segments []figure.Segment, at time.Duration) Impact {
-	harmed := func(s figure.Segment) bool {
-		return s.Down() || s.Degraded() && (!before.Degraded() || s.Serving < before.Serving)
+func (i *Impact) gravity() float64 {
+	switch i.Outcome {
+	case Never:
+		return math.Inf(1)
+	case Unplaced:
+		return math.MaxFloat64
 	}
-	last := segments[len(segments)-1]
-	impact := Impact{MinServing: before.Serving, Serving: last.Serving, Wanted: last.Wanted, Stranded: last.Stranded}
-	var recovery, down time.Duration
-	for _, s := range segments {
-		impact.MinServing = min(impact.MinServing, s.Serving)
-		if harmed(s) {
-			impact.Outcome, recovery = Recovers, s.To-at
-			if s.Down() {
-				down += s.To - s.From
-			}
-		}
-	}
-	if harmed(last) {
-		impact.Outcome = Never
-	} else {
-		impact.RecoverySeconds = new(series.Seconds(recovery))
-	}
-	if !harmed(last) || !last.Down() {
-		impact.DowntimeSeconds = new(series.Seconds(down))
-	}
-	return impact
+	return *i.RecoverySeconds
 }
+
+func (i *Impact) seed() uint64 { return *cmp.Or(i.Seed, new(uint64)) }
 
 // Merge takes the trials of another shard.
 func (s *Drill) Merge(other *Drill) error {
-	if len(other.Trials) != len(s.Trials) {
-		return errors.New("it has other losses")
+	if len(other.Trials) != len(s.Trials) || len(other.Objectives) != len(s.Objectives) {
+		return errors.New("it has other losses or objectives")
 	}
 	for i, trial := range other.Trials {
 		if trial.Done {
-			s.Trials[i] = trial
+			s.Trials[i].absorb(trial.Impacts)
 		}
+	}
+	for i, more := range other.Objectives {
+		s.Objectives[i].merge(more)
 	}
 	s.Warned.Merge(other.Warned)
 	return nil
 }
 
 // Warnings lists those of the runs, each once.
-func (s *Drill) Warnings() []trace.Warning { return s.Warned.List(len(s.Trials)) }
+func (s *Drill) Warnings() []trace.Warning { return s.Warned.List(len(s.Trials) * max(s.Seeds, 1)) }
 
 // Matrix is a finished drill, as its JSON has it. A workload that a loss does not touch has no impact under it.
 type Matrix struct {
@@ -217,20 +182,42 @@ type Matrix struct {
 	Scenario      string          `json:"scenario"`
 	Karmada       string          `json:"karmada"`
 	Seed          uint64          `json:"seed"`
+	Seeds         int             `json:"seeds,omitempty"`
 	OK            bool            `json:"ok"`
+	Objectives    []Objective     `json:"objectives,omitempty"`
 	Workloads     []Workload      `json:"workloads"`
 	Losses        []Trial         `json:"losses"`
 	Warnings      []trace.Warning `json:"warnings"`
 }
 
-// Summarise gives the matrix.
+// Summarise gives the matrix. With objectives, they alone say whether it is OK.
 func (s *Drill) Summarise() *Matrix {
-	m := &Matrix{1, s.Scenario, s.Karmada, s.Seed, true, s.Workloads, slices.Clone(s.Trials), append([]trace.Warning{}, s.Warnings()...)}
+	m := &Matrix{
+		FormatVersion: 1, Scenario: s.Scenario, Karmada: s.Karmada, Seed: s.Seed, Seeds: s.Seeds,
+		Workloads: s.Workloads, Losses: slices.Clone(s.Trials), Warnings: append([]trace.Warning{}, s.Warnings()...),
+	}
+	rows := m.rows()
 	for i := range m.Losses {
-		m.Losses[i].Done = false
-		m.OK = m.OK && m.Losses[i].fatal() == 0
+		trial := &m.Losses[i]
+		trial.Done, trial.Impacts = false, slices.Clone(trial.Impacts)
+		slices.SortFunc(trial.Impacts, func(a, b Impact) int { return rows[a.Workload] - rows[b.Workload] })
+	}
+	for _, judged := range s.Objectives {
+		m.Objectives = append(m.Objectives, judged.summarise(s))
+	}
+	m.OK = !slices.ContainsFunc(m.Objectives, func(o Objective) bool { return !o.OK })
+	if m.Objectives == nil {
+		m.OK = !slices.ContainsFunc(m.Losses, func(t Trial) bool { return t.fatal() > 0 })
 	}
 	return m
+}
+
+func (m *Matrix) rows() map[string]int {
+	rows := make(map[string]int, len(m.Workloads))
+	for i := range m.Workloads {
+		rows[m.Workloads[i].Workload] = i
+	}
+	return rows
 }
 
 // fatal counts the workloads that never recover.

@@ -3,9 +3,7 @@ package study
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/words"
@@ -24,6 +22,14 @@ const Legend = `A time is from the loss until all pods serve again; "down" marks
 
 // Verdict answers the drill's question in a sentence.
 func (m *Matrix) Verdict() (document.Tone, string) {
+	if len(m.Objectives) > 0 {
+		return m.objectivesVerdict()
+	}
+	return m.RecoveryVerdict()
+}
+
+// RecoveryVerdict is Verdict with no regard to objectives.
+func (m *Matrix) RecoveryVerdict() (document.Tone, string) {
 	doomed, fatal := map[string]bool{}, 0
 	var slowest *Impact
 	var after *Trial
@@ -58,6 +64,9 @@ func (m *Matrix) losses() string {
 
 // Title names the drill.
 func (m *Matrix) Title() string {
+	if m.Seeds > 1 {
+		return fmt.Sprintf("Drill of %s on Karmada %s, seeds %d to %d", m.Scenario, m.Karmada, m.Seed, m.Seed+uint64(m.Seeds-1))
+	}
 	return fmt.Sprintf("Drill of %s on Karmada %s, seed %d", m.Scenario, m.Karmada, m.Seed)
 }
 
@@ -71,6 +80,19 @@ func (m *Matrix) names() map[string]string {
 
 // Document lays the matrix out for people.
 func (m *Matrix) Document() *document.Document {
+	d := &document.Document{}
+	d.Add(document.Text(m.Verdict()), document.Text(document.Faint, m.Title()))
+	if len(m.Objectives) > 0 {
+		d.Add(m.ObjectiveBlocks()...)
+		d.Add(document.Note("-o html, json and csv have every workload under every loss."))
+	} else {
+		m.addGrid(d)
+	}
+	d.Add(m.ReasonBlocks()...)
+	return d
+}
+
+func (m *Matrix) addGrid(d *document.Document) {
 	grid := m.Worst(mostWorkloads, mostLosses)
 	table := &document.Table{Columns: []document.Column{{Title: "Workload", Key: true}}}
 	for _, loss := range grid.Losses {
@@ -83,15 +105,12 @@ func (m *Matrix) Document() *document.Document {
 		}
 		table.Row(cells...)
 	}
-	d := &document.Document{}
-	d.Add(document.Text(m.Verdict()), document.Text(document.Faint, m.Title()), table, document.Note(Legend))
-	for _, note := range []string{m.Omission(grid), m.ShortBefore()} {
+	d.Add(table, document.Note(Legend))
+	for _, note := range m.Notes(grid) {
 		if note != "" {
 			d.Add(document.Note(note))
 		}
 	}
-	m.addReasons(d)
-	return d
 }
 
 func (i *Impact) tone() document.Tone {
@@ -104,6 +123,15 @@ func (i *Impact) tone() document.Tone {
 		return document.Caution
 	}
 	return document.Normal
+}
+
+// Notes qualify a grid. Some may be empty.
+func (m *Matrix) Notes(grid Grid) []string {
+	var seeds string
+	if m.Seeds > 1 {
+		seeds = fmt.Sprintf("Each cell is the worst of %d seeds.", m.Seeds)
+	}
+	return []string{m.Omission(grid), m.ShortBefore(), seeds}
 }
 
 // ShortBefore names the workloads that lack pods before any loss; empty if none does.
@@ -146,87 +174,11 @@ func (m *Matrix) WriteCSV(out io.Writer) error {
 			}
 		}
 	}
+	for _, o := range m.Objectives {
+		for _, miss := range o.Misses {
+			trial := &m.Losses[miss.Trial]
+			file.Record(trial.Name, trial.Kind, strconv.FormatBool(trial.Disconnected), miss.Workload, "misses "+o.Name, strconv.Itoa(miss.Runs))
+		}
+	}
 	return file.Close()
-}
-
-const mostFindings = 8
-
-// failure is a workload that does not come through a loss.
-type failure struct {
-	workload string
-	loss     *Loss
-	why      []string
-}
-
-// finding is some reasons, which hold for each of some workloads under each of some losses.
-type finding struct{ workloads, losses, why []string }
-
-// addReasons tells first what all the failures have in common, and then each group of like ones once.
-func (m *Matrix) addReasons(d *document.Document) {
-	var failures []failure
-	names := m.names()
-	for i := range m.Losses {
-		for _, impact := range m.Losses[i].Impacts {
-			if impact.Outcome == Never || impact.Outcome == Unplaced {
-				failures = append(failures, failure{names[impact.Workload], &m.Losses[i].Loss, impact.Why})
-			}
-		}
-	}
-	if len(failures) == 0 {
-		return
-	}
-	d.Add(document.Heading{Level: 2, Text: "Why"})
-	shared := slices.DeleteFunc(slices.Clone(failures[0].why), func(why string) bool {
-		return len(failures) == 1 || slices.ContainsFunc(failures, func(f failure) bool { return !slices.Contains(f.why, why) })
-	})
-	if len(shared) > 0 {
-		d.Add(document.Text(document.Strong, "In every case:"), bullets(shared))
-	}
-	findings := findingsOf(failures, shared)
-	for _, f := range findings[:min(len(findings), mostFindings)] {
-		losses := words.Either(f.losses, mostNamed)
-		d.Add(document.Text(document.Strong, words.List(f.workloads, mostNamed)+", on losing "+losses+":"), bullets(f.why))
-	}
-	if more := len(findings) - mostFindings; more > 0 {
-		d.Add(document.Note("JSON and CSV have the reasons of " + words.Count(more, "more group") + "."))
-	}
-	d.Add(document.Text(document.Normal, "To look into the first:"), document.Command(failures[0].loss.Command+" --workload "+failures[0].workload))
-}
-
-// findingsOf joins the losses that fail a workload alike, and then the workloads that fail alike.
-func findingsOf(failures []failure, shared []string) []*finding {
-	var single []*finding
-	for _, f := range failures {
-		if why := slices.DeleteFunc(slices.Clone(f.why), func(why string) bool { return slices.Contains(shared, why) }); len(why) > 0 {
-			single = append(single, &finding{[]string{f.workload}, []string{f.loss.Name}, why})
-		}
-	}
-	byWorkload := joined(single, func(f *finding) (same, differing *[]string) { return &f.workloads, &f.losses })
-	all := joined(byWorkload, func(f *finding) (same, differing *[]string) { return &f.losses, &f.workloads })
-	slices.SortStableFunc(all, func(a, b *finding) int { return len(b.workloads) - len(a.workloads) })
-	return all
-}
-
-// joined makes one of the findings that have the same reasons, and agree in one of their two lists.
-func joined(findings []*finding, lists func(*finding) (same, differing *[]string)) (all []*finding) {
-	seen := map[[2]string]*[]string{}
-	for _, f := range findings {
-		same, differing := lists(f)
-		key := [2]string{strings.Join(*same, "\n"), strings.Join(f.why, "\n")}
-		if first := seen[key]; first != nil {
-			*first = append(*first, *differing...)
-			continue
-		}
-		seen[key] = differing
-		all = append(all, f)
-	}
-	return all
-}
-
-func bullets(sentences []string) document.List {
-	list := make(document.List, len(sentences))
-	for i, sentence := range sentences {
-		list[i].Text = sentence
-	}
-	return list
 }

@@ -32,10 +32,7 @@ func (h *harm) add(impact *Impact) {
 
 // Worst picks at most so many workloads and losses.
 func (m *Matrix) Worst(workloads, losses int) Grid {
-	rowOf := make(map[string]int, len(m.Workloads))
-	for i, w := range m.Workloads {
-		rowOf[w.Workload] = i
-	}
+	rowOf := m.rows()
 	ofRows, ofColumns := make([]harm, len(m.Workloads)), make([]harm, len(m.Losses))
 	for column := range m.Losses {
 		for i := range m.Losses[column].Impacts {
@@ -110,8 +107,15 @@ func (i *Impact) Dark() bool { return i.DowntimeSeconds == nil || *i.DowntimeSec
 
 // Heading names a loss for a column.
 func Heading(l Loss) string {
+	heading := l.Name
 	if l.Disconnected {
-		return l.Name + " cut off"
+		heading += " cut off"
 	}
-	return l.Name
+	if l.ForSeconds > 0 {
+		heading += " for " + words.Seconds(l.ForSeconds)
+	}
+	if l.Mode != "" {
+		heading += " (" + l.Mode + ")"
+	}
+	return heading
 }

@@ -3,7 +3,6 @@ package webpage
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 
 	"github.com/karmasim/karmasim/internal/report/document"
@@ -25,20 +24,21 @@ func WriteDrill(out io.Writer, matrix *study.Matrix) error {
 	p.styles = append(p.styles, "heatmap.css")
 	p.scripts = append(p.scripts, "heatmap.js")
 	p.spans("h1", document.Text(matrix.Verdict()), "")
+	if len(matrix.Objectives) > 0 {
+		p.blocks(matrix.ObjectiveBlocks()...)
+		p.blocks(document.Heading{Level: 2, Text: "Every workload under every loss"}, document.Text(matrix.RecoveryVerdict()))
+	}
 	grid := matrix.Worst(mostCells/max(min(len(matrix.Losses), mostLosses), 20), mostLosses)
 	p.Open("section", "class", "card", "aria-label", "Heat map")
 	p.heatKey()
 	p.heatMap(grid)
 	p.Close("section")
-	for _, note := range []string{study.Legend, matrix.Omission(grid), matrix.ShortBefore()} {
+	for _, note := range append([]string{study.Legend}, matrix.Notes(grid)...) {
 		if note != "" {
 			p.blocks(document.Note(note))
 		}
 	}
-	blocks := matrix.Document().Blocks
-	if reasons := slices.IndexFunc(blocks, is[document.Heading]); reasons >= 0 {
-		p.blocks(blocks[reasons:]...)
-	}
+	p.blocks(matrix.ReasonBlocks()...)
 	p.warnings(matrix.Warnings)
 	return p.write(out)
 }

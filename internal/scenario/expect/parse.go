@@ -19,7 +19,7 @@ import (
 	"github.com/karmasim/karmasim/internal/series"
 )
 
-var qualifiers = []string{"workload", "cluster", "at", "always", "eventually", "from", "until", "share"}
+var qualifiers = []string{"workload", "selector", "cluster", "at", "always", "eventually", "from", "until", "share"}
 
 const settled = "settled"
 
@@ -36,7 +36,7 @@ func Parse(file string, list *yaml.Node) ([]outcome.Claim, error) {
 	var all []outcome.Claim
 	var problems source.Problems
 	for _, node := range entries {
-		e := entry{file: file, node: node}
+		e := entry{file: file, node: node, key: "expect"}
 		all = append(all, e.parse()...)
 		problems = append(problems, e.problems...)
 	}
@@ -49,6 +49,10 @@ type entry struct {
 	node     *yaml.Node
 	problems source.Problems
 
+	// key is the scenario's key that it stands under, and own lists further keys that are no tests.
+	key string
+	own []string
+
 	// common holds what all its expectations share, and timed the one on its series.
 	common, timed outcome.Claim
 	timedTexts    []string
@@ -57,7 +61,7 @@ type entry struct {
 
 func (e *entry) position(node *yaml.Node) api.Position {
 	if node.Line == 0 {
-		return api.Position{File: "--set expect"}
+		return api.Position{File: "--set " + e.key}
 	}
 	return api.Position{File: e.file, Line: node.Line}
 }
@@ -79,6 +83,7 @@ func (e *entry) parse() []outcome.Claim {
 		return nil
 	}
 	e.common = outcome.Claim{Place: e.position(e.node).String(), Workload: e.glob("workload"), Cluster: e.glob("cluster"), Share: e.share()}
+	e.common.Selector = e.selector()
 	e.timed = e.common
 	when := e.when()
 	for key, value := range source.Entries(e.node) {
@@ -88,7 +93,7 @@ func (e *entry) parse() []outcome.Claim {
 			for key, value := range source.Entries(value) {
 				e.series(key, value)
 			}
-		case slices.Contains(qualifiers, name) || strings.HasPrefix(name, "x-"):
+		case slices.Contains(qualifiers, name) || slices.Contains(e.own, name) || strings.HasPrefix(name, "x-"):
 		case isSeries:
 			e.series(key, value)
 		default:
@@ -111,7 +116,8 @@ func (e *entry) parse() []outcome.Claim {
 }
 
 func (e *entry) subject() string {
-	switch workload, cluster := e.common.Workload, e.common.Cluster; {
+	switch workload, cluster := strings.TrimSpace(e.common.Workload+" "+e.common.Selector), e.common.Cluster; {
+	case e.own != nil:
 	case workload != "" && cluster != "":
 		return workload + " in " + cluster + ": "
 	case workload+cluster != "":
@@ -131,6 +137,29 @@ func (e *entry) glob(key string) string {
 		e.refuse(node, key+" must be a name or a glob, not "+source.Describe(node), "give one, or leave the key out for all")
 	}
 	return node.Value
+}
+
+// picksWorkloads is true of every objective.
+func (e *entry) picksWorkloads() bool {
+	return e.common.Workload+e.common.Selector != "" || e.own != nil
+}
+
+func (e *entry) selector() string {
+	node := source.Field(e.node, "selector")
+	selector := source.Text(node)
+	if node != nil && node.Kind == yaml.MappingNode {
+		var pairs []string
+		for key, value := range source.Entries(node) {
+			pairs = append(pairs, key.Value+"="+value.Value)
+		}
+		selector = strings.Join(pairs, ",")
+	}
+	if _, err := outcome.ParseSelector(selector); err != nil {
+		e.refuse(node, err.Error(), "")
+	} else if node != nil && strings.TrimSpace(selector) == "" {
+		e.refuse(node, "selector must hold labels, not "+source.Describe(node), "write it as tier=1, or leave the key out for all")
+	}
+	return selector
 }
 
 func (e *entry) share() float64 {
@@ -210,12 +239,12 @@ func (e *entry) figure(name string, key, value *yaml.Node) {
 		for key, value := range source.Entries(value) {
 			e.figure(name+"."+key.Value, key, value)
 		}
-	case name == settled && e.subject() != "":
+	case name == settled && (e.picksWorkloads() || e.common.Cluster != ""):
 		e.refuse(key, "settled is of the whole run", "give it an entry without workload and cluster")
 	case name == settled:
 		add(parseTruth(name, freeValue(value), e.refuser(value)))
 	case !isFigure:
-		e.refuse(key, source.Quote(name)+" is no figure, series or key of an expectation", suggest(name))
+		e.refuse(key, source.Quote(name)+" is no figure, series or key of an expectation", suggest(name, e.own))
 	case e.common.Cluster != "":
 		e.refuse(key, name+" is of a workload in all its clusters", "remove cluster, or test a series")
 	default:
@@ -239,8 +268,8 @@ func seriesNames() (names []string) {
 }
 
 // suggest also finds a figure whose unit or group has been left out, as in downtime or excess.
-func suggest(name string) string {
-	valid := slices.Concat(figure.Names(), seriesNames(), qualifiers, []string{settled})
+func suggest(name string, own []string) string {
+	valid := slices.Concat(figure.Names(), seriesNames(), qualifiers, own, []string{settled})
 	for _, full := range figure.Names() {
 		if full == name+"Seconds" || strings.HasSuffix(full, "."+name) {
 			return fmt.Sprintf("did you mean %q?", full)
@@ -261,10 +290,10 @@ func (e *entry) series(key, value *yaml.Node) {
 		e.refuse(key, source.Quote(key.Value)+" is no series", source.Suggest(key.Value, seriesNames()))
 		return
 	}
-	test, text := ParseTest(kind, freeValue(value), e.common.Workload != "", e.common.Cluster != "", e.refuser(value))
+	test, text := ParseTest(kind, freeValue(value), e.picksWorkloads(), e.common.Cluster != "", e.refuser(value))
 	e.timed.Tests = append(e.timed.Tests, test)
 	e.timedTexts = append(e.timedTexts, text)
-	if first, _ := series.Named(e.timed.Tests[0].Name); e.common.Workload == "" && first.OfCluster() != kind.OfCluster() {
+	if first, _ := series.Named(e.timed.Tests[0].Name); !e.picksWorkloads() && first.OfCluster() != kind.OfCluster() {
 		e.refuse(key, "the entry mixes series of clusters and of workloads", "give "+kind.Name+" an entry of its own")
 	}
 }

@@ -87,13 +87,14 @@ func compile(ctx context.Context, file string, d editedTree, folder *folder, ear
 
 	s := &Scenario{
 		File: file, World: c.world, Settings: d.settings, edited: d, folder: folder, cache: c.cache,
-		Seed:      uint64(root.Get("seed").IntOr(1)),
-		Seeds:     int(root.Get("seeds").IntOr(0)),
-		Variants:  c.variants(d),
-		Silenced:  root.Get("silence").Texts(),
-		Expect:    root.Get("expect").Node(),
-		Explore:   c.bounds(root.Get("explore")),
-		Tolerance: root.Get("tolerance").DurationOr(time.Second),
+		Seed:       uint64(root.Get("seed").IntOr(1)),
+		Seeds:      int(root.Get("seeds").IntOr(0)),
+		Variants:   c.variants(d),
+		Silenced:   root.Get("silence").Texts(),
+		Expect:     root.Get("expect").Node(),
+		Objectives: root.Get("objectives").Node(),
+		Explore:    c.bounds(root.Get("explore")),
+		Tolerance:  root.Get("tolerance").DurationOr(time.Second),
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err

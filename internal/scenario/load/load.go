@@ -33,8 +33,8 @@ type Scenario struct {
 	Silenced []string
 	// Analysis knows what the settings rule out.
 	Analysis *trap.Analysis
-	// Expect is as written, or nil. A node that a Setting put in has no line.
-	Expect *yaml.Node
+	// Expect and Objectives are as written, or nil. A node that a Setting put in has no line.
+	Expect, Objectives *yaml.Node
 	// Explore has zero for a bound that the file does not give.
 	Explore   Bounds
 	Tolerance time.Duration

@@ -35,7 +35,7 @@ func (c *compiler) bounds(explore g.Value) Bounds {
 }
 
 // inertKeys have no bearing on what happens under a given seed.
-var inertKeys = []string{"$schema", "formatVersion", "name", "description", "seed", "seeds", "variants", "expect", "explore", "tolerance", "silence"}
+var inertKeys = []string{"$schema", "formatVersion", "name", "description", "seed", "seeds", "variants", "expect", "objectives", "explore", "tolerance", "silence"}
 
 // WorldDigest is equal for scenarios that play the same, wherever their files are and however their YAML is laid out.
 // It is made from the input, so that it outlasts a change of the model.

@@ -1,0 +1,162 @@
+package study
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/words"
+)
+
+const mostMissing = 10
+
+// misser is a workload that misses an objective: its worst case, and the number of losses under which it does.
+type misser struct {
+	Case
+	losses int
+}
+
+// missers keeps the order of the cases.
+func missers(cases []Case) (all []misser) {
+	places := map[string]int{}
+	for _, one := range cases {
+		if _, known := places[one.Workload]; !known {
+			places[one.Workload] = len(all)
+			all = append(all, misser{Case: one})
+		}
+		all[places[one.Workload]].losses++
+	}
+	return all
+}
+
+func (m *Matrix) seeds() int { return max(m.Seeds, 1) }
+
+func (m *Matrix) objectivesVerdict() (document.Tone, string) {
+	var missed []string
+	for i := range m.Objectives {
+		if !m.Objectives[i].OK {
+			missed = append(missed, m.Objectives[i].Name)
+		}
+	}
+	switch {
+	case len(missed) == 0 && len(m.Objectives) == 1:
+		return document.Good, "The objective " + m.Objectives[0].Name + " is met."
+	case len(missed) == 0:
+		return document.Good, fmt.Sprintf("All %d objectives are met.", len(m.Objectives))
+	}
+	return document.Bad, fmt.Sprintf("Missed: %s (%d of %s).", words.List(missed, mostNamed), len(missed), words.Count(len(m.Objectives), "objective"))
+}
+
+// ObjectiveBlocks says who meets each objective, who misses it, and for whom it is luck.
+func (m *Matrix) ObjectiveBlocks() (blocks []document.Block) {
+	if len(m.Objectives) == 0 {
+		return nil
+	}
+	names := m.names()
+	table := &document.Table{Columns: []document.Column{
+		{Title: "Objective", Key: true}, {Title: "Wants"},
+		{Title: "Meet", Numeric: true}, {Title: "Miss", Numeric: true}, {Title: "Luck", Numeric: true}, {Title: "Worst"},
+	}}
+	blocks = append(blocks, table, document.Note(fmt.Sprintf(
+		"Counts are of workloads. One that misses does so under all %s; for one with luck it depends on the seed.", words.Count(m.seeds(), "seed"))))
+	for i := range m.Objectives {
+		o := &m.Objectives[i]
+		all := missers(slices.Concat(o.Misses, o.Excused))
+		lucky := len(slices.DeleteFunc(slices.Clone(all), func(w misser) bool { return w.Runs == m.seeds() }))
+		name, worst := document.Cell{Text: o.Name, Tone: document.Good}, o.Worst
+		if len(all) > 0 {
+			worst = &all[0].Case
+			blocks = append(blocks, m.missBlocks(o, all, names)...)
+		}
+		if !o.OK {
+			name.Tone = document.Bad
+		}
+		number := func(n int) document.Cell { return document.Cell{Text: strconv.Itoa(n)} }
+		table.Row(name, document.Cell{Text: o.wants()}, number(o.Workloads-len(all)), number(len(all)-lucky), number(lucky),
+			document.Cell{Text: worst.Actual + " (" + names[worst.Workload] + ")"})
+	}
+	return blocks
+}
+
+func (o *Objective) wants() string {
+	wants := strings.Join(o.Expect, ", ")
+	if o.Share < 1 {
+		wants += ", in " + words.Percent(o.Share) + " of runs"
+	}
+	return wants
+}
+
+func (m *Matrix) missBlocks(o *Objective, all []misser, names map[string]string) []document.Block {
+	title := o.Name + " is missed"
+	if o.OK {
+		title = o.Name + " is met, but not in every run"
+	}
+	table := &document.Table{Columns: []document.Column{{Title: "Workload", Key: true}, {Title: "On losing"}, {Title: "At worst"}, {Title: "Misses in"}}}
+	for _, w := range all[:min(len(all), mostMissing)] {
+		loss := Heading(m.Losses[w.Trial].Loss)
+		if w.losses > 1 {
+			loss += fmt.Sprintf(", or %d more", w.losses-1)
+		}
+		table.TextRow(names[w.Workload], loss, w.Actual, m.howOften(&w.Case))
+	}
+	blocks := []document.Block{document.Heading{Level: 2, Text: title}, table}
+	if more := len(all) - mostMissing; more > 0 {
+		blocks = append(blocks, document.Note("JSON and CSV have "+words.Count(more, "more workload")+"."))
+	}
+	return append(blocks, document.Text(document.Normal, "To look into the first:"), document.Command(m.commandFor(&all[0].Case, names)))
+}
+
+func (m *Matrix) howOften(one *Case) string {
+	if one.Runs == m.seeds() {
+		return "every run"
+	}
+	return fmt.Sprintf("%d of %d runs", one.Runs, m.seeds())
+}
+
+func (m *Matrix) commandFor(one *Case, names map[string]string) string {
+	return m.commandUnder(&m.Losses[one.Trial].Loss, one.Seed, names[one.Workload])
+}
+
+// commandUnder explains a workload under a loss. A loss's own command ends in the drill's first seed.
+func (m *Matrix) commandUnder(loss *Loss, seed uint64, workload string) string {
+	command := loss.Command
+	if unseeded, ok := strings.CutSuffix(command, fmt.Sprint(" --seed ", m.Seed)); ok {
+		command = fmt.Sprint(unseeded, " --seed ", seed)
+	}
+	return command + " --workload " + workload
+}
+
+// WriteJUnit writes a suite for each objective, with a case for each workload that misses it and one for the rest.
+// Without objectives it writes a case for each loss.
+func (m *Matrix) WriteJUnit(out io.Writer) error {
+	var report document.JUnit
+	names := m.names()
+	for i := range m.Objectives {
+		o := &m.Objectives[i]
+		report.Suite(m.Scenario + ": " + o.Name)
+		missing := missers(o.Misses)
+		for _, w := range missing {
+			failure := fmt.Sprintf("on losing %s: %s in %s; expected %s", Heading(m.Losses[w.Trial].Loss), w.Actual, m.howOften(&w.Case), w.Expect)
+			report.Case(w.Workload, failure, m.commandFor(&w.Case, names))
+		}
+		if len(missing) < o.Workloads {
+			report.Case("the workloads that meet it")
+		}
+	}
+	if len(m.Objectives) == 0 {
+		report.Suite(m.Scenario)
+		for i := range m.Losses {
+			var failures []string
+			for _, impact := range m.Losses[i].Impacts {
+				if impact.Outcome == Never {
+					failures = append(failures, strings.Join(append([]string{impact.Workload + " never recovers"}, impact.Why...), "; "))
+				}
+			}
+			report.Case(Heading(m.Losses[i].Loss), failures...)
+		}
+	}
+	return report.Write(out)
+}
