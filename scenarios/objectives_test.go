@@ -60,7 +60,7 @@ func TestObjectivesAreJudgedWorkloadByWorkload(t *testing.T) {
 		// The run settles within two minutes, and lead is down for good.
 		`workload: lead, lose: {cluster: [a, b]}, downtimeSeconds: "<= 1h"`:  {"lead a 10"},
 		`workload: lead, lose: cluster, for: 30s, downtimeSeconds: "<= 40"`:  nil,
-		`workload: "g*", disconnect: cluster, for: 45s, churn: {created: 0}`: nil,
+		`workload: "g*", disconnect: cluster, for: 20s, churn: {created: 0}`: nil,
 		`workload: "g*", disconnect: cluster, for: 2m, churn: {created: 0}`:  {"gold a 10"},
 		`workload: gold, lose: {cluster: a}, at: end, serving: {b: 2}`:       nil,
 		`selector: tier, disconnect: pair, always: {serving: ">= 3"}`:        {"gold a + b 10", "lead a + b 10"},

@@ -35,7 +35,7 @@ func (p *Plane) nameTemplates() {
 	for _, step := range p.World.Steps {
 		patch, ok := step.Action.(api.Patch)
 		if ok && patch.Object.Kind == "FederatedResourceQuota" && bytes.Contains(patch.Merge, []byte("staticAssignments")) {
-			name(api.ShareRef(patch.Object), true)
+			name(api.ShareRef(patch.Object), nil, true)
 		}
 	}
 }
