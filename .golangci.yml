@@ -59,8 +59,10 @@ linters:
           deny:
             - {pkg: github.com/karmasim/karmasim, desc: reports see the trace and never the live model}
         everywhere:
+          list-mode: lax
+          allow: [k8s.io/client-go/util/jsonpath]
           deny:
-            - {pkg: k8s.io/client-go, desc: only apimachinery is used}
+            - {pkg: k8s.io/client-go, desc: nothing here talks to a cluster}
   exclusions:
     rules:
       # Tests wait for real processes.

@@ -22,6 +22,7 @@ require (
 	gonum.org/v1/gonum v0.18.0
 	gopkg.in/yaml.v3 v3.0.1
 	k8s.io/apimachinery v0.36.6
+	k8s.io/client-go v0.36.6
 	pgregory.net/rapid v1.3.0
 )
 

@@ -75,6 +75,9 @@ func (m *Meta) IsCustom() bool {
 // Metadata makes every type that embeds Meta an Object.
 func (m *Meta) Metadata() *Meta { return m }
 
+// API returns the object's kind, with its group and version.
+func (m *Meta) API() API { return API{APIVersion: m.APIVersion, Kind: m.Kind} }
+
 // Object is a pointer to one of the types of this package that embed Meta.
 type Object interface {
 	Metadata() *Meta

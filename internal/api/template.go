@@ -32,8 +32,15 @@ const (
 	HealthyWhenAvailable
 	// HealthyWhenStarted needs the operator to have seen the object, and no pod to have crashed.
 	HealthyWhenStarted
-	// HealthyAlways is a rule that the model takes to be met, as for a Service.
+	// HealthyAlways is a rule that is met from the start, as for a Service without a load balancer.
 	HealthyAlways
+	// HealthyWhenProvisioned needs one start-up time to have passed. With pods, all must have been
+	// available once, and those of the first component must still be.
+	HealthyWhenProvisioned
+	// HealthyWhenPlaced needs every pod to have a node, and none to have crashed.
+	HealthyWhenPlaced
+	// HealthyUnlessStarting is met once all pods are available, and also when they crash.
+	HealthyUnlessStarting
 )
 
 // Template is any object that Karmada can propagate, with what its interpreter reads from it.
@@ -62,6 +69,13 @@ type Template struct {
 	Job     JobSpec
 	// Dependencies are what propagateDeps takes along.
 	Dependencies []Ref
+	// DependenciesFault says why Karmada cannot list them; empty if it can.
+	DependenciesFault string
+	// Described is set if the scenario's word stands for an interpreter. A customization of the kind then takes
+	// the place of all that Health, Counted, Revised and Dependencies say of Karmada.
+	Described bool
+	// Provisioning has the start-up of a Plain object that is HealthyWhenProvisioned.
+	Provisioning *PodTemplate
 	// Autoscaler is set for a HorizontalPodAutoscaler, which acts inside each member that it reaches.
 	Autoscaler *AutoscalerSpec
 	// Quota and LimitRange are set for those kinds, which act inside each member that they reach.
@@ -132,4 +146,9 @@ type JobSpec struct {
 	BackoffLimit int32
 	Suspended    bool
 	Indexed      bool
+}
+
+// HasController reports whether anything in a member writes the object's status.
+func (t *Template) HasController() bool {
+	return t.Class != Plain || t.Health != NoHealthRule && t.Health != HealthyAlways
 }

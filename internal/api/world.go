@@ -19,6 +19,8 @@ type World struct {
 	Steps    []Step
 	Faults   []Fault
 	Editor   Editor
+	// Scripts may be nil in a world without customizations or statePreservation.
+	Scripts ScriptRunner
 }
 
 // Step is one entry of the timeline.

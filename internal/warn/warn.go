@@ -101,6 +101,8 @@ var (
 	ReplicasDropped             = register("replicas-dropped")
 	StaleWorkCache              = register("stale-work-cache")
 	OverrideFails               = register("override-fails")
+	InterpreterFails            = register("interpreter-fails")
+	StatusUnknown               = register("status-unknown")
 	EvictionFails               = register("eviction-fails")
 	StateAssumed                = register("state-assumed")
 	MemberRefusesUpdate         = register("member-refuses-update")

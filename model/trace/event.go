@@ -127,8 +127,15 @@ const (
 	CopyUpdated    Reason = "CopyUpdated"    // From, To: replicas
 	CopyDeleted    Reason = "CopyDeleted"    // From: replicas
 	CopyAbandoned  Reason = "CopyAbandoned"  // its Work is gone and it stays; Detail: why
-	HealthReported Reason = "HealthReported" // on the Work; Fact: Healthy or Unhealthy
+	CopyRetained   Reason = "CopyRetained"   // From: the Work's replicas; To: those that the copy keeps; Detail: why
+	HealthReported Reason = "HealthReported" // on the Work; Fact: Healthy, Unhealthy or HealthUnknown
 	HealthGathered Reason = "HealthGathered" // on the binding; Fact: Healthy, Unhealthy or HealthUnknown
+)
+
+// Interpreters. Cluster is set if the object is a copy.
+const (
+	InterpreterFailed    Reason = "InterpreterFailed"    // Detail: the operation, the script's line and the error
+	InterpreterRecovered Reason = "InterpreterRecovered" // Detail: the operation
 )
 
 // Inside a member. Workload and Cluster are set on all.

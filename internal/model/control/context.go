@@ -22,8 +22,11 @@ type Context struct {
 	Karmada *api.Karmada
 	Release *api.Behaviours
 	Editor  api.Editor
+	Scripts api.ScriptRunner
 	Latency Latencies
 	Hooks   Hooks
+	// Customized holds the kinds that some customization targets, at whatever time.
+	Customized map[api.API]bool
 
 	start    time.Time
 	recorder *recorder.Recorder
@@ -37,7 +40,14 @@ func (c *Context) context() *Context { return c }
 
 // NewContext makes the context of a run.
 func NewContext(env *machinery.Env, names *object.Directory, world *api.World, warnings *recorder.Recorder) *Context {
+	customized := map[api.API]bool{}
+	EachObject(world, func(o api.Object) {
+		if customization, ok := o.(*api.ResourceInterpreterCustomization); ok {
+			customized[customization.Target] = true
+		}
+	})
 	return &Context{
+		Scripts: world.Scripts, Customized: customized,
 		Env: env, Directory: names, Karmada: &world.Karmada, Release: &world.Karmada.Behaviours, Editor: world.Editor,
 		Latency: newLatencies(&world.Timing), start: world.Start, recorder: warnings,
 	}

@@ -59,6 +59,9 @@ func (v *copyState) nextAlarm() sim.Time {
 	if v.passDue {
 		at = v.passAt
 	}
+	if x := v.extra; x != nil && x.provisioning {
+		at = min(at, max(x.provisionAt, v.Now()))
+	}
 	for i := range v.pods {
 		at = min(at, v.pods[i].due)
 	}

@@ -145,12 +145,16 @@ func TestDaemonSetRollsNodeByNode(t *testing.T) {
 	}
 }
 
-func TestOperatorRestartsAllComponentsOnAChange(t *testing.T) {
+func TestOperatorRestartsAllComponentsForOneNewTemplate(t *testing.T) {
 	flink := workloadOf(api.Operated, "flink", 4)
 	flink.Health = api.HealthyWhenStarted
 	flink.Components = []api.Component{{Name: "manager", Replicas: 1, Pod: flink.Pod}, {Name: "worker", Replicas: 3, Pod: flink.Pod}}
 	r := running(t, newMember("m"), flink)
-	r.at(10).put(edited(flink, func(s *api.Template) { s.Content++ }))
+	r.at(5).put(edited(flink, func(s *api.Template) { s.Content++ }))
+	r.at(10).put(edited(flink, func(s *api.Template) {
+		s.Content += 2
+		s.Components = []api.Component{s.Components[0], {Name: "worker", Replicas: 3, Pod: released(flink).Pod}}
+	}))
 	assert.Equal(t, object.Healthy, r.at(11).health(flink))
 	r.at(20).crash(flink, true)
 	assert.Equal(t, "0:4 10:0 15:4 20:0", r.serving(flink))

@@ -32,6 +32,9 @@ type Fleet struct {
 	store  *machinery.Store[*object.Copy]
 	series *recorder.Recorder
 
+	// Customized holds the kinds whose health a script may judge.
+	Customized map[api.API]bool
+
 	clusters  []Cluster
 	workloads workloads
 	agenda    agenda
@@ -147,7 +150,7 @@ func (f *Fleet) observe(old, updated *object.Copy) {
 	if updated == nil {
 		v.series.Set(recorder.Finished, v.id, trace.None)
 	}
-	if len(v.pods) == 0 && (updated == nil || !hasController(updated.Spec)) {
+	if len(v.pods) == 0 && (updated == nil || !updated.Spec.HasController()) {
 		return
 	}
 	if !v.known {
@@ -155,10 +158,6 @@ func (f *Fleet) observe(old, updated *object.Copy) {
 	}
 	v.prompt()
 	v.setAlarm()
-}
-
-func hasController(spec *api.Template) bool {
-	return spec.Class != api.Plain || spec.Health != api.NoHealthRule && spec.Health != api.HealthyAlways
 }
 
 // Summary returns capacity and use, with nodes counted by these grades. It returns the same pointer while nothing differs.

@@ -10,7 +10,7 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// syncOperated keeps each component at its count. On a change it stops all pods, and starts anew once they are gone.
+// syncOperated keeps each component at its count. On a change of a pod template it stops all pods, and starts anew once they are gone.
 // Pods with a run time make it a batch job, which starts no more pods after the first has succeeded.
 func (v *copyState) syncOperated() {
 	x := v.more()
@@ -58,7 +58,7 @@ func (v *copyState) componentReplicas(i int) int32 {
 }
 
 func (v *copyState) operatedRevision() uint64 {
-	revision := sim.Seed(v.spec.Content)
+	revision := sim.Seed(1)
 	for i := range v.spec.Components {
 		revision = revision.Keyed(orEmpty(v.spec.Components[i].Pod).Revision)
 	}

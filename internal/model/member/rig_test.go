@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/karmasim/karmasim/internal/api"
-	"github.com/karmasim/karmasim/internal/model/controllers/interpreter"
+	"github.com/karmasim/karmasim/internal/model/controllers/interpreter/native"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/recorder"
@@ -147,7 +147,7 @@ func (r *rig) crash(spec *api.Template, crashed bool) {
 func (r *rig) status(spec *api.Template) object.CopyStatus { return r.Copies.Get(r.id(spec)).Status }
 
 func (r *rig) health(spec *api.Template) object.Health {
-	return interpreter.Health(r.Copies.Get(r.id(spec)))
+	return native.Health(r.Copies.Get(r.id(spec)))
 }
 
 func (r *rig) entry(series recorder.Series, spec *api.Template) int {

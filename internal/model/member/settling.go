@@ -68,12 +68,13 @@ func (v *copyState) defersWork() bool {
 func (v *copyState) settle() {
 	v.disown()
 	v.advancePods()
+	v.advanceProvisioning()
 	v.passDue, v.prompted = false, false
 	for v.act(); v.publish(); {
 		v.act()
 	}
 	// A short cut: until the pods have come to rest, an empty status says as much as any other.
-	if v.reports() && (v.nextAlarm() == never || v.PlainSettling) {
+	if v.reports() && (v.nextAlarm() == never || v.PlainSettling || !v.unhealthyUntilAtRest()) {
 		v.writeStatus(v.status())
 	}
 	v.setAlarm()
@@ -86,4 +87,8 @@ func (f *Fleet) batchOf(due int) int {
 		return min(due, 1024)
 	}
 	return due
+}
+
+func (v *copyState) unhealthyUntilAtRest() bool {
+	return v.spec.Health != api.HealthyWhenStarted && v.spec.Health != api.HealthyWhenPlaced && !v.Customized[v.spec.API()]
 }

@@ -16,7 +16,7 @@ func (v *copyState) report() {
 	}
 }
 
-func (v *copyState) reports() bool { return v.copy != nil && hasController(v.spec) }
+func (v *copyState) reports() bool { return v.copy != nil && v.spec.HasController() }
 
 func (v *copyState) status() object.CopyStatus {
 	status := object.CopyStatus{ObservedGeneration: v.copy.Generation, Desired: v.desired()}
@@ -39,6 +39,7 @@ func (v *copyState) status() object.CopyStatus {
 	if x := v.extra; x != nil && x.job.outcome != "" {
 		status.Finished, status.Crashed = true, x.job.outcome == jobFailed
 	}
+	status.Up = v.isUp(&status)
 	return status
 }
 

@@ -43,6 +43,9 @@ type extra struct {
 	// credit is a number of pods that may be created from creditAt on.
 	credit   int32
 	creditAt sim.Time
+	// provisioned is set once the object has been fully up, and provisioning while a Plain one is on its way there.
+	provisioned, provisioning bool
+	provisionAt               sim.Time
 }
 
 func (w *workload) more() *extra {
@@ -94,6 +97,7 @@ func (f *Fleet) open(id object.ID) copyState {
 func (v *copyState) wake() {
 	v.disown()
 	v.advancePods()
+	v.advanceProvisioning()
 	if v.passDue && v.passAt <= v.Now() {
 		if !v.publish() {
 			v.SetCause(v.passCause)
@@ -147,6 +151,7 @@ func (v *copyState) act() {
 	case api.Operated:
 		v.syncOperated()
 	case api.Plain:
+		v.provision()
 	}
 	v.dropUnusedCredit()
 	v.reviewRefusals()

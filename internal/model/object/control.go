@@ -36,6 +36,8 @@ type TemplateStatus struct {
 	// Desired is a DaemonSet's desiredNumberScheduled.
 	Desired int32
 	Phase   Phase
+	// Scripted is all that a script for AggregateStatus gave; nil without one.
+	Scripted *api.Status
 }
 
 // Phase is what a status says beside its counts: a Pod's or claim's phase, a Job's conditions, a load balancer's address.
@@ -81,6 +83,7 @@ type (
 	CronFederatedHPA       = Stored[*api.CronFederatedHPA]
 	FederatedResourceQuota = Stored[*api.FederatedResourceQuota]
 	Application            = Stored[*api.Application]
+	Customization          = Stored[*api.ResourceInterpreterCustomization]
 )
 
 // Cluster is the control plane's record of a member. Its taints' times are made by Wall.

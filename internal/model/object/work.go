@@ -62,6 +62,8 @@ type ManifestStatus struct {
 	// Phase is reported of Jobs and Pods, and Desired of DaemonSets.
 	Phase   Phase
 	Desired int32
+	// Reflected is the status as a document. It is kept only where a script or statePreservation may read it.
+	Reflected *api.Status
 	Counters
 	Generation, ObservedGeneration int32
 	TemplateGeneration, Mark       int32
@@ -122,6 +124,8 @@ type CopyStatus struct {
 	Desired int32
 	// Crashed is set while pods that should be running have crashed, and Finished once a Job or Pod has ended.
 	Crashed, Finished bool
+	// Up is set once what a health rule waits for beside the counters has come, such as an address or a node.
+	Up bool
 }
 
 // Clone implements machinery.Object.

@@ -1,6 +1,8 @@
 package plane
 
 import (
+	"cmp"
+
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
@@ -24,7 +26,22 @@ func (p *Plane) addStores() {
 		asWritten[*api.CronFederatedHPA](p, "cron autoscalers", &p.OtherNames),
 		asWritten[*api.FederatedResourceQuota](p, "quotas", &p.OtherNames),
 		asWritten[*api.Application](p, "applications", &p.OtherNames),
+		p.customizations(),
 	}
+}
+
+// Upstream: validateResourceInterpreterCustomizations
+func (p *Plane) customizations() kind {
+	store := newStore[*object.Customization](p, "customizations", &p.OtherNames)
+	store.Admit = func(_, updated *object.Customization) (conflict error) {
+		for _, other := range store.All() {
+			if other != nil {
+				conflict = cmp.Or(conflict, updated.Spec.ConflictWith(other.Spec))
+			}
+		}
+		return conflict
+	}
+	return &writtenKind[*api.ResourceInterpreterCustomization]{p, store, &p.OtherNames}
 }
 
 func newStore[P machinery.Object[P]](p *Plane, name string, space machinery.Space) *machinery.Store[P] {

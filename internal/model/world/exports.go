@@ -7,7 +7,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/control"
-	"github.com/karmasim/karmasim/internal/model/controllers/interpreter"
+	"github.com/karmasim/karmasim/internal/model/controllers/interpreter/native"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
@@ -104,7 +104,8 @@ func (e *exports) restore() {
 
 func (e *exports) restoreBinding(template *object.Template, policy *object.Policy, exported *api.ResourceBinding) {
 	b := object.NewBinding(template)
-	interpreter.Replicas(b, template)
+	b.SetResource(template)
+	native.Replicas(template).Fill(b)
 	e.TakeSchedule(b, &exported.Spec)
 	b.Claim, b.Applied = template.Claim, exported.AppliedPlacement
 	if b.TemplateUID == "" || exported.Spec.ResourceUID != "" {

@@ -90,16 +90,17 @@ func (w *World) comeToRest(ctx context.Context) error {
 // allowShortCuts tells the stores which writes on the way to time zero nobody needs to hear of.
 // They rest on what the controllers do, so tests hold them against machinery.Env.PlainSettling.
 func (w *World) allowShortCuts() {
+	w.Fleet.Customized = w.Customized
 	w.Works.Assign = func(to, from *object.Work) { *to = *from }
 	w.Copies.Assign = func(to, from *object.Copy) { *to = *from }
 	// A Work that is being applied will be gathered into its binding when its first report comes.
 	w.Works.Interim = func(old, work *object.Work) bool {
-		return !machinery.SpecChanged(old, work) && work.ManifestStatus.Health == object.Unknown &&
+		return !machinery.SpecChanged(old, work) && !w.Customized[work.Spec.API()] && work.ManifestStatus.Health == object.Unknown &&
 			work.Dispatching == object.ConditionTrue && work.Applied != object.ConditionFalse
 	}
 	// Only application failover could tell whether a copy was reported before its pods came to rest.
 	w.Copies.Interim = func(_, c *object.Copy) bool {
-		if c.Spec.Class == api.Plain || c.Status.ObservedGeneration > 0 {
+		if c.Spec.Class == api.Plain || c.Status.ObservedGeneration > 0 || w.Customized[c.Spec.API()] {
 			return false
 		}
 		b := w.Bindings.Get(w.CopyNames.Pair(c.ID).Template)

@@ -196,6 +196,11 @@ var eventRules = []rule{{
 }, {
 	raisedBy: trace.ScheduleKept, endedBy: reasons{trace.Scheduled, trace.ScheduleFailed}, holds: (*place).unprompted, scope: onMove,
 }, {
+	raisedBy: trace.CopyRetained, endedBy: reasons{trace.CopyDeleted, trace.WorkUpdated}, scope: onCount,
+	holds: func(p *place) bool { return p.history.deployed.In(p.cluster) == p.event.To },
+}, {
+	raisedBy: trace.InterpreterFailed, endedBy: reasons{trace.InterpreterRecovered, trace.CopyDeleted}, scope: onMove,
+}, {
 	raisedBy: trace.EvictionWaiting, endedBy: reasons{trace.EvictionEnded}, scope: onMove,
 }, {
 	raisedBy: trace.CopyAbandoned, endedBy: reasons{trace.CopyUpdated, trace.CopyDeleted, trace.WorkCreated}, scope: onMove,

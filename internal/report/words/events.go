@@ -92,8 +92,12 @@ var phrases = map[trace.Reason][2]string{
 	trace.CopyUpdated:    {"copy in $cluster $resized"},
 	trace.CopyDeleted:    {"copy deleted from $cluster"},
 	trace.CopyAbandoned:  {"the copy in $cluster is left behind", because},
+	trace.CopyRetained:   {"the copy in $cluster keeps a count of $to, where its Work has $from", because},
 	trace.HealthReported: {"Work for $cluster reports $detail"},
 	trace.HealthGathered: {"the binding has $cluster as $detail"},
+
+	trace.InterpreterFailed:    {"it cannot be interpreted$inCluster", because},
+	trace.InterpreterRecovered: {"$detail works again$inCluster"},
 
 	trace.PodsReady:      {"serving pods in $cluster rise from $from to $to"},
 	trace.PodsLost:       {"serving pods in $cluster fall from $from to $to", because},

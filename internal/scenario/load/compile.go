@@ -81,6 +81,10 @@ func compile(ctx context.Context, file string, d editedTree, folder *folder, ear
 	setLatencies(c, &c.world.Timing, root.Get("timing"))
 	c.clusters(exported)
 	c.catalogObjects()
+	if better := c.cacheWithInferredKinds(); better != nil && (earlier == nil || len(earlier.lists) > 0) {
+		return compile(ctx, file, d, folder, better)
+	}
+	c.checkCustomizations()
 	c.faults()
 	written := c.dryRun(c.timeline())
 	c.checkPodSettings()

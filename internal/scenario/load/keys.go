@@ -34,7 +34,7 @@ var Shape = g.Object(
 	g.Optional("manifests", manifestsShape, "What is applied before time zero."),
 	g.Optional("arrival", g.Enum("burst", "oneByOne"), "With oneByOne each manifest is placed in the room that those before it have left. Default burst."),
 	g.Optional("workloads", g.List(workloadShape).NamedBy("workload"), "How the pods of some workloads behave."),
-	g.Optional("kinds", g.List(kindShape).NamedBy("kind"), "Custom kinds that are workloads."),
+	g.Optional("kinds", g.List(kindShape).NamedBy("kind"), "How the pods of custom kinds run, and which status they report."),
 	g.Optional("timing", g.Object(slices.Concat(latencyFields[api.Timing](), latencyFields[api.MemberTiming]())...), "Latencies."),
 	g.Optional("timeline", g.List(stepShape), "What happens, and when."),
 	g.Optional("faults", g.OneOrMore(faultShape), "Outages drawn from the seed."),
@@ -126,12 +126,21 @@ var workloadShape = g.Object(
 	g.Optional("runTime", g.Duration(), "How long a pod of a Job works until it succeeds. Default: for ever."),
 )
 
+var statusShape = g.Dictionary(g.Free())
+
 var kindShape = g.Object(
 	g.Required("apiVersion", g.Text(), "The kind's group and version."),
 	g.Required("kind", g.Text(), "The kind's name."),
 	g.Optional("replicas", g.Text(), "The path of its replica count. Default spec.replicas."),
 	g.Optional("podTemplate", g.Text(), "The path of its pod template. Default spec.template."),
 	g.Optional("like", g.Enum("Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job"), "How it runs its pods. Default Deployment."),
+	g.Optional("status", g.Object(
+		g.Optional("always", statusShape, "Fields that it has in every state."),
+		g.Optional("starting", statusShape, "Until all its pods are updated and available."),
+		g.Optional("ready", statusShape, "Once they are."),
+		g.Optional("failed", statusShape, "While pods crash. Default: as starting."),
+		g.Optional("finished", statusShape, "Once its work is done. Default: as ready."),
+	), "The status that a copy reports. Default: the counters of the kind that it is like."),
 )
 
 var distributionShape = g.Choice("a duration, {min, max}, {median, p90} or {mean}", g.Duration(), g.Object(

@@ -67,6 +67,8 @@ type catalog struct {
 	objects []api.Object
 	byName  map[string][]api.Object
 	byRef   map[api.Ref]api.Object
+	// recustomized holds the later versions of customizations, which may bring other scripts.
+	recustomized []api.Object
 	// metrics lists what a load can be about: cpu, memory and whatever an autoscaler reads.
 	metrics []string
 }
@@ -81,6 +83,8 @@ func (n *catalog) add(object api.Object) {
 		n.byRef[ref] = object
 		n.byName[ref.Name] = append(n.byName[ref.Name], object)
 		n.objects = append(n.objects, object)
+	} else if _, ok := object.(*api.ResourceInterpreterCustomization); ok {
+		n.recustomized = append(n.recustomized, object)
 	}
 }
 
@@ -150,7 +154,11 @@ var (
 	}}
 	workloadsWithPods = category{noun: "workload", accepts: HasPods}
 	// workloads lets a Service be named without making the Deployment of the same name ambiguous.
-	workloads         = category{noun: "workload", accepts: HasPods, otherwise: &templates}
+	workloads          = category{noun: "workload", accepts: HasPods, otherwise: &templates}
+	workloadsThatStart = category{noun: "workload", accepts: HasPods, otherwise: &category{noun: "workload", accepts: func(object api.Object) bool {
+		template, ok := object.(*api.Template)
+		return ok && template.Provisioning != nil
+	}}}
 	scalableWorkloads = category{noun: "workload with a replica count", accepts: func(object api.Object) bool {
 		template, ok := object.(*api.Template)
 		return ok && HasPods(object) && template.Class != api.DaemonSet && template.Class != api.Pod && (template.Class != api.Operated || template.Revised)

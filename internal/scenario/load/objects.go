@@ -24,6 +24,8 @@ type objectCache struct {
 	inputs []*yaml.Node
 	edits  []*objectEdit
 	lists  map[listKey]*objectList
+	// kinds are those that the reader was made with.
+	kinds []manifest.CustomKind
 }
 
 // listKey tells apart the uses of one list that an alias has put in several places.
@@ -45,13 +47,17 @@ func (c *compiler) openCache(earlier *objectCache, edits []*objectEdit) {
 		karmada.Get("proposals").Get("relatedApplications").Node(), c.root.Get("kinds").Node(), c.root.Get("workloads").Node(),
 	}}
 	if earlier != nil && slices.Equal(earlier.inputs, c.cache.inputs) && slices.Equal(earlier.edits, edits) {
-		c.cache.reader = earlier.reader
+		c.cache.reader, c.cache.kinds = earlier.reader, earlier.kinds
 		maps.Copy(c.cache.lists, earlier.lists)
 	} else {
-		installation := c.world.Karmada
-		c.cache.reader = manifest.NewReader(&installation, manifest.Options{Kinds: c.customKinds(), Pods: c.podSettings()})
+		c.cache.kinds = c.customKinds()
+		c.cache.reader = c.newReader(c.cache.kinds)
 	}
-	c.world.Editor = c.cache.reader
+	c.world.Editor, c.world.Scripts = c.cache.reader, c.cache.reader
+}
+
+func (c *compiler) newReader(kinds []manifest.CustomKind) *manifest.Reader {
+	return manifest.NewReader(&c.world.Karmada, manifest.Options{Kinds: kinds, Pods: c.podSettings()})
 }
 
 // initialObjects fills the world's objects, and returns the Clusters that were among them.
@@ -75,6 +81,7 @@ func (c *compiler) initialObjects(edits []*objectEdit) (clusters []*api.Cluster)
 	if exported {
 		c.world.Objects = asExported(c.world.Objects)
 	}
+	c.world.Objects = customizationsFirst(c.world.Objects)
 	return clusters
 }
 

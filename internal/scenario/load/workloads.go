@@ -4,34 +4,11 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/manifest"
 	"github.com/karmasim/karmasim/internal/warn"
 )
-
-var classes = map[string]api.Class{
-	"Deployment": api.Deployment, "ReplicaSet": api.ReplicaSet, "StatefulSet": api.StatefulSet, "DaemonSet": api.DaemonSet, "Job": api.Job,
-}
-
-func (c *compiler) customKinds() []manifest.CustomKind {
-	var kinds []manifest.CustomKind
-	seen := map[[2]string]bool{}
-	for _, v := range c.root.Get("kinds").Items() {
-		kind := manifest.CustomKind{
-			APIVersion: v.Get("apiVersion").Text(), Kind: v.Get("kind").Text(), Class: classes[v.Get("like").TextOr("Deployment")],
-			ReplicasPath:    strings.TrimPrefix(v.Get("replicas").Text(), "."),
-			PodTemplatePath: strings.TrimPrefix(v.Get("podTemplate").Text(), "."),
-		}
-		if seen[[2]string{kind.APIVersion, kind.Kind}] {
-			c.refuse(v, fmt.Sprintf("the kind %s is described twice", kind.Kind), "remove one")
-		}
-		seen[[2]string{kind.APIVersion, kind.Kind}] = true
-		kinds = append(kinds, kind)
-	}
-	return kinds
-}
 
 func (c *compiler) podSettings() []manifest.PodSettings {
 	var all []manifest.PodSettings
@@ -56,7 +33,7 @@ func (c *compiler) podSettings() []manifest.PodSettings {
 func (c *compiler) checkPodSettings() {
 	for _, v := range c.root.Get("workloads").Items() {
 		if v.Valid() {
-			c.pickObjects(v.Get("workload"), workloadsWithPods)
+			c.pickObjects(v.Get("workload"), workloadsThatStart)
 		}
 		if image := v.Get("image"); image.Present() && len(c.problems) == 0 && !c.mayHaveImage(image.Text()) {
 			c.warn(image.Position(), warn.ImageUnused, fmt.Sprintf("no pod has an image that matches %q, so this entry does nothing; check the glob", image.Text()))

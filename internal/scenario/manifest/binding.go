@@ -76,7 +76,10 @@ func (q *replicaRequirements) convert() *api.Requirements {
 	}
 	request := q.Request.Resources
 	request.Pods = 0
-	return &api.Requirements{Request: request, NodeSelector: q.Claim.NodeSelector, NodeAffinity: q.Claim.Affinity.terms(), Tolerations: q.Claim.Tolerations}
+	return &api.Requirements{
+		Request: request, PriorityClassName: q.PriorityClassName,
+		NodeSelector: q.Claim.NodeSelector, NodeAffinity: q.Claim.Affinity.terms(), Tolerations: q.Claim.Tolerations,
+	}
 }
 
 func (r *objectReader) binding() api.Object {

@@ -83,7 +83,8 @@ func rayComponents(keys ...string) func(*objectReader) []api.Component {
 	}
 }
 
-// resizeRayService gives the head one replica and shares the rest in proportion, with the remainder in the last group.
+// resizeRayService gives the head one replica and shares the rest in proportion, to the nearest pod, or evenly
+// among groups that are all empty. The last group has what is left.
 func resizeRayService(root *yaml.Node, replicas int32) *yaml.Node {
 	path := []string{"spec", "rayClusterConfig", "workerGroupSpecs"}
 	groups := source.Items(root, path...)
@@ -97,12 +98,12 @@ func resizeRayService(root *yaml.Node, replicas int32) *yaml.Node {
 	return source.With(root, source.WithItems(source.Field(root, path...), func(i int, group *yaml.Node) *yaml.Node {
 		share := left
 		if i < len(groups)-1 && total > 0 {
-			share = workers * sizes[i] / total
+			share = (2*workers*sizes[i] + total) / (2 * total)
 		} else if i < len(groups)-1 {
-			share = workers / int64(len(groups))
+			share = (workers + int64(len(groups)-1-i)) / int64(len(groups))
 		}
 		left -= share
-		return source.With(group, source.Number(share), "replicas")
+		return source.With(group, source.Number(max(share, 0)), "replicas")
 	}), path...)
 }
 

@@ -75,7 +75,7 @@ var karmadaKinds = []knownKind{
 	ownKind(autoscalingAPI, "FederatedHPA", namespaced, (*objectReader).federatedHPA),
 	ownKind(autoscalingAPI, "CronFederatedHPA", namespaced, (*objectReader).cronFederatedHPA),
 	ownKind(policyAPI, "FederatedResourceQuota", namespaced, (*objectReader).federatedQuota),
-	ownKind(configAPI, "ResourceInterpreterCustomization", clusterScoped, nil),
+	ownKind(configAPI, "ResourceInterpreterCustomization", clusterScoped, (*objectReader).customization),
 	ownKind(configAPI, "ResourceInterpreterWebhookConfiguration", clusterScoped, nil),
 	ownKind(networkingAPI, "MultiClusterService", namespaced, nil),
 	ownKind(networkingAPI, "MultiClusterIngress", namespaced, nil),

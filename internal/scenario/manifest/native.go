@@ -41,16 +41,10 @@ var nativeKinds = []knownKind{
 	}),
 	templateKind("batch/v1", "CronJob", namespaced, &interpreter{pod: []string{"spec", "jobTemplate", "spec", "template"}, dependent: true}),
 	templateKind("apps/v1", "ControllerRevision", namespaced, nil),
-	templateKind("v1", "Service", namespaced, &interpreter{health: api.HealthyAlways, defaults: serverDefaults("Service"), refine: readServiceType}),
-	templateKind("v1", "PersistentVolumeClaim", namespaced, &interpreter{health: api.HealthyAlways}),
+	templateKind("v1", "Service", namespaced, &interpreter{health: api.HealthyAlways, defaults: serverDefaults("Service"), refine: readService}),
+	templateKind("v1", "PersistentVolumeClaim", namespaced, &interpreter{health: api.HealthyWhenProvisioned}),
 	templateKind("policy/v1", "PodDisruptionBudget", namespaced, &interpreter{health: api.HealthyAlways}),
-	templateKind("networking.k8s.io/v1", "Ingress", namespaced, &interpreter{health: api.HealthyAlways, refine: func(r *objectReader, t *api.Template) {
-		t.LoadBalancer = true
-		for _, tls := range source.Items(r.root, "spec", "tls") {
-			t.Dependencies = r.refer(t.Dependencies, "Secret", source.Text(tls, "secretName"))
-		}
-		t.Dependencies = sortedRefs(t.Dependencies)
-	}}),
+	templateKind("networking.k8s.io/v1", "Ingress", namespaced, &interpreter{health: api.HealthyWhenProvisioned, refine: readIngress}),
 	templateKind("scheduling.k8s.io/v1", "PriorityClass", clusterScoped, &interpreter{refine: func(r *objectReader, t *api.Template) {
 		r.DecodeAs("value", source.Field(r.root, "value"), &t.Priority)
 	}}),
@@ -62,6 +56,20 @@ var nativeKinds = []knownKind{
 
 func readAutoscaler(r *objectReader, t *api.Template) { t.Autoscaler = r.memberAutoscaler() }
 
-func readServiceType(r *objectReader, t *api.Template) {
-	t.LoadBalancer = source.Text(r.root, "spec", "type") == "LoadBalancer"
+func readService(r *objectReader, t *api.Template) {
+	if source.Text(r.root, "spec", "type") == "LoadBalancer" {
+		t.LoadBalancer, t.Health = true, api.HealthyWhenProvisioned
+	}
+}
+
+// Upstream: getIngressDependencies, VerifyDependencies
+func readIngress(r *objectReader, t *api.Template) {
+	t.LoadBalancer = true
+	for i, tls := range source.Items(r.root, "spec", "tls") {
+		name := source.Text(tls, "secretName")
+		if t.Dependencies = r.refer(t.Dependencies, "Secret", name); name == "" {
+			t.DependenciesFault = item("spec.tls", i) + " has no secretName, and a dependency without a name spoils the whole list"
+		}
+	}
+	t.Dependencies = sortedRefs(t.Dependencies)
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"gopkg.in/yaml.v3"
@@ -16,13 +17,20 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// Reader reads manifests for one installation, and is its api.Editor. It is safe for concurrent use.
+// Reader reads manifests for one installation, and is its api.Editor and api.ScriptRunner. It is safe for concurrent use.
 type Reader struct {
 	karmada api.Karmada
 	custom  map[api.API]*interpreter
 	pods    []PodSettings
 	// edits maps an editKey to its editResult.
 	edits sync.Map
+
+	// statuses holds those that the scenario describes.
+	statuses map[api.API]*yaml.Node
+	// These remember what has been worked out for api.ScriptRunner.
+	scripts, programs, answers, statusModels, reflections, interned sync.Map
+	// endless is set once a script has been stopped while manifests were read.
+	endless atomic.Pointer[api.ScriptError]
 }
 
 // Options are what a scenario says about its manifests.
@@ -30,15 +38,6 @@ type Options struct {
 	Kinds []CustomKind
 	// Pods are applied in order, so a later entry wins.
 	Pods []PodSettings
-}
-
-// CustomKind stands for an interpreter that the user has given Karmada.
-type CustomKind struct {
-	APIVersion, Kind string
-	// ReplicasPath and PodTemplatePath are dotted, and default to spec.replicas and spec.template.
-	ReplicasPath, PodTemplatePath string
-	// Class is Deployment, the default, or ReplicaSet, StatefulSet, DaemonSet or Job.
-	Class api.Class
 }
 
 // PodSettings is what manifests cannot say about pods. Zero fields change nothing.
@@ -60,9 +59,13 @@ type Batch struct {
 
 // NewReader makes a Reader for the installation as it is now.
 func NewReader(karmada *api.Karmada, options Options) *Reader {
-	r := &Reader{karmada: *karmada, pods: options.Pods, custom: map[api.API]*interpreter{}}
+	r := &Reader{karmada: *karmada, pods: options.Pods, custom: map[api.API]*interpreter{}, statuses: map[api.API]*yaml.Node{}}
 	for _, kind := range options.Kinds {
-		r.custom[api.API{APIVersion: kind.APIVersion, Kind: kind.Kind}] = customInterpreter(kind)
+		r.statuses[kind.api()] = kind.Status
+		// A status alone leaves the rest of a known kind as it is.
+		if kind.Status == nil || !kind.saysNothingOfPods() || kindsByAPI[kind.api()].interpreter == nil {
+			r.custom[kind.api()] = customInterpreter(kind)
+		}
 	}
 	return r
 }

@@ -48,27 +48,6 @@ var (
 	specTemplate    = []string{"spec", "template"}
 )
 
-func customInterpreter(kind CustomKind) *interpreter {
-	path := func(dotted string, otherwise []string) []string {
-		if keys := strings.FieldsFunc(dotted, func(c rune) bool { return c == '.' || c == '/' }); len(keys) > 0 {
-			return keys
-		}
-		return otherwise
-	}
-	in := &interpreter{
-		class: cmp.Or(kind.Class, api.Deployment), health: api.HealthyWhenRolledOut, dependent: true, counted: true, revised: true,
-		replicas: path(kind.ReplicasPath, specReplicas), pod: path(kind.PodTemplatePath, specTemplate), refine: (*objectReader).customRollout,
-	}
-	switch in.class {
-	case api.DaemonSet:
-		in.replicas, in.counted, in.revised = nil, false, false
-	case api.Job:
-		in.replicas, in.health = path(kind.ReplicasPath, specParallelism), api.NoHealthRule
-	default:
-	}
-	return in
-}
-
 // interpreterOf returns nil for a kind that nobody knows.
 func (r *Reader) interpreterOf(m *api.Meta) *interpreter {
 	kind := api.API{APIVersion: m.APIVersion, Kind: m.Kind}
@@ -91,6 +70,7 @@ func (r *objectReader) template() api.Object {
 	r.root = withoutDefaults(r.root, in.defaults)
 	t := &api.Template{Class: in.class, Health: in.health, Counted: in.counted, Revised: in.revised}
 	t.Aggregated = (in.class != api.Plain || in.health != api.NoHealthRule) && !in.unaggregated
+	t.Described = r.described() && kindsByAPI[r.meta.API()].interpreter == nil
 	if r.exported && r.claim.Name != "" {
 		t.ClaimedBy = r.claim
 	}
@@ -98,6 +78,12 @@ func (r *objectReader) template() api.Object {
 	r.readPods(in, t)
 	if in.refine != nil {
 		in.refine(r, t)
+	}
+	if t.Class == api.Plain && t.Health == api.HealthyWhenProvisioned {
+		// Flux does nothing about a suspended object.
+		suspended, _ := source.Bool(source.Field(r.root, "spec", "suspend"))
+		t.Provisioning = &api.PodTemplate{NeverReady: suspended}
+		r.applyPodSettings(t.Provisioning)
 	}
 	r.limitToRelease(in, t)
 
@@ -203,6 +189,6 @@ func (r *objectReader) warnOfHiddenPods() {
 	_, counted := source.Int(source.Field(r.root, specReplicas...))
 	if counted || source.Field(r.root, "spec", "template", "spec", "containers") != nil {
 		r.warn(warn.UninterpretedKind, "kind", r.meta.Kind+" of "+r.meta.APIVersion+" looks like a workload, but is copied whole and runs no pods here; "+
-			"if your Karmada has an interpreter for it, describe it under kinds in the scenario")
+			"if your Karmada has an interpreter for it, add its customization to the manifests, or describe it under kinds in the scenario")
 	}
 }

@@ -54,14 +54,14 @@ func TestInterpreters(t *testing.T) {
 		{"v1.15", kruise, "UnitedDeployment", "replicas: 3, template: {deploymentTemplate: {spec: {" + smallPod + "}}}", reading{api.Deployment, api.HealthyWhenRolledOut, 3, true, true, 0}},
 		{"v1.14", "argoproj.io/v1alpha1", "Workflow", "parallelism: 5", reading{api.Job, api.HealthyWhenStarted, 5, true, true, 0}},
 		{"v1.15", "kubeflow.org/v1", "Notebook", smallPod, reading{class: api.Pod, replicas: 1}},
-		{"v1.16", "kubeflow.org/v1", "Notebook", smallPod, reading{api.Pod, api.HealthyWhenStarted, 1, true, false, 500}},
-		{"v1.16", "ray.io/v1", "RayCluster", rayGroups, reading{class: api.Operated, health: api.HealthyWhenStarted, replicas: 7}},
+		{"v1.16", "kubeflow.org/v1", "Notebook", smallPod, reading{api.Pod, api.HealthyWhenPlaced, 1, true, false, 500}},
+		{"v1.16", "ray.io/v1", "RayCluster", rayGroups, reading{class: api.Operated, health: api.HealthyWhenProvisioned, replicas: 7}},
 		{"v1.16", "ray.io/v1", "RayService", "rayClusterConfig: {" + rayGroups + "}", reading{class: api.Operated, replicas: 7}},
-		{"v1.17", "ray.io/v1", "RayService", "rayClusterConfig: {" + rayGroups + "}", reading{api.Operated, api.HealthyWhenAvailable, 7, true, true, 500}},
+		{"v1.17", "ray.io/v1", "RayService", "rayClusterConfig: {" + rayGroups + "}", reading{api.Operated, api.HealthyWhenProvisioned, 7, true, true, 500}},
 		{
 			"v1.14", "flink.apache.org/v1beta1", "FlinkDeployment",
 			"job: {parallelism: 5}, flinkConfiguration: {taskmanager.numberOfTaskSlots: '2'}, jobManager: {resource: {cpu: 1}}, taskManager: {resource: {cpu: 1.5}}",
-			reading{api.Operated, api.HealthyWhenStarted, 4, true, false, 1500},
+			reading{api.Operated, api.HealthyUnlessStarting, 4, true, false, 1500},
 		},
 	} {
 		t.Run(c.version+"/"+c.kind, func(t *testing.T) {

@@ -1,6 +1,8 @@
 package manifest
 
 import (
+	"strings"
+
 	"gopkg.in/yaml.v3"
 
 	"github.com/karmasim/karmasim/internal/api"
@@ -14,8 +16,8 @@ const (
 	kruiseAPI       = "apps.kruise.io/v1alpha1"
 	fluxSourceAPI   = "source.toolkit.fluxcd.io/v1beta2"
 	replacesPods    = "is run like Kubernetes' own kind, so an update in place replaces the pods"
-	runsComponents  = "is run as fixed sets of pods that never finish or scale by themselves, and is Healthy unless they crash"
-	installsUnknown = "is placed as a plain object that is always Healthy, without its dependencies or what it installs"
+	runsComponents  = "is run as fixed sets of pods that never finish or scale by themselves"
+	installsUnknown = "is placed as a plain object that is Healthy after one start-up time, without what it installs"
 )
 
 // thirdPartyKinds are the kinds for which Karmada bundles an interpreter.
@@ -40,7 +42,9 @@ var thirdPartyKinds = []knownKind{
 		class: api.Job, health: api.HealthyWhenStarted, replicas: specParallelism, pod: specTemplate, counted: true, revised: true, dependent: true,
 		caveat: "is run as a Job with that parallelism, not once on each node",
 	}),
-	templateKind(kruiseAPI, "SidecarSet", clusterScoped, &interpreter{health: api.HealthyAlways, since: moreKruiseKinds, caveat: "is placed as a plain object that is always Healthy, and adds nothing to pods"}),
+	templateKind(kruiseAPI, "SidecarSet", clusterScoped, &interpreter{
+		health: api.HealthyWhenStarted, since: moreKruiseKinds, caveat: "is placed as a plain object that matches no pod, and adds nothing to any",
+	}),
 	templateKind(kruiseAPI, "AdvancedCronJob", namespaced, &interpreter{
 		pod: []string{"spec", "template", "jobTemplate", "spec", "template"}, dependent: true, caveat: "is placed as a plain object and starts no Jobs",
 	}),
@@ -50,48 +54,60 @@ var thirdPartyKinds = []knownKind{
 		unaggregated: true, caveat: "is run as a Job with that parallelism whose pods ask for nothing, without its steps",
 	}),
 	templateKind("kubeflow.org/v1", "Notebook", namespaced, &interpreter{
-		class: api.Pod, health: api.HealthyWhenStarted, since: batchKinds, pod: specTemplate, counted: true, caveat: "is run as a single Pod",
+		class: api.Pod, health: api.HealthyWhenPlaced, since: batchKinds, pod: specTemplate, counted: true, caveat: "is run as a single Pod",
 	}),
 	templateKind("flink.apache.org/v1beta1", "FlinkDeployment", namespaced, &interpreter{
-		class: api.Operated, health: api.HealthyWhenStarted, components: (*objectReader).flinkComponents, componentsKnown: true, counted: true, caveat: runsComponents,
+		class: api.Operated, health: api.HealthyUnlessStarting, components: (*objectReader).flinkComponents, componentsKnown: true, counted: true, caveat: runsComponents,
 	}),
 	templateKind("ray.io/v1", "RayService", namespaced, &interpreter{
-		class: api.Operated, health: api.HealthyWhenAvailable, since: func(b *api.Behaviours) bool { return b.RayServiceInterpreted },
+		class: api.Operated, health: api.HealthyWhenProvisioned, since: func(b *api.Behaviours) bool { return b.RayServiceInterpreted },
 		components: rayComponents("spec", "rayClusterConfig"), resize: resizeRayService, counted: true, revised: true, dependent: true,
-		caveat: "is run as fixed sets of pods that restart on a change",
+		caveat: "is run as fixed sets of pods that restart on a change of their templates",
 	}),
-	templateKind("ray.io/v1", "RayCluster", namespaced, operated(rayComponents("spec"), false)),
-	templateKind("ray.io/v1", "RayJob", namespaced, operated(rayComponents("spec", "rayClusterSpec"), true)),
-	templateKind("kubeflow.org/v1", "PyTorchJob", namespaced, operated(roleComponents("pytorchReplicaSpecs", 1), true)),
-	templateKind("kubeflow.org/v1", "TFJob", namespaced, operated(roleComponents("tfReplicaSpecs", 1), true)),
-	templateKind("kubeflow.org/v2beta1", "MPIJob", namespaced, operated(roleComponents("mpiReplicaSpecs", 0), false)),
-	templateKind("batch.volcano.sh/v1alpha1", "Job", namespaced, operated((*objectReader).volcanoComponents, false)),
-	templateKind("sparkoperator.k8s.io/v1beta2", "SparkApplication", namespaced, operated((*objectReader).sparkComponents, false)),
+	templateKind("ray.io/v1", "RayCluster", namespaced, operated(api.HealthyWhenProvisioned, rayComponents("spec"), false)),
+	templateKind("ray.io/v1", "RayJob", namespaced, operated(api.HealthyWhenProvisioned, rayComponents("spec", "rayClusterSpec"), true)),
+	templateKind("kubeflow.org/v1", "PyTorchJob", namespaced, operated(api.HealthyWhenStarted, roleComponents("pytorchReplicaSpecs", 1), true)),
+	templateKind("kubeflow.org/v1", "TFJob", namespaced, operated(api.HealthyWhenStarted, roleComponents("tfReplicaSpecs", 1), true)),
+	templateKind("kubeflow.org/v2beta1", "MPIJob", namespaced, operated(api.HealthyWhenStarted, roleComponents("mpiReplicaSpecs", 0), false)),
+	templateKind("batch.volcano.sh/v1alpha1", "Job", namespaced, operated(api.HealthyWhenStarted, (*objectReader).volcanoComponents, false)),
+	templateKind("sparkoperator.k8s.io/v1beta2", "SparkApplication", namespaced, operated(api.HealthyWhenStarted, (*objectReader).sparkComponents, false)),
 
-	templateKind("helm.toolkit.fluxcd.io/v2beta1", "HelmRelease", namespaced, &interpreter{health: api.HealthyAlways, caveat: installsUnknown}),
-	templateKind("kustomize.toolkit.fluxcd.io/v1", "Kustomization", namespaced, &interpreter{health: api.HealthyAlways, caveat: installsUnknown}),
-	templateKind("source.toolkit.fluxcd.io/v1", "GitRepository", namespaced, fluxSource),
-	templateKind(fluxSourceAPI, "Bucket", namespaced, fluxSource),
-	templateKind(fluxSourceAPI, "HelmChart", namespaced, fluxSource),
-	templateKind(fluxSourceAPI, "HelmRepository", namespaced, fluxSource),
-	templateKind(fluxSourceAPI, "OCIRepository", namespaced, fluxSource),
+	templateKind("helm.toolkit.fluxcd.io/v2beta1", "HelmRelease", namespaced, flux(installsUnknown, "valuesFrom chart.spec.verify.secretRef kubeConfig.secretRef serviceAccountName")),
+	templateKind("kustomize.toolkit.fluxcd.io/v1", "Kustomization", namespaced, flux(installsUnknown, "decryption.secretRef kubeConfig.secretRef serviceAccountName")),
+	templateKind("source.toolkit.fluxcd.io/v1", "GitRepository", namespaced, flux("", "secretRef verify.secretRef")),
+	templateKind(fluxSourceAPI, "Bucket", namespaced, flux("", "secretRef")),
+	templateKind(fluxSourceAPI, "HelmChart", namespaced, flux("", "verify.secretRef")),
+	templateKind(fluxSourceAPI, "HelmRepository", namespaced, flux("", "secretRef")),
+	templateKind(fluxSourceAPI, "OCIRepository", namespaced, flux("", "secretRef verify.secretRef certSecretRef serviceAccountName")),
 	templateKind("kyverno.io/v1", "Policy", namespaced, kyvernoPolicy),
 	templateKind("kyverno.io/v1", "ClusterPolicy", namespaced, kyvernoPolicy),
 }
 
-var kyvernoPolicy = &interpreter{health: api.HealthyAlways, caveat: "is placed as a plain object that is always Healthy, and neither changes nor refuses anything"}
+var kyvernoPolicy = &interpreter{health: api.HealthyWhenStarted, caveat: "is placed as a plain object, and neither changes nor refuses anything"}
 
-var fluxSource = &interpreter{health: api.HealthyAlways, refine: func(r *objectReader, t *api.Template) {
-	for _, path := range [][]string{{"spec", "secretRef"}, {"spec", "certSecretRef"}, {"spec", "verify", "secretRef"}} {
-		t.Dependencies = r.refer(t.Dependencies, "Secret", source.Text(source.Field(r.root, path...), "name"))
-	}
-	t.Dependencies = sortedRefs(r.refer(t.Dependencies, "ServiceAccount", source.Text(r.root, "spec", "serviceAccountName")))
-}}
+// flux describes a kind of Flux's by the fields of its spec that name a dependency.
+func flux(caveat, references string) *interpreter {
+	return &interpreter{health: api.HealthyWhenProvisioned, caveat: caveat, refine: func(r *objectReader, t *api.Template) {
+		for path := range strings.FieldsSeq(references) {
+			switch field := source.Field(r.root, strings.Split("spec."+path, ".")...); path {
+			case "serviceAccountName":
+				t.Dependencies = r.refer(t.Dependencies, "ServiceAccount", source.Text(field))
+			case "valuesFrom":
+				for _, values := range source.Items(field) {
+					t.Dependencies = r.refer(t.Dependencies, source.Text(values, "kind"), source.Text(values, "name"))
+				}
+			default:
+				t.Dependencies = r.refer(t.Dependencies, "Secret", source.Text(field, "name"))
+			}
+		}
+		t.Dependencies = sortedRefs(t.Dependencies)
+	}}
+}
 
 // operated describes a kind of which Karmada reads components only.
-func operated(components func(*objectReader) []api.Component, dependent bool) *interpreter {
+func operated(health api.HealthRule, components func(*objectReader) []api.Component, dependent bool) *interpreter {
 	return &interpreter{
-		class: api.Operated, health: api.HealthyWhenStarted, since: batchKinds,
+		class: api.Operated, health: health, since: batchKinds,
 		components: components, componentsKnown: true, dependent: dependent, caveat: runsComponents,
 	}
 }

@@ -30,7 +30,6 @@ const (
 )
 
 var omissions = []omission{
-	{"config.karmada.io", "ResourceInterpreterCustomization", "", "its scripts for replicas, health and retention are not run", describeKinds},
 	{"config.karmada.io", "ResourceInterpreterWebhookConfiguration", "", "its webhook is never asked about replicas or health", describeKinds},
 	{"remedy.karmada.io", "Remedy", "", "traffic is never turned away from a cluster", "read serving as Ready pods, not as reachable ones"},
 	{"networking.karmada.io", "MultiClusterService", "", "its Service is not propagated by it", "select the Service with a policy"},

@@ -20,6 +20,8 @@ type flattener struct {
 	mergedKeys int
 	problems   Problems
 	stopped    bool
+	// lines is the piece, cut up once a folded script needs it.
+	lines []string
 }
 
 func flatten(root *yaml.Node, from piece) (*yaml.Node, Problems) {
@@ -94,6 +96,9 @@ func (f *flattener) settleKeys(mapping *yaml.Node) {
 		default:
 			keys[key.Value] = key
 			pairs = append(pairs, key, value)
+			if key.Value == "luaScript" && value.Style&yaml.FoldedStyle != 0 {
+				f.keepUnfolded(value)
+			}
 		}
 	}
 	for _, from := range merged {

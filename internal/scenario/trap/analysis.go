@@ -19,10 +19,12 @@ type Analysis struct {
 	bare bool
 
 	// members has the one whose pods start slowest first.
-	members        []*api.Member
-	policies       []*policy
-	templates      []*template
-	taintPolicies  []*api.ClusterTaintPolicy
+	members       []*api.Member
+	policies      []*policy
+	templates     []*template
+	taintPolicies []*api.ClusterTaintPolicy
+	// judgedByScript has every customized kind, with whether it has a script for its health.
+	judgedByScript map[api.API]bool
 	autoscalers    []api.Object
 	memberByName   map[string]*api.Member
 	policyByRef    map[api.Ref]*policy
@@ -65,7 +67,8 @@ type template struct {
 // Its cost grows with the objects and their matches.
 func Analyze(world *api.World, written []api.Object) *Analysis {
 	a := &Analysis{
-		world: world, karmada: &world.Karmada, bare: len(world.Members) == 0,
+		judgedByScript: map[api.API]bool{},
+		world:          world, karmada: &world.Karmada, bare: len(world.Members) == 0,
 		memberByName:   make(map[string]*api.Member, len(world.Members)),
 		policyByRef:    make(map[api.Ref]*policy, len(world.Objects)/2),
 		templateByName: make(map[string]*template, len(world.Objects)/2),
@@ -138,6 +141,8 @@ func (a *Analysis) add(object api.Object, byStep bool) {
 		}
 	case *api.FederatedHPA, *api.CronFederatedHPA:
 		a.autoscalers = append(a.autoscalers, object)
+	case *api.ResourceInterpreterCustomization:
+		a.judgedByScript[object.Target] = a.judgedByScript[object.Target] || object.Scripts[api.InterpretHealth] != nil
 	case *api.ClusterTaintPolicy:
 		a.taintPolicies = append(a.taintPolicies, object)
 	case *api.Cluster:

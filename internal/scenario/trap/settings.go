@@ -34,7 +34,7 @@ func (a *Analysis) OnTaint(workload, cluster string) []string {
 func (a *Analysis) OnUnhealthy(workload, cluster string) (causes []string) {
 	switch p := a.holderOf(workload); {
 	case p == nil:
-	case a.templateByName[workload].Health == api.NoHealthRule:
+	case !a.hasHealthRule(a.templateByName[workload].Template):
 		causes = append(causes, "Karmada has no health rule for its kind, so application failover never acts (move it by hand)")
 	case p.Spec.Failover == nil || p.Spec.Failover.Application == nil:
 		causes = append(causes, p.String()+" has no application failover (add failover.application, with propagateDeps: true)")

@@ -21,7 +21,7 @@ func (f *finder) tolerationTooShort() {
 		}
 	}
 	for _, t := range f.templates {
-		if f.steady(t.holder) && t.Pod != nil && t.Health != api.NoHealthRule {
+		if f.steady(t.holder) && t.Pod != nil && f.unhealthyWhileStarting(t.Template) {
 			check(&t.Meta, t.holder, t.Template)
 		}
 	}
@@ -66,3 +66,13 @@ func probeDelay(t *api.Template) (longest time.Duration) {
 
 // slow is a time that a draw often reaches.
 func slow(d *api.Distribution) time.Duration { return max(d.Median, d.P90, d.Mean, d.Max) }
+
+func (a *Analysis) hasHealthRule(t *api.Template) bool {
+	scripted, customized := a.judgedByScript[t.API()]
+	return scripted || t.Health != api.NoHealthRule && (!t.Described || !customized)
+}
+
+// unhealthyWhileStarting is false where only a run can tell, as for a script.
+func (a *Analysis) unhealthyWhileStarting(t *api.Template) bool {
+	return a.hasHealthRule(t) && !a.judgedByScript[t.API()] && t.Health != api.HealthyWhenStarted && t.Health != api.HealthyWhenPlaced
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/controllers/eviction"
+	"github.com/karmasim/karmasim/internal/model/controllers/interpreter"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/sim"
@@ -22,6 +23,8 @@ var errGateOff = errors.New("purgeMode Gracefully needs the feature gate Gracefu
 type controller struct {
 	*control.Context
 	bindings *machinery.Cache[*object.Binding]
+
+	interpreter *interpreter.Interpreter
 
 	queue   *machinery.Worker
 	evictor eviction.Evictor
@@ -45,6 +48,8 @@ func Start(p *control.Process) control.Controller {
 		evictor:   eviction.New(p),
 		unhealthy: map[object.ID][]unhealthyCluster{},
 		bindings:  control.CacheOf[*object.Binding](p),
+
+		interpreter: interpreter.New(p),
 	}
 	c.queue = p.NewController(machinery.Config{
 		Name: "application-failover-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs,
@@ -70,7 +75,7 @@ func settingsOf(b *object.Binding) *api.ApplicationFailover {
 func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.Result {
 	b := c.bindings.Get(id)
 	settings := settingsOf(b)
-	if settings == nil || !b.Policy.PropagateDeps || len(b.AggregatedStatus) == 0 || b.Source.Health == api.NoHealthRule {
+	if settings == nil || !b.Policy.PropagateDeps || len(b.AggregatedStatus) == 0 || !c.interpreter.HasHealthRule(b.Source) {
 		delete(c.unhealthy, id)
 		return machinery.Result{}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/control"
+	"github.com/karmasim/karmasim/internal/model/controllers/interpreter"
 	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
 	"github.com/karmasim/karmasim/internal/model/controllers/selection"
 	"github.com/karmasim/karmasim/internal/model/machinery"
@@ -31,6 +32,8 @@ type controller struct {
 	works     control.Client[*object.Work]
 	overrides *machinery.Cache[*object.OverridePolicy]
 
+	interpreter *interpreter.Interpreter
+
 	queue *machinery.Worker
 
 	overrideIndex, bindingIndex selection.Index
@@ -50,6 +53,8 @@ func Start(p *control.Process) control.Controller {
 		works:     control.ClientOf[*object.Work](p),
 		overrides: control.CacheOf[*object.OverridePolicy](p),
 		wanted:    make([]bool, len(p.Members)),
+
+		interpreter: interpreter.New(p),
 	}
 	if p.Karmada.Manager.Disabled["binding"] {
 		return nil

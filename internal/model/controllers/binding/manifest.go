@@ -15,6 +15,7 @@ const conflictAnnotation = "work.karmada.io/conflict-resolution"
 // workTemplate is what the manifests of one pass have in common.
 type workTemplate struct {
 	binding               *object.Binding
+	template              *object.Template
 	targets               []object.TargetCluster
 	base                  object.Manifest
 	takesShare, overwrite bool
@@ -25,7 +26,7 @@ type workTemplate struct {
 // Upstream: mergeConflictResolution, needReviseJobCompletions
 func (c *controller) newWorkTemplate(b *object.Binding, template *object.Template, targets []object.TargetCluster) workTemplate {
 	spec := template.Spec
-	r := workTemplate{binding: b, targets: targets, overrides: c.overridesFor(spec), takesShare: spec.Revised && c.usesShare(b)}
+	r := workTemplate{binding: b, targets: targets, overrides: c.overridesFor(spec), takesShare: c.usesShare(b), template: template}
 	r.base = object.Manifest{
 		Spec: spec, Replicas: template.Replicas, Completions: spec.Job.Completions,
 		TemplateGeneration: template.Generation, Claim: template.Claim,
@@ -56,7 +57,9 @@ func (c *controller) usesShare(b *object.Binding) bool {
 func (c *controller) manifest(pass *machinery.Pass, r *workTemplate, i int) (object.Manifest, error) {
 	target, manifest := r.targets[i], r.base
 	if r.takesShare {
-		manifest.Replicas = target.Replicas
+		if err := c.interpreter.ReviseReplica(pass, &manifest, r.template, target); err != nil {
+			return manifest, err
+		}
 	}
 	if r.completions != nil {
 		manifest.Completions = r.completions[i]

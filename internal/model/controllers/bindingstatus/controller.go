@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/model/control"
+	"github.com/karmasim/karmasim/internal/model/controllers/interpreter"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/model/trace"
@@ -22,6 +23,8 @@ type controller struct {
 	bindings  control.Client[*object.Binding]
 	works     *machinery.Cache[*object.Work]
 	templates machinery.Remote[*object.Template]
+
+	interpreter *interpreter.Interpreter
 
 	// wanted is scratch space, by cluster.
 	wanted []bool
@@ -40,6 +43,8 @@ func Start(p *control.Process) control.Controller {
 		works:     control.CacheOf[*object.Work](p),
 		templates: control.RemoteOf[*object.Template](p),
 		wanted:    make([]bool, len(p.Members)),
+
+		interpreter: interpreter.New(p),
 	}
 	queue := p.NewController(machinery.Config{
 		Name: "binding-status-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs,
@@ -81,7 +86,7 @@ func (c *controller) syncBindingStatus(pass *machinery.Pass, id object.ID) machi
 		pass.Post("AggregateStatusFailed", "binding")
 		return machinery.Outcome(err)
 	}
-	if !b.Source.Aggregated {
+	if !c.interpreter.Aggregates(b.Source) {
 		return machinery.Result{}
 	}
 	return machinery.Outcome(pass.QuickRetry(func() error { return c.updateResourceStatus(pass, id, entries) }))
@@ -158,7 +163,10 @@ func (c *controller) updateResourceStatus(pass *machinery.Pass, id object.ID, en
 	if live == nil {
 		return err
 	}
-	status := aggregateStatus(live, entries)
+	status, err := c.interpreter.AggregateStatus(pass, live, entries, aggregateStatus(live, entries))
+	if err != nil {
+		return err
+	}
 	if status == live.Status {
 		return nil
 	}

@@ -2,13 +2,17 @@ package dependencies
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
+
+var errClusterScoped = errors.New("a dependency has no namespace for its binding")
 
 // handleDependentResource has one dependency follow its parent. One that is missing costs a live read, and is skipped.
 func (c *controller) handleDependentResource(pass *machinery.Pass, parent *object.Binding, ref api.Ref) error {
@@ -19,6 +23,10 @@ func (c *controller) handleDependentResource(pass *machinery.Pass, parent *objec
 	template, err := c.templates.Fetch(pass, &c.Latency.TemplateRead, id)
 	if template == nil {
 		return err
+	}
+	if ref.Namespace == "" {
+		c.Warn(warn.InterpreterFails, "a script lists "+ref.String()+" as a dependency, but Karmada cannot attach a cluster-scoped object; give it a policy")
+		return errClusterScoped
 	}
 	if !slices.Contains(c.attached[parent.ID], id) {
 		c.attached[parent.ID] = append(c.attached[parent.ID], id)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/control"
+	"github.com/karmasim/karmasim/internal/model/controllers/interpreter"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/model/trace"
@@ -28,10 +29,13 @@ type controller struct {
 	templates control.Client[*object.Template]
 	bindings  control.Client[*object.Binding]
 
+	interpreter *interpreter.Interpreter
+
 	// recorded holds, by parent, the dependencies that its annotation lists.
 	recorded map[object.ID][]api.Ref
 	// attached lists, by parent, the bindings that may name it; parents lists, by dependency, who needs it.
 	attached, parents map[object.ID][]object.ID
+	byLabel           byLabel
 }
 
 // Start runs the controller, if the gate PropagateDeps is on.
@@ -47,6 +51,8 @@ func Start(p *control.Process) control.Controller {
 		recorded:  map[object.ID][]api.Ref{},
 		attached:  map[object.ID][]object.ID{},
 		parents:   map[object.ID][]object.ID{},
+
+		interpreter: interpreter.New(p),
 	}
 	queue := p.NewController(machinery.Config{
 		Name: "dependencies-distributor", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs,
@@ -60,7 +66,7 @@ func Start(p *control.Process) control.Controller {
 	})
 	c.templates.On(func(old, updated *object.Template) {
 		if old == nil || updated != nil && (old.Spec != updated.Spec || old.Claim != updated.Claim) {
-			for _, parent := range c.parents[updated.ID] {
+			for _, parent := range slices.Concat(c.parents[updated.ID], c.selecting(updated)) {
 				queue.Add(parent)
 			}
 		}
@@ -77,13 +83,21 @@ func (c *controller) Reconcile(pass *machinery.Pass, id object.ID) machinery.Res
 	parent := c.bindings.Get(id)
 	if !propagates(parent) || parent.Terminating {
 		c.record(id, nil)
+		delete(c.byLabel.selectors, id)
 		return machinery.Outcome(c.removeOrphanAttachedBindings(pass, id))
 	}
 	template, err := c.templates.Fetch(pass, &c.Latency.TemplateRead, id)
 	if template == nil {
 		return machinery.Outcome(err)
 	}
-	refs := template.Spec.Dependencies
+	if !c.interpreter.ListsDependencies(template.Spec) {
+		return machinery.Result{}
+	}
+	refs, selectors, err := c.interpreter.GetDependencies(pass, template)
+	if err != nil {
+		return machinery.Outcome(err)
+	}
+	refs = c.withSelected(refs, id, selectors)
 	if template.Spec.Class == api.Plain && len(refs) == 0 && len(c.recorded[id]) == 0 && len(c.attached[id]) == 0 {
 		return machinery.Result{}
 	}

@@ -1,10 +1,12 @@
 package detector
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/third_party/forked/golang/reflect"
 
 	"github.com/karmasim/karmasim/internal/api"
-	"github.com/karmasim/karmasim/internal/model/controllers/interpreter"
+	"github.com/karmasim/karmasim/internal/model/controllers/interpreter/native"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/warn"
@@ -12,10 +14,7 @@ import (
 )
 
 // ApplyPolicy pairs one template with one policy. Its retries read only the binding again.
-func (d *detector) ApplyPolicy(pass *machinery.Pass, template *object.Template, policy *object.Policy, priority int32) error {
-	if template.Spec.Counted {
-		pass.Post("GetReplicasSucceed", "template")
-	}
+func (d *detector) ApplyPolicy(pass *machinery.Pass, template *object.Template, policy *object.Policy, priority int32, demand native.Demand) error {
 	return pass.QuickRetry(func() error {
 		old := d.bindings.Get(template.ID)
 		b := object.NewBinding(template)
@@ -26,6 +25,7 @@ func (d *detector) ApplyPolicy(pass *machinery.Pass, template *object.Template, 
 			*b = *old
 		}
 		d.BuildResourceBinding(b, template, policy)
+		demand.Fill(b)
 		b.Priority = priority
 		event := d.policyEvent(trace.BindingUpdated, template.ID, policy.ID)
 		event.To = b.Replicas
@@ -48,7 +48,7 @@ func (d *detector) ApplyPolicy(pass *machinery.Pass, template *object.Template, 
 
 func (d *detector) BuildResourceBinding(b *object.Binding, template *object.Template, policy *object.Policy) {
 	spec := &policy.Spec.Spec
-	interpreter.Replicas(b, template)
+	b.SetResource(template)
 	b.Claim, b.Policy = claimOf(policy), spec
 	b.Overwrite, b.Preserve = spec.ConflictResolution == "Overwrite", spec.PreserveResourcesOnDeletion
 	if spec.Suspension != nil || d.Release.SuspensionClears {
@@ -100,7 +100,12 @@ func sameSpec(a, b *object.Binding) bool {
 	return a.TemplateVersion == b.TemplateVersion && a.Replicas == b.Replicas && a.Priority == b.Priority &&
 		a.Overwrite == b.Overwrite && a.Preserve == b.Preserve &&
 		a.AffinityGroup == b.AffinityGroup && a.AntiAffinityGroup == b.AntiAffinityGroup &&
+		deepEqual(a.Requirements, b.Requirements) && slices.EqualFunc(a.Components, b.Components, sameComponent) &&
 		deepEqual(a.Suspension, b.Suspension) && samePolicy(a.Policy, b.Policy)
+}
+
+func sameComponent(a, b api.Component) bool {
+	return a.Name == b.Name && a.Replicas == b.Replicas && deepEqual(a.Requirements, b.Requirements)
 }
 
 func samePolicy(a, b *api.PropagationSpec) bool {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/control"
+	"github.com/karmasim/karmasim/internal/model/controllers/interpreter"
 	"github.com/karmasim/karmasim/internal/model/controllers/selection"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
@@ -23,6 +24,8 @@ type detector struct {
 	bindings  control.Client[*object.Binding]
 	policies  control.Client[*object.Policy]
 	overrides *machinery.Cache[*object.OverridePolicy]
+
+	interpreter *interpreter.Interpreter
 
 	templateQueue, policyQueue, clusterPolicyQueue *machinery.Worker
 
@@ -41,6 +44,8 @@ func Start(p *control.Process) control.Controller {
 		bindings:  control.ClientOf[*object.Binding](p),
 		policies:  control.ClientOf[*object.Policy](p),
 		overrides: control.CacheOf[*object.OverridePolicy](p),
+
+		interpreter: interpreter.New(p),
 	}
 	flags := &p.Karmada.Manager
 	type reconciler = func(*machinery.Pass, object.ID) machinery.Result

@@ -62,7 +62,11 @@ func (d *detector) propagateResource(pass *machinery.Pass, key object.ID) machin
 	if err != nil {
 		return d.retryLater(key, err)
 	}
-	err = d.ApplyPolicy(pass, template, policy, priority)
+	demand, err := d.interpreter.GetReplicas(pass, template)
+	if err != nil {
+		return d.retryLater(key, err)
+	}
+	err = d.ApplyPolicy(pass, template, policy, priority, demand)
 	if object.IsFreshRefusal(err) {
 		d.Aside(object.WorkloadEvent(trace.BindingHeld, id, err.Error()))
 	}

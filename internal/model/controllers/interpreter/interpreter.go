@@ -1,54 +1,182 @@
-// Package interpreter is what Karmada reads out of an object, by its kind.
+// Package interpreter is what Karmada reads out of an object and writes into it: by a customization's
+// script if there is one for the operation, and otherwise by what is built in for the kind.
 //
-// Upstream: pkg/resourceinterpreter/default/native/{replica,healthy}.go
+// A customization that changes wakes no controller. It counts from the next time that one asks.
+//
+// Upstream: pkg/resourceinterpreter/{interpreter,customized/declarative/configurable}.go
+// Upstream: pkg/resourceinterpreter/customized/declarative/configmanager/{accessor,manager}.go
+// Upstream: pkg/resourceinterpreter/default/native/retain.go
 package interpreter
 
 import (
+	"fmt"
+	"slices"
+	"time"
+
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
+	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/internal/warn"
+	"github.com/karmasim/karmasim/model/trace"
 )
 
-// Replicas copies into a binding what Karmada reads from its template.
-// Upstream: deployReplica, replicaSetReplica, statefulSetReplica, jobReplica, podReplica
-func Replicas(b *object.Binding, template *object.Template) {
-	spec := template.Spec
-	b.SetResource(template)
-	b.Replicas = 0
-	b.Requirements, b.Components = nil, nil
-	switch {
-	case spec.ComponentsRead:
-		b.Components = spec.Components
-	case spec.Counted:
-		b.Replicas, b.Requirements = template.Replicas, spec.Requirements
-		if completions := spec.Job.Completions; completions > 0 {
-			b.Replicas = min(b.Replicas, completions)
-		}
+const (
+	timeLimit = time.Second
+	// mostStops is how many different calls of a script may run into a limit before a run takes all to.
+	mostStops = 3
+)
+
+// Interpreter serves one controller.
+type Interpreter struct {
+	*control.Context
+	// byKind holds the customizations in the process's cache.
+	byKind map[api.API][]*api.ResourceInterpreterCustomization
+	stops  map[*api.Script][]*api.Answer
+	// failing holds the error that was last told, and warned what has been warned of.
+	failing map[site]string
+	warned  map[string]bool
+	// retained holds, by copy, the counts of the last event about one that was kept.
+	retained map[object.ID][2]int32
+}
+
+// site is one operation on a template or, with a cluster, on a copy.
+type site struct {
+	operation         api.Operation
+	workload, cluster object.ID
+}
+
+// New returns an interpreter that follows the process's customizations.
+func New(p *control.Process) *Interpreter {
+	in := &Interpreter{
+		Context: p.Context, byKind: map[api.API][]*api.ResourceInterpreterCustomization{},
+		stops: map[*api.Script][]*api.Answer{}, failing: map[site]string{}, warned: map[string]bool{}, retained: map[object.ID][2]int32{},
+	}
+	if len(p.Customized) > 0 {
+		control.CacheOf[*object.Customization](p).On(in.updateConfiguration)
+	}
+	return in
+}
+
+func (in *Interpreter) updateConfiguration(old, updated *object.Customization) {
+	without := func(c *api.ResourceInterpreterCustomization) []*api.ResourceInterpreterCustomization {
+		return slices.DeleteFunc(in.byKind[c.Target], func(other *api.ResourceInterpreterCustomization) bool { return other.Name == c.Name })
+	}
+	if old != nil {
+		in.byKind[old.Spec.Target] = without(old.Spec)
+	}
+	if updated != nil {
+		in.byKind[updated.Spec.Target] = append(without(updated.Spec), updated.Spec)
 	}
 }
 
-// Health returns what Karmada makes of a copy.
-// Upstream: interpretDeploymentHealth, interpretStatefulSetHealth, interpretReplicaSetHealth, interpretDaemonSetHealth
-// Upstream: interpretPodHealth
-func Health(c *object.Copy) object.Health {
-	if c == nil {
-		return object.Unknown
+// script returns nil if there is none. The webhook admits no second.
+func (in *Interpreter) script(spec *api.Template, operation api.Operation) *api.Script {
+	for _, customization := range in.byKind[spec.API()] {
+		if script := customization.Scripts[operation]; script != nil {
+			return script
+		}
 	}
-	status, healthy := &c.Status, true
-	// The rule for a Pod does not ask whether its latest spec has been seen.
-	observed := status.ObservedGeneration == c.Generation || c.Spec.Class == api.Pod && status.ObservedGeneration > 0
-	switch c.Spec.Health {
-	case api.HealthyWhenRolledOut:
-		healthy = observed && (status.Finished || status.Updated >= status.Desired && status.Available >= status.Updated)
-	case api.HealthyWhenAvailable:
-		healthy = observed && (status.Finished || status.Available >= status.Desired)
-	case api.HealthyWhenStarted:
-		healthy = status.ObservedGeneration > 0
-	case api.NoHealthRule, api.HealthyAlways:
-		return object.Healthy
+	return nil
+}
+
+// builtIn reports whether Karmada can read the template without scripts, as the template's own fields say.
+func (in *Interpreter) builtIn(spec *api.Template) bool {
+	return !spec.Described || !in.Customized[spec.API()]
+}
+
+// run returns nil if there is no script, or if the model's status is too rough to judge it by.
+func (in *Interpreter) run(pass *machinery.Pass, script *api.Script, at site, question api.Question) (*api.Answer, error) {
+	if script == nil {
+		return nil, nil
 	}
-	// A crash lowers the counts. A workload that has finished, or whose rule reads no counts, shows it only here.
-	if !healthy || status.Crashed && (status.Finished || c.Spec.Health == api.HealthyWhenStarted) {
-		return object.Unhealthy
+	answer := in.ask(script, question)
+	if answer.Missed != "" && (answer.Failure != nil || at.operation == api.InterpretHealth) {
+		in.warnOfMissedField(script, question.Object.Template, answer)
+		if answer.Fidelity == api.Partial {
+			return nil, nil
+		}
 	}
-	return object.Healthy
+	if answer.Failure == nil {
+		in.recovered(at)
+		return answer, nil
+	}
+	if answer.Failure.Stopped {
+		pass.Sleep(timeLimit)
+	}
+	// Most scripts fail on a copy that has no status yet, for the moment until it has one.
+	if subject := &question.Object; !subject.IsCopy || subject.Progress.ObservedGeneration > 0 || !subject.Template.HasController() {
+		in.failed(at, answer.Failure)
+	}
+	return nil, answer.Failure
+}
+
+func (in *Interpreter) ask(script *api.Script, question api.Question) *api.Answer {
+	stops := in.stops[script]
+	if len(stops) == mostStops {
+		in.warnOnce(warn.InterpreterFails, script.Position.String(), fmt.Sprintf(
+			"%s: %s was stopped for %d different inputs, so the rest of the run takes it to fail without running it; mend the script",
+			script.Position, script.Operation.Function(), mostStops))
+		return stops[0]
+	}
+	question.Now = in.Calendar(in.Now())
+	answer := in.Scripts.Run(script, question)
+	if answer.Failure != nil && answer.Failure.Stopped && !slices.Contains(stops, answer) {
+		in.stops[script] = append(stops, answer)
+	}
+	return answer
+}
+
+// consequences say what Karmada does while an operation fails. The first four have an event of the controller's own.
+var consequences = [...]string{
+	api.InterpretReplica:    "neither makes nor updates its binding",
+	api.InterpretComponent:  "neither makes nor updates its binding",
+	api.ReviseReplica:       "sends the cluster nothing new",
+	api.Retain:              "does not update the copy",
+	api.InterpretStatus:     "keeps the copy's last status and health",
+	api.InterpretHealth:     "holds the copy's health Unknown, so that no eviction ends before its timeout and application failover does nothing",
+	api.AggregateStatus:     "leaves the template's status as it was",
+	api.InterpretDependency: "sends none of its dependencies, and leaves those that it has sent where they are",
+}
+
+func (in *Interpreter) failed(at site, failure error) {
+	text := failure.Error()
+	if in.failing[at] == text {
+		return
+	}
+	in.failing[at] = text
+	in.note(trace.InterpreterFailed, at, text)
+	in.warnOnce(warn.InterpreterFails, text, fmt.Sprintf(
+		"%s: %s. For as long as it does, Karmada %s; mend it, or the object", in.TemplateNames.Name(at.workload), text, consequences[at.operation]))
+}
+
+func (in *Interpreter) recovered(at site) {
+	if _, was := in.failing[at]; was {
+		delete(in.failing, at)
+		in.note(trace.InterpreterRecovered, at, at.operation.Function())
+	}
+}
+
+func (in *Interpreter) note(reason trace.Reason, at site, detail string) {
+	if at.operation > api.Retain {
+		in.Aside(trace.Event{Reason: reason, Workload: at.workload, Cluster: at.cluster, Detail: detail})
+	}
+}
+
+func (in *Interpreter) warnOfMissedField(script *api.Script, spec *api.Template, answer *api.Answer) {
+	outcome := "the script finds nothing there"
+	if answer.Fidelity == api.Partial {
+		outcome = "the model's own rule for the kind takes the script's place"
+	}
+	message := fmt.Sprintf("%s: %s looks for %q in the status of a %s, which the model does not know it to report, so %s; "+
+		"describe the kind's status under kinds", script.Position, script.Operation.Function(), answer.Missed, spec.Kind, outcome)
+	in.warnOnce(warn.StatusUnknown, message, message)
+}
+
+// warnOnce names only the first of a fleet's objects with the same fault.
+func (in *Interpreter) warnOnce(code warn.Code, fault, message string) {
+	if !in.warned[fault] {
+		in.warned[fault] = true
+		in.Warn(code, message)
+	}
 }

@@ -1,22 +1,21 @@
 // Package objectwatcher caches the members' objects, and creates, updates and deletes them.
 //
 // Upstream: pkg/util/{objectwatcher/objectwatcher,helper/cache}.go
-// Upstream: pkg/resourceinterpreter/default/native/retain.go
 package objectwatcher
 
 import (
 	"errors"
 	"maps"
 
+	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/controllers/host"
+	"github.com/karmasim/karmasim/internal/model/controllers/interpreter"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
-
-const retainLabel = "resourcetemplate.karmada.io/retain-replicas"
 
 var errUnmanaged = errors.New("an object of that name, which Karmada did not make, is there, and conflictResolution is Abort")
 
@@ -34,6 +33,9 @@ type Watcher struct {
 	versionRecord []int32
 	// restarted spares a run without restarts the search for lost watches.
 	restarted bool
+	// sent stands for the annotations in which Karmada lists its own labels and annotations on a customized copy.
+	sent        map[object.ID]*api.Template
+	interpreter *interpreter.Interpreter
 }
 
 type watchKey struct {
@@ -46,6 +48,7 @@ func Start(p *control.Process, hosts *host.Hosts) *Watcher {
 	w := &Watcher{
 		Context: p.Context, copies: control.RemoteOf[*object.Copy](p), members: p.Members, hosts: hosts,
 		watches: map[watchKey]*machinery.Watch[*object.Copy]{},
+		sent:    map[object.ID]*api.Template{}, interpreter: interpreter.New(p),
 	}
 	w.Cache, w.resumed = machinery.NewCache(w.copies.Truth()), w.noteResumed
 	w.copies.Truth().Route = w.watchOf
@@ -130,7 +133,7 @@ func (w *Watcher) Create(pass *machinery.Pass, work *object.Work) error {
 	if err := copies.Create(created, event); err != nil {
 		return err
 	}
-	*machinery.Slot(&w.versionRecord, work.ID) = created.Generation
+	w.recordVersion(work, created)
 	return nil
 }
 
@@ -140,9 +143,12 @@ func (w *Watcher) Update(pass *machinery.Pass, work *object.Work, read *object.C
 	if !read.Managed && !work.Overwrite {
 		return errUnmanaged
 	}
-	manifest := retainWorkloadReplicas(work.Manifest, read)
+	manifest, err := w.interpreter.Retain(pass, work, read, w.sent[work.ID])
+	if err != nil {
+		return err
+	}
 	if read.Managed && manifest == read.Manifest {
-		*machinery.Slot(&w.versionRecord, work.ID) = read.Generation
+		w.recordVersion(work, read)
 		return nil
 	}
 	updated := read.With(manifest, true)
@@ -150,15 +156,15 @@ func (w *Watcher) Update(pass *machinery.Pass, work *object.Work, read *object.C
 	if err := w.write(pass, read, updated, event); err != nil {
 		return err
 	}
-	*machinery.Slot(&w.versionRecord, work.ID) = updated.Generation
+	w.recordVersion(work, updated)
 	return nil
 }
 
-func retainWorkloadReplicas(manifest object.Manifest, read *object.Copy) object.Manifest {
-	if manifest.Spec.Kind == "Deployment" && manifest.Spec.Labels[retainLabel] == "true" {
-		manifest.Replicas = read.Replicas
+func (w *Watcher) recordVersion(work *object.Work, written *object.Copy) {
+	*machinery.Slot(&w.versionRecord, work.ID) = written.Generation
+	if w.Customized[work.Spec.API()] {
+		w.sent[work.ID] = work.Spec
 	}
-	return manifest
 }
 
 // Abandon updates an object one last time, without Karmada's labels, and leaves it running.
@@ -166,8 +172,12 @@ func (w *Watcher) Abandon(pass *machinery.Pass, work *object.Work, read *object.
 	if !read.Managed && !work.Overwrite {
 		return errUnmanaged
 	}
+	manifest, err := w.interpreter.Retain(pass, work, read, w.sent[work.ID])
+	if err != nil {
+		return err
+	}
 	event := w.CopyNames.Event(trace.CopyAbandoned, read.ID, "preserveResourcesOnDeletion is set")
-	return w.write(pass, read, read.With(retainWorkloadReplicas(work.Manifest, read), false), event)
+	return w.write(pass, read, read.With(manifest, false), event)
 }
 
 // Delete removes an object. One that the cache lacks, or that is not Karmada's, needs no call.

@@ -18,8 +18,9 @@ import (
 
 type controller struct {
 	*control.Context
-	hosts   *host.Hosts
-	objects *objectwatcher.Watcher
+	hosts       *host.Hosts
+	objects     *objectwatcher.Watcher
+	interpreter *interpreter.Interpreter
 	// informers is the queue of Works whose watch must be begun again, and held marks the clusters of which that was told.
 	informers host.Workers
 	held      []bool
@@ -27,7 +28,7 @@ type controller struct {
 
 // Start runs the controller in every host.
 func Start(p *control.Process, hosts *host.Hosts, objects *objectwatcher.Watcher) control.Controller {
-	c := &controller{Context: p.Context, hosts: hosts, objects: objects}
+	c := &controller{Context: p.Context, hosts: hosts, objects: objects, interpreter: interpreter.New(p)}
 	queues := hosts.NewWorkers("workStatus", hosts.OfCopy, func(h *host.Host) machinery.Config {
 		return p.AsyncWorker(machinery.Config{
 			Name: "work-status-controller", Space: &p.CopyNames, Workers: h.Flags.WorkSyncs, Retry: machinery.DefaultRetry,
@@ -62,16 +63,14 @@ func (c *controller) syncWorkStatus(pass *machinery.Pass, id object.ID) machiner
 			return machinery.Outcome(err)
 		}
 	}
-	report := object.ManifestStatus{Health: interpreter.Health(seen), Mark: seen.Mark}
+	report, err := c.interpreter.ReflectStatus(pass, seen)
+	if err != nil {
+		return machinery.Outcome(err)
+	}
 	if seen.Spec.Class != api.Plain {
-		report.Counters, report.TemplateGeneration = seen.Status.Counters, seen.TemplateGeneration
-		report.Generation, report.ObservedGeneration = seen.Generation, seen.Status.ObservedGeneration
 		reflectKind(&report, seen)
 	}
-	pass.Post("ReflectStatusSucceed", "work")
-	if seen.Spec.Health != api.NoHealthRule {
-		pass.Post("InterpretHealthSucceed", "work")
-	}
+	report.Health, report.Mark = c.interpreter.InterpretHealth(pass, seen), seen.Mark
 	var event trace.Event
 	if report.Health != work.ManifestStatus.Health {
 		event = c.CopyNames.Event(trace.HealthReported, id, "")

@@ -1,11 +1,12 @@
-package interpreter
+package native
 
 import (
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/stretchr/testify/assert"
 )
 
 func TestHealth(t *testing.T) {
@@ -69,7 +70,7 @@ func TestReplicas(t *testing.T) {
 		"a Job with more completions":        {job(9), 5},
 	} {
 		b := &object.Binding{Replicas: 7}
-		Replicas(b, &object.Template{Spec: &c.spec, Replicas: 5})
+		Replicas(&object.Template{Spec: &c.spec, Replicas: 5}).Fill(b)
 		assert.Equal(t, c.want, b.Replicas, name)
 	}
 }

@@ -1,0 +1,280 @@
+package manifest
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/script"
+	"github.com/karmasim/karmasim/internal/scenario/source"
+)
+
+var _ api.ScriptRunner = (*Reader)(nil)
+
+// callKey is a script with all of a question that it can tell from another.
+type callKey struct {
+	script           *api.Script
+	object, observed api.Subject
+	sent             *api.Template
+	share            int32
+	items            string
+	second           int64
+}
+
+// remember works out each key's value once, however many runs ask at the same time.
+func remember[K comparable, V any](known *sync.Map, key K, work func() V) V {
+	once, ok := known.Load(key)
+	if !ok {
+		once, _ = known.LoadOrStore(key, sync.OnceValue(work))
+	}
+	return once.(func() V)()
+}
+
+// Run implements api.ScriptRunner.
+func (r *Reader) Run(s *api.Script, q api.Question) *api.Answer {
+	p := r.programOf(s)
+	q.Object, q.Observed = p.narrow(q.Object), p.narrow(q.Observed)
+	if q.Now = q.Now.Truncate(time.Second); !p.readsClock {
+		q.Now = time.Time{}
+	}
+	var items strings.Builder
+	for _, item := range q.Items {
+		fmt.Fprintf(&items, "%s %s %t %p,", item.Cluster, item.Health, item.Applied, item.Status)
+	}
+	key := callKey{s, q.Object, q.Observed, q.Sent, q.Share, items.String(), q.Now.Unix()}
+	return remember(&r.answers, key, func() *api.Answer { return r.answer(s, q) })
+}
+
+// narrow takes from a subject what the script has no word for, so that a change of that is no new question.
+func (p *program) narrow(s api.Subject) api.Subject {
+	if !p.readsStatus {
+		s.Progress, s.Aggregated = api.Progress{}, nil
+	}
+	if !p.readsGeneration {
+		s.Generation, s.TemplateGeneration = min(s.Generation, 1), min(s.TemplateGeneration, 1)
+	}
+	return s
+}
+
+// resultTypes is indexed by api.Operation.
+var resultTypes = [...][]script.Type{
+	api.InterpretReplica:    {script.Number, script.OptionalTable},
+	api.InterpretComponent:  {script.OptionalTable},
+	api.ReviseReplica:       {script.Table},
+	api.Retain:              {script.Table},
+	api.InterpretStatus:     {script.Table},
+	api.InterpretHealth:     {script.Boolean},
+	api.AggregateStatus:     {script.Table},
+	api.InterpretDependency: {script.Table},
+}
+
+// Upstream: pkg/resourceinterpreter/customized/declarative/luavm/lua.go
+func (r *Reader) answer(s *api.Script, q api.Question) *api.Answer {
+	model, stored := r.statusModelOf(q.Object.Template), r.storedDocument(q.Object)
+	object := dressed(stored, q.Object, model)
+	call := script.Call{Args: []*yaml.Node{object}, Now: q.Now, Known: model.keys}
+	switch s.Operation {
+	case api.ReviseReplica:
+		call.Args, call.Shapes = append(call.Args, source.Number(int64(q.Share))), []*yaml.Node{object}
+	case api.Retain:
+		observed := dressed(r.storedDocument(q.Observed), q.Observed, model)
+		call.Args = []*yaml.Node{withForeignMetadata(object, q.Observed.Template, q.Sent), observed}
+		call.Shapes, call.Watched = call.Args, []*yaml.Node{source.Field(observed, "status")}
+	case api.AggregateStatus:
+		call.Args = append(call.Args, itemsNode(q.Items))
+		for _, item := range source.Items(call.Args[1]) {
+			call.Watched = append(call.Watched, source.Field(item, "status"))
+		}
+	case api.InterpretHealth, api.InterpretStatus:
+		call.Watched = []*yaml.Node{source.Field(object, "status")}
+	default:
+	}
+	answer, result := r.call(s, call)
+	if answer.Fidelity = model.fidelity; model.fidelity != api.Whole {
+		answer.Missed = result.Missed
+	}
+	if answer.Failure != nil {
+		return answer
+	}
+	switch value := result.Values[0]; s.Operation {
+	case api.ReviseReplica, api.Retain:
+		if err := r.takeEdited(answer, q.Object, stored, value); err != nil {
+			return &api.Answer{Failure: &api.ScriptError{Script: s, Line: result.Line, Message: err.Error()}}
+		}
+	case api.InterpretStatus:
+		answer.Status = r.internStatus(value, model.fidelity)
+	case api.AggregateStatus:
+		answer.Status = r.internStatus(source.Field(value, "status"), model.fidelity)
+	default:
+	}
+	return answer
+}
+
+// call runs a script, and reads the results that need nothing else.
+func (r *Reader) call(s *api.Script, call script.Call) (*api.Answer, script.Result) {
+	call.Function, call.Returns, call.Pods = s.Operation.Function(), resultTypes[s.Operation], podLibrary{r}
+	result := r.programOf(s).Run(call)
+	if failure := result.Failure; failure != nil {
+		return &api.Answer{Failure: &api.ScriptError{Script: s, Line: failure.Line, Message: failure.Message, Stopped: failure.Stopped}}, result
+	}
+	answer := &api.Answer{}
+	var err error
+	switch value := result.Values[0]; s.Operation {
+	case api.InterpretReplica:
+		answer.Replicas, answer.Requirements, err = replicasFrom(value, result.Values[1])
+	case api.InterpretComponent:
+		answer.Components, err = componentsFrom(value)
+	case api.InterpretDependency:
+		answer.Dependencies, err = r.dependenciesFrom(value)
+	case api.InterpretHealth:
+		answer.Healthy, _ = source.Bool(value)
+	default:
+	}
+	if err != nil {
+		answer = &api.Answer{Failure: &api.ScriptError{Script: s, Line: result.Line, Message: err.Error()}}
+	}
+	return answer, result
+}
+
+func itemsNode(items []api.StatusItem) *yaml.Node {
+	if len(items) == 0 {
+		return nil
+	}
+	list := source.List()
+	for _, item := range items {
+		node := asNode(struct {
+			ClusterName string `json:"clusterName"`
+			Applied     bool   `json:"applied,omitempty"`
+			Health      string `json:"health"`
+		}{item.Cluster, item.Applied, item.Health})
+		list.Content = append(list.Content, source.With(node, statusNode(item.Status), "status"))
+	}
+	return list
+}
+
+// storedDocument is a subject as an API server holds it, but for what dressed adds.
+func (r *Reader) storedDocument(s api.Subject) *yaml.Node {
+	t := *s.Template
+	t.Replicas, t.Job.Completions = s.Replicas, s.Completions
+	root := r.liveDocument(&t)
+	if in := r.interpreterOf(&t.Meta); in != nil && in.defaults != nil {
+		root = withDefaults(root, in.defaults)
+		if in.replicas != nil {
+			root = source.With(root, source.Number(int64(t.Replicas)), in.replicas...)
+		}
+	}
+	return root
+}
+
+// karmadasMetadata lists the labels and annotations that Karmada puts on what it sends to a member.
+func karmadasMetadata(s api.Subject) map[[2]string]string {
+	added := map[[2]string]string{}
+	if s.TemplateGeneration > 0 {
+		added[[2]string{"labels", "karmada.io/managed"}] = "true"
+		added[[2]string{"annotations", "resourcetemplate.karmada.io/generation"}] = fmt.Sprint(s.TemplateGeneration)
+	}
+	for label := range strings.SplitSeq(s.State, ",") {
+		if key, value, ok := strings.Cut(label, "="); ok {
+			added[[2]string{"labels", key}] = value
+		}
+	}
+	return added
+}
+
+var metadataSections = []string{"labels", "annotations"}
+
+// dressed adds the status, and the metadata that others than the user write. A claim leaves no object without labels and annotations.
+func dressed(root *yaml.Node, s api.Subject, model *statusModel) *yaml.Node {
+	for _, section := range metadataSections {
+		root = source.With(root, cmp.Or(source.Field(root, "metadata", section), source.Mapping()), "metadata", section)
+	}
+	for place, value := range karmadasMetadata(s) {
+		root = source.With(root, source.String(value), "metadata", place[0], place[1])
+	}
+	if s.Generation > 0 {
+		root = source.With(root, source.Number(int64(s.Generation)), "metadata", "generation")
+	}
+	// By way of JSON its keys are sorted, so that a script meets them in one order.
+	return source.FromJSON(source.JSON(source.With(root, model.of(s), "status")))
+}
+
+// withForeignMetadata keeps the labels and annotations that Karmada did not put on a copy.
+// Upstream: RetainLabels, RetainAnnotations
+func withForeignMetadata(desired *yaml.Node, observed, sent *api.Template) *yaml.Node {
+	theirs, ours := source.FromJSON(source.JSON(metadataNode(&observed.Meta))), source.Mapping()
+	if sent != nil {
+		ours = metadataNode(&sent.Meta)
+	}
+	for _, section := range metadataSections {
+		for key, value := range source.Entries(source.Field(theirs, section)) {
+			if source.Field(ours, section, key.Value) == nil && source.Field(desired, "metadata", section, key.Value) == nil {
+				desired = source.With(desired, value, "metadata", section, key.Value)
+			}
+		}
+	}
+	return desired
+}
+
+// takeEdited reads the object that a script gave back for the stored one.
+func (r *Reader) takeEdited(answer *api.Answer, s api.Subject, stored, edited *yaml.Node) error {
+	if source.Text(edited, "kind") == "" {
+		return errors.New("it returns no object, as the table has no kind")
+	}
+	edited = source.With(source.With(edited, nil, "status"), nil, "metadata", "generation")
+	for place := range karmadasMetadata(s) {
+		edited = source.With(edited, source.Field(stored, "metadata", place[0], place[1]), "metadata", place[0], place[1])
+	}
+	for _, section := range metadataSections {
+		if entries := source.Field(edited, "metadata", section); entries != nil && len(entries.Content) == 0 {
+			edited = source.With(edited, nil, "metadata", section)
+		}
+	}
+	for _, path := range identity {
+		edited = source.With(edited, source.Field(stored, path...), path...)
+	}
+	edited = withNullsOf(edited, stored)
+
+	unchanged, count := stored, int64(s.Replicas)
+	if in := r.interpreterOf(&s.Template.Meta); in != nil && in.replicas != nil {
+		if given, ok := source.Int(source.Field(edited, in.replicas...)); ok && given >= 0 && given <= MaxReplicas {
+			unchanged, count = source.With(stored, source.Number(given), in.replicas...), given
+		}
+	}
+	if hashNode(edited) == hashNode(unchanged) {
+		answer.Template, answer.Replicas = s.Template, int32(count)
+		return nil
+	}
+	result := r.reread(&s.Template.Meta, edited)
+	if result.object == nil {
+		return errors.New("a member would refuse the " + result.problems[0].Cause)
+	}
+	answer.Template = result.object.(*api.Template)
+	answer.Replicas = answer.Template.Replicas
+	return nil
+}
+
+// withNullsOf puts back the nulls that Lua has lost. A server drops them too, but here they count towards a revision.
+func withNullsOf(edited, original *yaml.Node) *yaml.Node {
+	if edited == nil || original == nil || edited.Kind != original.Kind {
+		return edited
+	}
+	for key, value := range source.Entries(original) {
+		if now := source.Field(edited, key.Value); now == nil && source.IsNull(value) {
+			edited = source.With(edited, value, key.Value)
+		} else {
+			edited = source.With(edited, withNullsOf(now, value), key.Value)
+		}
+	}
+	return source.WithItems(edited, func(i int, item *yaml.Node) *yaml.Node {
+		if i >= len(original.Content) {
+			return item
+		}
+		return withNullsOf(item, original.Content[i])
+	})
+}
