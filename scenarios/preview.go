@@ -100,6 +100,10 @@ func (s *Scenario) applyStep(ctx context.Context, options *PreviewOptions) (*yam
 			owns = []string{"*"}
 		}
 		apply = source.With(source.With(apply, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!bool", Value: "true"}, "prune"), texts(owns), "owns")
+		// The change stands for the whole next revision, so kubectl is not held to its allowlist.
+		if cmp.Or(options.Tool, "kubectl") == "kubectl" {
+			apply = source.With(apply, source.String("*"), "pruneAllowlist")
+		}
 	}
 	return strike("apply", apply), nil
 }

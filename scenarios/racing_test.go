@@ -70,12 +70,12 @@ func TestTheDebounceDoesNotSaveASuspendedCluster(t *testing.T) {
 	assert.Zero(t, shareOfRuns(variantRuns(t, "suspend-to-zero", "policy-in-an-earlier-wave", 50), emptied))
 }
 
-func TestTheRateLimitSetsTheGapOfALargeSync(t *testing.T) {
+func TestTheManagersRateLimitSetsTheGapOfALargeSync(t *testing.T) {
 	run := variantRuns(t, "mass-sync", "debounced", 1)[0]
 
-	applied, names := run.eventsOf(trace.ObjectApplied, ""), run.details(trace.ObjectApplied)
-	workload, policy := slices.Index(names, "Deployment/web-250"), slices.Index(names, "PropagationPolicy/web-250")
-	assert.InDelta(t, 300*2/50, (applied[policy].At - applied[workload].At).Seconds(), 0.5, "two requests an object, 50 a second")
+	applied, updated := run.eventsOf(trace.ObjectApplied, ""), run.eventsOf(trace.BindingUpdated, "")
+	assert.Less(t, applied[len(applied)-1].At-applied[0].At, time.Second, "Argo CD has no rate limit")
+	assert.Greater(t, updated[len(updated)-1].At-updated[0].At, 30*time.Second)
 	assert.True(t, churned(run))
 }
 

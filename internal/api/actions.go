@@ -124,6 +124,17 @@ type (
 		IgnoreReplicas, RespectIgnored bool
 		// Interval is how often Flux corrects drift; 0 is never.
 		Interval time.Duration
+		// Force is each tool's own option of that name.
+		Force bool
+		// SyncOptions are those of an Argo CD application, and AssumeHealthy the kinds whose health check it passes.
+		SyncOptions, AssumeHealthy []string
+		// ConfirmAfter is how long Argo CD waits until someone confirms a prune; nil is for ever.
+		ConfirmAfter *time.Duration
+		// Timeout bounds each wait of Helm's for a hook; 0 is none. Test runs its tests after a release.
+		Timeout time.Duration
+		Test    bool
+		// PruneAllowlist replaces the kinds that kubectl prunes. With "*" it prunes any kind in any namespace.
+		PruneAllowlist []string
 	}
 )
 

@@ -102,7 +102,7 @@ func Selects(selectors []ResourceSelector, object *Meta) Specificity {
 		switch {
 		case s.Kind != object.Kind || s.APIVersion != object.APIVersion || s.Namespace != "" && s.Namespace != object.Namespace:
 		case s.Name != "":
-			if s.Name == object.Name {
+			if s.Name == object.Name && !object.Generated {
 				return matchesName
 			}
 		case s.LabelSelector == nil:

@@ -48,6 +48,8 @@ type Meta struct {
 	APIVersion  string
 	Labels      map[string]string
 	Annotations map[string]string
+	// Generated is set if Name only stands in for those that a generateName gives, which no selector can know.
+	Generated bool
 	// UID and Created are set for exported objects only. Other objects draw a UID from the seed.
 	UID     string
 	Created time.Time

@@ -98,6 +98,7 @@ var (
 	StepFailed                  = register("step-failed")
 	ApplyFailed                 = register("apply-failed")
 	SyncStuck                   = register("sync-stuck")
+	NotPruned                   = register("not-pruned")
 	ReplicasDropped             = register("replicas-dropped")
 	StaleWorkCache              = register("stale-work-cache")
 	OverrideFails               = register("override-fails")

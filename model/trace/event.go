@@ -45,14 +45,17 @@ type Reason string
 
 // What users and tools do.
 const (
-	StepPlayed    Reason = "StepPlayed"    // Detail: the step's text
-	ObjectApplied Reason = "ObjectApplied" // Detail: the object's name
-	ObjectDeleted Reason = "ObjectDeleted" // Detail: the object's name
-	ObjectRefused Reason = "ObjectRefused" // Detail: why
-	SyncWaiting   Reason = "SyncWaiting"   // Detail: the object whose health holds up the next wave
-	DriftReverted Reason = "DriftReverted" // Detail: the object's name
-	ProcessDown   Reason = "ProcessDown"   // Detail: the process; Cluster for an agent
-	ProcessUp     Reason = "ProcessUp"     // as ProcessDown
+	StepPlayed      Reason = "StepPlayed"      // Detail: the step's text
+	ObjectApplied   Reason = "ObjectApplied"   // Detail: the object's name
+	ObjectDeleted   Reason = "ObjectDeleted"   // Detail: the object's name
+	ObjectRefused   Reason = "ObjectRefused"   // Detail: why
+	SyncWaiting     Reason = "SyncWaiting"     // Detail: the object whose health holds up the next wave
+	SyncHeld        Reason = "SyncHeld"        // Detail: what else a tool waits for
+	ObjectSkipped   Reason = "ObjectSkipped"   // a tool leaves it alone; Detail: its name, a colon, and why
+	ObjectRecreated Reason = "ObjectRecreated" // a tool is about to delete it for that; Detail: its name, a colon, and why
+	DriftReverted   Reason = "DriftReverted"   // Detail: the object's name
+	ProcessDown     Reason = "ProcessDown"     // Detail: the process; Cluster for an agent
+	ProcessUp       Reason = "ProcessUp"       // as ProcessDown
 )
 
 // Cluster health and taints. Cluster is set on all.

@@ -35,7 +35,7 @@ manifests:
                   - {targetCluster: {clusterNames: [member2]}, weight: 1}
 
 timeline:
-  # All the Deployments go before the first policy, at the 50 requests a second of Argo CD's client.
+  # All the Deployments go before the first policy, 20 at a time.
   - at: 5s
     apply:
       tool: argocd
@@ -75,7 +75,7 @@ variants:
 seeds: 20
 
 expect:
-  # Up to 12 s apart, which no debounce covers: member2 goes 2, 1, 2 for most of them.
-  - {workload: web-100, churn: {excess: 2}}
+  # The first few bindings get the new count alone, and their policy half a minute later, which no debounce covers.
+  - {workload: web-1, churn: {excess: 2}, share: 80%}
   - {at: end, serving: {member2: 2}}
   - {downtimeSeconds: 0}

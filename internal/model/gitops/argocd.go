@@ -7,21 +7,21 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/machinery"
-	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/warn"
-	"github.com/karmasim/karmasim/model/trace"
 )
 
-// Argo CD's defaults.
+// Argo CD's defaults. Its limit of 50 requests a second does not bind, as each apply has a client of its own.
 const (
 	argoParallelism = 20
 	argoRetries     = 5
-	firstArgoRetry  = 5 * time.Second
+	argoBackOff     = 5 * time.Second
 )
 
-var argoRateLimit = api.RateLimit{QPS: 50, Burst: 100}
-
-var errDegraded = errors.New("it has failed, which fails the sync")
+var (
+	errDegraded         = errors.New("it is Degraded, which fails the sync")
+	errMissing          = errors.New("it was deleted while the sync waited for it")
+	errForcedServerSide = errors.New("Force=true cannot go with server-side apply; add Replace=true")
+)
 
 // selfHealDelay is the least time from the end of one sync to a self-heal, after so many since the last new revision.
 // Upstream: selfHealRemainingBackoff
@@ -31,184 +31,241 @@ func selfHealDelay(earlier int) time.Duration {
 }
 
 // argoSync syncs, and tries again from the start if that fails. It reports whether it succeeded in the end.
+// Upstream: processRequestedAppOperation, NextRetryAt
 func (a *app) argoSync(pass *machinery.Pass, objects, stale []api.Object, healing bool) bool {
-	for retry := 0; ; retry++ {
-		s := a.session(healing)
-		waves := argoWaves(objects, stale, pass.Stream())
-		onFailure := slices.IndexFunc(waves, func(w wave) bool { return w.phase == syncFail })
-		if onFailure < 0 {
-			onFailure = len(waves)
-		}
-		a.runWaves(pass, s, waves[:onFailure])
-		if !s.failed {
-			return true
-		}
-		a.runWaves(pass, a.session(healing), waves[onFailure:])
-		if retry == argoRetries || pass.Aborted() {
+	for retries := 0; !(&operation{session: a.session(healing)}).run(pass, objects, stale); retries++ {
+		if retries == argoRetries || pass.Aborted() {
 			return false
 		}
-		pass.Sleep(firstArgoRetry << retry)
+		// The count is raised before the wait is worked out, so the first is already doubled.
+		pass.Sleep(argoBackOff << (retries + 1))
 	}
+	return true
 }
 
-// Upstream: Sync, runTasks, processCreateTasks
-func (a *app) runWaves(pass *machinery.Pass, s *session, waves []wave) {
-	for i, w := range waves {
-		if len(w.prunes) > 0 {
-			s.pause(pass)
-			s.together(pass, w.prunes, widest, false, s.remove)
+// operation is one attempt of Argo CD to sync.
+type operation struct {
+	*session
+	waves []wave
+	// confirmed is set once someone has agreed to the prunes, which holds for the rest of the operation.
+	confirmed bool
+}
+
+// Upstream: Sync, executeSyncFailPhase
+func (op *operation) run(pass *machinery.Pass, objects, stale []api.Object) bool {
+	for _, o := range objects {
+		if o.Metadata().Generated && !isHook(o) && !op.replaces(o) {
+			return op.check(pass, o, "applied", errGeneratedName)
 		}
-		if s.failed {
-			return
+	}
+	op.waves = argoWaves(objects, op.lives(stale), op.SyncOptions, pass.Stream())
+	var regular []wave
+	var onFailure wave
+	for _, w := range op.waves {
+		if w.phase == syncFail {
+			onFailure.applies = append(onFailure.applies, w.applies...)
+		} else {
+			regular = append(regular, w)
 		}
-		for _, run := range runsOfAKind(w.applies) {
-			s.pause(pass)
-			s.together(pass, run, argoParallelism, true, s.argoApply)
+	}
+	running := op.runWaves(pass, regular)
+	if !op.failed {
+		op.deleteHooks(pass, hookSucceeded)
+		return true
+	}
+	if len(running) == 0 {
+		op.deleteHooks(pass, hookFailed)
+	}
+	op.failed = false
+	op.awaitHealth(pass, append(running, op.runTasks(pass, &onFailure)...))
+	op.deleteHooks(pass, hookFailed)
+	return false
+}
+
+// runWaves goes on until a failure. If that is of a write, it returns what the wave had applied and not yet waited for.
+func (op *operation) runWaves(pass *machinery.Pass, waves []wave) (running []api.Object) {
+	for i := range waves {
+		w, last := &waves[i], i == len(waves)-1
+		applied := op.runTasks(pass, w)
+		if op.failed {
+			return applied
 		}
-		last := i == len(waves)-1
-		if s.failed || last && !slices.ContainsFunc(w.applies, isHook) {
-			return
+		if last && !slices.ContainsFunc(w.applies, isHook) {
+			break
 		}
 		if !last {
-			pass.Sleep(max(s.WaveDelay, s.Gap))
+			pass.Sleep(max(op.WaveDelay, op.Gap))
 		}
-		a.awaitWave(pass, s, &w)
-		if s.failed {
-			return
-		}
-		for _, o := range w.applies {
-			if isHook(o) && deletesHook(o.Metadata(), "HookSucceeded", "hook-succeeded") {
-				s.remove(pass, o)
+		op.awaitHealth(pass, applied)
+		for _, o := range w.prunes {
+			if live := op.live(o); live == nil || op.prunes(live) {
+				op.awaitGone(pass, o)
 			}
 		}
-		s.begun = false
+		if op.failed {
+			break
+		}
+		op.begun = false
 	}
+	return nil
 }
 
-func isHook(o api.Object) bool { return len(syncPhases(o.Metadata())) > 0 }
-
-func deletesHook(m *api.Meta, argoPolicy, helmPolicy string) bool {
-	return slices.Contains(listed(m.Annotations[hookAnnotation+"-delete-policy"]), argoPolicy) ||
-		slices.Contains(listed(m.Annotations[helmHookAnnotation+"-delete-policy"]), helmPolicy)
-}
-
-// Upstream: applyObject
-func (s *session) argoApply(pass *machinery.Pass, o api.Object) {
-	s.await(pass, &s.argoRoom, func() bool { return s.argoApplies < argoParallelism })
-	s.argoApplies++
-	// A hook runs anew in each sync, so the last one is deleted first.
-	if isHook(o) && !s.isGone(o) {
-		s.remove(pass, o)
+// runTasks prunes, clears the way for hooks, and applies. It returns the objects that it applied.
+// Upstream: runTasks, processCreateTasks
+func (op *operation) runTasks(pass *machinery.Pass, w *wave) (applied []api.Object) {
+	op.awaitConfirmation(pass, w.prunes)
+	op.removeAll(pass, op.pruned(op.lives(w.prunes)))
+	if op.failed {
+		return nil
 	}
-	if s.ServerSide {
-		s.write(pass, o)
-	} else if s.read(pass, o) {
-		s.patch(pass, o)
+	earlierHooks := slices.DeleteFunc(slices.Clone(w.applies), func(o api.Object) bool { return !op.isInTheWay(o) })
+	op.removeAll(pass, earlierHooks)
+	if op.failed {
+		return nil
 	}
-	s.argoApplies--
-	s.argoRoom.Fire()
-}
-
-// awaitWave waits until the wave's objects are healthy and its pruned ones are gone.
-func (a *app) awaitWave(pass *machinery.Pass, s *session, w *wave) {
-	p := a.plane
-	waitFor := func(o api.Object, state string, reached func() bool) {
-		if !reached() {
-			name := o.Metadata().String()
-			a.awaited = name + state
-			p.Aside(p.RefEvent(trace.SyncWaiting, o.Metadata().Ref, name))
-			s.await(pass, &a.changed, reached)
-			if !pass.Aborted() {
-				a.awaited = ""
+	for _, o := range earlierHooks {
+		op.awaitGone(pass, o)
+	}
+	for _, run := range runsOfAKind(w.applies) {
+		op.pause(pass)
+		op.together(pass, run, argoParallelism, true, func(pass *machinery.Pass, o api.Object) {
+			if op.needsApply(o) && op.applyObject(pass, o) {
+				applied = append(applied, o)
 			}
+		})
+	}
+	return applied
+}
+
+// Upstream: filterOutOfSyncTasks
+func (op *operation) needsApply(o api.Object) bool {
+	return isHook(o) || !slices.Contains(op.SyncOptions, "ApplyOutOfSyncOnly=true") || op.hasDrifted(o)
+}
+
+// isInTheWay reports whether a hook's earlier run is deleted before the next is created.
+// Upstream: deleteBeforeCreation
+func (op *operation) isInTheWay(o api.Object) bool {
+	if op.isGone(o) {
+		return false
+	}
+	if o.Metadata().Generated {
+		op.noteNextGenerated(o)
+		return true
+	}
+	return isHook(o) && argoDeletes(o.Metadata(), beforeHookCreation)
+}
+
+// Upstream: applyObject, ApplyResource, ReplaceResource
+func (op *operation) applyObject(pass *machinery.Pass, o api.Object) bool {
+	op.await(pass, &op.argoRoom, func() bool { return op.argoApplies < argoParallelism })
+	op.argoApplies++
+	defer func() {
+		op.argoApplies--
+		op.argoRoom.Fire()
+	}()
+	replaces, forces := op.replaces(o), op.forces(o)
+	switch kind := o.Metadata().Kind; {
+	// To delete one of these would take all that is in it.
+	case replaces && forces && !op.isGone(o) && kind != "Namespace" && kind != "CustomResourceDefinition":
+		return op.recreate(pass, o, "Replace=true and Force=true do that at every sync")
+	case replaces:
+		return op.write(pass, o)
+	case op.serverSide(o) && forces:
+		return op.check(pass, o, "applied", errForcedServerSide)
+	case op.serverSide(o):
+		return op.write(pass, o)
+	}
+	return op.read(pass, o) && op.patch(pass, o)
+}
+
+// Upstream: pruneObject
+func (op *operation) prunes(live api.Object) bool {
+	return op.Prune && pruneOption(live.Metadata(), op.SyncOptions) != "false"
+}
+
+func (op *operation) pruned(stale []api.Object) (pruned []api.Object) {
+	for _, o := range stale {
+		if op.prunes(o) {
+			pruned = append(pruned, o)
+		} else if op.Prune {
+			op.skip(o, "pruned", "the sync option Prune=false")
 		}
 	}
-	for _, o := range w.prunes {
-		waitFor(o, " to be gone", func() bool { return a.isGone(o) })
+	return pruned
+}
+
+// awaitConfirmation holds a whole wave for one Prune=confirm, even in a sync that does not prune.
+// Upstream: objRequiresPruneConfirmation
+func (op *operation) awaitConfirmation(pass *machinery.Pass, stale []api.Object) {
+	asks := func(o api.Object) bool {
+		live := op.live(o)
+		return live != nil && pruneOption(live.Metadata(), op.SyncOptions) == "confirm"
 	}
-	for _, o := range w.applies {
-		id, ok := p.TemplateNames.Find(o.Metadata().Ref)
-		if !ok {
+	i := slices.IndexFunc(stale, asks)
+	if i < 0 || op.confirmed {
+		return
+	}
+	w := wait{ref: stale[i].Metadata().Ref, state: beConfirmed, cure: "it has Prune=confirm; say with confirmAfter when someone confirms"}
+	if op.ConfirmAfter != nil {
+		w.timeout = max(*op.ConfirmAfter, 1)
+	}
+	// To delete the object by hand, or to take the option off it, ends the wait too.
+	op.confirmed = !op.waitFor(pass, w, func() bool { return !slices.ContainsFunc(stale[i:], asks) })
+}
+
+// awaitHealth waits for every object to be Healthy or Degraded. In a sync of one wave only hooks count.
+func (op *operation) awaitHealth(pass *machinery.Pass, objects []api.Object) {
+	for _, o := range objects {
+		if len(op.waves) == 1 && !isHook(o) {
 			continue
 		}
-		if t := p.Templates.Get(id); t != nil && t.Spec.Class == api.Operated {
-			p.Warn(warn.NotModelled, "Argo CD's health check of "+t.Spec.String()+" is not modelled; "+
-				"the next wave does not wait for it")
-		}
-		waitFor(o, " to be healthy", func() bool { return a.health(id) != progressing })
-		if a.health(id) == degraded {
-			s.check(pass, o, "run", errDegraded)
-			return
+		ref := o.Metadata().Ref
+		op.waitFor(pass, wait{ref: ref, state: beHealthy}, func() bool { return op.health(ref) != progressing })
+		if verdict := op.health(ref); verdict == degraded {
+			op.check(pass, o, "run", errDegraded)
+		} else if verdict == missing {
+			op.check(pass, o, "run", errMissing)
 		}
 	}
 }
 
-type health uint8
-
-const (
-	progressing health = iota
-	healthy
-	degraded
-)
-
-// health is Argo CD's verdict on a template, whose status is the sum over the members.
-// Upstream: getDeploymentHealth, getReplicaSetHealth, getStatefulSetHealth, getDaemonSetHealth, getPodHealth
-func (t *Tools) health(id object.ID) health {
-	template := t.plane.Templates.Get(id)
-	if template == nil {
+// Upstream: GetResourceHealth
+func (op *operation) health(ref api.Ref) health {
+	p := op.plane
+	template := op.templateOf(ref)
+	switch {
+	case template == nil && p.Live(ref) == nil:
+		return missing
+	case slices.Contains(op.AssumeHealthy, ref.Kind):
+		return healthy
+	case template == nil:
+		if binding := p.BindingNamed(ref); binding != nil {
+			return bindingHealth(binding)
+		}
+		return healthy
+	}
+	check, checked := checkOf(template)
+	if check.rough {
+		p.Warn(warn.NotModelled, "Argo CD's health check of the kind "+ref.Kind+" is not modelled, "+
+			"so it is taken to agree with Karmada's; the next wave may start at another time, or never")
+	}
+	switch {
+	case !checked:
+		return healthy
+	case check.verdict == nil:
 		return progressing
 	}
-	status, wanted := template.Status, template.Replicas
-	var done bool
-	switch template.Spec.Class {
-	case api.Plain, api.Operated:
-		return healthy
-	case api.Job:
-		return t.jobHealth(template)
-	case api.Pod:
-		if status.Ready > 0 && template.Spec.Pod.RunTime == 0 {
-			return healthy
-		}
-		return t.jobHealth(template)
-	case api.Deployment:
-		rolledOut := status.Updated >= wanted && status.Replicas <= status.Updated
-		done = !template.Spec.Rollout.Paused && rolledOut && status.Available >= status.Updated
-	case api.ReplicaSet:
-		done = status.Available >= wanted
-	case api.StatefulSet:
-		rollout := template.Spec.Rollout
-		done = status.Ready >= wanted && (rollout.Strategy == "OnDelete" || status.Updated >= wanted-rollout.Partition)
-	case api.DaemonSet:
-		done = status.Updated >= status.Replicas && status.Available >= status.Replicas
-	}
-	if done && status.ObservedGeneration >= template.Generation {
-		return healthy
-	}
-	return progressing
+	return check.verdict(template)
 }
 
-// jobHealth waits for the job to have ended in each of its clusters.
-// Upstream: getJobHealth
-func (t *Tools) jobHealth(template *object.Template) health {
-	p := t.plane
-	b := p.Bindings.Get(template.ID)
-	if b == nil || b.Owner != template.Incarnation || len(b.Clusters) == 0 {
-		return progressing
-	}
-	verdict := healthy
-	for _, target := range b.Clusters {
-		var c *object.Copy
-		if id, ok := p.CopyNames.Find(template.ID, target.Cluster); ok {
-			if work := p.Works.Get(id); work != nil && work.Binding == b.Incarnation && !work.Terminating {
-				c = p.Copies.Get(id)
+// deleteHooks comes at the end of the whole operation, and takes each hook with the policy, however that hook itself fared.
+// Upstream: deleteHooks
+func (op *operation) deleteHooks(pass *machinery.Pass, policy deletePolicy) {
+	for _, w := range op.waves {
+		for _, o := range w.applies {
+			if isHook(o) && argoDeletes(o.Metadata(), policy) && !op.isGone(o) {
+				op.remove(pass, o)
 			}
 		}
-		switch {
-		case c == nil || !c.Status.Finished:
-			verdict = progressing
-		case c.Status.Crashed:
-			return degraded
-		}
 	}
-	return verdict
 }

@@ -1,13 +1,14 @@
 // Package gitops has the tools that write a set of objects to the control plane: kubectl, Argo CD, Flux and Helm.
 // None of them is atomic, and each has its own order and its own idea of what may be sent at once.
 //
-// Upstream: vendor/k8s.io/kubectl/pkg/cmd/apply/{apply,patcher,prune}.go
-// Upstream: argoproj/argo-cd@3.6 gitops-engine/pkg/sync/{sync_context,sync_tasks,sync_phase,syncwaves/waves}.go
-// Upstream: argoproj/argo-cd@3.6 gitops-engine/pkg/health/health_{deployment,replicaset,statefulset,daemonset,job,pod}.go
-// Upstream: argoproj/argo-cd@3.6 controller/appcontroller.go
-// Upstream: fluxcd/kustomize-controller@1.9 internal/controller/kustomization_controller.go
-// Upstream: fluxcd/pkg@2026-07 ssa/{manager_apply,manager_delete,sort}.go
-// Upstream: helm/helm@3.21 pkg/{kube/client,releaseutil/kind_sorter}.go
+// Upstream: kubernetes/kubectl@0.35.7 pkg/cmd/apply/{apply,patcher,prune}.go pkg/util/prune/prune.go
+// Upstream: argoproj/argo-cd@3.5.1 gitops-engine/pkg/sync/{sync_context,sync_task,sync_tasks,sync_phase}.go
+// Upstream: argoproj/argo-cd@3.5.1 gitops-engine/pkg/{sync/hook,sync/syncwaves,health,utils/kube/resource_ops.go}
+// Upstream: argoproj/argo-cd@3.5.1 controller/{appcontroller,sync,state}.go resource_customizations
+// Upstream: fluxcd/kustomize-controller@1.9.4 internal/controller/kustomization_controller.go
+// Upstream: fluxcd/pkg@ssa/v0.76.1 ssa/{manager_apply,manager_delete,patch,sort,errors/immutable}.go
+// Upstream: helm/helm@3.21.4 pkg/action/{install,upgrade,hooks,validate}.go pkg/kube/client.go
+// Upstream: helm/helm@3.21.4 pkg/releaseutil/{kind_sorter,manifest_sorter}.go
 package gitops
 
 import (
@@ -17,7 +18,6 @@ import (
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
-	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // The tools, by their names in a scenario.
@@ -27,6 +27,9 @@ const (
 	flux    = "flux"
 	helm    = "helm"
 )
+
+// Names has the tools' names in prose.
+var Names = map[string]string{kubectl: "kubectl", argoCD: "Argo CD", flux: "Flux", helm: "Helm"}
 
 // Tools plays the apply steps of one run.
 type Tools struct {
@@ -40,6 +43,7 @@ type Tools struct {
 	watching bool
 	// changed fires on every write that a waiting sync may care about.
 	changed machinery.Signal
+	waits   []*wait
 	// argoApplies counts Argo CD's applies that are under way, over all applications.
 	argoApplies int
 	argoRoom    machinery.Signal
@@ -64,30 +68,9 @@ func (t *Tools) Apply(action api.Apply, occasion string, returned func()) {
 	default:
 		t.process(kubectl).Go(kubectl, occasion, func(pass *machinery.Pass) {
 			s := &session{Tools: t, Apply: &action, tool: kubectl, name: occasion}
-			for _, o := range action.Objects {
-				s.pause(pass)
-				s.write(pass, o)
-			}
-			if action.Prune {
-				s.pruneOwned(pass)
-			}
+			s.kubectlApply(pass)
 			returned()
 		})
-	}
-}
-
-// End warns of the syncs that are still waiting when the run ends.
-func (t *Tools) End() {
-	for _, a := range t.apps {
-		if a.awaited == "" {
-			continue
-		}
-		message := "when the run ended Argo CD was still waiting for " + a.awaited + ", and had not applied the later waves"
-		if a.next != nil {
-			message += " or the next revision"
-		}
-		t.plane.Warn(warn.SyncStuck, message+"; a workload gets healthy only if its policy "+
-			"is in the same wave or an earlier one, and all its clusters report")
 	}
 }
 
@@ -95,11 +78,7 @@ func (t *Tools) process(tool string) *machinery.Process {
 	if i := slices.IndexFunc(t.processes, func(p *machinery.Process) bool { return p.Name == tool }); i >= 0 {
 		return t.processes[i]
 	}
-	var limit api.RateLimit
-	if tool == argoCD {
-		limit = argoRateLimit
-	}
-	process := t.plane.NewProcess(tool, limit).Process
+	process := t.plane.NewProcess(tool, api.RateLimit{}).Process
 	process.Client.Link = &t.plane.Link
 	t.processes = append(t.processes, process)
 	return process
@@ -118,11 +97,7 @@ func (t *Tools) watch() {
 			t.edited(p.TemplateNames.Ref(machinery.IDOf(old, updated)))
 		}
 	})
-	p.Copies.Observe(func(_, updated *object.Copy) {
-		if updated != nil && updated.Status.Finished {
-			t.changed.Fire()
-		}
-	})
+	p.Bindings.Observe(func(_, _ *object.Binding) { t.changed.Fire() })
 	p.ObserveSettings(func(ref api.Ref) {
 		t.changed.Fire()
 		t.edited(ref)
@@ -135,4 +110,32 @@ func (t *Tools) edited(ref api.Ref) {
 	}
 }
 
-func (t *Tools) isGone(o api.Object) bool { return t.plane.Live(o.Metadata().Ref) == nil }
+// live returns the object of that name as the server has it; nil if there is none.
+func (t *Tools) live(o api.Object) api.Object { return t.plane.Live(o.Metadata().Ref) }
+
+func (t *Tools) isGone(o api.Object) bool { return t.live(o) == nil }
+
+// lives returns those of the objects that exist, as they are now: whether one is pruned is for its live marks to say.
+func (t *Tools) lives(objects []api.Object) (lives []api.Object) {
+	for _, o := range objects {
+		if live := t.live(o); live != nil {
+			lives = append(lives, live)
+		}
+	}
+	return lives
+}
+
+func (t *Tools) templateOf(ref api.Ref) *object.Template {
+	if id, ok := t.plane.TemplateNames.Find(ref); ok {
+		return t.plane.Templates.Get(id)
+	}
+	return nil
+}
+
+// bindingOf returns the binding of a template.
+func (t *Tools) bindingOf(ref api.Ref) *object.Binding {
+	if id, ok := t.plane.TemplateNames.Find(ref); ok {
+		return t.plane.Bindings.Get(id)
+	}
+	return nil
+}

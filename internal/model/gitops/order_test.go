@@ -37,7 +37,7 @@ func objectsOf(text string) (objects []api.Object) {
 	return objects
 }
 
-func namesOf(objects []api.Object) string {
+func spelt(objects []api.Object) string {
 	var names []string
 	for _, o := range objects {
 		names = append(names, o.Metadata().Kind+"/"+o.Metadata().Name)
@@ -75,16 +75,20 @@ func TestArgoWaves(t *testing.T) {
 		"prunes go in reverse wave order": {
 			"Secret/a", "Service/first Service/second;sync-wave=2", []string{"prune Service/second; Secret/a", "prune Service/first; "},
 		},
-		"a prune can be put last, or off": {
-			"Secret/a;sync-wave=4", "Service/last;sync-options=PruneLast=true Service/kept;sync-options=Prune=false",
+		"an unknown hook of Argo CD's leaves Helm's to decide": {
+			"Job/a;hook=PostDelete;helm.sh/hook=post-install Job/test;helm.sh/hook=test Secret/a;helm.sh/hook=crd-install", "",
+			[]string{"Secret/a", "Job/a"},
+		},
+		"a prune can be put last, and no hook is pruned": {
+			"Secret/a;sync-wave=4", "Service/last;sync-options=PruneLast=true Job/kept;hook=PreSync Job/skipped;hook=Skip",
 			[]string{"Secret/a", "prune Service/last; "},
 		},
 	} {
 		var got []string
-		for _, w := range argoWaves(objectsOf(c.objects), objectsOf(c.stale), sim.Seed(1)) {
-			text := namesOf(w.applies)
+		for _, w := range argoWaves(objectsOf(c.objects), objectsOf(c.stale), nil, sim.Seed(1)) {
+			text := spelt(w.applies)
 			if len(w.prunes) > 0 {
-				text = fmt.Sprintf("prune %s; %s", namesOf(w.prunes), text)
+				text = fmt.Sprintf("prune %s; %s", spelt(w.prunes), text)
 			}
 			got = append(got, text)
 		}
@@ -95,7 +99,7 @@ func TestArgoWaves(t *testing.T) {
 func TestArgoDrawsTheOrderOfEqualNames(t *testing.T) {
 	first := map[string]int{}
 	for seed := range uint64(400) {
-		first[argoWaves(objectsOf("Rollout/web PropagationPolicy/web"), nil, sim.Seed(seed))[0].applies[0].Metadata().Kind]++
+		first[argoWaves(objectsOf("Rollout/web PropagationPolicy/web"), nil, nil, sim.Seed(seed))[0].applies[0].Metadata().Kind]++
 	}
 	assert.InDelta(t, 200, first["Rollout"], 40)
 	assert.InDelta(t, 200, first["PropagationPolicy"], 40)
@@ -104,21 +108,21 @@ func TestArgoDrawsTheOrderOfEqualNames(t *testing.T) {
 func TestFluxStages(t *testing.T) {
 	stages := fluxStages(objectsOf(`ValidatingWebhookConfiguration/a PropagationPolicy/a OverridePolicy/a Job/a FederatedHPA/a Rollout/a
 		WorkloadRebalancer/a DaemonSet/a Deployment/b Deployment/a DeviceClass/a StorageClass/a Namespace/a CustomResourceDefinition/a`))
-	assert.Equal(t, "CustomResourceDefinition/a Namespace/a", namesOf(stages[0]))
-	assert.Equal(t, "StorageClass/a DeviceClass/a", namesOf(stages[1]))
+	assert.Equal(t, "CustomResourceDefinition/a Namespace/a", spelt(stages[0]))
+	assert.Equal(t, "StorageClass/a DeviceClass/a", spelt(stages[1]))
 	assert.Equal(t, "Deployment/a Deployment/b DaemonSet/a WorkloadRebalancer/a Rollout/a FederatedHPA/a Job/a "+
-		"OverridePolicy/a PropagationPolicy/a ValidatingWebhookConfiguration/a", namesOf(stages[2]))
+		"OverridePolicy/a PropagationPolicy/a ValidatingWebhookConfiguration/a", spelt(stages[2]))
 }
 
 func TestHelmOrder(t *testing.T) {
 	assert.Equal(t, "PriorityClass/a Namespace/a Deployment/z Deployment/a FederatedHPA/a PropagationPolicy/a Rollout/a",
-		namesOf(helmOrder(objectsOf("Rollout/a Deployment/z PropagationPolicy/a Namespace/a FederatedHPA/a Deployment/a PriorityClass/a"))))
+		spelt(helmOrder(objectsOf("Rollout/a Deployment/z PropagationPolicy/a Namespace/a FederatedHPA/a Deployment/a PriorityClass/a"))))
 }
 
 func TestRunsOfAKind(t *testing.T) {
 	var got []string
 	for _, run := range runsOfAKind(objectsOf("Deployment/a Deployment/b Rollout/a PropagationPolicy/a Rollout/b")) {
-		got = append(got, namesOf(run))
+		got = append(got, spelt(run))
 	}
 	assert.Equal(t, []string{"Deployment/a Deployment/b", "Rollout/a", "PropagationPolicy/a", "Rollout/b"}, got)
 	assert.Empty(t, runsOfAKind(nil))

@@ -3,7 +3,6 @@ package gitops
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/api"
@@ -18,50 +17,34 @@ const (
 	postSync
 	// syncFail runs only after a failure.
 	syncFail
-	// never is for objects that are skipped, and the hooks of other operations.
-	never
 )
 
-const (
-	hookAnnotation     = "argocd.argoproj.io/hook"
-	helmHookAnnotation = "helm.sh/hook"
+// The hooks that a sync runs, by Argo CD's names and by Helm's.
+var (
+	argoPhases = map[string]phase{"PreSync": preSync, "Sync": mainSync, "PostSync": postSync, "SyncFail": syncFail}
+	helmPhases = map[string]phase{"pre-install": preSync, "pre-upgrade": preSync, "post-install": postSync, "post-upgrade": postSync}
 )
 
-var phasesByName = map[string]phase{
-	"PreSync": preSync, "Sync": mainSync, "PostSync": postSync, "SyncFail": syncFail,
-	"pre-install": preSync, "pre-upgrade": preSync, "post-install": postSync, "post-upgrade": postSync,
+// syncPhases is empty for an object that is skipped, and for a hook of another operation, such as a test.
+// Upstream: syncPhases, Types
+func syncPhases(o api.Object) []phase {
+	if !isHook(o) {
+		return []phase{mainSync}
+	}
+	names := o.Metadata().Listed(hookAnnotation)
+	if phases := phasesNamed(names, argoPhases); len(phases) > 0 || slices.Contains(names, "Skip") {
+		return phases
+	}
+	return phasesNamed(o.Metadata().Listed(helmHookAnnotation), helmPhases)
 }
 
-// syncPhases is empty for an object that is not a hook.
-func syncPhases(m *api.Meta) (phases []phase) {
-	for _, name := range listed(cmp.Or(m.Annotations[hookAnnotation], m.Annotations[helmHookAnnotation])) {
-		ph, known := phasesByName[name]
-		if !known {
-			ph = never
-		}
-		if name != "crd-install" && !slices.Contains(phases, ph) {
+func phasesNamed(names []string, known map[string]phase) (phases []phase) {
+	for _, name := range names {
+		if ph, is := known[name]; is && !slices.Contains(phases, ph) {
 			phases = append(phases, ph)
 		}
 	}
 	return phases
-}
-
-func listed(annotation string) []string {
-	return strings.FieldsFunc(annotation, func(r rune) bool { return r == ',' || r == ' ' })
-}
-
-func hasSyncOption(m *api.Meta, option string) bool {
-	return slices.Contains(listed(m.Annotations["argocd.argoproj.io/sync-options"]), option)
-}
-
-// Upstream: Wave
-func waveOf(m *api.Meta) int {
-	for _, key := range []string{"argocd.argoproj.io/sync-wave", "helm.sh/hook-weight"} {
-		if number, err := strconv.Atoi(m.Annotations[key]); err == nil {
-			return number
-		}
-	}
-	return 0
 }
 
 // wave is what Argo CD does before it next waits: its prunes at once, then its applies in order.
@@ -85,23 +68,17 @@ func (t *task) compareWave(other *task) int {
 
 // argoWaves plans a sync. Objects of one rank and name reach Argo CD's sort in the order of a Go map, so ties are drawn.
 // Upstream: getSyncTasks, Sort
-func argoWaves(objects, stale []api.Object, ties sim.Stream) (waves []wave) {
+func argoWaves(objects, stale []api.Object, options []string, ties sim.Stream) (waves []wave) {
 	tasks := make([]task, 0, len(objects)+len(stale))
 	for _, o := range objects {
 		m := o.Metadata()
-		phases := syncPhases(m)
-		if len(phases) == 0 {
-			phases = []phase{mainSync}
-		}
-		for _, ph := range phases {
-			if ph != never {
-				tieBreak := ties.Named(m.Kind).Named(m.Namespace).Named(m.Name).Bits(0)
-				tasks = append(tasks, task{Object: o, phase: ph, number: waveOf(m), rank: argoRanks.of(m), tieBreak: tieBreak})
-			}
+		for _, ph := range syncPhases(o) {
+			tieBreak := ties.Named(m.Kind).Named(m.Namespace).Named(m.Name).Bits(0)
+			tasks = append(tasks, task{Object: o, phase: ph, number: waveOf(m), rank: argoRanks.of(m), tieBreak: tieBreak})
 		}
 	}
 	adjustDeps(tasks)
-	tasks = withPrunes(tasks, stale)
+	tasks = withPrunes(tasks, stale, slices.Contains(options, pruneLast))
 	slices.SortStableFunc(tasks, func(a, b task) int {
 		return cmp.Or(a.compareWave(&b), cmp.Compare(a.rank, b.rank),
 			cmp.Compare(a.Metadata().Name, b.Metadata().Name), cmp.Compare(a.tieBreak, b.tieBreak))
@@ -140,11 +117,11 @@ func adjustDeps(tasks []task) {
 	}
 }
 
-// withPrunes adds the deletions, with the order of their own waves reversed.
-func withPrunes(tasks []task, stale []api.Object) []task {
-	stale = slices.DeleteFunc(slices.Clone(stale), func(o api.Object) bool {
-		return hasSyncOption(o.Metadata(), "Prune=false") || isHook(o)
-	})
+const pruneLast = "PruneLast=true"
+
+// withPrunes adds the deletions, with the order of their own waves reversed. One that will be skipped still makes a wave.
+func withPrunes(tasks []task, stale []api.Object, allLast bool) []task {
+	stale = slices.DeleteFunc(slices.Clone(stale), isHook)
 	var numbers []int
 	for _, o := range stale {
 		numbers = append(numbers, waveOf(o.Metadata()))
@@ -163,7 +140,7 @@ func withPrunes(tasks []task, stale []api.Object) []task {
 	for _, o := range stale {
 		m := o.Metadata()
 		number := numbers[len(numbers)-1-slices.Index(numbers, waveOf(m))]
-		if hasSyncOption(m, "PruneLast=true") {
+		if allLast || api.HasSyncOption(pruneLast, o) {
 			number = last + 1
 		}
 		tasks = append(tasks, task{Object: o, phase: mainSync, number: number, rank: argoRanks.of(m), prune: true})

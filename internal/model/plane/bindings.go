@@ -13,8 +13,8 @@ import (
 
 var errNoSuchBinding = errors.New("a binding can be changed here, but only the detector makes one")
 
-// bindingNamed finds a binding by its name, which is that of its template and the kind in lower case.
-func (p *Plane) bindingNamed(ref api.Ref) *object.Binding {
+// BindingNamed finds a binding by its name, which is that of its template and the kind in lower case.
+func (p *Plane) BindingNamed(ref api.Ref) *object.Binding {
 	if ref.Kind != "ResourceBinding" && ref.Kind != "ClusterResourceBinding" {
 		return nil
 	}
@@ -52,7 +52,7 @@ func (p *Plane) describeBinding(ref api.Ref, b *object.Binding) *api.ResourceBin
 }
 
 func (p *Plane) putBinding(spec *api.ResourceBinding, event trace.Event) error {
-	live := p.bindingNamed(spec.Ref)
+	live := p.BindingNamed(spec.Ref)
 	if live == nil {
 		return errNoSuchBinding
 	}

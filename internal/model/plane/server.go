@@ -38,6 +38,18 @@ func (p *Plane) Put(o api.Object) error {
 	return p.put(o, p.userEvent(trace.ObjectApplied, o.Metadata().Ref))
 }
 
+// Replace is Put as an HTTP PUT does it. A template loses its claim, which lies in labels and annotations that no manifest has.
+func (p *Plane) Replace(o api.Object) error {
+	spec, isTemplate := o.(*api.Template)
+	if !isTemplate {
+		return p.Put(o)
+	}
+	if err := p.Editor.Admit(p.Live(spec.Ref), spec); err != nil {
+		return err
+	}
+	return p.putTemplate(spec, true, p.userEvent(trace.ObjectApplied, spec.Ref))
+}
+
 // Install is Put for one of the world's own manifests.
 func (p *Plane) Install(o api.Object) error {
 	event := p.userEvent(trace.ObjectApplied, o.Metadata().Ref)
@@ -48,7 +60,7 @@ func (p *Plane) Install(o api.Object) error {
 func (p *Plane) put(o api.Object, event trace.Event) error {
 	switch o := o.(type) {
 	case *api.Template:
-		return p.putTemplate(o, event)
+		return p.putTemplate(o, false, event)
 	case *api.Cluster:
 		return p.putCluster(o, event)
 	case *api.ResourceBinding:
@@ -95,7 +107,7 @@ func (p *Plane) Live(ref api.Ref) api.Object {
 			return o
 		}
 	}
-	if b := p.bindingNamed(ref); b != nil {
+	if b := p.BindingNamed(ref); b != nil {
 		return p.describeBinding(ref, b)
 	}
 	return nil
@@ -117,7 +129,7 @@ func (p *Plane) Remove(ref api.Ref) error {
 	case *api.Cluster:
 		return p.Clusters.Delete(p.ClusterNames.ID(ref), event)
 	case *api.ResourceBinding:
-		return p.Bindings.Delete(p.bindingNamed(ref).ID, event)
+		return p.Bindings.Delete(p.BindingNamed(ref).ID, event)
 	}
 	i := slices.IndexFunc(p.kinds, func(k kind) bool { return k.live(ref) != nil })
 	return p.kinds[i].remove(ref, event)
@@ -133,7 +145,7 @@ func (p *Plane) userEvent(reason trace.Reason, ref api.Ref) trace.Event {
 	return p.RefEvent(reason, ref, ref.String())
 }
 
-func (p *Plane) putTemplate(spec *api.Template, event trace.Event) error {
+func (p *Plane) putTemplate(spec *api.Template, dropsClaim bool, event trace.Event) error {
 	id := p.TemplateNames.ID(spec.Ref)
 	live := p.Templates.Get(id)
 	if live == nil {
@@ -147,12 +159,15 @@ func (p *Plane) putTemplate(spec *api.Template, event trace.Event) error {
 	if spec.ReplicasStated || !spec.Revised {
 		t.Replicas = spec.Replicas
 	}
+	if dropsClaim {
+		t.Claim = object.Claim{}
+	}
 	if !object.SameText(&live.Spec.Meta, &spec.Meta) {
 		t.Spec = spec
-	} else if t.Replicas == live.Replicas {
+	} else if t.Replicas == live.Replicas && t.Claim == live.Claim {
 		return nil
 	}
-	if t.Replicas != live.Replicas || object.RaisesGeneration(live.Spec, t.Spec) {
+	if t.Replicas != live.Replicas || t.Claim != live.Claim && spec.Kind == "Deployment" || object.RaisesGeneration(live.Spec, t.Spec) {
 		t.Generation++
 	}
 	return p.Templates.Update(t, event)

@@ -15,7 +15,7 @@ func (p *Plane) PatchStatus(live api.Object, patch *api.StatusPatch) error {
 	event := p.userEvent(trace.ObjectApplied, ref)
 	switch live.(type) {
 	case *api.ResourceBinding:
-		b := p.bindingNamed(ref).Clone()
+		b := p.BindingNamed(ref).Clone()
 		p.patchBindingStatus(b, patch)
 		event.Workload = b.ID
 		return p.Bindings.Update(b, event)

@@ -19,6 +19,8 @@ var notable = map[trace.Reason]document.Tone{
 	trace.RolloutStarted: document.Normal, trace.JobFinished: document.Normal, trace.DriftReverted: document.Normal,
 	trace.ClusterRemoved: document.Normal, trace.ProcessDown: document.Normal, trace.ProcessUp: document.Normal,
 	trace.Delayed: document.Normal, trace.NoCommonTarget: document.Caution, trace.SyncWaiting: document.Caution,
+	trace.SyncHeld: document.Caution, trace.ObjectSkipped: document.Normal, trace.ObjectRecreated: document.Caution,
+	trace.StatusRefused: document.Caution,
 }
 
 // addEvents tells why something moved, or why it did not. The workload may be trace.None.

@@ -33,14 +33,17 @@ func NewWording(run *trace.Trace) Wording { return Wording{run, map[int32]*serie
 
 // phrases has the words for each reason, and those that follow if the event has a detail. Method fill lists the variables.
 var phrases = map[trace.Reason][2]string{
-	trace.StepPlayed:    {"$detail"},
-	trace.ObjectApplied: {"$detail is applied"},
-	trace.ObjectDeleted: {"$detail is deleted"},
-	trace.ObjectRefused: {"a write is refused", because},
-	trace.SyncWaiting:   {"the sync waits for $detail to be healthy"},
-	trace.DriftReverted: {"$component puts $detail back as it is in git"},
-	trace.ProcessDown:   {"$detail$inCluster stops"},
-	trace.ProcessUp:     {"$detail$inCluster runs again"},
+	trace.StepPlayed:      {"$detail"},
+	trace.ObjectApplied:   {"$detail is applied"},
+	trace.ObjectDeleted:   {"$detail is deleted"},
+	trace.ObjectRefused:   {"a write is refused", because},
+	trace.SyncWaiting:     {"the sync waits for $detail to be healthy"},
+	trace.SyncHeld:        {"$component waits for $detail"},
+	trace.ObjectSkipped:   {"$component skips $detail"},
+	trace.ObjectRecreated: {"$component deletes and creates again $detail"},
+	trace.DriftReverted:   {"$component puts $detail back as it is in git"},
+	trace.ProcessDown:     {"$detail$inCluster stops"},
+	trace.ProcessUp:       {"$detail$inCluster runs again"},
 
 	trace.ProbeFailed:     {"a probe of $cluster fails; Karmada waits $wait before it believes that", " ($detail)"},
 	trace.ProbeSucceeded:  {"a probe of $cluster succeeds; Karmada waits $wait before it believes that"},

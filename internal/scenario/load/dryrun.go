@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/gitops"
 	"github.com/karmasim/karmasim/internal/warn"
 )
 
@@ -93,8 +94,8 @@ func (r *dryRun) play(step *api.Step) {
 	case api.Apply:
 		for _, object := range action.Objects {
 			meta := object.Metadata()
-			if old := r.live[meta.Ref]; old != nil && !r.unsure[meta.Ref] && !action.Prune {
-				r.problems.Include(meta.Position, r.world.Editor.Admit(old, object))
+			if old := r.live[meta.Ref]; old != nil && !r.unsure[meta.Ref] && !action.Prune && gitops.Updates(&action, old, object) {
+				r.refuseApply(&action, meta, r.world.Editor.Admit(old, object))
 			}
 			r.live[meta.Ref] = object
 		}
@@ -127,6 +128,15 @@ func (r *dryRun) play(step *api.Step) {
 		r.checkLost(step, action.Clusters, r.disconnected, "no step disconnects %s; after fail, use recover")
 	case api.Lose, api.Impair, api.AddTaint, api.RemoveTaint, api.SetCondition, api.Resize,
 		api.Rebalance, api.Crash, api.Load, api.MetricsOutage, api.Restart:
+	}
+}
+
+// refuseApply is an error for a user's own kubectl. What the other tools do after a refusal is worth playing.
+func (r *dryRun) refuseApply(action *api.Apply, meta *api.Meta, err error) {
+	if action.Tool == kubectl {
+		r.problems.Include(meta.Position, err)
+	} else if err != nil {
+		r.warn(meta.Position, warn.ApplyFailed, gitops.Names[action.Tool]+" will be refused: "+err.Error())
 	}
 }
 

@@ -143,6 +143,13 @@ var applyShape = g.Object(
 	g.Optional("ignoreReplicas", g.Switch(), "The replica count is among the differences that Argo CD or Flux ignores."),
 	g.Optional("respectIgnoreDifferences", g.Switch(), "Argo CD keeps the ignored count through a sync."),
 	g.Optional("interval", g.Duration(), "How often Flux corrects drift. Default: never."),
+	g.Optional("force", g.Switch(), "Deletes and creates again an object whose immutable fields change. With helm, replaces every object."),
+	g.Optional("syncOptions", g.OneOrMore(g.Text()), "The sync options of the Argo CD application, such as PruneLast=true."),
+	g.Optional("confirmAfter", g.Duration(), "How long Argo CD waits until someone confirms a Prune=confirm. Default: for ever."),
+	g.Optional("assumeHealthy", g.OneOrMore(g.Text()), "Kinds whose health check in Argo CD is replaced by one that always passes."),
+	g.Optional("timeout", g.Duration(), "How long Helm waits for each hook. Default 5m."),
+	g.Optional("test", g.Switch(), "Helm runs the chart's tests after the release."),
+	g.Optional("pruneAllowlist", g.OneOrMore(g.Text()), "The kinds that kubectl prunes, in place of its own list, or * for all."),
 ).Short("manifests")
 
 var loadShape = g.Object(

@@ -3,9 +3,12 @@ package load
 import (
 	"fmt"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/gitops"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/internal/warn"
@@ -17,16 +20,17 @@ const (
 	flux    = "flux"
 	helm    = "helm"
 
-	defaultGap       = 10 * time.Millisecond
-	defaultWaveDelay = 2 * time.Second
+	defaultGap         = 10 * time.Millisecond
+	defaultWaveDelay   = 2 * time.Second
+	defaultHelmTimeout = 5 * time.Minute
 )
-
-var toolNames = map[string]string{kubectl: "kubectl", argoCD: "Argo CD", flux: "Flux", helm: "Helm"}
 
 // toolsWithOption lists the options that not every tool has.
 var toolsWithOption = map[string][]string{
 	"ignoreReplicas": {argoCD, flux}, "interval": {flux},
 	"selfHeal": {argoCD}, "serverSide": {argoCD}, "waveDelay": {argoCD}, "respectIgnoreDifferences": {argoCD},
+	"syncOptions": {argoCD}, "confirmAfter": {argoCD}, "assumeHealthy": {argoCD},
+	"timeout": {helm}, "test": {helm}, "pruneAllowlist": {kubectl},
 }
 
 func hasOption(tool, key string) bool {
@@ -53,7 +57,15 @@ func (c *compiler) applyStep(v g.Value) []describedAction {
 		App: option("app").Text(), Prune: option("prune").BoolOr(tool == helm),
 		SelfHeal: option("selfHeal").Bool(), ServerSide: option("serverSide").Bool(), WaveDelay: option("waveDelay").DurationOr(defaultWaveDelay),
 		IgnoreReplicas: option("ignoreReplicas").Bool(), RespectIgnored: option("respectIgnoreDifferences").Bool(),
-		Interval: option("interval").DurationOr(0),
+		Interval: option("interval").DurationOr(0), Force: option("force").Bool(),
+		SyncOptions: option("syncOptions").Texts(), AssumeHealthy: option("assumeHealthy").Texts(),
+		Test: option("test").Bool(), PruneAllowlist: option("pruneAllowlist").Texts(),
+	}
+	switch tool {
+	case argoCD:
+		c.argoOptions(&apply, v)
+	case helm:
+		apply.Timeout = v.Get("timeout").DurationOr(defaultHelmTimeout)
 	}
 	if len(apply.Objects) == 0 && !apply.Prune && len(c.problems) == before {
 		c.refuse(v, "there is no object to apply", "list files or objects under manifests")
@@ -72,12 +84,13 @@ func (c *compiler) applyStep(v g.Value) []describedAction {
 	if len(apply.Objects) == 0 || len(apply.Objects) > namesSpelledOut {
 		text = counted(len(apply.Objects), "object")
 	}
-	return oneAction(apply, toolNames[tool]+" applies "+text)
+	return oneAction(apply, gitops.Names[tool]+" applies "+text)
 }
 
 // ownership gives each app, at its first apply, what it holds at time zero. The plan is in order of time.
 func (c *compiler) ownership(plan []plannedStep, initial map[api.Ref]api.Object) {
 	applied := map[[2]string]bool{}
+	tracked := sync.OnceValue(func() map[[2]string][]api.Ref { return trackedByApp(c.world.Objects) })
 	for _, planned := range plan {
 		step := &c.world.Steps[planned.step]
 		apply, ok := step.Action.(api.Apply)
@@ -92,13 +105,36 @@ func (c *compiler) ownership(plan []plannedStep, initial map[api.Ref]api.Object)
 			continue
 		}
 		applied[app] = true
-		for _, ref := range source.Distinct(append(refsOf(apply.Objects), c.owned(owns)...)) {
+		held := append(refsOf(apply.Objects), c.owned(owns)...)
+		if apply.App != "" {
+			held = append(held, tracked()[app]...)
+		}
+		for _, ref := range source.Distinct(held) {
 			if object := initial[ref]; object != nil {
 				apply.Owns = append(apply.Owns, object)
 			}
 		}
 		step.Action = apply
 	}
+}
+
+// trackedByApp lists, by tool and app, the objects that carry that app's own mark, as those of an export do.
+func trackedByApp(objects []api.Object) map[[2]string][]api.Ref {
+	tracked := map[[2]string][]api.Ref{}
+	for _, object := range objects {
+		m := object.Metadata()
+		apps := map[string]string{flux: m.Labels["kustomize.toolkit.fluxcd.io/name"], helm: m.Annotations[gitops.HelmReleaseAnnotation]}
+		// An ID that names another object was copied by some controller.
+		if id := m.Annotations["argocd.argoproj.io/tracking-id"]; strings.Contains(id, "/"+m.Kind+":") && strings.HasSuffix(id, "/"+m.Name) {
+			apps[argoCD], _, _ = strings.Cut(id, ":")
+		}
+		for tool, app := range apps {
+			if app != "" {
+				tracked[[2]string{tool, app}] = append(tracked[[2]string{tool, app}], m.Ref)
+			}
+		}
+	}
+	return tracked
 }
 
 // owned resolves names and globs of objects, and paths of the files that hold them.

@@ -170,7 +170,7 @@ func TestApplyOptions(t *testing.T) {
 	const options = "gap: 1s, app: shop, selfHeal: true, serverSide: true, waveDelay: 0, ignoreReplicas: true, respectIgnoreDifferences: true, interval: 1m"
 	for text, want := range map[string]api.Apply{
 		"":                         {Tool: "kubectl", Gap: 10 * time.Millisecond, WaveDelay: 2 * time.Second},
-		"tool: helm":               {Tool: "helm", Gap: 10 * time.Millisecond, WaveDelay: 2 * time.Second, Prune: true},
+		"tool: helm":               {Tool: "helm", Gap: 10 * time.Millisecond, WaveDelay: 2 * time.Second, Prune: true, Timeout: 5 * time.Minute},
 		"tool: flux, " + options:   {Tool: "flux", Gap: time.Second, App: "shop", WaveDelay: 2 * time.Second, IgnoreReplicas: true, Interval: time.Minute},
 		"tool: argocd, " + options: {Tool: "argocd", Gap: time.Second, App: "shop", SelfHeal: true, ServerSide: true, IgnoreReplicas: true, RespectIgnored: true},
 	} {

@@ -154,6 +154,7 @@ func (r *Reader) reread(old *api.Meta, root *yaml.Node) outcome {
 	if result.object != nil {
 		m := result.object.Metadata()
 		m.UID, m.Created, m.Position = old.UID, old.Created, old.Position
+		m.Generated = old.Generated
 	}
 	if policy, ok := result.object.(*api.OverridePolicy); ok {
 		for _, rule := range policy.Rules {

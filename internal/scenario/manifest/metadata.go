@@ -51,6 +51,7 @@ func (r *objectReader) readMetadata() {
 
 	m := &r.meta
 	m.Name = cmp.Or(given.Name, strings.TrimRight(given.GenerateName, "-."))
+	m.Generated = given.Name == ""
 	m.Namespace = namespaceOf(m.APIVersion, m.Kind, given.Namespace)
 	m.Labels, m.Annotations = given.Labels, given.Annotations
 	if r.exported {
