@@ -58,6 +58,10 @@ func Schedule(paths []string, options ScheduleOptions) (*reports.Schedule, error
 		warnings = append(warnings, warn.EstimatorNotAsked.With("enable-scheduler-estimator is set, but Cluster objects "+
 			"do not list their nodes, so only the general estimate is used; the real one may be lower"))
 	}
+	if karmada.Gates.FederatedQuotaEnforcement {
+		warnings = append(warnings, warn.GateNotModelled.With("feature gate FederatedQuotaEnforcement has no effect on a single "+
+			"decision, which a quota may yet refuse; play a scenario to see that"))
+	}
 	outcomes, crashes := model.Schedule(&karmada, clusters, bindings, options.Seed)
 	return &reports.Schedule{Bindings: outcomes, Warnings: slices.Concat(warnings, batch.Warnings, crashes)}, nil
 }

@@ -66,6 +66,8 @@ type Store[P Object[P]] struct {
 	Route func(ID) *Watch[P]
 	// Admit, if set, is the server's last word on a creation, with nil for old, or an update.
 	Admit func(old, updated P) error
+	// AdmitTime, if set, says how long Admit's own writes take for a Patch; nil if it makes none.
+	AdmitTime func(old, updated P) *Latency
 	// Assign and Interim allow short cuts to time zero. Assign copies an object's value, for Draft.
 	// Interim picks the changes that wake nobody, since a later one is sure to follow.
 	Assign  func(to, from P)
@@ -140,6 +142,30 @@ func (s *Store[P]) Update(object P, event trace.Event) error {
 		}
 	}
 	s.commit(head.ID, old, object, &event)
+	return nil
+}
+
+// Patch is Update for a clone of what Get returns at this moment. If Admit takes time, another write can land meanwhile.
+// That gives ErrConflict, on which the server starts over, and what Admit has done stays done.
+// Upstream: GuaranteedUpdate
+func (s *Store[P]) Patch(pass *Pass, object P, event trace.Event) error {
+	id := object.Head().ID
+	old := s.Get(id)
+	var wait *Latency
+	if s.AdmitTime != nil {
+		wait = s.AdmitTime(old, object)
+	}
+	if wait == nil {
+		return s.Update(object, event)
+	}
+	if err := s.admit(old, object); err != nil {
+		return err
+	}
+	pass.Sleep(pass.Draw(wait))
+	if s.Get(id) != old {
+		return ErrConflict
+	}
+	s.commit(id, old, object, &event)
 	return nil
 }
 

@@ -155,7 +155,7 @@ func TestParseArgs(t *testing.T) {
 		--feature-gates=WorkloadAffinity=false,AllAlpha=true,AllBeta=true --enable-no-execute-taint-eviction --cluster_failure_threshold 1m
 		--controllers=-execution,*,hpaScaleTargetMarker`))
 	require.NoError(t, err)
-	assert.Len(t, warnings, 3, "one for each alpha gate that is not modelled")
+	assert.Len(t, warnings, 1, "one for each alpha gate that is not modelled")
 	assert.True(t, k.Gates.Failover && k.Gates.PriorityBasedScheduling && k.Manager.NoExecuteEviction)
 	assert.False(t, k.Gates.WorkloadAffinity)
 	assert.Equal(t, time.Minute, k.Manager.FailureThreshold)

@@ -123,12 +123,17 @@ func (c *enforcementController) setTicker(at sim.Time, urgency sim.Urgency) {
 	}
 }
 
-// awaitTick keeps the run going until the next count, if that would correct the status on which a write was refused.
-func (c *enforcementController) awaitTick(id object.ID) {
-	quota, s := machinery.At(c.quotas.All(), id), c.statuses.Truth().Get(id)
-	if quota != nil && c.Pending(c.ticker) && !slices.Equal(s.used, c.counted[quota.Spec.Namespace].within(quota.Spec.Overall, s.others)) {
+// awaitTick returns by how much the status on which a write was refused is too high. The run then goes on until the next count.
+func (c *enforcementController) awaitTick(id object.ID, resource string) (surplus int64) {
+	s, counted := c.statuses.Truth().Get(id), c.counted[c.OtherNames.Ref(id).Namespace]
+	if s.exported {
+		return 0
+	}
+	surplus = s.used.Amount(resource) - s.others.Amount(resource) - counted[resource]
+	if surplus > 0 && c.Pending(c.ticker) {
 		c.setTicker(c.tickAt, sim.Essential)
 	}
+	return surplus
 }
 
 // warnOfLateQuotas is for time zero. A quota takes back no replica, so one that is exceeded came after them.

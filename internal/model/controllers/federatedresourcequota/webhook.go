@@ -29,11 +29,11 @@ type webhook struct {
 	*control.Context
 	quotas   *machinery.Store[*object.FederatedResourceQuota]
 	statuses *machinery.Store[*status]
-	// byNamespace lists the quotas that exist, by name.
+	// byNamespace lists the quotas that exist.
 	byNamespace map[string][]object.ID
 	lastRefusal map[object.ID]string
-	// refused, if set, hears of each refusal.
-	refused func(quota object.ID)
+	// refused, if set, hears of each refusal, and says by how much the status is too high.
+	refused func(quota object.ID, resource string) int64
 }
 
 func startWebhook(p *control.Process) *webhook {
@@ -45,7 +45,8 @@ func startWebhook(p *control.Process) *webhook {
 		lastRefusal: map[object.ID]string{},
 	}
 	w.quotas.Observe(w.track)
-	control.RemoteOf[*object.Binding](p).Truth().Admit = w.validateFederatedResourceQuota
+	bindings := control.RemoteOf[*object.Binding](p).Truth()
+	bindings.Admit, bindings.AdmitTime = w.validateFederatedResourceQuota, w.bookingTime
 	return w
 }
 
@@ -67,23 +68,18 @@ func (w *webhook) track(old, updated *object.FederatedResourceQuota) {
 // validateFederatedResourceQuota refuses any change that leaves a quota exceeded, even one that asks for less.
 // Upstream: validateFederatedResourceQuota, executeFRQProcessingAttempt, processSingleFRQ, isAllowed
 func (w *webhook) validateFederatedResourceQuota(old, b *object.Binding) error {
-	quotas := w.byNamespace[w.TemplateNames.Ref(b.ID).Namespace]
-	if len(quotas) == 0 || !w.isQuotaRelevantFieldChanged(old, b) {
+	quotas, delta := w.touched(old, b)
+	if len(quotas) == 0 {
 		return nil
 	}
-	delta := calculateResourceUsage(b)
-	delta.add(calculateResourceUsage(old), -1)
 	var booked []*status
 	for _, id := range quotas {
 		quota, s := w.quotas.Get(id).Spec, w.statuses.Get(id)
-		if !slices.ContainsFunc(quota.Overall, func(limit api.Quantity) bool { return delta[limit.Name] != 0 }) {
-			continue
-		}
 		after := s.Clone()
 		after.used = delta.within(quota.Overall, s.used)
 		for _, limit := range quota.Overall {
 			if sum := after.used.Amount(limit.Name); sum > limit.Value {
-				return w.refuse(b.ID, id, fmt.Sprintf("%s allows %s %s, %s is used, and this would make it %s", quota.Ref, limit.Name,
+				return w.refuse(b.ID, id, limit.Name, fmt.Sprintf("%s allows %s %s, %s is used, and this would make it %s", quota.Ref, limit.Name,
 					api.Spell(limit.Name, limit.Value), api.Spell(limit.Name, s.used.Amount(limit.Name)), api.Spell(limit.Name, sum)))
 			}
 		}
@@ -98,12 +94,39 @@ func (w *webhook) validateFederatedResourceQuota(old, b *object.Binding) error {
 	return nil
 }
 
-func (w *webhook) refuse(binding, quota object.ID, why string) error {
+// touched lists the quotas whose use a write changes, and by how much.
+// Upstream: calculateDelta, isResourceListEffectivelyZero
+func (w *webhook) touched(old, b *object.Binding) (quotas []object.ID, delta usage) {
+	inNamespace := w.byNamespace[w.TemplateNames.Ref(b.ID).Namespace]
+	if len(inNamespace) == 0 || !w.isQuotaRelevantFieldChanged(old, b) {
+		return nil, nil
+	}
+	delta = calculateResourceUsage(b)
+	delta.add(calculateResourceUsage(old), -1)
+	for _, id := range inNamespace {
+		if slices.ContainsFunc(w.quotas.Get(id).Spec.Overall, func(limit api.Quantity) bool { return delta[limit.Name] != 0 }) {
+			quotas = append(quotas, id)
+		}
+	}
+	return quotas, delta
+}
+
+// bookingTime is that of the write of a status. A patch that is overtaken meanwhile is booked twice.
+func (w *webhook) bookingTime(old, b *object.Binding) *machinery.Latency {
+	if quotas, _ := w.touched(old, b); len(quotas) == 0 {
+		return nil
+	}
+	return &w.Latency.PolicyWrite
+}
+
+func (w *webhook) refuse(binding, quota object.ID, resource, why string) error {
+	if w.refused != nil {
+		if surplus := w.refused(quota, resource); surplus > 0 {
+			why += "; its status counts " + api.Spell(resource, surplus) + " more than the bindings have, until the next recount"
+		}
+	}
 	err := &object.QuotaError{Why: why, Repeated: w.lastRefusal[binding] == why}
 	w.lastRefusal[binding] = why
-	if w.refused != nil {
-		w.refused(quota)
-	}
 	return err
 }
 

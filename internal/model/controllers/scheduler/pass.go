@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
@@ -120,22 +121,38 @@ func fresh(b *object.Binding) bool {
 // patchResult writes spec.clusters and the applied placement, each only if it differs from what the pass read.
 // Upstream: patchScheduleResultForResourceBinding
 func (s *scheduler) patchResult(pass *machinery.Pass, read *object.Binding, result *core.Result) error {
-	moves, reapplies := !slices.Equal(read.Clusters, result.Clusters), !core.SamePlacement(read.Applied, &read.Policy.Placement)
-	if !moves && !reapplies {
+	if slices.Equal(read.Clusters, result.Clusters) && core.SamePlacement(read.Applied, &read.Policy.Placement) {
 		s.tellUnmoved(read, result)
 		return nil
 	}
 	clusters := slices.Clone(result.Clusters)
-	bindings, live, err := s.arrive(pass, &s.Latency.SchedulerPatch, read.ID)
+	bindings, _, err := s.arrive(pass, &s.Latency.SchedulerPatch, read.ID)
 	if err != nil {
 		return err
 	}
+	err = machinery.ErrConflict
+	for errors.Is(err, machinery.ErrConflict) {
+		err = s.applyResult(pass, bindings, read, result, clusters)
+	}
+	if err == nil {
+		s.updateAssumptionsCache(read, clusters)
+	}
+	return err
+}
+
+// applyResult is the server's part in that patch.
+func (s *scheduler) applyResult(pass *machinery.Pass, bindings *machinery.Store[*object.Binding], read *object.Binding,
+	result *core.Result, clusters []object.TargetCluster) error {
+	live := bindings.Get(read.ID)
+	if live == nil {
+		return machinery.ErrNotFound
+	}
 	patched, event := live.Clone(), trace.Event{}
 	told := s.state(read.ID).lastEvent
-	if reapplies {
+	if !core.SamePlacement(read.Applied, &read.Policy.Placement) {
 		patched.Applied = &read.Policy.Placement
 	}
-	if moves && !slices.Equal(live.Clusters, clusters) {
+	if !slices.Equal(read.Clusters, clusters) && !slices.Equal(live.Clusters, clusters) {
 		patched.Clusters = clusters
 		patched.Generation++
 	}
@@ -145,13 +162,12 @@ func (s *scheduler) patchResult(pass *machinery.Pass, read *object.Binding, resu
 		event = s.moved(read, result)
 	}
 	if patched.Generation != live.Generation || !core.SamePlacement(live.Applied, patched.Applied) {
-		if err := bindings.Update(patched, event); err != nil {
+		if err := bindings.Patch(pass, patched, event); err != nil {
 			s.state(read.ID).lastEvent = told
 			return err
 		}
 		s.state(read.ID).patched = patched
 	}
-	s.updateAssumptionsCache(read, clusters)
 	return nil
 }
 
