@@ -41,7 +41,7 @@ func (t *Tools) appOf(action *api.Apply) *app {
 		}
 	}
 	a := &app{Tools: t, tool: action.Tool, name: action.App, held: action.Owns, leftAdrift: map[api.Ref]bool{}}
-	a.installed = slices.ContainsFunc(a.held, func(o api.Object) bool { return !isHelmHook(o) })
+	a.installed = isInstalled(a.held)
 	t.apps = append(t.apps, a)
 	return a
 }
@@ -80,8 +80,9 @@ func (a *app) work(pass *machinery.Pass) {
 	p := a.plane
 	for !pass.Aborted() {
 		if a.next != nil {
-			a.adopt()
-			a.sync(pass, a.revision.Objects, false)
+			if a.adopt(pass) {
+				a.sync(pass, a.revision.Objects, false)
+			}
 			continue
 		}
 		if !a.heals() || !a.mayHaveDrifted || a.failed && a.tool == argoCD {
@@ -111,15 +112,20 @@ func (a *app) work(pass *machinery.Pass) {
 	a.busy = false
 }
 
-func (a *app) adopt() {
+// adopt turns to the next revision, and reports whether the tool will try it.
+func (a *app) adopt(pass *machinery.Pass) bool {
 	a.revision, a.next = a.next, nil
 	a.selfHeals = 0
-	if a.heals() {
+	if a.tool == helm && !(&session{Tools: a.Tools, Apply: a.revision, tool: helm}).helmAdmits(pass, a.held) {
+		return false
+	}
+	if a.tool == argoCD || a.heals() {
 		a.watch()
 	}
 	for _, o := range a.revision.Objects {
 		a.owners[o.Metadata().Ref] = a
 	}
+	return true
 }
 
 func (a *app) session(healing bool) *session {
@@ -145,11 +151,7 @@ func (a *app) sync(pass *machinery.Pass, objects []api.Object, healing bool) {
 		// One draw stands for the jitter of all the idle passes that follow.
 		a.interval = a.revision.Interval*95/100 + pass.Within(a.revision.Interval/10)
 	default:
-		s := a.session(false)
-		if !s.helmAdmits(pass, a.held) {
-			return
-		}
-		a.failed = !s.helmRelease(pass, stale, a.installed)
+		a.failed = !a.session(false).helmRelease(pass, stale, a.installed)
 		a.installed = true
 	}
 	a.held = append(slices.DeleteFunc(slices.Clone(left), a.isGone), a.revision.Objects...)

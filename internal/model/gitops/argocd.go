@@ -98,7 +98,7 @@ func (op *operation) runWaves(pass *machinery.Pass, waves []wave) (running []api
 		}
 		op.awaitHealth(pass, applied)
 		for _, o := range w.prunes {
-			if live := op.live(o); live == nil || op.prunes(live) {
+			if live := op.live(o); op.Prune && (live == nil || keptBy(op.Apply, live) == "") {
 				op.awaitGone(pass, o)
 			}
 		}
@@ -114,7 +114,7 @@ func (op *operation) runWaves(pass *machinery.Pass, waves []wave) (running []api
 // Upstream: runTasks, processCreateTasks
 func (op *operation) runTasks(pass *machinery.Pass, w *wave) (applied []api.Object) {
 	op.awaitConfirmation(pass, w.prunes)
-	op.removeAll(pass, op.pruned(op.lives(w.prunes)))
+	op.removeAll(pass, op.pruned(w.prunes))
 	if op.failed {
 		return nil
 	}
@@ -179,19 +179,11 @@ func (op *operation) applyObject(pass *machinery.Pass, o api.Object) bool {
 }
 
 // Upstream: pruneObject
-func (op *operation) prunes(live api.Object) bool {
-	return op.Prune && pruneOption(live.Metadata(), op.SyncOptions) != "false"
-}
-
-func (op *operation) pruned(stale []api.Object) (pruned []api.Object) {
-	for _, o := range stale {
-		if op.prunes(o) {
-			pruned = append(pruned, o)
-		} else if op.Prune {
-			op.skip(o, "pruned", "the sync option Prune=false")
-		}
+func (op *operation) pruned(stale []api.Object) []api.Object {
+	if !op.Prune {
+		return nil
 	}
-	return pruned
+	return slices.DeleteFunc(op.lives(stale), op.keeps)
 }
 
 // awaitConfirmation holds a whole wave for one Prune=confirm, even in a sync that does not prune.
@@ -225,6 +217,9 @@ func (op *operation) awaitHealth(pass *machinery.Pass, objects []api.Object) {
 			op.check(pass, o, "run", errDegraded)
 		} else if verdict == missing {
 			op.check(pass, o, "run", errMissing)
+			if isHook(o) {
+				op.plane.Warn(warn.NotModelled, "Argo CD's finalizer on hooks is not modelled, so "+ref.String()+" goes before it has ended")
+			}
 		}
 	}
 }
@@ -235,6 +230,9 @@ func (op *operation) health(ref api.Ref) health {
 	template := op.templateOf(ref)
 	switch {
 	case template == nil && p.Live(ref) == nil:
+		if last := op.deleted[ref]; last != nil && last.Status.Phase.Ended() {
+			return endHealth(last)
+		}
 		return missing
 	case slices.Contains(op.AssumeHealthy, ref.Kind):
 		return healthy

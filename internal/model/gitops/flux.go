@@ -87,9 +87,8 @@ func (s *session) dryRun(pass *machinery.Pass, o api.Object) bool {
 // Upstream: prune, DeleteAll
 func (s *session) fluxPrune(pass *machinery.Pass, stale []api.Object) {
 	for _, o := range slices.Backward(fluxOrder(s.lives(stale))) {
-		if i := slices.IndexFunc(fluxPruneExclusions, func(mark api.FluxMark) bool { return mark.IsOn(o) }); i >= 0 {
+		if s.keeps(o) {
 			// It leaves the inventory all the same, so that it stays when the mark goes.
-			s.skip(o, "pruned", fluxPruneExclusions[i].String())
 			s.released = append(s.released, o)
 		} else {
 			s.pause(pass)

@@ -44,6 +44,8 @@ type Tools struct {
 	// changed fires on every write that a waiting sync may care about.
 	changed machinery.Signal
 	waits   []*wait
+	// deleted holds each template as it last was, for a sync that looks only after its time to live has run out.
+	deleted map[api.Ref]*object.Template
 	// argoApplies counts Argo CD's applies that are under way, over all applications.
 	argoApplies int
 	argoRoom    machinery.Signal
@@ -89,10 +91,13 @@ func (t *Tools) watch() {
 	if t.watching {
 		return
 	}
-	t.watching = true
+	t.watching, t.deleted = true, map[api.Ref]*object.Template{}
 	p := t.plane
 	p.Templates.Observe(func(old, updated *object.Template) {
 		t.changed.Fire()
+		if updated == nil {
+			t.deleted[old.Spec.Ref] = old
+		}
 		if old == nil || updated == nil || old.Spec != updated.Spec || old.Replicas != updated.Replicas {
 			t.edited(p.TemplateNames.Ref(machinery.IDOf(old, updated)))
 		}

@@ -14,6 +14,11 @@ const widest = 256
 // HelmReleaseAnnotation names the release that an object belongs to.
 const HelmReleaseAnnotation = "meta.helm.sh/release-name"
 
+// isInstalled takes a release to exist at time zero if any of its objects does.
+func isInstalled(held []api.Object) bool {
+	return slices.ContainsFunc(held, func(o api.Object) bool { return !isHelmHook(o) })
+}
+
 // helmRelease installs a release or upgrades it, as Helm 3 does.
 // Upstream: performInstall, releasingUpgrade
 func (s *session) helmRelease(pass *machinery.Pass, stale []api.Object, installed bool) bool {
@@ -85,11 +90,7 @@ func (s *session) helmUpdate(pass *machinery.Pass, objects, stale []api.Object) 
 		return false
 	}
 	for _, o := range helmOrder(s.lives(stale)) {
-		switch {
-		case isHelmHook(o):
-		case o.Metadata().Annotations["helm.sh/resource-policy"] == "keep":
-			s.skip(o, "deleted", "helm.sh/resource-policy: keep")
-		default:
+		if !isHelmHook(o) && !s.keeps(o) {
 			s.pause(pass)
 			s.remove(pass, o)
 		}

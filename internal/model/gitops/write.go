@@ -109,40 +109,11 @@ func (s *session) serverSide(o api.Object) bool {
 
 func (s *session) forces(o api.Object) bool { return forces(s.Apply, s.live(o), o) }
 
-// forces reports whether the tool may delete an object to apply it. Helm's force only replaces.
-func forces(apply *api.Apply, live, wanted api.Object) bool {
-	switch apply.Tool {
-	case argoCD:
-		return apply.Force || api.HasSyncOption("Force=true", wanted, live)
-	case flux:
-		return apply.Force || fluxForce.IsOn(wanted, live)
-	}
-	return apply.Force && apply.Tool != helm
-}
-
 // mendsByForce is asked after a refusal. Force takes effect if an object is Invalid, and a denial by Karmada's webhook is not that.
 // Upstream: IsImmutableError
 func (s *session) mendsByForce(o api.Object) bool {
 	_, isTemplate := o.(*api.Template)
 	return isTemplate && s.forces(o) && !s.isGone(o)
-}
-
-// Updates reports whether the step would have to update the live object in place, so that an immutable field would fail it.
-func Updates(apply *api.Apply, live, wanted api.Object) bool {
-	m := wanted.Metadata()
-	if _, isTemplate := wanted.(*api.Template); m.Generated || isTemplate && forces(apply, live, wanted) {
-		return false
-	}
-	switch apply.Tool {
-	case argoCD:
-		return !isHook(wanted)
-	case flux:
-		_, skipped := fluxSkips(live, wanted)
-		return !skipped
-	case helm:
-		return !isHelmHook(wanted)
-	}
-	return true
 }
 
 // Upstream: deleteAndCreate, forceReplace
@@ -184,6 +155,15 @@ func (s *session) removeAll(pass *machinery.Pass, objects []api.Object) {
 		s.pause(pass)
 		s.together(pass, objects, widest, false, func(pass *machinery.Pass, o api.Object) { s.remove(pass, o) })
 	}
+}
+
+// keeps reports whether a mark on the live object saves it from pruning, and tells of that.
+func (s *session) keeps(live api.Object) bool {
+	mark := keptBy(s.Apply, live)
+	if mark != "" {
+		s.skip(live, "pruned", mark)
+	}
+	return mark != ""
 }
 
 // skip tells that the tool leaves an object alone. A pass that only looks for drift says nothing.
