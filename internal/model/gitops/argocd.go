@@ -242,7 +242,7 @@ func (op *operation) health(ref api.Ref) health {
 		}
 		return healthy
 	}
-	check, checked := checkOf(template)
+	check, checked := op.checkOf(template)
 	if check.rough {
 		p.Warn(warn.NotModelled, "Argo CD's health check of the kind "+ref.Kind+" is not modelled, "+
 			"so it is taken to agree with Karmada's; the next wave may start at another time, or never")

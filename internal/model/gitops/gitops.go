@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/controllers/interpreter"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
@@ -33,9 +34,11 @@ var Names = map[string]string{kubectl: "kubectl", argoCD: "Argo CD", flux: "Flux
 
 // Tools plays the apply steps of one run.
 type Tools struct {
-	plane     *plane.Plane
-	processes []*machinery.Process
-	apps      []*app
+	plane *plane.Plane
+	// interpreter knows of which kinds Karmada gathers a status.
+	interpreter *interpreter.Interpreter
+	processes   []*machinery.Process
+	apps        []*app
 	// applied is what was last applied under each name, and owners the app that did so.
 	applied map[api.Ref]api.Object
 	owners  map[api.Ref]*app
@@ -52,7 +55,7 @@ type Tools struct {
 }
 
 // New starts no tool until one is used.
-func New(p *plane.Plane) *Tools { return &Tools{plane: p} }
+func New(p *plane.Plane) *Tools { return &Tools{plane: p, interpreter: interpreter.New(p.Manager)} }
 
 // Apply begins to send the objects and returns at once. The occasion is unique in the run.
 // It calls returned when the user could go on: once kubectl has ended, and at once with a tool that works on its own.

@@ -68,17 +68,21 @@ var healthChecks = map[string]healthCheck{
 }
 
 // checkOf returns Argo CD's check of a template, if it has one.
-func checkOf(t *object.Template) (healthCheck, bool) {
-	spec := t.Spec
+func (t *Tools) checkOf(template *object.Template) (healthCheck, bool) {
+	spec := template.Spec
 	check, known := healthChecks[spec.Group()+"/"+spec.Kind]
 	if !known && !hasScript(&spec.Meta) {
 		return check, false
 	}
+	// A user's own aggregation may well supply what Karmada's leaves out.
+	scripted := template.Status.Scripted != nil
 	switch {
-	case !spec.Aggregated && (spec.Class != api.Plain || !known):
+	case !t.interpreter.Aggregates(spec) && (spec.Class != api.Plain || !known):
 		check = healthCheck{blind: "Karmada writes no status on this kind"}
-	case !known:
+	case !known, scripted && (check.verdict == nil || spec.Kind == "Pod"):
 		check = healthCheck{verdict: customHealth, rough: true}
+	case scripted:
+		check.blind = ""
 	case spec.Kind == "Pod" && restartsAlways(spec) && spec.Pod.RunTime == 0:
 		check.blind = noConditions
 	}
@@ -169,13 +173,16 @@ func flinkHealth(t *object.Template) health { return healthyIf(t.Status.Observed
 
 // customHealth takes a script of Argo CD's to agree with Karmada's own verdict on every copy.
 func customHealth(t *object.Template) health {
-	switch t.Spec.Class {
-	case api.Plain:
-		return readyHealth(t)
-	case api.Job:
+	switch status := &t.Status; {
+	case t.Spec.Class == api.Job:
 		return endHealth(t)
+	case t.Spec.Class == api.Pod:
+		return healthyIf(status.Phase == object.PhaseRunning || status.Phase == object.PhaseSucceeded)
+	case !t.Spec.IsCustom():
+		return healthy
 	default:
-		return healthyIf(observed(t) && t.Status.Phase == object.PhaseReady)
+		tellsGeneration := t.Spec.Class != api.Plain && (status.Scripted == nil || status.ObservedGeneration > 0)
+		return healthyIf(status.Phase == object.PhaseReady && (observed(t) || !tellsGeneration))
 	}
 }
 

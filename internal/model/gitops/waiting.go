@@ -82,7 +82,7 @@ func (t *Tools) diagnose(tool string, ref api.Ref) string {
 		return "it needs a report from each of its clusters"
 	}
 	spec := template.Spec
-	check, _ := checkOf(template)
+	check, _ := t.checkOf(template)
 	switch {
 	case tool == argoCD && check.blind != "":
 		return check.blind + ", so Argo CD never calls it Healthy; put it in the last wave, with no hook after it, " +

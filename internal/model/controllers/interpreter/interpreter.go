@@ -53,7 +53,11 @@ func New(p *control.Process) *Interpreter {
 		stops: map[*api.Script][]*api.Answer{}, failing: map[site]string{}, warned: map[string]bool{}, retained: map[object.ID][2]int32{},
 	}
 	if len(p.Customized) > 0 {
-		control.CacheOf[*object.Customization](p).On(in.updateConfiguration)
+		cache := control.CacheOf[*object.Customization](p)
+		for _, known := range cache.All() {
+			in.updateConfiguration(nil, known)
+		}
+		cache.On(in.updateConfiguration)
 	}
 	return in
 }
