@@ -56,3 +56,22 @@ func TestAnExportIsScheduledByItsOwnCapacity(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, want, played{result.Trace()}.shares("catalog"))
 }
+
+func TestAPreviewOfAnExportsOwnManifestsShowsNothing(t *testing.T) {
+	const folder = "../testdata/export-unfinished/"
+	scenario, err := scenarios.Parse("production.yaml", []byte("manifests: ["+folder+"export.yaml]"))
+	require.NoError(t, err)
+	for _, tool := range []string{"kubectl", "argocd"} {
+		preview, err := scenario.Preview(t.Context(), scenarios.PreviewOptions{Apply: []string{folder + "manifests.yaml"}, Tool: tool, Seeds: 2})
+		require.NoError(t, err)
+		shown := decoded[struct {
+			Added, Changed []string
+			Unchanged      int
+			Effects        []effect
+		}](t, preview)
+		assert.Empty(t, shown.Added, tool)
+		assert.Empty(t, shown.Changed, tool)
+		assert.Equal(t, 18, shown.Unchanged, tool)
+		assert.Empty(t, shown.Effects, tool)
+	}
+}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model"
-	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/sealed"
 	"github.com/karmasim/karmasim/internal/report/study"
@@ -124,7 +123,7 @@ func changeOf(world *api.World, apply *api.Apply) study.Change {
 		switch {
 		case live[ref] == nil:
 			change.Added = append(change.Added, ref.String())
-		case differs(live[ref], object):
+		case differs(world, live[ref], object, apply.Writer(object)):
 			change.Changed = append(change.Changed, ref.String())
 		default:
 			change.Unchanged++
@@ -138,11 +137,7 @@ func changeOf(world *api.World, apply *api.Apply) study.Change {
 	return change
 }
 
-func differs(live, applied api.Object) bool {
-	if template, ok := applied.(*api.Template); ok && template.ReplicasStated {
-		if old, ok := live.(*api.Template); !ok || old.Replicas != template.Replicas {
-			return true
-		}
-	}
-	return !object.SameText(live.Metadata(), applied.Metadata())
+func differs(world *api.World, live, wanted api.Object, by api.Writer) bool {
+	applied, err := world.APIServer.Apply(live, live, wanted, by)
+	return err != nil || !api.Same(live, applied.Object)
 }

@@ -65,4 +65,5 @@ type CopyStatus struct {
 	Cluster                 string
 	Applied                 bool
 	Replicas, ReadyReplicas int32
+	Progress                ExportedProgress
 }

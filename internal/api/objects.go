@@ -1,5 +1,7 @@
 package api
 
+import "time"
+
 // OverridePolicy is an OverridePolicy or, with no namespace, a ClusterOverridePolicy.
 type OverridePolicy struct {
 	Meta
@@ -46,6 +48,8 @@ type WorkloadRebalancer struct {
 	Meta
 	Workloads               []Ref
 	TTLSecondsAfterFinished *int32
+	// Finished is when an exported one had done its work; zero if it had not.
+	Finished time.Time
 }
 
 // Application is the proposed kind that names workloads which fail over together.

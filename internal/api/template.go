@@ -83,8 +83,35 @@ type Template struct {
 	LimitRange *LimitRange
 	// Priority is the value of a PriorityClass.
 	Priority int32
-	// ClaimedBy is the policy that an exported object's annotations name; zero if none.
+	// ClaimedBy is the policy that its annotations name; zero if none. Only an export has one, and what Editor.Override is given.
 	ClaimedBy Ref
+	// Progress is set for an exported workload. Of its fields only Outcome and Behind are, as the counts are sums.
+	Progress *ExportedProgress
+	// Verdict is set for the result of overrides that a member does not take as it is.
+	Verdict *Verdict
+}
+
+// ExportedProgress is how far a workload had come when it was exported.
+type ExportedProgress struct {
+	// Outdated counts those of the Pods that are not of the newest revision.
+	Pods, Outdated int32
+	// Succeeded and Failed count a Job's pods that have ended. Outcome is Complete or Failed once a Job or Pod has.
+	Succeeded, Failed int32
+	Outcome           string
+	// Behind says that some copy is older than the template.
+	Behind bool
+}
+
+// Verdict is what a member's API server finds wrong with an overridden template.
+type Verdict struct {
+	// Refusal is why it takes no such object. Of the template, only the labels are then the overridden ones.
+	Refusal string
+	// Dropped tells of an unknown field, which it leaves out.
+	Dropped string
+	// Renamed says that the overrides give it another name or namespace, which the model does not follow.
+	Renamed bool
+	// Position is that of the last overriders.
+	Position Position
 }
 
 // Component is one pod set of a workload that has several.
@@ -109,7 +136,7 @@ type PodTemplate struct {
 	// Startup replaces the cluster's start-up time if it is not nil.
 	Startup    *Distribution
 	NeverReady bool
-	// RestartPolicy is as written: empty stands for Always.
+	// RestartPolicy may be empty, which stands for Always.
 	RestartPolicy string
 	// RunTime is how long a Job's pod works, once Ready, until it succeeds; 0 is for ever.
 	RunTime time.Duration

@@ -21,6 +21,8 @@ type World struct {
 	Editor   Editor
 	// Scripts may be nil in a world without customizations or statePreservation.
 	Scripts ScriptRunner
+	// APIServer may be nil in a world whose objects have no documents.
+	APIServer APIServer
 }
 
 // Step is one entry of the timeline.

@@ -84,6 +84,8 @@ var (
 	ExportedClusterNotReady = register("exported-cluster-not-ready")
 	ExportedPodsUnready     = register("exported-pods-unready")
 	ExportedPodsPending     = register("exported-pods-pending")
+	ExportedCopyBehind      = register("exported-copy-behind")
+	ExportedOwnerUnknown    = register("exported-owner-unknown")
 	NodeLabelsUnknown       = register("node-labels-unknown")
 )
 

@@ -22,9 +22,11 @@ type Context struct {
 	Karmada *api.Karmada
 	Release *api.Behaviours
 	Editor  api.Editor
-	Scripts api.ScriptRunner
-	Latency Latencies
-	Hooks   Hooks
+	// APIServer is nil in a world whose objects have no documents.
+	APIServer api.APIServer
+	Scripts   api.ScriptRunner
+	Latency   Latencies
+	Hooks     Hooks
 	// Customized holds the kinds that some customization targets, at whatever time.
 	Customized map[api.API]bool
 
@@ -47,7 +49,7 @@ func NewContext(env *machinery.Env, names *object.Directory, world *api.World, w
 		}
 	})
 	return &Context{
-		Scripts: world.Scripts, Customized: customized,
+		Scripts: world.Scripts, APIServer: world.APIServer, Customized: customized,
 		Env: env, Directory: names, Karmada: &world.Karmada, Release: &world.Karmada.Behaviours, Editor: world.Editor,
 		Latency: newLatencies(&world.Timing), start: world.Start, recorder: warnings,
 	}

@@ -65,6 +65,9 @@ func (t *Tools) Apply(action api.Apply, occasion string, returned func()) {
 		for _, o := range t.plane.World.Objects {
 			t.applied[o.Metadata().Ref] = o
 		}
+		for _, member := range t.plane.World.Members {
+			t.applied[member.Cluster.Ref] = member.Cluster
+		}
 	}
 	switch action.Tool {
 	case argoCD, flux, helm:

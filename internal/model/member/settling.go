@@ -12,10 +12,13 @@ import (
 type settling struct {
 	// unstarted lists the copies whose pods begin to count their run time at time zero.
 	unstarted []object.ID
+	// progress is how far an export shows each copy to have come, and halted lists those whose rollouts go on at time zero.
+	progress map[object.Pair]api.ExportedProgress
+	halted   []object.ID
 }
 
 func (f *Fleet) begin() {
-	unstarted := f.settling.unstarted
+	unstarted, halted := f.settling.unstarted, f.settling.halted
 	f.settling = nil
 	for i := range f.clusters {
 		c := &f.clusters[i]
@@ -34,6 +37,10 @@ func (f *Fleet) begin() {
 		v := f.open(id)
 		v.startWork()
 		v.setAlarm()
+	}
+	for _, id := range halted {
+		v := f.open(id)
+		v.resumeRollout()
 	}
 }
 
@@ -70,8 +77,8 @@ func (v *copyState) settle() {
 	v.advancePods()
 	v.advanceProvisioning()
 	v.passDue, v.prompted = false, false
-	for v.act(); v.publish(); {
-		v.act()
+	for v.actAsExported(); v.publish(); {
+		v.actAsExported()
 	}
 	// A short cut: until the pods have come to rest, an empty status says as much as any other.
 	if v.reports() && (v.nextAlarm() == never || v.PlainSettling || !v.unhealthyUntilAtRest()) {

@@ -92,7 +92,12 @@ func (k *writtenKind[S]) put(o api.Object, event trace.Event) (bool, error) {
 	live := k.store.Get(id)
 	if live == nil {
 		header := machinery.Header{ID: id, Finalizer: k.names == &k.plane.PolicyNames}
-		return true, k.store.Create(&object.Stored[S]{Header: header, Spec: spec, Created: k.plane.Stamp()}, event)
+		created := k.plane.Stamp()
+		// An exported rebalancer asks for a scheduling as of its own time, which may have happened.
+		if exported, ok := o.(*api.WorkloadRebalancer); ok && !exported.Created.IsZero() {
+			created = k.plane.TimeOf(exported.Created)
+		}
+		return true, k.store.Create(&object.Stored[S]{Header: header, Spec: spec, Created: created}, event)
 	}
 	if object.SameText(live.Spec.Metadata(), spec.Metadata()) {
 		return true, nil

@@ -77,12 +77,7 @@ func (p *Plane) put(o api.Object, event trace.Event) error {
 // Differs reports whether Put would change anything.
 func (p *Plane) Differs(o api.Object) bool {
 	live := p.Live(o.Metadata().Ref)
-	if live == nil || !object.SameText(live.Metadata(), o.Metadata()) {
-		return true
-	}
-	wanted, isTemplate := o.(*api.Template)
-	stored, _ := live.(*api.Template)
-	return isTemplate && stored != nil && wanted.ReplicasStated && wanted.Replicas != stored.Replicas
+	return live == nil || !api.Same(live, o)
 }
 
 // Live returns an object as the server has it now, in the form that an Editor takes; nil if there is none.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/control"
+	"github.com/karmasim/karmasim/internal/model/controllers/interpreter"
 	"github.com/karmasim/karmasim/internal/model/controllers/interpreter/native"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
@@ -52,7 +53,20 @@ func findExports(p *plane.Plane) *exports {
 			p.ClusterNames.MarkExported(m.ID)
 		}
 	}
+	for _, o := range p.World.Objects {
+		if template, ok := o.(*api.Template); ok && template.Progress != nil {
+			e.expectProgress(template)
+		}
+	}
 	p.Restoring = e.applied
+	admit := p.Copies.Admit
+	p.Copies.Admit = func(old, updated *object.Copy) error {
+		e.keepCount(updated)
+		if admit == nil {
+			return nil
+		}
+		return admit(old, updated)
+	}
 	return e
 }
 
@@ -61,6 +75,45 @@ func (e *exports) expectPods(template object.ID, b *api.ResourceBinding) {
 		if id, known := e.ClusterID(status.Cluster); known {
 			e.Members[id].Inside.Expect(template, status.Replicas, status.ReadyReplicas)
 		}
+	}
+}
+
+// expectProgress goes by the template's own status where no binding tells of each copy.
+func (e *exports) expectProgress(template *api.Template) {
+	id := e.TemplateNames.ID(template.Ref)
+	if b := e.bindings[id]; b != nil && len(b.Status.Copies) > 0 {
+		for _, status := range b.Status.Copies {
+			if cluster, known := e.ClusterID(status.Cluster); known {
+				e.Members[cluster].Inside.ExpectProgress(id, status.Progress)
+			}
+		}
+	} else if template.Rollout.Paused || template.Progress.Outcome != "" {
+		for i := range e.Members {
+			e.Members[i].Inside.ExpectProgress(id, api.ExportedProgress{Pods: 1, Outcome: template.Progress.Outcome})
+		}
+	}
+}
+
+// keepCount gives a copy the count that the export shows, where Karmada does not correct that.
+func (e *exports) keepCount(c *object.Copy) {
+	if !e.applied(c.ID) {
+		return
+	}
+	work := e.Works.Get(c.ID)
+	if work == nil || !work.Suspended && !interpreter.RetainsReplicas(c.Spec) {
+		return
+	}
+	pair := e.CopyNames.Pair(c.ID)
+	for _, status := range e.bindings[pair.Template].Status.Copies {
+		// The pods of a rollout are more or fewer than its count.
+		if shown := status.Progress; status.Cluster == e.Members[pair.Cluster].Name && shown.Pods > 0 && shown.Outdated == 0 && c.Spec.Revised {
+			c.Replicas = shown.Pods
+		}
+	}
+	if own := e.Templates.Get(pair.Template).Spec.Progress; work.Suspended && own != nil && own.Behind {
+		e.Warn(warn.ExportedCopyBehind, fmt.Sprintf(
+			"dispatch to %s is suspended and its template has changed since, but an export does not say how; it is taken to differ "+
+				"in its count alone, so add a patch step if resuming is to restart it", e.CopyNames.Name(c.ID)))
 	}
 }
 
@@ -147,6 +200,9 @@ func (e *exports) restoreBinding(template *object.Template, policy *object.Polic
 func (e *exports) bringInStep() {
 	for id, exported := range e.bindings {
 		b := e.Bindings.Get(object.ID(id))
+		if exported != nil && b != nil {
+			b = e.keepLazy(b, exported)
+		}
 		if exported == nil || b == nil || exported.Status.SchedulerObservedGeneration != exported.Generation {
 			continue
 		}
@@ -158,6 +214,20 @@ func (e *exports) bringInStep() {
 			_ = e.Bindings.Update(b, trace.Event{})
 		}
 	}
+}
+
+// keepLazy takes back a placement that the detector has copied from a Lazy policy, which had not taken effect yet.
+func (e *exports) keepLazy(b *object.Binding, exported *api.ResourceBinding) *object.Binding {
+	placement := exported.Spec.Placement
+	if b.Policy == nil || b.Policy.ActivationPreference != "Lazy" || placement == nil || b.Policy.Placement.Hash == placement.Hash {
+		return b
+	}
+	spec := *b.Policy
+	spec.Placement = *placement
+	b = machinery.Revise(b)
+	b.Policy = &spec
+	_ = e.Bindings.Update(b, trace.Event{})
+	return e.Bindings.Get(b.ID)
 }
 
 // begin ends the restoring, and kills the members that the export shows as not Ready.

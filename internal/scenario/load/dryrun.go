@@ -3,6 +3,7 @@ package load
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
@@ -45,8 +46,9 @@ func footprintOf(action api.Action) (f footprint) {
 // dryRun plays the steps' own writes in order, with no controllers, to find the steps that cannot work.
 type dryRun struct {
 	*compiler
-	live    map[api.Ref]api.Object
-	written []api.Object
+	// applied is what was last applied under each name.
+	live, applied map[api.Ref]api.Object
+	written       []api.Object
 	// unsure holds the objects that a step of unknown time writes, whose state at any other step is unknown.
 	unsure map[api.Ref]bool
 	// failed and disconnected hold the clusters that some step, at whatever time, loses in that way.
@@ -69,6 +71,7 @@ func (c *compiler) dryRun(plan []plannedStep) []api.Object {
 			r.live[member.Cluster.Ref] = member.Cluster
 		}
 	}
+	r.applied = maps.Clone(r.live)
 	writes, waited := map[api.Ref]int{}, map[api.Ref]bool{}
 	for _, planned := range plan {
 		step := &c.world.Steps[planned.step]
@@ -93,11 +96,7 @@ func (r *dryRun) play(step *api.Step) {
 	switch action := step.Action.(type) {
 	case api.Apply:
 		for _, object := range action.Objects {
-			meta := object.Metadata()
-			if old := r.live[meta.Ref]; old != nil && !r.unsure[meta.Ref] && !action.Prune && gitops.Updates(&action, old, object) {
-				r.refuseApply(&action, meta, r.world.Editor.Admit(old, object))
-			}
-			r.live[meta.Ref] = object
+			r.apply(&action, object)
 		}
 		r.written = append(r.written, action.Objects...)
 	case api.Patch:
@@ -129,6 +128,18 @@ func (r *dryRun) play(step *api.Step) {
 	case api.Lose, api.Impair, api.AddTaint, api.RemoveTaint, api.SetCondition, api.Resize,
 		api.Rebalance, api.Crash, api.Load, api.MetricsOutage, api.Restart:
 	}
+}
+
+func (r *dryRun) apply(action *api.Apply, object api.Object) {
+	meta, merged := object.Metadata(), object
+	if old := r.live[meta.Ref]; old != nil && !r.unsure[meta.Ref] && !action.Prune && gitops.Updates(action, old, object) {
+		applied, err := r.world.APIServer.Apply(old, r.applied[meta.Ref], object, action.Writer(object))
+		if err == nil {
+			merged, err = applied.Object, r.world.Editor.Admit(old, applied.Object)
+		}
+		r.refuseApply(action, meta, err)
+	}
+	r.live[meta.Ref], r.applied[meta.Ref] = merged, object
 }
 
 // refuseApply is an error for a user's own kubectl. What the other tools do after a refusal is worth playing.

@@ -160,12 +160,7 @@ func (c *compiler) start(exported []*api.Cluster) time.Time {
 }
 
 // asExported orders objects so that no template is seen before the policy that claims it.
-// It drops exported rebalancers, which have done their work and would do it again.
 func asExported(objects []api.Object) []api.Object {
-	objects = slices.DeleteFunc(objects, func(object api.Object) bool {
-		rebalancer, ok := object.(*api.WorkloadRebalancer)
-		return ok && rebalancer.UID != ""
-	})
 	rank := func(object api.Object) int {
 		switch object.(type) {
 		case *api.PropagationPolicy, *api.OverridePolicy, *api.ClusterTaintPolicy, *api.FederatedResourceQuota:

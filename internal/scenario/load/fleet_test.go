@@ -84,7 +84,7 @@ const exportedFleet = `manifests:
 
 func TestExport(t *testing.T) {
 	s := mustLoad(t, fmt.Sprintf(exportedFleet, 8)+`clusters: [{name: east, labels: {tier: gold}, podStartup: 1m}, {name: new}]`)
-	assert.Equal(t, []string{"PropagationPolicy/web", "ConfigMap/settings", "Deployment/web"}, shortNames(refsOf(s.World.Objects)))
+	assert.Equal(t, []string{"PropagationPolicy/web", "ConfigMap/settings", "Deployment/web", "WorkloadRebalancer/old"}, shortNames(refsOf(s.World.Objects)))
 	assert.Equal(t, time.Date(2026, 5, 2, 10, 0, 1, 0, time.UTC), s.World.Start)
 	require.Len(t, s.World.Members, 2)
 	east := s.World.Members[0]

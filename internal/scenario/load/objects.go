@@ -54,6 +54,7 @@ func (c *compiler) openCache(earlier *objectCache, edits []*objectEdit) {
 		c.cache.reader = c.newReader(c.cache.kinds)
 	}
 	c.world.Editor, c.world.Scripts = c.cache.reader, c.cache.reader
+	c.world.APIServer = c.cache.reader
 }
 
 func (c *compiler) newReader(kinds []manifest.CustomKind) *manifest.Reader {
@@ -80,6 +81,7 @@ func (c *compiler) initialObjects(edits []*objectEdit) (clusters []*api.Cluster)
 	}
 	if exported {
 		c.world.Objects = asExported(c.world.Objects)
+		c.cache.reader.Learn(c.world.Objects)
 	}
 	c.world.Objects = customizationsFirst(c.world.Objects)
 	return clusters

@@ -27,6 +27,9 @@ func (r *objectReader) rebalancer() api.Object {
 	r.require("spec.workloads", spec.Workloads != nil)
 	r.meta.Content = hash(&spec)
 	result := &api.WorkloadRebalancer{Meta: r.meta}
+	if r.exported {
+		r.DecodeAs("status.finishTime", source.Field(r.root, "status", "finishTime"), &result.Finished)
+	}
 	if spec.TTL != nil {
 		result.TTLSecondsAfterFinished = new(max(*spec.TTL, 0))
 	}

@@ -7,6 +7,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/internal/warn"
 )
 
@@ -57,27 +58,20 @@ func (r *objectReader) federatedHPA() api.Object {
 	if !r.decodeSpec(&given) {
 		return nil
 	}
+	if len(r.Problems) == 0 {
+		r.checkAs("list:autoscaling.MetricSpec", "spec.metrics", source.Field(r.root, "spec", "metrics"))
+	}
 	spec := r.admitAutoscaler(&given)
 	r.meta.Content = hash(spec)
 	return &api.FederatedHPA{Meta: r.meta, Spec: *spec}
 }
 
-// memberAutoscaler reads a HorizontalPodAutoscaler of either version.
 func (r *objectReader) memberAutoscaler() *api.AutoscalerSpec {
-	var given struct {
-		autoscalerSpec
-		CPU *int32 `json:"targetCPUUtilizationPercentage"`
-	}
-	if !r.decodeSpec(&given) {
+	var given autoscalerSpec
+	if !r.decodePart("spec", source.Field(r.root, "spec"), &given) {
 		return nil
 	}
-	if given.CPU != nil {
-		if r.meta.APIVersion != "autoscaling/v1" {
-			r.refuse("spec.targetCPUUtilizationPercentage", "belongs to autoscaling/v1", "use metrics")
-		}
-		given.Metrics = cpuMetric(*given.CPU)
-	}
-	spec := r.admitAutoscaler(&given.autoscalerSpec)
+	spec := r.admitAutoscaler(&given)
 	for i := range spec.Metrics {
 		spec.Metrics[i].WithSidecars = true
 	}

@@ -51,12 +51,20 @@ type bindingSpec struct {
 	} `json:"workloadAffinityGroups"`
 
 	// The model derives these from the policy again.
-	PropagateDeps      *yaml.Node `json:"propagateDeps"`
-	RequiredBy         *yaml.Node `json:"requiredBy"`
-	Failover           *yaml.Node `json:"failover"`
-	ConflictResolution *yaml.Node `json:"conflictResolution"`
-	Preserve           *yaml.Node `json:"preserveResourcesOnDeletion"`
-	SchedulePriority   *yaml.Node `json:"schedulePriority"`
+	PropagateDeps      *yaml.Node    `json:"propagateDeps"`
+	RequiredBy         []requirer    `json:"requiredBy"`
+	Failover           *api.Failover `json:"failover"`
+	ConflictResolution *yaml.Node    `json:"conflictResolution"`
+	Preserve           *yaml.Node    `json:"preserveResourcesOnDeletion"`
+	SchedulePriority   struct {
+		Priority int32 `json:"priority"`
+	} `json:"schedulePriority"`
+}
+
+type requirer struct {
+	Namespace string              `json:"namespace"`
+	Name      string              `json:"name"`
+	Clusters  []api.TargetCluster `json:"clusters"`
 }
 
 type replicaRequirements struct {
@@ -107,7 +115,7 @@ func (r *objectReader) binding() api.Object {
 		r.bindingPlacement("spec.placement", spec.Placement)
 	}
 	r.meta.Content = hash(&spec)
-	result := &api.ResourceBinding{Meta: r.meta, Spec: spec, Policy: r.claim, Status: r.bindingStatus(), AppliedPlacement: r.appliedPlacement()}
+	result := &api.ResourceBinding{Meta: r.meta, Spec: spec, Policy: r.claim, Status: r.bindingStatus(target.objectReference), AppliedPlacement: r.appliedPlacement()}
 	r.DecodeAs("metadata.generation", source.Field(r.root, "metadata", "generation"), &result.Generation)
 	return result
 }
@@ -169,7 +177,7 @@ func (r *objectReader) appliedPlacement() *api.Placement {
 	return placement
 }
 
-func (r *objectReader) bindingStatus() api.BindingStatus {
+func (r *objectReader) bindingStatus(of objectReference) api.BindingStatus {
 	var given struct {
 		Generation int64       `json:"schedulerObservedGeneration"`
 		Affinity   string      `json:"schedulerObservingAffinityName"`
@@ -190,12 +198,10 @@ func (r *objectReader) bindingStatus() api.BindingStatus {
 		}
 	}
 	for _, c := range given.Copies {
-		// A custom kind may use these two names for anything.
-		replicas, _ := source.Int(source.Field(c.Status, "replicas"))
-		ready, _ := source.Int(source.Field(c.Status, "readyReplicas"))
 		status.Copies = append(status.Copies, api.CopyStatus{
 			Cluster: c.Cluster, Applied: c.Applied,
-			Replicas: int32(min(max(replicas, 0), MaxReplicas)), ReadyReplicas: int32(min(max(ready, 0), MaxReplicas)),
+			Replicas: countIn(c.Status, "replicas"), ReadyReplicas: countIn(c.Status, "readyReplicas"),
+			Progress: progressOf(of.APIVersion, of.Kind, c.Status),
 		})
 	}
 	return status

@@ -20,13 +20,18 @@ type clusterSpec struct {
 	Taints   []api.Taint     `json:"taints"`
 	Models   []resourceModel `json:"resourceModels"`
 
-	ID                 *yaml.Node `json:"id"`
-	APIEndpoint        *yaml.Node `json:"apiEndpoint"`
-	SecretRef          *yaml.Node `json:"secretRef"`
-	ImpersonatorSecret *yaml.Node `json:"impersonatorSecretRef"`
-	SkipVerification   *yaml.Node `json:"insecureSkipTLSVerification"`
-	ProxyURL           *yaml.Node `json:"proxyURL"`
-	ProxyHeader        *yaml.Node `json:"proxyHeader"`
+	ID                 *yaml.Node      `json:"id"`
+	APIEndpoint        *yaml.Node      `json:"apiEndpoint"`
+	SecretRef          secretReference `json:"secretRef"`
+	ImpersonatorSecret secretReference `json:"impersonatorSecretRef"`
+	SkipVerification   *yaml.Node      `json:"insecureSkipTLSVerification"`
+	ProxyURL           *yaml.Node      `json:"proxyURL"`
+	ProxyHeader        *yaml.Node      `json:"proxyHeader"`
+}
+
+type secretReference struct {
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
 }
 
 type resourceModel struct {

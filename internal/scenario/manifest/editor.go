@@ -1,7 +1,7 @@
 package manifest
 
 import (
-	"fmt"
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -11,7 +11,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/karmasim/karmasim/internal/api"
-	"github.com/karmasim/karmasim/internal/scenario/override"
+	"github.com/karmasim/karmasim/internal/scenario/schema"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
 
@@ -19,26 +19,39 @@ var _ api.Editor = (*Reader)(nil)
 
 // editKey identifies a call by value, since each run makes its own copies of the objects that it changes.
 type editKey struct {
-	object   api.Ref
-	document *document
+	operation operation
+	object    api.Ref
+	// other is the document that is applied or admitted in its place, and last the one applied before.
+	document, other, last *document
 	// state covers what the model may have changed since the document was read, and edit the patch or overriders.
 	state, edit uint64
 	replicas    int32
-	isOverride  bool
+	writer      api.Writer
 }
+
+type operation uint8
+
+const (
+	patching operation = iota
+	applying
+	overriding
+	admitting
+	admittingCopy
+)
 
 type editResult struct {
 	object api.Object
-	err    error
+	// unowned is as in api.Applied.
+	unowned string
+	err     error
 }
 
-func (r *Reader) memoise(key editKey, work func() (api.Object, error)) (api.Object, error) {
+func (r *Reader) memoise(key editKey, work func() editResult) editResult {
 	known, ok := r.edits.Load(key)
 	if !ok {
-		object, err := work()
-		known, _ = r.edits.LoadOrStore(key, editResult{object, err})
+		known, _ = r.edits.LoadOrStore(key, work())
 	}
-	return known.(editResult).object, known.(editResult).err
+	return known.(editResult)
 }
 
 func keyOf(live api.Object) editKey {
@@ -68,14 +81,14 @@ func keyOf(live api.Object) editKey {
 func (r *Reader) Merge(live api.Object, patch []byte) (api.Object, error) {
 	key := keyOf(live)
 	key.edit = xxhash.Sum64(patch)
-	merged, err := r.memoise(key, func() (api.Object, error) {
+	merged := r.memoise(key, func() editResult {
 		result := r.merge(live, patch)
-		return result.object, result.problems.Err()
+		return editResult{object: result.object, err: result.problems.Err()}
 	})
-	if err != nil {
-		return nil, err
+	if merged.err != nil {
+		return nil, merged.err
 	}
-	return withUntouched(merged, live), nil
+	return withUntouched(merged.object, live), nil
 }
 
 // TryPatch is Merge for checking a patch before a run: it also gives the warnings that the patch brings on.
@@ -97,6 +110,10 @@ func (r *Reader) TryPatch(at api.Position, live api.Object, patch []byte) Batch 
 
 var identity = [][]string{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}}
 
+func sameIdentity(a, b *yaml.Node) bool {
+	return !slices.ContainsFunc(identity, func(path []string) bool { return source.Text(a, path...) != source.Text(b, path...) })
+}
+
 func (r *Reader) merge(live api.Object, patch []byte) outcome {
 	m := live.Metadata()
 	if node := source.FromJSON(patch); node == nil || node.Kind != yaml.MappingNode {
@@ -108,16 +125,16 @@ func (r *Reader) merge(live api.Object, patch []byte) outcome {
 	if err != nil || root == nil {
 		return refused(m, "the merge patch cannot be applied", "check that it has the shape of the object")
 	}
-	for _, path := range identity {
-		if source.Text(root, path...) != source.Text(before, path...) {
-			return refused(m, "apiVersion, kind, name and namespace cannot be changed", "apply a new object instead")
-		}
+	if !sameIdentity(root, before) {
+		return refused(m, "apiVersion, kind, name and namespace cannot be changed", "apply a new object instead")
 	}
 	var result outcome
 	if binding, ok := live.(*api.ResourceBinding); ok {
 		result = r.patchedBinding(binding, root)
 	} else {
-		result = r.reread(m, root)
+		result = r.rereadAs(m, root, func(reader *objectReader) {
+			reader.excused, reader.unpatched = []api.Object{live}, cmp.Or(documentOf(m).unpatched, live)
+		})
 	}
 	if result.object != nil {
 		result.problems.Include(api.Position{}, r.Admit(live, result.object))
@@ -134,15 +151,25 @@ func refused(m *api.Meta, cause, cure string) outcome {
 
 // reread admits an edited document in place of the object that it came from.
 func (r *Reader) reread(old *api.Meta, root *yaml.Node) outcome {
+	return r.rereadAs(old, root, func(*objectReader) {})
+}
+
+// onControlPlane has an edit validated, but for the faults that these objects have too.
+func onControlPlane(excused ...api.Object) func(*objectReader) {
+	return func(reader *objectReader) { reader.excused = excused }
+}
+
+func (r *Reader) rereadAs(old *api.Meta, root *yaml.Node, prepare func(*objectReader)) outcome {
 	doc := documentOf(old)
 	read := func(root *yaml.Node, exported bool) outcome {
 		reader := r.newObjectReader("", root)
-		reader.update, reader.secretHash, reader.exported = true, doc.secretHash, exported
+		reader.update, reader.exported = true, exported
+		prepare(reader)
 		return reader.readObject()
 	}
 	result := read(root, false)
 	// What was admitted once, perhaps by a newer release or under other flags, must not make every edit fail.
-	if result.problems != nil && doc.exported && allAmong(result.problems, read(source.FromJSON(doc.text), false).problems) {
+	if result.problems != nil && doc.exported && allAmong(result.problems, r.faultsOf(doc)) {
 		result = read(root, true)
 	}
 	for i := range result.problems {
@@ -155,6 +182,7 @@ func (r *Reader) reread(old *api.Meta, root *yaml.Node) outcome {
 		m := result.object.Metadata()
 		m.UID, m.Created, m.Position = old.UID, old.Created, old.Position
 		m.Generated = old.Generated
+		documentOf(m).exported = doc.exported
 	}
 	if policy, ok := result.object.(*api.OverridePolicy); ok {
 		for _, rule := range policy.Rules {
@@ -164,6 +192,27 @@ func (r *Reader) reread(old *api.Meta, root *yaml.Node) outcome {
 	return result
 }
 
+// faultsOf lists what would be refused in an exported document if it were new.
+func (r *Reader) faultsOf(doc *document) source.Problems {
+	return r.newObjectReader("", source.FromJSON(doc.text)).readObject().problems
+}
+
+// validateEdit refuses the invalid values that an edit has brought. A manifest itself may be a sketch that lacks much, and so may a patch.
+func (r *objectReader) validateEdit() {
+	faults := r.schema.Validate(r.root)
+	for _, o := range r.excused {
+		if len(faults) > 0 {
+			known := r.schema.Validate(r.liveDocument(o))
+			faults = slices.DeleteFunc(faults, func(f schema.Fault) bool { return slices.Contains(known, f) })
+		}
+	}
+	for _, fault := range faults {
+		if fault.Flaw != schema.Missing || r.inMember {
+			r.Problems.Add(api.Position{}, fault.Cause, fault.Cure)
+		}
+	}
+}
+
 func allAmong(problems, known source.Problems) bool {
 	return !slices.ContainsFunc(problems, func(p source.Problem) bool { return !slices.Contains(known, p) })
 }
@@ -171,6 +220,7 @@ func allAmong(problems, known source.Problems) bool {
 func (r *Reader) patchedBinding(live *api.ResourceBinding, root *yaml.Node) outcome {
 	reader := r.newObjectReader("", root)
 	reader.meta = api.Meta{Ref: live.Ref, APIVersion: bindingAPI}
+	reader.store()
 	reader.readMetadata()
 	var controls bindingControls
 	reader.decodeSpec(&controls)
@@ -213,101 +263,4 @@ func withUntouched(edited, live api.Object) api.Object {
 		}
 	}
 	return edited
-}
-
-// Admit implements api.Editor.
-func (r *Reader) Admit(old, updated api.Object) error {
-	refuse := func(field, cure string) error {
-		return refused(old.Metadata(), field+" cannot be changed", cure).problems
-	}
-	const recreate = "delete the object and apply it again"
-	switch old := old.(type) {
-	case *api.PropagationPolicy:
-		if updated, ok := updated.(*api.PropagationPolicy); ok && updated.Spec.SchedulerName != old.Spec.SchedulerName {
-			return refuse("spec.schedulerName", recreate)
-		}
-	case *api.Template:
-		updated, ok := updated.(*api.Template)
-		if !ok || updated.APIVersion != old.APIVersion {
-			return nil
-		}
-		switch before, after := documentOf(&old.Meta).selector, documentOf(&updated.Meta).selector; {
-		case before != 0 && after != 0 && before != after:
-			return refuse("spec.selector", recreate)
-		case old.Priority != updated.Priority:
-			return refuse("value", recreate)
-		case old.APIVersion == "apps/v1" && old.Rollout.Parallel != updated.Rollout.Parallel:
-			return refuse("spec.podManagementPolicy", recreate)
-		case old.APIVersion == "batch/v1" && old.Pod != nil && updated.Pod != nil && !old.Job.Suspended && old.Pod.Revision != updated.Pod.Revision:
-			return refuse("a Job's spec.template", recreate)
-		case old.APIVersion == "batch/v1" && old.Job.Completions != updated.Job.Completions &&
-			(!updated.Job.Indexed || updated.Job.Completions != updated.Replicas):
-			return refuse("a Job's spec.completions", recreate)
-		}
-	}
-	return nil
-}
-
-// documentOf is empty for an object that was not read from a manifest.
-func documentOf(m *api.Meta) document {
-	if doc, ok := m.Document.(*document); ok {
-		return *doc
-	}
-	return document{}
-}
-
-// Override implements api.Editor. Its error is a source.Problem at the overriders that failed.
-func (r *Reader) Override(template *api.Template, replicas int32, overriders []*api.Overriders) (*api.Template, error) {
-	in := r.interpreterOf(&template.Meta)
-	if in == nil || in.replicas == nil && in.resize == nil {
-		replicas = template.Replicas
-	}
-	key := keyOf(template)
-	key.replicas, key.isOverride = replicas, true
-	for _, o := range overriders {
-		key.edit = key.edit*31 + xxhash.Sum64(o.JSON) + xxhash.Sum64String(o.Position.File) + uint64(o.Position.Line)
-	}
-	result, err := r.memoise(key, func() (api.Object, error) {
-		sized := *template
-		sized.Replicas = replicas
-		if len(overriders) == 0 && template.Class != api.Operated {
-			return &sized, nil
-		}
-		return r.override(&sized, in, overriders)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return result.(*api.Template), nil
-}
-
-func (r *Reader) override(template *api.Template, in *interpreter, overriders []*api.Overriders) (api.Object, error) {
-	before := r.liveDocument(template)
-	root, at := before, template.Position
-	if in != nil {
-		root = withDefaults(root, in.defaults)
-		if in.replicas != nil {
-			root = source.With(root, source.Number(int64(template.Replicas)), in.replicas...)
-		}
-	}
-	const cure = "Karmada leaves the cluster's copy as it was; correct the override, or narrow its resourceSelectors"
-	for _, o := range overriders {
-		var edits override.Overriders
-		decoder := source.Decoder{Lenient: true}
-		decoder.Decode(source.FromJSON(o.JSON), &edits)
-		var err error
-		at = o.Position
-		if root, err = edits.Apply(root); err != nil {
-			return nil, source.Problem{Position: at, Cause: fmt.Sprintf("%s: %v", template.Ref, err), Cure: cure}
-		}
-	}
-	// The model follows a copy by its template's name, and to rename it changes nothing else.
-	for _, path := range identity {
-		root = source.With(root, source.Field(before, path...), path...)
-	}
-	result := r.reread(&template.Meta, root)
-	if result.object == nil {
-		return nil, source.Problem{Position: at, Cause: "a member would refuse the overridden " + result.problems[0].Cause, Cure: "correct the override"}
-	}
-	return result.object, nil
 }

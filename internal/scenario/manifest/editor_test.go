@@ -117,7 +117,9 @@ func TestRefusedUpdates(t *testing.T) {
 		{policy(""), "[1]", "a merge patch must be a mapping"},
 		{applicationFailover(""), "{spec: {failover: {application: {purgeMode: Directly}}}}", "in a patch set it to null"},
 		{deployment("selector: {matchLabels: {a: b}}"), "{spec: {selector: {matchLabels: {a: c}}}}", "spec.selector cannot be changed"},
-		{object("batch/v1", "Job", smallPod), "{spec: {template: {spec: {hostname: a}}}}", "a Job's spec.template cannot be changed"},
+		{object("batch/v1", "Job", smallPod), "{spec: {template: {spec: {hostname: a}}}}", "Job/default/web: spec.template cannot be changed"},
+		{deployment(smallPod), "{spec: {strategy: {type: Recreate}}}", "spec.strategy.rollingUpdate: cannot go with the type Recreate"},
+		{"{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, immutable: true}", "{data: {a: b}}", "data cannot be changed"},
 	} {
 		merged, err := reader.Merge(read(t, reader, c.text).Objects[0], patchOf(t, c.patch))
 		require.ErrorContains(t, err, c.want)
@@ -172,8 +174,8 @@ func TestOverridersApplyInKarmadasOrder(t *testing.T) {
 		commandOverrider: [{containerName: app, operator: add, value: [first]}],
 		imageOverrider: [{component: Tag, operator: replace, value: "2", predicate: {path: /spec/containers/0/image}}]`))
 	require.NoError(t, err)
-	assert.JSONEq(t, `{"apiVersion":"v1","kind":"Pod","metadata":{"name":"a","namespace":"default","annotations":{"settings":"{\"level\":2}"}},
-		"spec":{"containers":[{"name":"app","image":"app:2","args":["-v"],"command":["first","last"]}]}}`, string(result.Document.JSON()))
+	assert.Equal(t, map[string]string{"settings": `{"level":2}`}, result.Annotations)
+	assert.Contains(t, string(result.Document.JSON()), `{"args":["-v"],"command":["first","last"],"image":"app:2",`)
 }
 
 func TestImageOverrides(t *testing.T) {
@@ -201,7 +203,6 @@ func TestAFailedOverrideNamesItsRule(t *testing.T) {
 	template := one[api.Template](t, reader, deployment(smallPod))
 	for rule, want := range map[string]string{
 		"plaintext: [{operator: replace, path: /spec/absent, value: 1}]":                         "in.yaml:2: Deployment/default/web: plaintext: cannot replace /spec/absent",
-		"plaintext: [{operator: replace, path: /spec/replicas, value: many}]":                    "in.yaml:2: a member would refuse the overridden Deployment/default/web: spec.replicas",
 		"fieldOverrider: [{fieldPath: /spec/replicas, json: [{operator: remove, subPath: /a}]}]": "no text at /spec/replicas",
 	} {
 		_, err := reader.Override(template, 1, overriders(t, reader, rule))

@@ -123,6 +123,7 @@ func (r *objectReader) object() api.Object {
 	if !isKnown && !r.mayBeServed() {
 		return nil
 	}
+	r.store()
 	r.readMetadata()
 	if r.Full() {
 		return nil
@@ -134,7 +135,7 @@ func (r *objectReader) object() api.Object {
 	if known.read == nil {
 		return nil
 	}
-	r.meta.Document = r.document(r.root)
+	r.meta.Document = r.document()
 	return known.read(r)
 }
 

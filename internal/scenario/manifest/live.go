@@ -15,7 +15,7 @@ import (
 // defaults where a patch could tell, and with whatever the model has changed since.
 func (r *Reader) liveDocument(live api.Object) *yaml.Node {
 	m := live.Metadata()
-	root := source.FromJSON(documentOf(m).text)
+	root := storedDocument(m)
 	apiVersion := m.APIVersion
 	switch live := live.(type) {
 	case *api.Template:
@@ -36,6 +36,11 @@ func (r *Reader) liveDocument(live api.Object) *yaml.Node {
 	root = source.With(root, source.String(cmp.Or(m.APIVersion, apiVersion)), "apiVersion")
 	root = source.With(root, source.String(m.Kind), "kind")
 	return source.With(root, metadataNode(m), "metadata")
+}
+
+// storedDocument is an object's document with the defaults of Kubernetes' API server.
+func storedDocument(m *api.Meta) *yaml.Node {
+	return schemaOf(m).Stored("", source.FromJSON(documentOf(m).text), nil)
 }
 
 func asNode(value any) *yaml.Node { return source.FromJSON(encode(value)) }

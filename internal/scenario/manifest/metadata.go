@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
 	"gopkg.in/yaml.v3"
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -20,6 +19,7 @@ const (
 	policyClaim        = "propagationpolicy.karmada.io/"
 	clusterPolicyClaim = "clusterpropagationpolicy.karmada.io/"
 	appliedPlacement   = "policy.karmada.io/applied-placement"
+	lastAppliedKey     = "kubectl.kubernetes.io/last-applied-configuration"
 )
 
 // bookkeeping lists the labels and annotations that Karmada and kubectl write for themselves.
@@ -27,11 +27,8 @@ var bookkeeping = []string{
 	policyClaim + "permanent-id", policyClaim + "namespace", policyClaim + "name",
 	clusterPolicyClaim + "permanent-id", clusterPolicyClaim + "name",
 	"resourcebinding.karmada.io/permanent-id", "clusterresourcebinding.karmada.io/permanent-id",
-	appliedPlacement, "kubectl.kubernetes.io/last-applied-configuration", "deployment.kubernetes.io/revision",
+	appliedPlacement, lastAppliedKey, "deployment.kubernetes.io/revision", "deprecated.daemonset.template.generation",
 }
-
-var metadataKeys = strings.Fields(`name generateName namespace labels annotations uid resourceVersion generation creationTimestamp
-	deletionTimestamp deletionGracePeriodSeconds ownerReferences finalizers managedFields selfLink`)
 
 func (r *objectReader) readMetadata() {
 	var given struct {
@@ -43,12 +40,7 @@ func (r *objectReader) readMetadata() {
 		Labels       map[string]string `json:"labels"`
 		Annotations  map[string]string `json:"annotations"`
 	}
-	node := source.Field(r.root, "metadata")
-	r.exported = r.exported || source.Text(node, "uid") != "" || source.Text(node, "resourceVersion") != ""
-	r.Lenient = r.exported
-	r.decodePart("metadata", node, &given)
-	r.knownKeys("metadata", node, metadataKeys)
-
+	r.decodePart("metadata", source.Field(r.root, "metadata"), &given)
 	m := &r.meta
 	m.Name = cmp.Or(given.Name, strings.TrimRight(given.GenerateName, "-."))
 	m.Generated = given.Name == ""
@@ -58,6 +50,10 @@ func (r *objectReader) readMetadata() {
 		m.UID, m.Created = given.UID, given.Created
 	}
 	r.claim = claimOf(m)
+	if m.APIVersion == "v1" && m.Kind == "Secret" {
+		// Several tools keep a copy of the whole object in an annotation.
+		maps.DeleteFunc(m.Annotations, func(_, value string) bool { return strings.Contains(value, "{") })
+	}
 	m.Labels, m.Annotations = withoutBookkeeping(m.Labels), withoutBookkeeping(m.Annotations)
 	if m.Name == "" {
 		r.fail("metadata.name", "is required", "add it")
@@ -133,27 +129,6 @@ func (r *objectReader) checkAnnotations(path string, annotations map[string]stri
 	}
 }
 
-// document is an object as compact JSON, without what a server or Karmada added to it.
-type document struct {
-	text     []byte
-	exported bool
-	// secretHash stands for the values of a Secret, which text lacks.
-	secretHash uint64
-	// selector is a hash of a workload's label selector, which may never change; 0 for none.
-	selector uint64
-}
-
-func (d *document) JSON() []byte { return d.text }
-
-func (r *objectReader) document(root *yaml.Node) *document {
-	root = source.With(source.With(root, metadataNode(&r.meta), "metadata"), nil, "status")
-	if nodes := source.Field(r.root, "status", "nodeSummary"); nodes != nil && r.meta.APIVersion == clusterAPI {
-		root = source.With(root, nodes, "status", "nodeSummary")
-	}
-	text := source.AppendJSON(make([]byte, 0, 2048), root)
-	return &document{text: slices.Clone(text), exported: r.exported, secretHash: r.secretHash}
-}
-
 func metadataNode(m *api.Meta) *yaml.Node {
 	node := source.Mapping()
 	add := func(to *yaml.Node, key string, value *yaml.Node) {
@@ -173,25 +148,4 @@ func metadataNode(m *api.Meta) *yaml.Node {
 		}
 	}
 	return node
-}
-
-// withholdSecret keeps a Secret's keys, which overrides may name, and of its values only enough to notice a change.
-func (r *objectReader) withholdSecret() {
-	kept := source.Mapping()
-	kept.Line = r.root.Line
-	for _, key := range []string{"apiVersion", "kind", "metadata", "type", "immutable"} {
-		kept = source.With(kept, source.Field(r.root, key), key)
-	}
-	keys := source.Mapping()
-	for _, section := range []string{"data", "stringData"} {
-		for key, value := range source.Entries(source.Field(r.root, section)) {
-			if source.Text(value) != "" {
-				r.secretHash += xxhash.Sum64String(key.Value + "=" + value.Value)
-			}
-			keys.Content = append(keys.Content, key, source.String(""))
-		}
-	}
-	r.root = source.With(kept, keys, "data")
-	// Several tools keep a copy of the whole object in an annotation.
-	maps.DeleteFunc(r.meta.Annotations, func(_, value string) bool { return strings.Contains(value, "{") })
 }

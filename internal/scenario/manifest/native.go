@@ -1,8 +1,6 @@
 package manifest
 
 import (
-	"strings"
-
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
@@ -11,37 +9,29 @@ import (
 var nativeKinds = []knownKind{
 	templateKind("apps/v1", "Deployment", namespaced, &interpreter{
 		class: api.Deployment, health: api.HealthyWhenRolledOut, replicas: specReplicas, pod: specTemplate,
-		counted: true, revised: true, dependent: true, defaults: serverDefaults("Deployment"),
-		specKeys: strings.Fields("replicas selector template strategy minReadySeconds revisionHistoryLimit paused progressDeadlineSeconds"),
+		counted: true, revised: true, dependent: true,
 	}),
 	templateKind("apps/v1", "ReplicaSet", namespaced, &interpreter{
 		class: api.ReplicaSet, health: api.HealthyWhenAvailable, replicas: specReplicas, pod: specTemplate,
-		counted: true, revised: true, dependent: true, defaults: serverDefaults("ReplicaSet"),
-		since:    func(b *api.Behaviours) bool { return b.ReplicaSetInterpreted },
-		specKeys: strings.Fields("replicas selector template minReadySeconds"),
+		counted: true, revised: true, dependent: true,
+		since: func(b *api.Behaviours) bool { return b.ReplicaSetInterpreted },
 	}),
 	templateKind("apps/v1", "StatefulSet", namespaced, &interpreter{
 		class: api.StatefulSet, health: api.HealthyWhenRolledOut, replicas: specReplicas, pod: specTemplate,
-		counted: true, revised: true, dependent: true, defaults: serverDefaults("StatefulSet"), refine: (*objectReader).dropOwnClaims,
-		specKeys: strings.Fields(`replicas selector template volumeClaimTemplates serviceName podManagementPolicy updateStrategy
-			revisionHistoryLimit minReadySeconds persistentVolumeClaimRetentionPolicy ordinals`),
+		counted: true, revised: true, dependent: true, refine: (*objectReader).dropOwnClaims,
 	}),
 	templateKind("apps/v1", "DaemonSet", namespaced, &interpreter{
-		class: api.DaemonSet, health: api.HealthyWhenRolledOut, pod: specTemplate, dependent: true, defaults: serverDefaults("DaemonSet"),
-		specKeys: strings.Fields("selector template updateStrategy minReadySeconds revisionHistoryLimit"),
+		class: api.DaemonSet, health: api.HealthyWhenRolledOut, pod: specTemplate, dependent: true,
 	}),
 	templateKind("batch/v1", "Job", namespaced, &interpreter{
-		class: api.Job, replicas: specParallelism, pod: specTemplate, counted: true, revised: true, dependent: true, defaults: serverDefaults("Job"),
-		specKeys: strings.Fields(`parallelism completions activeDeadlineSeconds podFailurePolicy successPolicy backoffLimit backoffLimitPerIndex
-			maxFailedIndexes selector manualSelector template ttlSecondsAfterFinished completionMode suspend podReplacementPolicy managedBy`),
+		class: api.Job, replicas: specParallelism, pod: specTemplate, counted: true, revised: true, dependent: true,
 	}),
 	templateKind("v1", "Pod", namespaced, &interpreter{
 		class: api.Pod, health: api.HealthyWhenAvailable, pod: []string{}, counted: true, dependent: true,
-		defaults: serverDefaults("Pod"), specKeys: podSpecKeys,
 	}),
 	templateKind("batch/v1", "CronJob", namespaced, &interpreter{pod: []string{"spec", "jobTemplate", "spec", "template"}, dependent: true}),
 	templateKind("apps/v1", "ControllerRevision", namespaced, nil),
-	templateKind("v1", "Service", namespaced, &interpreter{health: api.HealthyAlways, defaults: serverDefaults("Service"), refine: readService}),
+	templateKind("v1", "Service", namespaced, &interpreter{health: api.HealthyAlways, refine: readService}),
 	templateKind("v1", "PersistentVolumeClaim", namespaced, &interpreter{health: api.HealthyWhenProvisioned}),
 	templateKind("policy/v1", "PodDisruptionBudget", namespaced, &interpreter{health: api.HealthyAlways}),
 	templateKind("networking.k8s.io/v1", "Ingress", namespaced, &interpreter{health: api.HealthyWhenProvisioned, refine: readIngress}),

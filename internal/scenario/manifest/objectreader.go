@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/schema"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/internal/warn"
 )
@@ -20,19 +22,34 @@ type objectReader struct {
 	*Reader
 	source.Decoder
 	release *api.Behaviours
-	root    *yaml.Node
-	meta    api.Meta
+	// root is the object as the server stores it, and written as its manifest has it.
+	root, written *yaml.Node
+	schema        *schema.Type
+	meta          api.Meta
 	// exported objects were admitted once, perhaps by another release, and are not refused now.
 	exported bool
 	// claim is the policy that Karmada's own labels and annotations name.
 	claim api.Ref
-	// secretHash stands for the values of a Secret.
-	secretHash uint64
+	// newer lists the keys and values that are taken though the schema lacks them.
+	newer []schema.Fault
 	// update is set for the result of a patch, which gets none of the defaults of creation.
 	update bool
+	edit
 	// podDependencies are what the pod templates read so far refer to.
 	podDependencies []api.Ref
 	notes           []note
+}
+
+// edit is what bears on the reading of a document that a patch, an apply or an override has made.
+type edit struct {
+	// excused are the objects whose faults are not the edit's. Without any it is not validated.
+	excused   []api.Object
+	unpatched api.Object
+	// inMember reads it as a member's server does from Karmada. That drops an unknown key, the first of which dropping tells of.
+	inMember bool
+	dropping string
+	// undecodable is set once a value has been of the wrong type.
+	undecodable bool
 }
 
 func (r *Reader) newObjectReader(file string, root *yaml.Node) *objectReader {
@@ -68,11 +85,12 @@ func (r *objectReader) locate(path string) api.Position {
 		var next *yaml.Node
 		if index, err := strconv.Atoi(step); err == nil && index >= 0 && index < len(source.Items(node)) {
 			next = node.Content[index]
-			line = next.Line
+			line = cmp.Or(next.Line, line)
 		}
 		for key, value := range source.Entries(node) {
 			if key.Value == step {
-				next, line = value, key.Line
+				// A default has no line.
+				next, line = value, cmp.Or(key.Line, line)
 				break
 			}
 		}

@@ -35,7 +35,9 @@ func (r *objectReader) overridePolicy() api.Object {
 		r.checkOverriders(path+".overriders", rule.Overriders, path != "spec")
 		edits := &api.Overriders{JSON: source.JSON(source.Field(node, "overriders")), Position: r.Position(source.Field(node, "overriders"))}
 		policy.Rules = append(policy.Rules, api.OverrideRule{TargetCluster: rule.TargetCluster, Overriders: edits})
-		content = append(content, rule.TargetCluster, edits.JSON)
+		if essence := essenceOf(source.Field(node, "overriders")); essence != nil {
+			content = append(content, rule.TargetCluster, source.JSON(essence))
+		}
 	}
 	if spec.Rules == nil {
 		add("spec", spec.overrideRule, source.Field(r.root, "spec"))
@@ -52,6 +54,24 @@ func (r *objectReader) overridePolicy() api.Object {
 	r.meta.Content = hash(content)
 	policy.Meta = r.meta
 	return policy
+}
+
+// essenceOf drops from overriders the empty values that Karmada's webhook drops or adds. It returns nil if nothing is left.
+func essenceOf(overriders *yaml.Node) (essence *yaml.Node) {
+	for sort, edits := range source.Entries(withoutNulls(overriders)) {
+		if len(edits.Content) == 0 {
+			continue
+		}
+		essence = source.With(essence, source.WithItems(edits, func(_ int, edit *yaml.Node) *yaml.Node {
+			for key, value := range source.Entries(edit) {
+				if value.Value == "" && len(value.Content) == 0 && sort.Value != "plaintext" {
+					edit = source.With(edit, nil, key.Value)
+				}
+			}
+			return edit
+		}), sort.Value)
+	}
+	return essence
 }
 
 // hasClassicOverriders leaves out fieldOverrider, as the webhook does.

@@ -9,20 +9,8 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/schema"
 	"github.com/karmasim/karmasim/internal/scenario/source"
-)
-
-var (
-	podSpecKeys = strings.Fields(`containers initContainers ephemeralContainers volumes restartPolicy terminationGracePeriodSeconds
-		activeDeadlineSeconds dnsPolicy nodeSelector serviceAccountName serviceAccount automountServiceAccountToken nodeName hostNetwork
-		hostPID hostIPC shareProcessNamespace securityContext imagePullSecrets hostname subdomain affinity schedulerName tolerations
-		hostAliases priorityClassName priority dnsConfig readinessGates runtimeClassName enableServiceLinks preemptionPolicy overhead
-		topologySpreadConstraints setHostnameAsFQDN os hostUsers schedulingGates resourceClaims resources hostnameOverride
-		workloadRef schedulingGroup`)
-	containerKeys = strings.Fields(`name image command args workingDir ports envFrom env resources resizePolicy restartPolicy
-		restartPolicyRules volumeMounts volumeDevices livenessProbe readinessProbe startupProbe lifecycle terminationMessagePath
-		terminationMessagePolicy imagePullPolicy securityContext stdin stdinOnce tty`)
-	resourcesKeys = strings.Fields("requests limits claims")
 )
 
 type podSpec struct {
@@ -78,20 +66,25 @@ func (c *container) requests() amounts {
 	return sum
 }
 
-// pod reads the template at the given path, which is empty for a Pod. With strict it refuses unknown fields.
+// pod reads the template at the given path, which is empty for a Pod. A builtIn one has been through the server.
 // It returns the pod as a member runs it, and what Karmada takes it to ask for, which may be nil.
-func (r *objectReader) pod(at string, node *yaml.Node, strict bool) (*api.PodTemplate, *api.Requirements) {
+func (r *objectReader) pod(at string, node *yaml.Node, builtIn bool) (*api.PodTemplate, *api.Requirements) {
 	var spec podSpec
 	specPath := strings.TrimPrefix(at+".spec", ".")
 	if at == "" {
 		node = source.With(nil, source.Field(node, "spec"), "spec")
 	}
-	if r.decodePart(specPath, source.Field(node, "spec"), &spec) && strict {
-		r.checkPod(at, specPath, node, &spec)
+	if r.decodePart(specPath, source.Field(node, "spec"), &spec) && builtIn {
+		r.checkContainers(specPath+".containers", source.Items(node, "spec", "containers"), spec.Containers)
+		r.checkContainers(specPath+".initContainers", source.Items(node, "spec", "initContainers"), spec.InitContainers)
 	}
 	r.warnOfUnmodelledPodFields(source.Field(node, "spec"))
 	r.podDependencies = append(r.podDependencies, r.references(source.Field(node, "spec"))...)
 
+	if !builtIn {
+		// An operator's pods get the defaults, so two spellings of its template make the same pods.
+		node = schema.Named("core.PodTemplateSpec").Stored("", node, nil)
+	}
 	pod := &api.PodTemplate{Revision: hashNode(node), RestartPolicy: spec.RestartPolicy}
 	running := amounts{}
 	for i := range spec.Containers {
@@ -153,23 +146,9 @@ func orNothing(q api.Requirements) *api.Requirements {
 	return &q
 }
 
-func (r *objectReader) checkPod(at, specPath string, node *yaml.Node, spec *podSpec) {
-	if at != "" {
-		r.DecodeAs(at, node, &struct {
-			Metadata *yaml.Node `json:"metadata"`
-			Spec     *yaml.Node `json:"spec"`
-		}{})
-		r.knownKeys(specPath, source.Field(node, "spec"), podSpecKeys)
-	}
-	r.checkContainers(specPath+".containers", source.Items(node, "spec", "containers"), spec.Containers)
-	r.checkContainers(specPath+".initContainers", source.Items(node, "spec", "initContainers"), spec.InitContainers)
-}
-
 func (r *objectReader) checkContainers(at string, nodes []*yaml.Node, containers []container) {
 	for i, node := range nodes {
 		at, given := item(at, i), containers[i].Resources
-		r.knownKeys(at, node, containerKeys)
-		r.knownKeys(at+".resources", source.Field(node, "resources"), resourcesKeys)
 		for _, section := range []string{"requests", "limits"} {
 			for key := range source.Entries(source.Field(node, "resources", section)) {
 				name := key.Value

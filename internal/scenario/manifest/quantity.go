@@ -2,15 +2,13 @@ package manifest
 
 import (
 	"math"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
-	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/schema"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
 
@@ -19,26 +17,11 @@ type quantity struct {
 	whole, thousandths int64
 }
 
-var hugeExponent = regexp.MustCompile(`[eE][-+]?\d{3}`)
-
-func parseQuantity(node *yaml.Node) (resource.Quantity, bool) {
-	const longest = 40 // the library's time grows with the digits, and with the exponent's value
-	text := strings.TrimSpace(node.Value)
-	// A bare number reaches the server as JSON, which has one way to spell it.
-	if number, ok := source.Float(node); ok && strings.ContainsAny(text, "eEx_") {
-		text = strconv.FormatFloat(number, 'f', -1, 64)
-	}
-	if len(text) > longest || strings.ContainsAny(text, "eE") && hugeExponent.MatchString(text) {
-		return resource.Quantity{}, false
-	}
-	parsed, err := resource.ParseQuantity(text)
-	return parsed, err == nil && parsed.Sign() >= 0
-}
-
 func (q *quantity) UnmarshalNode(d *source.Decoder, node *yaml.Node) {
-	parsed, ok := parseQuantity(node)
+	parsed, ok := schema.ParseQuantity(node)
 	if !ok {
-		d.Fail(node, "expected a quantity that is not negative, found "+source.Describe(node), "write it like 2, 500m, 1G or 512Mi")
+		problem := schema.NotAQuantity(node)
+		d.Fail(node, problem.Cause, problem.Cure)
 		return
 	}
 	*q = quantity{math.MaxInt64, math.MaxInt64}

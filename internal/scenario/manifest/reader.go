@@ -24,6 +24,8 @@ type Reader struct {
 	pods    []PodSettings
 	// edits maps an editKey to its editResult.
 	edits sync.Map
+	// novelties is the set of keys and values that Learn has seen.
+	novelties sync.Map
 
 	// statuses holds those that the scenario describes.
 	statuses map[api.API]*yaml.Node

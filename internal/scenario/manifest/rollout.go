@@ -56,16 +56,15 @@ func (r *objectReader) rollout(in *interpreter) api.Rollout {
 		given.Rolling = rollingLimits{MaxSurge: portion{25, true}, MaxUnavailable: portion{25, true}}
 	case api.StatefulSet:
 		result.Parallel = spec.PodManagement == "Parallel"
-		r.oneOf("spec.podManagementPolicy", spec.PodManagement, "OrderedReady", "Parallel")
 	case api.DaemonSet:
 	default:
 		result.Strategy = "OnDelete"
 		return result
 	}
 	node, path := source.Field(r.root, "spec", key), "spec."+key
-	if in.specKeys != nil {
-		r.DecodeAs(path, node, &given)
-		r.checkStrategy(path, &given, other)
+	if r.schema.BuiltIn() {
+		r.decodePart(path, node, &given)
+		r.checkStrategy(path, &given)
 	} else if foreign := given; new(source.Decoder{Lenient: true}).Decode(node, &foreign) {
 		// A kind of someone else's may mean anything by these names, so a misfit is no fault.
 		given = foreign
@@ -79,10 +78,10 @@ func (r *objectReader) rollout(in *interpreter) api.Rollout {
 	return result
 }
 
-func (r *objectReader) checkStrategy(path string, s *strategy, other string) {
-	r.oneOf(path+".type", s.Type, rollingUpdate, other)
+func (r *objectReader) checkStrategy(path string, s *strategy) {
 	r.within(path+".rollingUpdate.partition", s.Rolling.Partition, 0, math.MaxInt32)
 	switch unavailable := s.Rolling.MaxUnavailable; {
+	case s.Type != rollingUpdate:
 	case unavailable.Value == 0 && s.Rolling.MaxSurge.Value == 0:
 		r.refuse(path+".rollingUpdate", "maxSurge and maxUnavailable are both 0", "raise one of them")
 	case unavailable.Percent && unavailable.Value > 100:
@@ -122,10 +121,5 @@ func (r *objectReader) jobSpec() api.JobSpec {
 	var mode string
 	r.DecodeAs("spec.completionMode", source.Field(r.root, "spec", "completionMode"), &mode)
 	spec.Indexed = mode == "Indexed"
-	// The server gives a Job with neither count one of each. It is written down, as parallelism may be set later.
-	if r.meta.APIVersion == "batch/v1" && source.Field(r.root, specParallelism...) == nil && source.Field(r.root, "spec", "completions") == nil {
-		spec.Completions = 1
-		r.root = source.With(r.root, source.Number(1), "spec", "completions")
-	}
 	return spec
 }

@@ -163,11 +163,8 @@ func (r *Reader) storedDocument(s api.Subject) *yaml.Node {
 	t := *s.Template
 	t.Replicas, t.Job.Completions = s.Replicas, s.Completions
 	root := r.liveDocument(&t)
-	if in := r.interpreterOf(&t.Meta); in != nil && in.defaults != nil {
-		root = withDefaults(root, in.defaults)
-		if in.replicas != nil {
-			root = source.With(root, source.Number(int64(t.Replicas)), in.replicas...)
-		}
+	if path := r.countPath(&t); path != nil && schemaOf(&t.Meta).BuiltIn() {
+		root = source.With(root, source.Number(int64(t.Replicas)), path...)
 	}
 	return root
 }

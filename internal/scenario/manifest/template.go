@@ -28,9 +28,6 @@ type interpreter struct {
 	counted, revised, dependent bool
 	// unaggregated marks a kind with pods or a health rule of which Karmada still writes no status on the template.
 	unaggregated bool
-	// defaults are those of Kubernetes' API server, and specKeys the fields of its schema, for its own kinds.
-	defaults *yaml.Node
-	specKeys []string
 	// components reads the pod sets of an Operated kind, which Karmada sees if componentsKnown.
 	components      func(*objectReader) []api.Component
 	componentsKnown bool
@@ -60,19 +57,21 @@ func (r *objectReader) template() api.Object {
 		in = &interpreter{}
 		r.warnOfHiddenPods()
 	}
-	if r.meta.APIVersion == "v1" && r.meta.Kind == "Secret" {
-		r.withholdSecret()
+	if !r.schema.BuiltIn() {
+		r.root = withoutNulls(r.root)
 	}
-	if in.specKeys != nil {
-		r.knownKeys("", r.root, topLevelKeys)
-		r.knownKeys("spec", source.Field(r.root, "spec"), in.specKeys)
+	if r.excused != nil {
+		r.validateEdit()
 	}
-	r.root = withoutDefaults(r.root, in.defaults)
 	t := &api.Template{Class: in.class, Health: in.health, Counted: in.counted, Revised: in.revised}
 	t.Aggregated = (in.class != api.Plain || in.health != api.NoHealthRule) && !in.unaggregated
 	t.Described = r.described() && kindsByAPI[r.meta.API()].interpreter == nil
 	if r.exported && r.claim.Name != "" {
 		t.ClaimedBy = r.claim
+	}
+	if r.exported && in.class != api.Plain {
+		t.Progress = r.ownProgress()
+		r.warnOfNewerFields()
 	}
 	r.readCount(in, t)
 	r.readPods(in, t)
@@ -93,11 +92,9 @@ func (r *objectReader) template() api.Object {
 			content = source.With(content, nil, path...)
 		}
 	}
-	doc := r.document(r.root)
-	if selector := source.Field(r.root, "spec", "selector"); in.specKeys != nil && in.pod != nil && !source.IsNull(selector) {
-		doc.selector = hashNode(selector)
-	}
-	r.meta.Content, r.meta.Document = hashNode(content)+r.secretHash, doc
+	doc := r.document()
+	doc.fixed = r.fixedHash()
+	r.meta.Content, r.meta.Document = hashNode(content), doc
 	t.Meta = r.meta
 	return t
 }
@@ -106,11 +103,13 @@ func (r *objectReader) readCount(in *interpreter, t *api.Template) {
 	switch {
 	case in.replicas != nil:
 		t.Replicas = r.countAt(r.root, "", 1, in.replicas...)
-		t.ReplicasStated = !source.IsNull(source.Field(r.root, in.replicas...))
+		t.ReplicasStated = !source.IsNull(source.Field(r.written, in.replicas...))
 		// Leaving out spec.replicas is usual under an autoscaler. A path of the user's own that leads nowhere is more likely a slip.
 		if path := strings.Join(in.replicas, "."); !t.ReplicasStated && path != "spec.replicas" && r.described() {
 			r.warn(warn.ApproximatedKind, "kind", "this "+r.meta.Kind+" has no replica count at "+path+", so it counts as 1; check the path in the kind's description")
 		}
+		// An edit yields the whole object, so a count that it has removed is back at its default.
+		t.ReplicasStated = t.ReplicasStated || r.update
 	case in.class == api.Pod:
 		t.Replicas, t.ReplicasStated = 1, true
 	}
@@ -143,7 +142,7 @@ func (r *objectReader) readPods(in *interpreter, t *api.Template) {
 			r.warn(warn.ApproximatedKind, "kind", "this "+r.meta.Kind+" has no pod template at "+strings.Join(in.pod, ".")+
 				", so its pods ask for nothing and never roll; check the path in the kind's description")
 		}
-		pod, requirements := r.pod(strings.Join(in.pod, "."), node, in.specKeys != nil)
+		pod, requirements := r.pod(strings.Join(in.pod, "."), node, r.schema.BuiltIn())
 		if in.class != api.Plain {
 			t.Pod, t.Rollout = pod, r.rollout(in)
 		}

@@ -231,7 +231,7 @@ func TestASecretsDataIsNeitherKeptNorPrinted(t *testing.T) {
 	reader := at(t, "v1.18")
 	secret := func(value string) string {
 		return `{apiVersion: v1, kind: Secret, metadata: {name: db, annotations: {kapp.k14s.io/original: '{"a":"` + value + `"}',
-			kubectl.kubernetes.io/last-applied-configuration: ` + value + `}}, data: {a: ` + value + `}, stringData: {b: ` + value + `}, misplaced: ` + value + `}`
+			kubectl.kubernetes.io/last-applied-configuration: ` + value + `}}, data: {a: ` + value + `}, stringData: {b: ` + value + `}}`
 	}
 	first, second := one[api.Template](t, reader, secret("hunter2")), one[api.Template](t, reader, secret("hunter3"))
 	assert.NotEqual(t, first.Content, second.Content)
@@ -244,6 +244,9 @@ func TestASecretsDataIsNeitherKeptNorPrinted(t *testing.T) {
 
 	for _, object := range []api.Object{first, patched} {
 		assert.NotContains(t, fmt.Sprintf("%+v %s", object.Metadata().Annotations, object.Metadata().Document.JSON()), "hunter")
+	}
+	for _, misplaced := range []string{"password: hunter2", "data: hunter2"} {
+		assert.NotContains(t, refusal(t, reader, "{apiVersion: v1, kind: Secret, metadata: {name: db}, "+misplaced+"}"), "hunter")
 	}
 	for _, value := range []string{"*hunter2", "'hunter2", "@hunter2"} {
 		problems := read(t, reader, secret(value)).Problems

@@ -17,21 +17,24 @@ import (
 )
 
 // example builds the smallest valid object that has the omitted kind or field.
-func example(o omission) string {
+func example(o omission, leaf string) string {
 	apiVersion, kind, field := strings.TrimPrefix(o.group+"/v1", "/"), o.kind, o.field
 	for _, own := range karmadaKinds {
 		if own.Kind == kind {
 			apiVersion = own.APIVersion
 		}
 	}
+	if kind == "HorizontalPodAutoscaler" {
+		apiVersion = "autoscaling/v2"
+	}
 	if kind == anyPod {
 		apiVersion, kind, field = "apps/v1", "Deployment", "spec.template.spec."+field
 	}
 	path, value, _ := strings.Cut(field, "=")
-	body := cmp.Or(value, "1")
-	if strings.HasSuffix(path, "matchFields") {
-		body = "[{key: metadata.name}]"
+	if path == "" {
+		return fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {name: a}}\n---\n", apiVersion, kind)
 	}
+	body := cmp.Or(value, leaf)
 	for _, key := range slices.Backward(strings.Split(path, ".")) {
 		if slices.Contains([]string{"containers", "ports", "nodeSelectorTerms", "topologySpreadConstraints"}, key) {
 			body = "[" + body + "]"
@@ -39,9 +42,20 @@ func example(o omission) string {
 		if key == "behavior" {
 			body += ", maxReplicas: 2, scaleTargetRef: {kind: Deployment, name: a}"
 		}
-		body = "{" + cmp.Or(key, "spec") + ": " + body + "}"
+		body = "{" + key + ": " + body + "}"
 	}
 	return fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {name: a}, <<: %s}\n---\n", apiVersion, kind, body)
+}
+
+// wellTyped tries a value of each type for the omitted field.
+func wellTyped(o omission) (text string) {
+	for _, leaf := range []string{"1", "a", "[{}]", "{rules: [{}]}", "{limits: {cpu: 1}}"} {
+		text = example(o, leaf)
+		if node, _ := source.Parse("in.yaml", []byte(strings.TrimSuffix(text, "---\n"))); NewReader(&api.Karmada{}, Options{}).Node("", node).Problems == nil {
+			break
+		}
+	}
+	return text
 }
 
 func readText(t *testing.T, text string) Batch {
@@ -56,7 +70,7 @@ func readText(t *testing.T, text string) Batch {
 func TestEveryOmissionIsNamedInAWarning(t *testing.T) {
 	for _, o := range omissions {
 		t.Run(o.name(), func(t *testing.T) {
-			warnings := readText(t, strings.Repeat(example(o), 3)).Warnings
+			warnings := readText(t, strings.Repeat(wellTyped(o), 3)).Warnings
 			require.Len(t, warnings, 1)
 			assert.Equal(t, "not-modelled", warnings[0].Code)
 			assert.Regexp(t, `^in.yaml:1: \S+ \(and 2 more\): `, warnings[0].Message)

@@ -179,7 +179,7 @@ func (c *controller) createOrUpdateWork(pass *machinery.Pass, r *workTemplate, i
 		if old.Terminating {
 			return errWorkTerminating
 		}
-		sameSettings := old.Suspended == suspended && old.Preserve == b.Preserve && old.Overwrite == r.overwrite
+		sameSettings := old.Suspended == suspended && old.Preserve == b.Preserve && old.Overwrite == overwrites(b, manifest)
 		if sameSettings && old.Manifest == *manifest && old.Binding == b.Incarnation {
 			live := c.works.Truth().Get(id)
 			if live == nil || live.Terminating || live.Manifest != *manifest || live.Suspended != suspended {
@@ -192,7 +192,7 @@ func (c *controller) createOrUpdateWork(pass *machinery.Pass, r *workTemplate, i
 	}
 	work.Manifest, work.Binding = *manifest, b.Incarnation
 	work.Suspended, work.Preserve = suspended, b.Preserve
-	work.Overwrite = r.overwrite
+	work.Overwrite = overwrites(b, manifest)
 	return c.works.Write(pass, &c.Latency.WorkWrite, work.Clone(), event)
 }
 

@@ -14,26 +14,31 @@ const conflictAnnotation = "work.karmada.io/conflict-resolution"
 
 // workTemplate is what the manifests of one pass have in common.
 type workTemplate struct {
-	binding               *object.Binding
-	template              *object.Template
-	targets               []object.TargetCluster
-	base                  object.Manifest
-	takesShare, overwrite bool
-	completions           []int32
-	overrides             []*api.OverridePolicy
+	binding     *object.Binding
+	template    *object.Template
+	targets     []object.TargetCluster
+	base        object.Manifest
+	takesShare  bool
+	completions []int32
+	overrides   []*api.OverridePolicy
 }
 
-// Upstream: mergeConflictResolution, needReviseJobCompletions
+// overwrites reads the annotation after the overrides, which may have set it.
+// Upstream: mergeConflictResolution
+func overwrites(b *object.Binding, manifest *object.Manifest) bool {
+	if own := manifest.Spec.Annotations[conflictAnnotation]; own == "overwrite" || own == "abort" {
+		return own == "overwrite"
+	}
+	return b.Overwrite
+}
+
+// Upstream: needReviseJobCompletions
 func (c *controller) newWorkTemplate(b *object.Binding, template *object.Template, targets []object.TargetCluster) workTemplate {
 	spec := template.Spec
-	r := workTemplate{binding: b, targets: targets, overrides: c.overridesFor(spec), takesShare: c.usesShare(b), template: template}
+	r := workTemplate{binding: b, targets: targets, overrides: c.overridesFor(&spec.Meta), takesShare: c.usesShare(b), template: template}
 	r.base = object.Manifest{
 		Spec: spec, Replicas: template.Replicas, Completions: spec.Job.Completions,
 		TemplateGeneration: template.Generation, Claim: template.Claim,
-	}
-	r.overwrite = b.Overwrite
-	if own, ok := spec.Annotations[conflictAnnotation]; ok && (own == "overwrite" || own == "abort") {
-		r.overwrite = own == "overwrite"
 	}
 	if spec.Job.Completions > 0 && b.Replicas > 0 && b.Divided() {
 		r.completions = c.divideReplicasByJobCompletions(spec.Job.Completions, targets, template.UID)

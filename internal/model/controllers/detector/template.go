@@ -104,14 +104,16 @@ func (d *detector) LookForMatchedPolicy(template *api.Template) (best *object.Po
 	return best
 }
 
+// hasDependentOverrides looks only for policies of the same scope.
+// Upstream: IsDependentOverridesPresent, IsDependentClusterOverridesPresent
 func (d *detector) hasDependentOverrides(policy *object.Policy) bool {
+	kind := "OverridePolicy"
+	if policy.Spec.Namespace == "" {
+		kind = "ClusterOverridePolicy"
+	}
 	for _, name := range policy.Spec.Spec.DependentOverrides {
-		present := func(ref api.Ref) bool {
-			id, ok := d.OtherNames.Find(ref)
-			return ok && d.overrides.Get(id) != nil
-		}
-		if !present(api.Ref{Kind: "ClusterOverridePolicy", Name: name}) &&
-			!present(api.Ref{Kind: "OverridePolicy", Namespace: policy.Spec.Namespace, Name: name}) {
+		id, ok := d.OtherNames.Find(api.Ref{Kind: kind, Namespace: policy.Spec.Namespace, Name: name})
+		if !ok || d.overrides.Get(id) == nil {
 			return false
 		}
 	}

@@ -15,6 +15,11 @@ import (
 
 const retainLabel = "resourcetemplate.karmada.io/retain-replicas"
 
+// RetainsReplicas reports whether a template's label leaves each copy the count that it has in its member.
+func RetainsReplicas(t *api.Template) bool {
+	return t.Kind == "Deployment" && t.Labels[retainLabel] == "true"
+}
+
 // GetReplicas reads a template's components if it can and may, and otherwise its replicas.
 // Upstream: applyReplicaInterpretation
 func (in *Interpreter) GetReplicas(pass *machinery.Pass, template *object.Template) (native.Demand, error) {
@@ -85,7 +90,7 @@ func (in *Interpreter) Retain(pass *machinery.Pass, work *object.Work, observed 
 			manifest.Spec = observed.Spec
 		}
 		why = "the script for Retain at " + script.Position.String() + " says so"
-	} else if manifest.Spec.Kind == "Deployment" && manifest.Spec.Labels[retainLabel] == "true" {
+	} else if RetainsReplicas(manifest.Spec) {
 		manifest.Replicas = observed.Replicas
 	}
 	if counts := [2]int32{work.Replicas, manifest.Replicas}; counts[0] == counts[1] {

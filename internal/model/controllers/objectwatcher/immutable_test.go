@@ -1,6 +1,7 @@
 package objectwatcher
 
 import (
+	"cmp"
 	"testing"
 
 	"github.com/karmasim/karmasim/internal/api"
@@ -43,6 +44,7 @@ func TestRefusal(t *testing.T) {
 			}
 			return m
 		}
-		assert.Equal(t, c.want, refusal(build(c.both), build(append(c.both, c.after...))), name)
+		old, updated := build(c.both), build(append(c.both, c.after...))
+		assert.Equal(t, c.want, cmp.Or(changedCompletions(old, updated), changedPods(old.Spec, updated.Spec)), name)
 	}
 }

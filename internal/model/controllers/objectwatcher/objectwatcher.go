@@ -13,7 +13,6 @@ import (
 	"github.com/karmasim/karmasim/internal/model/controllers/interpreter"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
-	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -130,6 +129,9 @@ func (w *Watcher) Create(pass *machinery.Pass, work *object.Work) error {
 		event.Detail = *work.State
 	}
 	created := &object.Copy{Header: machinery.Header{ID: work.ID}, Manifest: work.Manifest, Managed: true}
+	if err := w.admit(nil, created); err != nil {
+		return err
+	}
 	if err := copies.Create(created, event); err != nil {
 		return err
 	}
@@ -215,9 +217,7 @@ func (w *Watcher) write(pass *machinery.Pass, read, updated *object.Copy, event 
 	if err != nil {
 		return err
 	}
-	if err := refusal(&read.Manifest, &updated.Manifest); err != nil {
-		w.Warn(warn.MemberRefusesUpdate, "an update of "+w.CopyNames.Name(read.ID)+" fails: "+err.Error()+
-			". The copy stays as it was for as long as its Work asks for that; delete the object and create it again")
+	if err := w.admit(read, updated); err != nil {
 		return err
 	}
 	return copies.Update(updated, event)

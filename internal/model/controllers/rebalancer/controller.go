@@ -57,8 +57,7 @@ func Start(p *control.Process) control.Controller {
 		Name: "workload-rebalancer", Space: &p.OtherNames, Workers: 1, Reconcile: c.Reconcile,
 	})
 	c.rebalancers.On(func(old, updated *object.Rebalancer) {
-		// An exported one has done its work.
-		if updated != nil && updated.Spec.UID == "" && machinery.SpecChanged(old, updated) {
+		if updated != nil && machinery.SpecChanged(old, updated) {
 			queue.Add(updated.ID)
 		}
 	})
@@ -116,9 +115,28 @@ func (c *controller) apiVersion(ref api.Ref) string {
 func (c *controller) statusOf(rebalancer *object.Rebalancer) *status {
 	key := statusKey{rebalancer.ID, rebalancer.Incarnation}
 	if c.statuses[key] == nil {
-		c.statuses[key] = &status{decided: map[api.Ref]bool{}}
+		c.statuses[key] = c.firstStatus(rebalancer)
 	}
 	return c.statuses[key]
+}
+
+// firstStatus is empty, unless the rebalancer is exported and had done its work.
+func (c *controller) firstStatus(rebalancer *object.Rebalancer) *status {
+	s := &status{decided: map[api.Ref]bool{}}
+	switch spec := rebalancer.Spec; {
+	case !spec.Finished.IsZero():
+		s.finished = c.TimeOf(spec.Finished)
+	case spec.UID != "" && spec.Created.IsZero():
+		// An export that has been stripped of its times most likely shows an old one.
+		s.finished = c.Stamp()
+	default:
+		return s
+	}
+	s.generation = rebalancer.Generation
+	for _, ref := range rebalancer.Spec.Workloads {
+		s.decided[ref] = true
+	}
+	return s
 }
 
 // triggerReschedule sets the binding's timestamp to that of the rebalancer's creation. A missing binding fails for good.
