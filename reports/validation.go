@@ -18,6 +18,8 @@ type Validation struct {
 	// Problems are what is refused, each with its place, cause and cure.
 	Problems []string        `json:"problems"`
 	Warnings []trace.Warning `json:"warnings"`
+	// Notes say how a repository was understood: its environments, and what was passed over.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // Err returns the problems, one to a line, or nil if there are none.
@@ -65,6 +67,9 @@ func (v *Validation) document() *document.Document {
 	for _, warning := range v.Warnings {
 		list = append(list, document.Item{Label: warning.Code, Text: warning.Message})
 	}
+	for _, note := range v.Notes {
+		list = append(list, document.Item{Label: "note", Text: note})
+	}
 	d.Add(list)
 	return d
 }
@@ -74,7 +79,7 @@ func writeValidationJSON(out io.Writer, v *Validation) error {
 		FormatVersion int  `json:"formatVersion"`
 		OK            bool `json:"ok"`
 		Validation
-	}{1, len(v.Problems) == 0, Validation{v.Scenarios, v.Objects, append([]string{}, v.Problems...), append([]trace.Warning{}, v.Warnings...)}})
+	}{1, len(v.Problems) == 0, Validation{v.Scenarios, v.Objects, append([]string{}, v.Problems...), append([]trace.Warning{}, v.Warnings...), v.Notes}})
 }
 
 func writeValidationCSV(out io.Writer, v *Validation) error {

@@ -20,9 +20,10 @@ import (
 
 // PreviewOptions describe a change.
 type PreviewOptions struct {
-	// Apply lists files, folders or globs, from the working directory; "-" is standard input.
+	// Apply lists files, folders, globs or sources such as "{kustomize: overlays/prod}", from the working directory.
+	// The path "-" is standard input.
 	Apply []string
-	// Tool is kubectl, which is the default, argocd, flux or helm.
+	// Tool is kubectl, argocd, flux or helm. The default is a source's own, or else kubectl.
 	Tool string
 	// Prune deletes the objects that Owns names, or without any all the scenario's, if the change does not have them.
 	Prune bool
@@ -54,8 +55,8 @@ func (s *Scenario) Preview(ctx context.Context, options PreviewOptions) (*report
 		return nil, err
 	}
 	calm := *changed.loaded.World
-	apply := calm.Steps[len(calm.Steps)-1].Action.(api.Apply)
-	calm.Steps = calm.Steps[:len(calm.Steps)-1]
+	var apply api.Apply
+	calm.Steps, apply = withoutApplies(calm.Steps)
 	undisturbed, err := model.Run(ctx, &calm, model.Options{Seed: s.Seed(), Extensions: s.extensions})
 	if err != nil {
 		return nil, err
@@ -85,14 +86,14 @@ func (s *Scenario) applyStep(ctx context.Context, options *PreviewOptions) (*yam
 	case len(options.Owns) > 0 && !options.Prune:
 		return nil, errors.New("--owns says what may be pruned; add --prune, or leave it out")
 	}
-	paths := make([]string, len(options.Apply))
-	for i, path := range options.Apply {
-		if _, err := source.Host.List(ctx, "", path); err != nil {
-			return nil, err
-		}
-		paths[i] = s.loaded.RelativePath(path)
+	entries, hasSource, err := s.loaded.Entries(ctx, options.Apply)
+	if err != nil {
+		return nil, err
 	}
-	apply := source.With(source.With(source.Mapping(), texts(paths), "manifests"), source.String(cmp.Or(options.Tool, "kubectl")), "tool")
+	apply := source.With(source.Mapping(), entries, "manifests")
+	if options.Tool != "" || !hasSource {
+		apply = source.With(apply, source.String(cmp.Or(options.Tool, "kubectl")), "tool")
+	}
 	if options.Prune {
 		owns := options.Owns
 		if len(owns) == 0 && len(s.loaded.World.Objects) > 0 {
@@ -105,6 +106,26 @@ func (s *Scenario) applyStep(ctx context.Context, options *PreviewOptions) (*yam
 		}
 	}
 	return strike("apply", apply), nil
+}
+
+// withoutApplies returns the other steps, and one apply that stands for all: a source may have many.
+// It owns what any of them would prune.
+func withoutApplies(steps []api.Step) (others []api.Step, all api.Apply) {
+	for _, step := range steps {
+		apply, isApply := step.Action.(api.Apply)
+		if !isApply {
+			others = append(others, step)
+			continue
+		}
+		all.Tool = cmp.Or(all.Tool, apply.Tool)
+		all.Objects = append(all.Objects, apply.Objects...)
+		if apply.Prune {
+			all.Prune = true
+			all.Owns = append(all.Owns, apply.Owns...)
+		}
+	}
+	all.Owns = source.Distinct(all.Owns)
+	return others, all
 }
 
 // changeOf holds what is applied against what is there.

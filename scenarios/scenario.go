@@ -14,6 +14,7 @@ import (
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/scenario/expect"
 	"github.com/karmasim/karmasim/internal/scenario/load"
+	"github.com/karmasim/karmasim/internal/scenario/render"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -57,8 +58,12 @@ func LoadContext(ctx context.Context, files fs.FS, path string, settings ...Sett
 
 // Parse is Load for text in memory, which is read as if it were the file at path.
 func Parse(path string, text []byte, settings ...Setting) (*Scenario, error) {
-	return newScenario(load.Bytes(path, text, settings))
+	return newScenario(load.Bytes(context.Background(), path, text, settings))
 }
+
+// AllowChartPulls returns a context under which Helm may pull the charts that no folder is mapped for.
+// Without it, loading uses no network.
+func AllowChartPulls(ctx context.Context) context.Context { return render.AllowPulling(ctx) }
 
 // Schema returns the JSON Schema of a scenario file.
 func Schema() []byte { return load.Schema() }

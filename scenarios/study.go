@@ -49,6 +49,9 @@ func (s *Scenario) commandWith(verb string, settings []Setting, arguments ...str
 	for _, setting := range slices.Concat(s.loaded.Settings, settings) {
 		words = append(words, "--set", setting.Path+"="+setting.Value)
 	}
+	if s.loaded.PullsCharts() {
+		words = append(words, "--pull-charts")
+	}
 	return s.commandPrefix() + reports.ShellWords(append(words, arguments...)...)
 }
 

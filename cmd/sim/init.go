@@ -20,20 +20,26 @@ func newInitCommand() *cobra.Command {
 Its clusters are the exported Cluster objects, or else made up to suit the policies. Karmada's version, gates
 and flags come from its own Deployments, if those are given. What had to be guessed is said on standard error.
 
+In a repository it finds the kustomizations, charts, Argo CD Applications and Flux clusters of one environment.
+A PATH may also be a source, written as in a scenario.
+
 Printed, the scenario has absolute paths, so that it runs wherever it is saved. With --out they are relative to that
 file, which is never replaced. Without a PATH it is the example failback.`,
 		Example: `  sim init apps/ --out fleet.yaml
+  sim init . --env staging --out staging.yaml
   kubectl get clusters,deploy,pp,cpp,op,cop,clustertaintpolicies,federatedresourcequotas,rb -A -o yaml > export/objects.yaml
   kubectl --context host -n karmada-system get deploy -o yaml > export/karmada.yaml
   sim init export/ --out production.yaml`,
 		ValidArgsFunction: filesEnding("yaml", "yml", "json"),
 	}
 	path := cmd.Flags().String("out", "", "write the scenario to a new `file`")
+	environment := cmd.Flags().String("env", "", "the `environment` to take from a repository that has several (default: production)")
+	complete(cmd, "env", cobra.NoFileCompletions)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := checkNew(cmd, *path); err != nil {
 			return err
 		}
-		text, guesses, err := scenarios.Init(args, *path)
+		text, guesses, err := scenarios.InitContext(cmd.Context(), args, scenarios.InitOptions{Out: *path, Environment: *environment})
 		if err != nil {
 			return err
 		}

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+
+	"github.com/karmasim/karmasim/scenarios"
 )
 
 func newRoot() *cobra.Command {
@@ -23,6 +25,12 @@ Exit status: 0 fine; 1 an expectation, baseline or drill is broken; 2 bad input 
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(usageError)
+	pull := root.PersistentFlags().Bool("pull-charts", false, "let Helm pull the charts that no folder is mapped for")
+	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
+		if *pull {
+			cmd.SetContext(scenarios.AllowChartPulls(cmd.Context()))
+		}
+	}
 	root.AddCommand(
 		newInitCommand(),
 		newExamplesCommand(),

@@ -15,8 +15,13 @@ func newValidateCommand() *cobra.Command {
 		Short: "Refuse what Karmada would, and warn of traps",
 		Long: `Check scenarios and manifests in files, folders or globs, without a run; - is standard input.
 Manifests that no scenario among them names are judged together, by the default Karmada unless --karmada
-or --set says otherwise. The exit status is 2 if anything is refused. Warnings leave it at 0.`,
+or --set says otherwise. The exit status is 2 if anything is refused. Warnings leave it at 0.
+
+In a repository it renders kustomizations and charts, follows Argo CD and Flux, passes over what is no manifest,
+and judges each environment by itself. A PATH may also be a source, written as in a scenario.`,
 		Example: `  sim validate fleet.yaml
+  sim validate .
+  sim validate '{helm: charts/shop, values: [prod.yaml]}'
   helm template shop | sim validate - --karmada v1.16
   sim validate apps/ --set karmada.flags.allow-no-execute-taint-policy=true --silence no-policy`,
 		Args:              someFiles("file or folder"),
@@ -39,7 +44,10 @@ or --set says otherwise. The exit status is 2 if anything is refused. Warnings l
 		if err := cmp.Or(err, out.check(args...)); err != nil {
 			return err
 		}
-		validation := scenarios.Validate(args, options)
+		validation := scenarios.ValidateContext(cmd.Context(), args, options)
+		for _, note := range validation.Notes {
+			cmd.PrintErrln("note:", reports.Printable(note))
+		}
 		warn(cmd, validation.Warnings)
 		return cmp.Or(validation.Err(), out.write(validation))
 	}

@@ -59,6 +59,15 @@ var (
 	UninterpretedKind = register("uninterpreted-kind")
 )
 
+// Sources.
+var (
+	SourceNotFollowed   = register("source-not-followed")
+	RepositoryNotMapped = register("repository-not-mapped")
+	SourceAssumed       = register("source-assumed")
+	DriftNotUndone      = register("drift-not-undone")
+	OtherDestination    = register("other-destination")
+)
+
 // The scenario.
 var (
 	FlagObsolete          = register("flag-obsolete")

@@ -22,6 +22,7 @@ func (v Value) Valid() bool {
 
 // Check reports everything in the value that does not have its shape. Messages call the value by the name.
 func (v Value) Check(name string, report Report) {
+	v, _ = v.Keyed()
 	switch {
 	case !v.Present() || v.shape.form == freeForm:
 	case v.shape.form == scalarForm && v.node.Kind == yaml.ScalarNode:

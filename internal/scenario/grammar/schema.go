@@ -58,7 +58,7 @@ func (s *Shape) spelledOut(definitions keywords) keywords {
 		var options []keywords
 		for _, option := range []*Shape{s.scalar, s.mapping, s.sequence} {
 			if option == s.mapping && option != nil && option.form == freeForm {
-				options = append(options, keywords{"type": "object"})
+				options = append(options, option.freeMappingSchema(definitions))
 			} else if option != nil {
 				options = append(options, option.schema(definitions))
 			}
@@ -67,6 +67,19 @@ func (s *Shape) spelledOut(definitions keywords) keywords {
 	default:
 		return keywords{}
 	}
+}
+
+func (s *Shape) freeMappingSchema(definitions keywords) keywords {
+	mapping := keywords{"type": "object"}
+	var cases []keywords
+	for _, object := range s.keyed {
+		keys := keywords{"required": []string{object.fields[0].Key}, "not": keywords{"required": []string{s.unless}}}
+		cases = append(cases, keywords{"if": keys, "then": object.schema(definitions)})
+	}
+	if cases != nil {
+		mapping["allOf"] = cases
+	}
+	return mapping
 }
 
 func (s *Shape) objectSchema(definitions keywords) keywords {

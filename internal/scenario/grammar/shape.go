@@ -42,6 +42,10 @@ type Shape struct {
 	addable bool
 
 	scalar, mapping, sequence *Shape
+
+	// keyed are the objects that a free mapping is one of if it has their first key, and not the key unless.
+	keyed  []*Shape
+	unless string
 }
 
 // Field is one key of an object.
@@ -90,6 +94,11 @@ func Choice(noun string, scalar, mapping, sequence *Shape) *Shape {
 func Free() *Shape { return free }
 
 var free = &Shape{form: freeForm, noun: "a value"}
+
+// FreeUnlessKeyed is a free mapping, but one that has the first key of one of the objects, and not the given key, is that object.
+func FreeUnlessKeyed(key string, objects ...*Shape) *Shape {
+	return &Shape{form: freeForm, noun: "a value", keyed: objects, unless: key}
+}
 
 // Short lets a scalar or list stand for an object that has only this key.
 func (s *Shape) Short(key string) *Shape {

@@ -191,6 +191,18 @@ func (v Value) Thousandths() int64 {
 	return amount
 }
 
+// Keyed gives a free mapping the shape that its keys call for, if there is one.
+func (v Value) Keyed() (Value, bool) {
+	if v.IsMapping() && source.Field(v.node, v.shape.unless) == nil {
+		for _, object := range v.shape.keyed {
+			if source.Field(v.node, object.fields[0].Key) != nil {
+				return v.As(object), true
+			}
+		}
+	}
+	return v, false
+}
+
 // As gives a free value a shape.
 func (v Value) As(shape *Shape) Value {
 	v.shape = shape

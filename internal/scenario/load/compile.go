@@ -43,11 +43,13 @@ func (f *findings) include(other findings) {
 // compiler builds one world. It goes on past a problem, so that the user sees them all at once.
 type compiler struct {
 	findings
-	ctx     context.Context
-	root    g.Value
-	world   *api.World
-	folder  *folder
-	cache   *objectCache
+	ctx    context.Context
+	root   g.Value
+	world  *api.World
+	folder *folder
+	cache  *objectCache
+	// initial is the list of the manifests of time zero.
+	initial *objectList
 	members map[string]int
 	names   catalog
 	// unread holds the manifests that had problems, whose objects it is no news to miss.
@@ -88,6 +90,7 @@ func compile(ctx context.Context, file string, d editedTree, folder *folder, ear
 	c.faults()
 	written := c.dryRun(c.timeline())
 	c.checkPodSettings()
+	c.checkDrift()
 
 	s := &Scenario{
 		File: file, World: c.world, Settings: d.settings, edited: d, folder: folder, cache: c.cache,

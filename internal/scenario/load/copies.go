@@ -48,7 +48,7 @@ func (r *listReader) readCopies(entry g.Value) {
 
 func (d document) numbered(i int) document {
 	number := strconv.Itoa(i)
-	return document{d.file, rewritten(d.node, nil, nil, func(_, _, scalar *yaml.Node) string {
+	return document{file: d.file, node: rewritten(d.node, nil, nil, func(_, _, scalar *yaml.Node) string {
 		return strings.ReplaceAll(scalar.Value, placeholder, number)
 	})}
 }
@@ -72,7 +72,7 @@ func withPlaceholders(originals []document) []document {
 	marked := make([]document, len(originals))
 	for i, d := range originals {
 		metadata := source.Field(d.node, "metadata")
-		marked[i] = document{d.file, rewritten(d.node, nil, nil, func(key, holder, scalar *yaml.Node) string {
+		marked[i] = document{file: d.file, node: rewritten(d.node, nil, nil, func(key, holder, scalar *yaml.Node) string {
 			kinds := referenceKinds[source.Text(key)]
 			if source.Field(holder, "name") == scalar {
 				if holder == metadata {

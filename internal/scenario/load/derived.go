@@ -9,16 +9,22 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
+	"github.com/karmasim/karmasim/internal/scenario/render"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
 
-// Manifests makes a scenario of nothing but files that source.Host has listed. It may have no cluster.
-func Manifests(ctx context.Context, files []string, settings []Setting) (*Scenario, error) {
-	folder := newFolder(source.Host, "")
+// Manifests makes a scenario of nothing but files that source.Host has listed, and sources. It may have no cluster.
+// The renderer starts at the working directory.
+func Manifests(ctx context.Context, renderer *render.Renderer, files []string, sources []render.Spec, settings []Setting) (*Scenario, error) {
+	folder := newFolder(ctx, source.Host, "")
+	folder.renderer = renderer
 	list := source.List()
 	for _, file := range files {
 		list.Content = append(list.Content, source.String(file))
 		folder.listings[file] = []string{file}
+	}
+	for _, spec := range sources {
+		list.Content = append(list.Content, source.FromJSON(spec.JSON()))
 	}
 	const name = "the command line"
 	bare := editedTree{tree: g.NewTree(name, source.With(source.Mapping(), list, "manifests"), Shape)}

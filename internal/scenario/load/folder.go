@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/karmasim/karmasim/internal/scenario/layout"
+	"github.com/karmasim/karmasim/internal/scenario/render"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
 
@@ -14,14 +16,22 @@ type folder struct {
 	files source.FS
 	// scenario is the scenario's own file, where paths start. It is empty for bare manifests, which need no clusters.
 	scenario string
+	renderer *render.Renderer
+	// asFiles has kustomizations and charts in a folder read as plain files.
+	asFiles bool
 
 	mutex    sync.Mutex
 	listings map[string][]string
 	texts    map[string]source.File
+	// rendered holds the folders that have a kustomization or chart in them.
+	rendered map[string]*layout.Roots
 }
 
-func newFolder(files source.FS, scenario string) *folder {
-	return &folder{files: files, scenario: scenario, listings: map[string][]string{}, texts: map[string]source.File{}}
+func newFolder(ctx context.Context, files source.FS, scenario string) *folder {
+	return &folder{
+		files: files, scenario: scenario, renderer: render.New(ctx, files, filepath.Dir(scenario)),
+		listings: map[string][]string{}, texts: map[string]source.File{}, rendered: map[string]*layout.Roots{},
+	}
 }
 
 func (f *folder) base() string { return filepath.Dir(f.scenario) }
@@ -40,6 +50,19 @@ func (f *folder) list(ctx context.Context, name string) (_ []string, err error) 
 		f.listings[name] = paths
 	}
 	return f.listings[name], err
+}
+
+// roots is nil unless the name is a folder's, and a kustomization or chart is among its listed files.
+func (f *folder) roots(ctx context.Context, name string, listed []string) (*layout.Roots, error) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if _, known := f.rendered[name]; !known && !f.asFiles {
+		f.rendered[name] = layout.RootsIn(ctx, f.renderer, name, listed)
+	}
+	if roots := f.rendered[name]; roots != nil {
+		return roots, roots.Err
+	}
+	return nil, nil
 }
 
 // read takes a path that has been listed or resolved.

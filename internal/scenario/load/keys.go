@@ -110,8 +110,8 @@ func kubernetesName(faultsOf func(string) []string) *g.Shape {
 	})
 }
 
-// A mapping among the manifests is an object or, if it has no kind, a copiesShape.
-var manifestsShape = g.OneOrMore(g.Choice("a path or an object", g.Text(), g.Free(), nil)).Defined("manifests")
+// A mapping among the manifests is an object or, if it has no kind, a source or a copiesShape.
+var manifestsShape = g.OneOrMore(g.Choice("a path or an object", g.Text(), sourceOrObject, nil)).Defined("manifests")
 
 var copiesShape = g.Object(
 	g.Required("count", g.Integer(0, maxCopies), "How many copies."),

@@ -57,12 +57,12 @@ func File(ctx context.Context, files source.FS, path string, settings []Setting)
 }
 
 // Bytes reads a scenario as if it were the file of that name.
-func Bytes(name string, data []byte, settings []Setting) (*Scenario, error) {
+func Bytes(ctx context.Context, name string, data []byte, settings []Setting) (*Scenario, error) {
 	file, err := source.FromBytes(name, data)
 	if err != nil {
 		return nil, err
 	}
-	return read(context.Background(), source.Host, file, Variant{Settings: settings})
+	return read(ctx, source.Host, file, Variant{Settings: settings})
 }
 
 // With returns the scenario with some values changed. It reads no file twice,
@@ -82,7 +82,10 @@ func (s *Scenario) With(ctx context.Context, variant Variant) (*Scenario, error)
 	return varied, err
 }
 
-// Files returns the manifests and traces that the scenario names, in order of their names.
+// PullsCharts reports whether the scenario was loaded with leave to pull charts.
+func (s *Scenario) PullsCharts() bool { return s.folder.renderer.Pulls() }
+
+// Files returns the manifests and traces that the scenario names, and all that its sources read, in order of their names.
 func (s *Scenario) Files() []source.File { return slices.Clone(s.files) }
 
 // Unsilenced returns the warnings that the scenario has not silenced, each only once.
@@ -116,8 +119,13 @@ func read(ctx context.Context, files source.FS, file source.File, variant Varian
 	if err != nil {
 		return nil, err
 	}
-	folder := newFolder(files, file.Name)
+	folder := newFolder(ctx, files, file.Name)
 	s, err := compile(ctx, file.Name, changed, folder, nil)
+	if err != nil {
+		if plain := withFoldersAsFiles(ctx, changed, folder, err); plain != nil {
+			return plain, nil
+		}
+	}
 	if err != nil && len(variant.Settings) > 0 {
 		_, without := compile(ctx, file.Name, asWritten, folder, nil)
 		return nil, cmp.Or(ctx.Err(), variant.blame(err, without))

@@ -12,6 +12,7 @@ import (
 	"github.com/karmasim/karmasim/internal/api"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/manifest"
+	"github.com/karmasim/karmasim/internal/scenario/render"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/internal/warn"
 )
@@ -38,6 +39,8 @@ type objectList struct {
 	findings
 	objects []api.Object
 	files   []source.File
+	// apps are the runs of objects that a tool applies as one, by a source's own word.
+	apps []listedApp
 }
 
 func (c *compiler) openCache(earlier *objectCache, edits []*objectEdit) {
@@ -65,9 +68,10 @@ func (c *compiler) newReader(kinds []manifest.CustomKind) *manifest.Reader {
 func (c *compiler) initialObjects(edits []*objectEdit) (clusters []*api.Cluster) {
 	exported := false
 	seen := map[api.Ref]*api.Meta{}
-	for _, object := range c.objectsOf(c.root.Get("manifests"), edits) {
+	c.initial = c.listOf(c.root.Get("manifests"), edits)
+	for _, object := range c.initial.objects {
 		meta := object.Metadata()
-		if earlier := seen[meta.Ref]; earlier != nil && earlier.Position != meta.Position {
+		if earlier := seen[meta.Ref]; earlier != nil && (earlier.Position != meta.Position || !sameDocument(earlier, meta)) {
 			c.warn(meta.Position, warn.ObjectRepeated, fmt.Sprintf("%s is also at %s, and this one is applied over it; remove one", meta.Ref, earlier.Position))
 		}
 		seen[meta.Ref] = meta
@@ -87,8 +91,17 @@ func (c *compiler) initialObjects(edits []*objectEdit) (clusters []*api.Cluster)
 	return clusters
 }
 
-// objectsOf reads a list of manifests. The result is shared and must not be changed.
+// sameDocument tells one file that is read twice from one that two overlays have made something else of.
+func sameDocument(a, b *api.Meta) bool {
+	return a.Document == nil || b.Document == nil || bytes.Equal(a.Document.JSON(), b.Document.JSON())
+}
+
 func (c *compiler) objectsOf(manifests g.Value, edits []*objectEdit) []api.Object {
+	return c.listOf(manifests, edits).objects
+}
+
+// listOf reads a list of manifests. The result is shared and must not be changed.
+func (c *compiler) listOf(manifests g.Value, edits []*objectEdit) *objectList {
 	key := listKey{manifests.Node(), len(edits) > 0}
 	list := c.cache.lists[key]
 	if list == nil {
@@ -101,13 +114,15 @@ func (c *compiler) objectsOf(manifests g.Value, edits []*objectEdit) []api.Objec
 	for _, file := range list.files {
 		c.files[file.Name] = file
 	}
-	return list.objects
+	return list
 }
 
 // document is one object, not yet read.
 type document struct {
 	file string
 	node *yaml.Node
+	// rendered is set if a source made it.
+	rendered *render.Object
 }
 
 func (d document) ref() api.Ref {
@@ -136,11 +151,18 @@ func (r *listReader) read(manifests g.Value) {
 		if isCopies(entry) {
 			flush()
 			r.readCopies(entry.As(copiesShape))
-		} else if content := r.resolve(entry); content.inline != nil || len(r.edits) > 0 {
-			waiting = append(waiting, r.documents(entry, content)...)
+			continue
+		}
+		content := r.resolve(entry)
+		if content.inline != nil || len(r.edits) > 0 {
+			waiting = append(waiting, r.documents(entry, entryContent{files: content.files, inline: content.inline})...)
 		} else {
 			flush()
 			r.readFiles(content.files)
+		}
+		for _, app := range content.apps {
+			flush()
+			r.readApp(app)
 		}
 	}
 	flush()
@@ -206,7 +228,11 @@ func (r *listReader) readEdited(d document) manifest.Batch {
 		}
 		d.node = edited
 	}
-	return r.cache.reader.Node(d.file, d.node)
+	batch := r.cache.reader.Node(d.file, d.node)
+	if len(batch.Problems) > 0 && d.rendered != nil && d.rendered.Node == d.node {
+		batch.Problems = d.rendered.Blame(func(node *yaml.Node) source.Problems { return r.cache.reader.Node(d.file, node).Problems })
+	}
+	return batch
 }
 
 // problemsOfEdit holds an edit of an exported object to the checks that the object itself is spared, so that a misspelt path is an error.

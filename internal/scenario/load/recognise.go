@@ -41,6 +41,29 @@ func IsResult(ctx context.Context, path string) bool {
 	return err == nil && (has("durationSeconds") || has("formatVersion")) && !has("apiVersion") && !has("manifests")
 }
 
+// IsMostlyScenario is IsScenario for a repository, where values and settings of all sorts may have a key such as clusters.
+func IsMostlyScenario(ctx context.Context, path string) bool {
+	if !IsScenario(ctx, path) || strings.HasPrefix(filepath.Base(path), "values") {
+		return false
+	}
+	file, _ := source.Host.Read(ctx, path) // one that cannot be read is refused as a scenario
+	roots, err := file.Documents(ctx)
+	if err != nil || len(roots) == 0 {
+		return true
+	}
+	balance := 0
+	for key := range source.Entries(roots[0]) {
+		switch {
+		case key.Value == "clusters" || strings.HasPrefix(key.Value, "x-"):
+		case source.Nearest(key.Value, Shape.Keys()) != "":
+			balance++
+		default:
+			balance--
+		}
+	}
+	return balance > 0
+}
+
 // IsScenario errs towards yes, since a scenario that is skipped would read as a pass.
 func IsScenario(ctx context.Context, path string) bool {
 	if _, err := source.Host.Stat(TracePath(path)); err == nil && filepath.Ext(path) != ".json" {

@@ -83,10 +83,12 @@ func TestTheReferencesExamplesLoad(t *testing.T) {
 }
 
 func TestTheReferenceHasEveryKey(t *testing.T) {
-	page := reference(t)
+	sources, err := os.ReadFile("../../../docs/sources.md")
+	require.NoError(t, err)
+	page := reference(t) + string(sources)
 	keys := regexp.MustCompile(`"([\w$]+)": \{\n(?: +"(?:\$ref|additionalProperties|anyOf)".*\n)?`).FindAllStringSubmatch(string(Schema()), -1)
 	require.Greater(t, len(keys), 100)
-	schemaWords := []string{"properties", "patternProperties", "propertyNames", "additionalProperties", "definitions", "items", "if", "then", "else", "clusterStep", "distribution", "names", "quantity", "test"}
+	schemaWords := []string{"properties", "patternProperties", "propertyNames", "additionalProperties", "definitions", "items", "if", "not", "then", "else", "clusterStep", "distribution", "names", "quantity", "test"}
 	for _, key := range keys {
 		if !slices.Contains(schemaWords, key[1]) {
 			assert.True(t, regexp.MustCompile("`"+regexp.QuoteMeta(key[1])+"`|[ {\n]"+key[1]+":").MatchString(page), key[1])
@@ -109,7 +111,9 @@ func TestTheSchemaAgreesWithTheLoader(t *testing.T) {
 	schema := compiledSchema(t)
 	spoilers := []yaml.Node{{Kind: yaml.ScalarNode, Tag: "!!str", Value: "junk"}, {Kind: yaml.MappingNode, Tag: "!!map"}, {Kind: yaml.SequenceNode, Tag: "!!seq"}}
 	verdicts := map[bool]int{}
-	for _, block := range blocksOf(reference(t), "yaml") {
+	sources, err := os.ReadFile("../../../docs/sources.md")
+	require.NoError(t, err)
+	for _, block := range blocksOf(reference(t)+string(sources), "yaml") {
 		root, err := source.Parse("example", []byte(block))
 		require.NoError(t, err)
 		require.NoError(t, validate(t, schema, root), block)

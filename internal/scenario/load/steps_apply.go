@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"gopkg.in/yaml.v3"
+
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/gitops"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
@@ -37,7 +39,8 @@ func hasOption(tool, key string) bool {
 	return toolsWithOption[key] == nil || slices.Contains(toolsWithOption[key], tool)
 }
 
-func (c *compiler) applyStep(v g.Value) []describedAction {
+// apply sends some objects with the options of a step.
+func (c *compiler) apply(v g.Value, objects []api.Object) describedAction {
 	tool := v.Get("tool").TextOr(kubectl)
 	// An option of another tool is no error, so that a comparison can vary the tool alone.
 	for key, value := range v.Entries() {
@@ -51,9 +54,8 @@ func (c *compiler) applyStep(v g.Value) []describedAction {
 		}
 		return v.Get(key)
 	}
-	before := len(c.problems)
 	apply := api.Apply{
-		Objects: c.objectsOf(v.Get("manifests"), nil), Tool: tool, Gap: option("gap").DurationOr(defaultGap),
+		Objects: objects, Tool: tool, Gap: option("gap").DurationOr(defaultGap),
 		App: option("app").Text(), Prune: option("prune").BoolOr(tool == helm),
 		SelfHeal: option("selfHeal").Bool(), ServerSide: option("serverSide").Bool(), WaveDelay: option("waveDelay").DurationOr(defaultWaveDelay),
 		IgnoreReplicas: option("ignoreReplicas").Bool(), RespectIgnored: option("respectIgnoreDifferences").Bool(),
@@ -66,9 +68,6 @@ func (c *compiler) applyStep(v g.Value) []describedAction {
 		c.argoOptions(&apply, v)
 	case helm:
 		apply.Timeout = v.Get("timeout").DurationOr(defaultHelmTimeout)
-	}
-	if len(apply.Objects) == 0 && !apply.Prune && len(c.problems) == before {
-		c.refuse(v, "there is no object to apply", "list files or objects under manifests")
 	}
 	if apply.Interval > 0 && apply.Interval < time.Second {
 		c.refuse(option("interval"), "the interval is under the limit of 1s", "give a longer one")
@@ -84,13 +83,14 @@ func (c *compiler) applyStep(v g.Value) []describedAction {
 	if len(apply.Objects) == 0 || len(apply.Objects) > namesSpelledOut {
 		text = counted(len(apply.Objects), "object")
 	}
-	return oneAction(apply, gitops.Names[tool]+" applies "+text)
+	return describedAction{apply, gitops.Names[tool] + " applies " + text}
 }
 
 // ownership gives each app, at its first apply, what it holds at time zero. The plan is in order of time.
 func (c *compiler) ownership(plan []plannedStep, initial map[api.Ref]api.Object) {
 	applied := map[[2]string]bool{}
 	tracked := sync.OnceValue(func() map[[2]string][]api.Ref { return trackedByApp(c.world.Objects) })
+	var last *yaml.Node
 	for _, planned := range plan {
 		step := &c.world.Steps[planned.step]
 		apply, ok := step.Action.(api.Apply)
@@ -98,6 +98,11 @@ func (c *compiler) ownership(plan []plannedStep, initial map[api.Ref]api.Object)
 			continue
 		}
 		owns, app := planned.entry.Get("apply").Get("owns"), [2]string{apply.Tool, apply.App}
+		// Of the applies of one step, the first stands for all.
+		if planned.entry.Node() == last {
+			owns = g.Value{}
+		}
+		last = planned.entry.Node()
 		if apply.App != "" && applied[app] {
 			if owns.Present() {
 				c.refuse(owns, "only the first apply of the app "+apply.App+" can say what it owns", "move owns there")
@@ -105,10 +110,11 @@ func (c *compiler) ownership(plan []plannedStep, initial map[api.Ref]api.Object)
 			continue
 		}
 		applied[app] = true
-		held := append(refsOf(apply.Objects), c.owned(owns)...)
+		held := slices.Concat(refsOf(apply.Objects), refsOf(apply.Owns), c.notApplied(planned.entry, c.owned(owns)))
 		if apply.App != "" {
 			held = append(held, tracked()[app]...)
 		}
+		apply.Owns = nil
 		for _, ref := range source.Distinct(held) {
 			if object := initial[ref]; object != nil {
 				apply.Owns = append(apply.Owns, object)

@@ -94,6 +94,17 @@ const plainClusterScopedKinds = `Namespace Node PersistentVolume StorageClass CS
 // ClusterScoped reports whether a kind is known to have no namespace.
 func ClusterScoped(kind string) bool { return clusterScopedKinds[kind] }
 
+// Namespaced reports whether an object that names no namespace is put into one.
+func Namespaced(apiVersion, kind string) bool { return namespaceOf(apiVersion, kind, "") != "" }
+
+// KarmadaAPIs lists Karmada's API versions and kinds, as a chart asks for them.
+func KarmadaAPIs() (names []string) {
+	for _, kind := range karmadaKinds {
+		names = append(names, kind.APIVersion, kind.APIVersion+"/"+kind.Kind)
+	}
+	return source.Distinct(names)
+}
+
 // namespaceOf guesses the scope of a custom kind from its name, as its definition is seldom at hand.
 func namespaceOf(apiVersion, kind, given string) string {
 	switch foreignCluster := kind == "Cluster" && apiVersion != clusterAPI; {
@@ -129,6 +140,9 @@ func (r *objectReader) object() api.Object {
 		return nil
 	}
 	r.warnOfUnmodelledKind()
+	if groupOf(r.meta.APIVersion) == "argoproj.io" && strings.HasPrefix(r.meta.Kind, "Application") {
+		r.warn(warn.SourceNotFollowed, "", "it is a plain object here, and nothing that it deploys is read; to follow it, write {argocd: PATH} in place of its path")
+	}
 	if !known.own {
 		return r.template()
 	}
@@ -147,7 +161,7 @@ func (r *objectReader) identify() bool {
 	switch {
 	case groupOf(apiVersion) == "kustomize.config.k8s.io", file == "kustomization" && apiVersion == "" && source.Field(r.root, "metadata") == nil:
 		r.warn(warn.Kustomization, "", "a kustomization is not applied, so its patches, names and generated objects are missing; "+
-			"render it first, as in `kubectl kustomize DIR | sim validate -`")
+			"name its folder, or write {kustomize: FOLDER}, to have it built as by `kubectl kustomize`")
 	case r.root.Kind != yaml.MappingNode:
 		r.Fail(r.root, "this is not a Kubernetes object", "a manifest is a mapping with apiVersion, kind and metadata")
 	case source.Items(r.root, "items") != nil && source.Text(r.root, "metadata", "name") == "":

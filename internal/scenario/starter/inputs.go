@@ -9,14 +9,19 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/layout"
 	"github.com/karmasim/karmasim/internal/scenario/load"
+	"github.com/karmasim/karmasim/internal/scenario/render"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
 
 // inputs are the user's files, sorted by what the scenario needs them for.
 type inputs struct {
 	files      []source.File
+	rendered   []render.Object
 	components []component
+	// choices say what was taken from a repository, and what was left out.
+	choices []string
 	// entries are the items of `manifests`, each as one line of YAML.
 	entries []string
 	// out is the scenario's absolute path, or empty.
@@ -24,24 +29,46 @@ type inputs struct {
 	problems source.Problems
 }
 
-func readInputs(ctx context.Context, paths []string, out string) (*inputs, error) {
+// argument is a path of the command line, and the files that it stands for.
+type argument struct {
+	path         string
+	files        []string
+	isRepository bool
+}
+
+func readInputs(ctx context.Context, paths []string, out, environment string) (*inputs, error) {
 	in := &inputs{}
 	if out != "" {
 		in.out = filepath.Join(resolved(filepath.Dir(out)), filepath.Base(out))
 	}
-	seen := map[string]bool{}
+	found := layout.New(ctx)
+	var arguments []argument
 	for _, path := range paths {
-		found, err := source.Host.List(ctx, "", path)
-		in.problems.Include(api.Position{}, err)
+		arguments = append(arguments, in.survey(ctx, found, path)...)
+	}
+	chosen, err := in.choose(ctx, found, environment, slices.ContainsFunc(arguments, func(a argument) bool { return !a.isRepository }))
+	in.problems.Include(api.Position{}, err)
+	inEnvironment := map[string]bool{}
+	_, files := chosen.Sources()
+	for _, name := range files {
+		inEnvironment[name] = true
+	}
+	seen := map[string]bool{}
+	for _, a := range arguments {
 		kept := map[string]bool{}
-		for _, name := range found {
-			if full := resolved(name); !seen[full] {
+		for _, name := range a.files {
+			if full := resolved(name); !seen[full] && (!a.isRepository || inEnvironment[name]) {
 				seen[full] = true
-				kept[name] = in.take(ctx, name, name == filepath.Clean(path))
+				kept[name] = in.take(ctx, name, name == filepath.Clean(a.path))
 			}
 		}
-		if path != source.Stdin && err == nil {
-			in.list(filepath.Clean(path), found, kept)
+		if a.path != source.Stdin {
+			in.list(filepath.Clean(a.path), a.files, kept)
+		}
+	}
+	for _, part := range chosen.Parts {
+		if part.Source != nil {
+			in.takeSource(part)
 		}
 	}
 	return in, in.problems.Err()

@@ -8,10 +8,13 @@ import (
 	"fmt"
 	"slices"
 
+	"gopkg.in/yaml.v3"
+
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/manifest"
 	"github.com/karmasim/karmasim/internal/scenario/release"
+	"github.com/karmasim/karmasim/internal/scenario/render"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
 
@@ -27,11 +30,12 @@ type generator struct {
 }
 
 // Make returns a scenario that loads, and what it had to guess. Out is where it will be saved; empty if that is unknown.
-func Make(ctx context.Context, paths []string, out string) (text []byte, guesses []string, err error) {
+func Make(ctx context.Context, paths []string, out, environment string) (text []byte, guesses []string, err error) {
 	g := &generator{}
-	if g.inputs, err = readInputs(ctx, paths, out); err != nil {
+	if g.inputs, err = readInputs(ctx, paths, out, environment); err != nil {
 		return nil, nil, err
 	}
+	g.guesses = g.inputs.choices
 	g.installation = g.installationOf(g.inputs.components)
 	if err := g.readObjects(ctx); err != nil {
 		return nil, nil, err
@@ -47,7 +51,7 @@ func Make(ctx context.Context, paths []string, out string) (text []byte, guesses
 	}
 	g.guess("pods take 5s to get Ready; set timing.podStartup, or podStartup under workloads")
 	text = g.write()
-	if _, err := load.Bytes(cmp.Or(out, "the new scenario"), text, nil); err != nil {
+	if _, err := load.Bytes(ctx, cmp.Or(out, "the new scenario"), text, nil); err != nil {
 		return nil, nil, err
 	}
 	return text, g.guesses, nil
@@ -59,23 +63,41 @@ func (g *generator) guess(text string) {
 	}
 }
 
+// likelyVersions starts with the default, and goes on from the newest.
+func likelyVersions() []string {
+	versions := []string{release.Default}
+	for _, line := range slices.Backward(release.Lines()) {
+		if !line.Default {
+			versions = append(versions, line.Name)
+		}
+	}
+	return versions
+}
+
+func read(ctx context.Context, karmada api.Karmada, files []source.File, rendered []render.Object) manifest.Batch {
+	karmada.Webhook.AllowNoExecuteTaintPolicy = true
+	reader := manifest.NewReader(&karmada, manifest.Options{})
+	batch := reader.Read(ctx, files...)
+	for _, object := range rendered {
+		one := reader.Node(object.File, object.Node)
+		batch.Objects = append(batch.Objects, one.Objects...)
+		if len(one.Problems) > 0 {
+			batch.Problems = append(batch.Problems, object.Blame(func(node *yaml.Node) source.Problems { return reader.Node(object.File, node).Problems })...)
+		}
+	}
+	return batch
+}
+
 // readObjects settles the version too: if none is known, it is the default or else the newest that takes the manifests.
 func (g *generator) readObjects(ctx context.Context) error {
 	in := g.installation
 	versions := []string{in.version}
 	if in.version == "" {
-		versions[0] = release.Default
-		for _, line := range slices.Backward(release.Lines()) {
-			if !line.Default {
-				versions = append(versions, line.Name)
-			}
-		}
+		versions = likelyVersions()
 	}
 	var refusal error
 	for _, version := range versions {
-		karmada := in.resolve(version)
-		karmada.Webhook.AllowNoExecuteTaintPolicy = true
-		batch := manifest.NewReader(&karmada, manifest.Options{}).Read(ctx, g.inputs.files...)
+		batch := read(ctx, in.resolve(version), g.inputs.files, g.inputs.rendered)
 		if err := batch.Problems.Err(); err != nil {
 			refusal = cmp.Or(refusal, err)
 			continue

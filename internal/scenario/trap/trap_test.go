@@ -1,6 +1,7 @@
 package trap_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -44,7 +45,7 @@ func manifests(objects ...string) string {
 }
 
 func loaded(t require.TestingT, text string) *load.Scenario {
-	s, err := load.Bytes("test.yaml", []byte(text), nil)
+	s, err := load.Bytes(context.Background(), "test.yaml", []byte(text), nil)
 	require.NoError(t, err, text)
 	return s
 }
