@@ -47,7 +47,7 @@ type Step struct {
 type StateTest struct {
 	Workload Ref
 	Cluster  string
-	// Series is replicas, scheduled, deployed, serving, pending, finished, evicting, ready, taints or state.
+	// Series is one of the names in package series, such as serving or ready.
 	Series string
 	// With an Operator (==, !=, <, <=, >, >=) the series' total, or its value in Cluster, is
 	// compared with Number. A list's total is its length, and ready is 1 or 0.

@@ -33,14 +33,17 @@ type Kind struct {
 	// omitsZero is true if a cluster without pods has no entry.
 	omitsZero bool
 	changes   func(*trace.Workload) []trace.Change
+	points    func(*trace.Workload) []trace.Point[int32]
 }
 
 // Kinds lists the series of a workload, and then those of a cluster.
 var Kinds = []Kind{
-	{Name: "replicas", Form: Number},
+	{Name: "replicas", Form: Number, points: func(w *trace.Workload) []trace.Point[int32] { return w.Replicas }},
 	{Name: "scheduled", Form: ByCluster, Plain: true, changes: func(w *trace.Workload) []trace.Change { return w.Scheduled }},
 	{Name: "deployed", Form: ByCluster, Plain: true, changes: func(w *trace.Workload) []trace.Change { return w.Deployed }},
 	{Name: "serving", Form: ByCluster, omitsZero: true, changes: func(w *trace.Workload) []trace.Change { return w.Serving }},
+	{Name: "servingNewest", Form: ByCluster, omitsZero: true, changes: (*trace.Workload).Newest},
+	{Name: "reportedReady", Form: Number, points: func(w *trace.Workload) []trace.Point[int32] { return w.ReportedReady }},
 	{Name: "pending", Form: ByCluster, omitsZero: true, changes: func(w *trace.Workload) []trace.Change { return w.Pending }},
 	{Name: "finished", Form: ByCluster, changes: func(w *trace.Workload) []trace.Change { return w.Finished }},
 	{Name: "evicting", Form: ClusterList, Plain: true, changes: func(w *trace.Workload) []trace.Change { return w.Evicting }},
@@ -62,8 +65,11 @@ func (k Kind) OfCluster() bool { return k.Form >= TaintList }
 
 // WorkloadTimes lists, in no order, the times at which one of a workload's Kinds has a point.
 func WorkloadTimes(w *trace.Workload) []time.Duration {
-	times := Times(w.Replicas)
+	var times []time.Duration
 	for _, kind := range Kinds {
+		if kind.points != nil {
+			times = append(times, Times(kind.points(w))...)
+		}
 		if kind.changes != nil {
 			for _, change := range kind.changes(w) {
 				times = append(times, change.At)
@@ -187,7 +193,7 @@ func (p *Predicate) read(at time.Duration) (total float64, counts map[string]int
 	case StateName:
 		return 0, nil, []string{ValueAt(p.run.Clusters[p.cluster].State, at)}
 	case Number:
-		return float64(ValueAt(p.run.Workloads[p.workload].Replicas, at)), nil, nil
+		return float64(ValueAt(p.kind.points(&p.run.Workloads[p.workload]), at)), nil, nil
 	case ByCluster, ClusterList:
 	}
 	entries := p.cursor.At(p.kind.changes(&p.run.Workloads[p.workload]), at)

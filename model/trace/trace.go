@@ -66,7 +66,21 @@ type Workload struct {
 	// Finished counts the replicas of a Job or Pod that have no work left: all of them once it has run to
 	// its end. Those are no longer wanted, and so neither down nor degraded.
 	Finished []Change
-	Loads    []Load
+	// ServingNewest counts the serving pods that have the pod template of the control plane's object.
+	// It is nil if that is all of them throughout, so read it through Newest.
+	ServingNewest []Change
+	// ReportedReady is the ready count in the template's status. A plain object has none.
+	// Nor has a recording or a result of the first release, which then lacks ServingNewest too.
+	ReportedReady []Point[int32]
+	Loads         []Load
+}
+
+// Newest returns the series of the pods that serve the newest revision.
+func (w *Workload) Newest() []Change {
+	if w.ServingNewest == nil {
+		return w.Serving
+	}
+	return w.ServingNewest
 }
 
 // Load is the demand on a workload for one metric, in thousandths of a unit.

@@ -153,6 +153,7 @@ func (f *Fleet) observe(old, updated *object.Copy) {
 	if len(v.pods) == 0 && (updated == nil || !updated.Spec.HasController()) {
 		return
 	}
+	v.recordServing()
 	if !v.known {
 		v.known, v.copies = true, append(v.copies, v.id)
 	}

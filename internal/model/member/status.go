@@ -103,6 +103,23 @@ func (v *copyState) recordDeployed() {
 	v.series.Set(recorder.Deployed, v.id, deployed)
 }
 
+// recordServing counts the serving pods. Those of a deleted copy are as outdated as they were.
+func (v *copyState) recordServing() {
+	var serving, outdated int32
+	for i := range v.pods {
+		if c := &v.pods[i]; c.serving() {
+			serving += c.Count
+			if !v.current(c) {
+				outdated += c.Count
+			}
+		}
+	}
+	if v.copy == nil {
+		outdated = min(v.series.Outdated(v.id), serving)
+	}
+	v.series.SetServing(v.id, serving, outdated)
+}
+
 // publish tells the trace and the rest of the model how the pods have changed, and reports whether they have.
 func (v *copyState) publish() bool {
 	if !v.changed {
@@ -120,8 +137,8 @@ func (v *copyState) publish() bool {
 			reason = trace.PodsLost
 		}
 		v.note(reason, before, serving, "")
-		v.series.SetPositive(recorder.Serving, v.id, serving)
 	}
+	v.recordServing()
 	v.Touch()
 	for _, watcher := range v.podWatchers {
 		watcher(v.id)

@@ -25,6 +25,8 @@ type Plane struct {
 	Copies *machinery.Store[*object.Copy]
 
 	kinds []kind
+	// revisions has, oldest first, those of each template whose pods have been changed.
+	revisions map[object.ID][]revision
 	// kept is scratch space, by cluster.
 	kept []bool
 }

@@ -20,6 +20,9 @@ func (p *Plane) nameTemplates() {
 			t.Workloads = append(t.Workloads, trace.Workload{
 				Name: ref.String(), Labels: labels, Plain: plain, Replicas: make([]trace.Point[int32], 1, 2),
 			})
+			if !plain {
+				t.Workloads[len(t.Workloads)-1].ReportedReady = make([]trace.Point[int32], 1)
+			}
 		}
 	}
 	control.EachObject(p.World, func(o api.Object) {
@@ -47,10 +50,23 @@ func (p *Plane) recordSeries() {
 		if updated != nil {
 			replicas = updated.Replicas
 		}
-		recorder.Mark(p.Recorder, &p.Recorder.Trace.Workloads[machinery.IDOf(old, updated)].Replicas, replicas)
+		w := &p.Recorder.Trace.Workloads[machinery.IDOf(old, updated)]
+		recorder.Mark(p.Recorder, &w.Replicas, replicas)
+		if !w.Plain {
+			recorder.MarkEcho(p.Recorder, &w.ReportedReady, reportedReady(updated))
+		}
 	})
+	p.recordRevisions()
 	p.Clusters.Observe(func(old, updated *object.Cluster) { p.recordCluster(machinery.IDOf(old, updated), updated) })
 	p.Bindings.Observe(p.recordBinding)
+}
+
+// reportedReady is 0 for a Job, whose ready pods Karmada does not add up.
+func reportedReady(t *object.Template) int32 {
+	if t == nil || t.Spec.APIVersion == "batch/v1" {
+		return 0
+	}
+	return t.Status.Ready
 }
 
 func (p *Plane) recordCluster(id object.ID, cluster *object.Cluster) {

@@ -39,11 +39,13 @@ type Recorder struct {
 	copies *object.CopyNames
 	// counts holds each value plus one, so that the zero entry is trace.None.
 	counts [][seriesCount]int32
+	// lags has the few copies in which not every pod is of the newest revision.
+	lags map[object.ID]lag
 }
 
 // New makes a recorder for a trace that lists its clusters and workloads already.
 func New(env *machinery.Env, copies *object.CopyNames, t *trace.Trace) *Recorder {
-	return &Recorder{Trace: t, env: env, copies: copies}
+	return &Recorder{Trace: t, env: env, copies: copies, lags: map[object.ID]lag{}}
 }
 
 // Count returns a copy's present entry in a series, or trace.None.
@@ -139,6 +141,16 @@ func (r *Recorder) Begin() {
 				*changesOf(&r.Trace.Workloads[i], series) = shared
 			}
 		}
+	}
+	r.beginNewest()
+}
+
+// MarkEcho is Mark for a series that mostly trails the others by milliseconds, which is no reason for a longer run.
+func MarkEcho(r *Recorder, series *[]trace.Point[int32], value int32) {
+	last := r.LastChange
+	Mark(r, series, value)
+	if r.LastChange-last < time.Second {
+		r.LastChange = last
 	}
 }
 

@@ -83,7 +83,8 @@ func (r *Run) keep(workloads []int, shown []bool) (_ *trace.Trace, groups []int)
 	for _, was := range workloads {
 		w := r.Workloads[was]
 		w.Replicas = renumbered(w.Replicas, ids)
-		for _, changes := range []*[]trace.Change{&w.Scheduled, &w.Deployed, &w.Serving, &w.Pending, &w.Evicting, &w.Finished} {
+		w.ReportedReady = renumbered(w.ReportedReady, ids)
+		for _, changes := range []*[]trace.Change{&w.Scheduled, &w.Deployed, &w.Serving, &w.Pending, &w.Evicting, &w.Finished, &w.ServingNewest} {
 			*changes = slices.Clone(*changes)
 			for i := range *changes {
 				(*changes)[i].Cause = ids.of((*changes)[i].Cause)

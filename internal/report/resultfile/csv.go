@@ -56,9 +56,7 @@ func (w csvWriter) figures(kind, workload string, set *figure.Set) {
 }
 
 func (w csvWriter) workload(workload *trace.Workload) {
-	for point := range series.Values(workload.Replicas) {
-		w.Record("series", workload.Name, "", "replicas", secondsText(point.At), strconv.Itoa(int(point.Value)))
-	}
+	w.numbers(workload, "replicas", workload.Replicas)
 	listed := func(count int32) string {
 		if count == trace.None {
 			return ""
@@ -69,6 +67,10 @@ func (w csvWriter) workload(workload *trace.Workload) {
 	w.byCluster(workload, "scheduled", series.Listed(workload.Scheduled), listed)
 	w.byCluster(workload, "deployed", series.Listed(workload.Deployed), listed)
 	w.byCluster(workload, "serving", series.Pods(workload.Serving), pods)
+	w.byCluster(workload, "servingNewest", series.Pods(workload.ServingNewest), pods)
+	if len(workload.ReportedReady) > 0 {
+		w.numbers(workload, "reportedReady", workload.ReportedReady)
+	}
 	w.byCluster(workload, "pending", series.Pods(workload.Pending), pods)
 	w.byCluster(workload, "finished", series.Listed(workload.Finished), listed)
 	w.byCluster(workload, "evicting", series.Listed(workload.Evicting), func(count int32) string { return strconv.FormatBool(count != trace.None) })
@@ -76,6 +78,12 @@ func (w csvWriter) workload(workload *trace.Workload) {
 	for i, load := range series.Loads(workload) {
 		w.amounts(workload, "demand."+load.Metric, load.Demand)
 		w.amounts(workload, "utilisation."+load.Metric, use[i])
+	}
+}
+
+func (w csvWriter) numbers(workload *trace.Workload, name string, points []trace.Point[int32]) {
+	for point := range series.Values(points) {
+		w.Record("series", workload.Name, "", name, secondsText(point.At), strconv.Itoa(int(point.Value)))
 	}
 }
 

@@ -56,6 +56,9 @@ type (
 		Demand     []point[amounts]  `json:"demand"`
 		PodRequest []point[amounts]  `json:"podRequest"`
 		PodTarget  []point[amounts]  `json:"podTarget"`
+
+		ServingNewest []point[counts] `json:"servingNewest"`
+		ReportedReady []point[int32]  `json:"reportedReady"`
 	}
 	cluster struct {
 		Cluster string            `json:"cluster"`

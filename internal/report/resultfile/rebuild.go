@@ -110,12 +110,19 @@ func (r *rebuilder) workload(w *workload) trace.Workload {
 	if slices.ContainsFunc(w.Replicas, func(p point[int32]) bool { return p.Value < 0 }) {
 		r.fail("has a negative count in replicas")
 	}
+	if slices.ContainsFunc(w.ReportedReady, func(p point[int32]) bool { return p.Value < 0 }) {
+		r.fail("has a negative count in reportedReady")
+	}
+	var newest []trace.Change
+	if len(w.ServingNewest) > 0 {
+		newest = append([]trace.Change{}, r.changes("servingNewest", w.ServingNewest)...)
+	}
 	return trace.Workload{
 		Name: w.Workload, Labels: w.Labels, Plain: w.Plain, Replicas: values(r, "replicas", w.Replicas),
 		Scheduled: r.changes("scheduled", w.Scheduled), Deployed: r.changes("deployed", w.Deployed),
 		Serving: r.changes("serving", w.Serving), Pending: r.changes("pending", w.Pending),
 		Evicting: r.changes("evicting", evicting), Finished: r.changes("finished", w.Finished),
-		Loads: r.loads(w),
+		ServingNewest: newest, ReportedReady: values(r, "reportedReady", w.ReportedReady), Loads: r.loads(w),
 	}
 }
 

@@ -135,6 +135,12 @@ func (w *writer) workload(i int) {
 	w.snapshots("scheduled", series.Listed(workload.Scheduled), w.counts)
 	w.snapshots("deployed", series.Listed(workload.Deployed), w.counts)
 	w.snapshots("serving", series.Pods(workload.Serving), w.counts)
+	if workload.ServingNewest != nil {
+		w.snapshots("servingNewest", series.Pods(workload.ServingNewest), w.counts)
+	}
+	if len(workload.ReportedReady) > 0 {
+		writePoints(w, "reportedReady", series.Values(workload.ReportedReady), func(n int32) { w.integer(int64(n)) })
+	}
 	w.snapshots("pending", series.Pods(workload.Pending), w.counts)
 	w.snapshots("evicting", series.Listed(workload.Evicting), func(c series.Counts) { w.texts(series.Names(c, w.run.Clusters)) })
 	if len(workload.Finished) > 0 {

@@ -52,6 +52,16 @@ func Random(seed uint64) *trace.Trace {
 		cluster.Ready = append(cluster.Ready, trace.Point[bool]{At: at, Value: state == trace.Up})
 		run.Steps = append(run.Steps, trace.Step{At: at, Text: state + " " + cluster.Name})
 	}
+	for i := range run.Workloads {
+		w := &run.Workloads[i]
+		for _, change := range w.Serving {
+			change.Count = min(change.Count, random.Int32N(3))
+			w.ServingNewest = append(w.ServingNewest, change)
+		}
+		for _, at := range times() {
+			w.ReportedReady = append(w.ReportedReady, trace.Point[int32]{At: at, Value: random.Int32N(4)})
+		}
+	}
 	return run
 }
 

@@ -94,12 +94,20 @@ func (b *packer) rise(t *track, at time.Duration, by int64, cause trace.EventID)
 	}
 }
 
+// newest is the stack that is left out where it is the same as serving.
+const newest = "newest revision"
+
+func hasNewest(w *trace.Workload) bool { return w.ServingNewest != nil }
+
+const reported = "ready by kubectl"
+
 // byCluster lists the series that can be stacked, the one to show first at the head.
 var byCluster = []struct {
 	name string
 	of   func(*trace.Workload) []trace.Change
 }{
 	{"serving", func(w *trace.Workload) []trace.Change { return w.Serving }},
+	{newest, (*trace.Workload).Newest},
 	{"scheduled", func(w *trace.Workload) []trace.Change { return w.Scheduled }},
 	{"deployed", func(w *trace.Workload) []trace.Change { return w.Deployed }},
 	{"pending", func(w *trace.Workload) []trace.Change { return w.Pending }},
@@ -127,7 +135,7 @@ func (b *packer) chart(workload int) *chart {
 	w := &b.run.Workloads[workload]
 	c, bandOf := b.emptyChart(b.run.Bundles(w, mostBands))
 	for _, source := range byCluster {
-		if w.Plain && source.name == "serving" {
+		if w.Plain && source.name == "serving" || source.name == newest && !hasNewest(w) {
 			continue
 		}
 		tracks := make([]track, len(c.Bands))
@@ -153,6 +161,13 @@ func (b *packer) chart(workload int) *chart {
 	c.Lines = append(c.Lines, line{"wanted", wanted})
 	if len(needed.Gaps) > 0 {
 		c.Lines = append(c.Lines, line{"needed for the load", needed})
+	}
+	var ready track
+	for point := range series.Values(w.ReportedReady) {
+		b.rise(&ready, point.At, int64(point.Value)-ready.count, point.Cause)
+	}
+	if len(ready.Gaps) > 0 {
+		c.Lines = append(c.Lines, line{reported, ready})
 	}
 	c.Troubles = b.troubles(w, segments)
 	for _, f := range b.engine.Findings(workload) {
@@ -247,6 +262,9 @@ func (b *packer) totalChart() *chart {
 		c.Note = strings.TrimSpace(c.Note + " The total is sampled every " + words.Exact(grain) + "; a workload's own chart has every change.")
 	}
 	for _, source := range byCluster {
+		if source.name == newest && !slices.ContainsFunc(summed, hasNewest) {
+			continue
+		}
 		rises := make([]map[time.Duration]int64, len(c.Bands))
 		for i := range rises {
 			rises[i] = map[time.Duration]int64{}
@@ -273,6 +291,17 @@ func (b *packer) totalChart() *chart {
 		}
 	}
 	c.Lines = append(c.Lines, line{"wanted", b.trackOf(wanted)})
+	ready := map[time.Duration]int64{}
+	for _, w := range summed {
+		var before int32
+		for _, point := range w.ReportedReady {
+			ready[sampled(point.At)] += int64(point.Value - before)
+			before = point.Value
+		}
+	}
+	if total := b.trackOf(ready); len(total.Gaps) > 0 {
+		c.Lines = append(c.Lines, line{reported, total})
+	}
 	return c
 }
 
@@ -281,6 +310,9 @@ func (b *packer) totalGrain(summed []*trace.Workload) time.Duration {
 	changes := 0
 	for _, w := range summed {
 		for _, source := range byCluster {
+			if source.name == newest && !hasNewest(w) {
+				continue
+			}
 			b.eachRise(source.of(w), false, func(change trace.Change, _ int64) {
 				if change.At > 0 {
 					changes++

@@ -55,7 +55,12 @@ func TestStacksAddUpToTheSeries(t *testing.T) {
 				continue
 			}
 			c := unpack[[]chart](t, packed.Chunks[e.Chart[0]])[e.Chart[1]]
-			for i, source := range byCluster[:3] {
+			for _, source := range byCluster[:4] {
+				i := slices.IndexFunc(c.Stacks, func(s stack) bool { return s.Name == source.name })
+				if source.name == newest && !slices.ContainsFunc(summed, func(w trace.Workload) bool { return hasNewest(&w) }) {
+					require.Equal(t, -1, i)
+					continue
+				}
 				for at := time.Duration(0); at <= min(run.Duration, 2*time.Minute); at += time.Second {
 					want, got := 0, 0
 					for _, w := range summed {

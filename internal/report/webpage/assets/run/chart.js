@@ -73,7 +73,7 @@ class Plot {
     const pixels = (name) => parseFloat(style.getPropertyValue(name));
     const steps = { paths: uPlot.paths.stepped({ align: 1 }), points: { show: false } };
     const axis = { stroke: resolveColor("--faint"), font: "12px system-ui, sans-serif", ticks: { show: false }, grid: { stroke: resolveColor("--rule"), width: 1 } };
-    const dashes = [[6, 4], [2, 3]].map((dash) => dash.map((length) => length * devicePixelRatio));
+    const dashes = [[6, 4], [2, 3], []].map((dash) => dash.map((length) => length * devicePixelRatio));
     const width = byId("plot").clientWidth;
     return {
       width,
@@ -93,7 +93,7 @@ class Plot {
       series: [
         {},
         ...chart.bands.map((band) => ({ ...steps, width: 0, fill: resolveColor(band.color) })).reverse(),
-        ...this.lines.map((_, position) => ({ ...steps, width: 2, stroke: resolveColor("--ink"), dash: dashes[position] })),
+        ...this.lines.map((_, position) => ({ ...steps, width: position < 2 ? 2 : 1, stroke: resolveColor("--ink"), dash: dashes[position] })),
       ],
       hooks: { setSelect: [(uplot) => this.zoomToSelection(uplot)] },
     };
