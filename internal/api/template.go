@@ -17,6 +17,8 @@ const (
 	Pod
 	// Operated objects have an operator that runs the pods of each of their Components, and restarts all on a change.
 	Operated
+	// CronJob objects have no replicas, and start Jobs by the clock.
+	CronJob
 )
 
 // HealthRule says when Karmada calls a copy Healthy.
@@ -67,6 +69,8 @@ type Template struct {
 	Pod     *PodTemplate
 	Rollout Rollout
 	Job     JobSpec
+	// Cron is set for a CronJob.
+	Cron *CronJobSpec
 	// Dependencies are what propagateDeps takes along.
 	Dependencies []Ref
 	// DependenciesFault says why Karmada cannot list them; empty if it can.
@@ -173,6 +177,24 @@ type JobSpec struct {
 	BackoffLimit int32
 	Suspended    bool
 	Indexed      bool
+	// ZeroCompletions is set if it asks for none, and so is complete at once.
+	ZeroCompletions bool
+	// TimeToLive is nil for a Job that stays when it has finished.
+	TimeToLive *time.Duration
+}
+
+// CronJobSpec says when a CronJob starts which Job.
+type CronJobSpec struct {
+	Schedule CronSchedule
+	// Timetable is the schedule as written, with its zone.
+	Timetable string
+	// ConcurrencyPolicy is Allow, Forbid or Replace.
+	ConcurrencyPolicy string
+	Suspended         bool
+	// StartingDeadline is nil if a Job may start however late.
+	StartingDeadline *time.Duration
+	Parallelism      int32
+	Job              JobSpec
 }
 
 // HasController reports whether anything in a member writes the object's status.

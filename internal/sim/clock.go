@@ -17,6 +17,8 @@ const (
 	Retry
 	// Background events never do.
 	Background
+	// Distant events never do either, but a run that ends before one is known not to be over.
+	Distant
 )
 
 // Timer is the handle of a pending event. The zero Timer is not pending.
@@ -48,6 +50,7 @@ type Clock struct {
 
 	epoch                        uint64
 	essential, retries, hopeless int
+	distant                      int
 }
 
 // Now returns the time of the event being run.
@@ -124,6 +127,9 @@ func (c *Clock) Epoch() uint64 { return c.epoch }
 // Settled reports whether no pending event can change anything.
 func (c *Clock) Settled() bool { return c.essential == 0 && c.retries == c.hopeless }
 
+// Foresees reports whether a Distant event is pending.
+func (c *Clock) Foresees() bool { return c.distant > 0 }
+
 func (c *Clock) release(index int32) {
 	s := &c.slots[index]
 	c.count(s, -1)
@@ -140,6 +146,8 @@ func (c *Clock) count(s *slot, change int) {
 		if s.epoch == c.epoch {
 			c.hopeless += change
 		}
+	case Distant:
+		c.distant += change
 	case Background:
 	}
 }

@@ -130,6 +130,8 @@ var (
 	PodsFitNoNode               = register("pods-fit-no-node")
 	UnknownNodePool             = register("unknown-node-pool")
 	TooManyComponents           = register("too-many-components")
+	RunTimeAssumed              = register("run-time-assumed")
+	TooManyJobs                 = register("too-many-jobs")
 	RunTimeIgnored              = register("run-time-ignored")
 	AutoscalerWithoutLoad       = register("autoscaler-without-load")
 	AutoscalerCannotWork        = register("autoscaler-cannot-work")

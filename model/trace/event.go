@@ -148,7 +148,11 @@ const (
 	PodsPending    Reason = "PodsPending"    // From, To: pods that fit on no node
 	PodsRefused    Reason = "PodsRefused"    // From: pods that exist; To: pods that the member refuses to create, 0 once none; Detail: why
 	RolloutStarted Reason = "RolloutStarted" // From: the pods to be replaced
-	JobFinished    Reason = "JobFinished"    // Detail: Complete or Failed
+	JobFinished    Reason = "JobFinished"    // Detail: Complete, Failed or, for a CronJob's, Replaced
+	JobStarted     Reason = "JobStarted"     // by a CronJob; To: seconds late
+	JobHeld        Reason = "JobHeld"        // a CronJob's start is due, and waits; Detail: why
+	JobsMissed     Reason = "JobsMissed"     // To: the starts of a CronJob that will never be made; Detail: why
+	JobExpired     Reason = "JobExpired"     // its time to live is over; Cluster is None on the control plane
 )
 
 // ExtensionActed is what an extension does to a queue. About: the extension; Detail: its reason.

@@ -29,6 +29,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/controllers/scheduler"
 	"github.com/karmasim/karmasim/internal/model/controllers/taintmanager"
 	"github.com/karmasim/karmasim/internal/model/controllers/taintpolicy"
+	"github.com/karmasim/karmasim/internal/model/controllers/ttlafterfinished"
 	"github.com/karmasim/karmasim/internal/model/controllers/workstatus"
 )
 
@@ -50,6 +51,7 @@ func Start(manager *control.Process, changes []control.Controller) *Running {
 		binding.Start(manager),
 		detector.Start(manager),
 		garbagecollector.Start(manager.Installation),
+		ttlafterfinished.Start(manager.Installation),
 		namespace.Start(manager),
 		federatedresourcequota.Start(manager),
 		dependencies.Start(manager),

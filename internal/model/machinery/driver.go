@@ -32,6 +32,9 @@ func (d Driver) Settled() bool {
 	return true
 }
 
+// Foresees reports whether something is still due by the calendar, for which no run waits.
+func (d Driver) Foresees() bool { return d.clock.Foresees() }
+
 // Close ends every pass that is still under way, and gives up the coroutines.
 func (d Driver) Close() {
 	tracing := d.Tracing

@@ -40,6 +40,22 @@ func Deadline(after time.Duration) Result { return Result{after: after, deadline
 // Eventually is Again for a pass that can change no series, and that a run need not wait for.
 func Eventually(after time.Duration) Result { return Result{after: after, urgency: sim.Background} }
 
+// AtExpiry is Again for a pass at the end of a time to live.
+func AtExpiry(after time.Duration) Result {
+	return Result{after: after, urgency: UrgencyOfExpiry(after)}
+}
+
+// LongestAwaitedExpiry is the longest time to live that a run without a duration waits for.
+const LongestAwaitedExpiry = time.Hour
+
+// UrgencyOfExpiry is that of the timer for a time to live.
+func UrgencyOfExpiry(after time.Duration) sim.Urgency {
+	if after > LongestAwaitedExpiry {
+		return sim.Distant
+	}
+	return sim.Essential
+}
+
 // Recheck is Again for a pass that can end differently only if something else changes first.
 func Recheck(after time.Duration) Result { return Result{after: after, urgency: sim.Retry} }
 

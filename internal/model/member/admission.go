@@ -113,7 +113,7 @@ func (v *copyState) stateOf(selected selection, missing int32) setState {
 // Upstream: processNextWorkItem
 func (v *copyState) backOff(set *backOff, state setState) {
 	first, longest := 5*time.Millisecond, 1000*time.Second
-	if v.spec.Class == api.Job {
+	if v.runsJobs() {
 		first, longest = time.Second, time.Minute
 	}
 	const doublingsToLongest = 18

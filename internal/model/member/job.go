@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/recorder"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/internal/warn"
@@ -24,6 +25,17 @@ type jobProgress struct {
 	retryAt      sim.Time
 	// outcome is empty until it has ended.
 	outcome string
+	endedAt sim.Time
+}
+
+func (v *copyState) runsJobs() bool { return v.spec.Class == api.Job || v.spec.Class == api.CronJob }
+
+// progressOf returns that of the Job which the pods belong to.
+func (v *copyState) progressOf(c *cohort) *jobProgress {
+	if started := v.more().cron.jobOf(c.part); started != nil {
+		return &started.jobProgress
+	}
+	return &v.extra.job
 }
 
 func (v *copyState) syncJob() {
@@ -35,6 +47,7 @@ func (v *copyState) syncJob() {
 	switch {
 	case progress.outcome != "":
 		v.series.Set(recorder.Finished, v.id, v.desired())
+		v.processTTL()
 	case progress.failed > spec.BackoffLimit:
 		v.finish(jobFailed)
 	case done:
@@ -48,18 +61,44 @@ func (v *copyState) syncJob() {
 	}
 }
 
-// workLeft returns how many pods a Job still has work for, and whether it has done all.
+// processTTL deletes a finished Job whose time to live has run out.
+func (v *copyState) processTTL() {
+	ttl := v.spec.Job.TimeToLive
+	if !v.copy.Expires || ttl == nil {
+		v.Cancel(v.extra.reminder)
+		return
+	}
+	if left := v.extra.job.endedAt.Truncate(time.Second) + *ttl - v.Now(); left > 0 {
+		v.remindAt(v.Now()+left, machinery.UrgencyOfExpiry(left))
+		return
+	}
+	v.note(trace.JobExpired, 0, 0, "")
+	// The copy was read at this very moment, so it is there.
+	_ = v.store.Delete(v.id, v.names.Change(trace.CopyDeleted, v.id, v.copy.Replicas, 0))
+	*v = v.open(v.id)
+}
+
+func (v *copyState) remindAt(at sim.Time, urgency sim.Urgency) {
+	x := v.more()
+	v.Cancel(x.reminder)
+	x.reminder = v.At(at, urgency, v.retryCreation, int(v.id))
+}
+
 func (v *copyState) workLeft() (pods int32, done bool) {
-	succeeded := v.more().job.succeeded
+	return v.more().job.workLeft(&v.spec.Job, v.replicas(), v.copy.Completions, v.active())
+}
+
+// workLeft returns how many pods a Job still has work for, and whether it has done all.
+func (p *jobProgress) workLeft(spec *api.JobSpec, parallelism, completions, active int32) (pods int32, done bool) {
 	switch {
 	// A member's share of the completions may be 0, so only the spec can say whether there are any.
-	case v.spec.Job.Completions > 0:
-		left := max(v.copy.Completions-succeeded, 0)
-		return min(v.replicas(), left), left == 0
-	case succeeded > 0:
-		return min(v.replicas(), v.active()), v.active() == 0
+	case spec.Completions > 0 || spec.ZeroCompletions:
+		left := max(completions-p.succeeded, 0)
+		return min(parallelism, left), left == 0
+	case p.succeeded > 0:
+		return min(parallelism, active), active == 0
 	}
-	return v.replicas(), false
+	return parallelism, false
 }
 
 // noteIdleReplicas records the replicas that have no work left as finished, so that a short last wave is not degraded.
@@ -83,6 +122,7 @@ func (v *copyState) syncPod() {
 
 func (v *copyState) finish(outcome string) {
 	v.extra.job.outcome, v.changed = outcome, true
+	v.extra.job.endedAt = v.Now()
 	v.note(trace.JobFinished, 0, 0, outcome)
 	v.series.Set(recorder.Finished, v.id, v.desired())
 	v.deleteAll()
@@ -91,6 +131,8 @@ func (v *copyState) finish(outcome string) {
 // endOfWork returns when pods that are Ready from now on succeed.
 func (v *copyState) endOfWork(c *cohort) sim.Time {
 	switch {
+	case v.spec.Class == api.CronJob:
+		return v.Now() + v.cronRunTime(c.template)
 	case c.template.RunTime <= 0:
 		return never
 	case v.spec.Class != api.Job && v.spec.Class != api.Pod && v.spec.Class != api.Operated:
@@ -113,10 +155,13 @@ func (v *copyState) startWork() {
 
 // succeed ends pods that have done their work. If they were the last, the Job ends with them and is never seen to be down.
 func (v *copyState) succeed(c *cohort) {
-	progress := &v.more().job
+	progress := v.progressOf(c)
 	progress.succeeded += c.Count
 	progress.failedInARow, progress.retryAt = 0, 0
 	v.remove(c)
+	if v.spec.Class == api.CronJob {
+		return
+	}
 	if v.active() == 0 && (v.spec.Job.Completions == 0 || progress.succeeded >= v.copy.Completions) {
 		v.finish(jobComplete)
 	} else if v.spec.Class == api.Job {
@@ -126,7 +171,7 @@ func (v *copyState) succeed(c *cohort) {
 }
 
 func (v *copyState) fail(c *cohort) {
-	v.noteFailures(c.Count)
+	v.noteFailures(c, c.Count)
 	v.remove(c)
 }
 
@@ -138,9 +183,9 @@ func (v *copyState) failRunningPods() {
 	}
 }
 
-func (v *copyState) noteFailures(pods int32) {
+func (v *copyState) noteFailures(c *cohort, pods int32) {
 	const firstDelay, longestDelay, doublingsToLongest = 10 * time.Second, 10 * time.Minute, 6
-	progress := &v.more().job
+	progress := v.progressOf(c)
 	progress.failed += pods
 	progress.failedInARow += pods
 	progress.retryAt = v.Now() + min(firstDelay<<min(progress.failedInARow-1, doublingsToLongest), longestDelay)

@@ -8,12 +8,14 @@
 // Upstream: kubernetes/kubernetes pkg/controller/deployment/{sync,rolling,recreate}.go
 // Upstream: kubernetes/kubernetes pkg/controller/{replicaset/replica_set,statefulset/stateful_set_control}.go
 // Upstream: kubernetes/kubernetes pkg/controller/{daemon/update,job/job_controller}.go
+// Upstream: kubernetes/kubernetes pkg/controller/{cronjob/cronjob_controllerv2,cronjob/utils,ttlafterfinished/ttlafterfinished_controller}.go
 // Upstream: kubernetes/kubernetes pkg/quota/v1/evaluator/core/pods.go plugin/pkg/admission/limitranger/admission.go
 // Upstream: kubernetes/kubernetes staging/src/k8s.io/apiserver/pkg/admission/plugin/resourcequota/controller.go
 package member
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/machinery"
@@ -32,6 +34,8 @@ type Fleet struct {
 	store  *machinery.Store[*object.Copy]
 	series *recorder.Recorder
 
+	// Calendar is the date at time zero.
+	Calendar time.Time
 	// Customized holds the kinds whose health a script may judge.
 	Customized map[api.API]bool
 
@@ -73,7 +77,7 @@ type Cluster struct {
 	waiting  []object.ID
 	retrying bool
 	// Each of Kubernetes' controllers has a client of its own. Without them nothing is paced.
-	clients *[api.Operated + 1]machinery.Bucket
+	clients *[api.CronJob + 1]machinery.Bucket
 	// export is nil from time zero on, and for a member that does not come from one.
 	export        *export
 	labelsAssumed bool
@@ -226,7 +230,7 @@ func (c *Cluster) SetCrashed(template object.ID, crashed bool) {
 	switch {
 	case !crashed:
 		v.restartPods()
-	case v.spec.Class == api.Job:
+	case v.runsJobs():
 		v.failRunningPods()
 	default:
 		v.stopPods()

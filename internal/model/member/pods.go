@@ -179,8 +179,8 @@ func (v *copyState) dropPodsFrom(pool uint16, firstRemoved int32) {
 		}
 		if lost := c.Count - kept.Count; c.phase == pending {
 			v.nodes.Wait(c.request(), -lost)
-		} else if v.spec.Class == api.Job && c.phase != terminating {
-			v.noteFailures(lost)
+		} else if v.runsJobs() && c.phase != terminating {
+			v.noteFailures(c, lost)
 		}
 		c.Span, v.changed = kept, true
 	}
@@ -240,7 +240,7 @@ func (v *copyState) restartPods() {
 func (v *copyState) startPods(i int) {
 	template := v.pods[i].template
 	// The pods of a Job that crashes do start, and then fail.
-	if v.isCrashed() && v.spec.Class != api.Job || template.NeverReady {
+	if v.isCrashed() && !v.runsJobs() || template.NeverReady {
 		v.enter(&v.pods[i], unready, never)
 		return
 	}

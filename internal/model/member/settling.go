@@ -22,7 +22,7 @@ func (f *Fleet) begin() {
 	f.settling = nil
 	for i := range f.clusters {
 		c := &f.clusters[i]
-		c.clients = new([api.Operated + 1]machinery.Bucket)
+		c.clients = new([api.CronJob + 1]machinery.Bucket)
 		for class := range c.clients {
 			c.clients[class] = machinery.NewBucket(controllerRate)
 		}
@@ -36,6 +36,9 @@ func (f *Fleet) begin() {
 	for _, id := range unstarted {
 		v := f.open(id)
 		v.startWork()
+		if v.spec.Class == api.CronJob {
+			v.passBy(v.Now())
+		}
 		v.setAlarm()
 	}
 	for _, id := range halted {

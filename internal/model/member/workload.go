@@ -40,6 +40,9 @@ type extra struct {
 	// revision is that which a StatefulSet, DaemonSet or operator last began to roll out.
 	revision uint64
 	job      jobProgress
+	cron     *cronJob
+	// reminder prompts a pass at a CronJob's next start, or at the end of a time to live.
+	reminder sim.Timer
 	// credit is a number of pods that may be created from creditAt on.
 	credit   int32
 	creditAt sim.Time
@@ -129,6 +132,9 @@ func (v *copyState) disown() {
 	v.SetCause(v.passCause)
 	v.deleteAll()
 	v.reviewRefusals()
+	if v.extra != nil {
+		v.Cancel(v.extra.reminder)
+	}
 	v.owner, v.extra = owner, nil
 	v.template, v.wanted = nil, 0
 }
@@ -146,6 +152,8 @@ func (v *copyState) act() {
 		v.syncDaemonSet()
 	case api.Job:
 		v.syncJob()
+	case api.CronJob:
+		v.syncCronJob()
 	case api.Pod:
 		v.syncPod()
 	case api.Operated:

@@ -94,6 +94,8 @@ type Copy struct {
 	machinery.Header
 	// Managed is false for an object that Karmada did not make, or has let go of.
 	Managed bool
+	// Expires is set for a Job that has the time to live of its Spec. Karmada strips that from all that it writes.
+	Expires bool
 	Manifest
 	Status CopyStatus
 }
@@ -102,6 +104,7 @@ type Copy struct {
 func (c *Copy) With(manifest Manifest, managed bool) *Copy {
 	updated := c.Clone()
 	updated.Manifest, updated.Managed = manifest, managed
+	updated.Expires = false
 	annotated := c.TemplateGeneration != manifest.TemplateGeneration || c.Claim != manifest.Claim || c.Managed != managed
 	if c.Replicas != manifest.Replicas || c.Completions != manifest.Completions ||
 		RaisesGeneration(c.Spec, manifest.Spec) || annotated && manifest.Spec.Kind == "Deployment" {

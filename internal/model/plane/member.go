@@ -18,6 +18,7 @@ const memberTimeout = 32 * time.Second
 
 func (p *Plane) addMembers() {
 	p.Fleet = member.Start(p.Env, &p.CopyNames, p.Copies, p.Recorder, p.World.Members)
+	p.Fleet.Calendar = p.World.Start
 	p.Members = make([]control.Member, len(p.World.Members))
 	p.Recorder.Trace.Clusters = make([]trace.Cluster, len(p.Members))
 	for i := range p.Members {

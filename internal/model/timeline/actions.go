@@ -110,7 +110,7 @@ func (t *Timeline) editInMember(m *control.Member, a *api.EditInMember) error {
 	switch {
 	case a.Create != nil:
 		manifest := object.Manifest{Spec: a.Create, Replicas: a.Create.Replicas, Completions: a.Create.Job.Completions}
-		created := &object.Copy{Header: machinery.Header{ID: id}, Manifest: manifest}
+		created := &object.Copy{Header: machinery.Header{ID: id}, Manifest: manifest, Expires: true}
 		return about(ref, p.Copies.Create(created, event(trace.CopyCreated, 0, manifest.Replicas)))
 	case live == nil:
 		return fmt.Errorf("%s does not exist in %s", ref, m.Name)
@@ -129,5 +129,7 @@ func (t *Timeline) editInMember(m *control.Member, a *api.EditInMember) error {
 	if !object.SameText(&before.Meta, &after.Meta) {
 		manifest.Spec = after
 	}
-	return p.Copies.Update(live.With(manifest, live.Managed), event(trace.CopyUpdated, live.Replicas, manifest.Replicas))
+	edited := live.With(manifest, live.Managed)
+	edited.Expires = live.Expires || !object.SameValue(before.Job.TimeToLive, after.Job.TimeToLive)
+	return p.Copies.Update(edited, event(trace.CopyUpdated, live.Replicas, manifest.Replicas))
 }

@@ -26,7 +26,7 @@ func (w *World) finish(end sim.Time) *trace.Trace {
 	t.Scenario, t.Description = w.Plane.World.Name, w.Plane.World.Description
 	t.Karmada, t.DelayPoints = w.Karmada.Version, w.DelayPoints
 	t.Groups = w.groups()
-	t.Duration, t.Settled = end-w.Origin, w.driver.Settled()
+	t.Duration, t.Settled = end-w.Origin, w.driver.Settled() && !w.driver.Foresees()
 	for i := range w.Events {
 		if event := &w.Events[i]; event.At <= end {
 			event.At, event.Began = event.At-w.Origin, event.Began-w.Origin

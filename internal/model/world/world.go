@@ -102,7 +102,13 @@ func (w *World) runToEnd(ctx context.Context, steps *timeline.Timeline) (end sim
 		return limit(), nil
 	}
 	last := max(w.Recorder.LastChange, steps.Busy) - w.Origin
-	return w.Origin + (last + time.Second - 1).Truncate(time.Second) + aftermath, nil
+	end = w.Origin + (last + time.Second - 1).Truncate(time.Second) + aftermath
+	if !w.driver.Foresees() {
+		return end, nil
+	}
+	w.Warn(warn.CronWithoutDuration, "a run with no duration ends without waiting for the next firing of a CronJob or "+
+		"CronFederatedHPA, or for a time to live of over an hour, and one of those is still to come; set duration")
+	return end, w.advance(ctx, func() sim.Time { return end }, false)
 }
 
 // advance runs the events up to a limit or, if asked, only until the world has settled.

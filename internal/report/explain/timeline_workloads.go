@@ -16,6 +16,7 @@ import (
 var notable = map[trace.Reason]document.Tone{
 	trace.Descheduled: document.Normal, trace.Autoscaled: document.Normal, trace.RebalanceAsked: document.Normal,
 	trace.PolicyPreempted: document.Normal, trace.PolicyReleased: document.Normal, trace.CopyAbandoned: document.Normal,
+	trace.JobHeld: document.Normal, trace.JobsMissed: document.Normal, trace.JobExpired: document.Normal,
 	trace.RolloutStarted: document.Normal, trace.JobFinished: document.Normal, trace.DriftReverted: document.Normal,
 	trace.ClusterRemoved: document.Normal, trace.ProcessDown: document.Normal, trace.ProcessUp: document.Normal,
 	trace.Delayed: document.Normal, trace.NoCommonTarget: document.Caution, trace.SyncWaiting: document.Caution,

@@ -72,6 +72,10 @@ func appendSegments(all []Segment, w *trace.Workload, end time.Duration, cells [
 			finishedTotal += replace(&cells[finished[0].Cluster].finished, finished[0].Count)
 		}
 		now.Wanted = max(max(now.Replicas, scheduledTotal)-finishedTotal, 0)
+		if finishedTotal > 0 && finishedTotal >= scheduledTotal {
+			// A Job's parallelism may be above the completions that were scheduled.
+			now.Wanted = 0
+		}
 		now.Stranded = strandedIn > 0
 		now.To = min(firstTime(scheduled), firstTime(serving), firstTime(finished))
 		if len(replicas) > 0 {

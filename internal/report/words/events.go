@@ -107,6 +107,10 @@ var phrases = map[trace.Reason][2]string{
 	trace.PodsPending:    {"no room in $cluster for $toPods"},
 	trace.PodsRefused:    {"$cluster refuses to create $toPods", because},
 	trace.RolloutStarted: {"a rollout starts in $cluster, to replace $fromPods"},
+	trace.JobStarted:     {"starts a Job in $cluster"},
+	trace.JobHeld:        {"does not start its Job in $cluster yet", because},
+	trace.JobsMissed:     {"misses $to of its starts in $cluster", because},
+	trace.JobExpired:     {"its time to live is over$inCluster"},
 	trace.JobFinished:    {"finished in $cluster", because},
 
 	trace.ExtensionActed: {"the extension $about acts$inCluster", because},
@@ -127,6 +131,8 @@ func (w Wording) Event(event *trace.Event) string {
 		phrase[0] = "stays in $cluster, as it tolerates $detail for ever"
 	case event.Reason == trace.ProbeFailed && event.To == 0:
 		phrase[0] = "a probe of $cluster fails, and Karmada believes that at once"
+	case event.Reason == trace.JobStarted && event.To > 0:
+		phrase[0] += ", $to s late"
 	case event.Reason == trace.PodsPending && event.To == 0:
 		phrase[0] = "no pod is Pending in $cluster any more"
 	case event.Reason == trace.PodsRefused && event.To == 0:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
@@ -72,14 +73,17 @@ func (s *Subject) neverSettles(run *trace.Trace, options model.Options) (bool, e
 
 // testsSettling is false for a world that is meant to go on changing.
 func (s *Subject) testsSettling() bool {
-	return len(s.World.Faults) == 0 && !hasCron(s.World.Objects) && !slices.ContainsFunc(s.World.Steps, func(step api.Step) bool {
+	return len(s.World.Faults) == 0 && !followsCalendar(s.World.Objects) && !slices.ContainsFunc(s.World.Steps, func(step api.Step) bool {
 		apply, _ := step.Action.(api.Apply)
-		return hasCron(apply.Objects)
+		return followsCalendar(apply.Objects)
 	})
 }
 
-func hasCron(objects []api.Object) bool {
+func followsCalendar(objects []api.Object) bool {
 	return slices.ContainsFunc(objects, func(object api.Object) bool {
+		if t, ok := object.(*api.Template); ok {
+			return t.Cron != nil || t.Job.TimeToLive != nil && *t.Job.TimeToLive > machinery.LongestAwaitedExpiry
+		}
 		_, cron := object.(*api.CronFederatedHPA)
 		return cron
 	})

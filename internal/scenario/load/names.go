@@ -161,7 +161,7 @@ var (
 	}}}
 	scalableWorkloads = category{noun: "workload with a replica count", accepts: func(object api.Object) bool {
 		template, ok := object.(*api.Template)
-		return ok && HasPods(object) && template.Class != api.DaemonSet && template.Class != api.Pod && (template.Class != api.Operated || template.Revised)
+		return ok && HasPods(object) && template.Class != api.DaemonSet && template.Class != api.Pod && template.Class != api.CronJob && (template.Class != api.Operated || template.Revised)
 	}}
 )
 

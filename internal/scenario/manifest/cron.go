@@ -72,24 +72,33 @@ func (r *objectReader) checkCronTargets(path string, rule *cronRule, movesBounds
 	}
 }
 
-// cronSchedule takes the controller's own zone to be UTC, as it is in Karmada's images.
+const cronCure = `write minute, hour, day, month and weekday, as in "30 9 * * 1-5"`
+
 func (r *objectReader) cronSchedule(path string, rule *cronRule) api.CronSchedule {
-	zone, err := time.LoadLocation(rule.TimeZone)
+	// The webhook refuses the library's own extensions.
+	if strings.HasPrefix(rule.Schedule, "@every") {
+		r.fail(path+".schedule", source.Quote(rule.Schedule)+" is not a cron expression", cronCure)
+		return nil
+	}
+	return r.parseSchedule(path, rule.Schedule, rule.TimeZone)
+}
+
+// parseSchedule takes the controller's own zone to be UTC, as it is in Karmada's and Kubernetes' images.
+func (r *objectReader) parseSchedule(path, expression, zoneName string) api.CronSchedule {
+	zone, err := time.LoadLocation(zoneName)
 	if err != nil {
-		r.fail(path+".timeZone", source.Quote(rule.TimeZone)+" is not a time zone", "use a name such as Europe/Berlin or UTC")
+		r.fail(path+".timeZone", source.Quote(zoneName)+" is not a time zone", "use a name such as Europe/Berlin or UTC")
 	}
 	if err != nil || zone == time.Local {
 		zone = time.UTC
 	}
-	const cure = `write minute, hour, day, month and weekday, as in "30 9 * * 1-5"`
-	// The webhook refuses the library's own extensions.
-	if strings.Contains(rule.Schedule, "=") || strings.HasPrefix(rule.Schedule, "@every") {
-		r.fail(path+".schedule", source.Quote(rule.Schedule)+" is not a cron expression", cure)
+	if strings.Contains(expression, "=") {
+		r.fail(path+".schedule", source.Quote(expression)+" is not a cron expression", cronCure)
 		return nil
 	}
-	schedule, err := cron.ParseStandard(rule.Schedule)
+	schedule, err := cron.ParseStandard(expression)
 	if err != nil {
-		r.fail(path+".schedule", source.Quote(rule.Schedule)+" is not a cron expression that Karmada can run: "+err.Error(), cure)
+		r.fail(path+".schedule", source.Quote(expression)+" is not a cron expression that can be run: "+err.Error(), cronCure)
 		return nil
 	}
 	if fixed, ok := schedule.(*cron.SpecSchedule); ok {

@@ -29,7 +29,9 @@ var nativeKinds = []knownKind{
 	templateKind("v1", "Pod", namespaced, &interpreter{
 		class: api.Pod, health: api.HealthyWhenAvailable, pod: []string{}, counted: true, dependent: true,
 	}),
-	templateKind("batch/v1", "CronJob", namespaced, &interpreter{pod: []string{"spec", "jobTemplate", "spec", "template"}, dependent: true}),
+	templateKind("batch/v1", "CronJob", namespaced, &interpreter{
+		class: api.CronJob, pod: []string{"spec", "jobTemplate", "spec", "template"}, dependent: true, refine: readCronJob,
+	}),
 	templateKind("apps/v1", "ControllerRevision", namespaced, nil),
 	templateKind("v1", "Service", namespaced, &interpreter{health: api.HealthyAlways, refine: readService}),
 	templateKind("v1", "PersistentVolumeClaim", namespaced, &interpreter{health: api.HealthyWhenProvisioned}),

@@ -62,6 +62,9 @@ func (r *objectReader) rollout(in *interpreter) api.Rollout {
 		return result
 	}
 	node, path := source.Field(r.root, "spec", key), "spec."+key
+	if in.class == api.StatefulSet && r.meta.APIVersion == "apps/v1" {
+		node = r.withoutMaxUnavailable(node)
+	}
 	if r.schema.BuiltIn() {
 		r.decodePart(path, node, &given)
 		r.checkStrategy(path, &given)
@@ -76,6 +79,19 @@ func (r *objectReader) rollout(in *interpreter) api.Rollout {
 	result.Partition = max(given.Rolling.Partition, 0)
 	result.MaxSurge, result.MaxUnavailable = api.Portion(given.Rolling.MaxSurge), api.Portion(given.Rolling.MaxUnavailable)
 	return result
+}
+
+// withoutMaxUnavailable drops a field of a StatefulSet's strategy, as an API server with its default gates does.
+func (r *objectReader) withoutMaxUnavailable(strategy *yaml.Node) *yaml.Node {
+	given := source.Field(strategy, "rollingUpdate", "maxUnavailable")
+	if source.IsNull(given) {
+		return strategy
+	}
+	if given.Value != "1" {
+		r.warn(warn.IgnoredField, "spec.updateStrategy.rollingUpdate.maxUnavailable",
+			"Kubernetes drops this field unless its gate MaxUnavailableStatefulSet is on, so pods are replaced one by one; remove it")
+	}
+	return source.With(strategy, nil, "rollingUpdate", "maxUnavailable")
 }
 
 func (r *objectReader) checkStrategy(path string, s *strategy) {
@@ -108,18 +124,4 @@ func (r *objectReader) customRollout(t *api.Template) {
 	if blueGreen != nil || source.Items(canary, "steps") != nil {
 		r.warn(warn.ApproximatedKind, "spec.strategy", "canary steps, pauses and promotion are not modelled, so a new pod template rolls out without waiting; scaling is not affected")
 	}
-}
-
-func (r *objectReader) jobSpec() api.JobSpec {
-	spec := api.JobSpec{
-		Completions:  r.countAt(r.root, "", 0, "spec", "completions"),
-		BackoffLimit: 6,
-	}
-	r.DecodeAs("spec.backoffLimit", source.Field(r.root, "spec", "backoffLimit"), &spec.BackoffLimit)
-	r.within("spec.backoffLimit", spec.BackoffLimit, 0, math.MaxInt32)
-	r.DecodeAs("spec.suspend", source.Field(r.root, "spec", "suspend"), &spec.Suspended)
-	var mode string
-	r.DecodeAs("spec.completionMode", source.Field(r.root, "spec", "completionMode"), &mode)
-	spec.Indexed = mode == "Indexed"
-	return spec
 }

@@ -35,7 +35,6 @@ var omissions = []omission{
 	{"networking.karmada.io", "MultiClusterService", "", "its Service is not propagated by it", "select the Service with a policy"},
 	{"networking.karmada.io", "MultiClusterIngress", "", "no traffic is routed", "read serving as Ready pods, not as reachable ones"},
 	{"work.karmada.io", "Work", "", "nothing is applied from it", "give its template and policy instead"},
-	{"batch", "CronJob", "", "it is placed but starts no Jobs", useTimeline},
 	{"multicluster.x-k8s.io", "ServiceImport", "", "no derived Service goes along with it", "read serving as Ready pods, not as reachable ones"},
 	{"keda.sh", "ScaledObject", "", "it is placed but scales nothing", useTimeline},
 	{"autoscaling.k8s.io", "VerticalPodAutoscaler", "", "requests stay as written", "write the requests that it settles on into the pod template"},
@@ -57,10 +56,14 @@ var omissions = []omission{
 	{"", anyPod, "activeDeadlineSeconds", "pods are never stopped for their age", useTimeline},
 
 	{"batch", "Job", "spec.activeDeadlineSeconds", "the Job never times out", useTimeline},
-	{"batch", "Job", "spec.ttlSecondsAfterFinished", "the finished Job is neither deleted in the member nor created there again", useTimeline},
 	{"batch", "Job", "spec.podFailurePolicy", "only backoffLimit fails the Job", ignoreOrCheck},
 	{"batch", "Job", "spec.successPolicy", "only completions end the Job", ignoreOrCheck},
 	{"batch", "Job", "spec.backoffLimitPerIndex", "only backoffLimit fails the Job", ignoreOrCheck},
+	{"batch", "CronJob", "spec.jobTemplate.spec.activeDeadlineSeconds", "its Jobs never time out", ignoreOrCheck},
+	{"batch", "CronJob", "spec.jobTemplate.spec.podFailurePolicy", "only backoffLimit fails its Jobs", ignoreOrCheck},
+	{"batch", "CronJob", "spec.jobTemplate.spec.successPolicy", "only completions end its Jobs", ignoreOrCheck},
+	{"batch", "CronJob", "spec.jobTemplate.spec.backoffLimitPerIndex", "only backoffLimit fails its Jobs", ignoreOrCheck},
+	{"apps", "StatefulSet", "spec.ordinals.start", "pods are numbered from 0, and a change of it replaces none", ignoreOrCheck},
 	{"autoscaling", "HorizontalPodAutoscaler", "spec.behavior.scaleUp.tolerance", "the usual tolerance of 10% holds", ignoreOrCheck},
 	{"autoscaling", "HorizontalPodAutoscaler", "spec.behavior.scaleDown.tolerance", "the usual tolerance of 10% holds", ignoreOrCheck},
 }

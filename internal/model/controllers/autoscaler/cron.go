@@ -15,7 +15,7 @@ import (
 
 const cronController = "cronfederatedhpa-controller"
 
-// cron is the CronFederatedHPA controller. Its timers never end, so they do not keep a run from settling.
+// cron is the CronFederatedHPA controller. Its timers never end, so no run waits for them.
 type cron struct {
 	*control.Context
 	cache     *machinery.Cache[*object.CronFederatedHPA]
@@ -61,13 +61,8 @@ func (c *cron) arm(id object.ID) {
 	}
 	c.timers[id] = make([]sim.Timer, len(stored.Spec.Rules))
 	for i, rule := range stored.Spec.Rules {
-		if rule.Suspended {
-			continue
-		}
-		c.armRule(id, stored.Spec, i)
-		if c.manager.World.Duration == 0 {
-			c.Warn(warn.CronWithoutDuration, fmt.Sprintf(
-				"%s fires for ever, and a run with no duration ends without waiting for it; set duration", stored.Spec.Ref))
+		if !rule.Suspended {
+			c.armRule(id, stored.Spec, i)
 		}
 	}
 }
@@ -78,7 +73,7 @@ func (c *cron) armRule(id object.ID, spec *api.CronFederatedHPA, index int) {
 	if next.IsZero() {
 		return
 	}
-	c.timers[id][index] = c.At(c.Origin+next.Sub(c.manager.World.Start), sim.Background, func(int) {
+	c.timers[id][index] = c.At(c.Origin+next.Sub(c.manager.World.Start), sim.Distant, func(int) {
 		// A firing that falls in an outage is not made up. The restart arms the rule again.
 		if c.cache.Get(id) == nil {
 			return

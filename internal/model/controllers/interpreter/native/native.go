@@ -28,7 +28,7 @@ func Replicas(template *object.Template) (demand Demand) {
 		demand.Components = spec.Components
 	case spec.Counted:
 		demand.Replicas, demand.Requirements = template.Replicas, spec.Requirements
-		if completions := spec.Job.Completions; completions > 0 {
+		if completions := spec.Job.Completions; completions > 0 || spec.Job.ZeroCompletions {
 			demand.Replicas = min(demand.Replicas, completions)
 		}
 	}
