@@ -3,6 +3,7 @@ package api
 import (
 	"slices"
 	"strings"
+	"time"
 )
 
 // Cluster is the control plane's record of a member.
@@ -101,4 +102,7 @@ type NodePool struct {
 	Capacity, Used Resources
 	Labels         map[string]string
 	Taints         []Taint
+	// MaxCount is how far the pool grows for pods that find no node, and NodeStartup how long they then wait.
+	MaxCount    int
+	NodeStartup time.Duration
 }

@@ -85,8 +85,13 @@ type Template struct {
 	// Quota and LimitRange are set for those kinds, which act inside each member that they reach.
 	Quota      *ResourceQuota
 	LimitRange *LimitRange
-	// Priority is the value of a PriorityClass.
-	Priority int32
+	// Priority, GlobalDefault and NeverPreempts are the value and the settings of a PriorityClass.
+	Priority                     int32
+	GlobalDefault, NeverPreempts bool
+	// ClaimTemplates is true of a StatefulSet whose pods get volumes of their own.
+	ClaimTemplates bool
+	// Budget is set for a PodDisruptionBudget.
+	Budget *DisruptionBudget
 	// ClaimedBy is the policy that its annotations name; zero if none. Only an export has one, and what Editor.Override is given.
 	ClaimedBy Ref
 	// Progress is set for an exported workload. Of its fields only Outcome and Behind are, as the counts are sums.
@@ -136,7 +141,16 @@ type PodTemplate struct {
 	Containers []Container
 	Resources  PodResources
 	// Sidecars are the init containers that keep running.
-	Sidecars []Container
+	Sidecars  []Container
+	Namespace string
+	// Labels include those that the pods' controller adds to all of them.
+	Labels map[string]string
+	// Rules is nil if it has none.
+	Rules      *PodRules
+	References PodReferences
+	// A member sets Priority and NeverPreempts from the class in Resources when it admits the pod.
+	Priority      int32
+	NeverPreempts bool
 	// Startup replaces the cluster's start-up time if it is not nil.
 	Startup    *Distribution
 	NeverReady bool

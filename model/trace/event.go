@@ -145,7 +145,10 @@ const (
 const (
 	PodsReady      Reason = "PodsReady"      // From, To: serving pods
 	PodsLost       Reason = "PodsLost"       // From, To: serving pods
-	PodsPending    Reason = "PodsPending"    // From, To: pods that fit on no node
+	PodsPending    Reason = "PodsPending"    // From, To: pods that fit on no node; Detail: why, unless they lack only room
+	PodsWaiting    Reason = "PodsWaiting"    // From, To: pods that have a node and cannot start; Detail: the object that they lack
+	PodsPreempted  Reason = "PodsPreempted"  // To: the pods that were deleted; Detail: the workload that took their place
+	NodesAdded     Reason = "NodesAdded"     // for its Pending pods; From, To: nodes; Detail: the pool
 	PodsRefused    Reason = "PodsRefused"    // From: pods that exist; To: pods that the member refuses to create, 0 once none; Detail: why
 	RolloutStarted Reason = "RolloutStarted" // From: the pods to be replaced
 	JobFinished    Reason = "JobFinished"    // Detail: Complete, Failed or, for a CronJob's, Replaced

@@ -42,11 +42,11 @@ type refusalEvent struct {
 // admit is the API server's verdict on the creation of pods. It returns the template that they get, and how many may be made.
 // After a refusal the controller backs off, and room that frees up elsewhere does not wake it.
 func (v *copyState) admit(template *api.PodTemplate, part uint8, wanted int32) (*api.PodTemplate, int32) {
-	n := v.namespace()
-	if n == nil || wanted == 0 {
+	n, lacked := v.namespace(), v.refusal(template)
+	if n == nil && lacked == "" || wanted == 0 {
 		return template, wanted
 	}
-	if shown := v.shown(); shown != nil {
+	if shown := v.shown(); shown != nil && n != nil {
 		// An export knows better which pods were admitted. The others are tried at time zero.
 		have, _ := v.count(selection{part: part})
 		return withDefaults(template, n.ranges), min(wanted, max(shown.running+shown.pending-have, 0))
@@ -62,8 +62,11 @@ func (v *copyState) admit(template *api.PodTemplate, part uint8, wanted int32) (
 		set.refused = wanted
 		return template, 0
 	}
-	v.chargeQuotas(false)
-	template, admitted, why := n.admit(template, wanted)
+	admitted, why := int32(0), lacked
+	if lacked == "" {
+		v.chargeQuotas(false)
+		template, admitted, why = n.admit(template, wanted)
+	}
 	if admitted == wanted {
 		return template, wanted
 	}

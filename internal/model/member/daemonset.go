@@ -173,7 +173,8 @@ func (v *copyState) mergeDaemons() {
 	merged := v.pods[:0]
 	for _, c := range v.pods {
 		if last := len(merged) - 1; last >= 0 && c.Count > 0 && c.phase == available && merged[last].phase == available &&
-			merged[last].pool == c.pool && sameRevision(merged[last].template, c.template) && merged[last].Extend(c.Span, false) {
+			merged[last].pool == c.pool && sameRevision(merged[last].template, c.template) &&
+			merged[last].template.Priority == c.template.Priority && merged[last].Extend(c.Span, false) {
 			continue
 		}
 		if c.Count > 0 {

@@ -92,14 +92,18 @@ func (v *copyState) sortUnready(shown *shownPods, request *api.Resources) {
 }
 
 // adoptExport fills the nodes with the pods of others, up to the exported summary. An exported Pending pod
-// that is then left without room may take a node when one frees up; any other stays Pending.
+// that its rules explain, or that is then left without room, may take a node when one frees up; any other stays Pending.
 func (c *Cluster) adoptExport() {
 	var held []*cohort
 	var owners []object.ID
 	var needs []*api.Requirements
 	c.eachCopy(func(v copyState) {
 		for i := range v.pods {
-			if pods := &v.pods[i]; pods.pool == noPool {
+			switch pods := &v.pods[i]; {
+			case pods.pool != noPool:
+			case v.isShutOut(pods):
+				pods.pool = 0
+			default:
 				held, owners = append(held, pods), append(owners, v.id)
 				needs = append(needs, &pods.template.Needs)
 			}
@@ -116,6 +120,9 @@ func (c *Cluster) adoptExport() {
 			c.names.Name(owners[i]), held[i].Count))
 	}
 	c.export = nil
+	if c.grows {
+		c.offerRoom()
+	}
 }
 
 func (v *copyState) warnOfUnknownLabels(template *api.PodTemplate) {
@@ -124,5 +131,13 @@ func (v *copyState) warnOfUnknownLabels(template *api.PodTemplate) {
 		v.series.Warn(warn.NodeLabelsUnknown, fmt.Sprintf(
 			"%s selects nodes by label, and an export has no node labels, so every node there meets every selector; "+
 				"state the cluster's pools in an entry under clusters", v.names.Name(v.id)))
+	}
+	for key := range template.Rules.TopologyKeys() {
+		if !v.topologyAssumed && !v.nodes.KnowsTopology(key) {
+			v.topologyAssumed = true
+			v.series.Warn(warn.NodeLabelsUnknown, fmt.Sprintf(
+				"%s places its pods by %s, and an export has no node labels, so only rules by hostname hold there; "+
+					"state the cluster's pools in an entry under clusters", v.names.Name(v.id), key))
+		}
 	}
 }

@@ -9,12 +9,14 @@
 // Upstream: kubernetes/kubernetes pkg/controller/{replicaset/replica_set,statefulset/stateful_set_control}.go
 // Upstream: kubernetes/kubernetes pkg/controller/{daemon/update,job/job_controller}.go
 // Upstream: kubernetes/kubernetes pkg/controller/{cronjob/cronjob_controllerv2,cronjob/utils,ttlafterfinished/ttlafterfinished_controller}.go
+// Upstream: kubernetes/kubernetes plugin/pkg/admission/priority/admission.go
 // Upstream: kubernetes/kubernetes pkg/quota/v1/evaluator/core/pods.go plugin/pkg/admission/limitranger/admission.go
 // Upstream: kubernetes/kubernetes staging/src/k8s.io/apiserver/pkg/admission/plugin/resourcequota/controller.go
 package member
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
@@ -43,10 +45,15 @@ type Fleet struct {
 	workloads workloads
 	agenda    agenda
 
-	startupDraws, shutdownDraws, controllerDraws sim.Stream
+	// relations is nil in a fleet without pod rules and budgets.
+	relations *relations
+	admitted  map[prioritisedTemplate]*api.PodTemplate
+
+	startupDraws, shutdownDraws, controllerDraws, preemptionDraws, flushDraws sim.Stream
 
 	podWatchers, capacityWatchers []func(object.ID)
 	retry                         func(cluster int)
+	deliver                       func(copyID int)
 	// guarded is nil in a world without quotas and limit ranges.
 	guarded       map[string]bool
 	retryCreation func(copyID int)
@@ -58,6 +65,7 @@ type Fleet struct {
 	listed  []Pods
 	ranking []int
 	sets    []replicaSet
+	filter  podFilter
 }
 
 // Cluster is the inside of one member.
@@ -76,11 +84,19 @@ type Cluster struct {
 	// waiting lists, in order of arrival, the copies that may have pods without a node.
 	waiting  []object.ID
 	retrying bool
+	priorities
+	occupancy *occupancy
+	// awaited lists the copies whose pods wait for each template's copy. Those in presumed are there without one.
+	awaited  map[object.ID][]object.ID
+	presumed map[object.ID]bool
+	// grows says that some pool can.
+	grows      bool
+	daemonSets []object.ID
 	// Each of Kubernetes' controllers has a client of its own. Without them nothing is paced.
 	clients *[api.CronJob + 1]machinery.Bucket
 	// export is nil from time zero on, and for a member that does not come from one.
-	export        *export
-	labelsAssumed bool
+	export                         *export
+	labelsAssumed, topologyAssumed bool
 }
 
 // Latencies is api.MemberTiming, ready to be drawn from.
@@ -106,9 +122,11 @@ func Start(env *machinery.Env, names *object.CopyNames, store *machinery.Store[*
 	f := &Fleet{
 		Env: env, names: names, store: store, series: series, clusters: make([]Cluster, len(members)), settling: &settling{},
 		startupDraws: env.Random.Named("pod startup"), shutdownDraws: env.Random.Named("pod shutdown"),
-		controllerDraws: env.Random.Named("member controller"),
+		controllerDraws: env.Random.Named("member controller"), preemptionDraws: env.Random.Named("preemption"),
+		flushDraws: env.Random.Named("scheduler flush"),
+		admitted:   map[prioritisedTemplate]*api.PodTemplate{},
 	}
-	f.agenda.fire = f.ring
+	f.agenda.fire, f.deliver = f.ring, f.wakeWaiters
 	f.retry = func(cluster int) { f.clusters[cluster].retryPending() }
 	for i := range members {
 		m, of := &members[i], machinery.NewLatency
@@ -117,6 +135,7 @@ func Start(env *machinery.Env, names *object.CopyNames, store *machinery.Store[*
 			Fleet: f, clusterID: object.ID(i), member: m, nodes: nodes.New(m.Pools),
 			Latency: Latencies{of(t.PodStartup), of(t.PodShutdown), of(t.Request), of(t.Probe), of(t.Watch), of(t.Controller)},
 		}
+		f.clusters[i].grows = slices.ContainsFunc(m.Pools, func(pool api.NodePool) bool { return pool.MaxCount > 0 })
 		f.clusters[i].readExport()
 	}
 	f.retryCreation = f.syncAgain
@@ -153,6 +172,8 @@ func (f *Fleet) observe(old, updated *object.Copy) {
 	v.recordDeployed()
 	if updated == nil {
 		v.series.Set(recorder.Finished, v.id, trace.None)
+	} else {
+		v.observeObject()
 	}
 	if len(v.pods) == 0 && (updated == nil || !updated.Spec.HasController()) {
 		return
@@ -187,7 +208,7 @@ func (c *Cluster) Pods(copyID object.ID) []Pods {
 		pods := &v.pods[i]
 		c.listed = append(c.listed, Pods{
 			Count: pods.Count, Template: pods.template, Ordinal: pods.ordinal, Current: v.current(pods),
-			Pending: pods.phase == pending, Ready: pods.serving(), Terminating: pods.phase == terminating,
+			Pending: pods.unscheduled(), Ready: pods.serving(), Terminating: pods.phase == terminating,
 			Created: pods.created, Started: pods.started, ReadyChanged: pods.readyChanged,
 		})
 	}
@@ -252,6 +273,7 @@ func (c *Cluster) Resize(name string, count int) {
 		return
 	}
 	c.nodes.Resize(pool, size)
+	c.occupancy = nil
 	c.eachCopy(func(v copyState) {
 		if size < before {
 			v.dropPodsFrom(uint16(pool), size)
@@ -264,7 +286,7 @@ func (c *Cluster) Resize(name string, count int) {
 	})
 	c.Touch()
 	c.capacityChanged()
-	c.offerRoom()
+	c.unparkAll()
 }
 
 // eachCopy opens the copies that have an object or pods. What it does to one is no cause of what it does to the next.

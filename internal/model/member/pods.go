@@ -15,6 +15,8 @@ type phase uint8
 
 const (
 	pending phase = iota
+	// nominated pods are Pending too, but hold the node on which the pods that they have preempted shut down.
+	nominated
 	unready
 	// ready pods serve, and turn available after minReadySeconds.
 	ready
@@ -25,7 +27,8 @@ const (
 // cohort is a number of pods of one copy that are alike in all but their nodes, and so are kept and moved as one.
 // publish drops a cohort that has no pods left.
 type cohort struct {
-	template                       *api.PodTemplate
+	template *api.PodTemplate
+	// started is when they got their nodes or, until then, when new nodes were asked for.
 	created, started, readyChanged sim.Time
 	// due is when they leave their phase by themselves, and cause the event that led there.
 	due   sim.Time
@@ -41,6 +44,11 @@ type cohort struct {
 }
 
 func (c *cohort) serving() bool { return c.phase == ready || c.phase == available }
+
+func (c *cohort) unscheduled() bool { return c.phase <= nominated }
+
+// seeksNode is true of the pods that the scheduler tries to place.
+func (c *cohort) seeksNode() bool { return c.phase == pending && c.Count > 0 && c.pool != noPool }
 
 func (c *cohort) request() *api.Resources { return &c.template.Needs.Request }
 
@@ -68,6 +76,16 @@ func (v *copyState) count(selected selection) (pods, availablePods int32) {
 		}
 	}
 	return pods, availablePods
+}
+
+// pendingCount counts the pods that have not been scheduled.
+func (v *copyState) pendingCount() (pods int32) {
+	for i := range v.pods {
+		if v.pods[i].unscheduled() {
+			pods += v.pods[i].Count
+		}
+	}
+	return pods
 }
 
 // active counts the pods of all parts that are not terminating.
@@ -130,9 +148,11 @@ func (v *copyState) deleteLast(i int, count int32) {
 		if leaving.Count == 0 {
 			continue
 		}
-		if leaving.phase != pending {
+		if !leaving.unscheduled() {
 			if shutdown := v.draw(&v.Latency.PodShutdown, v.shutdownDraws); shutdown > 0 {
+				v.moveOut(&leaving)
 				v.enter(&leaving, terminating, v.Now()+shutdown)
+				v.moveIn(&leaving)
 				v.pods = append(v.pods, leaving)
 				continue
 			}
@@ -163,6 +183,8 @@ func (v *copyState) remove(c *cohort) {
 		v.nodes.Wait(c.request(), -c.Count)
 	} else {
 		v.nodes.Release(int(c.pool), c.Span, c.request())
+		v.moveOut(c)
+		v.giveHints(c.template)
 		v.offerRoom()
 	}
 	c.Count = 0
@@ -204,7 +226,14 @@ func (v *copyState) advancePods() {
 			continue
 		}
 		v.SetCause(c.cause)
+		if c.phase == unready {
+			v.warnOfPullSecrets(c.template)
+		}
 		switch {
+		case c.phase == pending:
+			v.takeNewNodes(i)
+		case c.phase == nominated:
+			v.startPods(i)
 		case c.phase == terminating:
 			v.remove(c)
 		case c.phase == available:
@@ -222,7 +251,7 @@ func (v *copyState) advancePods() {
 // stopPods makes all pods unready until they are restarted.
 func (v *copyState) stopPods() {
 	for i := range v.pods {
-		if c := &v.pods[i]; c.phase != pending && c.phase != terminating {
+		if c := &v.pods[i]; !c.unscheduled() && c.phase != terminating {
 			v.enter(c, unready, never)
 		}
 	}
@@ -240,7 +269,7 @@ func (v *copyState) restartPods() {
 func (v *copyState) startPods(i int) {
 	template := v.pods[i].template
 	// The pods of a Job that crashes do start, and then fail.
-	if v.isCrashed() && !v.runsJobs() || template.NeverReady {
+	if v.awaits(template.References.Configuration) || v.isCrashed() && !v.runsJobs() || template.NeverReady {
 		v.enter(&v.pods[i], unready, never)
 		return
 	}

@@ -13,16 +13,22 @@ func (v *copyState) create(pods cohort) {
 	if pods.Count == 0 {
 		return
 	}
+	pods.template = v.withPriority(pods.template)
 	pods.created, pods.readyChanged = v.Now(), v.Now()
 	pods.due = never
 	v.changed, v.moved = true, true
 	v.nodes.Wait(pods.request(), pods.Count)
 	v.warnOfUnknownLabels(pods.template)
+	v.enterTemplate(pods.template)
+	v.dropHint()
 	if pods.Width > 0 {
 		v.pods = append(v.pods, pods)
-		v.bindPinned(len(v.pods) - 1)
+		if !v.bindPinned(len(v.pods) - 1) {
+			v.askToPreempt(pods.template)
+		}
 		return
 	}
+	v.yieldTo(pods.template.Priority)
 	if v.export != nil {
 		v.bindAsExported(&pods)
 	}
@@ -34,8 +40,18 @@ func (v *copyState) create(pods cohort) {
 // Pods that are known to run get a node whether they fit or not.
 func (v *copyState) bind(waiting *cohort, knownToRun bool) {
 	first, needs := len(v.pods), &waiting.template.Needs
+	if waiting.Count == 0 || v.awaits(waiting.template.References.Claims) {
+		return
+	}
+	var filter *nodes.Filter
+	if v.relations != nil && v.nodes.HasRoom(needs) {
+		filter = v.filterFor(waiting.template).forNodes()
+	}
 	for waiting.Count > 0 {
-		pool, row := v.nodes.Place(needs, waiting.Count)
+		pool, row := v.nodes.Place(needs, waiting.Count, filter)
+		if row.Count == 0 && knownToRun && filter != nil {
+			pool, row = v.nodes.Place(needs, waiting.Count, nil)
+		}
 		if row.Count == 0 && knownToRun {
 			pool, row = v.nodes.Squeeze(needs)
 		}
@@ -64,13 +80,18 @@ func (v *copyState) splitFirst(waiting *cohort, count int32) cohort {
 	return front
 }
 
-// bindPinned is bind for pods that each belong on one node.
-func (v *copyState) bindPinned(i int) {
+// bindPinned is bind for pods that each belong on one node. It reports whether all have got theirs.
+func (v *copyState) bindPinned(i int) (all bool) {
 	pinned := v.pods[i]
-	v.pods[i].Count = 0
+	if v.awaits(pinned.template.References.Claims) {
+		return false
+	}
+	v.pods[i].Count, all = 0, true
+	filter := v.filterFor(pinned.template).forNodes()
 	first, lastFitted := len(v.pods), false
 	for rest := pinned.Span; rest.Count > 0; {
-		row, fits := v.nodes.Probe(int(pinned.pool), rest, pinned.request())
+		row, fits := v.nodes.Probe(int(pinned.pool), rest, pinned.request(), filter)
+		all = all && fits
 		rest = nodes.Row(row.End(), rest.Count-row.Count)
 		if len(v.pods) > first && fits == lastFitted {
 			v.pods[len(v.pods)-1].Extend(row, false)
@@ -89,15 +110,27 @@ func (v *copyState) bindPinned(i int) {
 			v.run(k)
 		}
 	}
+	return all
 }
 
 // run starts a cohort that has just got its nodes.
 func (v *copyState) run(i int) {
-	c := &v.pods[i]
+	v.seat(&v.pods[i])
+	v.startPods(i)
+}
+
+func (v *copyState) seat(c *cohort) {
 	v.nodes.Wait(c.request(), -c.Count)
 	c.started, c.readyChanged = v.Now(), v.Now()
 	v.moved = true
-	v.startPods(i)
+	v.moveIn(c)
+}
+
+// queue puts the copy in line for room.
+func (v *copyState) queue() {
+	if !v.queued {
+		v.queued, v.waiting = true, append(v.waiting, v.id)
+	}
 }
 
 // offerRoom gives the Pending pods another try, once the present work is done.
@@ -114,27 +147,61 @@ func (c *Cluster) retryPending() {
 		return
 	}
 	cause, line := c.Cause(), c.waiting
+	if c.prioritised {
+		c.sortByPriority(line)
+	}
 	// Publishing puts those that still wait back in line, never ahead of where this loop reads.
 	c.waiting = line[:0]
 	for _, id := range line {
+		if c.workloads.at(id).isParked() {
+			c.waiting = append(c.waiting, id)
+			continue
+		}
 		v := c.open(id)
 		v.queued = false
 		c.SetCause(cause)
-		for i := range len(v.pods) {
-			switch waiting := v.pods[i]; {
-			case waiting.phase != pending || waiting.pool == noPool:
-			case waiting.Width > 0:
-				v.bindPinned(i)
-			default:
-				v.bind(&waiting, false)
-				v.pods[i] = waiting
+		v.scheduleAgain()
+	}
+}
+
+// scheduleAgain is the scheduler's next try with the copy's Pending pods.
+func (v *copyState) scheduleAgain() {
+	if v.isOverlooked() {
+		v.queue()
+		v.notePending(v.pendingCount(), v.pendingCount())
+		return
+	}
+	v.bindPending()
+	v.preempt()
+	for i := range v.pods {
+		v.askForNodes(&v.pods[i])
+	}
+	if v.changed {
+		v.close()
+		return
+	}
+	// Where pods can lack only room, there is nothing more to note.
+	if _, waiting := v.sweep(); waiting > 0 && (v.relations != nil || v.extra != nil || v.grows) {
+		v.park()
+		v.awaitHint()
+		v.notePending(waiting, waiting)
+		v.setAlarm()
+	}
+}
+
+func (v *copyState) bindPending() {
+	var failed *api.PodTemplate
+	for i := range len(v.pods) {
+		switch waiting := v.pods[i]; {
+		case !waiting.seeksNode():
+		case waiting.Width > 0:
+			v.bindPinned(i)
+		case waiting.template != failed:
+			v.bind(&waiting, false)
+			if v.pods[i] = waiting; waiting.Count > 0 {
+				failed = waiting.template
 			}
 		}
-		if !v.changed {
-			v.sweep()
-			continue
-		}
-		v.close()
 	}
 }
 
@@ -142,10 +209,22 @@ func (v *copyState) leavePending(pods *cohort) {
 	if pods.Count == 0 {
 		return
 	}
+	v.askForNodes(pods)
 	v.pods = append(v.pods, *pods)
+	v.askToPreempt(pods.template)
 	if !v.nodes.CanEverHold(&pods.template.Needs) {
 		v.series.Warn(warn.PodsFitNoNode, fmt.Sprintf(
 			"%s: its pods stay Pending, since not even an empty node has the resources, labels and taints that they need; "+
 				"if the real cluster has such nodes, describe them under its nodes", v.names.Name(v.id)))
+	}
+	v.warnOfMissingTopology(pods.template.Rules)
+}
+
+// askToPreempt is for new pods that are left Pending. They preempt once their controller's pass is over.
+func (v *copyState) askToPreempt(pod *api.PodTemplate) {
+	v.warnOfUnknownClass()
+	if v.mayPreempt(pod) {
+		v.queue()
+		v.offerRoom()
 	}
 }

@@ -26,12 +26,16 @@ func (f *Fleet) begin() {
 		for class := range c.clients {
 			c.clients[class] = machinery.NewBucket(controllerRate)
 		}
+		if c.member.Exported {
+			c.presumeReferences()
+		}
 		if c.export != nil {
 			c.adoptExport()
 			c.tryUnshownPods()
 		} else {
 			c.warnOfLateQuotas()
 		}
+		c.noteWaits()
 	}
 	for _, id := range unstarted {
 		v := f.open(id)

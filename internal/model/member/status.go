@@ -126,10 +126,16 @@ func (v *copyState) publish() bool {
 		return false
 	}
 	serving, waiting := v.sweep()
+	v.unpark()
 	v.chargeQuotas(true)
-	if before := max(v.series.Count(recorder.Pending, v.id), 0); waiting != before {
-		v.note(trace.PodsPending, before, waiting, "")
+	if before := max(v.series.Count(recorder.Pending, v.id), 0); waiting+before > 0 {
+		v.notePending(before, waiting)
 		v.series.SetPositive(recorder.Pending, v.id, waiting)
+	}
+	v.noteUnstarted()
+	if v.relations != nil {
+		v.awaitHint()
+		v.unparkRelated()
 	}
 	if before := max(v.series.Count(recorder.Serving, v.id), 0); serving != before {
 		reason := trace.PodsReady
@@ -158,7 +164,7 @@ func (v *copyState) sweep() (serving, waiting int32) {
 		switch {
 		case c.Count == 0:
 			continue
-		case c.phase == pending:
+		case c.unscheduled():
 			waiting += c.Count
 		case c.serving():
 			serving += c.Count
@@ -172,8 +178,8 @@ func (v *copyState) sweep() (serving, waiting int32) {
 	if kept == 0 && v.copy == nil {
 		v.pods = nil
 	}
-	if waiting > 0 && !v.queued {
-		v.queued, v.waiting = true, append(v.waiting, v.id)
+	if waiting > 0 {
+		v.queue()
 	}
 	return serving, waiting
 }

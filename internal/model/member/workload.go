@@ -31,7 +31,7 @@ type workload struct {
 	known, queued bool
 }
 
-// extra is the state of rollouts, Jobs and paced creation.
+// extra is the state of rollouts, Jobs, waits and paced creation.
 type extra struct {
 	// old holds a Deployment's earlier ReplicaSets, oldest first.
 	old []replicaSet
@@ -40,6 +40,7 @@ type extra struct {
 	// revision is that which a StatefulSet, DaemonSet or operator last began to roll out.
 	revision uint64
 	job      jobProgress
+	waits    waits
 	cron     *cronJob
 	// reminder prompts a pass at a CronJob's next start, or at the end of a time to live.
 	reminder sim.Timer

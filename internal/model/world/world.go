@@ -38,6 +38,7 @@ type World struct {
 	driver      machinery.Driver
 	controllers *controllers.Running
 	exports     *exports
+	moves       *moves
 	// loaded says that a load holds before time zero.
 	loaded bool
 }
@@ -49,6 +50,7 @@ func Assemble(spec *api.World, env *machinery.Env, extensions []extension.Extens
 	w.driver.Settle()
 	w.Plane = plane.New(env, spec)
 	w.exports = findExports(w.Plane)
+	w.moves = watchMoves(w.Plane)
 	changes, names := proposals.Start(w.Manager)
 	for _, e := range extensions {
 		changes = append(changes, extend.Start(w.Manager, e))

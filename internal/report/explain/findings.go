@@ -141,7 +141,7 @@ func (h *history) sum(waits []wait) (sums []wait) {
 		}
 		w.began, w.length = w.from, w.to-w.from
 		w.clusters = []string{w.name}
-		i := slices.IndexFunc(sums, func(sum wait) bool { return sum.rule == w.rule })
+		i := slices.IndexFunc(sums, func(sum wait) bool { return sum.sameAs(w.obstacle) })
 		if i < 0 {
 			sums = append(sums, w)
 			continue

@@ -32,6 +32,8 @@ type rule struct {
 	scope scope
 	// symptom is true if it only follows from another obstacle, so that it is listed and never blamed.
 	symptom bool
+	// byDetail says that events with different details are different obstacles, whose times are told apart.
+	byDetail bool
 	// phase is what the time behind it counts as, if it has one of its own.
 	phase Phase
 	// is says that it stands. Nil stands for the words of the event, or for none.
@@ -47,6 +49,10 @@ type obstacle struct {
 	rank int
 	*rule
 	*place
+}
+
+func (o obstacle) sameAs(other obstacle) bool {
+	return o.rule == other.rule && (!o.byDetail || o.event.Detail == other.event.Detail)
 }
 
 func (o obstacle) text() string {
@@ -69,7 +75,7 @@ func init() { rules = slices.Concat(stateRules, eventRules) }
 var stateRules = []rule{{
 	holds: func(p *place) bool { return p.scheduled && p.tainted && !p.lost }, settings: Settings.OnTaint,
 }, {
-	holds: func(p *place) bool { return p.scheduled && !p.lost && p.pending > 0 }, phase: Blocked,
+	holds: func(p *place) bool { return p.scheduled && !p.lost && p.lacksOnlyRoom() }, phase: Blocked,
 	is: func(p *place) string {
 		return fmt.Sprintf("%s has no room for %s, and the scheduler does not look at Pending pods (add nodes, or install the descheduler)",
 			p.name, words.Count(p.pending, "pod"))
@@ -139,6 +145,23 @@ var eventRules = []rule{{
 }, {
 	// What is refused is a rollout's surge.
 	raisedBy: trace.PodsRefused, holds: (*place).refuses, scope: onMove,
+}, {
+	raisedBy: trace.PodsPending, phase: Blocked, byDetail: true,
+	holds: func(p *place) bool { return p.refuses() && p.event.Detail != "" },
+	took: func(w *wait) string {
+		return w.say("for $time $clusters had ") + words.Count(w.event.To, "pod") + " Pending, " + w.event.Detail
+	},
+}, {
+	raisedBy: trace.PodsWaiting, endedBy: reasons{trace.CopyDeleted}, holds: (*place).refuses, phase: Blocked, byDetail: true,
+	is: func(p *place) string {
+		return words.Event(p.history.run.Trace, p.event) + " (set propagateDeps, or select it in a policy for that cluster)"
+	},
+	took: func(w *wait) string {
+		return w.say("for $time $clusters could not start ") + words.Count(w.event.To, "pod") + ": " + w.event.Detail + " was not there"
+	},
+}, {
+	raisedBy: trace.PodsPreempted, endedBy: reasons{trace.PodsReady, trace.CopyDeleted},
+	holds: func(p *place) bool { return p.scheduled && !p.history.satisfied(p.cluster) },
 }, {
 	raisedBy: trace.WorkHeld, endedBy: reasons{trace.WorkCreated, trace.WorkUpdated, trace.WorkDeleted},
 	holds: func(p *place) bool { return p.scheduled || p.cluster == trace.None },

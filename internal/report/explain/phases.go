@@ -131,7 +131,7 @@ func (o obstacle) explains(shortage figure.Shortage) bool {
 // extend gives the time from a moment on to an obstacle.
 func extend(waits []wait, lead obstacle, at time.Duration) []wait {
 	last := len(waits) - 1
-	if last >= 0 && waits[last].rule == lead.rule {
+	if last >= 0 && waits[last].sameAs(lead) {
 		waits[last].obstacle = lead
 		return waits
 	}

@@ -39,6 +39,10 @@ func (h *history) placeIn(index int32, event *trace.Event) *place {
 		if refusal.Reason == trace.PodsRefused && refusal.Cluster == index && refusal.To > 0 {
 			p.unready = min(p.unready, refusal.From-h.serving.In(index)-p.pending)
 		}
+		// The other pods of an ordered set wait behind the one that cannot start.
+		if refusal.Reason == trace.PodsWaiting && refusal.Cluster == index && refusal.To > 0 {
+			p.unready = 0
+		}
 	}
 	p.ready = series.ValueAt(cluster.Ready, h.at)
 	p.tainted = hasNoExecute(series.ValueAt(cluster.Taints, h.at))
@@ -111,6 +115,13 @@ func (p *place) broken() bool { return p.scheduled && !p.lost && p.unready > 0 &
 
 // refuses reports whether the event is a refusal of pods that the workload still wants there.
 func (p *place) refuses() bool { return p.event.To > 0 && p.scheduled && !p.lost }
+
+// lacksOnlyRoom reports whether there are Pending pods, and no event gives another reason for them.
+func (p *place) lacksOnlyRoom() bool {
+	return p.pending > 0 && !slices.ContainsFunc(p.history.standing, func(event *trace.Event) bool {
+		return event.Reason == trace.PodsPending && event.Cluster == p.cluster && event.Detail != ""
+	})
+}
 
 // unreported reports whether pods have stopped since the binding last heard of the copy's health, which was good.
 func (p *place) unreported() (stopped bool) {

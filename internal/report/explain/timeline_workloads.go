@@ -19,6 +19,7 @@ var notable = map[trace.Reason]document.Tone{
 	trace.JobHeld: document.Normal, trace.JobsMissed: document.Normal, trace.JobExpired: document.Normal,
 	trace.RolloutStarted: document.Normal, trace.JobFinished: document.Normal, trace.DriftReverted: document.Normal,
 	trace.ClusterRemoved: document.Normal, trace.ProcessDown: document.Normal, trace.ProcessUp: document.Normal,
+	trace.NodesAdded: document.Normal, trace.PodsPreempted: document.Caution,
 	trace.Delayed: document.Normal, trace.NoCommonTarget: document.Caution, trace.SyncWaiting: document.Caution,
 	trace.SyncHeld: document.Caution, trace.ObjectSkipped: document.Normal, trace.ObjectRecreated: document.Caution,
 	trace.StatusRefused: document.Caution,

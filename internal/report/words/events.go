@@ -105,6 +105,9 @@ var phrases = map[trace.Reason][2]string{
 	trace.PodsReady:      {"serving pods in $cluster rise from $from to $to"},
 	trace.PodsLost:       {"serving pods in $cluster fall from $from to $to", because},
 	trace.PodsPending:    {"no room in $cluster for $toPods"},
+	trace.PodsWaiting:    {"$cluster cannot start $toPods", ": $detail is not there"},
+	trace.PodsPreempted:  {"$cluster preempts $toPods", " for $detail"},
+	trace.NodesAdded:     {"the pool $detail of $cluster grows from $from to $to nodes"},
 	trace.PodsRefused:    {"$cluster refuses to create $toPods", because},
 	trace.RolloutStarted: {"a rollout starts in $cluster, to replace $fromPods"},
 	trace.JobStarted:     {"starts a Job in $cluster"},
@@ -135,6 +138,10 @@ func (w Wording) Event(event *trace.Event) string {
 		phrase[0] += ", $to s late"
 	case event.Reason == trace.PodsPending && event.To == 0:
 		phrase[0] = "no pod is Pending in $cluster any more"
+	case event.Reason == trace.PodsPending && event.Detail != "":
+		phrase[0] = "$cluster has $toPods Pending, $detail"
+	case event.Reason == trace.PodsWaiting && event.To == 0:
+		phrase[0] = "no pod in $cluster lacks an object any more"
 	case event.Reason == trace.PodsRefused && event.To == 0:
 		phrase[0] = "$cluster refuses no pod any more"
 	case event.Reason == trace.StaleRead && event.From == 0:

@@ -91,6 +91,7 @@ func compile(ctx context.Context, file string, d editedTree, folder *folder, ear
 	written := c.dryRun(c.timeline())
 	c.checkPodSettings()
 	c.checkDrift()
+	c.offerEphemeralStorage()
 
 	s := &Scenario{
 		File: file, World: c.world, Settings: d.settings, edited: d, folder: folder, cache: c.cache,

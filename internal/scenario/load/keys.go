@@ -83,10 +83,12 @@ var clusterShape = g.Object(
 func poolShape(more ...g.Field) *g.Shape {
 	return g.Object(append(more,
 		g.Optional("count", g.Integer(0, maxNodes), "How many nodes. Default 3."),
+		g.Optional("maxCount", g.Integer(0, maxNodes), "How many nodes it grows to, when pods find none. By default it does not grow."),
+		g.Optional("nodeStartup", g.Duration(), "How long pods wait for the nodes that it grows by. Default 2m."),
 		g.Optional("cpu", g.Quantity(), "Per node. Default 8."),
 		g.Optional("memory", g.Quantity(), "Per node. Default 32Gi."),
 		g.Optional("pods", g.Integer(0, 100_000), "Per node. Default 110."),
-		g.Optional("resources", g.Dictionary(g.Quantity()), "Other resources per node, such as nvidia.com/gpu."),
+		g.Optional("resources", g.Dictionary(g.Quantity()), "Other resources per node, such as nvidia.com/gpu. ephemeral-storage is 100Gi by default."),
 		g.Optional("used", g.Dictionary(g.Quantity()), "What pods outside the scenario take on each node."),
 		g.Optional("labels", g.Dictionary(g.Text()), "Node labels."),
 		g.Optional("taints", g.OneOrMore(g.Object(taintFields(api.NoSchedule, "PreferNoSchedule", api.NoExecute)...)), "Node taints."),

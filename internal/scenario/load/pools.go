@@ -1,10 +1,12 @@
 package load
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
@@ -63,7 +65,7 @@ func poolIndex(pools []api.NodePool, name string) int {
 func nodeCount(pools []api.NodePool) int {
 	count := 0
 	for _, pool := range pools {
-		count += pool.Count
+		count += max(pool.Count, pool.MaxCount)
 	}
 	return count
 }
@@ -73,6 +75,7 @@ func (c *compiler) refinePool(pool *api.NodePool, v g.Value) {
 	if !v.Valid() {
 		return
 	}
+	c.refineGrowth(pool, v)
 	for _, name := range []string{"cpu", "memory"} {
 		if stated := v.Get(name); stated.Present() {
 			c.setAmount(&pool.Capacity, name, stated)
@@ -96,6 +99,45 @@ func (c *compiler) refinePool(pool *api.NodePool, v g.Value) {
 	}
 	if taints := v.Get("taints"); taints.Present() {
 		pool.Taints = mapped(taints.Items(), taintOf)
+	}
+}
+
+func (c *compiler) refineGrowth(pool *api.NodePool, v g.Value) {
+	const usualStartup = 2 * time.Minute
+	limit, startup := v.Get("maxCount"), v.Get("nodeStartup")
+	if pool.MaxCount == 0 && limit.Present() {
+		pool.NodeStartup = usualStartup
+	}
+	pool.MaxCount, pool.NodeStartup = int(limit.IntOr(int64(pool.MaxCount))), startup.DurationOr(pool.NodeStartup)
+	switch {
+	case pool.MaxCount > 0 && pool.MaxCount < pool.Count:
+		c.refuse(limit, fmt.Sprintf("maxCount %d is below the pool's %d nodes", pool.MaxCount, pool.Count), "raise it, or lower count")
+	case pool.MaxCount == 0 && startup.Present() && !limit.Present():
+		c.refuse(startup, "the pool has a nodeStartup but does not grow", "add maxCount")
+	}
+}
+
+// offerEphemeralStorage gives the nodes a disk, as all real ones have. Counting a resource costs time, so only if an object names it.
+func (c *compiler) offerEphemeralStorage() {
+	const name, usual = "ephemeral-storage", 100 << 30
+	namesIt := func(object api.Object) bool {
+		document := object.Metadata().Document
+		return document != nil && bytes.Contains(document.JSON(), []byte(name))
+	}
+	stepNamesIt := func(step api.Step) bool {
+		brings := footprintOf(step.Action)
+		return bytes.Contains(brings.merge, []byte(name)) || slices.ContainsFunc(brings.objects, namesIt)
+	}
+	if !slices.ContainsFunc(c.world.Objects, namesIt) && !slices.ContainsFunc(c.world.Steps, stepNamesIt) {
+		return
+	}
+	for _, member := range c.world.Members {
+		for i := range member.Pools {
+			capacity := &member.Pools[i].Capacity
+			if !slices.ContainsFunc(capacity.Extended, func(q api.Quantity) bool { return q.Name == name }) {
+				*capacity = withAmount(*capacity, name, usual)
+			}
+		}
 	}
 }
 

@@ -14,14 +14,17 @@ import (
 // reference is a place in a pod's spec that names another object.
 type reference struct {
 	kind string
+	// path leads to the mapping that has the name under key.
 	path []string
+	key  string
 }
 
 var podReferences = func() []reference {
 	var all []reference
 	add := func(kind string, paths ...string) {
 		for _, path := range paths {
-			all = append(all, reference{kind, strings.Split(path, ".")})
+			keys := strings.Split(path, ".")
+			all = append(all, reference{kind, keys[:len(keys)-1], keys[len(keys)-1]})
 		}
 	}
 	for _, list := range []string{"containers", "initContainers", "ephemeralContainers"} {
@@ -53,16 +56,40 @@ func visit(node *yaml.Node, path []string, found func(*yaml.Node)) {
 	}
 }
 
-func (r *objectReader) references(podSpec *yaml.Node) []api.Ref {
-	var refs []api.Ref
+// readReferences notes all that a pod names as dependencies, and gives the pod those that it needs to run.
+func (r *objectReader) readReferences(pod *api.PodTemplate, podSpec *yaml.Node) {
+	needed := &pod.References
 	for _, place := range podReferences {
-		visit(podSpec, place.path, func(name *yaml.Node) { refs = r.refer(refs, place.kind, source.Text(name)) })
+		read := func(holder *yaml.Node) {
+			name := source.Text(holder, place.key)
+			r.podDependencies = r.refer(r.podDependencies, place.kind, name)
+			switch optional, _ := source.Bool(source.Field(holder, "optional")); {
+			case optional, place.kind == "ConfigMap" && name == rootCertificate:
+			case place.kind == "PersistentVolumeClaim":
+				needed.Claims = r.refer(needed.Claims, place.kind, name)
+			case place.path[0] == "imagePullSecrets":
+				needed.PullSecrets = r.refer(needed.PullSecrets, place.kind, name)
+			default:
+				needed.Configuration = r.refer(needed.Configuration, place.kind, name)
+			}
+		}
+		visit(podSpec, place.path, func(end *yaml.Node) {
+			read(end)
+			for _, holder := range source.Items(end) {
+				read(holder)
+			}
+		})
 	}
-	if account := cmp.Or(source.Text(podSpec, "serviceAccountName"), source.Text(podSpec, "serviceAccount")); account != "default" {
-		refs = r.refer(refs, "ServiceAccount", account)
+	needed.Configuration = sortedRefs(needed.Configuration)
+	account := cmp.Or(source.Text(podSpec, "serviceAccountName"), source.Text(podSpec, "serviceAccount"))
+	if account != "" && account != "default" {
+		needed.ServiceAccount = api.Ref{Kind: "ServiceAccount", Namespace: r.meta.Namespace, Name: account}
+		r.podDependencies = append(r.podDependencies, needed.ServiceAccount)
 	}
-	return refs
 }
+
+// rootCertificate is the ConfigMap that every cluster puts in every namespace.
+const rootCertificate = "kube-root-ca.crt"
 
 func (r *objectReader) refer(refs []api.Ref, kind, name string) []api.Ref {
 	if name == "" {
@@ -84,5 +111,8 @@ func (r *objectReader) dropOwnClaims(t *api.Template) {
 	for _, claim := range source.Items(r.root, "spec", "volumeClaimTemplates") {
 		own[source.Text(claim, "metadata", "name")] = true
 	}
-	t.Dependencies = slices.DeleteFunc(t.Dependencies, func(ref api.Ref) bool { return ref.Kind == "PersistentVolumeClaim" && own[ref.Name] })
+	isOwn := func(ref api.Ref) bool { return ref.Kind == "PersistentVolumeClaim" && own[ref.Name] }
+	t.Dependencies = slices.DeleteFunc(t.Dependencies, isOwn)
+	t.Pod.References.Claims = slices.DeleteFunc(t.Pod.References.Claims, isOwn)
+	t.ClaimTemplates = len(own) > 0
 }

@@ -130,9 +130,9 @@ func TestRefusedUpdates(t *testing.T) {
 func TestTryPatchPlacesWhatThePatchBringsOn(t *testing.T) {
 	reader, step := at(t, "v1.18"), api.Position{File: "scenario.yaml", Line: 12}
 	live := one[api.Template](t, reader, deployment("template: {spec: {nodeName: a}}"))
-	warnings := reader.TryPatch(step, live, patchOf(t, "{spec: {template: {spec: {priorityClassName: high}}}}")).Warnings
+	warnings := reader.TryPatch(step, live, patchOf(t, "{spec: {template: {spec: {schedulingGates: [{name: a}]}}}}")).Warnings
 	require.Len(t, warnings, 1)
-	assert.Contains(t, warnings[0].Message, "scenario.yaml:12: Deployment/default/web: a pod's priorityClassName")
+	assert.Contains(t, warnings[0].Message, "scenario.yaml:12: Deployment/default/web: a pod's schedulingGates")
 	assert.ErrorContains(t, reader.TryPatch(step, live, patchOf(t, "{spec: {replicas: -1}}")).Problems, "scenario.yaml:12: Deployment/default/web: spec.replicas")
 }
 

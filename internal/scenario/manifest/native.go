@@ -35,13 +35,11 @@ var nativeKinds = []knownKind{
 	templateKind("apps/v1", "ControllerRevision", namespaced, nil),
 	templateKind("v1", "Service", namespaced, &interpreter{health: api.HealthyAlways, refine: readService}),
 	templateKind("v1", "PersistentVolumeClaim", namespaced, &interpreter{health: api.HealthyWhenProvisioned}),
-	templateKind("policy/v1", "PodDisruptionBudget", namespaced, &interpreter{health: api.HealthyAlways}),
+	templateKind("policy/v1", "PodDisruptionBudget", namespaced, &interpreter{health: api.HealthyAlways, refine: (*objectReader).readDisruptionBudget}),
 	templateKind("networking.k8s.io/v1", "Ingress", namespaced, &interpreter{health: api.HealthyWhenProvisioned, refine: readIngress}),
-	templateKind("scheduling.k8s.io/v1", "PriorityClass", clusterScoped, &interpreter{refine: func(r *objectReader, t *api.Template) {
-		r.DecodeAs("value", source.Field(r.root, "value"), &t.Priority)
-	}}),
 	templateKind("v1", "ResourceQuota", namespaced, &interpreter{refine: (*objectReader).resourceQuota}),
 	templateKind("v1", "LimitRange", namespaced, &interpreter{refine: (*objectReader).limitRange}),
+	templateKind("scheduling.k8s.io/v1", "PriorityClass", clusterScoped, &interpreter{refine: (*objectReader).readPriorityClass}),
 	templateKind("autoscaling/v1", "HorizontalPodAutoscaler", namespaced, &interpreter{refine: readAutoscaler}),
 	templateKind("autoscaling/v2", "HorizontalPodAutoscaler", namespaced, &interpreter{refine: readAutoscaler}),
 }

@@ -79,13 +79,15 @@ func (r *objectReader) pod(at string, node *yaml.Node, builtIn bool) (*api.PodTe
 		r.checkContainers(specPath+".initContainers", source.Items(node, "spec", "initContainers"), spec.InitContainers)
 	}
 	r.warnOfUnmodelledPodFields(source.Field(node, "spec"))
-	r.podDependencies = append(r.podDependencies, r.references(source.Field(node, "spec"))...)
 
 	if !builtIn {
 		// An operator's pods get the defaults, so two spellings of its template make the same pods.
 		node = schema.Named("core.PodTemplateSpec").Stored("", node, nil)
 	}
 	pod := &api.PodTemplate{Revision: hashNode(node), RestartPolicy: spec.RestartPolicy}
+	pod.Namespace, pod.Labels = r.meta.Namespace, r.podLabels(node, pod.Revision)
+	r.readReferences(pod, source.Field(node, "spec"))
+	r.readPlacement(pod, specPath, source.Field(node, "spec"))
 	running := amounts{}
 	for i := range spec.Containers {
 		c := &spec.Containers[i]

@@ -24,7 +24,6 @@ type omission struct {
 const (
 	anyPod        = "pod"
 	describeKinds = "describe the kinds that it covers under kinds in the scenario"
-	checkNodes    = "check that each cluster has enough nodes for it"
 	useTimeline   = "write what it would do as steps of the timeline"
 	ignoreOrCheck = "silence this warning if that cannot happen here"
 )
@@ -42,13 +41,8 @@ var omissions = []omission{
 	{"admissionregistration.k8s.io", "ValidatingWebhookConfiguration", "", "it refuses nothing", ignoreOrCheck},
 	{"admissionregistration.k8s.io", "ValidatingAdmissionPolicy", "", "it refuses nothing", ignoreOrCheck},
 
-	{"", anyPod, "affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution", "pods run on any node with room", checkNodes},
-	{"", anyPod, "affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution", "pods that would stay Pending share a node", checkNodes},
 	{"", anyPod, "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms.matchFields", "only labels choose nodes", "select a node pool by its labels"},
-	{"", anyPod, "topologySpreadConstraints.whenUnsatisfiable=DoNotSchedule", "pods run on any node with room", checkNodes},
-	{"", anyPod, "containers.ports.hostPort", "pods that would stay Pending share a node", checkNodes},
 	{"", anyPod, "nodeName", "pods run on any node with room", "select a node pool by its labels"},
-	{"", anyPod, "priorityClassName", "no pod preempts another in a full cluster", ignoreOrCheck},
 	{"", anyPod, "schedulingGates", "pods are placed at once", "add the wait to the workload's start-up time"},
 	{"", anyPod, "readinessGates", "pods are Ready after their start-up time", "add the wait to the workload's start-up time"},
 	{"", anyPod, "resourceClaims", "pods need no device", "request an extended resource instead"},

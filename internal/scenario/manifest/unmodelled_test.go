@@ -36,7 +36,7 @@ func example(o omission, leaf string) string {
 	}
 	body := cmp.Or(value, leaf)
 	for _, key := range slices.Backward(strings.Split(path, ".")) {
-		if slices.Contains([]string{"containers", "ports", "nodeSelectorTerms", "topologySpreadConstraints"}, key) {
+		if slices.Contains([]string{"nodeSelectorTerms"}, key) {
 			body = "[" + body + "]"
 		}
 		if key == "behavior" {

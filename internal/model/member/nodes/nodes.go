@@ -20,6 +20,8 @@ type Cluster struct {
 	LabelsUnknown bool
 
 	pools []pool
+	// domains has the answers of domainsOf.
+	domains map[string][]int32
 	// waiting is what the pods without a node ask for.
 	waiting api.Resources
 
@@ -67,30 +69,58 @@ func (c *Cluster) Resize(pool int, size int32) {
 }
 
 // Place gives a node each to as many of count pods as go to one row. The row is empty if none fits.
-func (c *Cluster) Place(needs *api.Requirements, count int32) (pool int, row Span) {
+// The filter may be nil. Otherwise the pods have to pass it, and it counts them.
+func (c *Cluster) Place(needs *api.Requirements, count int32, filter *Filter) (pool int, row Span) {
 	var best *rank
 	for i := range c.pools {
 		if !c.Suits(i, needs) {
 			continue
 		}
-		if first := c.pools[i].choose(&needs.Request); first != nil && (best == nil || first.lighter(best)) {
+		first := c.pools[i].choose(&needs.Request)
+		if first != nil && filter != nil {
+			first = filter.choose(i, &needs.Request)
+		}
+		if first != nil && (best == nil || first.lighter(best)) {
 			pool, best = i, first
 		}
 	}
-	if best != nil {
-		g := &c.pools[pool].groups[best.group]
-		row = Row(g.first, min(count, g.size))
-		c.Occupy(pool, row, &needs.Request)
+	if best == nil {
+		return 0, Span{}
 	}
+	g := &c.pools[pool].groups[best.group]
+	row = Row(g.first, min(count, g.size))
+	if filter != nil {
+		first := filter.firstAllowed(pool, g)
+		row = filter.take(pool, Row(first, min(count, g.first+g.size-first)))
+	}
+	c.Occupy(pool, row, &needs.Request)
 	return pool, row
 }
 
-// Probe returns the first nodes of a row that are alike, and whether each has room for one more such pod.
-func (c *Cluster) Probe(pool int, row Span, request *api.Resources) (alike Span, fits bool) {
+// HasRoom reports whether Place would find a node, given no filter.
+func (c *Cluster) HasRoom(needs *api.Requirements) bool {
+	for i := range c.pools {
+		if c.Suits(i, needs) && c.pools[i].choose(&needs.Request) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// Probe returns the first nodes of a row that are alike, and whether each takes one more such pod.
+// The filter may be nil. Otherwise the pods have to pass it, and it counts those that do.
+func (c *Cluster) Probe(pool int, row Span, request *api.Resources, filter *Filter) (alike Span, fits bool) {
 	p := &c.pools[pool]
 	id := p.groupOf(row.First)
 	end := min(row.End(), p.groups[id].first+p.groups[id].size)
-	return Row(row.First, end-row.First), p.fits(id, request)
+	alike, fits = Row(row.First, end-row.First), p.fits(id, request)
+	switch {
+	case !fits || filter == nil:
+		return alike, fits
+	case !filter.Allows(pool, row.First):
+		return Row(row.First, 1), false
+	}
+	return filter.take(pool, alike), true
 }
 
 // Occupy puts pods on their nodes, whether they fit or not.
@@ -131,7 +161,26 @@ func (c *Cluster) CanEverHold(needs *api.Requirements) bool {
 
 // Suits reports whether the pod's selector, affinity and tolerations allow the nodes of a pool.
 func (c *Cluster) Suits(pool int, needs *api.Requirements) bool {
-	p := &c.pools[pool]
+	return c.pools[pool].toleratedBy(needs) && c.selects(pool, needs)
+}
+
+// SuitsNone reports whether there are nodes, and the pod suits none of them.
+func (c *Cluster) SuitsNone(needs *api.Requirements) (none bool) {
+	for i := range c.pools {
+		if c.pools[i].size > 0 {
+			if none = !c.Suits(i, needs); !none {
+				break
+			}
+		}
+	}
+	return none
+}
+
+func (c *Cluster) selects(pool int, needs *api.Requirements) bool {
+	return len(needs.NodeSelector)+len(needs.NodeAffinity) == 0 || c.LabelsUnknown || c.pools[pool].selectedBy(needs)
+}
+
+func (p *pool) toleratedBy(needs *api.Requirements) bool {
 	for i := range p.Taints {
 		taint := &p.Taints[i]
 		bars := taint.Effect == api.NoSchedule || taint.Effect == api.NoExecute
@@ -139,7 +188,7 @@ func (c *Cluster) Suits(pool int, needs *api.Requirements) bool {
 			return false
 		}
 	}
-	return len(needs.NodeSelector)+len(needs.NodeAffinity) == 0 || c.LabelsUnknown || p.selectedBy(needs)
+	return true
 }
 
 // AssumesLabels reports whether the pod suits the nodes only because their labels are unknown.

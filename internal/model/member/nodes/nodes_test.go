@@ -176,7 +176,7 @@ func (r *trial) place() {
 	needs, count, first := randomComponent(r.random).Requirements, 1+r.random.Int32N(14), len(r.pods)
 	want := r.plain.place(&needs.Request, count)
 	for count > 0 {
-		pool, row := r.cluster.Place(needs, count)
+		pool, row := r.cluster.Place(needs, count, nil)
 		if row.Count == 0 {
 			break
 		}
@@ -256,7 +256,7 @@ func TestEqualPodsLeaveFewGroups(t *testing.T) {
 	c := New([]api.NodePool{{Count: 5000, Capacity: api.Resources{MilliCPU: 8000, Pods: 110}}})
 	needs := &api.Requirements{Request: api.Resources{MilliCPU: 100}}
 	for range 6000 {
-		c.Place(needs, 2)
+		c.Place(needs, 2, nil)
 	}
 	assert.LessOrEqual(t, len(c.pools[0].groups), 3)
 	assert.EqualValues(t, 5000*80-12000, c.Fit([]api.Component{{Replicas: 1, Requirements: needs}}, nil))

@@ -35,25 +35,26 @@ func (p *pool) choose(request *api.Resources) *rank {
 	if len(p.order) == 0 || p.refused != nil && covers(request, p.refused) {
 		return nil
 	}
-	best := p.search(0, nil, request)
+	best := p.search(0, nil, request, nil)
 	if best == nil {
 		p.refused = request
 	}
 	return best
 }
 
-func (p *pool) search(slot int, best *rank, request *api.Resources) *rank {
+// search looks below a slot for something better than the best so far. The test may be nil.
+func (p *pool) search(slot int, best *rank, request *api.Resources, test func(*group) bool) *rank {
 	switch r := &p.order[slot]; {
 	case best != nil && best.before(r):
 		return best
-	case p.fits(r.group, request):
+	case p.fits(r.group, request) && (test == nil || test(&p.groups[r.group])):
 		return r
 	case r.cpu == noSlot || request.MilliCPU > max(p.Capacity.MilliCPU-r.cpu, 0):
 		// All below it in the heap have no more to offer.
 		return best
 	}
 	for child := children*slot + 1; child < min(children*(slot+1)+1, len(p.order)); child++ {
-		best = p.search(child, best, request)
+		best = p.search(child, best, request, test)
 	}
 	return best
 }

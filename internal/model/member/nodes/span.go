@@ -43,6 +43,17 @@ func (s *Span) Cut(count int32) [2]Span {
 	return cut
 }
 
+// On returns how many of the pods are on a node.
+func (s Span) On(node int32) int32 {
+	if node < s.First || node >= s.End() {
+		return 0
+	}
+	return (s.Count - (node - s.First) + s.Width - 1) / s.Width
+}
+
+// After returns how many of the pods come after the last one on a node, which must have one.
+func (s Span) After(node int32) int32 { return (s.Count - 1 - (node - s.First)) % s.Width }
+
 // Below returns the pods that are on nodes with a number below the limit.
 func (s Span) Below(limit int32) Span {
 	if s.Width == 0 || s.End() <= limit {
