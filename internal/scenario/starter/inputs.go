@@ -17,8 +17,10 @@ import (
 
 // inputs are the user's files, sorted by what the scenario needs them for.
 type inputs struct {
-	files      []source.File
-	rendered   []render.Object
+	files    []source.File
+	rendered []render.Object
+	// found are the sources that were found in a repository, and not named.
+	found      []foundSource
 	components []component
 	// choices say what was taken from a repository, and what was left out.
 	choices []string
@@ -68,7 +70,7 @@ func readInputs(ctx context.Context, paths []string, out, environment string) (*
 	}
 	for _, part := range chosen.Parts {
 		if part.Source != nil {
-			in.takeSource(part)
+			in.takeSource(part, paths)
 		}
 	}
 	return in, in.problems.Err()

@@ -150,7 +150,7 @@ func problemsOf(ctx context.Context, part *layout.Part) (problems source.Problem
 }
 
 // takeSource lists a source, unless it installs Karmada itself and so belongs to the host cluster.
-func (in *inputs) takeSource(part *layout.Part) {
+func (in *inputs) takeSource(part *layout.Part, named []string) {
 	objects, before := part.Result.Objects(), len(in.components)
 	for _, object := range objects {
 		if c, ok := componentOf(object.File, object.Node); ok {
@@ -171,7 +171,46 @@ func (in *inputs) takeSource(part *layout.Part) {
 		spec.Root = ""
 	}
 	in.rendered = append(in.rendered, objects...)
-	in.entries = append(in.entries, flowNode(source.FromJSON(spec.WithPaths(in.pathInScenario).JSON()), ""))
+	entry := flowNode(source.FromJSON(spec.WithPaths(in.pathInScenario).JSON()), "")
+	in.entries = append(in.entries, entry)
+	isNamed := func(path string) bool { return strings.HasPrefix(path, "{") || filepath.Clean(path) == part.Name }
+	if !part.HasPolicies() && !slices.ContainsFunc(named, isNamed) {
+		in.found = append(in.found, foundSource{part.Name, entry, objects})
+	}
+}
+
+type foundSource struct {
+	name, entry string
+	objects     []render.Object
+}
+
+// dropUnselected leaves out the charts and overlays of other clusters, whose workloads a drill would report as never up.
+// They are known by this: the policies select other workloads, and none of theirs.
+func (g *generator) dropUnselected() {
+	var selectors []api.ResourceSelector
+	for _, object := range g.objects {
+		if policy, ok := object.(*api.PropagationPolicy); ok {
+			selectors = append(selectors, policy.Spec.ResourceSelectors...)
+		}
+	}
+	selected, anyWorkload := map[api.Position]bool{}, false
+	for _, object := range g.objects {
+		if template, ok := object.(*api.Template); ok && api.Selects(selectors, &template.Meta) != api.NoMatch {
+			selected[template.Position] = true
+			anyWorkload = anyWorkload || template.Pod != nil
+		}
+	}
+	isSelected := func(o render.Object) bool { return selected[o.Position()] }
+	var names []string
+	for _, found := range g.inputs.found {
+		if anyWorkload && slices.ContainsFunc(found.objects, render.Object.IsWorkload) && !slices.ContainsFunc(found.objects, isSelected) {
+			names = append(names, found.name)
+			g.inputs.entries = slices.DeleteFunc(g.inputs.entries, func(entry string) bool { return entry == found.entry })
+		}
+	}
+	if names != nil {
+		g.guess("what no policy selects is left out: " + render.FirstFew(names) + "; if it is Karmada's, add it to manifests with its namespace")
+	}
 }
 
 // flowNode writes a source on one line, with a list of one as its item.

@@ -40,6 +40,7 @@ func Make(ctx context.Context, paths []string, out, environment string) (text []
 	if err := g.readObjects(ctx); err != nil {
 		return nil, nil, err
 	}
+	g.dropUnselected()
 	g.guessSwitches()
 	for _, object := range g.objects {
 		if cluster, ok := object.(*api.Cluster); ok {
