@@ -65,6 +65,9 @@ func fold(files []*tally.ShardFile) (Study, error) {
 	case "drill":
 		state, err := tally.FoldShards(files, (*study.Drill).Merge)
 		return sealed.New[Drill](state), err
+	case "diff":
+		state, err := tally.FoldShards(files, (*study.Diff).Merge)
+		return sealed.New[Diff](state), err
 	case "explore":
 		state, err := tally.FoldShards(files, (*study.Exploration).Merge)
 		report := sealed.New[Exploration](state)

@@ -25,6 +25,8 @@ const strikeAt = 10 * time.Second
 type driller struct {
 	// scenario has one step that loses all the clusters at stake, which gives it the warnings of every loss.
 	scenario *Scenario
+	// placer, if set, is the driller at whose time zero the workloads are placed.
+	placer *driller
 
 	mutex   sync.Mutex
 	settled map[drillSeed]func() (*model.Settled, error)
@@ -49,7 +51,7 @@ func (s *Scenario) newDriller(ctx context.Context, losses []study.Loss) (*drille
 	}
 	all.Clusters = source.Distinct(all.Clusters)
 	drilled, err := s.with(ctx, s.loaded.VariantWithSteps("the drill", writtenSteps(&all)...))
-	return &driller{scenario: drilled, settled: map[drillSeed]func() (*model.Settled, error){}}, err
+	return new(driller).on(drilled), err
 }
 
 // play is safe for concurrent use. It is quickest if seeds are taken in rising order, as it keeps only the latest few.
@@ -74,11 +76,31 @@ func (d *driller) timeZero(ctx context.Context, under drillSeed) func() (*model.
 	if d.settled[under] == nil {
 		maps.DeleteFunc(d.settled, func(other drillSeed, _ func() (*model.Settled, error)) bool { return other.seed+1 < under.seed })
 		d.settled[under] = sync.OnceValues(func() (*model.Settled, error) {
-			s := d.scenario
-			return model.Settle(ctx, s.loaded.World, model.Options{Seed: under.seed, Events: under.events, Extensions: s.extensions})
+			world, err := d.placer.place(ctx, under.seed, d.scenario.loaded.World)
+			if err != nil {
+				return nil, err
+			}
+			return model.Settle(ctx, world, model.Options{Seed: under.seed, Events: under.events, Extensions: d.scenario.extensions})
 		})
 	}
 	return d.settled[under]
+}
+
+// place gives a world the placements of the driller's time zero. A nil driller leaves it as it is.
+func (d *driller) place(ctx context.Context, seed uint64, world *api.World) (*api.World, error) {
+	if d == nil {
+		return world, nil
+	}
+	settled, err := d.timeZero(ctx, drillSeed{seed: seed})()
+	if err != nil {
+		return nil, err
+	}
+	return settled.Placed(world), nil
+}
+
+// on returns a driller of the same losses for a scenario that differs in its world.
+func (d *driller) on(scenario *Scenario) *driller {
+	return &driller{scenario: scenario, placer: d.placer, settled: map[drillSeed]func() (*model.Settled, error){}}
 }
 
 // compiledSteps gives what writtenSteps would load as, without a load for each loss.

@@ -123,13 +123,7 @@ func workloadsOf(world *api.World) (workloads []trace.Workload) {
 
 // listLosses leaves out a loss of the very clusters of an earlier one. If the picks are named, each must find something.
 func listLosses(members []api.Member, picks []outcome.LossPick, named bool) (losses []study.Loss, err error) {
-	var clusters []*api.Cluster
-	for _, member := range members {
-		if !member.Unjoined {
-			clusters = append(clusters, member.Cluster)
-		}
-	}
-	seen := map[string]bool{}
+	clusters, seen := joined(members), map[string]bool{}
 	for _, pick := range picks {
 		if count := len(clusters) * (len(clusters) - 1) / 2; pick.Kind == "pair" && count > mostPairs {
 			return nil, fmt.Errorf("%d clusters make %d pairs, past the limit of %d; leave out --pairs", len(clusters), count, mostPairs)
@@ -150,6 +144,15 @@ func listLosses(members []api.Member, picks []outcome.LossPick, named bool) (los
 		}
 	}
 	return slices.Clip(losses), nil
+}
+
+func joined(members []api.Member) (clusters []*api.Cluster) {
+	for _, member := range members {
+		if !member.Unjoined {
+			clusters = append(clusters, member.Cluster)
+		}
+	}
+	return clusters
 }
 
 // area is some clusters that can be lost together.

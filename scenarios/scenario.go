@@ -28,6 +28,8 @@ type Scenario struct {
 	// seed and events are nil until WithSeed and WithEvents overrule the defaults.
 	seed   *uint64
 	events *bool
+	// revision and export are the Git revision that it was read from, and the folder in which that lay.
+	revision, export string
 	// ctx is that of the methods which take none.
 	ctx context.Context
 }
@@ -104,6 +106,7 @@ func (s *Scenario) with(ctx context.Context, variant load.Variant) (*Scenario, e
 	if err != nil {
 		return nil, err
 	}
+	changed.revision, changed.export = s.revision, s.export
 	changed.seed, changed.events, changed.ctx = s.seed, s.events, s.ctx
 	changed.extensions = s.extensions
 	return changed, nil

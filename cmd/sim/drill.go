@@ -30,16 +30,7 @@ it, and for whom it is luck. The exit status is then 1 on a miss, and for nothin
 	}
 	var options scenarios.DrillOptions
 	play, work := addScenarioFlags(cmd), addStudy(cmd, (*reports.Drill)(nil))
-	cmd.Flags().BoolVar(&options.Pairs, "pairs", false, "also lose every two clusters together")
-	cmd.Flags().BoolVar(&options.Disconnect, "disconnect", false, "cut only the links to the control plane, so that pods keep serving")
-	cmd.Flags().StringSliceVar(&options.Lose, "lose", nil, "play only these `losses`: cluster, zone, region, provider or pair for each in turn, or as in region=us-east")
-	complete(cmd, "lose", cobra.NoFileCompletions)
-	cmd.Flags().StringVar(&options.Mode, "mode", "", "`how` lost clusters meet connections: refuse, or drop as a dead region does (default refuse)")
-	complete(cmd, "mode", cobra.FixedCompletions([]string{"refuse", "drop"}, cobra.ShellCompDirectiveNoFileComp))
-	addTime(cmd, "for", "end each loss after a `time` (default: never)", func(length time.Duration) error {
-		options.For = length
-		return nil
-	})
+	addLossFlags(cmd, &options)
 	addCount(cmd, &options.Seeds, "seeds", "play each loss under `N` seeds (default 1; with objectives the scenario's, or 10)")
 	junit := addJUnit(work.output)
 	check := func(inputs ...string) error {
@@ -54,4 +45,17 @@ it, and for whom it is luck. The exit status is then 1 on a miss, and for nothin
 		return work.show(drill, err)
 	})
 	return cmd
+}
+
+func addLossFlags(cmd *cobra.Command, options *scenarios.DrillOptions) {
+	cmd.Flags().BoolVar(&options.Pairs, "pairs", false, "also lose every two clusters together")
+	cmd.Flags().BoolVar(&options.Disconnect, "disconnect", false, "cut only the links to the control plane, so that pods keep serving")
+	cmd.Flags().StringSliceVar(&options.Lose, "lose", nil, "play only these `losses`: cluster, zone, region, provider or pair for each in turn, or as in region=us-east")
+	complete(cmd, "lose", cobra.NoFileCompletions)
+	cmd.Flags().StringVar(&options.Mode, "mode", "", "`how` lost clusters meet connections: refuse, or drop as a dead region does (default refuse)")
+	complete(cmd, "mode", cobra.FixedCompletions([]string{"refuse", "drop"}, cobra.ShellCompDirectiveNoFileComp))
+	addTime(cmd, "for", "end each loss after a `time` (default: never)", func(length time.Duration) error {
+		options.For = length
+		return nil
+	})
 }

@@ -38,6 +38,7 @@ Exit status: 0 fine; 1 an expectation, baseline or drill is broken; 2 bad input 
 		newRunCommand(),
 		newExplainCommand(),
 		newDrillCommand(),
+		newDiffCommand(),
 		newPreviewCommand(),
 		newCompareCommand(),
 		newCheckCommand(),

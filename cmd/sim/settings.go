@@ -28,11 +28,15 @@ func addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
 }
 
 func (f *scenarioFlags) settings() ([]scenarios.Setting, error) {
-	settings := make([]scenarios.Setting, len(f.sets))
-	for i, set := range f.sets {
+	return parseSettings("--set", f.sets)
+}
+
+func parseSettings(flag string, sets []string) ([]scenarios.Setting, error) {
+	settings := make([]scenarios.Setting, len(sets))
+	for i, set := range sets {
 		path, value, found := strings.Cut(set, "=")
 		if !found || path == "" {
-			return nil, fmt.Errorf("--set %s: write it as PATH=VALUE, such as karmada.version=v1.19", set)
+			return nil, fmt.Errorf("%s %s: write it as PATH=VALUE, such as karmada.version=v1.19", flag, set)
 		}
 		settings[i] = scenarios.Setting{Path: path, Value: value}
 	}

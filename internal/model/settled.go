@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/fork"
+	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/model/world"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -17,6 +19,7 @@ type Settled struct {
 	spec    *api.World
 	options Options
 	source  *fork.Source[world.World]
+	plane   *plane.Plane
 }
 
 // Play is what may differ between the plays of one Settled.
@@ -39,7 +42,7 @@ func PlayOf(spec *api.World) Play {
 func Settle(ctx context.Context, spec *api.World, options Options) (*Settled, error) {
 	w := assemble(spec, options)
 	defer w.Close()
-	s := &Settled{spec: spec, options: options, source: fork.From(w)}
+	s := &Settled{spec: spec, options: options, source: fork.From(w), plane: w.Plane}
 	return s, w.Settle(ctx)
 }
 
@@ -58,6 +61,21 @@ func (s *Settled) Play(ctx context.Context, p Play) (*trace.Trace, error) {
 	defer w.Close()
 	w.Plane.World = &spec
 	return play(ctx, w, options)
+}
+
+// Placed returns a world whose time zero has the workloads where they are in this one.
+func (s *Settled) Placed(spec *api.World) *api.World {
+	placed, present := *spec, map[api.Ref]bool{}
+	placed.Objects = slices.DeleteFunc(slices.Clone(spec.Objects), control.Is[*api.ResourceBinding])
+	for _, object := range placed.Objects {
+		present[object.Metadata().Ref] = true
+	}
+	for _, b := range s.plane.ExportBindings() {
+		if present[b.Spec.Resource] {
+			placed.Objects = append(placed.Objects, b)
+		}
+	}
+	return &placed
 }
 
 // shaping lists the steps that bear on time zero, as they bring objects that need names and controllers, or a load.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/machinery"
@@ -90,4 +91,26 @@ func (p *Plane) TakeSchedule(b *object.Binding, spec *api.BindingSpec) {
 			})
 		}
 	}
+}
+
+// ExportBindings gives the bindings that the scheduler has placed, as kubectl would.
+func (p *Plane) ExportBindings() (exported []*api.ResourceBinding) {
+	for _, b := range p.Bindings.All() {
+		if b == nil || b.Policy == nil || !b.Claim.Held() {
+			continue
+		}
+		template := p.TemplateNames.Ref(b.ID)
+		one := p.describeBinding(api.Ref{Kind: "ResourceBinding", Namespace: template.Namespace, Name: template.Name + "-" + strings.ToLower(template.Kind)}, b)
+		one.Position, one.Generation = b.Source.Position, int64(b.Generation)
+		one.Policy, one.AppliedPlacement = p.PolicyNames.Ref(b.Claim.Policy), b.Applied
+		one.Spec.ResourceUID, one.Spec.Placement, one.Spec.SchedulerName = b.TemplateUID, &b.Policy.Placement, b.Policy.SchedulerName
+		one.Status = api.BindingStatus{
+			SchedulerObservedGeneration: int64(b.ObservedGeneration), ObservedAffinityName: b.ObservedAffinity, ScheduledReason: b.ScheduledReason,
+		}
+		if b.LastScheduledTime != object.Unset {
+			one.Status.LastScheduledTime = p.World.Start.Add(-time.Minute)
+		}
+		exported = append(exported, one)
+	}
+	return exported
 }

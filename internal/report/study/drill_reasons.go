@@ -59,7 +59,7 @@ func (m *Matrix) ReasonBlocks() []document.Block {
 		d.Add(document.Note("JSON and CSV have the reasons of " + words.Count(more, "more group") + "."))
 	}
 	if first := failures[0]; len(m.Objectives) == 0 {
-		d.Add(document.Text(document.Normal, "To look into the first:"), document.Command(m.commandUnder(first.loss, first.seed, first.workload)))
+		d.Add(document.Text(document.Normal, "To look into the first:"), document.Command(CommandUnder(first.loss, m.Seed, first.seed, first.workload)))
 	}
 	return d.Blocks
 }

@@ -117,13 +117,13 @@ func (m *Matrix) howOften(one *Case) string {
 }
 
 func (m *Matrix) commandFor(one *Case, names map[string]string) string {
-	return m.commandUnder(&m.Losses[one.Trial].Loss, one.Seed, names[one.Workload])
+	return CommandUnder(&m.Losses[one.Trial].Loss, m.Seed, one.Seed, names[one.Workload])
 }
 
-// commandUnder explains a workload under a loss. A loss's own command ends in the drill's first seed.
-func (m *Matrix) commandUnder(loss *Loss, seed uint64, workload string) string {
+// CommandUnder explains a workload under a loss and a seed. A loss's own command ends in the first seed.
+func CommandUnder(loss *Loss, first, seed uint64, workload string) string {
 	command := loss.Command
-	if unseeded, ok := strings.CutSuffix(command, fmt.Sprint(" --seed ", m.Seed)); ok {
+	if unseeded, ok := strings.CutSuffix(command, fmt.Sprint(" --seed ", first)); ok {
 		command = fmt.Sprint(unseeded, " --seed ", seed)
 	}
 	return command + " --workload " + workload

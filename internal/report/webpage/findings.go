@@ -69,3 +69,11 @@ func focusOf(failure *study.Failure) (focus explorerFocus) {
 	}
 	return focus
 }
+
+// WriteDiff writes the page of a diff.
+func WriteDiff(out io.Writer, summary *study.DiffSummary) error {
+	p := newPage("diff", summary.Title())
+	p.spans("h1", summary.Verdict(), " ")
+	p.blocks(summary.Document(true).Blocks[1:]...)
+	return p.write(out)
+}

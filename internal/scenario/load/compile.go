@@ -100,6 +100,7 @@ func compile(ctx context.Context, file string, d editedTree, folder *folder, ear
 		Variants:   c.variants(d),
 		Silenced:   root.Get("silence").Texts(),
 		Expect:     root.Get("expect").Node(),
+		Waivers:    c.waivers(root.Get("waivers")),
 		Objectives: root.Get("objectives").Node(),
 		Explore:    c.bounds(root.Get("explore")),
 		Tolerance:  root.Get("tolerance").DurationOr(time.Second),

@@ -41,6 +41,7 @@ var Shape = g.Object(
 	g.Optional("silence", g.OneOrMore(warningCode), "Codes of warnings to leave out."),
 	g.Optional("expect", g.Free(), "What must hold in the result."),
 	g.Optional("objectives", g.List(g.Free()).NamedBy("name"), "What workloads must come through, in a drill."),
+	g.Optional("waivers", g.List(waiverShape), "Risks that are accepted, and so do not fail sim diff."),
 	g.Optional("seeds", g.Integer(1, MaxSeeds), "How many runs compare, check, explore and a drill of objectives make."),
 	g.Optional("variants", g.List(variantShape).NamedBy("name"), "What compare plays. The first is the baseline."),
 	g.Optional("explore", exploreShape, "The bounds of explore's search."),
@@ -175,6 +176,13 @@ var exploreShape = g.Object(
 	g.Optional("delays", g.Integer(1, MaxDelays), "The most delays in one run. Default 3."),
 	g.Optional("tries", g.Integer(1, MaxSeeds), "How many sets of delays to try. Default 2000."),
 	g.Optional("sorts", g.OneOrMore(g.Enum("watch", "request", "worker")), "What may be delayed. Default: all."),
+)
+
+var waiverShape = g.Object(
+	g.Optional("workload", g.Text(), "A name or glob. Default: all."),
+	g.Optional("selector", g.Text(), "Labels, as for kubectl -l."),
+	g.Optional("loss", g.Text(), "A loss as the report names it, or a glob. Default: all."),
+	g.Required("reason", g.Text(), "Why the risk is accepted."),
 )
 
 var variantShape = g.Object(

@@ -35,6 +35,7 @@ type Scenario struct {
 	Analysis *trap.Analysis
 	// Expect and Objectives are as written, or nil. A node that a Setting put in has no line.
 	Expect, Objectives *yaml.Node
+	Waivers            []Waiver
 	// Explore has zero for a bound that the file does not give.
 	Explore   Bounds
 	Tolerance time.Duration

@@ -4,8 +4,13 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 	"time"
+
+	"gopkg.in/yaml.v3"
+	"k8s.io/apimachinery/pkg/labels"
 
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/source"
@@ -34,8 +39,42 @@ func (c *compiler) bounds(explore g.Value) Bounds {
 	return Bounds{longest.DurationOr(0), int(explore.Get("delays").IntOr(0)), int(explore.Get("tries").IntOr(0)), explore.Get("sorts").Texts()}
 }
 
+// Waiver accepts a risk.
+type Waiver struct {
+	Workload, Selector, Loss, Reason string
+}
+
+func (c *compiler) waivers(list g.Value) (all []Waiver) {
+	for _, v := range list.Items() {
+		waiver := Waiver{v.Get("workload").Text(), v.Get("selector").Text(), v.Get("loss").Text(), strings.TrimSpace(v.Get("reason").Text())}
+		_, badWorkload := path.Match(waiver.Workload, "")
+		_, badLoss := path.Match(waiver.Loss, "")
+		_, badSelector := labels.Parse(waiver.Selector)
+		switch {
+		case badWorkload != nil || badLoss != nil:
+			c.refuse(v, "the waiver's workload or loss is not a valid glob", "close each [ with ]")
+		case badSelector != nil:
+			c.refuse(v, source.Quote(waiver.Selector)+" is no label selector", "write it as for kubectl -l, such as tier=3")
+		case waiver.Reason == "":
+			c.refuse(v, "the waiver has no reason", "say why the risk is accepted")
+		case waiver.Workload+waiver.Selector+waiver.Loss == "":
+			c.refuse(v, "the waiver would accept every risk", "name a workload, a selector or a loss")
+		}
+		all = append(all, waiver)
+	}
+	return all
+}
+
+// Written returns the scenario's own keys, with the settings made. It must not be changed.
+func (s *Scenario) Written() *yaml.Node { return s.edited.tree.Root().Node() }
+
+// BearsOnDrill reports whether a key can change what a loss does.
+func BearsOnDrill(key string) bool {
+	return !slices.Contains(inertKeys, key) && !slices.Contains([]string{"duration", "faults"}, key) && !strings.HasPrefix(key, "x-")
+}
+
 // inertKeys have no bearing on what happens under a given seed.
-var inertKeys = []string{"$schema", "formatVersion", "name", "description", "seed", "seeds", "variants", "expect", "objectives", "explore", "tolerance", "silence"}
+var inertKeys = []string{"$schema", "formatVersion", "name", "description", "seed", "seeds", "variants", "expect", "objectives", "waivers", "explore", "tolerance", "silence"}
 
 // WorldDigest is equal for scenarios that play the same, wherever their files are and however their YAML is laid out.
 // It is made from the input, so that it outlasts a change of the model.
