@@ -74,6 +74,21 @@ func TestADrillHoldsADaemonSetToItsPods(t *testing.T) {
 	assert.InDelta(t, 35+5, *impacts["a: web"].RecoverySeconds, 6)
 }
 
+func TestADrillHoldsACronJobToALiveCluster(t *testing.T) {
+	cronJob := `{apiVersion: batch/v1, kind: CronJob, metadata: {name: web}, spec: {schedule: "* * * * *", ` +
+		"jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: app, image: app}]}}}}}}"
+	policy := strings.NewReplacer("apps/v1", "batch/v1", "Deployment", "CronJob").Replace(policyOf("web", "web", firstAThenB))
+	fleet := twoClusters + manifestsOf(cronJob, policy)
+	_, impacts, ok := drilled(t, parsed(t, fleet), scenarios.DrillOptions{})
+	assert.False(t, ok)
+	assert.Len(t, impacts, 1)
+	assert.Nil(t, impacts["a: web"].RecoverySeconds)
+
+	_, impacts, ok = drilled(t, parsed(t, switchesOn+fleet+"- "+taintOnLoss), scenarios.DrillOptions{})
+	assert.True(t, ok)
+	assert.InDelta(t, 35, *impacts["a: web"].RecoverySeconds, 6)
+}
+
 func TestADrillDoesNotBlameALossForTheGapsOfAJob(t *testing.T) {
 	job := "{apiVersion: batch/v1, kind: Job, metadata: {name: web}, spec: {parallelism: 1, completions: 200, " +
 		"template: {spec: {restartPolicy: Never, containers: [{name: app, image: v1}]}}}}"

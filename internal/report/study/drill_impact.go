@@ -3,6 +3,7 @@ package study
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -24,7 +25,11 @@ func Impacts(loss *Loss, run *outcome.Run, settings explain.Settings) (workloads
 		if w.Plain {
 			continue
 		}
-		segments := figure.Segments(run.Trace, withWants(w))
+		held := withWants(w)
+		if strings.HasPrefix(w.Name, "CronJob/") {
+			held = onCall(w, run.Clusters)
+		}
+		segments := figure.Segments(run.Trace, held)
 		after := slices.IndexFunc(segments, func(s figure.Segment) bool { return s.To >= at })
 		before := segments[after]
 		workloads = append(workloads, Workload{w.Name, names[i], w.Labels, before.Serving, before.Wanted})
@@ -79,6 +84,27 @@ func withWants(w *trace.Workload) *trace.Workload {
 		counted.Scheduled = append(counted.Scheduled, change)
 	}
 	return &counted
+}
+
+// onCall holds a CronJob to being able to start its Jobs. It wants one pod, and each live cluster that has it counts as one.
+func onCall(w *trace.Workload, clusters []trace.Cluster) *trace.Workload {
+	moments := slices.Clone(w.Deployed)
+	for _, cluster := range outcome.ClustersOf(w) {
+		for _, state := range clusters[cluster].State {
+			moments = append(moments, trace.Change{At: state.At, Cluster: cluster})
+		}
+	}
+	slices.SortStableFunc(moments, func(a, b trace.Change) int { return cmp.Compare(a.At, b.At) })
+	counted := &trace.Workload{Replicas: []trace.Point[int32]{{Value: 1}}, Scheduled: w.Scheduled}
+	var deployed series.Cursor
+	for _, moment := range moments {
+		moment.Count = trace.None
+		if deployed.At(w.Deployed, moment.At).Has(moment.Cluster) && series.ValueAt(clusters[moment.Cluster].State, moment.At) != trace.Failed {
+			moment.Count = 1
+		}
+		counted.Serving = append(counted.Serving, moment)
+	}
+	return counted
 }
 
 // measure does not blame a loss for the pods that were missing before it, unless that is all of them.
