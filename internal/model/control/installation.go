@@ -98,6 +98,8 @@ func EachObject(world *api.World, visit func(api.Object)) {
 			if action.Create != nil {
 				visit(action.Create)
 			}
+		case api.Lose, api.Recover, api.Reconnect, api.Impair, api.AddTaint, api.RemoveTaint, api.SetCondition, api.Join, api.Resize,
+			api.Patch, api.Delete, api.Scale, api.Rebalance, api.Crash, api.Load, api.MetricsOutage, api.Restart:
 		}
 	}
 }

@@ -23,7 +23,7 @@ func TestAutoscalerDefaults(t *testing.T) {
 	reader := at(t, "v1.18")
 	assert.Equal(t, api.AutoscalerSpec{
 		Target: api.Ref{Kind: "Deployment", Namespace: "default", Name: "web"}, MinReplicas: 1, MaxReplicas: 9,
-		Metrics: []api.Metric{{Source: "Resource", Name: "cpu", Type: "Utilization", Target: 80}},
+		Metrics: []api.Metric{{Source: "Resource", Name: "cpu", Type: "Utilization", Target: 80}}, TargetAPIVersion: new("apps/v1"),
 	}, one[api.FederatedHPA](t, reader, federatedHPA("")).Spec)
 
 	double := api.ScalingPolicy{Type: "Percent", Value: 100, PeriodSeconds: 15}
@@ -46,7 +46,7 @@ func TestMetrics(t *testing.T) {
 		{type: Object, object: {describedObject: {kind: Ingress, name: a}, metric: {name: hits}, target: {type: Value, value: 2k}}}]`)).Spec.Metrics)
 
 	inMember := one[api.Template](t, at(t, "v1.18"), object("autoscaling/v1", "HorizontalPodAutoscaler", scalesWeb+"maxReplicas: 3, targetCPUUtilizationPercentage: 40"))
-	assert.Equal(t, []api.Metric{{Source: "Resource", Name: "cpu", Type: "Utilization", Target: 40}}, inMember.Autoscaler.Metrics)
+	assert.Equal(t, []api.Metric{{Source: "Resource", Name: "cpu", Type: "Utilization", Target: 40, WithSidecars: true}}, inMember.Autoscaler.Metrics)
 }
 
 func TestAutoscalerRefusals(t *testing.T) {

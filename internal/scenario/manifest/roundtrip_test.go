@@ -183,5 +183,5 @@ func TestAMemberRefusesWhatAServerRefused(t *testing.T) {
 		}
 	}
 	// docs/fidelity.md quotes these.
-	assert.Equal(t, [2]int{592, 680}, [2]int{caught, refused})
+	assert.Equal(t, [2]int{594, 680}, [2]int{caught, refused})
 }

@@ -11,17 +11,17 @@ import (
 
 func TestASlipIsAnErrorAtAnyDepth(t *testing.T) {
 	for text, want := range map[string]string{
-		deployment("template: {spec: {affinity: {nodeAfinity: {}}}}"):                           `spec.template.spec.affinity: unknown field "nodeAfinity"; did you mean "nodeAffinity"?`,
-		deployment("template: {metadata: {lables: {}}}"):                                        `did you mean "labels"?`,
-		deployment("template: {spec: {containers: [{env: [{name: A, value: 1}]}]}}"):            "spec.template.spec.containers[0].env[0].value: expected text",
-		deployment("template: {spec: {containers: [{imagePullPolicy: always}]}}"):               `"always" is not allowed; did you mean "Always"?`,
-		object("batch/v1", "CronJob", "jobTemplate: {spec: {paralelism: 2}}"):                   `did you mean "parallelism"?`,
-		object("v1", "Service", "ports: [{port: 80, targetport: 80}]"):                          `did you mean "targetPort"?`,
-		object("autoscaling/v1", "HorizontalPodAutoscaler", hpaV1+", maxReplica: 2"):            `did you mean "maxReplicas"?`,
-		"{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, date: {}}":                      `did you mean "data"?`,
-		"{apiVersion: a.io/v1, kind: A, metadata: {name: a, ownerReferences: [{nane: b}]}}":     `did you mean "name"?`,
-		federatedHPA("metrics: [{type: Pods, pods: {" + podsMetric + "}}]"):                     `did you mean "matchLabels"?`,
-		object("cluster.karmada.io/v1alpha1", "Cluster", "syncMode: Push, secretRef: {nam: a}"): `did you mean "name"?`,
+		deployment("template: {spec: {affinity: {nodeAfinity: {}}}}"):                             `spec.template.spec.affinity: unknown field "nodeAfinity"; did you mean "nodeAffinity"?`,
+		deployment("template: {metadata: {lables: {}}}"):                                          `did you mean "labels"?`,
+		deployment("template: {spec: {containers: [{env: [{name: A, value: 1}]}]}}"):              "spec.template.spec.containers[0].env[0].value: expected text",
+		deployment("template: {spec: {containers: [{imagePullPolicy: always}]}}"):                 `"always" is not allowed; did you mean "Always"?`,
+		object("batch/v1", "CronJob", "schedule: '@daily', jobTemplate: {spec: {paralelism: 2}}"): `did you mean "parallelism"?`,
+		object("v1", "Service", "ports: [{port: 80, targetport: 80}]"):                            `did you mean "targetPort"?`,
+		object("autoscaling/v1", "HorizontalPodAutoscaler", hpaV1+", maxReplica: 2"):              `did you mean "maxReplicas"?`,
+		"{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, date: {}}":                        `did you mean "data"?`,
+		"{apiVersion: a.io/v1, kind: A, metadata: {name: a, ownerReferences: [{nane: b}]}}":       `did you mean "name"?`,
+		federatedHPA("metrics: [{type: Pods, pods: {" + podsMetric + "}}]"):                       `did you mean "matchLabels"?`,
+		object("cluster.karmada.io/v1alpha1", "Cluster", "syncMode: Push, secretRef: {nam: a}"):   `did you mean "name"?`,
 	} {
 		assert.Contains(t, refusal(t, at(t, "v1.18"), text), want)
 	}

@@ -39,6 +39,9 @@ func example(o omission, leaf string) string {
 		if slices.Contains([]string{"nodeSelectorTerms"}, key) {
 			body = "[" + body + "]"
 		}
+		if key == "jobTemplate" {
+			body += ", schedule: '@daily'"
+		}
 		if key == "behavior" {
 			body += ", maxReplicas: 2, scaleTargetRef: {kind: Deployment, name: a}"
 		}

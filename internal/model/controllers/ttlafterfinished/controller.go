@@ -19,6 +19,7 @@ type controller struct {
 	templates machinery.Remote[*object.Template]
 	// finishedAt stands for the time in each finished Job's condition.
 	finishedAt map[object.ID]sim.Time
+	queue      *machinery.Worker
 }
 
 // Start runs it in a process of its own, if the world has a Job. Its cache is taken to be never late.
@@ -28,19 +29,26 @@ func Start(installation *control.Installation) control.Controller {
 	}
 	p := installation.NewProcess("ttl-after-finished", api.RateLimit{QPS: 20, Burst: 30})
 	p.Client.Link = &p.Link
-	c := &controller{p.Context, control.RemoteOf[*object.Template](p), map[object.ID]sim.Time{}}
-	queue := p.NewWorker(machinery.Config{
-		Name: "ttl-after-finished", Space: &p.TemplateNames, Workers: 5, Retry: machinery.DefaultRetry, Reconcile: c.processJob,
+	c := &controller{Context: p.Context, templates: control.RemoteOf[*object.Template](p), finishedAt: map[object.ID]sim.Time{}}
+	c.queue = p.NewWorker(machinery.Config{
+		Name: "ttl-after-finished", Space: &p.TemplateNames, Workers: 5, Retry: machinery.DefaultRetry,
+		Resume: c.resume, Reconcile: c.processJob,
 	})
 	c.templates.Truth().Observe(func(old, updated *object.Template) {
 		if updated != nil && updated.Status.Phase.Ended() && (old == nil || !old.Status.Phase.Ended()) {
 			c.finishedAt[updated.ID] = c.Stamp()
 		}
 		if expires(old) || expires(updated) {
-			queue.Add(machinery.IDOf(old, updated))
+			c.queue.Add(machinery.IDOf(old, updated))
 		}
 	})
 	return c
+}
+
+// resume takes an exported Job to have finished just now.
+func (c *controller) resume(id object.ID) {
+	c.finishedAt[id] = c.Stamp()
+	c.queue.Add(id)
 }
 
 func isJob(o api.Object) bool {
