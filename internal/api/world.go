@@ -39,7 +39,9 @@ type Step struct {
 
 	Action Action
 	// Text says in a few words what the step does, such as "member1 fails".
-	Text     string
+	Text string
+	// Turn names the cluster whose turn in a runbook begins with this step.
+	Turn     string
 	Position Position
 }
 

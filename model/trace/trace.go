@@ -118,6 +118,8 @@ type Step struct {
 	At    time.Duration
 	Text  string
 	Event EventID
+	// Turn names the cluster whose turn in a runbook begins with this step.
+	Turn string
 }
 
 // Warning names something that could make the answer wrong, or a trap.

@@ -140,6 +140,9 @@ func (t *Timeline) play(i int) {
 	step := &steps[i]
 	t.played[i]++
 	t.announce(step.Text, subjectOf(p, step.Action))
+	if announced := p.Recorder.Trace.Steps; t.played[i] == 1 {
+		announced[len(announced)-1].Turn = step.Turn
+	}
 	t.perform(step, "step "+strconv.Itoa(i)+"."+strconv.Itoa(t.played[i]))
 	if load, ok := step.Action.(api.Load); ok && len(load.Points) > 0 {
 		t.Busy = max(t.Busy, p.Now()+load.Points[len(load.Points)-1].Offset)

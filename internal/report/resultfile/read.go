@@ -69,6 +69,7 @@ type (
 	step struct {
 		T     seconds       `json:"t"`
 		Step  string        `json:"step"`
+		Turn  string        `json:"turn"`
 		Event trace.EventID `json:"event"`
 	}
 	group struct {

@@ -54,7 +54,7 @@ func rebuild(saved *file) (*trace.Trace, error) {
 		if s.T < 0 || i > 0 && s.T < saved.Steps[i-1].T {
 			r.fail("are not in order of time")
 		}
-		run.Steps = append(run.Steps, trace.Step{At: time.Duration(s.T), Text: s.Step, Event: r.cause(s.Event)})
+		run.Steps = append(run.Steps, trace.Step{At: time.Duration(s.T), Text: s.Step, Turn: s.Turn, Event: r.cause(s.Event)})
 	}
 	for i := range saved.Events {
 		run.Events = append(run.Events, r.event(i+1, &saved.Events[i]))

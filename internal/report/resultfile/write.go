@@ -45,6 +45,9 @@ func WriteJSON(out io.Writer, run *outcome.Run) error {
 	w.lines("expectations", len(run.Expectations), func(i int) { marshal(&w.encoder, &run.Expectations[i]) })
 	w.lines("warnings", len(run.Warnings), func(i int) { marshal(&w.encoder, run.Warnings[i]) })
 	w.lines("steps", len(run.Steps), w.step)
+	if turns := figure.Turns(run.Trace); len(turns) > 0 {
+		w.lines("turns", len(turns), func(i int) { marshal(&w.encoder, &turns[i]) })
+	}
 	w.lines("workloads", len(run.Workloads), w.workload)
 	w.lines("clusters", len(run.Clusters), w.cluster)
 	w.lines("groups", len(run.Groups), w.group)
@@ -110,6 +113,9 @@ func (w *writer) step(i int) {
 	step := &w.run.Steps[i]
 	w.raw(`{"t": `).seconds(step.At)
 	w.raw(`, "step": `).text(step.Text)
+	if step.Turn != "" {
+		w.raw(`, "turn": `).text(step.Turn)
+	}
 	w.eventID(`, "event": `, step.Event)
 	w.raw("}")
 }

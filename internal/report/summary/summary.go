@@ -25,10 +25,10 @@ const (
 
 // Parts are the pieces of a report, for a rendering that draws its own chart and has its own layout.
 type Parts struct {
-	Verdict          document.Paragraph
-	Findings, Broken document.List
-	Figures          document.Block
-	Timeline         []document.Block
+	Verdict           document.Paragraph
+	Findings, Broken  document.List
+	Figures           document.Block
+	Runbook, Timeline []document.Block
 }
 
 // PartsOf fills in the parts.
@@ -40,7 +40,7 @@ func partsOf(run *outcome.Run, featured []int, names []string, width int, allEve
 	engine := explain.New(run)
 	return Parts{
 		Verdict: Verdict(run, names), Findings: findings(engine, featured, names), Broken: expectations(run),
-		Figures: figures(run, featured, names, width), Timeline: timeline(run, engine, featured, names, allEvents),
+		Figures: figures(run, featured, names, width), Runbook: runbook(run, names), Timeline: timeline(run, engine, featured, names, allEvents),
 	}
 }
 
@@ -55,6 +55,7 @@ func Document(run *outcome.Run, width int, allEvents bool) *document.Document {
 	}
 	d.Add(chart.Draw(run, featured, names, min(width, widestChart)), parts.Figures)
 	d.Add(notes(run, featured, names)...)
+	d.Add(parts.Runbook...)
 	d.Add(parts.Timeline...)
 	return d
 }

@@ -29,6 +29,7 @@ func WriteRun(out io.Writer, run *outcome.Run) error {
 	}
 	p.Close("section")
 	p.explorer(run, explorerFocus{})
+	p.blocks(parts.Runbook...)
 	p.blocks(parts.Timeline...)
 	if table, ok := parts.Figures.(*document.Table); ok {
 		p.blocks(document.Heading{Level: 2, Text: "Figures"}, table)

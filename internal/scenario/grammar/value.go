@@ -3,6 +3,8 @@ package grammar
 import (
 	"fmt"
 	"iter"
+	"slices"
+	"strings"
 	"time"
 
 	"gopkg.in/yaml.v3"
@@ -207,4 +209,22 @@ func (v Value) Keyed() (Value, bool) {
 func (v Value) As(shape *Shape) Value {
 	v.shape = shape
 	return v
+}
+
+// Replaced returns the value with some text replaced in all its scalars. It keeps every node that lacks the text.
+func (v Value) Replaced(old, text string) Value {
+	v.node = replaced(v.node, old, text)
+	return v
+}
+
+func replaced(node *yaml.Node, old, text string) *yaml.Node {
+	changed := *node
+	changed.Value, changed.Content = strings.ReplaceAll(node.Value, old, text), make([]*yaml.Node, len(node.Content))
+	for i, child := range node.Content {
+		changed.Content[i] = replaced(child, old, text)
+	}
+	if changed.Value == node.Value && slices.Equal(changed.Content, node.Content) {
+		return node
+	}
+	return &changed
 }

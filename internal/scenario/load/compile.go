@@ -52,6 +52,7 @@ type compiler struct {
 	initial *objectList
 	members map[string]int
 	names   catalog
+	entries []timelineEntry
 	// unread holds the manifests that had problems, whose objects it is no news to miss.
 	unread unread
 	// files holds the manifests and traces in use, by name.

@@ -122,7 +122,7 @@ var copiesShape = g.Object(
 )
 
 var workloadShape = g.Object(
-	g.Required("workload", g.Text(), "A name or glob."),
+	g.Optional("workload", g.Text(), "A name or glob."), selectorField,
 	g.Optional("image", g.Text(), "Limits the entry to pods with an image that matches this glob."),
 	g.Optional("podStartup", distributionShape, "Replaces the cluster's start-up time."),
 	g.Optional("neverReady", g.Switch(), "The pods never get Ready."),
@@ -180,7 +180,7 @@ var exploreShape = g.Object(
 
 var waiverShape = g.Object(
 	g.Optional("workload", g.Text(), "A name or glob. Default: all."),
-	g.Optional("selector", g.Text(), "Labels, as for kubectl -l."),
+	selectorField,
 	g.Optional("loss", g.Text(), "A loss as the report names it, or a glob. Default: all."),
 	g.Required("reason", g.Text(), "Why the risk is accepted."),
 )

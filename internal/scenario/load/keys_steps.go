@@ -80,12 +80,12 @@ var stepKinds = []stepKind{
 		g.Optional("subresource", g.Enum("status"), "Patches the status, and nothing else."),
 	), "A JSON merge patch of control-plane objects.", (*compiler).patchStep},
 	{"delete", g.Object(objectField).Short("object"), "Deletes control-plane objects.", (*compiler).deleteStep},
-	{"scale", g.Object(workloadField,
+	{"scale", g.Object(workloadField, selectorField,
 		g.Required("replicas", g.Integer(0, maxReplicas), "The new count."),
 	), "Sets the replicas of templates.", (*compiler).scaleStep},
-	{"rebalance", g.Object(workloadField).Short("workload"), "Creates a WorkloadRebalancer.", (*compiler).rebalanceStep},
-	{"crash", onClusters(workloadField).Short("workload"), "The pods are not Ready until healed. Default: in all clusters.", crashStep("crash")},
-	{"heal", onClusters(workloadField).Short("workload"), "Ends a crash.", crashStep("heal")},
+	{"rebalance", g.Object(workloadField, selectorField).Short("workload"), "Creates a WorkloadRebalancer.", (*compiler).rebalanceStep},
+	{"crash", onClusters(workloadField, selectorField).Short("workload"), "The pods are not Ready until healed. Default: in all clusters.", crashStep("crash")},
+	{"heal", onClusters(workloadField, selectorField).Short("workload"), "Ends a crash.", crashStep("heal")},
 	{"load", loadShape, "Sets the total demand on each workload.", (*compiler).loadStep},
 	{"editInMember", onClusters(objectField, mergeField), "Patches an object inside members.", (*compiler).editInMemberStep},
 	{"deleteInMember", onClusters(objectField), "Deletes an object inside members.", (*compiler).deleteInMemberStep},
@@ -94,7 +94,6 @@ var stepKinds = []stepKind{
 
 var stepShape = func() *g.Shape {
 	fields := []g.Field{
-		g.Optional("at", g.Duration(), "When. Default: as soon as the step before has been played."),
 		g.Optional("when", g.OneOrMore(stateShape), "Waits until this holds."),
 		g.Optional("after", g.Duration(), "Waits this much longer."),
 		g.Optional("every", g.Duration(), "Repeats the step at this interval."),
@@ -103,13 +102,19 @@ var stepShape = func() *g.Shape {
 	for _, kind := range stepKinds {
 		fields = append(fields, g.Optional(kind.key, kind.shape, kind.doc))
 	}
-	return g.Object(fields...)
+	return g.Object(slices.Concat([]g.Field{
+		g.Optional("at", g.Duration(), "When. Default: as soon as the step before has been played."),
+		g.Optional("forEach", clustersShape, "Makes the entry a runbook: its steps are played for each of these clusters in turn."),
+		g.Optional("steps", g.List(g.Object(fields...)), "The runbook's steps, in which "+inTurn+" is the cluster whose turn it is."),
+	}, fields)...)
 }()
 
 var (
 	namesShape     = g.OneOrMore(g.Text()).Defined("names")
 	objectField    = g.Required("object", namesShape, "Kind/namespace/name, Kind/name or a bare name; a glob; or a list.")
-	workloadField  = g.Required("workload", namesShape, "A name, a glob or a list.")
+	workloadField  = g.Optional("workload", namesShape, "A name, a glob or a list.")
+	selectorField  = g.Optional("selector", selectorShape, "Workloads with these labels, as for kubectl -l.")
+	selectorShape  = g.Choice("a label selector", g.Text(), g.Dictionary(g.Text()), nil).Defined("selector")
 	mergeField     = g.Required("merge", g.Dictionary(g.Free()), "The JSON merge patch.")
 	modeField      = g.Optional("mode", g.Enum("refuse", "drop"), "drop loses packets, so that calls time out. Default refuse.")
 	manifestsField = g.Required("manifests", manifestsShape, "Paths and objects.")
@@ -153,7 +158,7 @@ var applyShape = g.Object(
 ).Short("manifests")
 
 var loadShape = g.Object(
-	workloadField,
+	workloadField, selectorField,
 	g.Optional("cpu", g.Quantity(), "Total CPU use."),
 	g.Optional("memory", g.Quantity(), "Total memory use."),
 	g.Optional("metrics", g.Dictionary(g.Quantity()), "Totals of custom metrics."),

@@ -14,6 +14,8 @@ const (
 	maxReplicas      = 10_000_000
 	// maxPlays bounds the repeats of one step, those of the whole timeline, and the expected random faults.
 	maxPlays = 1_000_000
+	// maxRunbookSteps bounds the steps that runbooks write out.
+	maxRunbookSteps = 100_000
 	// maxTests bounds the pairs of workload and cluster that one step waits for.
 	maxTests = 1_000_000
 	// maxNamed bounds the objects and clusters that the globs of all steps stand for.

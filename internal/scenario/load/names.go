@@ -110,7 +110,8 @@ func (c *compiler) catalogObjects() {
 	for _, object := range c.world.Objects {
 		c.names.add(object)
 	}
-	for _, step := range c.root.Get("timeline").Items() {
+	c.entries = c.timelineEntries()
+	for _, step := range c.entries {
 		for _, action := range step.Entries() {
 			if !action.Declares("manifests") {
 				continue

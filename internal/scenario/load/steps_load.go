@@ -13,7 +13,7 @@ import (
 )
 
 func (c *compiler) loadStep(v g.Value) []describedAction {
-	refs := c.pickObjects(v.Get("workload"), workloadsWithPods)
+	refs := c.pickWorkloads(v, workloadsWithPods)
 	over := v.Get("over").DurationOr(0)
 	var actions []describedAction
 	add := func(metric string, amount g.Value) {

@@ -25,19 +25,19 @@ func (c *compiler) deleteStep(v g.Value) []describedAction {
 }
 
 func (c *compiler) scaleStep(v g.Value) []describedAction {
-	scale := api.Scale{Workloads: c.pickObjects(v.Get("workload"), scalableWorkloads), Replicas: int32(v.Get("replicas").IntOr(0))}
+	scale := api.Scale{Workloads: c.pickWorkloads(v, scalableWorkloads), Replicas: int32(v.Get("replicas").IntOr(0))}
 	return oneAction(scale, fmt.Sprintf("%s%sscaled to %d", workloadWords(scale.Workloads), isOrAre(len(scale.Workloads)), scale.Replicas))
 }
 
 func (c *compiler) rebalanceStep(v g.Value) []describedAction {
-	refs := c.pickObjects(v.Get("workload"), workloads)
+	refs := c.pickWorkloads(v, workloads)
 	return oneAction(api.Rebalance{Workloads: refs}, "a WorkloadRebalancer is applied to "+workloadWords(refs))
 }
 
 // crashStep compiles the step crash or the step heal, which is its verb.
 func crashStep(verb string) func(*compiler, g.Value) []describedAction {
 	return func(c *compiler, v g.Value) []describedAction {
-		refs, s := c.pickObjects(v.Get("workload"), workloadsWithPods), c.clustersOrAll(v)
+		refs, s := c.pickWorkloads(v, workloadsWithPods), c.clustersOrAll(v)
 		place := "everywhere"
 		if namesClusters(v) {
 			place = "in " + s.String()

@@ -46,7 +46,7 @@ type Waiver struct {
 
 func (c *compiler) waivers(list g.Value) (all []Waiver) {
 	for _, v := range list.Items() {
-		waiver := Waiver{v.Get("workload").Text(), v.Get("selector").Text(), v.Get("loss").Text(), strings.TrimSpace(v.Get("reason").Text())}
+		waiver := Waiver{v.Get("workload").Text(), selectorText(v.Get("selector")), v.Get("loss").Text(), strings.TrimSpace(v.Get("reason").Text())}
 		_, badWorkload := path.Match(waiver.Workload, "")
 		_, badLoss := path.Match(waiver.Loss, "")
 		_, badSelector := labels.Parse(waiver.Selector)

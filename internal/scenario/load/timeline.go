@@ -31,11 +31,11 @@ func (c *compiler) timeline() []plannedStep {
 	var plan []plannedStep
 	var previous plannedStep
 	plays := 0
-	for _, entry := range c.root.Get("timeline").Items() {
-		at := entry.Get("at")
+	for _, written := range c.entries {
+		entry, at := written.Value, written.at
 		// What follows a step at time zero is at time zero itself, so that its load holds during the settling.
 		follows := !at.Present() && (previous.earliest > 0 || previous.waits)
-		step := api.Step{At: at.DurationOr(0), Follows: follows, After: entry.Get("after").DurationOr(0), Position: entry.Position()}
+		step := api.Step{At: at.DurationOr(0), Follows: follows, After: entry.Get("after").DurationOr(0), Turn: written.turn, Position: entry.Position()}
 		if entry.Get("when").Valid() {
 			step.When = c.stateTests(entry.Get("when"))
 		}
@@ -65,6 +65,7 @@ func (c *compiler) timeline() []plannedStep {
 				// The rest go with the first, since that may end the state they would wait for.
 				step = api.Step{Follows: true, Every: step.Every, Times: step.Times, Position: step.Position}
 			}
+			step.Turn = ""
 		}
 	}
 	return plan

@@ -22,7 +22,7 @@ var stateShape = func() *g.Shape {
 		series.Truth:       {Shape: g.Switch(), Doc: "Whether the cluster is Ready."},
 		series.StateName:   {Shape: g.Enum(expect.States...), Doc: "The cluster's real state."},
 	}
-	fields := []g.Field{g.Optional("workload", namesShape, "The workloads, all of which must pass."), clusterField}
+	fields := []g.Field{g.Optional("workload", namesShape, "The workloads, all of which must pass."), selectorField, clusterField}
 	for _, kind := range series.Kinds {
 		fields = append(fields, g.Optional(kind.Name, byForm[kind.Form].Shape, byForm[kind.Form].Doc))
 	}
@@ -33,8 +33,8 @@ func (c *compiler) stateTests(when g.Value) []api.StateTest {
 	var tests []api.StateTest
 	for _, state := range when.Items() {
 		subjects, clusters := []api.Ref{{}}, []string{""}
-		if v := state.Get("workload"); v.Present() {
-			subjects = c.pickObjects(v, workloads)
+		if namesWorkloads(state) {
+			subjects = c.pickWorkloads(state, workloads)
 		}
 		if v := state.Get("cluster"); v.Present() {
 			clusters = c.pickClusters(v).names
@@ -66,7 +66,7 @@ func (c *compiler) stateTests(when g.Value) []api.StateTest {
 }
 
 func (c *compiler) stateTest(state g.Value, kind series.Kind, v g.Value) api.StateTest {
-	hasWorkload, hasCluster := state.Get("workload").Present(), state.Get("cluster").Present()
+	hasWorkload, hasCluster := namesWorkloads(state), state.Get("cluster").Present()
 	test, _ := expect.ParseTest(kind, v, hasWorkload, hasCluster, c.refuse)
 	switch {
 	case kind.OfCluster() && !hasWorkload && !hasCluster:

@@ -8,14 +8,20 @@ import (
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/manifest"
 	"github.com/karmasim/karmasim/internal/warn"
+	"k8s.io/apimachinery/pkg/labels"
 )
 
 func (c *compiler) podSettings() []manifest.PodSettings {
 	var all []manifest.PodSettings
 	for _, v := range c.root.Get("workloads").Items() {
-		workload, _ := parsePattern(v.Get("workload").Text()) // checkPodSettings reports the error
+		// checkPodSettings reports the errors.
+		workload, _ := parsePattern(v.Get("workload").TextOr("*"))
+		selector, err := labels.Parse(selectorText(v.Get("selector")))
 		settings := manifest.PodSettings{
-			Selects: workload.matches, Image: v.Get("image").Text(),
+			Selects: func(meta *api.Meta) bool {
+				return err == nil && workload.matches(meta.Ref) && selector.Matches(labels.Set(meta.Labels))
+			},
+			Image:      v.Get("image").Text(),
 			NeverReady: v.Get("neverReady").Bool(), RunTime: v.Get("runTime").DurationOr(0),
 		}
 		if startup := v.Get("podStartup"); startup.Present() {
@@ -33,7 +39,7 @@ func (c *compiler) podSettings() []manifest.PodSettings {
 func (c *compiler) checkPodSettings() {
 	for _, v := range c.root.Get("workloads").Items() {
 		if v.Valid() {
-			c.pickObjects(v.Get("workload"), workloadsThatStart)
+			c.pickWorkloads(v, workloadsThatStart)
 		}
 		if image := v.Get("image"); image.Present() && len(c.problems) == 0 && !c.mayHaveImage(image.Text()) {
 			c.warn(image.Position(), warn.ImageUnused, fmt.Sprintf("no pod has an image that matches %q, so this entry does nothing; check the glob", image.Text()))

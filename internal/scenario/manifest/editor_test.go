@@ -219,7 +219,7 @@ func TestAShareOfARayServiceGoesToItsWorkers(t *testing.T) {
 
 func TestPodSettingsHoldAfterEdits(t *testing.T) {
 	slow := new(api.Constant(time.Minute))
-	only := func(kind string) func(api.Ref) bool { return func(ref api.Ref) bool { return ref.Kind == kind } }
+	only := func(kind string) func(*api.Meta) bool { return func(meta *api.Meta) bool { return meta.Kind == kind } }
 	reader := newReader(t, "v1.18", manifest.Options{Pods: []manifest.PodSettings{
 		{Selects: only("Deployment"), Startup: slow},
 		{Selects: only("Deployment"), Image: "*:broken", NeverReady: true},

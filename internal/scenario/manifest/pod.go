@@ -168,7 +168,7 @@ func (r *objectReader) checkContainers(at string, nodes []*yaml.Node, containers
 func (r *objectReader) applyPodSettings(pod *api.PodTemplate) {
 	for i := range r.pods {
 		s := &r.pods[i]
-		if !s.Selects(r.meta.Ref) || s.Image != "" && !slices.ContainsFunc(pod.Containers, func(c api.Container) bool { return MatchesImage(s.Image, c.Image) }) {
+		if !s.Selects(&r.meta) || s.Image != "" && !slices.ContainsFunc(pod.Containers, func(c api.Container) bool { return MatchesImage(s.Image, c.Image) }) {
 			continue
 		}
 		pod.Startup, pod.RunTime = cmp.Or(s.Startup, pod.Startup), cmp.Or(s.RunTime, pod.RunTime)

@@ -44,7 +44,7 @@ type Options struct {
 
 // PodSettings is what manifests cannot say about pods. Zero fields change nothing.
 type PodSettings struct {
-	Selects func(workload api.Ref) bool
+	Selects func(workload *api.Meta) bool
 	// Image is a glob that limits the settings to pods with such an image; empty for all.
 	Image      string
 	Startup    *api.Distribution

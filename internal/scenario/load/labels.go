@@ -1,0 +1,68 @@
+package load
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/karmasim/karmasim/internal/api"
+	g "github.com/karmasim/karmasim/internal/scenario/grammar"
+	"github.com/karmasim/karmasim/internal/scenario/source"
+	"k8s.io/apimachinery/pkg/labels"
+)
+
+func namesWorkloads(v g.Value) bool {
+	return v.Get("workload").Present() || v.Get("selector").Present()
+}
+
+// selectorText reads a selectorShape.
+func selectorText(v g.Value) string {
+	if !v.IsMapping() {
+		return v.Text()
+	}
+	var terms []string
+	for key, value := range v.Entries() {
+		terms = append(terms, key+"="+value.Text())
+	}
+	return strings.Join(terms, ",")
+}
+
+// pickWorkloads resolves the keys workload and selector, of which a workload has to fit both.
+func (c *compiler) pickWorkloads(v g.Value, wanted category) []api.Ref {
+	named, written := v.Get("workload"), v.Get("selector")
+	text := selectorText(written)
+	selector, err := labels.Parse(text)
+	var refs []api.Ref
+	switch {
+	case !namesWorkloads(v):
+		c.refuse(v, "this names no "+wanted.noun, "add workload or selector")
+	case !written.Present():
+		return c.pickObjects(named, wanted)
+	case err != nil || selector.Empty():
+		c.refuse(written, source.Quote(text)+" is no label selector", "write it as for kubectl -l, such as tier=1")
+	case named.Present():
+		refs = c.pickObjects(named, wanted)
+	default:
+		refs = c.names.find(pattern{name: "*"}, wanted)
+		c.named += len(refs)
+		if len(refs) == 0 && len(c.problems) == 0 {
+			c.refuse(written, "there is no "+wanted.noun, "add one to the manifests")
+		}
+	}
+	inUse := map[string]bool{}
+	picked := slices.DeleteFunc(slices.Clone(refs), func(ref api.Ref) bool {
+		var own labels.Set
+		if object := c.names.byRef[ref]; object != nil {
+			own = object.Metadata().Labels
+		}
+		for key, value := range own {
+			inUse[key+"="+value] = true
+		}
+		return !selector.Matches(own)
+	})
+	if len(picked) == 0 && len(refs) > 0 {
+		cure := "the labels of its pods do not count; " + source.Suggest(text, slices.Sorted(maps.Keys(inUse)))
+		c.refuse(written, "no "+wanted.noun+" here has the labels "+source.Quote(text), cure)
+	}
+	return picked
+}
