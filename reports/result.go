@@ -111,13 +111,14 @@ type Agreement = checks.Agreement
 
 // Against compares a recording with the runs that play gives for seeds from 1 up.
 func Against(recording *Result, play func(seed uint64) (*Result, error)) (Agreement, error) {
-	return checks.Against(recording.Trace(), func(seed uint64) (*trace.Trace, error) {
+	found, _, err := checks.Against(sealed.State(&recording.box), func(seed uint64) (*trace.Trace, error) {
 		result, err := play(seed)
 		if err != nil {
 			return nil, err
 		}
 		return result.Trace(), nil
 	})
+	return found, err
 }
 
 // Explanation says why one workload is where it is, what holds it back, and where its downtime went.

@@ -155,7 +155,7 @@ func (e *Exploration) Write(out io.Writer, format Format, view View) error {
 type Checks struct{ box[checks.State] }
 
 var checksFormats = formatsOf((*checks.Summary).Document, writers[checks.Summary]{
-	CSV: tablesAsCSV((*checks.Summary).Document), JUnit: checks.WriteJUnit,
+	CSV: tablesAsCSV((*checks.Summary).Document), JUnit: checks.WriteJUnit, SVG: svg.WriteBands, HTML: webpage.WriteChecks,
 })
 
 // OK reports whether every scenario passed.

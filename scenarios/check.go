@@ -36,6 +36,8 @@ type CheckOptions struct {
 	Update func(path string, content []byte) error
 	// Against is the path of a recording of a real Karmada, which takes the place of the one scenario's saved trace.
 	Against string
+	// Fit also looks for the timing that brings the scenario nearest to that recording.
+	Fit bool
 	Batch
 }
 
@@ -77,14 +79,14 @@ func Check(ctx context.Context, paths []string, options CheckOptions) (*reports.
 
 type checker struct {
 	CheckOptions
-	recording *outcome.Run
-	recorded  []byte
-	jobs      []checkJob
+	recorded source.File
+	jobs     []checkJob
 }
 
 type checkJob struct {
-	scenario *Scenario
-	err      error
+	scenario  *Scenario
+	recording *outcome.Run
+	err       error
 	// firstRun numbers its first seed among the runs of all scenarios.
 	seeds, firstRun int
 	check           *checks.File
@@ -94,7 +96,7 @@ type checkJob struct {
 
 func (c *checker) usesTraces() bool { return !c.NoTrace && c.Against == "" }
 
-func (c *checker) prepare(ctx context.Context, files []string) error {
+func (c *checker) prepare(ctx context.Context, files []string) (err error) {
 	switch {
 	case len(files) == 0:
 		return errors.New("there is no scenario to check; name a file or folder")
@@ -104,10 +106,13 @@ func (c *checker) prepare(ctx context.Context, files []string) error {
 		return errors.New("--tolerance is for saved traces, which --no-trace and --against leave out; give only one of them")
 	case c.Tolerance != nil && *c.Tolerance < 0:
 		return errors.New("the tolerance is negative; give a time such as 1s")
+	case c.Fit && c.Against == "":
+		return errors.New("--fit needs a recording to fit to; add --against")
 	case c.Against != "" && len(files) > 1:
 		return fmt.Errorf("a recording is of one scenario, but there are %d; name its file", len(files))
 	case c.Against != "":
-		return c.readRecording(ctx)
+		c.recorded, err = source.Host.Read(ctx, c.Against)
+		return err
 	}
 	owners := map[string]string{}
 	for _, file := range files {
@@ -120,16 +125,6 @@ func (c *checker) prepare(ctx context.Context, files []string) error {
 	return nil
 }
 
-func (c *checker) readRecording(ctx context.Context) error {
-	file, err := source.Host.Read(ctx, c.Against)
-	if err != nil {
-		return err
-	}
-	c.recorded = file.Text()
-	c.recording, err = resultfile.Read(file.Name, c.recorded)
-	return err
-}
-
 func (c *checker) load(ctx context.Context, job *checkJob, file string) (err error) {
 	if file == source.Stdin && c.usesTraces() {
 		return errors.New("a scenario on standard input has no place for a saved trace; name a file, or add --no-trace")
@@ -139,6 +134,11 @@ func (c *checker) load(ctx context.Context, job *checkJob, file string) (err err
 	}
 	if c.NoTrace && c.Against == "" && len(job.scenario.expectations) == 0 {
 		return fmt.Errorf("%s: there is nothing to check; add `expect`, or leave out --no-trace", file)
+	}
+	if c.Against != "" {
+		if job.recording, err = resultfile.ReadEvidence(c.recorded.Name, c.recorded.Text(), job.scenario.loaded.StatedStart()); err != nil {
+			return err
+		}
 	}
 	job.scenario.seed = c.Seed
 	job.seeds, err = job.scenario.seeds(c.Seeds, 1)
@@ -153,7 +153,7 @@ func (c *checker) tolerance(job *checkJob) time.Duration {
 }
 
 func (c *checker) inputs() []string {
-	inputs := []string{fmt.Sprint(c.NoTrace, c.Update != nil), string(c.recorded)}
+	inputs := []string{fmt.Sprint(c.NoTrace, c.Update != nil, c.Fit), string(c.recorded.Text())}
 	for i := range c.jobs {
 		if job := &c.jobs[i]; job.err != nil {
 			inputs = append(inputs, "refused")
@@ -172,7 +172,7 @@ func (c *checker) run(ctx context.Context, number int) error {
 	}
 	seed := job.scenario.Seed() + uint64(index)
 	result, err := job.scenario.playAndCheck(ctx, model.Options{Seed: seed})
-	if err == nil && index == 0 && c.recording != nil {
+	if err == nil && index == 0 && job.recording != nil {
 		err = c.compareRecording(ctx, job)
 	}
 	if ctx.Err() != nil {
@@ -191,14 +191,31 @@ func (c *checker) run(ctx context.Context, number int) error {
 }
 
 func (c *checker) compareRecording(ctx context.Context, job *checkJob) error {
-	agreement, err := checks.Against(c.recording.Trace, func(seed uint64) (*trace.Trace, error) {
-		return job.scenario.play(ctx, model.Options{Seed: seed})
-	})
+	vary := func(changes []checks.Change) (checks.Player, error) {
+		varied, err := job.scenario.with(ctx, load.Variant{Settings: settingsOf(changes)})
+		return func(seed uint64) (*trace.Trace, error) { return varied.play(ctx, model.Options{Seed: seed}) }, err
+	}
+	play, err := vary(nil)
+	if err == nil {
+		err = job.check.CompareRecording(c.Against, job.recording, play)
+	}
+	if err == nil && c.Fit {
+		job.check.Recording.Fit, err = checks.FitTiming(job.recording, vary)
+	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Against, err)
 	}
-	job.check.AddAgreement(c.Against, agreement)
+	if fit := job.check.Recording.Fit; fit != nil && len(fit.Changes) > 0 {
+		fit.Command = job.scenario.commandWith("check", settingsOf(fit.Changes), "--against", c.Against)
+	}
 	return nil
+}
+
+func settingsOf(changes []checks.Change) (settings []Setting) {
+	for _, change := range changes {
+		settings = append(settings, Setting(change))
+	}
+	return settings
 }
 
 // findScenarios lists each scenario once. A file that is named is taken for one, while a folder or glob

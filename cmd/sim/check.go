@@ -21,7 +21,8 @@ The exit status is 1 if one does not, or has no saved trace.`,
 		Example: `  sim check scenarios/ --update
   sim check scenarios/ --junit report.xml
   sim check failback.yaml --no-trace --seeds 500
-  sim check failback.yaml --against recorded.json`,
+  sim check failback.yaml --against recorded.json --out bands.html
+  sim check failback.yaml --against recorded.json --fit`,
 		Args:              someFiles("scenario or folder"),
 		ValidArgsFunction: filesEnding("yaml", "yml", "json"),
 	}
@@ -31,6 +32,7 @@ The exit status is 1 if one does not, or has no saved trace.`,
 	update := cmd.Flags().Bool("update", false, "save each trace that is missing, damaged or different")
 	cmd.Flags().BoolVar(&options.NoTrace, "no-trace", false, "test only the expectations")
 	cmd.Flags().StringVar(&options.Against, "against", "", "compare with this `recording` of a real Karmada, in place of the saved trace")
+	cmd.Flags().BoolVar(&options.Fit, "fit", false, "propose the timing that brings the scenario nearest to the recording")
 	complete(cmd, "against", filesEnding("json"))
 	addCount(cmd, &options.Seeds, "seeds", "test the expectations under `N` seeds (default: the scenario's, or 1)")
 	addTime(cmd, "tolerance", "let an outcome move by this `time` from the saved trace (default: the scenario's, or 1s)", func(length time.Duration) error {
@@ -46,6 +48,9 @@ The exit status is 1 if one does not, or has no saved trace.`,
 		if err := errors.Join(err, work.check(inputs...), work.leaveToMerge("junit"), junit.check(inputs...)); err != nil {
 			return err
 		}
+		if work.format == string(reports.SVG) && options.Against == "" {
+			return errors.New("only a check against a recording has a picture; add --against, or pick another format")
+		}
 		if cmd.Flags().Changed("seed") {
 			options.Seed = &play.seed
 		}
@@ -56,6 +61,10 @@ The exit status is 1 if one does not, or has no saved trace.`,
 		checks, err := scenarios.Check(cmd.Context(), args, options)
 		if err == nil {
 			err = saveJUnit(junit.path, checks)
+		}
+		if err == nil && work.format == string(reports.SVG) {
+			// Bad input leaves nothing to draw.
+			err = checks.Err()
 		}
 		return work.show(checks, err)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/words"
 	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
@@ -38,26 +39,32 @@ type Agreement struct {
 
 // Against plays seeds from 1 up until each recorded workload and cluster has been reproduced by one of them.
 // A recording is one draw from a system with random poll phases, back-offs and ties, so one seed would not do.
-func Against(recording *trace.Trace, play func(seed uint64) (*trace.Trace, error)) (Agreement, error) {
-	end := recording.Duration
+// What the recording did not see is not compared.
+func Against(recording *outcome.Run, play Player) (Agreement, *Drawing, error) {
+	e, end := evidenceOf(recording), recording.Duration
 	var searches []search
-	subjects, recorded := subjectsOf(recording)
+	subjects, recorded := subjectsOf(e.Trace)
 	for _, s := range subjects {
-		searches = append(searches, search{subject: s, recorded: tracksOf(recording, s, recorded[s], end)})
+		if tracks := e.tracksOf(e.Trace, s, recorded[s]); len(tracks) > 0 {
+			for i := range tracks {
+				tracks[i].leaveOut(e.unseen(s.name, tracks[i].name, ""))
+			}
+			searches = append(searches, search{subject: s, index: recorded[s], recorded: tracks})
+		}
 	}
-	sample := newSample(recording)
+	sample := newSample(e)
 	found := Agreement{Subjects: len(searches)}
 	if len(searches) == 0 {
-		return found, fmt.Errorf("the recording of %q has no workload or cluster to compare", recording.Scenario)
+		return found, nil, fmt.Errorf("the recording of %q has no workload or cluster to compare", recording.Scenario)
 	}
 	for found.Seeds < sampleSeeds || found.Reproduced < len(searches) && found.Seeds < mostSeeds {
 		found.Seeds++
 		run, err := play(uint64(found.Seeds))
 		if err != nil {
-			return found, err
+			return found, nil, err
 		}
 		if !run.Settled && run.Duration+slack < end {
-			return found, fmt.Errorf("the scenario ends after %s and the recording after %s; give the scenario that duration",
+			return found, nil, fmt.Errorf("the scenario ends after %s and the recording after %s; give the scenario that duration",
 				words.Duration(run.Duration), words.Duration(end))
 		}
 		if found.Seeds <= sampleSeeds {
@@ -66,7 +73,11 @@ func Against(recording *trace.Trace, play func(seed uint64) (*trace.Trace, error
 		_, simulated := subjectsOf(run)
 		for i := range searches {
 			s := &searches[i]
-			if index, known := simulated[s.subject]; known && !s.reproduced && s.try(tracksOf(run, s.subject, index, end), found.Seeds, end) {
+			index, known := simulated[s.subject]
+			if known && found.Seeds <= sampleSeeds {
+				s.envelope.add(e.curves(run, s.subject, index))
+			}
+			if known && !s.reproduced && s.try(e.tracksOf(run, s.subject, index), found.Seeds, end) {
 				found.Reproduced++
 			}
 		}
@@ -78,12 +89,14 @@ func Against(recording *trace.Trace, play func(seed uint64) (*trace.Trace, error
 	}
 	found.Disagreements = append(found.Disagreements, sample.unlikeFrequencies()...)
 	found.DowntimeErrors = sample.downtimeErrors()
-	return found, nil
+	return found, e.draw(searches), nil
 }
 
 // search looks for a seed that gives all the series of one recorded subject.
 type search struct {
 	subject    subject
+	index      int
+	envelope   envelope
 	recorded   []track
 	reproduced bool
 	// furthest is where the seed that agreed for longest stopped agreeing.
@@ -134,48 +147,73 @@ type track struct {
 	name    string
 	values  []string
 	periods map[string][]series.Period
+	// unseen are the periods in which any value will do.
+	unseen []series.Period
 }
 
 // tracksOf returns those series of a subject that a recording has.
-func tracksOf(run *trace.Trace, of subject, index int, end time.Duration) []track {
-	if of.cluster {
-		cluster := &run.Clusters[index]
-		return []track{newTrack("ready", series.Values(cluster.Ready), end), newTrack("taints", series.Lists(cluster.Taints), end)}
+func (e evidence) tracksOf(run *trace.Trace, of subject, index int) (tracks []track) {
+	for _, name := range e.recorded(of) {
+		var t track
+		switch name {
+		case "ready":
+			t = newTrack(name, series.Values(run.Clusters[index].Ready), e.Duration)
+		case "taints":
+			t = newTrack(name, series.Lists(run.Clusters[index].Taints), e.Duration)
+		case "replicas":
+			t = newTrack(name, series.Values(run.Workloads[index].Replicas), e.Duration)
+		default:
+			states := e.visible(e.states(run, &run.Workloads[index], name), of.name, name)
+			t = newTrack(name, slices.Values(inWords(states, name != "evicting")), e.Duration)
+		}
+		tracks = append(tracks, t)
 	}
-	byCluster := func(name string, snapshots iter.Seq[series.Snapshot]) track {
-		var points []trace.Point[string]
-		for snapshot := range snapshots {
-			entries := make([]string, len(snapshot.Counts))
-			for i, entry := range snapshot.Counts {
-				entries[i] = run.Clusters[entry.Cluster].Name
-				if name != "evicting" {
-					entries[i] += fmt.Sprint(": ", entry.Count)
+	return tracks
+}
+
+// leaveOut cuts out of a recorded track the periods in which it was not seen.
+func (t *track) leaveOut(unseen []series.Period) {
+	t.unseen = unseen
+	for value, periods := range t.periods {
+		var seen []series.Period
+		for _, p := range periods {
+			for _, gap := range unseen {
+				if gap.From < p.To && p.From < gap.To {
+					seen = append(seen, series.Period{From: p.From, To: max(gap.From, p.From)})
+					p.From = min(gap.To, p.To)
 				}
 			}
-			slices.Sort(entries)
-			points = append(points, trace.Point[string]{At: snapshot.At, Value: "{" + strings.Join(entries, ", ") + "}"})
+			seen = append(seen, p)
 		}
-		return newTrack(name, slices.Values(points), end)
+		t.periods[value] = seen
 	}
-	w := &run.Workloads[index]
-	return []track{
-		newTrack("replicas", series.Values(w.Replicas), end),
-		byCluster("scheduled", series.Listed(w.Scheduled)),
-		byCluster("deployed", series.Listed(w.Deployed)),
-		byCluster("serving", series.Pods(w.Serving)),
-		byCluster("evicting", series.Listed(w.Evicting)),
+}
+
+func inWords(states []state, withCounts bool) (points []trace.Point[string]) {
+	for _, s := range states {
+		texts := make([]string, len(s.entries))
+		for i, one := range s.entries {
+			if texts[i] = one.cluster; withCounts {
+				texts[i] += fmt.Sprint(": ", one.count)
+			}
+		}
+		points = append(points, trace.Point[string]{At: s.at, Value: "{" + strings.Join(texts, ", ") + "}"})
 	}
+	return points
 }
 
 func newTrack[V bool | int32 | string | []string](name string, points iter.Seq[trace.Point[V]], end time.Duration) track {
 	t := track{name: name, periods: map[string][]series.Period{}}
-	open := &series.Period{}
+	open, held := &series.Period{}, ""
 	for point := range points {
 		if point.At > end {
 			break
 		}
-		open.To = point.At
 		value := fmt.Sprint(point.Value)
+		if value == held && point.At > 0 {
+			continue
+		}
+		open.To, held = point.At, value
 		if t.periods[value] == nil {
 			t.values = append(t.values, value)
 		}
@@ -195,9 +233,10 @@ type mismatch struct {
 func firstMismatch(recorded, simulated []track, end time.Duration) (first *mismatch) {
 	look := func(side string, held, other track) {
 		for _, value := range held.values {
+			matches := merged(slices.Concat(other.periods[value], other.unseen))
 			for _, p := range held.periods[value] {
 				// Near the end, the other side's match may have been cut off.
-				at := matchedUntil(p.From, other.periods[value])
+				at := matchedUntil(p.From, matches)
 				if p.To-p.From >= lasting && at < min(p.To, end-slack) && (first == nil || at < first.at) {
 					first = &mismatch{at, held.name, value, side}
 				}

@@ -38,11 +38,11 @@ type means struct {
 var detourSeries = [2]string{"scheduled", "deployed"}
 
 type sample struct {
-	recording *trace.Trace
+	recording evidence
 	families  []*family
 }
 
-func newSample(recording *trace.Trace) *sample {
+func newSample(recording evidence) *sample {
 	s := &sample{recording: recording}
 	byName := map[string]*family{}
 	for i := range recording.Workloads {
@@ -57,7 +57,7 @@ func newSample(recording *trace.Trace) *sample {
 		}
 		byName[name].members = append(byName[name].members, member)
 	}
-	for i, measured := range s.measure(recording) {
+	for i, measured := range s.measure(recording.Trace) {
 		s.families[i].recorded = measured
 	}
 	return s
@@ -96,12 +96,20 @@ func (s *sample) measure(run *trace.Trace) []means {
 	return all
 }
 
+// hasAll reports whether a series was recorded in full for a whole family, without which its figures mean nothing.
+func (s *sample) hasAll(f *family, name string) bool {
+	return !slices.ContainsFunc(f.members, func(member string) bool { return !s.recording.hasAll(member, name) })
+}
+
 func (s *sample) unlikeFrequencies() (faults []string) {
 	for _, family := range s.families {
 		if len(family.members) < smallestFamily {
 			continue
 		}
 		for i, name := range detourSeries {
+			if !s.hasAll(family, name) {
+				continue
+			}
 			low, high := 1.0, 0.0
 			for _, run := range family.simulated {
 				low, high = min(low, run.detours[i]), max(high, run.detours[i])
@@ -119,7 +127,7 @@ func (s *sample) downtimeErrors() (errors []float64) {
 	for _, family := range s.families {
 		runs := slices.SortedFunc(slices.Values(family.simulated), func(a, b means) int { return cmp.Compare(a.downtimeSeconds, b.downtimeSeconds) })
 		median := (runs[(len(runs)-1)/2].downtimeSeconds + runs[len(runs)/2].downtimeSeconds) / 2
-		if recorded := family.recorded.downtimeSeconds; max(median, recorded) > noticeableSeconds {
+		if recorded := family.recorded.downtimeSeconds; max(median, recorded) > noticeableSeconds && s.hasAll(family, "serving") {
 			errors = append(errors, math.Abs(median-recorded))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/tracetest"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -22,7 +23,7 @@ func movedAt(seconds float64) *trace.Trace { return runOf(tracetest.Moved("web",
 
 func compare(t *testing.T, recording *trace.Trace, play func(seed uint64) *trace.Trace) Agreement {
 	t.Helper()
-	found, err := Against(recording, func(seed uint64) (*trace.Trace, error) { return play(seed), nil })
+	found, _, err := Against(outcome.Measure(recording), func(seed uint64) (*trace.Trace, error) { return play(seed), nil })
 	require.NoError(t, err)
 	return found
 }
@@ -90,10 +91,10 @@ func TestSubjectsAreMatchedByName(t *testing.T) {
 func TestWhatCannotBeComparedIsAnError(t *testing.T) {
 	short := movedAt(60)
 	short.Duration = time.Minute
-	_, err := Against(movedAt(60), func(uint64) (*trace.Trace, error) { return short, nil })
+	_, _, err := Against(outcome.Measure(movedAt(60)), func(uint64) (*trace.Trace, error) { return short, nil })
 	require.ErrorContains(t, err, "the scenario ends after 1m and the recording after 5m")
-	_, err = Against(&trace.Trace{}, nil)
+	_, _, err = Against(outcome.Measure(&trace.Trace{}), nil)
 	require.ErrorContains(t, err, "no workload or cluster")
-	_, err = Against(short, func(uint64) (*trace.Trace, error) { return nil, errors.ErrUnsupported })
+	_, _, err = Against(outcome.Measure(short), func(uint64) (*trace.Trace, error) { return nil, errors.ErrUnsupported })
 	require.ErrorIs(t, err, errors.ErrUnsupported)
 }

@@ -4,6 +4,7 @@ package checks
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -28,6 +29,7 @@ type File struct {
 	Warnings     tally.Warnings     `json:"warnings"`
 	Trace        *Trace             `json:"trace"`
 	Recording    *Recording         `json:"recording"`
+	Drawing      *Drawing           `json:"drawing,omitempty"`
 	// Refusal is that of the lowest seed. It voids all the rest.
 	Refusal *refusal `json:"refusal"`
 
@@ -59,6 +61,14 @@ const (
 type Recording struct {
 	Path string `json:"file"`
 	Agreement
+	// NotCompared says what the recording lacks.
+	NotCompared []string `json:"notCompared,omitempty"`
+	Fit         *Fit     `json:"fit,omitempty"`
+}
+
+// Headline says how much of the recording the model reproduces.
+func (r *Recording) Headline() string {
+	return fmt.Sprintf("The model reproduces %d of the %d recorded workloads and clusters.", r.Reproduced, r.Subjects)
 }
 
 // Add adds a scenario, by its path and the command that plays it.
@@ -71,7 +81,18 @@ func (s *State) Add(path, command string) *File {
 // AddAgreement records how well the scenario matches the recording at a path.
 func (f *File) AddAgreement(path string, found Agreement) {
 	found.DowntimeErrors = nil // no part of the verdict
-	f.Recording = &Recording{path, found}
+	f.Recording = &Recording{Path: path, Agreement: found}
+}
+
+// CompareRecording holds the runs of a scenario against the recording that was read from a path.
+func (f *File) CompareRecording(path string, recording *outcome.Run, play Player) error {
+	found, drawing, err := Against(recording, play)
+	if err != nil {
+		return err
+	}
+	f.AddAgreement(path, found)
+	f.Recording.NotCompared, f.Drawing = evidenceOf(recording).notCompared(), drawing
+	return nil
 }
 
 // Add counts one run. It is safe for concurrent use.
@@ -106,6 +127,7 @@ func (s *State) Merge(other *State) error {
 		}
 		f.Trace = cmp.Or(more.Trace, f.Trace)
 		f.Recording = cmp.Or(more.Recording, f.Recording)
+		f.Drawing = cmp.Or(more.Drawing, f.Drawing)
 		if more.Refusal != nil {
 			f.Refuse(more.Refusal.Seed, more.Refusal.Message)
 		}

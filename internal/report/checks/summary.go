@@ -29,6 +29,7 @@ type Scenario struct {
 	Trace        *Trace              `json:"trace,omitempty"`
 	Recording    *Recording          `json:"recording,omitempty"`
 	Warnings     []trace.Warning     `json:"warnings,omitempty"`
+	Drawing      *Drawing            `json:"-"`
 }
 
 // The statuses of a scenario.
@@ -46,7 +47,7 @@ func (s *State) Summarise() *Summary {
 		if f.Refusal != nil {
 			scenario.Error = f.Refusal.Message
 		} else {
-			scenario = Scenario{f.Path, passed, "", f.Command, f.Runs, f.Expectations, f.Trace, f.Recording, f.Warnings.List(f.Runs)}
+			scenario = Scenario{f.Path, passed, "", f.Command, f.Runs, f.Expectations, f.Trace, f.Recording, f.Warnings.List(f.Runs), f.Drawing}
 			if slices.ContainsFunc(scenario.cases(), func(one checkCase) bool { return one.failure != "" }) {
 				scenario.Status = failed
 			}
@@ -112,7 +113,16 @@ func missingText(paths string) string {
 	return "There is no saved trace at " + paths + ". Add --update to save what happens now, or --no-trace to test only the expectations."
 }
 
-func (s *Summary) verdict() string {
+// Drawn returns the scenario that was held against a recording, or nil.
+func (s *Summary) Drawn() *Scenario {
+	if len(s.Scenarios) == 1 && s.Scenarios[0].Drawing != nil {
+		return &s.Scenarios[0]
+	}
+	return nil
+}
+
+// Verdict counts the scenarios that passed.
+func (s *Summary) Verdict() string {
 	count := map[string]int{}
 	for _, scenario := range s.Scenarios {
 		count[scenario.Status]++
@@ -151,6 +161,12 @@ func (s *Summary) Document() *document.Document {
 				d.Add(document.Command(one.command))
 			}
 		}
+		if r := scenario.Recording; r != nil && len(r.NotCompared) > 0 {
+			d.Add(document.Note("Not recorded, and so not compared: " + words.List(r.NotCompared, 8) + "."))
+		}
+		if r := scenario.Recording; r != nil && r.Fit != nil {
+			d.Add(r.Fit.blocks()...)
+		}
 	}
 	if len(unsaved) > 0 {
 		d.Add(document.Text(document.Bad, missingText(words.List(unsaved, 3))))
@@ -159,7 +175,7 @@ func (s *Summary) Document() *document.Document {
 	if !s.OK {
 		tone = document.Bad
 	}
-	d.Add(document.Text(tone, s.verdict()))
+	d.Add(document.Text(tone, s.Verdict()))
 	return d
 }
 

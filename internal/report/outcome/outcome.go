@@ -16,6 +16,7 @@ type Run struct {
 	Expectations []Expectation
 	// Recorded marks a recording of a real Karmada, which has no seed, steps, events or real cluster states.
 	Recorded bool
+	Evidence Evidence
 	// Narrowed marks what Narrow has left of a run.
 	Narrowed      bool
 	shownClusters []bool

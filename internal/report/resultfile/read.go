@@ -37,7 +37,7 @@ type (
 	counts  map[string]int32
 	amounts map[string]thousandths
 
-	point[V bool | int32 | string | []string | counts | amounts] struct {
+	point[V bool | int32 | string | []string | counts | countsOrTotal | amounts] struct {
 		T     seconds       `json:"t"`
 		Value V             `json:"value"`
 		Cause trace.EventID `json:"cause"`
@@ -96,25 +96,33 @@ type (
 
 const cure = "give the output of `sim run -o json`, or a recording in that form"
 
-// Read parses a saved result or a recording. The name is for messages.
-func Read(name string, data []byte) (*outcome.Run, error) {
+// parse reads either shape of a result.
+func parse[F file | evidence](name string, data []byte, into *F) error {
 	data = input.Text(data)
 	// The version is read alone, as a newer format may fail to parse in any other respect.
 	var header struct {
 		FormatVersion *int `json:"formatVersion"`
 	}
 	if err := json.Unmarshal(data, &header); err != nil {
-		return nil, describe(name, data, err)
+		return describe(name, data, err)
 	}
 	switch version := header.FormatVersion; {
 	case version != nil && *version > FormatVersion:
-		return nil, fmt.Errorf("%s: formatVersion %d is newer than this sim reads (%d); upgrade sim", name, *version, FormatVersion)
+		return fmt.Errorf("%s: formatVersion %d is newer than this sim reads (%d); upgrade sim", name, *version, FormatVersion)
 	case version != nil && *version < 1:
-		return nil, fmt.Errorf("%s: formatVersion %d does not exist; %s", name, *version, cure)
+		return fmt.Errorf("%s: formatVersion %d does not exist; %s", name, *version, cure)
 	}
+	if err := json.Unmarshal(data, into); err != nil {
+		return describe(name, data, err)
+	}
+	return nil
+}
+
+// Read parses a saved result or a recording. The name is for messages.
+func Read(name string, data []byte) (*outcome.Run, error) {
 	var saved file
-	if err := json.Unmarshal(data, &saved); err != nil {
-		return nil, describe(name, data, err)
+	if err := parse(name, data, &saved); err != nil {
+		return nil, err
 	}
 	if saved.DurationSeconds == nil || saved.Workloads == nil {
 		return nil, fmt.Errorf("%s: not the result of a run, as it lacks durationSeconds or workloads; %s", name, cure)
@@ -125,6 +133,13 @@ func Read(name string, data []byte) (*outcome.Run, error) {
 	}
 	read := outcome.Measure(run)
 	read.Expectations, read.Recorded = saved.Expectations, saved.Seed == nil
+	if read.Recorded && len(saved.Workloads) > 0 {
+		partial, err := ReadEvidence(name, data, time.Time{})
+		if err != nil {
+			return nil, err
+		}
+		read.Evidence = partial.Evidence
+	}
 	return read, nil
 }
 

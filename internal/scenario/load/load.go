@@ -89,6 +89,14 @@ func (s *Scenario) PullsCharts() bool { return s.folder.renderer.Pulls() }
 // Files returns the manifests and traces that the scenario names, and all that its sources read, in order of their names.
 func (s *Scenario) Files() []source.File { return slices.Clone(s.files) }
 
+// StatedStart returns the wall-clock time of time zero, or the zero time if the scenario does not state it.
+func (s *Scenario) StatedStart() time.Time {
+	if !s.edited.tree.Root().Get("start").Present() {
+		return time.Time{}
+	}
+	return s.World.Start
+}
+
 // Unsilenced returns the warnings that the scenario has not silenced, each only once.
 func (s *Scenario) Unsilenced(warnings []trace.Warning) (kept []trace.Warning) {
 	for _, warning := range warnings {
