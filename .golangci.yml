@@ -58,15 +58,27 @@ linters:
           allow: [github.com/karmasim/karmasim/model/trace, github.com/karmasim/karmasim/reports, github.com/karmasim/karmasim/internal/report, github.com/karmasim/karmasim/internal/input, github.com/karmasim/karmasim/internal/series]
           deny:
             - {pkg: github.com/karmasim/karmasim, desc: reports see the trace and never the live model}
-        everywhere:
+        offline:
+          files: ["$all", "!${base-path}/internal/live/**"]
           list-mode: lax
           allow: [k8s.io/client-go/util/jsonpath]
           deny:
-            - {pkg: k8s.io/client-go, desc: nothing here talks to a cluster}
+            - {pkg: k8s.io/client-go, desc: only internal/live talks to a server}
+        library:
+          files: ["$all", "!${base-path}/internal/live/**", "!${base-path}/cmd/sim/**"]
+          deny:
+            - {pkg: github.com/karmasim/karmasim/internal/live, desc: only the command links client-go and never the library}
+        live:
+          files: ["${base-path}/internal/live/**"]
+          deny:
+            - {pkg: k8s.io/client-go/kubernetes, desc: the typed clients take minutes to build}
+            - {pkg: k8s.io/client-go/discovery, desc: it brings the typed clients' scheme}
   exclusions:
     rules:
       # Tests wait for real processes.
       - {linters: [forbidigo], path: _test\.go$}
+      # A real server is read in real time.
+      - {linters: [forbidigo], path: ^internal/live/}
 
 formatters:
   enable: [gofmt]

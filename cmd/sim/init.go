@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -77,15 +76,7 @@ func printOrCreate(cmd *cobra.Command, path string, text []byte) error {
 		_, err := cmd.OutOrStdout().Write(text)
 		return err
 	}
-	// Claiming the name first keeps a file that has appeared meanwhile.
-	claim, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if errors.Is(err, fs.ErrExist) {
-		return exists(path)
-	} else if err != nil {
-		return cannotWrite(path, err)
-	}
-	if err := errors.Join(claim.Close(), saveBytes(path, text)); err != nil {
-		_ = os.Remove(path)
+	if err := createFile(path, text); err != nil {
 		return err
 	}
 	cmd.PrintErrln(reports.Printable("wrote " + path + "; next: " + reports.ShellWords("sim", "run", path)))

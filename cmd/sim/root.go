@@ -33,6 +33,8 @@ Exit status: 0 fine; 1 an expectation, baseline or drill is broken; 2 bad input 
 	}
 	root.AddCommand(
 		newInitCommand(),
+		newSnapshotCommand(),
+		newRecordCommand(),
 		newExamplesCommand(),
 		newValidateCommand(),
 		newRunCommand(),

@@ -169,3 +169,19 @@ func saveBytes(path string, content []byte) error {
 		return err
 	})
 }
+
+// createFile saves a file that must not exist yet.
+func createFile(path string, text []byte) error {
+	// Claiming the name first keeps a file that has appeared meanwhile.
+	claim, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return exists(path)
+	} else if err != nil {
+		return cannotWrite(path, err)
+	}
+	if err := errors.Join(claim.Close(), saveBytes(path, text)); err != nil {
+		_ = os.Remove(path)
+		return err
+	}
+	return nil
+}

@@ -216,3 +216,9 @@ func (r *objectReader) mayBeServed() bool {
 	}
 	return false
 }
+
+// Modelled is false of those kinds of Karmada's that are read and then left out, so that no step can name them.
+func Modelled(apiVersion, kind string) bool {
+	known := kindsByAPI[api.API{APIVersion: apiVersion, Kind: kind}]
+	return !known.own || known.read != nil
+}

@@ -202,8 +202,8 @@ func (in *installation) resolve(version string) api.Karmada {
 	return karmada
 }
 
-// guessSwitches turns on what the manifests would be pointless without, unless the component's Deployment says how it is.
-func (g *generator) guessSwitches() {
+// guessNeededSwitches turns on what the manifests would be pointless without, unless the component's Deployment says how it is.
+func (g *generator) guessNeededSwitches() {
 	in := g.installation
 	gate := func(name string, by *api.Meta) {
 		trial := defaultsOf(in.version)
@@ -235,6 +235,11 @@ func (g *generator) guessSwitches() {
 			}
 		}
 	}
+}
+
+func (g *generator) guessSwitches() {
+	g.guessNeededSwitches()
+	in := g.installation
 	missing := slices.DeleteFunc([]string{manager, "scheduler", webhook}, func(name string) bool { return in.known[name] })
 	if len(missing) > 0 {
 		g.guess("gates and flags are otherwise the defaults for " + strings.Join(missing, ", ") + "; add the output of " +
