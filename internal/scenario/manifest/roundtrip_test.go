@@ -86,8 +86,8 @@ func TestAManifestAndItsExportHaveTheSameContent(t *testing.T) {
 	}
 }
 
-// comparable drops what a server makes up for each object.
-func comparable(node *yaml.Node) string {
+// withoutMadeUp drops what a server makes up for each object.
+func withoutMadeUp(node *yaml.Node) string {
 	text := string(source.JSON(source.With(source.With(node, nil, "status"), nil, "metadata")))
 	if uid := source.Text(node, "metadata", "uid"); uid != "" {
 		text = strings.ReplaceAll(text, uid, "uid")
@@ -110,7 +110,7 @@ func TestDefaultsAndZeroValuesAreStoredAsAServerStoresThem(t *testing.T) {
 			continue
 		}
 		got := schema.Of(source.Text(written, "apiVersion"), kind).Stored("", written, nil)
-		assert.JSONEq(t, comparable(withoutNull(want)), comparable(got), "%s", row.Manifest)
+		assert.JSONEq(t, withoutMadeUp(withoutNull(want)), withoutMadeUp(got), "%s", row.Manifest)
 	}
 }
 

@@ -52,6 +52,8 @@ func (t *Type) Stored(path string, node *yaml.Node, judge func(Fault) (keep bool
 type walk struct {
 	judge func(Fault) bool
 	steps []step
+	// unknownKeys counts those met so far.
+	unknownKeys int
 }
 
 // step is a key or, if that is empty, an index.
@@ -246,7 +248,12 @@ func (w *walk) keepsUnknown(t *Type, key *yaml.Node) bool {
 	if w.judge == nil {
 		return true
 	}
-	cure := source.Suggest(key.Value, slices.Collect(maps.Keys(t.fields)))
+	// A suggestion is costly, and nobody sees more than so many.
+	cure := "remove it"
+	w.unknownKeys++
+	if w.unknownKeys <= source.MaxProblems {
+		cure = source.Suggest(key.Value, slices.Collect(maps.Keys(t.fields)))
+	}
 	return w.keeps(key, Fault{source.Problem{Cause: "unknown field " + source.Quote(key.Value), Cure: cure}, UnknownKey, t.name + "." + key.Value})
 }
 
