@@ -10,6 +10,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/model/gitops"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/sealed"
 	"github.com/karmasim/karmasim/internal/report/study"
@@ -142,16 +143,18 @@ func changeOf(world *api.World, apply *api.Apply) study.Change {
 		ref := object.Metadata().Ref
 		applied[ref] = true
 		switch {
+		case !gitops.Writes(apply, live[ref], object):
+			change.Unchanged++
 		case live[ref] == nil:
 			change.Added = append(change.Added, ref.String())
-		case differs(world, live[ref], object, apply.Writer(object)):
+		case differs(world, live[ref], object, apply.Writer(live[ref], object)):
 			change.Changed = append(change.Changed, ref.String())
 		default:
 			change.Unchanged++
 		}
 	}
 	for _, object := range apply.Owns {
-		if ref := object.Metadata().Ref; apply.Prune && !applied[ref] {
+		if ref := object.Metadata().Ref; !applied[ref] && gitops.Prunes(apply, object) {
 			change.Pruned = append(change.Pruned, ref.String())
 		}
 	}

@@ -100,3 +100,17 @@ func TestManifestsFromGitChangeNothingInTheirOwnExport(t *testing.T) {
 	ledger := strings.Replace(strings.Replace(deploymentOf("ledger", 2, "app:1"), "cpu: 1", "cpu: 100m", 1), ", labels: {app: ledger}}, spec: {replicas", "}, spec: {replicas", 1)
 	assert.Empty(t, previewed(t, fromExport(t), scenarios.PreviewOptions{Apply: []string{saved(t, "git.yaml", ledger)}, Seeds: 3}))
 }
+
+func TestAPreviewCountsNothingThatTheToolLeavesAlone(t *testing.T) {
+	const kept = `{apiVersion: v1, kind: ConfigMap, metadata: {name: kept, annotations: {argocd.argoproj.io/sync-options: Prune=false}}}`
+	const test = `{apiVersion: v1, kind: ConfigMap, metadata: {name: test, annotations: {helm.sh/hook: test}}}`
+	scenario := parsed(t, twoClusters+manifestsOf(kept))
+	for tool, want := range map[string]int{"argocd": 0, "flux": 1} {
+		options := scenarios.PreviewOptions{Apply: []string{saved(t, "next.yaml", test)}, Tool: tool, Prune: true, Seeds: 1}
+		preview, err := scenario.Preview(t.Context(), options)
+		require.NoError(t, err)
+		change := decoded[struct{ Added, Pruned []string }](t, preview)
+		assert.Len(t, change.Added, want, tool)
+		assert.Len(t, change.Pruned, want, tool)
+	}
+}

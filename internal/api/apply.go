@@ -3,7 +3,6 @@ package api
 import (
 	"maps"
 	"slices"
-	"strings"
 )
 
 // APIServer is what the model asks of an API server beyond an Editor's work. It too is safe for
@@ -32,27 +31,30 @@ type Writer struct {
 	Replace bool
 	// KeepsReplicas leaves the live count alone, whatever the manifest says.
 	KeepsReplicas bool
+	// UndoesKubectl takes over the fields that kubectl wrote, so that those the manifest lacks go.
+	UndoesKubectl bool
 }
 
-// Writer returns how the step writes one of its objects.
-func (a *Apply) Writer(o Object) Writer {
+// Writer returns how the step writes one of its objects. Live is nil if that does not exist.
+func (a *Apply) Writer(live, wanted Object) Writer {
 	w := Writer{Tool: a.Tool}
 	switch a.Tool {
 	case "flux":
 		w.ServerSide, w.KeepsReplicas = true, a.IgnoreReplicas
+		w.UndoesKubectl = !FluxMark{"ssa", "Merge"}.IsOn(wanted, live)
 	case "argocd":
-		options := strings.Split(strings.ReplaceAll(o.Metadata().Annotations["argocd.argoproj.io/sync-options"], " ", ""), ",")
-		w.ServerSide = (a.ServerSide || slices.Contains(options, "ServerSideApply=true")) && !slices.Contains(options, "ServerSideApply=false")
-		w.Replace = slices.Contains(options, "Replace=true")
+		w.ServerSide = (a.ServerSide || HasSyncOption("ServerSideApply=true", wanted)) && !HasSyncOption("ServerSideApply=false", wanted)
+		w.Replace = slices.Contains(a.SyncOptions, "Replace=true") || HasSyncOption("Replace=true", wanted, live)
 		w.KeepsReplicas = a.IgnoreReplicas && a.RespectIgnored
+	case "helm":
+		w.Replace = a.Force
 	}
 	return w
 }
 
 // ChangesOnly reports whether only the difference between two manifests is sent, as Helm 3 does for a custom kind.
 func (w Writer) ChangesOnly(m *Meta) bool {
-	group, _, _ := strings.Cut(m.APIVersion, "/")
-	return w.Tool == "helm" && !w.ServerSide && strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io")
+	return w.Tool == "helm" && !w.ServerSide && m.IsCustom()
 }
 
 // Overwrite is an apply where nobody else has changed anything but the count. It needs no documents.

@@ -163,16 +163,16 @@ func (op *operation) applyObject(pass *machinery.Pass, o api.Object) bool {
 		op.argoApplies--
 		op.argoRoom.Fire()
 	}()
-	replaces, forces := op.replaces(o), op.forces(o)
+	by, forces := op.writer(o), op.forces(o)
 	switch kind := o.Metadata().Kind; {
 	// To delete one of these would take all that is in it.
-	case replaces && forces && !op.isGone(o) && kind != "Namespace" && kind != "CustomResourceDefinition":
+	case by.Replace && forces && !op.isGone(o) && kind != "Namespace" && kind != "CustomResourceDefinition":
 		return op.recreate(pass, o, "Replace=true and Force=true do that at every sync")
-	case replaces:
+	case by.Replace:
 		return op.write(pass, o)
-	case op.serverSide(o) && forces:
+	case by.ServerSide && forces:
 		return op.check(pass, o, "applied", errForcedServerSide)
-	case op.serverSide(o):
+	case by.ServerSide:
 		return op.write(pass, o)
 	}
 	return op.read(pass, o) && op.patch(pass, o)
@@ -243,7 +243,7 @@ func (op *operation) health(ref api.Ref) health {
 		return healthy
 	}
 	check, checked := op.checkOf(template)
-	if check.rough {
+	if check.rough || template.Spec.Class == api.CronJob && op.isEverCrashed(ref) {
 		p.Warn(warn.NotModelled, "Argo CD's health check of the kind "+ref.Kind+" is not modelled, "+
 			"so it is taken to agree with Karmada's; the next wave may start at another time, or never")
 	}
@@ -254,6 +254,14 @@ func (op *operation) health(ref api.Ref) health {
 		return progressing
 	}
 	return check.verdict(template)
+}
+
+// isEverCrashed reports whether a run of the CronJob may have failed, which alone makes Argo CD call it Degraded.
+func (op *operation) isEverCrashed(ref api.Ref) bool {
+	return slices.ContainsFunc(op.plane.World.Steps, func(step api.Step) bool {
+		crash, _ := step.Action.(api.Crash)
+		return slices.Contains(crash.Workloads, ref)
+	})
 }
 
 // deleteHooks comes at the end of the whole operation, and takes each hook with the policy, however that hook itself fared.

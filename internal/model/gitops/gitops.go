@@ -42,6 +42,8 @@ type Tools struct {
 	// applied is what was last applied under each name, and owners the app that did so.
 	applied map[api.Ref]api.Object
 	owners  map[api.Ref]*app
+	// patchedCounts holds the replica counts that kubectl patch has set.
+	patchedCounts map[api.Ref]int32
 
 	watching bool
 	// changed fires on every write that a waiting sync may care about.
@@ -55,7 +57,9 @@ type Tools struct {
 }
 
 // New starts no tool until one is used.
-func New(p *plane.Plane) *Tools { return &Tools{plane: p, interpreter: interpreter.New(p.Manager)} }
+func New(p *plane.Plane) *Tools {
+	return &Tools{plane: p, interpreter: interpreter.New(p.Manager), patchedCounts: map[api.Ref]int32{}}
+}
 
 // Apply begins to send the objects and returns at once. The occasion is unique in the run.
 // It calls returned when the user could go on: once kubectl has ended, and at once with a tool that works on its own.

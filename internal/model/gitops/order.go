@@ -61,7 +61,7 @@ func helmOrder(objects []api.Object) []api.Object {
 // Upstream: IsLessThan
 func fluxOrder(objects []api.Object) []api.Object {
 	return sorted(objects, func(a, b *api.Meta) int {
-		return cmp.Or(cmp.Compare(fluxRanks.of(a), fluxRanks.of(b)), cmp.Compare(groupOf(a), groupOf(b)),
+		return cmp.Or(cmp.Compare(fluxRanks.of(a), fluxRanks.of(b)), cmp.Compare(a.Group(), b.Group()),
 			cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	})
 }

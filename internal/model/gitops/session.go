@@ -16,8 +16,8 @@ type session struct {
 	*Tools
 	*api.Apply
 	tool, name string
-	// healing is set when the session undoes drift.
-	healing bool
+	// healing is set when the session undoes drift, and comparing when it only looks for it.
+	healing, comparing bool
 	// released is what the app no longer holds, though it was not pruned.
 	released []api.Object
 

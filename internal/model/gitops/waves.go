@@ -108,7 +108,7 @@ func adjustDeps(tasks []task) {
 		for _, user := range tasks {
 			uses := user.Metadata().Namespace == m.Name
 			if m.Kind != "Namespace" {
-				uses = groupOf(user.Metadata()) == group
+				uses = user.Metadata().Group() == group
 			}
 			if uses && user.compareWave(definition) < 0 {
 				definition.phase, definition.number = user.phase, user.number

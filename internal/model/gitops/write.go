@@ -3,7 +3,6 @@ package gitops
 import (
 	"encoding/json"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/api"
@@ -57,6 +56,9 @@ func (s *session) store(o api.Object) error {
 	s.warnOfDroppedCount(o, merged)
 	if err = put(merged); err == nil {
 		s.applied[o.Metadata().Ref] = o
+		if s.writer(o).UndoesKubectl {
+			delete(s.patchedCounts, o.Metadata().Ref)
+		}
 	}
 	return err
 }
@@ -91,21 +93,13 @@ func (s *session) differs(o api.Object) bool {
 	return err != nil || s.plane.Differs(merged)
 }
 
-// hasDrifted is the verdict of a tool's comparison, which leaves out the ignored differences.
 func (s *session) hasDrifted(o api.Object) bool {
-	apply := *s.Apply
-	apply.RespectIgnored = true
-	return (&session{Tools: s.Tools, Apply: &apply, tool: s.tool}).differs(o)
+	comparison := *s
+	comparison.comparing = true
+	return comparison.differs(o)
 }
 
-func (s *session) replaces(o api.Object) bool {
-	const option = "Replace=true"
-	return s.tool == helm && s.Force || s.tool == argoCD && (slices.Contains(s.SyncOptions, option) || api.HasSyncOption(option, o, s.live(o)))
-}
-
-func (s *session) serverSide(o api.Object) bool {
-	return (s.ServerSide || api.HasSyncOption("ServerSideApply=true", o)) && !api.HasSyncOption("ServerSideApply=false", o)
-}
+func (s *session) replaces(o api.Object) bool { return s.writer(o).Replace }
 
 func (s *session) forces(o api.Object) bool { return forces(s.Apply, s.live(o), o) }
 

@@ -110,6 +110,7 @@ func (r requests) patch(a api.Patch) {
 		if err != nil {
 			return err
 		}
+		r.tools.NotePatch(live, patched)
 		return p.Put(patched)
 	})
 }

@@ -133,7 +133,7 @@ func (r *dryRun) play(step *api.Step) {
 func (r *dryRun) apply(action *api.Apply, object api.Object) {
 	meta, merged := object.Metadata(), object
 	if old := r.live[meta.Ref]; old != nil && !r.unsure[meta.Ref] && !action.Prune && gitops.Updates(action, old, object) {
-		applied, err := r.world.APIServer.Apply(old, r.applied[meta.Ref], object, action.Writer(object))
+		applied, err := r.world.APIServer.Apply(old, r.applied[meta.Ref], object, action.Writer(old, object))
 		if err == nil {
 			merged, err = applied.Object, r.world.Editor.Admit(old, applied.Object)
 		}

@@ -86,7 +86,7 @@ func (r *Reader) apply(live, last, wanted api.Object, by api.Writer) editResult 
 		manifest = source.With(manifest, source.Mapping(), "metadata", "annotations")
 	}
 	base := before
-	if by.Tool == "flux" {
+	if by.UndoesKubectl {
 		base = r.withoutPatches(live, before)
 	}
 	merge, earlier := r.recall(live, last, base, by)
@@ -161,7 +161,7 @@ func ownersFor(managedFields []byte, by api.Writer) (own, others []*yaml.Node, s
 		case by.Tool == "kubectl":
 			isOwn = isOwn || manager == "kubectl" && isApply
 		// These two take over what kubectl wrote: Flux all of it, and Argo CD an earlier apply.
-		case by.Tool == "flux":
+		case by.UndoesKubectl:
 			isOwn = isOwn || strings.HasPrefix(manager, "kubectl")
 		case by.Tool == "argocd" && by.ServerSide:
 			isOwn = isOwn || manager == "kubectl-client-side-apply"

@@ -61,7 +61,7 @@ func TestUnchangedManifestsChangeNothingInTheirExport(t *testing.T) {
 				require.Len(t, exported, len(manifests))
 				for ref, wanted := range manifests {
 					live := exported[ref]
-					applied, err := reader.Apply(live, live, wanted, (&api.Apply{Tool: tool}).Writer(wanted))
+					applied, err := reader.Apply(live, live, wanted, (&api.Apply{Tool: tool}).Writer(live, wanted))
 					if assert.NoError(t, err, ref) {
 						assert.True(t, applied.Object == live, "%s\nis %s\nwas %s", ref, applied.Metadata().Document.JSON(), live.Metadata().Document.JSON())
 						// Only the defaults of a custom kind can leave a doubt.
