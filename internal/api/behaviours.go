@@ -47,6 +47,12 @@ type Behaviours struct {
 	WorkerPriorityQueues       bool
 	SharedDependencyMerges     bool
 	DependencyUpdateRetries    bool
+	DeletionSkipsUnservedKinds bool
+	DeletionSkipsClusterKinds  bool
+	ComponentsFollowTemplate   bool
+	FlinkFieldsOptional        bool
+	EveryDependencyWatched     bool
+	DependencyListKeepsOthers  bool
 
 	// Dispatch and status.
 	DirectlyWaits            bool
@@ -58,6 +64,8 @@ type Behaviours struct {
 	SuspensionStopsRecreate  bool
 	ExecutionRepairsDrift    bool
 	ClientFailureUsesTimeout bool
+	JobStartTimeKept         bool
+	UnjoinWithoutFailover    bool
 
 	// Eviction.
 	PacedEviction               bool
@@ -72,6 +80,7 @@ type Behaviours struct {
 	QuotaCountsScheduled        bool
 	QuotaChecksPlacedComponents bool
 	UnscopedQuotaEstimated      bool
+	QuotaEstimatedInNamespace   bool
 
 	// Autoscaling.
 	CronScalesFromZero bool

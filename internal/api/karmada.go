@@ -7,8 +7,10 @@ type Karmada struct {
 	// Version is as the user named it, such as v1.18 or v1.14.5.
 	Version    string
 	Behaviours Behaviours
-	Gates      Gates
-	Proposals  Proposals
+	// FixedIn names, for each behaviour that the release lacks, the nearest later release with it. It is for messages only.
+	FixedIn   map[string]string
+	Gates     Gates
+	Proposals Proposals
 
 	Manager, Agent ControllerFlags
 	Scheduler      SchedulerFlags

@@ -6,6 +6,9 @@ import "time"
 type PropagationPolicy struct {
 	Meta
 	Spec PropagationSpec
+	// Foreign are the kinds selected that a control plane does not serve by itself, and Misscoped the cluster-scoped
+	// ones selected within a namespace. They are set only for a release in which they hold up the policy's deletion.
+	Foreign, Misscoped []API
 }
 
 // PropagationSpec says which templates go where. It is already defaulted.

@@ -73,6 +73,10 @@ type Template struct {
 	Cron *CronJobSpec
 	// Dependencies are what propagateDeps takes along.
 	Dependencies []Ref
+	// Mentions has the same in the order in which Karmada meets them, if it watches only the first of each kind and does not sort them.
+	Mentions []Ref
+	// ReplicasFault says why Karmada's bundled script cannot read the replicas; empty if it can.
+	ReplicasFault string
 	// DependenciesFault says why Karmada cannot list them; empty if it can.
 	DependenciesFault string
 	// Described is set if the scenario's word stands for an interpreter. A customization of the kind then takes

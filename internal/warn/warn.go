@@ -111,6 +111,7 @@ var (
 	SyncStuck                   = register("sync-stuck")
 	NotPruned                   = register("not-pruned")
 	ReplicasDropped             = register("replicas-dropped")
+	ReleaseBug                  = register("release-bug")
 	StaleWorkCache              = register("stale-work-cache")
 	OverrideFails               = register("override-fails")
 	InterpreterFails            = register("interpreter-fails")

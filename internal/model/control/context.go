@@ -32,6 +32,8 @@ type Context struct {
 
 	start    time.Time
 	recorder *recorder.Recorder
+	// bugs holds the words for each fault of the release that has struck.
+	bugs map[string]string
 }
 
 // Controller is the state of a running controller: a pointer to a struct that embeds the Context.
@@ -51,7 +53,7 @@ func NewContext(env *machinery.Env, names *object.Directory, world *api.World, w
 	return &Context{
 		Scripts: world.Scripts, APIServer: world.APIServer, Customized: customized,
 		Env: env, Directory: names, Karmada: &world.Karmada, Release: &world.Karmada.Behaviours, Editor: world.Editor,
-		Latency: newLatencies(&world.Timing), start: world.Start, recorder: warnings,
+		Latency: newLatencies(&world.Timing), start: world.Start, recorder: warnings, bugs: map[string]string{},
 	}
 }
 

@@ -3,6 +3,7 @@ package member
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -68,6 +69,9 @@ func (c *Cluster) Quotas(name string) []*Quota {
 	}
 	return nil
 }
+
+// GuardedNamespaces lists, in order, those that may have quotas.
+func (c *Cluster) GuardedNamespaces() []string { return slices.Sorted(maps.Keys(c.namespaces)) }
 
 // trackQuotas is the quota controller. A change of a quota wakes no controller whose pods it refused.
 func (f *Fleet) trackQuotas(old, updated *object.Copy) {

@@ -36,6 +36,8 @@ type TemplateStatus struct {
 	// Desired is a DaemonSet's desiredNumberScheduled.
 	Desired int32
 	Phase   Phase
+	// StartTime is the earliest of a Job's copies.
+	StartTime sim.Time
 	// Scripted is all that a script for AggregateStatus gave; nil without one.
 	Scripted *api.Status
 }

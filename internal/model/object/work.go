@@ -6,6 +6,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/machinery"
+	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -62,6 +63,8 @@ type ManifestStatus struct {
 	// Phase is reported of Jobs and Pods, and Desired of DaemonSets.
 	Phase   Phase
 	Desired int32
+	// StartTime is as in Copy; 0 until the Job has begun.
+	StartTime sim.Time
 	// Reflected is the status as a document. It is kept only where a script or statePreservation may read it.
 	Reflected *api.Status
 	Counters
@@ -96,6 +99,8 @@ type Copy struct {
 	Managed bool
 	// Expires is set for a Job that has the time to live of its Spec. Karmada strips that from all that it writes.
 	Expires bool
+	// StartTime is a Job's, rounded up to a second. It is 0 in releases to which it makes no difference.
+	StartTime sim.Time
 	Manifest
 	Status CopyStatus
 }

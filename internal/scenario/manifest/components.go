@@ -153,6 +153,23 @@ func (r *objectReader) flinkComponents() []api.Component {
 	return []api.Component{manager("jobManager", 1), manager("taskManager", taskManagers)}
 }
 
+// requireFlinkFields finds the field without which the older script for GetReplicas fails.
+func (r *objectReader) requireFlinkFields(t *api.Template) {
+	if r.release.FlinkFieldsOptional || t.ComponentsRead {
+		return
+	}
+	required := []string{"spec.jobManager.resource.cpu", "spec.taskManager.resource.cpu"}
+	if source.Field(r.root, "spec", "taskManager", "replicas") == nil {
+		required = append(required, "spec.job", "spec.flinkConfiguration")
+	}
+	for _, path := range required {
+		if source.Field(r.root, strings.Split(path, ".")...) == nil {
+			t.ReplicasFault = "the bundled script for GetReplicas fails without " + path + ", so its binding is neither made nor updated"
+			return
+		}
+	}
+}
+
 var javaSize = regexp.MustCompile(`^(\d{1,12}\.?\d*) ?([kmgtp]?)b?$`)
 
 func javaBytes(text string) (float64, bool) {

@@ -19,27 +19,37 @@ type reference struct {
 	key  string
 }
 
-var podReferences = func() []reference {
-	var all []reference
-	add := func(kind string, paths ...string) {
-		for _, path := range paths {
-			keys := strings.Split(path, ".")
-			all = append(all, reference{kind, keys[:len(keys)-1], keys[len(keys)-1]})
-		}
+func referencesOf(kind string, paths ...string) (places []reference) {
+	for _, path := range paths {
+		keys := strings.Split(path, ".")
+		places = append(places, reference{kind, keys[:len(keys)-1], keys[len(keys)-1]})
 	}
-	for _, list := range []string{"containers", "initContainers", "ephemeralContainers"} {
-		add("ConfigMap", list+".envFrom.configMapRef.name", list+".env.valueFrom.configMapKeyRef.name")
-		add("Secret", list+".envFrom.secretRef.name", list+".env.valueFrom.secretKeyRef.name")
-	}
-	add("ConfigMap", "volumes.configMap.name", "volumes.projected.sources.configMap.name")
-	add("Secret", "imagePullSecrets.name", "volumes.secret.secretName", "volumes.projected.sources.secret.name",
-		"volumes.azureFile.secretName", "volumes.csi.nodePublishSecretRef.name")
-	for _, driver := range strings.Fields("cephfs cinder flexVolume iscsi rbd scaleIO storageos") {
-		add("Secret", "volumes."+driver+".secretRef.name")
-	}
-	add("PersistentVolumeClaim", "volumes.persistentVolumeClaim.claimName")
-	return all
-}()
+	return places
+}
+
+var (
+	containerReferences = slices.Concat(
+		referencesOf("ConfigMap", "envFrom.configMapRef.name", "env.valueFrom.configMapKeyRef.name"),
+		referencesOf("Secret", "envFrom.secretRef.name", "env.valueFrom.secretKeyRef.name"))
+	volumeReferences = slices.Concat(
+		referencesOf("ConfigMap", "configMap.name", "projected.sources.configMap.name"),
+		referencesOf("Secret", "secret.secretName", "projected.sources.secret.name", "azureFile.secretName", "csi.nodePublishSecretRef.name",
+			"cephfs.secretRef.name", "cinder.secretRef.name", "flexVolume.secretRef.name", "iscsi.secretRef.name",
+			"rbd.secretRef.name", "scaleIO.secretRef.name", "storageos.secretRef.name"),
+		referencesOf("PersistentVolumeClaim", "persistentVolumeClaim.claimName"))
+)
+
+// podLists are the lists of a pod's spec whose items name other objects, in the order in which Karmada reads them.
+var podLists = []struct {
+	key    string
+	places []reference
+}{
+	{"imagePullSecrets", referencesOf("Secret", "name")},
+	{"initContainers", containerReferences},
+	{"containers", containerReferences},
+	{"ephemeralContainers", containerReferences},
+	{"volumes", volumeReferences},
+}
 
 // visit calls found for each node at the end of a path, going into every item of each list on the way.
 func visit(node *yaml.Node, path []string, found func(*yaml.Node)) {
@@ -59,26 +69,25 @@ func visit(node *yaml.Node, path []string, found func(*yaml.Node)) {
 // readReferences notes all that a pod names as dependencies, and gives the pod those that it needs to run.
 func (r *objectReader) readReferences(pod *api.PodTemplate, podSpec *yaml.Node) {
 	needed := &pod.References
-	for _, place := range podReferences {
-		read := func(holder *yaml.Node) {
-			name := source.Text(holder, place.key)
-			r.podDependencies = r.refer(r.podDependencies, place.kind, name)
-			switch optional, _ := source.Bool(source.Field(holder, "optional")); {
-			case optional, place.kind == "ConfigMap" && name == rootCertificate:
-			case place.kind == "PersistentVolumeClaim":
-				needed.Claims = r.refer(needed.Claims, place.kind, name)
-			case place.path[0] == "imagePullSecrets":
-				needed.PullSecrets = r.refer(needed.PullSecrets, place.kind, name)
-			default:
-				needed.Configuration = r.refer(needed.Configuration, place.kind, name)
+	read := func(list string, place reference, holder *yaml.Node) {
+		name := source.Text(holder, place.key)
+		r.podDependencies = r.refer(r.podDependencies, place.kind, name)
+		switch optional, _ := source.Bool(source.Field(holder, "optional")); {
+		case optional, place.kind == "ConfigMap" && name == rootCertificate:
+		case place.kind == "PersistentVolumeClaim":
+			needed.Claims = r.refer(needed.Claims, place.kind, name)
+		case list == "imagePullSecrets":
+			needed.PullSecrets = r.refer(needed.PullSecrets, place.kind, name)
+		default:
+			needed.Configuration = r.refer(needed.Configuration, place.kind, name)
+		}
+	}
+	for _, list := range podLists {
+		for _, item := range source.Items(podSpec, list.key) {
+			for _, place := range list.places {
+				visit(item, place.path, func(holder *yaml.Node) { read(list.key, place, holder) })
 			}
 		}
-		visit(podSpec, place.path, func(end *yaml.Node) {
-			read(end)
-			for _, holder := range source.Items(end) {
-				read(holder)
-			}
-		})
 	}
 	needed.Configuration = sortedRefs(needed.Configuration)
 	account := cmp.Or(source.Text(podSpec, "serviceAccountName"), source.Text(podSpec, "serviceAccount"))

@@ -1,6 +1,8 @@
 package manifest
 
 import (
+	"slices"
+
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
@@ -60,6 +62,9 @@ func readIngress(r *objectReader, t *api.Template) {
 		if t.Dependencies = r.refer(t.Dependencies, "Secret", name); name == "" {
 			t.DependenciesFault = item("spec.tls", i) + " has no secretName, and a dependency without a name spoils the whole list"
 		}
+	}
+	if !r.release.EveryDependencyWatched {
+		t.Mentions = slices.Clone(t.Dependencies)
 	}
 	t.Dependencies = sortedRefs(t.Dependencies)
 }

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/scenario/schema"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
 
@@ -50,7 +52,31 @@ func (r *objectReader) propagationPolicy() api.Object {
 		r.requireOneOf("spec.schedulePriority.priorityClassSource", p.PriorityClassSource, "KubePriorityClass")
 	}
 	r.meta.Content = hash(&spec)
-	return &api.PropagationPolicy{Meta: r.meta, Spec: spec}
+	policy := &api.PropagationPolicy{Meta: r.meta, Spec: spec}
+	if r.release.DeletionReleasesUnbound {
+		r.findUnlistableKinds(policy)
+	}
+	return policy
+}
+
+// findUnlistableKinds notes the selectors on which the deletion of a policy trips in some releases.
+func (r *objectReader) findUnlistableKinds(policy *api.PropagationPolicy) {
+	for _, s := range policy.Spec.ResourceSelectors {
+		kind := api.API{APIVersion: s.APIVersion, Kind: s.Kind}
+		if !r.release.DeletionSkipsUnservedKinds && isForeign(kind) {
+			policy.Foreign = append(policy.Foreign, kind)
+		}
+		if !r.release.DeletionSkipsClusterKinds && s.Namespace != "" && namespaceOf(s.APIVersion, s.Kind, s.Namespace) == "" {
+			policy.Misscoped = append(policy.Misscoped, kind)
+		}
+	}
+}
+
+// isForeign gives the benefit of the doubt to the groups of Kubernetes' own projects.
+func isForeign(kind api.API) bool {
+	group := groupOf(kind.APIVersion)
+	ours := strings.HasSuffix(group, "k8s.io") || strings.HasSuffix(group, ".karmada.io")
+	return slices.Contains(removedAPIs, kind.APIVersion) || !ours && !schema.Of(kind.APIVersion, kind.Kind).BuiltIn()
 }
 
 func (r *objectReader) admitSelectors(selectors []api.ResourceSelector) {

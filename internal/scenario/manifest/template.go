@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -166,6 +167,9 @@ func (r *objectReader) readPods(in *interpreter, t *api.Template) {
 		}
 	}
 	if in.dependent {
+		if !r.release.EveryDependencyWatched && r.schema.BuiltIn() {
+			t.Mentions = slices.Clone(r.podDependencies)
+		}
 		t.Dependencies = sortedRefs(r.podDependencies)
 	}
 }

@@ -58,6 +58,7 @@ var thirdPartyKinds = []knownKind{
 	}),
 	templateKind("flink.apache.org/v1beta1", "FlinkDeployment", namespaced, &interpreter{
 		class: api.Operated, health: api.HealthyUnlessStarting, components: (*objectReader).flinkComponents, componentsKnown: true, counted: true, caveat: runsComponents,
+		refine: (*objectReader).requireFlinkFields,
 	}),
 	templateKind("ray.io/v1", "RayService", namespaced, &interpreter{
 		class: api.Operated, health: api.HealthyWhenProvisioned, since: func(b *api.Behaviours) bool { return b.RayServiceInterpreted },

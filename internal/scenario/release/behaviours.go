@@ -24,6 +24,16 @@ func (b *behaviour) in(v version) bool {
 	})
 }
 
+// nextAfter returns the nearest release with the change, for one that lacks it.
+func (b *behaviour) nextAfter(v version) version {
+	for _, backport := range b.backports {
+		if backport.minor >= v.minor {
+			return backport
+		}
+	}
+	return version{minor: b.from}
+}
+
 var behaviours = []behaviour{
 	// The scheduler.
 	{"WebsterDivision", 16, nil, pullRequests{6793, 6837},
@@ -147,6 +157,24 @@ var behaviours = []behaviour{
 	{"DependencyUpdateRetries", 17, nil, pullRequests{7153},
 		"Each pass sends an update of every dependency's binding, and a conflict backs off",
 		"Only a change is sent, and a conflict is retried at once"},
+	{"DeletionSkipsUnservedKinds", 17, []version{{14, 8}, {15, 4}, {16, 1}}, pullRequests{7024},
+		"From v1.14.4, a policy that selects a kind which the control plane lacks cannot be deleted",
+		"It can"},
+	{"DeletionSkipsClusterKinds", 17, []version{{14, 9}, {15, 5}, {16, 2}}, pullRequests{7038},
+		"From v1.14.4, a policy that selects a cluster-scoped kind within a namespace cannot be deleted",
+		"It can"},
+	{"ComponentsFollowTemplate", 16, []version{{15, 3}}, pullRequests{6723},
+		"A binding keeps the components that it was made with",
+		"They follow the template"},
+	{"FlinkFieldsOptional", 17, nil, pullRequests{7051},
+		"A FlinkDeployment gets no binding if it omits a manager's CPU, or all that gives the number of task managers",
+		"Those fields are optional"},
+	{"EveryDependencyWatched", 16, []version{{14, 7}, {15, 3}}, pullRequests{6931},
+		"Of a workload's dependencies of one kind, only one is followed when it appears or changes",
+		"All are"},
+	{"DependencyListKeepsOthers", 17, []version{{14, 10}, {15, 6}, {16, 3}}, pullRequests{7208},
+		"Recording a binding's dependencies can undo the scheduler's record of the placement that it applied",
+		"Other annotations stay"},
 
 	// Dispatch and status.
 	{"DirectlyWaits", 15, nil, pullRequests{6671},
@@ -176,6 +204,12 @@ var behaviours = []behaviour{
 	{"ClientFailureUsesTimeout", 18, []version{{15, 9}, {16, 6}, {17, 3}}, pullRequests{7426},
 		"Failing to build a member's client makes it not Ready at once",
 		"The failure threshold applies"},
+	{"JobStartTimeKept", 17, []version{{14, 10}, {15, 6}, {16, 3}}, pullRequests{7138},
+		"A Job's start time is the earliest that members report now. The API server of v1.16 refuses a change, and so all status after a move",
+		"The first start time stays"},
+	{"UnjoinWithoutFailover", 15, []version{{14, 1}}, pullRequests{6446},
+		"A cluster's removal never ends unless the taint manager runs",
+		"It ends either way"},
 
 	// Eviction.
 	{"PacedEviction", 16, nil, pullRequests{6675, 6777},
@@ -204,12 +238,15 @@ var behaviours = []behaviour{
 	{"QuotaCountsScheduled", 15, []version{{14, 1}}, pullRequests{6477},
 		"A FederatedResourceQuota's recount takes the replicas that a binding asks for, even refused ones",
 		"It takes those that are scheduled"},
-	{"QuotaChecksPlacedComponents", 16, nil, pullRequests{6934},
+	{"QuotaChecksPlacedComponents", 16, []version{{15, 3}}, pullRequests{6934},
 		"A workload with several components is placed whatever a FederatedResourceQuota has left",
 		"Its placement is checked like any other"},
 	{"UnscopedQuotaEstimated", 16, nil, pullRequests{6875},
 		"Estimators read only the ResourceQuotas that are scoped to a priority class",
 		"They read those without a scope too"},
+	{"QuotaEstimatedInNamespace", 17, []version{{14, 10}, {15, 6}, {16, 3}}, pullRequests{7124},
+		"An estimate of replicas is capped by the ResourceQuotas of every namespace",
+		"Only by those of the workload's own"},
 
 	// Autoscaling.
 	{"CronScalesFromZero", 17, []version{{14, 10}, {15, 6}, {16, 3}}, pullRequests{7183},

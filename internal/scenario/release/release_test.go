@@ -60,6 +60,13 @@ func TestBackports(t *testing.T) {
 	}
 }
 
+func TestFixedInNamesTheNearestLaterReleaseWithTheFix(t *testing.T) {
+	for name, want := range map[string]string{"v1.14": "v1.15.8", "v1.15.7": "v1.15.8", "v1.16.0": "v1.16.5", "v1.17.2": ""} {
+		assert.Equal(t, want, resolve(t, name).FixedIn["ShortageIsUnschedulable"], name)
+	}
+	assert.Equal(t, "v1.17.0", resolve(t, "v1.16").FixedIn["FlinkFieldsOptional"])
+}
+
 func TestDefaults(t *testing.T) {
 	k := resolve(t, "")
 	assert.Equal(t, "v1.18", k.Version)

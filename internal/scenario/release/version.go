@@ -92,9 +92,13 @@ func Resolve(name string) (api.Karmada, error) {
 	if err != nil {
 		return api.Karmada{}, err
 	}
-	k := api.Karmada{Version: spelled(name)}
+	k := api.Karmada{Version: spelled(name), FixedIn: map[string]string{}}
 	for i := range behaviours {
-		fieldOf(&k.Behaviours, behaviours[i].name).SetBool(behaviours[i].in(v))
+		b := &behaviours[i]
+		fieldOf(&k.Behaviours, b.name).SetBool(b.in(v))
+		if !b.in(v) {
+			k.FixedIn[b.name] = b.nextAfter(v).String()
+		}
 	}
 	for i := range gates {
 		if g := &gates[i]; g.modelled() {

@@ -126,7 +126,7 @@ func (c *cron) ScaleWorkloads(pass *machinery.Pass, spec *api.CronFederatedHPA, 
 		event := object.WorkloadEvent(trace.AutoscalerHeld, id, why)
 		event.To = *rule.TargetReplicas
 		c.Aside(event)
-		c.Warn(warn.CronFromZero, event.Detail+"; upgrade Karmada, or keep one replica")
+		c.Warn(warn.CronFromZero, event.Detail+"; that is fixed in "+c.FixedIn(&c.Release.CronScalesFromZero)+", or keep one replica")
 		return nil
 	}
 	event := object.WorkloadEvent(trace.Autoscaled, id, why+" is due")

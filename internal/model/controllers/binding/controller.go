@@ -1,7 +1,7 @@
 // Package binding is the binding controller: it keeps one Work for each cluster that a binding needs.
 //
 // Upstream: pkg/controllers/{binding/binding_controller,binding/common,ctrlutil/work}.go
-// Upstream: pkg/util/{helper/binding,overridemanager/overridemanager}.go
+// Upstream: pkg/util/helper/binding.go
 package binding
 
 import (
@@ -12,6 +12,7 @@ import (
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/controllers/interpreter"
+	"github.com/karmasim/karmasim/internal/model/controllers/overridemanager"
 	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
 	"github.com/karmasim/karmasim/internal/model/controllers/selection"
 	"github.com/karmasim/karmasim/internal/model/machinery"
@@ -27,16 +28,15 @@ var errWorkTerminating = errors.New("an earlier Work for that cluster is still b
 type controller struct {
 	*control.Context
 	templates control.Client[*object.Template]
-	clusters  *machinery.Cache[*object.Cluster]
 	bindings  control.Client[*object.Binding]
 	works     control.Client[*object.Work]
-	overrides *machinery.Cache[*object.OverridePolicy]
+	overrides *overridemanager.Manager
 
 	interpreter *interpreter.Interpreter
 
 	queue *machinery.Worker
 
-	overrideIndex, bindingIndex selection.Index
+	bindingIndex selection.Index
 	// wanted is scratch space, by cluster.
 	wanted []bool
 	// stalled marks the bindings whose wait for Directly has been reported.
@@ -48,10 +48,9 @@ func Start(p *control.Process) control.Controller {
 	c := &controller{
 		Context:   p.Context,
 		templates: control.ClientOf[*object.Template](p),
-		clusters:  control.CacheOf[*object.Cluster](p),
 		bindings:  control.ClientOf[*object.Binding](p),
 		works:     control.ClientOf[*object.Work](p),
-		overrides: control.CacheOf[*object.OverridePolicy](p),
+		overrides: overridemanager.New(p),
 		wanted:    make([]bool, len(p.Members)),
 
 		interpreter: interpreter.New(p),
@@ -72,8 +71,25 @@ func Start(p *control.Process) control.Controller {
 			c.queue.Add(machinery.IDOf(old, updated))
 		}
 	})
-	c.overrides.On(c.overrideChanged)
+	control.CacheOf[*object.OverridePolicy](p).On(c.overrideChanged)
 	return c
+}
+
+// Upstream: newOverridePolicyFunc
+func (c *controller) overrideChanged(old, updated *object.OverridePolicy) {
+	if !machinery.SpecChanged(old, updated) {
+		return
+	}
+	for _, policy := range [...]*object.OverridePolicy{old, updated} {
+		if policy == nil {
+			continue
+		}
+		for _, id := range c.bindingIndex.Objects(policy.Spec.ResourceSelectors) {
+			if b := c.bindings.Get(id); b != nil && overridemanager.Applies(policy.Spec, &b.Source.Meta) {
+				c.queue.Add(id)
+			}
+		}
+	}
 }
 
 // syncBinding acts on every generation, whether or not the scheduler has seen it.

@@ -35,13 +35,13 @@ func overwrites(b *object.Binding, manifest *object.Manifest) bool {
 // Upstream: needReviseJobCompletions
 func (c *controller) newWorkTemplate(b *object.Binding, template *object.Template, targets []object.TargetCluster) workTemplate {
 	spec := template.Spec
-	r := workTemplate{binding: b, targets: targets, overrides: c.overridesFor(&spec.Meta), takesShare: c.usesShare(b), template: template}
+	r := workTemplate{binding: b, targets: targets, overrides: c.overrides.PoliciesFor(&spec.Meta), takesShare: c.usesShare(b), template: template}
 	r.base = object.Manifest{
 		Spec: spec, Replicas: template.Replicas, Completions: spec.Job.Completions,
 		TemplateGeneration: template.Generation, Claim: template.Claim,
 	}
 	if spec.Job.Completions > 0 && b.Replicas > 0 && b.Divided() {
-		r.completions = c.divideReplicasByJobCompletions(spec.Job.Completions, targets, template.UID)
+		r.completions = c.divideReplicasByJobCompletions(template, targets)
 	}
 	return r
 }
@@ -80,24 +80,26 @@ func (c *controller) manifest(pass *machinery.Pass, r *workTemplate, i int) (obj
 			manifest.State = &last.PreservedLabelState
 		}
 	}
-	return manifest, c.applyOverridePolicies(pass, &manifest, r.overrides, target.Cluster)
+	return manifest, c.overrides.Apply(pass, &manifest, r.overrides, target.Cluster)
 }
 
 // divideReplicasByJobCompletions shares a Job's completions in proportion to its replicas, as the scheduler shares those.
 // Older releases hand them out in the order in which the division lists them, which need not be that of the targets.
-func (c *controller) divideReplicasByJobCompletions(completions int32, targets []object.TargetCluster, uid string) []int32 {
+func (c *controller) divideReplicasByJobCompletions(job *object.Template, targets []object.TargetCluster) []int32 {
 	if !slices.ContainsFunc(targets, func(t object.TargetCluster) bool { return t.Replicas > 0 }) {
 		return nil
 	}
 	byName := slices.SortedFunc(slices.Values(targets), func(a, b object.TargetCluster) int {
 		return cmp.Compare(c.ClusterName(a.Cluster), c.ClusterName(b.Cluster))
 	})
-	shares := make([]int32, len(targets))
-	for i, share := range core.InProportion(byName, completions, uid, c.Release) {
-		if c.Release.CompletionsByName {
-			i = slices.IndexFunc(targets, func(t object.TargetCluster) bool { return t.Cluster == share.Cluster })
-		}
-		shares[i] = share.Replicas
+	shares, byPosition := make([]int32, len(targets)), make([]int32, len(targets))
+	for i, share := range core.InProportion(byName, job.Spec.Job.Completions, job.UID, c.Release) {
+		own := slices.IndexFunc(targets, func(t object.TargetCluster) bool { return t.Cluster == share.Cluster })
+		shares[own], byPosition[i] = share.Replicas, share.Replicas
+	}
+	if !c.Release.CompletionsByName && !slices.Equal(shares, byPosition) {
+		c.Bug(&c.Release.CompletionsByName, job.Spec.Ref.String(), "its clusters get each other's shares of its completions")
+		return byPosition
 	}
 	return shares
 }

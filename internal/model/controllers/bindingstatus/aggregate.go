@@ -51,6 +51,9 @@ func sumOf(template *object.Template, reports items) object.TemplateStatus {
 		status.Ready += report.Ready
 		status.Available += report.Available
 		status.Desired += report.Desired
+		if report.StartTime != 0 && (status.StartTime == 0 || report.StartTime < status.StartTime) {
+			status.StartTime = report.StartTime
+		}
 		if report.ObservedGeneration < report.Generation || report.TemplateGeneration < template.Generation {
 			status.ObservedGeneration = template.Status.ObservedGeneration
 		}

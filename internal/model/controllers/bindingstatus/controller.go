@@ -170,8 +170,8 @@ func (c *controller) updateResourceStatus(pass *machinery.Pass, id object.ID, en
 	if status == live.Status {
 		return nil
 	}
-	if c.Release.FailedJobStatusRefused && isJob(live.Spec) && status.Phase == object.PhaseFailed {
-		return c.refuseFailedJob(pass, live)
+	if why := c.validateJobStatus(live, status); why != nil {
+		return c.refuse(pass, live, why)
 	}
 	updated := live.Clone()
 	updated.Status = status
@@ -184,15 +184,29 @@ func (c *controller) updateResourceStatus(pass *machinery.Pass, id object.ID, en
 
 var errNoFailureTarget = errors.New("Karmada sends the condition Failed without FailureTarget") //nolint:staticcheck // a name
 
-// refuseFailedJob is the API server's answer to the status of a Job that has failed in a member. Karmada retries for ever.
-func (c *controller) refuseFailedJob(pass *machinery.Pass, job *object.Template) error {
+// validateJobStatus is the API server's check of a Job's status, which the one installed from v1.16 on makes.
+func (c *controller) validateJobStatus(job *object.Template, status object.TemplateStatus) error {
+	switch started := job.Status.StartTime; {
+	case !c.Release.FailedJobStatusRefused || !isJob(job.Spec):
+		return nil
+	case started != 0 && started != status.StartTime && !job.Spec.Job.Suspended:
+		const fault = "the Job's start time would change, so its status stays as it is and it never ends on the control plane"
+		return errors.New(c.Bug(&c.Release.JobStartTimeKept, c.TemplateNames.Name(job.ID), fault))
+	case status.Phase == object.PhaseFailed:
+		return errNoFailureTarget
+	}
+	return nil
+}
+
+// refuse is the API server's answer to a status that it does not take. Karmada retries for ever.
+func (c *controller) refuse(pass *machinery.Pass, job *object.Template, why error) error {
 	if _, err := c.templates.Request(pass, &c.Latency.TemplateWrite); err != nil {
 		return err
 	}
 	if told := machinery.Slot(&c.refused, job.ID); *told != job.Incarnation {
 		*told = job.Incarnation
-		c.Aside(object.WorkloadEvent(trace.StatusRefused, job.ID, errNoFailureTarget.Error()))
+		c.Aside(object.WorkloadEvent(trace.StatusRefused, job.ID, why.Error()))
 	}
 	pass.Post("AggregateStatusFailed", "template")
-	return errNoFailureTarget
+	return why
 }

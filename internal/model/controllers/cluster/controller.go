@@ -5,6 +5,8 @@
 package cluster
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 	"time"
 
@@ -19,6 +21,8 @@ import (
 )
 
 const removalCheck = 10 * time.Second
+
+var errNoIndex = errors.New("only the taint manager indexes bindings by cluster")
 
 type controller struct {
 	*control.Context
@@ -94,7 +98,9 @@ func (c *controller) taintClusterByCondition(cluster *object.Cluster) []api.Tain
 		}
 	}
 	keep(object.NotReadyTaint, status == "False" || status == "")
-	keep(object.UnreachableTaint, status == "Unknown")
+	if status != "" {
+		keep(object.UnreachableTaint, status == "Unknown")
+	}
 	return taints
 }
 
@@ -114,6 +120,10 @@ func (c *controller) removeCluster(pass *machinery.Pass, cluster *object.Cluster
 		}
 		return machinery.Recheck(removalCheck)
 	}
+	if !c.Release.UnjoinWithoutFailover && (!c.Karmada.Gates.Failover || !c.Karmada.Manager.TaintManager) {
+		c.Bug(&c.Release.UnjoinWithoutFailover, c.ClusterName(id), "it is emptied but its removal never ends, as the taint manager is off")
+		return machinery.Outcome(errNoIndex)
+	}
 	if slices.ContainsFunc(c.bindings.All(), func(b *object.Binding) bool { return b != nil && b.TargetContains(id) }) {
 		return machinery.Recheck(removalCheck)
 	}
@@ -121,16 +131,14 @@ func (c *controller) removeCluster(pass *machinery.Pass, cluster *object.Cluster
 	return machinery.Outcome(c.clusters.RemoveFinalizer(pass, &c.Latency.ClusterWrite, cluster, event))
 }
 
-func (c *controller) deleteFinalizerForWorks(pass *machinery.Pass, cluster object.ID) error {
+func (c *controller) deleteFinalizerForWorks(pass *machinery.Pass, cluster object.ID) (failure error) {
 	for _, id := range c.worksIn(cluster, c.works.All()) {
 		if work := c.works.Get(id); work != nil && work.Finalizer {
 			event := c.CopyNames.Event(trace.CopyAbandoned, id, "the cluster is being removed and its agent does not answer")
-			if err := c.works.RemoveFinalizer(pass, &c.Latency.WorkWrite, work, event); err != nil {
-				return err
-			}
+			failure = cmp.Or(failure, c.works.RemoveFinalizer(pass, &c.Latency.WorkWrite, work, event))
 		}
 	}
-	return nil
+	return failure
 }
 
 // emptyNamespace plays Kubernetes' namespace controller.

@@ -109,6 +109,7 @@ func (c *controller) syncClusterStatus(pass *machinery.Pass, id object.ID) machi
 	} else if cluster.Ready() {
 		// These releases pass the thresholds by, and so remember nothing of it.
 		c.noteProbe(id, false, 0)
+		c.Bug(&c.Release.ClientFailureUsesTimeout, c.ClusterName(id), "missing credentials make it not Ready at once, whatever cluster-failure-threshold says")
 	}
 
 	if err := pass.QuickRetry(func() error { return c.updateStatusIfNeeded(pass, h, id, ready, reachable) }); err != nil {

@@ -36,6 +36,9 @@ type controller struct {
 	// attached lists, by parent, the bindings that may name it; parents lists, by dependency, who needs it.
 	attached, parents map[object.ID][]object.ID
 	byLabel           byLabel
+	// listings is empty in releases that watch every dependency.
+	listings map[object.ID]listing
+	missed   func(dependency int)
 }
 
 // Start runs the controller, if the gate PropagateDeps is on.
@@ -51,9 +54,11 @@ func Start(p *control.Process) control.Controller {
 		recorded:  map[object.ID][]api.Ref{},
 		attached:  map[object.ID][]object.ID{},
 		parents:   map[object.ID][]object.ID{},
+		listings:  map[object.ID]listing{},
 
 		interpreter: interpreter.New(p),
 	}
+	c.missed = c.tellIfBehind
 	queue := p.NewController(machinery.Config{
 		Name: "dependencies-distributor", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs,
 		Restores: true, Reconcile: c.Reconcile,
@@ -67,7 +72,11 @@ func Start(p *control.Process) control.Controller {
 	c.templates.On(func(old, updated *object.Template) {
 		if old == nil || updated != nil && (old.Spec != updated.Spec || old.Claim != updated.Claim) {
 			for _, parent := range slices.Concat(c.parents[updated.ID], c.selecting(updated)) {
-				queue.Add(parent)
+				if c.notices(parent, updated.Spec) {
+					queue.Add(parent)
+				} else {
+					c.After(mendingTime, c.missed, int(updated.ID))
+				}
 			}
 		}
 	})
@@ -96,6 +105,9 @@ func (c *controller) Reconcile(pass *machinery.Pass, id object.ID) machinery.Res
 	refs, selectors, err := c.interpreter.GetDependencies(pass, template)
 	if err != nil {
 		return machinery.Outcome(err)
+	}
+	if !c.Release.EveryDependencyWatched {
+		c.listings[id] = list(pass, template.Spec, refs, selectors)
 	}
 	refs = c.withSelected(refs, id, selectors)
 	if template.Spec.Class == api.Plain && len(refs) == 0 && len(c.recorded[id]) == 0 && len(c.attached[id]) == 0 {
@@ -131,8 +143,18 @@ func (c *controller) markParent(pass *machinery.Pass, parent *object.Binding, re
 	if parent.Depends == hasAnnotation && slices.Equal(c.recorded[parent.ID], refs) {
 		return nil
 	}
+	appliedAtFirst := parent.Applied
 	err := pass.QuickRetry(func() error {
+		undoes := !c.Release.DependencyListKeepsOthers && parent.Applied != appliedAtFirst
+		if undoes {
+			parent = parent.Clone()
+			parent.Applied = appliedAtFirst
+		}
 		err := mark(parent, hasAnnotation)
+		if undoes && err == nil {
+			c.Bug(&c.Release.DependencyListKeepsOthers, c.TemplateNames.Name(parent.ID),
+				"recording its dependencies undid the scheduler's record of its placement, from which evictions take their tolerations")
+		}
 		if cached := c.bindings.Get(parent.ID); err != nil && cached != nil {
 			parent = cached
 		}

@@ -26,6 +26,10 @@ func (d *detector) ApplyPolicy(pass *machinery.Pass, template *object.Template, 
 		}
 		d.BuildResourceBinding(b, template, policy)
 		demand.Fill(b)
+		if old != nil && !d.Release.ComponentsFollowTemplate && !slices.EqualFunc(old.Components, b.Components, sameComponent) {
+			b.Components = old.Components
+			d.Bug(&d.Release.ComponentsFollowTemplate, d.TemplateNames.Name(b.ID), "its binding keeps the old components, which are what a quota counts")
+		}
 		b.Priority = priority
 		event := d.policyEvent(trace.BindingUpdated, template.ID, policy.ID)
 		event.To = b.Replicas
@@ -53,6 +57,8 @@ func (d *detector) BuildResourceBinding(b *object.Binding, template *object.Temp
 	b.Overwrite, b.Preserve = spec.ConflictResolution == "Overwrite", spec.PreserveResourcesOnDeletion
 	if spec.Suspension != nil || d.Release.SuspensionClears {
 		b.Suspension = spec.Suspension
+	} else if s := b.Suspension; s != nil && (s.Dispatching || s.DispatchingOnClusters != nil) {
+		d.Bug(&d.Release.SuspensionClears, d.TemplateNames.Name(b.ID), "its binding stays suspended, though its policy no longer is")
 	}
 	b.AffinityGroup, b.AntiAffinityGroup = "", ""
 	groups := spec.Placement.WorkloadAffinity

@@ -34,6 +34,8 @@ type detector struct {
 	policyIndex, waitingList selection.Index
 	// everClaimed lists, by policy, the templates that it may hold.
 	everClaimed [][]object.ID
+	// served is nil in releases to which it makes no difference.
+	served map[api.API]bool
 }
 
 // Start runs the detector.
@@ -46,6 +48,9 @@ func Start(p *control.Process) control.Controller {
 		overrides: control.CacheOf[*object.OverridePolicy](p),
 
 		interpreter: interpreter.New(p),
+	}
+	if !p.Release.DeletionSkipsUnservedKinds {
+		d.served = servedKinds(p.World)
 	}
 	flags := &p.Karmada.Manager
 	type reconciler = func(*machinery.Pass, object.ID) machinery.Result

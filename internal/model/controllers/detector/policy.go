@@ -22,10 +22,12 @@ func (d *detector) ReconcilePropagationPolicy(pass *machinery.Pass, id object.ID
 		return machinery.Outcome(d.handlePolicyDeletion(pass, policy))
 	}
 	held := d.mayHold(id)
+	var failure error
 	for _, template := range held {
-		if err := d.releaseIfUnselected(pass, template, policy); err != nil {
-			return machinery.Outcome(err)
-		}
+		failure = cmp.Or(failure, d.releaseIfUnselected(pass, template, policy))
+	}
+	if failure != nil {
+		return machinery.Outcome(failure)
 	}
 	for _, template := range held {
 		if d.bindsFor(template, policy) {
@@ -77,17 +79,6 @@ func (d *detector) releaseIfUnselected(pass *machinery.Pass, template object.ID,
 		return err
 	}
 	return d.releaseBinding(pass, template, claimOf(policy))
-}
-
-func (d *detector) handlePolicyDeletion(pass *machinery.Pass, policy *object.Policy) error {
-	for _, template := range d.mayHold(policy.ID) {
-		if d.bindsFor(template, policy) || d.Release.DeletionReleasesUnbound {
-			if err := d.release(pass, template, claimOf(policy)); err != nil {
-				return err
-			}
-		}
-	}
-	return d.policies.RemoveFinalizer(pass, &d.Latency.PolicyWrite, policy, trace.Event{})
 }
 
 // preempt rewrites the claims of the templates that the policy names and may take. Their events do the rest.

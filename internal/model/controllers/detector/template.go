@@ -36,7 +36,7 @@ func (d *detector) propagateResource(pass *machinery.Pass, key object.ID) machin
 			return d.wait(template)
 		}
 	case policy == nil:
-		return machinery.Outcome(d.release(pass, id, template.Claim))
+		return machinery.Outcome(d.releaseFromDeleted(pass, id, template.Claim))
 	case policy.Terminating:
 		return d.retryLater(key, errPolicyTerminating)
 	case api.Selects(policy.Spec.Spec.ResourceSelectors, &template.Spec.Meta) == api.NoMatch:

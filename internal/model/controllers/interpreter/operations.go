@@ -33,6 +33,9 @@ func (in *Interpreter) GetReplicas(pass *machinery.Pass, template *object.Templa
 	if script != nil || spec.Counted && in.builtIn(spec) {
 		pass.Post("GetReplicasSucceed", "template")
 	}
+	if script == nil && spec.ReplicasFault != "" {
+		return native.Demand{}, errors.New(in.Bug(&in.Release.FlinkFieldsOptional, spec.Ref.String(), spec.ReplicasFault))
+	}
 	if script == nil && in.builtIn(spec) {
 		return native.Replicas(template), nil
 	} else if script == nil {

@@ -5,12 +5,14 @@
 package namespace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/control"
+	"github.com/karmasim/karmasim/internal/model/controllers/overridemanager"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/warn"
@@ -24,6 +26,7 @@ type controller struct {
 	templates *machinery.Cache[*object.Template]
 	clusters  *machinery.Cache[*object.Cluster]
 	works     control.Client[*object.Work]
+	overrides *overridemanager.Manager
 
 	queue *machinery.Worker
 	// known lists the Namespaces that the world mentions.
@@ -47,6 +50,7 @@ func Start(p *control.Process) control.Controller {
 		templates: control.CacheOf[*object.Template](p),
 		clusters:  control.CacheOf[*object.Cluster](p),
 		works:     control.ClientOf[*object.Work](p),
+		overrides: overridemanager.New(p),
 		known:     known,
 	}
 	c.queue = p.NewController(machinery.Config{
@@ -64,11 +68,30 @@ func Start(p *control.Process) control.Controller {
 			}
 		}
 	})
+	control.CacheOf[*object.OverridePolicy](p).On(func(old, updated *object.OverridePolicy) {
+		c.queueSelected(old)
+		c.queueSelected(updated)
+	})
 	c.deleter = watchDeletions(p.NewProcess(component, api.RateLimit{}))
 	return c
 }
 
 func isNamespace(ref api.Ref) bool { return ref.Kind == "Namespace" && ref.Namespace == "" }
+
+// queueSelected heeds only selectors that name the kind. A policy without any applies too, but from the next pass on.
+// Upstream: SetupWithManager
+func (c *controller) queueSelected(policy *object.OverridePolicy) {
+	if policy == nil || policy.Spec.Namespace != "" {
+		return
+	}
+	for _, s := range policy.Spec.ResourceSelectors {
+		for _, id := range c.known {
+			if s.APIVersion == "v1" && s.Kind == "Namespace" && (s.Name == "" || s.Name == c.TemplateNames.Ref(id).Name) {
+				c.queue.Add(id)
+			}
+		}
+	}
+}
 
 // Upstream: Reconcile, buildWorks
 func (c *controller) Reconcile(pass *machinery.Pass, id object.ID) machinery.Result {
@@ -76,12 +99,16 @@ func (c *controller) Reconcile(pass *machinery.Pass, id object.ID) machinery.Res
 	if template == nil || !c.namespaceShouldBeSynced(template.Spec) {
 		return machinery.Result{}
 	}
+	policies := c.overrides.PoliciesFor(&template.Spec.Meta)
 	var failure error
 	for cluster := range c.ClusterNames.Len() {
 		if record := c.clusters.Get(cluster); record != nil && !record.Terminating {
-			if err := c.createOrUpdateWork(pass, c.CopyNames.ID(id, cluster), template.Spec); err != nil {
-				failure = err
+			manifest := object.Manifest{Spec: template.Spec}
+			err := c.overrides.Apply(pass, &manifest, policies, cluster)
+			if err == nil {
+				err = c.createOrUpdateWork(pass, c.CopyNames.ID(id, cluster), manifest.Spec)
 			}
+			failure = cmp.Or(failure, err)
 		}
 	}
 	return machinery.Outcome(failure)

@@ -6,6 +6,7 @@ package objectwatcher
 import (
 	"errors"
 	"maps"
+	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/control"
@@ -129,6 +130,9 @@ func (w *Watcher) Create(pass *machinery.Pass, work *object.Work) error {
 		event.Detail = *work.State
 	}
 	created := &object.Copy{Header: machinery.Header{ID: work.ID}, Manifest: work.Manifest, Managed: true}
+	if work.Spec.Class == api.Job && !w.Release.JobStartTimeKept {
+		created.StartTime = w.Stamp() + time.Second
+	}
 	if err := w.admit(nil, created); err != nil {
 		return err
 	}

@@ -93,7 +93,7 @@ func (s *scheduler) decide(pass *machinery.Pass, b *object.Binding) core.Result 
 	in.Plugins = nil
 	if result.Crashed {
 		s.Warn(warn.SchedulerCrash, s.TemplateNames.Name(b.ID)+": "+result.Why+", and would then schedule nothing at all; "+
-			"the model fails only this binding. Use a later patch release")
+			"the model fails only this binding. That is fixed in "+s.FixedIn(&s.Release.SpreadSurvivesEmptyGroup))
 	}
 	return result
 }

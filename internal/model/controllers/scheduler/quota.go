@@ -47,6 +47,18 @@ func (e quotaEstimators) Fit(cluster int32, namespace string, set []api.Componen
 	return sets
 }
 
+func (e quotaEstimators) FitEverywhere(cluster int32, set []api.Component, sets int64) int64 {
+	nothingReserved := func(func(int32, []api.Component) bool) {}
+	for _, namespace := range e.members[cluster].Inside.GuardedNamespaces() {
+		if fit := e.Fit(cluster, namespace, set, nothingReserved); fit < sets {
+			sets = fit
+			e.Bug(&e.Release.QuotaEstimatedInNamespace, e.members[cluster].Name,
+				"its estimator caps the workloads of other namespaces by the ResourceQuotas of "+namespace)
+		}
+	}
+	return sets
+}
+
 // Upstream: aggregateComponentRequirements, filterComponentsBySelectors
 func (e quotaEstimators) requested(quota *member.Quota, components []api.Component, resource string) (sum int64) {
 	for _, c := range components {

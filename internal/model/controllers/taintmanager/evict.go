@@ -120,6 +120,13 @@ func (m *manager) taskMaker(verdict verdict) control.TaskMaker {
 func (m *manager) task(b *object.Binding, cluster object.ID, verdict verdict) (task object.GracefulEvictionTask, err error) {
 	task.FromCluster = cluster
 	task.PurgeMode = GetPurgeMode(m.Karmada, b.Policy, b.Source.Namespace, verdict.tolerated)
+	if clusterFailover(b.Policy) == nil && task.PurgeMode != m.Karmada.Manager.PurgeMode {
+		lacking := &m.Release.PurgeFlagForClusterScoped
+		if verdict.tolerated {
+			lacking = &m.Release.PurgeModeAfterToleration
+		}
+		m.Bug(lacking, m.TemplateNames.Name(b.ID), "it is evicted gracefully, whatever no-execute-taint-eviction-purge-mode says")
+	}
 	if b.Applied == nil {
 		return task, errNeverScheduled
 	}

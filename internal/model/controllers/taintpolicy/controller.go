@@ -69,6 +69,9 @@ func (c *controller) Reconcile(pass *machinery.Pass, id object.ID) machinery.Res
 	}
 	pass.Post("TaintClusterSucceed", "cluster")
 	if live := clusters.Get(id); live != nil && !c.Release.LockedTaintPolicyPatch {
+		if slices.ContainsFunc(live.Spec.Taints, func(t api.Taint) bool { return !slices.Contains(cluster.Spec.Taints, t) && !slices.Contains(taints, t) }) {
+			c.Bug(&c.Release.LockedTaintPolicyPatch, c.ClusterName(id), "a ClusterTaintPolicy's patch drops a taint that was written at the same moment")
+		}
 		cluster = live
 	}
 	return machinery.Outcome(c.SetTaints(clusters, cluster, taints))

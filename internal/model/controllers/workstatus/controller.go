@@ -56,6 +56,9 @@ func (c *controller) syncWorkStatus(pass *machinery.Pass, id object.ID) machiner
 		if !repairs || work.Suspended && c.Release.SuspensionStopsRecreate {
 			return machinery.Result{}
 		}
+		if work.Suspended {
+			c.Bug(&c.Release.SuspensionStopsRecreate, c.CopyNames.Name(id), "it is made again, though dispatching is suspended")
+		}
 		return machinery.Outcome(c.recreateResourceIfNeeded(pass, h, work))
 	}
 	if repairs && !work.Suspended && c.objects.NeedsUpdate(work, seen) {

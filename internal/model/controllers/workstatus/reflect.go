@@ -16,6 +16,9 @@ func reflectKind(report *object.ManifestStatus, seen *object.Copy) {
 		report.Desired = seen.Status.Desired
 	case spec.Class == api.Job:
 		report.Phase = endOf(&seen.Status)
+		if seen.Status.ObservedGeneration > 0 && !spec.Job.Suspended {
+			report.StartTime = seen.StartTime
+		}
 	case spec.Class == api.Pod:
 		report.Phase = podPhase(seen)
 	}

@@ -20,6 +20,8 @@ type Estimators interface {
 type QuotaEstimators interface {
 	// Fit returns how many whole sets a cluster's quotas admit beside the pods that each binding has reserved.
 	Fit(cluster int32, namespace string, set []api.Component, reserved iter.Seq2[int32, []api.Component]) int64
+	// FitEverywhere lowers a number of sets by the quotas of all namespaces, which a request that names none is held to.
+	FitEverywhere(cluster int32, set []api.Component, sets int64) int64
 }
 
 // capacity is a cluster's status, worked into what estimates read. Reservations are already taken off.
@@ -240,6 +242,10 @@ func (p *pass) refine(candidates []candidate, inSets bool) {
 		candidates[i].free = min(candidates[i].free, p.accurateSets(candidates[i].cluster, set))
 		if c := &candidates[i]; p.Quotas != nil {
 			c.free = min(c.free, p.Quotas.Fit(c.cluster, p.binding.Namespace, set, p.clusters[c.cluster].reservations))
+			// Only the script for Flink put the namespace into its requirements by itself.
+			if !p.release.QuotaEstimatedInNamespace && !inSets && p.binding.API.Kind != "FlinkDeployment" {
+				c.free = p.Quotas.FitEverywhere(c.cluster, set, c.free)
+			}
 		}
 	}
 }
