@@ -45,6 +45,10 @@ type View struct {
 	Color bool
 	// Workloads and Clusters narrow the report of a run, by names or globs.
 	Workloads, Clusters []string
+	// Selector narrows it by labels, as for kubectl -l.
+	Selector string
+	// GroupBy is a label's key, or "namespace". A run, a comparison or a drill then gives the worst and the typical workload of each group.
+	GroupBy string
 	// Events lists every action of every controller in place of a run's short timeline.
 	Events bool
 }
@@ -82,12 +86,19 @@ type writers[S any] map[Format]func(io.Writer, *S) error
 type formats[S any] struct {
 	layOut func(*S) *document.Document
 	own    writers[S]
+	// group is nil if the report has no groups of workloads.
+	group func(report *S, key string) error
 }
 
 // formatsOf gives a kind of report its document as Table and Markdown, and its fields as JSON.
 // Its own writers add other formats, or replace these.
 func formatsOf[S any](layOut func(*S) *document.Document, own writers[S]) formats[S] {
-	return formats[S]{layOut, own}
+	return formats[S]{layOut: layOut, own: own}
+}
+
+func (f formats[S]) groupedBy(group func(report *S, key string) error) formats[S] {
+	f.group = group
+	return f
 }
 
 func (f formats[S]) list() []Format {
@@ -97,6 +108,11 @@ func (f formats[S]) list() []Format {
 }
 
 func (f formats[S]) write(out io.Writer, report *S, format Format, view View) error {
+	if f.group != nil {
+		if err := f.group(report, view.GroupBy); err != nil {
+			return err
+		}
+	}
 	switch {
 	case f.own[format] != nil:
 		return f.own[format](out, report)

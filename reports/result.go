@@ -15,6 +15,7 @@ import (
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/resultfile"
 	"github.com/karmasim/karmasim/internal/report/sealed"
+	"github.com/karmasim/karmasim/internal/report/spread"
 	"github.com/karmasim/karmasim/internal/report/summary"
 	"github.com/karmasim/karmasim/internal/report/svg"
 	"github.com/karmasim/karmasim/internal/report/webpage"
@@ -98,7 +99,11 @@ func (*Result) Formats() []Format { return resultFormats(View{}).list() }
 
 // Write writes the run in a format. If the view picks workloads or clusters, totals are over the workloads that are left.
 func (r *Result) Write(out io.Writer, format Format, view View) error {
-	part, err := sealed.State(&r.box).Narrow(view.Workloads, view.Clusters)
+	part, err := sealed.State(&r.box).Narrow(outcome.Only{Workloads: view.Workloads, Selector: view.Selector}, view.Clusters)
+	if err == nil && view.GroupBy != "" {
+		part = new(*part)
+		part.GroupBy, err = view.GroupBy, spread.Check(spread.Downtimes(part), view.GroupBy)
+	}
 	if err != nil {
 		return err
 	}

@@ -55,7 +55,7 @@ func (*Comparison) Formats() []Format { return comparisonFormats.list() }
 
 // Write writes the comparison in a format.
 func (c *Comparison) Write(out io.Writer, format Format, view View) error {
-	return writeStudy(out, &c.box, "compare", sealed.State(c).Summarise, comparisonFormats, format, view)
+	return writeStudy(out, &c.box, "compare", sealed.State(c).Summarise, comparisonFormats.groupedBy((*study.ComparisonSummary).GroupBy), format, view)
 }
 
 // Drill says how each workload comes through each of some losses.
@@ -84,7 +84,7 @@ func (*Drill) Formats() []Format { return drillFormats.list() }
 
 // Write writes the drill in a format.
 func (d *Drill) Write(out io.Writer, format Format, view View) error {
-	return writeStudy(out, &d.box, "drill", sealed.State(d).Summarise, drillFormats, format, view)
+	return writeStudy(out, &d.box, "drill", sealed.State(d).Summarise, drillFormats.groupedBy((*study.Matrix).GroupBy), format, view)
 }
 
 // Preview says what a change creates, moves, restarts and deletes, and the dips and surges on the way.
@@ -95,8 +95,8 @@ var previewFormats = formatsOf(func(s *study.PreviewSummary) *document.Document 
 	CSV:      ownCSV[*study.PreviewSummary], HTML: webpage.WritePreview,
 })
 
-// OK is always true: what a change may do is for its reviewer to judge.
-func (*Preview) OK() bool { return true }
+// OK is false only if expectations were asked for, and one is broken. All else is for the change's reviewer to judge.
+func (p *Preview) OK() bool { return len(sealed.State(&p.box).Summarise().Broken()) == 0 }
 
 // Warnings returns those of the runs, each once.
 func (p *Preview) Warnings() []trace.Warning { return sealed.State(&p.box).Warnings() }

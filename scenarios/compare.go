@@ -45,7 +45,7 @@ func (s *Scenario) Compare(ctx context.Context, options CompareOptions) (*report
 	if err != nil {
 		return nil, err
 	}
-	shard := shardOf(options.Batch, func() []string {
+	shard := s.shardOf(options.Batch, func() []string {
 		inputs := []string{s.Name(), fmt.Sprint(s.Seed(), seeds)}
 		for i, scenario := range varied {
 			inputs = append(inputs, variants[i].Name, scenario.extended(scenario.loaded.Digest()))
@@ -59,7 +59,10 @@ func (s *Scenario) Compare(ctx context.Context, options CompareOptions) (*report
 		results := make([]*outcome.Run, len(varied))
 		err := batch.Each(ctx, spare, len(varied), func(i int) (err error) {
 			seed := s.Seed() + uint64(n)
-			if results[i], err = varied[i].playAndCheck(ctx, model.Options{Seed: seed}); err != nil {
+			if results[i], err = varied[i].playAndCheck(ctx, model.Options{Seed: seed}); err == nil {
+				results[i], err = results[i].Narrow(s.only, nil)
+			}
+			if err != nil {
 				return fmt.Errorf("%w\n(in the variant %q, with seed %d)", err, variants[i].Name, seed)
 			}
 			return nil

@@ -70,7 +70,7 @@ func (s *Scenario) Diff(ctx context.Context, later *Scenario, options DiffOption
 	if err != nil {
 		return nil, err
 	}
-	shard := shardOf(options.Batch, func() []string {
+	shard := later.shardOf(options.Batch, func() []string {
 		return []string{s.extended(s.loaded.Digest()), later.extended(later.loaded.Digest()), fmt.Sprint(later.Seed(), seeds, d.plan.losses)}
 	})
 	return sealed.AsShard(sealed.New[reports.Diff](state), shard), nil
@@ -88,6 +88,7 @@ type differ struct {
 	earlierLosses []*study.Loss
 	gauge         study.Gauge
 	changes       []change
+	picks         func(workload string) bool
 	// existed and remains hold the names of each fleet's workloads, and known is a run with no series of both fleets'.
 	existed, remains map[string]bool
 	known            *outcome.Run
@@ -122,7 +123,8 @@ func newDiffer(ctx context.Context, earlier, later *Scenario, asked DrillOptions
 		}
 	}
 	d.known = &outcome.Run{Trace: &trace.Trace{Workloads: workloads}}
-	return d, nil
+	d.picks, err = later.only.Test(workloads)
+	return d, err
 }
 
 func (d *differ) isUpgrade() bool {
@@ -219,7 +221,7 @@ func (d *differ) harms(ctx context.Context, player *driller, side, index int, se
 // risksOf finds the causes of a loss's new and mended risks.
 func (d *differ) risksOf(ctx context.Context, loss int, pairing *study.Pairing) ([]study.Risk, error) {
 	// A workload that is gone is not mended.
-	risks := slices.DeleteFunc(pairing.Risks(), func(risk study.Risk) bool { return !d.remains[risk.Workload] })
+	risks := slices.DeleteFunc(pairing.Risks(), func(risk study.Risk) bool { return !d.remains[risk.Workload] || !d.picks(risk.Workload) })
 	names := d.names()
 	bySeed := map[uint64][]*study.Risk{}
 	for i := range risks {

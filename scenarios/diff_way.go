@@ -124,7 +124,7 @@ func (d *differ) way(ctx context.Context, undone []change, firstSeed uint64, see
 		return nil, err
 	}
 	preview, changed := study.NewPreview(summary, undisturbed), calm
-	changed.Steps = slices.Concat(calm.Steps, steps)
+	changed.Steps, preview.Picks = slices.Concat(calm.Steps, steps), d.picks
 	for n := range uint64(seeds) {
 		run, err := play(changed, firstSeed+n, true)
 		if err != nil {

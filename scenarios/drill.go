@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/sealed"
 	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/scenario/batch"
@@ -52,7 +53,7 @@ func (s *Scenario) Drill(ctx context.Context, options DrillOptions) (*reports.Dr
 	if err != nil {
 		return nil, err
 	}
-	shard := shardOf(options.Batch, func() []string {
+	shard := s.shardOf(options.Batch, func() []string {
 		return []string{s.Name(), s.extended(s.loaded.Digest()), fmt.Sprint(s.Seed(), seeds, plan.losses)}
 	})
 	return sealed.AsShard(sealed.New[reports.Drill](drill), shard), nil
@@ -64,7 +65,7 @@ func (s *Scenario) drill(ctx context.Context, plan *drillPlan, seeds int, work B
 		return nil, err
 	}
 	drill := study.NewDrill(s.Name(), s.loaded.World.Karmada.Version, s.Seed(), plan.losses)
-	if seeds > 1 {
+	if drill.Picks = plan.picks; seeds > 1 {
 		drill.Seeds = seeds
 	}
 	for _, objective := range plan.objectives {
@@ -86,6 +87,7 @@ func (s *Scenario) drill(ctx context.Context, plan *drillPlan, seeds int, work B
 			if err != nil {
 				return err
 			}
+			standings = slices.DeleteFunc(standings, func(one outcome.Standing) bool { return !plan.picks(run.Workloads[one.Workload].Name) })
 			drill.Judge(i, loss, run, standings)
 		}
 		return nil

@@ -7,12 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model"
 	"github.com/karmasim/karmasim/internal/report/explain"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/sealed"
-	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/reports"
 )
@@ -30,10 +28,15 @@ func (s *Scenario) Explain(workload, at string) (*reports.Explanation, error) {
 		moment = &length
 	}
 	if workload == "" {
+		all := workloadsOf(s.loaded.World)
+		picks, err := s.only.Test(all)
+		if err != nil {
+			return nil, err
+		}
 		var names []string
-		for _, object := range s.loaded.World.Objects {
-			if load.HasPods(object) {
-				names = append(names, object.(*api.Template).String())
+		for i := range all {
+			if !all[i].Plain && picks(all[i].Name) {
+				names = append(names, all[i].Name)
 			}
 		}
 		if len(names) == 0 {

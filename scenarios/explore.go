@@ -37,7 +37,7 @@ func (s *Scenario) Explore(ctx context.Context, options ExploreOptions) (*report
 	if err != nil {
 		return nil, err
 	}
-	shard := shardOf(options.Batch, func() []string {
+	shard := s.shardOf(options.Batch, func() []string {
 		return []string{s.Name(), s.extended(s.loaded.Digest()), fmt.Sprint(search.FirstSeed, search.Seeds, search.Tries, search.Delays, search.MaxDelay, search.Sorts)}
 	})
 	subject, skipped := s.subject(ctx)
@@ -80,7 +80,7 @@ func (s *Scenario) search(options ExploreOptions) (study.Search, error) {
 
 // subject leaves out the expectations that allow some runs to break them, with a warning for each.
 func (s *Scenario) subject(ctx context.Context) (subject *explore.Subject, skipped []trace.Warning) {
-	subject = &explore.Subject{World: s.loaded.World, Run: func(world *api.World, options model.Options) (*trace.Trace, error) {
+	subject = &explore.Subject{World: s.loaded.World, Only: s.only, Run: func(world *api.World, options model.Options) (*trace.Trace, error) {
 		return s.playWorld(ctx, world, options)
 	}}
 	for _, e := range s.expectations {

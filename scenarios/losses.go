@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -20,6 +21,8 @@ const mostPairs = 100_000
 
 // drillPlan is the losses of a drill, and the objectives that are judged under them.
 type drillPlan struct {
+	// picks says which workloads are reported on.
+	picks      func(workload string) bool
 	losses     []study.Loss
 	objectives []plannedObjective
 	// skipped has a warning for each objective that names none of the losses.
@@ -44,11 +47,20 @@ func (s *Scenario) planDrill(options DrillOptions) (*drillPlan, error) {
 	if plan.losses, err = listLosses(members, asked, len(options.Lose) > 0); err != nil {
 		return nil, err
 	}
+	if plan.picks, err = s.only.Test(workloads); err != nil {
+		return nil, err
+	}
 	chosen := slices.Clone(plan.losses)
 	for i := range s.objectives {
 		planned := plannedObjective{Objective: &s.objectives[i]}
 		if err := outcome.CheckPicks(planned.Objective, workloads); err != nil {
 			return nil, err
+		}
+		about, _ := outcome.Only{Workloads: []string{cmp.Or(planned.Claims[0].Workload, "*")}, Selector: planned.Claims[0].Selector}.Test(workloads)
+		if !slices.ContainsFunc(workloads, func(w trace.Workload) bool { return !w.Plain && about(w.Name) && plan.picks(w.Name) }) {
+			plan.skipped = append(plan.skipped, warn.ObjectiveNotJudged.With(fmt.Sprintf(
+				"%s: the objective %s is about none of the workloads asked for, so it is not judged", planned.Place, planned.Name)))
+			continue
 		}
 		losses, err := listLosses(members, options.overrule(planned.Losses), true)
 		if err != nil {
@@ -65,6 +77,9 @@ func (s *Scenario) planDrill(options DrillOptions) (*drillPlan, error) {
 			plan.skipped = append(plan.skipped, warn.ObjectiveNotJudged.With(fmt.Sprintf(
 				"%s: the objective %s names none of the losses under --lose, so it is not judged", planned.Place, planned.Name)))
 		}
+	}
+	if len(plan.losses) == 0 && len(plan.skipped) > 0 {
+		return nil, errors.New("no objective is about the workloads asked for; name the losses to play with --lose")
 	}
 	return plan, nil
 }

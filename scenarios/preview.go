@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"gopkg.in/yaml.v3"
@@ -11,11 +12,12 @@ import (
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model"
 	"github.com/karmasim/karmasim/internal/model/gitops"
-	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/sealed"
 	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/scenario/batch"
 	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/internal/warn"
+	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
 )
 
@@ -30,6 +32,8 @@ type PreviewOptions struct {
 	Prune bool
 	// Owns holds names and globs of objects, and paths of the files that hold them, from the scenario's folder.
 	Owns []string
+	// Expect judges the scenario's expectations in each run, in which the change comes at 10 s.
+	Expect bool
 	// Seeds is the number of runs. 0 stands for the file's, or 100, or with more than 400 objects 10.
 	Seeds int
 	// Parallel and Progress are as in a Batch.
@@ -67,10 +71,24 @@ func (s *Scenario) Preview(ctx context.Context, options PreviewOptions) (*report
 		change.Command = changed.command()
 	}
 	preview := study.NewPreview(change, undisturbed)
+	if preview.Picks, err = s.only.Test(workloadsOf(&api.World{Objects: slices.Concat(calm.Objects, apply.Objects)})); err != nil {
+		return nil, err
+	}
+	var leftOut []trace.Warning
+	switch {
+	case options.Expect && len(s.expectations) == 0:
+		return nil, fmt.Errorf("%s has no expectations to judge; add them under expect, or leave out --expect", s.loaded.File)
+	case options.Expect:
+		changed.expectations = s.expectations
+	case len(s.expectations) > 0:
+		leftOut = append(leftOut, warn.ExpectLeftOut.With(s.expectations[0].Place+": the preview leaves out the scenario's expectations; --expect judges them"))
+	}
+	leftOut = s.loaded.Unsilenced(leftOut)
 	err = batch.Each(ctx, batch.Options{Parallel: options.Parallel, Progress: options.Progress}, seeds, func(n int) error {
-		run, err := changed.play(ctx, model.Options{Seed: s.Seed() + uint64(n), Events: true})
+		run, err := changed.playAndCheck(ctx, model.Options{Seed: s.Seed() + uint64(n), Events: true})
 		if err == nil {
-			preview.Add(outcome.Measure(run), changed.loaded.Analysis)
+			run.Warnings = append(run.Warnings, leftOut...)
+			preview.Add(run, changed.loaded.Analysis)
 		}
 		return err
 	})

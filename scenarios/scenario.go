@@ -25,6 +25,7 @@ type Scenario struct {
 	expectations []outcome.Claim
 	objectives   []outcome.Objective
 	extensions   []extension.Extension
+	only         outcome.Only
 	// seed and events are nil until WithSeed and WithEvents overrule the defaults.
 	seed   *uint64
 	events *bool
@@ -108,7 +109,7 @@ func (s *Scenario) with(ctx context.Context, variant load.Variant) (*Scenario, e
 	}
 	changed.revision, changed.export = s.revision, s.export
 	changed.seed, changed.events, changed.ctx = s.seed, s.events, s.ctx
-	changed.extensions = s.extensions
+	changed.extensions, changed.only = s.extensions, s.only
 	return changed, nil
 }
 

@@ -21,7 +21,8 @@ Expectations are counted, and do not change the exit status.`,
 		ValidArgsFunction: filesEnding("yaml", "yml", "json"),
 	}
 	var options scenarios.CompareOptions
-	play, work := addScenarioFlags(cmd), addStudy(cmd, (*reports.Comparison)(nil))
+	play, work := addScenarioFlags(cmd).narrowed(), addStudy(cmd, (*reports.Comparison)(nil))
+	work.addGroupBy()
 	cmd.Flags().StringArrayVar(&options.Vary, "vary", nil, "try each value of a path: `PATH=A,B,C`; several make a grid")
 	complete(cmd, "vary", completeSetting)
 	addCount(cmd, &options.Seeds, "seeds", "play each variant under `N` seeds (default: the scenario's, or 100)")

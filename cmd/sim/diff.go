@@ -23,7 +23,7 @@ is new or much longer, or a deletion. A difference that luck could explain is ne
 		Args:              takes("one scenario or two", 1, 2),
 		ValidArgsFunction: filesEnding("yaml", "yml", "json"),
 	}
-	play, work := addScenarioFlags(cmd), addStudy(cmd, (*reports.Diff)(nil))
+	play, work := addScenarioFlags(cmd).narrowed(), addStudy(cmd, (*reports.Diff)(nil))
 	base := cmd.Flags().String("base", "", "take the earlier fleet from this Git `revision`")
 	to := cmd.Flags().StringArray("to", nil, "change a value of the later fleet alone: `PATH=VALUE`; may be repeated")
 	complete(cmd, "base", cobra.NoFileCompletions)
@@ -62,7 +62,7 @@ is new or much longer, or a deletion. A difference that luck could explain is ne
 		if cmd.Flags().Changed("seed") {
 			later = later.WithSeed(play.seed)
 		}
-		return work.show(earlier.Diff(ctx, later, scenarios.DiffOptions{
+		return work.show(earlier.Diff(ctx, later.Only(play.workloads, play.selector), scenarios.DiffOptions{
 			Lose: losses.Lose, Pairs: losses.Pairs, Disconnect: losses.Disconnect, Mode: losses.Mode, For: losses.For,
 			Seeds: losses.Seeds, Batch: work.batch(),
 		}))

@@ -29,7 +29,8 @@ it, and for whom it is luck. The exit status is then 1 on a miss, and for nothin
 		ValidArgsFunction: filesEnding("yaml", "yml", "json"),
 	}
 	var options scenarios.DrillOptions
-	play, work := addScenarioFlags(cmd), addStudy(cmd, (*reports.Drill)(nil))
+	play, work := addScenarioFlags(cmd).narrowed(), addStudy(cmd, (*reports.Drill)(nil))
+	work.addGroupBy()
 	addLossFlags(cmd, &options)
 	addCount(cmd, &options.Seeds, "seeds", "play each loss under `N` seeds (default 1; with objectives the scenario's, or 10)")
 	junit := addJUnit(work.output)

@@ -21,6 +21,7 @@ detection, toleration, queueing, scheduling and start-up.`,
 	}
 	play, out := addScenarioFlags(cmd), addOutput(cmd, (*reports.Explanation)(nil))
 	workload := cmd.Flags().String("workload", "", "`name` of the workload or other object; needless if only one has pods")
+	addSelector(cmd, &play.selector)
 	at := cmd.Flags().String("at", "end", "the `time` to explain, such as 90s or 2m30s")
 	complete(cmd, "workload", cobra.NoFileCompletions)
 	complete(cmd, "at", cobra.NoFileCompletions)

@@ -27,7 +27,7 @@ A flag overrules the scenario's key explore.`,
 		ValidArgsFunction: filesEnding("yaml", "yml", "json"),
 	}
 	var options scenarios.ExploreOptions
-	play, work := addScenarioFlags(cmd), addStudy(cmd, (*reports.Exploration)(nil))
+	play, work := addScenarioFlags(cmd).narrowed(), addStudy(cmd, (*reports.Exploration)(nil))
 	replay := addReplay(work.output)
 	addTime(cmd, "max-delay", "hold one thing up for at most this `time` (default 5s)", func(length time.Duration) error {
 		if length == 0 {

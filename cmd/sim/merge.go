@@ -27,6 +27,7 @@ The report and the exit status are those that the command gives without --shard,
 		ValidArgsFunction: filesEnding("json"),
 	}
 	out := addOutput(cmd, (*reports.Comparison)(nil))
+	out.addGroupBy()
 	cmd.Flags().Lookup("output").Usage = "`format` of the report: any that the shards' command has (default table)"
 	junit, replay := addJUnit(out), addReplay(out)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

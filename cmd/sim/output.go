@@ -51,16 +51,32 @@ func addOutput(cmd *cobra.Command, kind reports.Report) *output {
 // addSelection declares the flags that narrow or widen the report of a run.
 func (o *output) addSelection() {
 	flags := o.cmd.Flags()
-	flags.StringSliceVar(&o.view.Workloads, "workload", nil, "show only these workloads: `names` or globs")
+	addWorkloadFlags(o.cmd, &o.view.Workloads, &o.view.Selector)
+	o.addGroupBy()
 	flags.StringSliceVar(&o.view.Clusters, "cluster", nil, "show only these clusters and the workloads that used them: `names` or globs")
 	flags.BoolVar(&o.view.Events, "events", false, "list every action of every controller")
-	complete(o.cmd, "workload", cobra.NoFileCompletions)
 	complete(o.cmd, "cluster", cobra.NoFileCompletions)
+}
+
+func addWorkloadFlags(cmd *cobra.Command, workloads *[]string, selector *string) {
+	cmd.Flags().StringSliceVar(workloads, "workload", nil, "show only these workloads: `names` or globs")
+	complete(cmd, "workload", cobra.NoFileCompletions)
+	addSelector(cmd, selector)
+}
+
+func addSelector(cmd *cobra.Command, selector *string) {
+	cmd.Flags().StringVarP(selector, "selector", "l", "", "show only the workloads with these `labels`, as for kubectl")
+	complete(cmd, "selector", cobra.NoFileCompletions)
+}
+
+func (o *output) addGroupBy() {
+	o.cmd.Flags().StringVar(&o.view.GroupBy, "group-by", "", "give the worst and the typical workload for each value of a `label`, or each namespace")
+	complete(o.cmd, "group-by", cobra.FixedCompletions([]string{"namespace"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // wantsEvents reports whether the run must record events even if it is a large one.
 func (o *output) wantsEvents() bool {
-	return o.view.Events || len(o.view.Workloads) > 0 || slices.Contains([]reports.Format{reports.Perfetto, reports.HTML}, reports.Format(o.format))
+	return o.view.Events || len(o.view.Workloads) > 0 || o.view.Selector != "" || slices.Contains([]reports.Format{reports.Perfetto, reports.HTML}, reports.Format(o.format))
 }
 
 func (o *output) names() []string {

@@ -25,12 +25,13 @@ or a source as a scenario writes it, which brings its own tool and sync options.
 		ValidArgsFunction: filesEnding("yaml", "yml", "json"),
 	}
 	var options scenarios.PreviewOptions
-	play, work := addScenarioFlags(cmd), &study{output: addOutput(cmd, (*reports.Preview)(nil))}
+	play, work := addScenarioFlags(cmd).narrowed(), &study{output: addOutput(cmd, (*reports.Preview)(nil))}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&options.Apply, "apply", nil, "the change: a file, folder or glob of manifests; more may follow that `path`")
 	flags.StringVar(&options.Tool, "tool", "", "apply as this `tool` does: kubectl (default, but for sources), argocd, flux or helm")
 	flags.BoolVar(&options.Prune, "prune", false, "delete the objects that the change no longer has")
 	flags.StringSliceVar(&options.Owns, "owns", nil, "prune only among these: `names` or globs of objects, or paths as in the scenario (default: all)")
+	flags.BoolVar(&options.Expect, "expect", false, "judge the scenario's expectations too, with the change at 10s, and exit with 1 if one is broken")
 	addCount(cmd, &options.Seeds, "seeds", "play the change under `N` seeds (default: the scenario's, or 100, or 10 for over 400 objects)")
 	addCount(cmd, &options.Parallel, "parallel", "make `N` runs at a time (default: one for each core)")
 	complete(cmd, "apply", filesEnding("yaml", "yml", "json"))

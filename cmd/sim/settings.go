@@ -16,6 +16,9 @@ type scenarioFlags struct {
 	cmd  *cobra.Command
 	sets []string
 	seed uint64
+	// workloads and selector narrow a study.
+	workloads []string
+	selector  string
 }
 
 func addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
@@ -24,6 +27,12 @@ func addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
 	cmd.Flags().Uint64Var(&f.seed, "seed", 0, "draw latencies, poll phases and ties from seed `N` (default: the scenario's)")
 	complete(cmd, "set", completeSetting)
 	complete(cmd, "seed", cobra.NoFileCompletions)
+	return f
+}
+
+// narrowed adds the flags that pick the workloads of a study.
+func (f *scenarioFlags) narrowed() *scenarioFlags {
+	addWorkloadFlags(f.cmd, &f.workloads, &f.selector)
 	return f
 }
 
@@ -58,7 +67,7 @@ func (f *scenarioFlags) runOn(check func(inputs ...string) error, work func(*sce
 		if cmd.Flags().Changed("seed") {
 			scenario = scenario.WithSeed(f.seed)
 		}
-		return work(scenario.WithContext(cmd.Context()))
+		return work(scenario.WithContext(cmd.Context()).Only(f.workloads, f.selector))
 	}
 }
 

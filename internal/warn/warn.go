@@ -152,5 +152,6 @@ var (
 var (
 	EstimatorNotAsked  = register("estimator-not-asked")
 	ShareNotExplored   = register("share-not-explored")
+	ExpectLeftOut      = register("expect-left-out")
 	ObjectiveNotJudged = register("objective-not-judged")
 )

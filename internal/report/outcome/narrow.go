@@ -1,6 +1,7 @@
 package outcome
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,13 +9,49 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// Narrow returns the part of a run that is about some workloads and clusters, given by names or globs.
+// Only picks the workloads that fit one of some names or globs, and a label selector. Empty, each stands for all.
+type Only struct {
+	Workloads []string
+	Selector  string
+}
+
+// All reports whether nothing is left out.
+func (o Only) All() bool { return len(o.Workloads) == 0 && o.Selector == "" }
+
+// In marks the workloads of a run that are picked. To pick none is an error.
+func (o Only) In(r *Run) ([]bool, error) {
+	wanted, err := marked(o.Workloads, len(r.Workloads), r.MatchWorkloads)
+	if err != nil || o.Selector == "" {
+		return wanted, err
+	}
+	labelled, err := r.Pick("", o.Selector)
+	both := make([]bool, len(wanted))
+	for _, i := range labelled {
+		both[i] = wanted[i]
+	}
+	if err == nil && !slices.Contains(both, true) {
+		err = fmt.Errorf("no workload named %s has the labels %q; leave out one of the two", strings.Join(o.Workloads, " or "), o.Selector)
+	}
+	return both, err
+}
+
+// Test is In for workloads known by name. With nothing left out, it passes any name.
+func (o Only) Test(workloads []trace.Workload) (picks func(name string) bool, err error) {
+	wanted, err := o.In(&Run{Trace: &trace.Trace{Workloads: workloads}})
+	names := map[string]bool{}
+	for i, picked := range wanted {
+		names[workloads[i].Name] = picked
+	}
+	return func(name string) bool { return o.All() || names[name] }, err
+}
+
+// Narrow returns the part of a run that is about some workloads and clusters, the latter given by names or globs.
 // An empty list stands for all. Totals are over the workloads that are left, and each keeps all its series.
-func (r *Run) Narrow(workloads, clusters []string) (*Run, error) {
-	if len(workloads)+len(clusters) == 0 {
+func (r *Run) Narrow(only Only, clusters []string) (*Run, error) {
+	if only.All() && len(clusters) == 0 {
 		return r, nil
 	}
-	wanted, err := marked(workloads, len(r.Workloads), r.MatchWorkloads)
+	wanted, err := only.In(r)
 	if err != nil {
 		return nil, err
 	}
@@ -28,8 +65,8 @@ func (r *Run) Narrow(workloads, clusters []string) (*Run, error) {
 			kept = append(kept, i)
 		}
 	}
-	if len(kept) == 0 && len(workloads) > 0 {
-		return nil, fmt.Errorf("%s was never in %s; leave out one of the two", strings.Join(workloads, " or "), strings.Join(clusters, " or "))
+	if len(kept) == 0 && !only.All() {
+		return nil, fmt.Errorf("%s was never in %s; leave out one of the two", cmp.Or(strings.Join(only.Workloads, " or "), only.Selector), strings.Join(clusters, " or "))
 	}
 	part, groups := r.keep(kept, shown)
 	return &Run{

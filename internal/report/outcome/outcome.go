@@ -18,7 +18,9 @@ type Run struct {
 	Recorded bool
 	Evidence Evidence
 	// Narrowed marks what Narrow has left of a run.
-	Narrowed      bool
+	Narrowed bool
+	// GroupBy is the label, or "namespace", by which a report groups the workloads.
+	GroupBy       string
 	shownClusters []bool
 }
 

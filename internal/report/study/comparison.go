@@ -36,6 +36,7 @@ type samples struct {
 	Figures      []*sample          `json:"figures"`
 	Expectations tally.Expectations `json:"expectations"`
 	Warnings     tally.Warnings     `json:"warnings"`
+	downtimes
 
 	mutex sync.Mutex
 }
@@ -79,6 +80,7 @@ func (s *Comparison) Add(variant int, run *outcome.Run, baseline *figure.Set) {
 	v.Runs++
 	v.Expectations.Add(run)
 	v.Warnings.Add(run.Trace)
+	v.add(run, run.Seed == s.FirstSeed)
 	for i := range figure.All {
 		f := &figure.All[i]
 		value := f.Of(&run.Figures.Totals)
@@ -146,6 +148,7 @@ func (s *Comparison) Merge(other *Comparison) error {
 		}
 		v.Runs += more.Runs
 		v.Warnings.Merge(more.Warnings)
+		v.merge(&more.downtimes)
 		if err := v.Expectations.Merge(more.Expectations); err != nil {
 			return err
 		}

@@ -83,6 +83,7 @@ func (s *ComparisonSummary) Title() string {
 func (s *ComparisonSummary) Document() *document.Document {
 	d := &document.Document{}
 	d.Add(document.Heading{Level: 1, Text: s.Title()})
+	d.Add(s.Spread...)
 	varying, constant := s.Groups()
 	if len(s.Variants) > 1 {
 		d.Add(s.gainsAndPrices(varying))

@@ -22,6 +22,7 @@ type ComparisonSummary struct {
 	FirstSeed     uint64           `json:"firstSeed"`
 	Warnings      []trace.Warning  `json:"warnings"`
 	Variants      []VariantSummary `json:"variants"`
+	Spread        []document.Block `json:"-"`
 }
 
 // VariantSummary sums up the runs of one variant.
@@ -31,6 +32,7 @@ type VariantSummary struct {
 	// Figures is keyed by the figures' names. They are taken over each run's totals.
 	Figures      map[string]Statistics `json:"figures"`
 	Expectations []tally.Expectation   `json:"expectations,omitempty"`
+	Workloads    []MeanDowntime        `json:"workloads,omitempty"`
 }
 
 // Value is a figure's value: +Inf for a recovery that did not happen, which JSON has as null.
@@ -98,7 +100,7 @@ type Bin struct {
 func (s *Comparison) Summarise() *ComparisonSummary {
 	summary := &ComparisonSummary{FormatVersion: 1, Scenario: s.Scenario, FirstSeed: s.FirstSeed, Warnings: s.Warnings()}
 	for i, v := range s.Variants {
-		variant := VariantSummary{Variant: v.Variant, Runs: v.Runs, Figures: map[string]Statistics{}, Expectations: v.Expectations}
+		variant := VariantSummary{Variant: v.Variant, Runs: v.Runs, Figures: map[string]Statistics{}, Expectations: v.Expectations, Workloads: v.means(v.Runs)}
 		for j, sample := range v.Figures {
 			if v.Runs == 0 {
 				break

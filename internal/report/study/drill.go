@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/explain"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/tally"
@@ -88,6 +89,9 @@ type Drill struct {
 	Seeds      int       `json:"seeds,omitempty"`
 	Objectives []*Judged `json:"objectives,omitempty"`
 
+	// Picks, if set, says which workloads are reported on.
+	Picks func(workload string) bool `json:"-"`
+
 	mutex sync.Mutex
 }
 
@@ -104,6 +108,10 @@ func NewDrill(scenario, karmada string, seed uint64, losses []Loss) *Drill {
 // Add takes the run of a loss, which must be the run's last step but for its end. Only a run with events gives reasons.
 func (s *Drill) Add(loss int, run *outcome.Run, settings explain.Settings) {
 	workloads, impacts := Impacts(&s.Trials[loss].Loss, run, settings)
+	if s.Picks != nil {
+		workloads = slices.DeleteFunc(workloads, func(w Workload) bool { return !s.Picks(w.Workload) })
+		impacts = slices.DeleteFunc(impacts, func(i Impact) bool { return !s.Picks(i.Workload) })
+	}
 	for i := 0; s.Seeds > 1 && i < len(impacts); i++ {
 		impacts[i].Seed = new(run.Seed)
 		if impacts[i].Outcome == Never {
@@ -178,16 +186,17 @@ func (s *Drill) Warnings() []trace.Warning { return s.Warned.List(len(s.Trials) 
 
 // Matrix is a finished drill, as its JSON has it. A workload that a loss does not touch has no impact under it.
 type Matrix struct {
-	FormatVersion int             `json:"formatVersion"`
-	Scenario      string          `json:"scenario"`
-	Karmada       string          `json:"karmada"`
-	Seed          uint64          `json:"seed"`
-	Seeds         int             `json:"seeds,omitempty"`
-	OK            bool            `json:"ok"`
-	Objectives    []Objective     `json:"objectives,omitempty"`
-	Workloads     []Workload      `json:"workloads"`
-	Losses        []Trial         `json:"losses"`
-	Warnings      []trace.Warning `json:"warnings"`
+	FormatVersion int              `json:"formatVersion"`
+	Scenario      string           `json:"scenario"`
+	Karmada       string           `json:"karmada"`
+	Seed          uint64           `json:"seed"`
+	Seeds         int              `json:"seeds,omitempty"`
+	OK            bool             `json:"ok"`
+	Objectives    []Objective      `json:"objectives,omitempty"`
+	Workloads     []Workload       `json:"workloads"`
+	Losses        []Trial          `json:"losses"`
+	Warnings      []trace.Warning  `json:"warnings"`
+	Spread        []document.Block `json:"-"`
 }
 
 // Summarise gives the matrix. With objectives, they alone say whether it is OK.

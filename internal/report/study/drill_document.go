@@ -88,6 +88,7 @@ func (m *Matrix) Document() *document.Document {
 	} else {
 		m.addGrid(d)
 	}
+	d.Add(m.Spread...)
 	d.Add(m.ReasonBlocks()...)
 	return d
 }

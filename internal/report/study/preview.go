@@ -31,6 +31,9 @@ type Change struct {
 
 // Preview gathers runs, with the same result in any order. Add is safe for concurrent use.
 type Preview struct {
+	// Picks, if set, says which objects are reported on.
+	Picks func(workload string) bool
+
 	change Change
 	// restless holds the workloads whose replicas change with no step.
 	restless map[string]bool
@@ -40,6 +43,7 @@ type Preview struct {
 	settling float64
 	effects  map[int]*Effect
 	warned   tally.Warnings
+	expected tally.Expectations
 }
 
 // NewPreview starts from the run without the change.
@@ -60,7 +64,7 @@ func (s *Preview) Add(run *outcome.Run, settings explain.Settings) {
 	effects := map[int]*Effect{}
 	for i := range run.Workloads {
 		effect := observe(run, engine, settings, i, at)
-		if effect == nil {
+		if effect == nil || s.Picks != nil && !s.Picks(effect.Workload) {
 			continue
 		}
 		effect.Name, effect.Anyway = names[i], s.restless[effect.Workload]
@@ -75,6 +79,7 @@ func (s *Preview) Add(run *outcome.Run, settings explain.Settings) {
 	defer s.mutex.Unlock()
 	s.runs, s.settling = s.runs+1, max(s.settling, series.Seconds(end-at))
 	s.warned.Add(run.Trace)
+	s.expected.Add(run)
 	for i, effect := range effects {
 		if known := s.effects[i]; known != nil {
 			known.add(effect)
@@ -97,11 +102,18 @@ type PreviewSummary struct {
 	// Effects lists the objects that the change touches in some run.
 	Effects  []*Effect       `json:"effects"`
 	Warnings []trace.Warning `json:"warnings"`
+	// Expectations are there only if they were asked for.
+	Expectations []tally.Expectation `json:"expectations,omitempty"`
+}
+
+// Broken lists the expectations that held in too few runs.
+func (s *PreviewSummary) Broken() []tally.Expectation {
+	return slices.DeleteFunc(slices.Clone(s.Expectations), func(e tally.Expectation) bool { return e.OK })
 }
 
 // Summarise gives the preview.
 func (s *Preview) Summarise() *PreviewSummary {
-	summary := &PreviewSummary{1, s.change, s.runs, s.settling, []*Effect{}, append([]trace.Warning{}, s.Warnings()...)}
+	summary := &PreviewSummary{1, s.change, s.runs, s.settling, []*Effect{}, append([]trace.Warning{}, s.Warnings()...), s.expected}
 	for _, i := range slices.Sorted(maps.Keys(s.effects)) {
 		effect := *s.effects[i]
 		effect.Endings = slices.SortedFunc(slices.Values(effect.Endings), func(a, b Ending) int { return cmp.Or(b.Runs-a.Runs, cmp.Compare(a.Seed, b.Seed)) })

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/tally"
 	"github.com/karmasim/karmasim/internal/report/words"
 )
 
@@ -91,6 +92,14 @@ func (s *PreviewSummary) Title() string {
 func (s *PreviewSummary) Document(withWarnings bool) *document.Document {
 	d := &document.Document{}
 	d.Add(s.Verdict(), document.Text(document.Faint, s.Title()))
+	var broken document.List
+	for _, e := range s.Broken() {
+		text := fmt.Sprintf("expected %s, got %s with seed %d; held in %s", e.Expect, e.FirstBreak.Actual, e.FirstBreak.Seed, tally.Score(e))
+		broken = append(broken, document.Item{Text: text, Tone: document.Bad})
+	}
+	if d.Add(broken); broken == nil && len(s.Expectations) > 0 {
+		d.Add(document.Text(document.Good, "Every expectation holds."))
+	}
 	shown := slices.Clone(s.Effects)
 	slices.SortStableFunc(shown, func(a, b *Effect) int { return a.gravity() - b.gravity() })
 	shown = shown[:min(len(shown), mostEffects)]

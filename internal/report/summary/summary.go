@@ -14,6 +14,7 @@ import (
 	"github.com/karmasim/karmasim/internal/report/explain"
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/spread"
 	"github.com/karmasim/karmasim/internal/report/words"
 )
 
@@ -25,10 +26,10 @@ const (
 
 // Parts are the pieces of a report, for a rendering that draws its own chart and has its own layout.
 type Parts struct {
-	Verdict           document.Paragraph
-	Findings, Broken  document.List
-	Figures           document.Block
-	Runbook, Timeline []document.Block
+	Verdict                   document.Paragraph
+	Findings, Broken          document.List
+	Figures                   document.Block
+	Spread, Runbook, Timeline []document.Block
 }
 
 // PartsOf fills in the parts.
@@ -40,6 +41,7 @@ func partsOf(run *outcome.Run, featured []int, names []string, width int, allEve
 	engine := explain.New(run)
 	return Parts{
 		Verdict: Verdict(run, names), Findings: findings(engine, featured, names), Broken: expectations(run),
+		Spread:  spread.Blocks("Downtime", run.GroupBy, spread.Sample{Members: spread.Downtimes(run)}),
 		Figures: figures(run, featured, names, width), Runbook: runbook(run, names), Timeline: timeline(run, engine, featured, names, allEvents),
 	}
 }
@@ -53,7 +55,9 @@ func Document(run *outcome.Run, width int, allEvents bool) *document.Document {
 	if run.Description != "" {
 		d.Add(document.Note(run.Description))
 	}
-	d.Add(chart.Draw(run, featured, names, min(width, widestChart)), parts.Figures)
+	d.Add(chart.Draw(run, featured, names, min(width, widestChart)))
+	d.Add(parts.Spread...)
+	d.Add(parts.Figures)
 	d.Add(notes(run, featured, names)...)
 	d.Add(parts.Runbook...)
 	d.Add(parts.Timeline...)

@@ -19,10 +19,10 @@ func WriteComparison(out io.Writer, summary *study.ComparisonSummary) error {
 	p := newPage("compare", summary.Title())
 	p.styles = append(p.styles, "comparison.css")
 	varying, _ := summary.Groups()
-	// The document has its title, a table of gains and prices if there are rivals, and a heading and a table for each group.
+	// The document has its title, the spread, a table of gains and prices if there are rivals, and a heading and a table for each group.
 	blocks := summary.Document().Blocks
-	p.blocks(blocks[0])
-	blocks = blocks[1:]
+	p.blocks(blocks[:1+len(summary.Spread)]...)
+	blocks = blocks[1+len(summary.Spread):]
 	if len(summary.Variants) > 1 {
 		p.Open("section", "id", "trade", "class", "card", "aria-label", "Gain against price")
 		p.blocks(blocks[0])

@@ -38,6 +38,7 @@ func WriteDrill(out io.Writer, matrix *study.Matrix) error {
 			p.blocks(document.Note(note))
 		}
 	}
+	p.blocks(matrix.Spread...)
 	p.blocks(matrix.ReasonBlocks()...)
 	p.warnings(matrix.Warnings)
 	return p.write(out)

@@ -29,6 +29,7 @@ func WriteRun(out io.Writer, run *outcome.Run) error {
 	}
 	p.Close("section")
 	p.explorer(run, explorerFocus{})
+	p.blocks(parts.Spread...)
 	p.blocks(parts.Runbook...)
 	p.blocks(parts.Timeline...)
 	if table, ok := parts.Figures.(*document.Table); ok {

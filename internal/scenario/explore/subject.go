@@ -34,6 +34,8 @@ type Subject struct {
 	// Expectations are those that every run must meet. Without any, a run
 	// must settle and be no worse than the undisturbed one.
 	Expectations []outcome.Claim
+	// Only picks the workloads that must be no worse.
+	Only outcome.Only
 }
 
 var settles = []outcome.Claim{{Text: "the model settles", Tests: []series.Test{{Name: "settled", Operator: "==", Number: 1}}}}
@@ -47,6 +49,9 @@ func (s *Subject) play(options model.Options, undisturbed *outcome.Run) (*outcom
 	result := outcome.Measure(run)
 	if len(s.Expectations) > 0 {
 		return result, result.Expect(s.Expectations)
+	}
+	if result, err = result.Narrow(s.Only, nil); err != nil {
+		return nil, err
 	}
 	if undisturbed != nil {
 		result.Expectations = outcome.NoWorse(result, undisturbed)

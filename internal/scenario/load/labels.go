@@ -61,7 +61,10 @@ func (c *compiler) pickWorkloads(v g.Value, wanted category) []api.Ref {
 		return !selector.Matches(own)
 	})
 	if len(picked) == 0 && len(refs) > 0 {
-		cure := "the labels of its pods do not count; " + source.Suggest(text, slices.Sorted(maps.Keys(inUse)))
+		cure := "label its own metadata, as the labels of its pods do not count"
+		if len(inUse) > 0 {
+			cure = source.Suggest(text, slices.Sorted(maps.Keys(inUse)))
+		}
 		c.refuse(written, "no "+wanted.noun+" here has the labels "+source.Quote(text), cure)
 	}
 	return picked
