@@ -192,7 +192,7 @@ var eventRules = []rule{{
 	// Pods are unhealthy while they start, which matters only if they are given too little time.
 	raisedBy: trace.UnhealthyNoted, holds: func(p *place) bool { return p.scheduled && (!p.starting() || p.evictedInTheEnd()) },
 }, {
-	raisedBy: trace.BindingHeld, endedBy: reasons{trace.BindingUpdated, trace.PolicyReleased, trace.PolicyClaimed},
+	raisedBy: trace.BindingHeld, endedBy: reasons{trace.BindingUpdated, trace.PolicyReleased, trace.PolicyClaimed}, byDetail: true,
 }, {
 	raisedBy: trace.DispatchHeld, endedBy: reasons{trace.CopyCreated, trace.CopyUpdated, trace.CopyDeleted, trace.CopyAbandoned},
 	holds: func(p *place) bool { return p.scheduled && !p.failed },

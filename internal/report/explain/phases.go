@@ -78,7 +78,9 @@ func (h *history) split(shortage figure.Shortage) (waits []wait, blamed obstacle
 		lead = h.leading(lead)
 		waits = extend(waits, lead, at)
 		for _, o := range h.refusals(onCount) {
-			if (blamed.rule == nil || o.rank < blamed.rank) && !h.satisfied(o.cluster) && o.explains(shortage) {
+			// What keeps a shortage from ending is the reason that was given last.
+			supersedes := shortage.Open && o.byDetail && o.rule == blamed.rule && o.event.At > blamed.event.At
+			if (blamed.rule == nil || o.rank < blamed.rank || supersedes) && !h.satisfied(o.cluster) && o.explains(shortage) {
 				blamed = o
 			}
 		}
