@@ -56,7 +56,7 @@ is new or much longer, or a deletion. A difference that luck could explain is ne
 		for i := 0; i < len(own) && err == nil; i++ {
 			later, err = later.Set(own[i].Path, own[i].Value)
 		}
-		if err != nil {
+		if err := cmp.Or(err, work.check(args...)); err != nil {
 			return err
 		}
 		if cmd.Flags().Changed("seed") {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -20,7 +21,7 @@ import (
 var errInterrupted = errors.New("interrupted")
 
 // checkWritable finds out, before any work is done, whether saveFile will be able to write a path.
-// It refuses a path that is one of the inputs.
+// It refuses a file that has been read, and the inputs, which are yet to be.
 func checkWritable(path string, inputs ...string) error {
 	if existing, err := os.Stat(path); err == nil {
 		switch {
@@ -29,10 +30,8 @@ func checkWritable(path string, inputs ...string) error {
 		case !existing.Mode().IsRegular():
 			return nil
 		}
-		for _, read := range inputs {
-			if other, err := os.Stat(read); err == nil && os.SameFile(existing, other) {
-				return fmt.Errorf("cannot write %s: it is also an input; name another file", path)
-			}
+		if isInput(existing, inputs) {
+			return fmt.Errorf("cannot write %s: it is also an input; name another file", path)
 		}
 		// A rename would replace even a file that its owner has made read-only.
 		file, err := os.OpenFile(path, os.O_WRONLY, 0)
@@ -50,8 +49,22 @@ func checkWritable(path string, inputs ...string) error {
 	return errors.Join(temporary.Close(), os.Remove(temporary.Name()))
 }
 
+func isInput(file fs.FileInfo, inputs []string) bool {
+	return input.WasRead(file) || slices.ContainsFunc(inputs, func(path string) bool {
+		other, err := os.Stat(path)
+		if path == "-" {
+			other, err = os.Stdin.Stat()
+		}
+		return err == nil && os.SameFile(file, other)
+	})
+}
+
 // saveFile replaces a file in one step: after an error or an interrupt it is as it was.
+// It never replaces one that is read-only or has been read.
 func saveFile(path string, write func(io.Writer) error) error {
+	if err := checkWritable(path); err != nil {
+		return err
+	}
 	existing, err := os.Stat(path)
 	if err == nil && !existing.Mode().IsRegular() {
 		return writeThrough(path, write)
@@ -159,11 +172,7 @@ func holdsManifests(path string) bool {
 	return bytes.Contains(head, []byte(`"apiVersion"`)) || (ending == ".yaml" || ending == ".yml") && (!isJSON || bytes.Contains(head, []byte("apiVersion")))
 }
 
-// saveBytes replaces a file in one step, unless it is read-only.
 func saveBytes(path string, content []byte) error {
-	if err := checkWritable(path); err != nil {
-		return err
-	}
 	return saveFile(path, func(out io.Writer) error {
 		_, err := out.Write(content)
 		return err

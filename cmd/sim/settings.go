@@ -64,6 +64,10 @@ func (f *scenarioFlags) runOn(check func(inputs ...string) error, work func(*sce
 		if err != nil {
 			return err
 		}
+		// Only now is it known which files the scenario reads.
+		if err := check(args...); err != nil {
+			return err
+		}
 		if cmd.Flags().Changed("seed") {
 			scenario = scenario.WithSeed(f.seed)
 		}

@@ -11,7 +11,14 @@ var Host fs.FS = host{}
 
 type host struct{}
 
-func (host) Open(path string) (fs.File, error) { return os.Open(path) }
+func (host) Open(path string) (fs.File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	note(path, file)
+	return file, nil
+}
 
 // Stat spares fs.Stat from opening the file, which would use up a named pipe.
 func (host) Stat(path string) (fs.FileInfo, error) { return os.Stat(path) }

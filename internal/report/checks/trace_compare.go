@@ -34,6 +34,7 @@ func (f *File) CompareTrace(run *trace.Trace, path string, tolerance time.Durati
 	}
 	// A trace that still matches is left alone, so that a diff shows only what matters.
 	if save != nil && verdict.Status != Matches {
+		input.Release(path)
 		if err := save(path, text); err != nil {
 			return err
 		}

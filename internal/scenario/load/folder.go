@@ -44,12 +44,27 @@ func (f *folder) list(ctx context.Context, name string) (_ []string, err error) 
 		var paths []string
 		paths, err = f.files.List(ctx, f.base(), name)
 		if len(paths) > 1 {
-			// The scenario is no manifest, even if it lies among them.
-			paths = slices.DeleteFunc(paths, func(path string) bool { return filepath.Clean(path) == filepath.Clean(f.scenario) })
+			// The scenario and what commands have saved are no manifests, even if they lie among them.
+			paths = slices.DeleteFunc(paths, func(path string) bool {
+				return filepath.Clean(path) == filepath.Clean(f.scenario) || f.isResult(ctx, path)
+			})
 		}
 		f.listings[name] = paths
 	}
 	return f.listings[name], err
+}
+
+// isResult keeps the text of any other file for read, which also reports one that cannot be read.
+func (f *folder) isResult(ctx context.Context, path string) bool {
+	if filepath.Ext(path) != ".json" || f.texts[path].Name != "" {
+		return false
+	}
+	file, _ := f.files.Read(ctx, path)
+	if passOver(f.files, file) {
+		return true
+	}
+	f.texts[path] = file
+	return false
 }
 
 // roots is nil unless the name is a folder's, and a kustomization or chart is among its listed files.

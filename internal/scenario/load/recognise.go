@@ -1,7 +1,6 @@
 package load
 
 import (
-	"bytes"
 	"context"
 	"path/filepath"
 	"regexp"
@@ -37,8 +36,22 @@ func IsResult(ctx context.Context, path string) bool {
 		return false
 	}
 	file, err := source.Host.Read(ctx, path)
-	has := func(key string) bool { return bytes.Contains(file.Text(), []byte(`"`+key+`"`)) }
-	return err == nil && (has("durationSeconds") || has("formatVersion")) && !has("apiVersion") && !has("manifests")
+	return err == nil && passOver(source.Host, file)
+}
+
+var (
+	resultKey = regexp.MustCompile(`"(durationSeconds|formatVersion|traceEvents)"\s*:`)
+	inputKey  = regexp.MustCompile(`"(apiVersion|manifests)"\s*:`)
+)
+
+// passOver is IsResult for a file that has just been read. A result then does not count as an input, so that
+// the command that wrote it can be repeated.
+func passOver(files source.FS, file source.File) bool {
+	if filepath.Ext(file.Name) != ".json" || inputKey.Match(file.Text()) || !resultKey.Match(file.Text()) {
+		return false
+	}
+	files.Release(file.Name)
+	return true
 }
 
 // IsMostlyScenario is IsScenario for a repository, where values and settings of all sorts may have a key such as clusters.
@@ -82,5 +95,9 @@ func IsScenario(ctx context.Context, path string) bool {
 		return scenarioLine.Match(file.Text()) && !foreignLine.Match(file.Text())
 	}
 	has := func(key string) bool { return len(roots) > 0 && source.Field(roots[0], key) != nil }
-	return slices.ContainsFunc(scenarioKeys, has) && !slices.ContainsFunc(foreignKeys, has)
+	if slices.ContainsFunc(scenarioKeys, has) && !slices.ContainsFunc(foreignKeys, has) {
+		return true
+	}
+	passOver(source.Host, file)
+	return false
 }

@@ -77,6 +77,13 @@ func (f FS) Read(ctx context.Context, path string) (File, error) {
 	return fromStream(path, stream)
 }
 
+// Release says that a file which has been read is no input, but an earlier output.
+func (f FS) Release(path string) {
+	if f.host {
+		input.Release(path)
+	}
+}
+
 // A scenario may be loaded more than once in a process, but standard input can be read only once.
 var readStdin = sync.OnceValues(func() (File, error) { return fromStream(StdinName, os.Stdin) })
 
