@@ -95,6 +95,7 @@ var (
 	ExportedPodsPending     = register("exported-pods-pending")
 	ExportedCopyBehind      = register("exported-copy-behind")
 	ExportedOwnerUnknown    = register("exported-owner-unknown")
+	AffinityAssumed         = register("affinity-assumed")
 	NodeLabelsUnknown       = register("node-labels-unknown")
 )
 

@@ -51,9 +51,13 @@ func BenchmarkMillionCopiesSettle(b *testing.B) {
 	for _, c := range []struct {
 		name  string
 		sizes int
-	}{{"equal pods", 1}, {"20 sizes of pod", 20}} {
+		apart bool
+	}{{"equal pods", 1, false}, {"20 sizes of pod", 20, false}, {"20 sizes with anti-affinity", 20, true}} {
 		b.Run(c.name, func(b *testing.B) {
 			world := fleetOf(100, 5000, 10_000, c.sizes)
+			for i := 0; c.apart && i < len(world.Objects); i++ {
+				world.Objects[i] = apart(world.Objects[i].(*api.Template), api.Hostname)
+			}
 			var p *rig
 			for b.Loop() {
 				p = settled(b, world)

@@ -10,7 +10,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/recorder"
 )
 
-// exported returns a rig at time zero with three nodes, of which the export shows so much CPU in use and waiting.
+// exported returns a rig at time zero with three nodes, of which the export shows so much CPU in use and waiting. Plain objects get no copy.
 func exported(t *testing.T, allocated, allocating api.Resources, grades [5]int, ready int32, specs ...*api.Template) (*rig, *api.ResourceSummary) {
 	m := newMember("m")
 	summary := &api.ResourceSummary{Allocatable: api.Resources{MilliCPU: 24002, Memory: 96 * gi, Pods: 330}, Allocated: allocated, Allocating: allocating}
@@ -28,7 +28,10 @@ func exported(t *testing.T, allocated, allocating api.Resources, grades [5]int, 
 	}
 	r := newRig(t, m, objects...)
 	for _, spec := range specs {
-		r.put(spec)
+		r.TemplateNames.MarkExported(r.TemplateNames.ID(spec.Ref))
+		if spec.Class != api.Plain {
+			r.put(spec)
+		}
 	}
 	r.begin()
 	return r, summary
@@ -89,4 +92,33 @@ func TestWhatAnExportCannotExplainIsWarnedOf(t *testing.T) {
 	r, _ = exported(t, api.Resources{MilliCPU: 300, Pods: 3}, api.Resources{}, [5]int{3: 3}, 2, web)
 	assert.Equal(t, "0:3", r.serving(web))
 	assert.Equal(t, []string{"node-labels-unknown", "exported-pods-unready"}, r.warnings())
+}
+
+func TestRulesExplainExportedPendingPods(t *testing.T) {
+	web := apart(deployment(5), api.Hostname)
+	r, _ := exported(t, api.Resources{MilliCPU: 300, Pods: 3}, api.Resources{MilliCPU: 200, Pods: 2}, [5]int{2: 3}, 3, web)
+	r.at(10).inside.Resize("", 4)
+	assert.Equal(t, "0:3 15:4", r.serving(web))
+	assert.Empty(t, r.warnings())
+}
+
+func TestAnExportHasNoZones(t *testing.T) {
+	web := apart(deployment(2), "zone")
+	web.Pod.Rules.Spread = []api.TopologySpreadConstraint{{PodAffinityTerm: termFor("web", "zone"), MaxSkew: 1}}
+	r, _ := exported(t, api.Resources{MilliCPU: 200, Pods: 2}, api.Resources{}, [5]int{2: 3}, 2, web)
+	r.at(10).put(scaled(web, 5))
+	assert.Equal(t, "0:2 15:5", r.serving(web))
+	assert.Equal(t, []string{"node-labels-unknown"}, r.warnings())
+}
+
+func TestWhatExportedPodsNeedIsThere(t *testing.T) {
+	settings := &api.Template{Meta: api.Meta{Ref: api.Ref{Kind: "ConfigMap", Name: "settings"}}}
+	web := edited(deployment(2), func(s *api.Template) {
+		s.Pod.References.Configuration = []api.Ref{settings.Ref}
+		s.Pod.Rules = &api.PodRules{Affinity: []api.PodAffinityTerm{termFor("cache", api.Hostname)}}
+	})
+	r, _ := exported(t, api.Resources{MilliCPU: 200, Pods: 2}, api.Resources{}, [5]int{2: 3}, 2, settings, web)
+	r.at(10).put(scaled(web, 3))
+	assert.Equal(t, "0:2 15:3", r.serving(web))
+	assert.Equal(t, []string{"affinity-assumed"}, r.warnings())
 }

@@ -38,8 +38,8 @@ func (v *copyState) awaitHint() {
 		return
 	}
 	// One term that selects only the copy's own pods misses no deletion.
-	rules := pods.template.Rules
-	if v.hint() != nil || len(v.related()) < 2 && (rules == nil || len(rules.AntiAffinity) < 2) {
+	rules, alone := pods.template.Rules, len(v.related()) == 0 || slices.Equal(v.related(), []object.ID{v.templateID()})
+	if v.hint() != nil || alone && (rules == nil || len(rules.AntiAffinity) < 2) {
 		return
 	}
 	if found := v.diagnose(pods); found.closed && !found.lacksRoom && found.rules[0].sort >= antiAffinity {

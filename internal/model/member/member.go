@@ -89,6 +89,8 @@ type Cluster struct {
 	// awaited lists the copies whose pods wait for each template's copy. Those in presumed are there without one.
 	awaited  map[object.ID][]object.ID
 	presumed map[object.ID]bool
+	// affinityAssumed holds the copies whose pod affinity is met by pods that an export does not have.
+	affinityAssumed map[object.ID]bool
 	// grows says that some pool can.
 	grows      bool
 	daemonSets []object.ID

@@ -125,7 +125,7 @@ func (f *Fleet) wakeWaiters(copyID int) {
 
 // presumeReferences takes the pods of an export for proof that what they need is there, though Karmada did not bring it.
 func (c *Cluster) presumeReferences() {
-	c.presumed = map[object.ID]bool{}
+	c.presumed, c.affinityAssumed = map[object.ID]bool{}, map[object.ID]bool{}
 	c.eachCopy(func(v copyState) {
 		if !v.names.Exported(v.id) {
 			return
@@ -135,6 +135,7 @@ func (c *Cluster) presumeReferences() {
 			refs := neededForAdmission(pod)
 			if v.pods[i].phase != pending {
 				refs = slices.Concat(refs, pod.References.Claims, pod.References.Configuration, pod.References.PullSecrets)
+				v.assumeAffinity(pod)
 			}
 			for _, ref := range refs {
 				if template, lacks := v.lacking(ref); lacks {

@@ -226,3 +226,16 @@ func broken(spec *api.Template) *api.Template {
 func requesting(spec *api.Template, milliCPU, memory int64) *api.Template {
 	return edited(spec, func(s *api.Template) { s.Pod.Needs.Request = api.Resources{MilliCPU: milliCPU, Memory: memory} })
 }
+
+// apart allows a workload one pod in each domain.
+func apart(spec *api.Template, topologyKey string) *api.Template {
+	return edited(spec, func(s *api.Template) {
+		s.Pod.Labels = map[string]string{"app": s.Name}
+		s.Pod.Rules = &api.PodRules{AntiAffinity: []api.PodAffinityTerm{termFor(s.Name, topologyKey)}}
+	})
+}
+
+func termFor(app, topologyKey string) api.PodAffinityTerm {
+	labels := &api.LabelSelector{MatchLabels: map[string]string{"app": app}}
+	return api.PodAffinityTerm{PodSelector: api.PodSelector{Labels: labels, Namespaces: []string{""}}, TopologyKey: topologyKey}
+}

@@ -129,7 +129,7 @@ func (v *copyState) filterFor(pod *api.PodTemplate) *podFilter {
 	f.cluster, f.pod = v.Cluster, pod
 	f.rules, f.yields, f.last = f.rules[:0], false, nil
 	if pod.Rules != nil {
-		f.addOwnRules(pod.Rules)
+		f.addOwnRules(pod.Rules, v.affinityAssumed[v.id])
 	}
 	for _, template := range related {
 		pods := v.podsOf(template)
@@ -153,7 +153,7 @@ func (f *podFilter) forNodes() *nodes.Filter {
 	return &f.Filter
 }
 
-func (f *podFilter) addOwnRules(own *api.PodRules) {
+func (f *podFilter) addOwnRules(own *api.PodRules, affinityAssumed bool) {
 	if len(own.HostPorts) > 0 {
 		f.add(rule{sort: hostPorts}, nodes.None, api.Hostname)
 	}
@@ -163,7 +163,7 @@ func (f *podFilter) addOwnRules(own *api.PodRules) {
 			f.AddSpread(f.pod, constraint, f.cluster.selects(&constraint.PodSelector, f.pod))
 		}
 	}
-	for i := range own.Affinity {
+	for i := 0; i < len(own.Affinity) && !affinityAssumed; i++ {
 		f.add(rule{sort: affinity, term: &own.Affinity[i]}, nodes.Some, own.Affinity[i].TopologyKey)
 	}
 	for i := range own.AntiAffinity {
@@ -202,7 +202,7 @@ func (f *podFilter) addRulesOf(owner object.ID, other *api.PodTemplate) {
 }
 
 // counts reports whether pods of a template are among those that a rule is about.
-// Upstream: fitsPorts, podMatchesAllAffinityTerms
+// Upstream: fitsPorts
 func (f *podFilter) counts(r *rule, other *api.PodTemplate) bool {
 	c := f.cluster
 	switch r.sort {
@@ -211,9 +211,7 @@ func (f *podFilter) counts(r *rule, other *api.PodTemplate) bool {
 			return slices.ContainsFunc(f.pod.Rules.HostPorts, taken.Conflicts)
 		})
 	case affinity:
-		return !slices.ContainsFunc(f.pod.Rules.Affinity, func(term api.PodAffinityTerm) bool {
-			return !c.selects(&term.PodSelector, other)
-		})
+		return c.meetsAffinity(f.pod, other)
 	case existingAntiAffinity:
 		return other.Rules != nil && other != f.pod && slices.ContainsFunc(other.Rules.AntiAffinity, func(term api.PodAffinityTerm) bool {
 			return term.TopologyKey == r.term.TopologyKey && c.selects(&term.PodSelector, f.pod)
@@ -290,6 +288,26 @@ func (v *copyState) diagnose(pods *cohort) diagnosis {
 	}
 	found.closed = len(found.rules) > 0 && !survey.SomeAllowed && (!f.yields || !v.mayPreempt(pods.template))
 	return found
+}
+
+// assumeAffinity is for exported pods that run. If the pods that they must be near are not in the export, others have put them there.
+func (v *copyState) assumeAffinity(pod *api.PodTemplate) {
+	if pod.Rules == nil || len(pod.Rules.Affinity) == 0 {
+		return
+	}
+	for _, template := range v.related() {
+		if slices.ContainsFunc(v.podsOf(template), func(c cohort) bool { return v.meetsAffinity(pod, c.template) }) {
+			return
+		}
+	}
+	v.affinityAssumed[v.id] = true
+	v.series.Warn(warn.AffinityAssumed, v.names.Name(v.id)+": its pods run, though the export has none of those that their affinity "+
+		"asks for, so every node there meets it; add their workload to the export if Karmada manages it")
+}
+
+// Upstream: podMatchesAllAffinityTerms
+func (c *Cluster) meetsAffinity(pod, other *api.PodTemplate) bool {
+	return !slices.ContainsFunc(pod.Rules.Affinity, func(term api.PodAffinityTerm) bool { return !c.selects(&term.PodSelector, other) })
 }
 
 // warnOfMissingTopology is for pods that are left Pending. Anti-affinity lets a pod onto a node without its label.

@@ -15,7 +15,7 @@ import (
 type omission struct {
 	// group and kind are the object's; kind is anyPod for a field of every pod spec.
 	group, kind string
-	// field is a dotted path that passes through lists, optionally with "=value"; empty for the whole kind.
+	// field is a dotted path that passes through lists; empty for the whole kind.
 	field string
 	// effect finishes the sentence "... is not modelled, so".
 	effect, cure string
@@ -64,14 +64,13 @@ var omissions = []omission{
 
 // name is how messages and the manual call an omission.
 func (o *omission) name() string {
-	field := strings.Replace(o.field, "=", ": ", 1)
 	switch {
-	case field == "":
+	case o.field == "":
 		return o.kind
 	case o.kind == anyPod:
-		return "a pod's " + field
+		return "a pod's " + o.field
 	}
-	return "a " + o.kind + "'s " + field
+	return "a " + o.kind + "'s " + o.field
 }
 
 func (r *objectReader) warnOfUnmodelledKind() {
@@ -92,10 +91,9 @@ func (r *objectReader) warnOfUnmodelledPodFields(spec *yaml.Node) {
 }
 
 func (r *objectReader) warnIfPresent(o *omission, root *yaml.Node) {
-	path, wanted, _ := strings.Cut(o.field, "=")
 	var found *yaml.Node
-	visit(root, slices.Collect(strings.FieldsFuncSeq(path, func(c rune) bool { return c == '.' })), func(node *yaml.Node) {
-		if isSet := len(node.Content) > 0 || source.Text(node) != ""; isSet && (wanted == "" || node.Value == wanted) {
+	visit(root, slices.Collect(strings.FieldsFuncSeq(o.field, func(c rune) bool { return c == '.' })), func(node *yaml.Node) {
+		if len(node.Content) > 0 || source.Text(node) != "" {
 			found = cmp.Or(found, node)
 		}
 	})
