@@ -15,12 +15,9 @@ type PodRules struct {
 	HostPorts              []HostPort
 }
 
-// TopologyKeys walks those of all the terms and constraints. The rules may be nil.
+// TopologyKeys walks those of all the terms and constraints.
 func (r *PodRules) TopologyKeys() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		if r == nil {
-			return
-		}
 		for _, terms := range [...][]PodAffinityTerm{r.Affinity, r.AntiAffinity} {
 			for i := range terms {
 				if !yield(terms[i].TopologyKey) {

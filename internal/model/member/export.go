@@ -132,8 +132,11 @@ func (v *copyState) warnOfUnknownLabels(template *api.PodTemplate) {
 			"%s selects nodes by label, and an export has no node labels, so every node there meets every selector; "+
 				"state the cluster's pools in an entry under clusters", v.names.Name(v.id)))
 	}
+	if template.Rules == nil || v.topologyAssumed {
+		return
+	}
 	for key := range template.Rules.TopologyKeys() {
-		if !v.topologyAssumed && !v.nodes.KnowsTopology(key) {
+		if !v.nodes.KnowsTopology(key) {
 			v.topologyAssumed = true
 			v.series.Warn(warn.NodeLabelsUnknown, fmt.Sprintf(
 				"%s places its pods by %s, and an export has no node labels, so only rules by hostname hold there; "+

@@ -184,7 +184,9 @@ func (v *copyState) remove(c *cohort) {
 	} else {
 		v.nodes.Release(int(c.pool), c.Span, c.request())
 		v.moveOut(c)
-		v.giveHints(c.template)
+		if v.relations != nil {
+			v.giveHints(c.template)
+		}
 		v.offerRoom()
 	}
 	c.Count = 0
@@ -226,7 +228,7 @@ func (v *copyState) advancePods() {
 			continue
 		}
 		v.SetCause(c.cause)
-		if c.phase == unready {
+		if c.phase == unready && len(c.template.References.PullSecrets) > 0 {
 			v.warnOfPullSecrets(c.template)
 		}
 		switch {

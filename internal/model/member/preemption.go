@@ -109,7 +109,7 @@ func (v *copyState) nominate(pod cohort, free sim.Time) {
 }
 
 // findCandidate tries the nodes from a random one on, until it has enough to choose from.
-// Upstream: findCandidates, DryRunPreemption, calculateNumCandidates
+// Upstream: findCandidates, DryRunPreemption
 func (p *preemption) findCandidate(waiting *cohort) (best *candidate) {
 	pod := waiting.template
 	emptied := p.withoutPodsBelow(pod.Priority)
@@ -120,19 +120,20 @@ func (p *preemption) findCandidate(waiting *cohort) (best *candidate) {
 	for _, row := range rows {
 		total += row.Count
 	}
-	const fewestCandidates, share = 100, 10
-	wanted := max(fewestCandidates, total/share)
+	// Past 1,000 nodes upstream compares a tenth of them, which would make the cost of a failover quadratic.
+	wanted := 100
 	if waiting.Width > 0 {
 		wanted = 1
 	}
 	filter := p.filterFor(pod)
 	offset := int32(p.preemptionDraws.Keyed(p.names.Key(p.id)).Below(uint32(waiting.Count), int(total)))
 	for i := int32(0); i < total && wanted > 0; i++ {
-		pool, node := nodeAt(rows, (offset+i)%total)
-		if _, fits := emptied.Probe(pool, nodes.Row(node, 1), &pod.Needs.Request, nil); !fits {
+		rest := rowFrom(rows, (offset+i)%total)
+		if alike, fits := emptied.Probe(rest.pool, rest.Span, &pod.Needs.Request, nil); !fits {
+			i += alike.Count - 1
 			continue
 		}
-		if found := p.selectVictims(pod, filter, pool, node); found != nil {
+		if found := p.selectVictims(pod, filter, rest.pool, rest.First); found != nil {
 			wanted--
 			if best == nil || found.compare(best) < 0 {
 				best = found
@@ -142,11 +143,12 @@ func (p *preemption) findCandidate(waiting *cohort) (best *candidate) {
 	return best
 }
 
-func nodeAt(rows []poolRow, index int32) (pool int, node int32) {
+// rowFrom returns the rest of the row that holds a node, which is counted across the rows.
+func rowFrom(rows []poolRow, index int32) poolRow {
 	for index >= rows[0].Count {
 		index, rows = index-rows[0].Count, rows[1:]
 	}
-	return rows[0].pool, rows[0].First + index
+	return poolRow{rows[0].pool, nodes.Row(rows[0].First+index, rows[0].Count-index)}
 }
 
 // selectVictims takes all pods of a lower priority off a node, and puts back those that the pod can do with.
@@ -166,8 +168,9 @@ func (p *preemption) selectVictims(pod *api.PodTemplate, filter *podFilter, pool
 	}
 	fits := func() bool { return sketch.Fits(&pod.Needs.Request) && (filter == nil || filter.Allows(pool, node)) }
 
-	var lower []resident
-	for _, r := range p.occupancy.residents[pool][node] {
+	residents := p.occupancy.residents[pool][node]
+	lower := make([]resident, 0, len(residents))
+	for _, r := range residents {
 		if r.template.Priority < pod.Priority {
 			lower = append(lower, r)
 			move(r, -1)
@@ -202,8 +205,11 @@ func (p *preemption) selectVictims(pod *api.PodTemplate, filter *podFilter, pool
 // byImportance puts the higher priority first, and then the earlier start. Among equals upstream's order is luck.
 // Upstream: MoreImportantPod
 func (p *preemption) byImportance(a, b resident) int {
-	if order := cmp.Or(cmp.Compare(b.template.Priority, a.template.Priority), cmp.Compare(a.startTime(), b.startTime())); order != 0 {
-		return order
+	switch {
+	case a.template.Priority != b.template.Priority:
+		return cmp.Compare(b.template.Priority, a.template.Priority)
+	case a.started != b.started && a.startTime() != b.startTime():
+		return cmp.Compare(a.started, b.started)
 	}
 	return cmp.Compare(p.preemptionDraws.Keyed(p.names.Key(a.copyID)), p.preemptionDraws.Keyed(p.names.Key(b.copyID)))
 }

@@ -39,6 +39,9 @@ func priorityClassOf(pod *api.PodTemplate) api.Ref {
 // withPriority returns the template with the priority that its class has now. The pods keep that, whatever becomes of the class.
 // Upstream: admitPod
 func (c *Cluster) withPriority(pod *api.PodTemplate) *api.PodTemplate {
+	if pod.Resources.PriorityClassName == "" && pod.Priority == 0 && len(c.defaultClasses) == 0 {
+		return pod
+	}
 	key := prioritisedTemplate{pod, pod.Priority, pod.NeverPreempts}
 	if class := c.classOf(pod); class != nil {
 		key.priority, key.neverPreempts = class.Priority, class.NeverPreempts

@@ -32,7 +32,7 @@ func (c *Cluster) specOf(template object.ID) *api.Template {
 // lacking returns the first of the objects that has not reached the member.
 func (v *copyState) lacking(refs ...api.Ref) (template object.ID, lacks bool) {
 	// An export says how its pods are at time zero.
-	if len(refs) == 0 || v.settling != nil && v.names.Exported(v.id) {
+	if v.settling != nil && v.names.Exported(v.id) {
 		return 0, false
 	}
 	for _, ref := range refs {
@@ -44,7 +44,9 @@ func (v *copyState) lacking(refs ...api.Ref) (template object.ID, lacks bool) {
 }
 
 // awaits reports whether one of the objects is lacking, and then has the copy woken when that one comes.
-func (v *copyState) awaits(refs []api.Ref) bool {
+func (v *copyState) awaits(refs []api.Ref) bool { return len(refs) > 0 && v.awaitFirstLacking(refs) }
+
+func (v *copyState) awaitFirstLacking(refs []api.Ref) bool {
 	template, lacks := v.lacking(refs...)
 	if !lacks {
 		return false
@@ -72,6 +74,9 @@ func neededForAdmission(pod *api.PodTemplate) (refs []api.Ref) {
 
 // refusal says which of those is lacking, and is empty if none is.
 func (v *copyState) refusal(pod *api.PodTemplate) string {
+	if pod.References.ServiceAccount.Name == "" && pod.Resources.PriorityClassName == "" {
+		return ""
+	}
 	if template, lacks := v.lacking(neededForAdmission(pod)...); lacks {
 		return v.names.Templates.Name(template) + " is not there"
 	}

@@ -39,9 +39,6 @@ func (f *Fleet) relate() *relations {
 
 // enterTemplate makes new pods known to the rules of others, and their rules to all.
 func (v *copyState) enterTemplate(template *api.PodTemplate) {
-	if template.Rules == nil && v.relations == nil {
-		return
-	}
 	r, key := v.relate(), revisionOf{v.templateID(), template.Revision}
 	if r.entered[key] {
 		return

@@ -19,8 +19,10 @@ func (v *copyState) create(pods cohort) {
 	v.changed, v.moved = true, true
 	v.nodes.Wait(pods.request(), pods.Count)
 	v.warnOfUnknownLabels(pods.template)
-	v.enterTemplate(pods.template)
-	v.dropHint()
+	if pods.template.Rules != nil || v.relations != nil {
+		v.enterTemplate(pods.template)
+		v.dropHint()
+	}
 	if pods.Width > 0 {
 		v.pods = append(v.pods, pods)
 		if !v.bindPinned(len(v.pods) - 1) {

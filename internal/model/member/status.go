@@ -126,13 +126,15 @@ func (v *copyState) publish() bool {
 		return false
 	}
 	serving, waiting := v.sweep()
-	v.unpark()
 	v.chargeQuotas(true)
 	if before := max(v.series.Count(recorder.Pending, v.id), 0); waiting+before > 0 {
 		v.notePending(before, waiting)
 		v.series.SetPositive(recorder.Pending, v.id, waiting)
 	}
-	v.noteUnstarted()
+	if v.extra != nil {
+		v.unpark()
+		v.noteUnstarted()
+	}
 	if v.relations != nil {
 		v.awaitHint()
 		v.unparkRelated()

@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -30,12 +29,11 @@ func example(o omission, leaf string) string {
 	if kind == anyPod {
 		apiVersion, kind, field = "apps/v1", "Deployment", "spec.template.spec."+field
 	}
-	path, value, _ := strings.Cut(field, "=")
-	if path == "" {
+	if field == "" {
 		return fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {name: a}}\n---\n", apiVersion, kind)
 	}
-	body := cmp.Or(value, leaf)
-	for _, key := range slices.Backward(strings.Split(path, ".")) {
+	body := leaf
+	for _, key := range slices.Backward(strings.Split(field, ".")) {
 		if slices.Contains([]string{"nodeSelectorTerms"}, key) {
 			body = "[" + body + "]"
 		}
