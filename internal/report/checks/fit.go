@@ -91,15 +91,20 @@ func FitTiming(recording *outcome.Run, vary func([]Change) (Player, error)) (*Fi
 	seeds := slices.SortedStableFunc(slices.Values(sample), func(a, b uint64) int {
 		return cmp.Compare(meanOfBest(before[a-1:a], 0, len(fitted)), meanOfBest(before[b-1:b], 0, len(fitted)))
 	})[:searchSeeds]
-	fit := &Fit{Changes: []Change{}}
+	fit, after := &Fit{Changes: []Change{}}, before
 	for _, k := range knobsFor(fitted) {
-		if fit.Changes, err = f.turn(k, fit.Changes, seeds, fitted); err != nil {
+		changes, err := f.turn(k, fit.Changes, seeds, fitted)
+		if err != nil {
 			return nil, err
 		}
-	}
-	after, err := f.errors(fit.Changes, sample, all)
-	if err != nil {
-		return nil, err
+		// Any change deals a few seeds other luck, so it must prove itself on the whole sample.
+		turned, err := f.errors(changes, sample, all)
+		if err != nil {
+			return nil, err
+		}
+		if old := meanOfBest(after, 0, len(fitted)); old-meanOfBest(turned, 0, len(fitted)) >= max(leastGain*old, leastGainSeconds) {
+			fit.Changes, after = changes, turned
+		}
 	}
 	between := func(from, to int) (e Errors) {
 		for _, t := range all[from:to] {
@@ -158,14 +163,11 @@ func knobsFor(targets []target) []knob {
 	return knobs
 }
 
-// turn doubles a knob through its range, closes in on the best value, and adds that to the changes if it is worth it.
+// turn doubles a knob through its range, closes in on the best value, and returns the changes with that added.
 func (f fitter) turn(k knob, changes []Change, seeds []uint64, targets []target) ([]Change, error) {
 	const halvings = 5
-	table, err := f.errors(changes, seeds, targets)
-	if err != nil {
-		return nil, err
-	}
-	unturned := meanOfBest(table, 0, len(targets))
+	var table [][]float64
+	var err error
 	with := func(value time.Duration) []Change {
 		return append(slices.Clip(changes), Change{k.path, value.String()})
 	}
@@ -186,10 +188,7 @@ func (f fitter) turn(k knob, changes []Change, seeds []uint64, targets []target)
 		try(twoDigits(around / ratio))
 		try(twoDigits(around * ratio))
 	}
-	if err != nil || unturned-least < max(leastGain*unturned, leastGainSeconds) {
-		return changes, err
-	}
-	return with(best), nil
+	return with(best), err
 }
 
 func twoDigits(nanoseconds float64) time.Duration {
