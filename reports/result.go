@@ -24,8 +24,8 @@ import (
 
 // Figures holds the figures of a workload, or their totals. Its fields are named as in a result's JSON:
 // DowntimeSeconds, DegradedSeconds, RecoverySeconds, StrandedSeconds, ApartSeconds, Availability,
-// Churn (Created, Deleted, Excess), MinServing, MaxDeployed, PeakReplicas, SurplusReplicaSeconds
-// and SecondsAboveTarget. RecoverySeconds is +Inf where the JSON has null.
+// Churn (Created, Deleted, Excess), MinServing, MaxDeployed, PeakReplicas, SurplusReplicaSeconds,
+// SecondsAboveTarget and FailedRequests. RecoverySeconds is +Inf where the JSON has null.
 type Figures = figure.Set
 
 // FigureNames lists the figures by their names in results, expectations and comparisons.

@@ -66,6 +66,13 @@ var drillFormats = formatsOf((*study.Matrix).Document, writers[study.Matrix]{
 	JUnit: func(out io.Writer, m *study.Matrix) error { return m.WriteJUnit(out) },
 })
 
+// Room is an entry of a drill's `room`, with fields named as in the JSON: the Name and Kind of a cluster or region,
+// its use of CPU, Memory and Pods Before any loss and After its worst, and that Loss.
+type Room = study.Room
+
+// Room lists the regions and then the clusters, the fullest first.
+func (d *Drill) Room() []Room { return sealed.State(d).Summarise().Room }
+
 // Objective is an entry of a drill's `objectives`, with fields named as in the JSON: its Name, whether it is OK,
 // and its Misses, each with a Workload, a Loss and the number of Runs.
 type Objective = study.Objective

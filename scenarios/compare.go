@@ -102,6 +102,10 @@ func (s *Scenario) variants(ctx context.Context, options *CompareOptions) (varie
 		if err != nil {
 			return nil, nil, err
 		}
+		if len(varied) > 0 && scenario.loaded.HasTraffic() != varied[0].loaded.HasTraffic() {
+			return nil, nil, fmt.Errorf("%s: only one of the variants %q and %q has traffic, so their failed requests cannot be compared; give it to both",
+				s.loaded.File, variants[0].Name, variant.Name)
+		}
 		sets := map[string]string{}
 		for _, set := range variant.Settings {
 			sets[load.FullPath(set.Path)] = set.Value

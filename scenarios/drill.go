@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/sealed"
 	"github.com/karmasim/karmasim/internal/report/study"
@@ -73,12 +74,14 @@ func (s *Scenario) drill(ctx context.Context, plan *drillPlan, seeds int, work B
 	}
 	return drill, batch.Each(ctx, work, seeds*len(plan.losses), func(piece int) error {
 		n, loss := piece/len(plan.losses), piece%len(plan.losses)
-		run, err := driller.play(ctx, drillSeed{s.Seed() + uint64(n), n == 0}, &plan.losses[loss])
+		var before, after []api.ResourceSummary
+		run, err := driller.playShowing(ctx, drillSeed{s.Seed() + uint64(n), n == 0}, &plan.losses[loss], func(now []api.ResourceSummary) { before, after = after, now })
 		if err != nil {
 			return err
 		}
 		run.Warnings = append(run.Warnings, s.loaded.Unsilenced(slices.Clone(plan.skipped))...)
 		drill.Add(loss, run, driller.scenario.loaded.Analysis)
+		drill.AddRoom(loss, run.Seed, s.loaded.World.Members, before, after)
 		for i, objective := range plan.objectives {
 			if !slices.Contains(objective.losses, loss) {
 				continue

@@ -55,11 +55,12 @@ func (s *Scenario) playWorld(ctx context.Context, world *api.World, options mode
 	return s.warned(model.Run(ctx, world, options))
 }
 
-// warned puts the warnings of loading before a run's own.
+// warned puts the warnings of loading before a run's own, and gives it the scenario's traffic.
 func (s *Scenario) warned(run *trace.Trace, err error) (*trace.Trace, error) {
 	if err != nil {
 		return nil, err
 	}
 	run.Warnings = s.loaded.Unsilenced(slices.Concat(s.loaded.Warnings, run.Warnings))
+	s.loaded.SendTraffic(run)
 	return run, nil
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/extension"
+	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -27,6 +28,8 @@ type Options struct {
 	EveryPoll bool
 	// PlainSettling reaches time zero without the short cuts. The state there is the same, but later random draws are not.
 	PlainSettling bool
+	// Resources is given those of each member, first at time zero and then at the end.
+	Resources func([]api.ResourceSummary)
 	// Inspect is given the empty control plane, so that a test can watch every write.
 	Inspect func(*plane.Plane)
 }

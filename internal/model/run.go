@@ -34,10 +34,23 @@ func assemble(spec *api.World, options Options) *world.World {
 
 func play(ctx context.Context, w *world.World, options Options) (*trace.Trace, error) {
 	w.Delays, w.ListDelayPoints = options.Delays, options.DelayPoints
+	showResources(w, options)
 	t, err := w.Play(ctx)
 	if err != nil {
 		return nil, err
 	}
+	showResources(w, options)
 	t.Seed = options.Seed
 	return t, nil
+}
+
+func showResources(w *world.World, options Options) {
+	if options.Resources == nil {
+		return
+	}
+	all := make([]api.ResourceSummary, len(w.Members))
+	for i := range all {
+		all[i] = w.Members[i].Inside.Resources()
+	}
+	options.Resources(all)
 }

@@ -31,6 +31,7 @@ type Play struct {
 	// These are as in Options, where Settle ignores them.
 	DelayPoints bool
 	Delays      map[trace.Site]time.Duration
+	Resources   func([]api.ResourceSummary)
 }
 
 // PlayOf is the world's own timeline.
@@ -51,6 +52,7 @@ func (s *Settled) Play(ctx context.Context, p Play) (*trace.Trace, error) {
 	spec, options := *s.spec, s.options
 	spec.Steps, spec.Faults, spec.Duration = p.Steps, p.Faults, p.Duration
 	options.Delays, options.DelayPoints = p.Delays, p.DelayPoints
+	options.Resources = p.Resources
 	if !reflect.DeepEqual(shaping(s.spec.Steps), shaping(p.Steps)) {
 		return Run(ctx, &spec, options)
 	}

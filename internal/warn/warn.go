@@ -81,6 +81,7 @@ var (
 	KindUnused            = register("kind-unused")
 	MetricUnused          = register("metric-unused")
 	LoadStartsLate        = register("load-starts-late")
+	RerouteIgnored        = register("reroute-ignored")
 	NodesGuessed          = register("nodes-guessed")
 	NodesDifferFromExport = register("nodes-differ-from-export")
 )

@@ -73,6 +73,8 @@ type Workload struct {
 	// Nor has a recording or a result of the first release, which then lacks ServingNewest too.
 	ReportedReady []Point[int32]
 	Loads         []Load
+	// Traffic is nil unless the scenario sends it requests.
+	Traffic *Traffic
 }
 
 // Newest returns the series of the pods that serve the newest revision.

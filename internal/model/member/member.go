@@ -196,6 +196,9 @@ func (c *Cluster) Summary(models []api.Grade) *api.ResourceSummary {
 	return c.nodes.Summary(models)
 }
 
+// Resources returns capacity and use as they really are, and changes nothing.
+func (c *Cluster) Resources() api.ResourceSummary { return c.nodes.Peek() }
+
 // Fit is the accurate estimate: how many more such pods, or whole sets of components, the nodes can take
 // after the reserved ones have been packed onto them.
 func (c *Cluster) Fit(components, reserved []api.Component) int64 {

@@ -52,16 +52,18 @@ type Need struct {
 	// Text completes "a workload with".
 	Text string
 	Met  func(run *trace.Trace, sheet *Sheet, workload int) bool
+	// OfEach is true if every workload that a test picks by name or labels must meet it, and not just one.
+	OfEach bool
 }
 
 var (
-	replicaCount = Need{"a replica count; for a DaemonSet test minServing", func(_ *trace.Trace, sheet *Sheet, i int) bool {
+	replicaCount = Need{Text: "a replica count; for a DaemonSet test minServing", Met: func(_ *trace.Trace, sheet *Sheet, i int) bool {
 		return !Uncounted(&sheet.Workloads[i])
 	}}
-	group = Need{"a group; add an Application that names the workload", func(run *trace.Trace, _ *Sheet, i int) bool {
+	group = Need{Text: "a group; add an Application that names the workload", Met: func(run *trace.Trace, _ *Sheet, i int) bool {
 		return slices.ContainsFunc(run.Groups, func(g trace.Group) bool { return slices.Contains(g.Workloads, int32(i)) })
 	}}
-	load = Need{"an autoscaler and a `load` step", func(run *trace.Trace, _ *Sheet, i int) bool {
+	load = Need{Text: "an autoscaler and a `load` step", Met: func(run *trace.Trace, _ *Sheet, i int) bool {
 		return len(run.Workloads[i].Loads) > 0
 	}}
 )

@@ -32,6 +32,8 @@ type Set struct {
 	SurplusReplicaSeconds float64
 	// SecondsAboveTarget is the time for which the serving pods were too few to meet that target.
 	SecondsAboveTarget float64
+	// FailedRequests counts those of its traffic that no pod answered. It is 0 without traffic.
+	FailedRequests float64
 }
 
 // Churn counts the replicas that were added to and taken from members.
@@ -72,6 +74,7 @@ func Measure(run *trace.Trace) Sheet {
 		deployed := upTo(workload.Deployed, run.Duration)
 		set.Churn = churn.measure(deployed)
 		set.MaxDeployed = churn.peak(deployed)
+		set.FailedRequests = failedRequests(run, workload)
 	}
 	for _, group := range run.Groups {
 		apart := series.Seconds(timeApart(run, group))
@@ -116,7 +119,7 @@ func (s *Sheet) total(run *trace.Trace) {
 
 // Shown lists the figures that say something about a run. The JSON has them all.
 func (s *Sheet) Shown(run *trace.Trace) []Figure {
-	return slices.DeleteFunc(slices.Clone(All), func(f Figure) bool { return f.shown != nil && !f.shown(run, s) })
+	return slices.DeleteFunc(slices.Clone(All), func(f Figure) bool { return !f.AppliesTo(run.Workloads) || f.shown != nil && !f.shown(run, s) })
 }
 
 // Ranked lists the indexes of the workloads, those that fared worst first.
@@ -149,7 +152,7 @@ func availability(downSeconds, wantedSeconds float64) float64 {
 func (s *Sheet) Worst(run *trace.Trace, figure Figure) int {
 	worst, value := trace.None, 0.0
 	for i := range s.Workloads {
-		if run.Workloads[i].Plain {
+		if run.Workloads[i].Plain || !figure.AppliesTo(run.Workloads[i:i+1]) {
 			continue
 		}
 		if v := figure.Of(&s.Workloads[i]); worst == trace.None || figure.Worse(v, value) {

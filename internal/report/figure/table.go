@@ -18,6 +18,7 @@ const (
 	Replicas       Unit = "replicas"
 	ReplicaSeconds Unit = "replica-seconds"
 	Share          Unit = "share"
+	Requests       Unit = "requests"
 )
 
 // Figure holds all the rules of one figure. Only Name, Label, Unit, field and total are needed.
@@ -37,6 +38,8 @@ type Figure struct {
 	Endless func(run *trace.Trace, workload *trace.Workload) bool
 	// Needs is nil if every workload with pods can have the figure.
 	Needs *Need
+	// only picks the workloads whose results have the figure at all. Nil stands for all.
+	only func(*trace.Workload) bool
 	// Regressed reports whether a value is worse than delays alone may make it.
 	Regressed func(is, was float64) bool
 	// Rank says how soon it counts when workloads are sorted by harm: 1 first, 0 never. Figures of one rank are added.
@@ -58,7 +61,7 @@ var All = []Figure{{
 	// Downtime that is merely longer is what any delay gives.
 	Regressed: func(is, was float64) bool { return is > 0 && was == 0 },
 }, {
-	Name: "degradedSeconds", Label: "degraded", Unit: Seconds, Rank: 3,
+	Name: "degradedSeconds", Label: "degraded", Unit: Seconds, Rank: 4,
 	field: fieldAt(func(s *Set) *float64 { return &s.DegradedSeconds }), total: sum,
 	Onset: firstSegment(Segment.Degraded), Endless: lastSegment(Segment.Degraded),
 }, {
@@ -67,13 +70,13 @@ var All = []Figure{{
 	Onset: firstSegment(Segment.Degraded),
 	shown: ifAny(func(s Set) bool { return s.RecoverySeconds != s.DegradedSeconds }),
 }, {
-	Name: "strandedSeconds", Label: "stranded", Unit: Seconds, Rank: 4, GivesWay: 4,
+	Name: "strandedSeconds", Label: "stranded", Unit: Seconds, Rank: 5, GivesWay: 4,
 	field: fieldAt(func(s *Set) *float64 { return &s.StrandedSeconds }), total: sum,
 	Onset: firstSegment(isStranded), Endless: lastSegment(isStranded),
 	// Every move leaves the old pods serving for an instant.
 	shown: ifAny(func(s Set) bool { return s.StrandedSeconds >= 1 }),
 }, {
-	Name: "apartSeconds", Label: "apart", Unit: Seconds, Rank: 5, Needs: &group,
+	Name: "apartSeconds", Label: "apart", Unit: Seconds, Rank: 6, Needs: &group,
 	field: fieldAt(func(s *Set) *float64 { return &s.ApartSeconds }),
 	total: func(sheet *Sheet, _ []float64) float64 { return sum(sheet, sheet.ApartSeconds) },
 	shown: func(run *trace.Trace, _ *Sheet) bool { return len(run.Groups) > 0 },
@@ -85,15 +88,15 @@ var All = []Figure{{
 		return sheet.Totals.DowntimeSeconds > 0 && run.Duration >= time.Hour
 	},
 }, {
-	Name: "churn.created", Label: "created", Unit: Replicas, Rank: 7, Follows: "churn.excess",
+	Name: "churn.created", Label: "created", Unit: Replicas, Rank: 8, Follows: "churn.excess",
 	field: fieldAt(func(s *Set) *int { return &s.Churn.Created }), total: sum,
 	Onset: firstMove(+1),
 }, {
-	Name: "churn.deleted", Label: "deleted", Unit: Replicas, Rank: 7, Follows: "churn.excess",
+	Name: "churn.deleted", Label: "deleted", Unit: Replicas, Rank: 8, Follows: "churn.excess",
 	field: fieldAt(func(s *Set) *int { return &s.Churn.Deleted }), total: sum,
 	Onset: firstMove(-1),
 }, {
-	Name: "churn.excess", Label: "excess churn", Unit: Replicas, Rank: 2, Tone: document.Caution,
+	Name: "churn.excess", Label: "excess churn", Unit: Replicas, Rank: 3, Tone: document.Caution,
 	field: fieldAt(func(s *Set) *int { return &s.Churn.Excess }), total: sum,
 	Onset: firstExcess, Regressed: func(is, was float64) bool { return is > was },
 }, {
@@ -102,7 +105,7 @@ var All = []Figure{{
 	Onset: firstWith(func(s Segment) int { return s.Serving }),
 	shown: ifAny(func(s Set) bool { return s.DegradedSeconds > 0 && s.MinServing > 0 }),
 }, {
-	Name: "maxDeployed", Label: "max deployed", Unit: Replicas, Rank: 8, GivesWay: 1,
+	Name: "maxDeployed", Label: "max deployed", Unit: Replicas, Rank: 9, GivesWay: 1,
 	field: fieldAt(func(s *Set) *int { return &s.MaxDeployed }), total: highest,
 	Onset: firstDeployed,
 	shown: func(run *trace.Trace, sheet *Sheet) bool {
@@ -116,9 +119,23 @@ var All = []Figure{{
 	Name: "surplusReplicaSeconds", Label: "surplus", Unit: ReplicaSeconds, Needs: &load, shown: underLoad,
 	field: fieldAt(func(s *Set) *float64 { return &s.SurplusReplicaSeconds }), total: sum,
 }, {
-	Name: "secondsAboveTarget", Label: "above target", Unit: Seconds, Rank: 6, Needs: &load, shown: underLoad,
+	Name: "secondsAboveTarget", Label: "above target", Unit: Seconds, Rank: 7, Needs: &load, shown: underLoad,
 	field: fieldAt(func(s *Set) *float64 { return &s.SecondsAboveTarget }), total: sum,
+}, {
+	Name: "failedRequests", Label: "failed requests", Unit: Requests, Rank: 2, Tone: document.Bad,
+	field: fieldAt(func(s *Set) *float64 { return &s.FailedRequests }), total: sum,
+	Onset: firstFailedRequest, Endless: stillFailsRequests, Needs: &traffic, only: hasTraffic,
 }}
+
+// AppliesTo reports whether results give the figure for one of some workloads, and so for their totals.
+func (f *Figure) AppliesTo(workloads []trace.Workload) bool {
+	for i := 0; f.only != nil && i < len(workloads); i++ {
+		if f.only(&workloads[i]) {
+			return true
+		}
+	}
+	return f.only == nil
+}
 
 // Of reads the figure.
 func (f Figure) Of(set *Set) float64 { return f.field.get(set) }

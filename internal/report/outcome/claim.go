@@ -65,7 +65,7 @@ func Judge(run *Run, claim *Claim) (Expectation, error) {
 	judge, broken := judgeSeries, 0
 	if claim.When == "" {
 		judge = judgeFigure
-		if err := checkMeasured(run, claim.Tests[0].Name, subjects); err != nil {
+		if err := checkMeasured(run, claim, subjects); err != nil {
 			return verdict, err
 		}
 	}

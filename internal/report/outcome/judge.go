@@ -44,12 +44,19 @@ func testFigure(run *Run, f figure.Figure, test *series.Test, workload int) find
 }
 
 // checkMeasured refuses a figure that none of the subjects can have, since a limit on it could never fail.
-func checkMeasured(run *Run, name string, subjects []subject) error {
-	f, _ := figure.Named(name)
-	if f.Needs == nil || slices.ContainsFunc(subjects, func(s subject) bool { return f.Needs.Met(run.Trace, &run.Figures, s.workload) }) {
+func checkMeasured(run *Run, claim *Claim, subjects []subject) error {
+	f, _ := figure.Named(claim.Tests[0].Name)
+	if f.Needs == nil {
 		return nil
 	}
-	return fmt.Errorf("%s is measured only for a workload with %s", name, f.Needs.Text)
+	lacking := slices.DeleteFunc(slices.Clone(subjects), func(s subject) bool { return f.Needs.Met(run.Trace, &run.Figures, s.workload) })
+	switch {
+	case len(lacking) == len(subjects):
+		return fmt.Errorf("%s is measured only for a workload with %s", f.Name, f.Needs.Text)
+	case len(lacking) > 0 && f.Needs.OfEach && claim.Workload+claim.Selector != "":
+		return fmt.Errorf("%s has no %s, which is measured only for a workload with %s", lacking[0].label(run), f.Name, f.Needs.Text)
+	}
+	return nil
 }
 
 func clock(at time.Duration) string { return words.Exact(at.Round(time.Millisecond)) }

@@ -56,7 +56,7 @@ func (r *Run) Standings(objective *Objective) ([]Standing, error) {
 		claim := &objective.Claims[i]
 		subjects, err := subjectsOf(r, claim)
 		if err == nil && claim.When == "" {
-			err = checkMeasured(r, claim.Tests[0].Name, subjects)
+			err = checkMeasured(r, claim, subjects)
 		}
 		for j := 0; j < len(subjects) && err == nil; j++ {
 			var one Standing

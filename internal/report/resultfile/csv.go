@@ -23,9 +23,9 @@ type csvWriter struct {
 // WriteCSV writes the totals, each workload's figures and series, the clusters' series and the steps, and if asked the events.
 func WriteCSV(out io.Writer, run *outcome.Run, events bool) error {
 	w := csvWriter{document.NewCSV(out, "kind", "workload", "cluster", "name", "t", "value"), run}
-	w.figures("total", "", &run.Figures.Totals)
+	w.figures("total", "", &run.Figures.Totals, run.Workloads)
 	for i := range run.Workloads {
-		w.figures("figure", run.Workloads[i].Name, &run.Figures.Workloads[i])
+		w.figures("figure", run.Workloads[i].Name, &run.Figures.Workloads[i], run.Workloads[i:i+1])
 	}
 	for i := range run.Workloads {
 		w.workload(&run.Workloads[i])
@@ -49,9 +49,11 @@ func WriteCSV(out io.Writer, run *outcome.Run, events bool) error {
 
 func secondsText(at time.Duration) string { return words.Number(series.Seconds(at)) }
 
-func (w csvWriter) figures(kind, workload string, set *figure.Set) {
+func (w csvWriter) figures(kind, workload string, set *figure.Set, of []trace.Workload) {
 	for _, f := range figure.All {
-		w.Record(kind, workload, "", f.Name, "", words.Number(f.Of(set)))
+		if f.AppliesTo(of) {
+			w.Record(kind, workload, "", f.Name, "", words.Number(f.Of(set)))
+		}
 	}
 }
 

@@ -59,6 +59,7 @@ type (
 
 		ServingNewest []point[counts] `json:"servingNewest"`
 		ReportedReady []point[int32]  `json:"reportedReady"`
+		Traffic       *traffic        `json:"traffic"`
 	}
 	cluster struct {
 		Cluster string            `json:"cluster"`

@@ -123,6 +123,7 @@ func (r *rebuilder) workload(w *workload) trace.Workload {
 		Serving: r.changes("serving", w.Serving), Pending: r.changes("pending", w.Pending),
 		Evicting: r.changes("evicting", evicting), Finished: r.changes("finished", w.Finished),
 		ServingNewest: newest, ReportedReady: values(r, "reportedReady", w.ReportedReady), Loads: r.loads(w),
+		Traffic: r.traffic(w.Traffic),
 	}
 }
 

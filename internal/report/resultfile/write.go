@@ -39,7 +39,7 @@ func WriteJSON(out io.Writer, run *outcome.Run) error {
 	}
 	w.header()
 	w.raw(",\n  \"totals\": {")
-	w.figures(&run.Figures.Totals)
+	w.figures(&run.Figures.Totals, run.Workloads)
 	w.raw("}")
 	w.worst()
 	w.lines("expectations", len(run.Expectations), func(i int) { marshal(&w.encoder, &run.Expectations[i]) })
@@ -76,9 +76,12 @@ func (w *writer) header() {
 }
 
 // figures puts those with dotted names into objects of their own.
-func (w *writer) figures(set *figure.Set) {
+func (w *writer) figures(set *figure.Set, of []trace.Workload) {
 	open := ""
 	for i := range figure.All {
+		if !figure.All[i].AppliesTo(of) {
+			continue
+		}
 		group, name, nested := strings.Cut(figure.All[i].Name, ".")
 		if !nested {
 			group, name = "", group
@@ -136,7 +139,7 @@ func (w *writer) workload(i int) {
 		marshal(w.raw(`, "labels": `), &workload.Labels)
 	}
 	w.raw(nextField)
-	w.figures(&w.run.Figures.Workloads[i])
+	w.figures(&w.run.Figures.Workloads[i], w.run.Workloads[i:i+1])
 	writePoints(w, "replicas", series.Values(workload.Replicas), func(n int32) { w.integer(int64(n)) })
 	w.snapshots("scheduled", series.Listed(workload.Scheduled), w.counts)
 	w.snapshots("deployed", series.Listed(workload.Deployed), w.counts)
@@ -155,6 +158,7 @@ func (w *writer) workload(i int) {
 	if len(workload.Loads) > 0 {
 		w.loads(workload)
 	}
+	w.traffic(workload.Traffic)
 	w.raw("\n    }")
 }
 

@@ -83,6 +83,9 @@ func (s *Comparison) Add(variant int, run *outcome.Run, baseline *figure.Set) {
 	v.add(run, run.Seed == s.FirstSeed)
 	for i := range figure.All {
 		f := &figure.All[i]
+		if !f.AppliesTo(run.Workloads) {
+			continue
+		}
 		value := f.Of(&run.Figures.Totals)
 		v.Figures[i].add(f, value, run.Seed)
 		if variant > 0 {

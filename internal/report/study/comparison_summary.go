@@ -105,6 +105,9 @@ func (s *Comparison) Summarise() *ComparisonSummary {
 			if v.Runs == 0 {
 				break
 			}
+			if slices.ContainsFunc(s.Variants, func(other *samples) bool { return other.Figures[j].runs() < other.Runs }) {
+				continue // the figure does not apply to every variant
+			}
 			statistics := sample.statistics(s.highest(j))
 			if i > 0 {
 				statistics.Difference = sample.difference()

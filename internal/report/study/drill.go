@@ -88,6 +88,8 @@ type Drill struct {
 	// Seeds counts them from Seed on; 0 stands for 1.
 	Seeds      int       `json:"seeds,omitempty"`
 	Objectives []*Judged `json:"objectives,omitempty"`
+	// Room is keyed by a place's kind and name.
+	Room map[string]Room `json:"room,omitempty"`
 
 	// Picks, if set, says which workloads are reported on.
 	Picks func(workload string) bool `json:"-"`
@@ -177,6 +179,9 @@ func (s *Drill) Merge(other *Drill) error {
 	for i, more := range other.Objectives {
 		s.Objectives[i].merge(more)
 	}
+	for _, room := range other.Room {
+		s.keepFullest(room)
+	}
 	s.Warned.Merge(other.Warned)
 	return nil
 }
@@ -195,6 +200,7 @@ type Matrix struct {
 	Objectives    []Objective      `json:"objectives,omitempty"`
 	Workloads     []Workload       `json:"workloads"`
 	Losses        []Trial          `json:"losses"`
+	Room          []Room           `json:"room,omitempty"`
 	Warnings      []trace.Warning  `json:"warnings"`
 	Spread        []document.Block `json:"-"`
 }
@@ -205,6 +211,7 @@ func (s *Drill) Summarise() *Matrix {
 		FormatVersion: 1, Scenario: s.Scenario, Karmada: s.Karmada, Seed: s.Seed, Seeds: s.Seeds,
 		Workloads: s.Workloads, Losses: slices.Clone(s.Trials), Warnings: append([]trace.Warning{}, s.Warnings()...),
 	}
+	m.Room = s.rooms()
 	rows := m.rows()
 	for i := range m.Losses {
 		trial := &m.Losses[i]

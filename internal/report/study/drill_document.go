@@ -89,6 +89,7 @@ func (m *Matrix) Document() *document.Document {
 		m.addGrid(d)
 	}
 	d.Add(m.Spread...)
+	d.Add(m.RoomBlocks(mostRooms)...)
 	d.Add(m.ReasonBlocks()...)
 	return d
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/words"
+	"github.com/karmasim/karmasim/model/trace"
 )
 
 func figures(run *outcome.Run, featured []int, names []string, width int) document.Block {
@@ -28,16 +29,20 @@ func tabulate(run *outcome.Run, featured []int, names []string, columns []figure
 	for _, f := range columns {
 		table.Columns = append(table.Columns, document.Column{Title: f.Label, Numeric: true})
 	}
-	add := func(name document.Cell, set *figure.Set) {
+	add := func(name document.Cell, set *figure.Set, of []trace.Workload) {
 		cells := []document.Cell{name}
 		for _, f := range columns {
-			cells = append(cells, document.Cell{Text: words.Figure(f.Unit, f.Of(set)), Tone: toneOf(f, set)})
+			cell := document.Cell{Text: words.Figure(f.Unit, f.Of(set)), Tone: toneOf(f, set)}
+			if !f.AppliesTo(of) {
+				cell.Text = "-"
+			}
+			cells = append(cells, cell)
 		}
 		table.Row(cells...)
 	}
 	for _, i := range featured {
 		if !run.Workloads[i].Plain {
-			add(document.Cell{Text: names[i]}, &run.Figures.Workloads[i])
+			add(document.Cell{Text: names[i]}, &run.Figures.Workloads[i], run.Workloads[i:i+1])
 		}
 	}
 	withPods := 0
@@ -47,7 +52,7 @@ func tabulate(run *outcome.Run, featured []int, names []string, columns []figure
 		}
 	}
 	if withPods > 1 {
-		add(document.Cell{Text: fmt.Sprintf("total of %d", withPods), Tone: document.Strong}, &run.Figures.Totals)
+		add(document.Cell{Text: fmt.Sprintf("total of %d", withPods), Tone: document.Strong}, &run.Figures.Totals, run.Workloads)
 	}
 	return table
 }

@@ -104,6 +104,9 @@ func harm(run *outcome.Run, names []string) (spans []document.Span) {
 	if down.count > 0 && run.Duration >= 24*time.Hour {
 		add(document.Strong, "Availability: "+words.Percent(totals.Availability)+".")
 	}
+	if totals.FailedRequests > 0 {
+		add(document.Bad, "Failed requests: "+words.Number(totals.FailedRequests)+".")
+	}
 	unrecovered := victimsOf(run, names, func(s *figure.Set) float64 { return series.OneIf(figure.Never(s.RecoverySeconds)) })
 	if unrecovered.count > 0 {
 		add(document.Bad, "Not recovered at the end: "+unrecovered.subject()+".")

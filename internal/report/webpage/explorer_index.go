@@ -95,13 +95,13 @@ func (b *packer) index(order []int, focus explorerFocus) *index {
 		e := entry{Name: text(b.names[i]), FullName: text(w.Name), Badge: "no pods", Tone: "faint", workload: i}
 		if !w.Plain {
 			withPods++
-			e.describe(figures, &run.Figures.Workloads[i])
+			e.describe(figures, &run.Figures.Workloads[i], run.Workloads[i:i+1])
 		}
 		x.Workloads = append(x.Workloads, e)
 	}
 	if withPods > 1 {
 		e := entry{Name: text(fmt.Sprintf("All %d workloads", withPods)), workload: total}
-		e.describe(figures, &run.Figures.Totals)
+		e.describe(figures, &run.Figures.Totals, run.Workloads)
 		e.Badge, e.Tone = "total", "faint"
 		x.Workloads = slices.Insert(x.Workloads, 0, e)
 		x.First = 1
@@ -112,13 +112,19 @@ func (b *packer) index(order []int, focus explorerFocus) *index {
 	return x
 }
 
-func (e *entry) describe(figures []figure.Figure, set *figure.Set) {
+func (e *entry) describe(figures []figure.Figure, set *figure.Set, of []trace.Workload) {
 	for _, f := range figures {
-		e.Figures = append(e.Figures, words.Figure(f.Unit, f.Of(set)))
+		text := "-"
+		if f.AppliesTo(of) {
+			text = words.Figure(f.Unit, f.Of(set))
+		}
+		e.Figures = append(e.Figures, text)
 	}
 	switch {
 	case set.DowntimeSeconds > 0:
 		e.Badge, e.Tone = "down "+words.Seconds(set.DowntimeSeconds), "bad"
+	case set.FailedRequests > 0:
+		e.Badge, e.Tone = words.Number(set.FailedRequests)+" failed", "bad"
 	case set.Churn.Excess > 0:
 		e.Badge, e.Tone = fmt.Sprint("excess churn ", set.Churn.Excess), "caution"
 	case set.DegradedSeconds > 0:

@@ -104,6 +104,7 @@ func compile(ctx context.Context, file string, d editedTree, folder *folder, ear
 		Waivers:    c.waivers(root.Get("waivers")),
 		Objectives: root.Get("objectives").Node(),
 		Explore:    c.bounds(root.Get("explore")),
+		traffic:    c.traffic(root.Get("traffic").Items()),
 		Tolerance:  root.Get("tolerance").DurationOr(time.Second),
 	}
 	if err := ctx.Err(); err != nil {

@@ -38,6 +38,7 @@ var Shape = g.Object(
 	g.Optional("timing", g.Object(slices.Concat(latencyFields[api.Timing](), latencyFields[api.MemberTiming]())...), "Latencies."),
 	g.Optional("timeline", g.List(stepShape), "What happens, and when."),
 	g.Optional("faults", g.OneOrMore(faultShape), "Outages drawn from the seed."),
+	g.Optional("traffic", g.List(trafficShape), "Requests that workloads get, for the figure failedRequests."),
 	g.Optional("silence", g.OneOrMore(warningCode), "Codes of warnings to leave out."),
 	g.Optional("expect", g.Free(), "What must hold in the result."),
 	g.Optional("objectives", g.List(g.Free()).NamedBy("name"), "What workloads must come through, in a drill."),

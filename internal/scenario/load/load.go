@@ -42,6 +42,8 @@ type Scenario struct {
 	// Settings lists what has been changed since the file was read.
 	Settings []Setting
 
+	traffic map[string]trace.Traffic
+
 	edited editedTree
 	files  []source.File
 	folder *folder

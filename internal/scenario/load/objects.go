@@ -41,6 +41,8 @@ type objectList struct {
 	files   []source.File
 	// apps are the runs of objects that a tool applies as one, by a source's own word.
 	apps []listedApp
+	// multiClusterServices are not among the objects.
+	multiClusterServices []manifest.MultiClusterService
 }
 
 func (c *compiler) openCache(earlier *objectCache, edits []*objectEdit) {
@@ -180,6 +182,7 @@ func isCopies(entry g.Value) bool {
 
 func (r *listReader) add(batch manifest.Batch) (ok bool) {
 	r.list.objects = append(r.list.objects, batch.Objects...)
+	r.list.multiClusterServices = append(r.list.multiClusterServices, batch.MultiClusterServices...)
 	r.list.include(findings{batch.Problems, batch.Warnings})
 	return len(batch.Problems) == 0
 }

@@ -48,20 +48,25 @@ func (c *compiler) loadStep(v g.Value) []describedAction {
 	return actions
 }
 
-func (c *compiler) tracedLoad(v g.Value, refs []api.Ref) []describedAction {
-	name := v.Get("trace")
+func (c *compiler) readTrace(name g.Value, metrics []string) demand.Table {
 	file, err := c.folder.read(c.ctx, c.folder.files.Resolve(c.folder.base(), name.Text()))
 	if err != nil {
 		c.refuse(name, "the trace cannot be read: "+err.Error(), "")
-		return nil
+		return demand.Table{}
 	}
 	c.files[file.Name] = file
-	table, err := demand.Read(file, c.names.metrics)
+	table, err := demand.Read(file, metrics)
 	c.problems.Include(name.Position(), err)
 	if table.ClockStart >= time.Hour {
 		c.warn(name.Position(), warn.LoadStartsLate, fmt.Sprintf("h:mm:ss counts from the step, so this trace begins %s after it; "+
 			"if these are times of day, add the dates", g.FormatDuration(table.ClockStart)))
 	}
+	return table
+}
+
+func (c *compiler) tracedLoad(v g.Value, refs []api.Ref) []describedAction {
+	name := v.Get("trace")
+	table := c.readTrace(name, c.names.metrics)
 	for _, column := range table.Unread {
 		c.warn(table.Header, warn.MetricUnused, fmt.Sprintf("the column %q is not read, since no autoscaler has such a metric; %s", column, source.Suggest(column, c.names.metrics)))
 	}

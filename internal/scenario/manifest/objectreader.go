@@ -63,7 +63,7 @@ func (r *Reader) read(file string, root *yaml.Node) outcome {
 func (r *objectReader) readObject() outcome {
 	object := r.object()
 	if len(r.Problems) == 0 {
-		return outcome{object: object, notes: r.notes}
+		return outcome{object: object, notes: r.notes, routing: r.multiClusterService()}
 	}
 	slices.SortStableFunc(r.Problems, func(a, b source.Problem) int { return a.Position.Line - b.Position.Line })
 	for i := range r.Problems {

@@ -57,6 +57,8 @@ type Batch struct {
 	Objects  []api.Object
 	Warnings []trace.Warning
 	Problems source.Problems
+
+	MultiClusterServices []MultiClusterService
 }
 
 // NewReader makes a Reader for the installation as it is now.
@@ -96,6 +98,7 @@ type outcome struct {
 	object   api.Object
 	notes    []note
 	problems source.Problems
+	routing  *MultiClusterService
 }
 
 // note is a warning whose text does not depend on the object, so that a fleet's repeats can be counted.
@@ -112,6 +115,9 @@ func collect(outcomes ...outcome) Batch {
 	for _, o := range outcomes {
 		batch.Problems = append(batch.Problems, o.problems...)
 		notes = append(notes, o.notes...)
+		if o.routing != nil {
+			batch.MultiClusterServices = append(batch.MultiClusterServices, *o.routing)
+		}
 		if o.object != nil {
 			batch.Objects = append(batch.Objects, o.object)
 		}

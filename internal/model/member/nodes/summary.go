@@ -62,15 +62,21 @@ func (c *Cluster) Summary(models []api.Grade) *api.ResourceSummary {
 		return c.summary
 	}
 	c.stale = false
-	summary := c.summarise()
-	if c.export != nil {
-		c.export.correct(&summary)
-	}
+	summary := c.Peek()
 	if c.summary == nil || !sameSummary(c.summary, &summary) {
 		kept := summary
 		c.summary = &kept
 	}
 	return c.summary
+}
+
+// Peek is Summary for an onlooker: it leaves the cluster as it is.
+func (c *Cluster) Peek() api.ResourceSummary {
+	summary := c.summarise()
+	if c.export != nil {
+		c.export.correct(&summary)
+	}
+	return summary
 }
 
 func (c *Cluster) gradeBy(models []api.Grade) {
