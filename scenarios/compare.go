@@ -108,7 +108,7 @@ func (s *Scenario) variants(ctx context.Context, options *CompareOptions) (varie
 		}
 		sets := map[string]string{}
 		for _, set := range variant.Settings {
-			sets[load.FullPath(set.Path)] = set.Value
+			sets[load.FullPath(set.Path)] = load.Shown(set)
 		}
 		varied = append(varied, scenario)
 		variants = append(variants, reports.Variant{

@@ -17,6 +17,7 @@ import (
 	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/report/words"
 	"github.com/karmasim/karmasim/internal/scenario/batch"
+	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/model/api"
 	"github.com/karmasim/karmasim/model/trace"
@@ -283,7 +284,7 @@ func (d *differ) newState() *study.Diff {
 	if state.Before == state.After && len(later.loaded.Settings) > len(earlier.loaded.Settings) {
 		var added []string
 		for _, setting := range later.loaded.Settings[len(earlier.loaded.Settings):] {
-			added = append(added, setting.Path+"="+setting.Value)
+			added = append(added, setting.Path+"="+load.Shown(setting))
 		}
 		state.After = strings.Join(added, ", ")
 	}

@@ -56,7 +56,10 @@ func (s *Scenario) Explore(ctx context.Context, options ExploreOptions) (*report
 	if err != nil {
 		return nil, err
 	}
-	replay := explore.Replay{Scenario: s.Name(), Digest: s.extended(s.loaded.WorldDigest()), Set: s.loaded.Settings}
+	replay := explore.Replay{Scenario: s.Name(), Digest: s.extended(s.loaded.WorldDigest())}
+	for _, setting := range s.loaded.Settings {
+		replay.Set = append(replay.Set, Setting{Path: setting.Path, Value: load.Shown(setting)})
+	}
 	exploration.Fail(failure.Try, result, replay.Encode(failure))
 	return report, nil
 }

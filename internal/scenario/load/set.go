@@ -61,7 +61,7 @@ func (d *editedTree) apply(setting Setting, origin api.Position) error {
 	}
 	value, err := source.Parse(origin.File, []byte(setting.Value))
 	if err != nil {
-		return fmt.Errorf("the value %s is not valid YAML; close its brackets, or put it in quotes", source.Quote(setting.Value))
+		return fmt.Errorf("the value %s is not valid YAML; close its brackets, or put it in quotes", source.Quote(Shown(setting)))
 	}
 	if path[0] == "manifests" && len(path) > 1 && strings.Trim(path[1], "0123456789") != "" {
 		object, err := parsePattern(path[1])

@@ -3,6 +3,7 @@ package load
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -112,6 +113,9 @@ func Grid(axes []string) ([]Variant, error) {
 		path, list, found := strings.Cut(axis, "=")
 		values := splitValues(list)
 		refuse := func(cause, cure string) ([]Variant, error) {
+			if found {
+				axis = path + "=" + Shown(Setting{path, list})
+			}
 			return nil, source.Problem{Position: api.Position{File: "--vary " + source.Quote(axis)}, Cause: cause, Cure: cure}
 		}
 		switch {
@@ -135,10 +139,13 @@ func Grid(axes []string) ([]Variant, error) {
 func cross(variants []Variant, path string, values []string) []Variant {
 	var crossed []Variant
 	for _, variant := range variants {
-		for _, value := range values {
-			next := variant
-			next.Name = strings.TrimSpace(variant.Name + " " + path + "=" + value)
-			next.add(path, value, api.Position{File: "--vary " + path + "=" + value})
+		for i, value := range values {
+			next, shown := variant, Shown(Setting{path, value})
+			if shown != value {
+				shown += "-" + strconv.Itoa(i+1)
+			}
+			next.Name = strings.TrimSpace(variant.Name + " " + path + "=" + shown)
+			next.add(path, value, api.Position{File: "--vary " + path + "=" + shown})
 			crossed = append(crossed, next)
 		}
 	}

@@ -114,23 +114,6 @@ func (in *inputs) take(ctx context.Context, name string, named bool) bool {
 	return true
 }
 
-// withoutSecrets keeps of a Secret only what selects it and the keys that overrides may name.
-func withoutSecrets(object *yaml.Node) *yaml.Node {
-	if source.Text(object, "kind") != "Secret" {
-		return source.With(object, nil, "metadata", "managedFields")
-	}
-	kept := source.Mapping()
-	for _, path := range [][]string{{"apiVersion"}, {"kind"}, {"type"}, {"metadata", "name"}, {"metadata", "namespace"}, {"metadata", "uid"}, {"metadata", "labels"}} {
-		kept = source.With(kept, source.Field(object, path...), path...)
-	}
-	for _, section := range []string{"data", "stringData"} {
-		for key := range source.Entries(source.Field(object, section)) {
-			kept = source.With(kept, source.String(""), "data", key.Value)
-		}
-	}
-	return kept
-}
-
 // list names a folder or glob as a whole if all its files are kept and the scenario will not be among them,
 // and otherwise its parts.
 func (in *inputs) list(path string, files []string, kept map[string]bool) {
