@@ -89,7 +89,12 @@ func compile(ctx context.Context, file string, d editedTree, folder *folder, ear
 	}
 	c.checkCustomizations()
 	c.faults()
-	written := c.dryRun(c.timeline())
+	plan := c.timeline()
+	written := c.dryRun(plan)
+	if len(c.problems) == 0 {
+		c.checkNodes()
+		c.checkFirings(plan, written)
+	}
 	c.checkPodSettings()
 	c.checkDrift()
 	c.offerEphemeralStorage()

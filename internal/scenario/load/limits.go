@@ -1,18 +1,24 @@
 package load
 
+import g "github.com/karmasim/karmasim/internal/scenario/grammar"
+
 // The limits on a scenario. Each is far above real use, and is checked before the work that it bounds.
 const (
 	maxClusters = 10_000
 	// maxNodes and maxPools are per cluster.
 	maxNodes = 100_000
 	maxPools = 100
+	// maxFleetNodes keeps the nodes of all clusters within a gigabyte.
+	maxFleetNodes = 10_000_000
+	// maxTimeline bounds a chain of steps, and the sum of the delays of all steps that wait, well within the clock's range.
+	maxTimeline = 10 * g.MaxDuration
 	// maxPerNode, in whole units or millicores, keeps a cluster's total within an int64.
 	maxPerNode = 80 << 40
 	// maxCopies bounds one count in manifests, and maxCopiedObjects what all of them make.
 	maxCopies        = 200_000
 	maxCopiedObjects = 500_000
 	maxReplicas      = 10_000_000
-	// maxPlays bounds the repeats of one step, those of the whole timeline, and the expected random faults.
+	// maxPlays bounds the repeats of one step, those of the whole timeline, the expected random faults, and cron firings.
 	maxPlays = 1_000_000
 	// maxRunbookSteps bounds the steps that runbooks write out.
 	maxRunbookSteps = 100_000

@@ -30,6 +30,7 @@ type plannedStep struct {
 func (c *compiler) timeline() []plannedStep {
 	var plan []plannedStep
 	var previous plannedStep
+	var waited time.Duration
 	plays := 0
 	for _, written := range c.entries {
 		entry, at := written.Value, written.at
@@ -41,8 +42,15 @@ func (c *compiler) timeline() []plannedStep {
 		}
 		planned := plannedStep{entry: entry, earliest: step.At + step.After, waits: len(step.When) > 0}
 		if step.Follows {
-			planned.earliest = min(previous.earliest+step.After, 2*g.MaxDuration)
+			planned.earliest = min(previous.earliest+step.After, 2*maxTimeline)
 			planned.waits = planned.waits || previous.waits
+		}
+		if planned.waits {
+			waited += step.After
+		}
+		if c.world.Duration == 0 && max(planned.earliest, waited) > maxTimeline {
+			c.refuse(entry, "with this step the timeline is past the limit of "+g.FormatDuration(maxTimeline), "shorten after, or give the scenario a duration")
+			break
 		}
 		previous = planned
 		c.repeat(&step, planned)

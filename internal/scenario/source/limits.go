@@ -6,6 +6,8 @@ const (
 	MaxFileBytes = 256 << 20
 	// MaxFiles bounds what one folder or glob may stand for.
 	MaxFiles = 500_000
+	// maxAlternatives bounds the globs that the braces of one stand for.
+	maxAlternatives = 10_000
 	// MaxDocuments bounds the documents and List items of one file.
 	MaxDocuments = 1_000_000
 	// MaxDocumentBytes bounds one document or List item. A server takes 3 MiB.

@@ -51,6 +51,9 @@ func (l *listing) addGlob(ctx context.Context, base, glob string) error {
 	// The fixed part is kept out of the pattern, since a folder's name may hold brackets.
 	root, pattern := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(glob)))
 	root = l.Resolve(base, root+"/")
+	if alternatives(pattern) > maxAlternatives {
+		return Problem{Cause: fmt.Sprintf("the braces of %s stand for more than the limit of %d globs", Quote(glob), maxAlternatives), Cure: "use * in their place"}
+	}
 	matches, err := doublestar.Glob(subFS{l.files, root}, pattern, doublestar.WithNoFollow())
 	if err != nil {
 		return Problem{Cause: Quote(glob) + " is not a valid glob", Cure: "close its brackets and braces"}
@@ -67,6 +70,27 @@ func (l *listing) addGlob(ctx context.Context, base, glob string) error {
 		}
 	}
 	return nil
+}
+
+// alternatives counts the globs that a pattern's braces stand for, up to just past the limit.
+func alternatives(pattern string) int {
+	// Within a pair of braces, done counts the globs before the last comma and current those after it.
+	type group struct{ done, current int }
+	open := []group{{0, 1}}
+	for _, r := range pattern {
+		switch last := len(open) - 1; {
+		case r == '{':
+			open = append(open, group{0, 1})
+		case r == ',' && last > 0:
+			open[last] = group{open[last].done + open[last].current, 1}
+		case r == '}' && last > 0:
+			open[last-1].current *= open[last].done + open[last].current
+			if open = open[:last]; open[last-1].current > maxAlternatives {
+				return open[last-1].current
+			}
+		}
+	}
+	return open[0].current
 }
 
 // add takes a file, or those in a folder. Only the first may have any ending.

@@ -40,12 +40,13 @@ func testList(t *testing.T, from FS, base string) {
 		assert.Equal(t, want, filepath.ToSlash(strings.ReplaceAll(strings.Join(files, " "), base+string(filepath.Separator), "")), path)
 	}
 	for path, want := range map[string]string{
-		"apps/a.yml":              `no such file or folder; did you mean "a.yaml"?`,
-		"empty":                   "has no .yaml, .yml or .json file",
-		"apps/x*.yaml":            "has no .yaml, .yml or .json file",
-		"apps/[a":                 "is not a valid glob",
-		"":                        "the path is empty",
-		"https://example.com/a.y": "is a URL; download it",
+		"apps/a.yml":                `no such file or folder; did you mean "a.yaml"?`,
+		"empty":                     "has no .yaml, .yml or .json file",
+		"apps/x*.yaml":              "has no .yaml, .yml or .json file",
+		strings.Repeat("{a,b}", 40): "more than the limit of 10000 globs",
+		"apps/[a":                   "is not a valid glob",
+		"":                          "the path is empty",
+		"https://example.com/a.y":   "is a URL; download it",
 	} {
 		_, err := from.List(t.Context(), base, path)
 		assert.ErrorContains(t, err, want, path)
