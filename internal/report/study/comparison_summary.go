@@ -108,7 +108,7 @@ func (s *Comparison) Summarise() *ComparisonSummary {
 			if slices.ContainsFunc(s.Variants, func(other *samples) bool { return other.Figures[j].runs() < other.Runs }) {
 				continue // the figure does not apply to every variant
 			}
-			statistics := sample.statistics(s.highest(j))
+			statistics := sample.statistics(s.extremes(j))
 			if i > 0 {
 				statistics.Difference = sample.difference()
 			}
@@ -119,11 +119,14 @@ func (s *Comparison) Summarise() *ComparisonSummary {
 	return summary
 }
 
-func (s *Comparison) highest(figure int) (highest float64) {
+func (s *Comparison) extremes(figure int) (lowest, highest float64) {
+	lowest = math.Inf(1)
 	for _, v := range s.Variants {
-		highest = max(highest, v.Figures[figure].Values.Max)
+		if values := &v.Figures[figure].Values; values.Count > 0 {
+			lowest, highest = min(lowest, values.Min), max(highest, values.Max)
+		}
 	}
-	return highest
+	return lowest, highest
 }
 
 // Warnings gives each warning once, with the variants that had it unless all did.
@@ -145,8 +148,8 @@ func (s *Comparison) Warnings() []trace.Warning {
 	return warnings
 }
 
-// statistics takes the highest value that any variant had.
-func (s *sample) statistics(highest float64) Statistics {
+// statistics takes the lowest and highest values that any variant had.
+func (s *sample) statistics(lowest, highest float64) Statistics {
 	runs, hits, buckets := s.runs(), s.Values.NonZero+s.Never, s.Histogram.Sorted()
 	never := Value(math.Inf(1))
 	st := Statistics{
@@ -167,6 +170,9 @@ func (s *sample) statistics(highest float64) Statistics {
 		if hits == 0 {
 			// What was never seen here may still happen, and be as bad as in another variant.
 			interval[1] = st.NonZeroShareCI95[1] * highest
+		}
+		if s.figure().LowerIsWorse && s.Values.Min == s.Values.Max {
+			interval[0] -= tally.ShareInterval(0, runs)[1] * (s.Values.Min - lowest)
 		}
 		if s.figure().Unit == figure.Share {
 			interval[1] = min(interval[1], 1)
