@@ -36,7 +36,7 @@ type Timeline struct {
 	waiting  []int
 	checking sim.Timer
 	// predicates holds the tests of each waiting step.
-	predicates map[int][]*series.Predicate
+	predicates map[int]*series.Conjunction
 	// downs counts, by process, the outages that it is in.
 	downs map[*machinery.Process]int
 	// outages is nil without random faults. It has, for each member, what keeps each of its parts out.
@@ -65,7 +65,7 @@ func HoldLoads(steps []api.Step, autoscalers *autoscaler.Autoscalers) (held bool
 func Begin(p *plane.Plane, running *controllers.Running) *Timeline {
 	t := &Timeline{
 		Busy: p.Origin, plane: p, controllers: running, tools: gitops.New(p),
-		played: make([]int, len(p.World.Steps)), predicates: map[int][]*series.Predicate{}, downs: map[*machinery.Process]int{},
+		played: make([]int, len(p.World.Steps)), predicates: map[int]*series.Conjunction{}, downs: map[*machinery.Process]int{},
 	}
 	arm := t.arm
 	for i := range p.World.Steps {
@@ -103,7 +103,7 @@ func (t *Timeline) arm(i int) {
 		return
 	}
 	t.waiting = append(t.waiting, i)
-	t.predicates[i] = predicatesOf(t.plane, t.plane.World.Steps[i].When)
+	t.predicates[i] = &series.Conjunction{Predicates: predicatesOf(t.plane, t.plane.World.Steps[i].When)}
 	t.plane.Recorder.OnChange = t.checkSoon
 	t.checkSoon()
 }
@@ -119,7 +119,7 @@ func (t *Timeline) check(int) {
 	waiting := t.waiting
 	t.waiting = nil
 	for _, i := range waiting {
-		if !series.AllHold(t.predicates[i], t.plane.Now()-t.plane.Origin) {
+		if !t.predicates[i].Holds(t.plane.Now() - t.plane.Origin) {
 			t.waiting = append(t.waiting, i)
 		} else {
 			t.release(i)

@@ -1,0 +1,21 @@
+package series
+
+import "time"
+
+// Conjunction is AllHold for predicates that are asked again and again.
+type Conjunction struct {
+	Predicates []*Predicate
+	// failed is where the next search starts, so that predicates which come true one by one cost one pass in all.
+	failed int
+}
+
+// Holds reports whether every predicate holds at a time.
+func (c *Conjunction) Holds(at time.Duration) bool {
+	for range c.Predicates {
+		if !AllHold(c.Predicates[c.failed:c.failed+1], at) {
+			return false
+		}
+		c.failed = (c.failed + 1) % len(c.Predicates)
+	}
+	return true
+}
