@@ -66,11 +66,16 @@ func Printable(text string) string {
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 
+// shellEscapes keep a command on one line, where a report would print spaces for its tabs and line breaks.
+var shellEscapes = strings.NewReplacer(`\`, `\\`, "'", `\'`, "\t", `\t`, "\n", `\n`, "\r", `\r`)
+
 // ShellWords joins the words of a command, quoted where a POSIX shell needs it.
 func ShellWords(words ...string) string {
 	quoted := slices.Clone(words)
 	for i, word := range words {
-		if !plainWord.MatchString(word) {
+		if strings.ContainsAny(word, "\t\n\r") {
+			quoted[i] = "$'" + shellEscapes.Replace(word) + "'"
+		} else if !plainWord.MatchString(word) {
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}

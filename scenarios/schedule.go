@@ -28,7 +28,8 @@ type ScheduleOptions struct {
 // Schedule reads Clusters and ResourceBindings from files, folders or globs, and gives each
 // binding one pass of the scheduler on its own. The path "-" is standard input.
 func Schedule(paths []string, options ScheduleOptions) (*reports.Schedule, error) {
-	karmada, err := release.Resolve(options.Karmada)
+	version, standIn := release.StandIn(options.Karmada)
+	karmada, err := release.Resolve(version)
 	if err != nil {
 		return nil, err
 	}
@@ -36,6 +37,7 @@ func Schedule(paths []string, options ScheduleOptions) (*reports.Schedule, error
 	if err != nil {
 		return nil, err
 	}
+	warnings = append(warnings, standIn...)
 	ctx := context.Background()
 	var files []source.File
 	var unread source.Problems

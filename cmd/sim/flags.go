@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/reports"
 )
 
@@ -26,13 +27,25 @@ func addCount(cmd *cobra.Command, count *int, name, usage string) {
 // addTime declares a flag for a length of time.
 func addTime(cmd *cobra.Command, name, usage string, set func(time.Duration) error) {
 	cmd.Flags().Func(name, usage, func(text string) error {
-		length, err := time.ParseDuration(text)
-		if err != nil || length < 0 {
-			return errors.New("give a time with its unit, such as 500ms or 2s")
+		length, ok := source.ParseDuration(text)
+		if !ok {
+			return errors.New("give a time such as 500ms, 2s or 1d")
 		}
 		return set(length)
 	})
 	complete(cmd, name, cobra.NoFileCompletions)
+}
+
+// parseSeed takes 010 for ten, as a scenario does. 0x10 and 1_000 are numbers too.
+func parseSeed(text string) (uint64, error) {
+	seed, err := strconv.ParseUint(text, 10, 64)
+	if err != nil {
+		seed, err = strconv.ParseUint(text, 0, 64)
+	}
+	if err != nil {
+		return 0, errors.New("give a whole number from 0 up")
+	}
+	return seed, nil
 }
 
 // parseShard reads I/N.

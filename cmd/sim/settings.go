@@ -24,7 +24,10 @@ type scenarioFlags struct {
 func addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
 	f := &scenarioFlags{cmd: cmd}
 	cmd.Flags().StringArrayVar(&f.sets, "set", nil, "change a value of the scenario: `PATH=VALUE`, with the value in YAML; may be repeated")
-	cmd.Flags().Uint64Var(&f.seed, "seed", 0, "draw latencies, poll phases and ties from seed `N` (default: the scenario's)")
+	cmd.Flags().Func("seed", "draw latencies, poll phases and ties from seed `N` (default: the scenario's)", func(text string) (err error) {
+		f.seed, err = parseSeed(text)
+		return err
+	})
 	complete(cmd, "set", completeSetting)
 	complete(cmd, "seed", cobra.NoFileCompletions)
 	return f

@@ -111,7 +111,8 @@ func TestMarkupStaysText(t *testing.T) {
 		"- a":               `\- a`,
 		"---":               `\---`,
 		"12. a":             `12\. a`,
-		"http://a www.b @c": `http\://a www\.b \@c`,
+		"http://a www.b @c": `http\://a www\.b \@&#8203;c`,
+		"see #12":           `see \#&#8203;12`,
 		"-1.5 s":            "-1.5 s",
 	} {
 		assert.Equal(t, want, markdownText(text))

@@ -3,6 +3,7 @@ package document
 import (
 	"encoding/json"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -48,9 +49,15 @@ func markdownText(text string) string {
 			safe.WriteByte('\\')
 		}
 		safe.WriteRune(r)
+		if mention.MatchString(text[i:]) {
+			// A code host looks for these after it has taken the backslash away.
+			safe.WriteString("&#8203;")
+		}
 	}
 	return safe.String()
 }
+
+var mention = regexp.MustCompile(`^(@\w|#\d)`)
 
 // startsBlock reports whether the byte at i would make a list item or a rule of its line.
 func startsBlock(text string, i int) bool {

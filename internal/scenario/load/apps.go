@@ -11,6 +11,7 @@ import (
 	"github.com/karmasim/karmasim/internal/scenario/render"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/internal/warn"
+	"github.com/karmasim/karmasim/model/trace"
 )
 
 // listedApp is an Application, a Flux Kustomization or a Helm release among some manifests.
@@ -65,7 +66,11 @@ func (c *compiler) applyStep(v g.Value) (actions []describedAction) {
 		return len(apply.Objects) > 0 || apply.Prune
 	}
 	if !slices.ContainsFunc(actions, hasEffect) && len(c.problems) == before {
-		c.refuse(v, "there is no object to apply", "list files or objects under manifests")
+		if i := slices.IndexFunc(list.warnings, func(w trace.Warning) bool { return w.Code != warn.EmptyFile.String() }); i >= 0 {
+			c.refuse(v, "all that the step would apply is left out: "+list.warnings[i].Message, "")
+		} else {
+			c.refuse(v, "there is no object to apply", "list files or objects under manifests")
+		}
 	}
 	return actions
 }

@@ -6,6 +6,7 @@ import (
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/render"
 	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/internal/warn"
 )
 
 // entryContent is what an entry of manifests stands for: files of YAML or JSON, what sources render, or an object written in its place.
@@ -33,8 +34,11 @@ func (r *listReader) resolve(entry g.Value) (content entryContent) {
 
 // contentAt reads a file, folder or glob. In a folder, kustomizations and charts are rendered.
 func (r *listReader) contentAt(entry g.Value) (content entryContent) {
-	paths, err := r.folder.list(r.ctx, entry.Text())
+	paths, leftOut, err := r.folder.list(r.ctx, entry.Text())
 	r.noteUnreadable(entry, err)
+	for _, path := range leftOut {
+		r.list.warn(entry.Position(), warn.IgnoredObject, path+" is left out, as is any linked folder or gzipped file in a folder; to have it read, list it by name")
+	}
 	roots, err := r.folder.roots(r.ctx, entry.Text(), paths)
 	r.noteUnreadable(entry, err)
 	if roots != nil {

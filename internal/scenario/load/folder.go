@@ -20,9 +20,9 @@ type folder struct {
 	// asFiles has kustomizations and charts in a folder read as plain files.
 	asFiles bool
 
-	mutex    sync.Mutex
-	listings map[string][]string
-	texts    map[string]source.File
+	mutex             sync.Mutex
+	listings, leftOut map[string][]string
+	texts             map[string]source.File
 	// rendered holds the folders that have a kustomization or chart in them.
 	rendered map[string]*layout.Roots
 }
@@ -30,19 +30,19 @@ type folder struct {
 func newFolder(ctx context.Context, files source.FS, scenario string) *folder {
 	return &folder{
 		files: files, scenario: scenario, renderer: render.New(ctx, files, filepath.Dir(scenario)),
-		listings: map[string][]string{}, texts: map[string]source.File{}, rendered: map[string]*layout.Roots{},
+		listings: map[string][]string{}, leftOut: map[string][]string{}, texts: map[string]source.File{}, rendered: map[string]*layout.Roots{},
 	}
 }
 
 func (f *folder) base() string { return filepath.Dir(f.scenario) }
 
-// list returns the files that a file, folder or glob stands for.
-func (f *folder) list(ctx context.Context, name string) (_ []string, err error) {
+// list returns the files that a file, folder or glob stands for, and what it leaves out.
+func (f *folder) list(ctx context.Context, name string) (_, leftOut []string, err error) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	if f.listings[name] == nil {
 		var paths []string
-		paths, err = f.files.List(ctx, f.base(), name)
+		paths, f.leftOut[name], err = f.files.Survey(ctx, f.base(), name)
 		if len(paths) > 1 {
 			// The scenario and what commands have saved are no manifests, even if they lie among them.
 			paths = slices.DeleteFunc(paths, func(path string) bool {
@@ -51,7 +51,7 @@ func (f *folder) list(ctx context.Context, name string) (_ []string, err error) 
 		}
 		f.listings[name] = paths
 	}
-	return f.listings[name], err
+	return f.listings[name], f.leftOut[name], err
 }
 
 // isResult keeps the text of any other file for read, which also reports one that cannot be read.

@@ -13,9 +13,10 @@ import (
 )
 
 func (c *compiler) karmada(v g.Value) api.Karmada {
-	k, err := release.Resolve(v.Get("version").Text())
+	version, warnings := release.StandIn(v.Get("version").Text())
+	k, err := release.Resolve(version)
+	c.record(v.Get("version"), warnings, err)
 	if err != nil {
-		c.problems.Include(v.Get("version").Position(), err)
 		k, _ = release.Resolve(release.Default)
 	}
 	installed := v.Get("components").Texts()

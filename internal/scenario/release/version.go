@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -76,6 +78,18 @@ func parseVersion(name string) (version, error) {
 		closest = newest[i]
 	}
 	return version{}, fmt.Errorf("unknown Karmada version %q (known: %s to %s); did you mean %q?", name, first.line(), last.line(), closest.line())
+}
+
+// StandIn returns the newest patch known for a later one of the same line, with a warning. Any other name stays.
+func StandIn(name string) (string, []trace.Warning) {
+	for _, last := range newest {
+		text, inLine := strings.CutPrefix(spelled(name), last.line()+".")
+		if patch, err := strconv.Atoi(text); inLine && err == nil && patch > last.patch {
+			return last.String(), []trace.Warning{warn.NotModelled.With(fmt.Sprintf(
+				"Karmada %s is newer than the patches known, so %s stands in for it; look in its release notes for fixes", spelled(name), last))}
+		}
+	}
+	return name, nil
 }
 
 // defaults remembers the answers of Resolve, which every variant of a comparison asks for.

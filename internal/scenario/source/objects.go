@@ -18,6 +18,8 @@ func Objects(node *yaml.Node) []*yaml.Node {
 	switch {
 	case IsNull(node):
 		return nil
+	case len(node.Content) == 4 && Field(node, "Pulled") != nil && Field(node, "Digest") != nil:
+		return nil // what Helm prints above a chart from a registry
 	case node.Kind == yaml.SequenceNode:
 		items = node
 	case items == nil || !strings.HasSuffix(kind, "List") || items.Kind != yaml.SequenceNode && !IsNull(items):

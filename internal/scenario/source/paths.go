@@ -16,35 +16,41 @@ var manifestEndings = []string{".yaml", ".yml", ".json"}
 // List gives the files that a file, folder or glob stands for, in the order of kubectl apply --recursive.
 // A relative path starts at base. Its error is a Problem with no position, for Problems.Include to place.
 func (f FS) List(ctx context.Context, base, path string) ([]string, error) {
+	paths, _, err := f.Survey(ctx, base, path)
+	return paths, err
+}
+
+// Survey is List, and also gives the linked folders and gzipped manifests that were left out.
+func (f FS) Survey(ctx context.Context, base, path string) (paths, leftOut []string, err error) {
 	full := f.Resolve(base, path)
 	switch {
 	case full == Stdin:
-		return []string{Stdin}, nil
+		return []string{Stdin}, nil, nil
 	case path == "":
-		return nil, Problem{Cause: "the path is empty", Cure: "name a file, folder or glob"}
+		return nil, nil, Problem{Cause: "the path is empty", Cure: "name a file, folder or glob"}
 	case strings.Contains(path, "://"):
-		return nil, Problem{Cause: Quote(path) + " is a URL", Cure: "download it and name the file"}
+		return nil, nil, Problem{Cause: Quote(path) + " is a URL", Cure: "download it and name the file"}
 	}
 	found := listing{FS: f, seen: map[string]bool{}}
-	_, err := f.Stat(full)
+	_, err = f.Stat(full)
 	if err != nil && strings.ContainsAny(path, "*?[{") {
 		err = found.addGlob(ctx, base, path)
 	} else {
 		err = found.add(ctx, full, true)
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if len(found.paths) == 0 {
-		return nil, Problem{Cause: full + " has no .yaml, .yml or .json file", Cure: "check the path"}
+		return nil, found.leftOut, Problem{Cause: full + " has no .yaml, .yml or .json file", Cure: "check the path"}
 	}
-	return found.paths, nil
+	return found.paths, found.leftOut, nil
 }
 
 type listing struct {
 	FS
-	paths []string
-	seen  map[string]bool
+	paths, leftOut []string
+	seen           map[string]bool
 }
 
 func (l *listing) addGlob(ctx context.Context, base, glob string) error {
@@ -101,11 +107,15 @@ func (l *listing) add(ctx context.Context, root string, anyEnding bool) error {
 			return Problem{Cause: path + ": " + problem.Cause, Cure: problem.Cure}
 		}
 		hidden := path != root && strings.HasPrefix(entry.Name(), ".")
-		wanted := path == root && anyEnding || slices.Contains(manifestEndings, strings.ToLower(filepath.Ext(path)))
+		wanted := path == root && anyEnding || hasManifestEnding(path)
 		switch {
 		case hidden && entry.IsDir():
 			return fs.SkipDir
-		case hidden || entry.IsDir() || !wanted || l.seen[path]:
+		case hidden || entry.IsDir() || l.seen[path]:
+		case !wanted:
+			if l.mayHoldManifests(path, entry) {
+				l.leftOut = append(l.leftOut, filepath.FromSlash(path))
+			}
 		case len(l.paths) == MaxFiles:
 			return Problem{Cause: fmt.Sprintf("the path stands for more than the limit of %d files", MaxFiles), Cure: "name a smaller folder"}
 		default:
@@ -114,4 +124,17 @@ func (l *listing) add(ctx context.Context, root string, anyEnding bool) error {
 		}
 		return ctx.Err()
 	})
+}
+
+func hasManifestEnding(path string) bool {
+	return slices.Contains(manifestEndings, strings.ToLower(filepath.Ext(path)))
+}
+
+func (l *listing) mayHoldManifests(path string, entry fs.DirEntry) bool {
+	if entry.Type()&fs.ModeSymlink != 0 {
+		if info, err := l.Stat(path); err == nil && info.IsDir() {
+			return true
+		}
+	}
+	return hasManifestEnding(strings.TrimSuffix(path, ".gz"))
 }
