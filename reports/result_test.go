@@ -250,5 +250,8 @@ func TestTheVerdictDoesNotClearADaemonSetThatLostAllPods(t *testing.T) {
 	agent := tracetest.Moved("agent", 0, 1, 60)
 	agent.Name, agent.Replicas, agent.Scheduled = "DaemonSet/default/agent", nil, nil
 	run.Workloads, run.Events = []trace.Workload{agent}, nil
+	assert.Regexp(t, `^Outage: agent was down for 5.1s`, render(t, reports.New(run), reports.Table, reports.View{}))
+
+	run.Workloads[0].Name = "Agent/default/agent"
 	assert.Regexp(t, `^At times no pod of agent served`, render(t, reports.New(run), reports.Table, reports.View{}))
 }

@@ -131,11 +131,12 @@ func TestAnExpectationThatCannotBeJudgedIsAnError(t *testing.T) {
 	}
 }
 
-func TestADaemonSetHasNoDowntimeToExpect(t *testing.T) {
-	_, err := runExpecting(`{workload: db, downtimeSeconds: 0}`,
+func TestADaemonSetsDowntimeCanBeExpected(t *testing.T) {
+	result, err := runExpecting(`{workload: db, downtimeSeconds: 25}`,
 		scenarios.Setting{Path: "manifests.1", Value: `{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: db}}`},
 		scenarios.Setting{Path: "manifests.4.spec.resourceSelectors", Value: `[{apiVersion: apps/v1, kind: DaemonSet}]`})
-	require.ErrorContains(t, err, "test minServing")
+	require.NoError(t, err)
+	assert.True(t, result.OK())
 }
 
 func TestATimeAfterTheEndNeedsARunThatHasSettled(t *testing.T) {

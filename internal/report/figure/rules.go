@@ -57,7 +57,7 @@ type Need struct {
 }
 
 var (
-	replicaCount = Need{Text: "a replica count; for a DaemonSet test minServing", Met: func(_ *trace.Trace, sheet *Sheet, i int) bool {
+	replicaCount = Need{Text: "a number of pods that it wants; for any other test minServing", Met: func(_ *trace.Trace, sheet *Sheet, i int) bool {
 		return !Uncounted(&sheet.Workloads[i])
 	}}
 	group = Need{Text: "a group; add an Application that names the workload", Met: func(run *trace.Trace, _ *Sheet, i int) bool {

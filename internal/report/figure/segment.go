@@ -48,7 +48,7 @@ func (c *cell) stranded() int {
 
 // appendSegments merges a workload's series. It needs zeroed cells, and leaves them zeroed.
 func appendSegments(all []Segment, w *trace.Workload, end time.Duration, cells []cell) []Segment {
-	replicas, scheduled, serving, finished := w.Replicas, w.Scheduled, w.Serving, w.Finished
+	replicas, scheduled, serving, finished := replicasOf(w), w.Scheduled, w.Serving, w.Finished
 	var now Segment
 	var scheduledTotal, finishedTotal, strandedIn int
 	for done := false; !done; now.From = now.To {

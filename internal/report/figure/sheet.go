@@ -43,7 +43,7 @@ type Churn struct {
 	Excess int
 }
 
-// Uncounted reports whether a workload has pods and no replica count, as a DaemonSet has.
+// Uncounted reports whether a workload has pods though it never wanted any.
 func Uncounted(s *Set) bool { return s.PeakReplicas == 0 && s.MaxDeployed > 0 }
 
 // Sheet holds all the figures of one run.
