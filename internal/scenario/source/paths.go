@@ -42,7 +42,7 @@ func (f FS) Survey(ctx context.Context, base, path string) (paths, leftOut []str
 		return nil, nil, err
 	}
 	if len(found.paths) == 0 {
-		return nil, found.leftOut, Problem{Cause: full + " has no .yaml, .yml or .json file", Cure: "check the path"}
+		return nil, found.leftOut, Problem{Cause: oneLine(full) + " has no .yaml, .yml or .json file", Cure: "check the path"}
 	}
 	return found.paths, found.leftOut, nil
 }
@@ -104,7 +104,7 @@ func (l *listing) add(ctx context.Context, root string, anyEnding bool) error {
 	return fs.WalkDir(l.files, root, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			problem := l.unreadable(path, err)
-			return Problem{Cause: path + ": " + problem.Cause, Cure: problem.Cure}
+			return Problem{Cause: oneLine(path) + ": " + problem.Cause, Cure: problem.Cure}
 		}
 		hidden := path != root && strings.HasPrefix(entry.Name(), ".")
 		wanted := path == root && anyEnding || hasManifestEnding(path)

@@ -44,6 +44,7 @@ func testList(t *testing.T, from FS, base string) {
 		"empty":                     "has no .yaml, .yml or .json file",
 		"apps/x*.yaml":              "has no .yaml, .yml or .json file",
 		strings.Repeat("{a,b}", 40): "more than the limit of 10000 globs",
+		"two\nlines":                `two\nlines: `,
 		"apps/[a":                   "is not a valid glob",
 		"":                          "the path is empty",
 		"https://example.com/a.y":   "is a URL; download it",
@@ -53,4 +54,9 @@ func testList(t *testing.T, from FS, base string) {
 	}
 	_, err := from.Read(t.Context(), base)
 	assert.ErrorContains(t, err, "this is a folder")
+}
+
+func TestAPathStaysOnOneLine(t *testing.T) {
+	_, err := Host.Read(t.Context(), "two\nlines.yaml")
+	assert.ErrorContains(t, err, `two\nlines.yaml: `)
 }

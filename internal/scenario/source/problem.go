@@ -25,13 +25,16 @@ type Problem struct {
 func (p Problem) Error() string {
 	text := p.Cause
 	if p.Position.File != "" {
-		text = p.Position.String() + ": " + text
+		text = oneLine(p.Position.String()) + ": " + text
 	}
 	if p.Cure != "" {
 		text += "; " + p.Cure
 	}
 	return text
 }
+
+// oneLine keeps a line break in a path from starting what looks like another message.
+func oneLine(path string) string { return strings.ReplaceAll(path, "\n", `\n`) }
 
 // Problems is every fault found, in the order of the input.
 type Problems []Problem
