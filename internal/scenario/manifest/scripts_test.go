@@ -1,6 +1,7 @@
 package manifest_test
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -151,5 +152,20 @@ func TestARayServiceSharesItsWorkersInProportion(t *testing.T) {
 			got = append(got, component.Replicas)
 		}
 		assert.Equal(t, want, got, sizes)
+	}
+}
+
+func TestDependenciesOfBundledKinds(t *testing.T) {
+	const pod = "{spec: {serviceAccountName: runner}}"
+	for _, c := range []struct{ apiVersion, kind, spec, want string }{
+		{"apps.kruise.io/v1alpha1", "AdvancedCronJob", "template: {broadcastJobTemplate: {spec: {template: " + pod + "}}}", "[ServiceAccount/default/runner]"},
+		{"ray.io/v1", "RayJob", "submitterPodTemplate: " + pod, "[ServiceAccount/default/runner]"},
+		{"helm.toolkit.fluxcd.io/v2beta1", "HelmRelease", "valuesFrom: [{kind: ConfigMap, name: v}], kubeConfig: {secretRef: {name: k}}", "[ConfigMap/default/v Secret/default/k]"},
+		{"source.toolkit.fluxcd.io/v1beta2", "HelmRepository", "secretRef: {name: s}, certSecretRef: {name: unread}", "[Secret/default/s]"},
+		{"source.toolkit.fluxcd.io/v1beta2", "OCIRepository", "secretRef: {name: s}, serviceAccountName: ''", "[Secret/default/s]"},
+		{"source.toolkit.fluxcd.io/v1beta2", "OCIRepository", "secretRef: {name: s}", "needs a spec.serviceAccountName"},
+	} {
+		template := one[api.Template](t, at(t, "v1.18"), object(c.apiVersion, c.kind, c.spec))
+		assert.Contains(t, cmp.Or(template.DependenciesFault, fmt.Sprint(template.Dependencies)), c.want, c.kind)
 	}
 }

@@ -47,6 +47,7 @@ var thirdPartyKinds = []knownKind{
 	}),
 	templateKind(kruiseAPI, "AdvancedCronJob", namespaced, &interpreter{
 		pod: []string{"spec", "template", "jobTemplate", "spec", "template"}, dependent: true, caveat: "is placed as a plain object and starts no Jobs",
+		refine: alsoNeeds("spec.template.broadcastJobTemplate.spec.template.spec"),
 	}),
 	templateKind("argoproj.io/v1alpha1", "Workflow", namespaced, &interpreter{
 		// Its spec has a pod's node selector, tolerations and volumes under the same names.
@@ -66,7 +67,10 @@ var thirdPartyKinds = []knownKind{
 		caveat: "is run as fixed sets of pods that restart on a change of their templates",
 	}),
 	templateKind("ray.io/v1", "RayCluster", namespaced, operated(api.HealthyWhenProvisioned, rayComponents("spec"), false)),
-	templateKind("ray.io/v1", "RayJob", namespaced, operated(api.HealthyWhenProvisioned, rayComponents("spec", "rayClusterSpec"), true)),
+	templateKind("ray.io/v1", "RayJob", namespaced, &interpreter{
+		class: api.Operated, health: api.HealthyWhenProvisioned, since: batchKinds, components: rayComponents("spec", "rayClusterSpec"),
+		componentsKnown: true, dependent: true, caveat: runsComponents, refine: alsoNeeds("spec.submitterPodTemplate.spec"),
+	}),
 	templateKind("kubeflow.org/v1", "PyTorchJob", namespaced, operated(api.HealthyWhenStarted, roleComponents("pytorchReplicaSpecs", 1), true)),
 	templateKind("kubeflow.org/v1", "TFJob", namespaced, operated(api.HealthyWhenStarted, roleComponents("tfReplicaSpecs", 1), true)),
 	templateKind("kubeflow.org/v2beta1", "MPIJob", namespaced, operated(api.HealthyWhenStarted, roleComponents("mpiReplicaSpecs", 0), false)),
@@ -102,7 +106,18 @@ func flux(caveat, references string) *interpreter {
 			}
 		}
 		t.Dependencies = sortedRefs(t.Dependencies)
+		if r.meta.Kind == "OCIRepository" && source.Field(r.root, "spec", "serviceAccountName") == nil {
+			t.DependenciesFault = "Karmada's own script for the kind needs a spec.serviceAccountName, if only an empty one"
+		}
 	}}
+}
+
+// alsoNeeds adds the dependencies of a pod spec that the model does not run.
+func alsoNeeds(path string) func(*objectReader, *api.Template) {
+	return func(r *objectReader, t *api.Template) {
+		r.readReferences(&api.PodTemplate{}, source.Field(r.root, strings.Split(path, ".")...))
+		t.Dependencies = sortedRefs(r.podDependencies)
+	}
 }
 
 // operated describes a kind of which Karmada reads components only.

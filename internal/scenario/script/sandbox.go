@@ -21,11 +21,19 @@ const globals = "_G"
 // openSandbox hands out each global when it is first asked for, as a script uses few.
 func (s *session) openSandbox() {
 	state := s.state
-	lazy := state.CreateTable(0, 1)
+	// A script may use a global such as error or type for its own, and set it to nil.
+	touched, lazy := map[lua.LValue]bool{}, state.CreateTable(0, 2)
+	lazy.RawSetString("__newindex", state.NewFunction(func(state *lua.LState) int {
+		touched[state.Get(2)] = true
+		state.RawSet(state.G.Global, state.Get(2), state.Get(3))
+		return 0
+	}))
 	lazy.RawSetString("__index", state.NewFunction(func(state *lua.LState) int {
 		name := lua.LVAsString(state.Get(2))
 		value, found := library()[globals][name]
 		switch members := library()[name]; {
+		case touched[state.Get(2)]:
+			return 0
 		case name == globals:
 			value = state.G.Global
 		case members != nil && name != kubeLibrary:
@@ -33,6 +41,7 @@ func (s *session) openSandbox() {
 		case !found:
 			return 0
 		}
+		touched[state.Get(2)] = true
 		state.G.Global.RawSetString(name, value)
 		state.Push(value)
 		return 1

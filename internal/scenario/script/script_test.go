@@ -31,7 +31,8 @@ func TestResults(t *testing.T) {
 	for body, want := range map[string]string{
 		// Its empty tables have moved to paths at which the object has none.
 		`return o.spec`: `{"name":"web","on":true,"rules":[{}],"size":3}`,
-		`o.spec.made = {}; o.spec.rules[2] = {tags = {}}; o.status = nil; return o`: `{"spec":{"list":[],"map":{},"name":"web","on":true,"rules":[{"tags":[]},{"tags":[]}],"size":3}}`,
+		`o.spec.made = {}; o.spec.rules[2] = {tags = {}}; o.status = nil; return o`:                `{"spec":{"list":[],"map":{},"name":"web","on":true,"rules":[{"tags":[]},{"tags":[]}],"size":3}}`,
+		`error = o.none; local was = type(1); type = nil; return {error == nil, type == nil, was}`: `[true,true,"number"]`,
 		`return {}`:                          `{}`,
 		`return {1.5, 7 / 7, "a" .. 1 .. 2}`: `[1.5,1,"a12"]`,
 		`local function two() return 1, 2 end; local t = {}; t[two()] = "x" .. two(); return {t, {[two()] = "y"}, two()}`:  `[["x1"],["y"],1,2]`,
