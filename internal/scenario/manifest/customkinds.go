@@ -90,7 +90,7 @@ func (r *objectReader) scriptedComponents(sizing *api.Script) []api.Component {
 		answer.Components = []api.Component{{Name: "main", Replicas: answer.Replicas, Requirements: answer.Requirements}}
 	}
 	images := source.List()
-	eachEntry(source.FromJSON(source.JSON(source.Field(r.root, "spec"))), nil, func(path []string, value *yaml.Node) {
+	eachEntry(sorted(source.Field(r.root, "spec")), nil, func(path []string, value *yaml.Node) {
 		if slices.Contains([]string{"containers", "image", "version"}, path[len(path)-1]) {
 			images.Content = append(images.Content, value)
 		}

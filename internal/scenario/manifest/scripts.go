@@ -197,14 +197,16 @@ func dressed(root *yaml.Node, s api.Subject, model *statusModel) *yaml.Node {
 	if s.Generation > 0 {
 		root = source.With(root, source.Number(int64(s.Generation)), "metadata", "generation")
 	}
-	// By way of JSON its keys are sorted, so that a script meets them in one order.
-	return source.FromJSON(source.JSON(source.With(root, model.of(s), "status")))
+	return source.With(source.With(root, sorted(source.Field(root, "metadata")), "metadata"), model.of(s), "status")
 }
+
+// sorted puts the keys of a mapping in one order, for a script to meet them in.
+func sorted(mapping *yaml.Node) *yaml.Node { return source.FromJSON(source.JSON(mapping)) }
 
 // withForeignMetadata keeps the labels and annotations that Karmada did not put on a copy.
 // Upstream: RetainLabels, RetainAnnotations
 func withForeignMetadata(desired *yaml.Node, observed, sent *api.Template) *yaml.Node {
-	theirs, ours := source.FromJSON(source.JSON(metadataNode(&observed.Meta))), source.Mapping()
+	theirs, ours := sorted(metadataNode(&observed.Meta)), source.Mapping()
 	if sent != nil {
 		ours = metadataNode(&sent.Meta)
 	}
