@@ -82,6 +82,8 @@ func (e *ScriptError) Error() string {
 // It is safe for concurrent runs and remembers its answers, so equal arguments give the same pointer.
 type ScriptRunner interface {
 	Run(*Script, Question) *Answer
+	// Gist is a hash of those fields of the arguments whose names occur in the script.
+	Gist(*Script, Question) uint64
 	// ReflectStatus is what Karmada keeps of a copy's status without a script; nil for nothing.
 	ReflectStatus(Subject) *Status
 	// Find evaluates a JSONPath template.

@@ -38,11 +38,7 @@ func remember[K comparable, V any](known *sync.Map, key K, work func() V) V {
 
 // Run implements api.ScriptRunner.
 func (r *Reader) Run(s *api.Script, q api.Question) *api.Answer {
-	p := r.programOf(s)
-	q.Object, q.Observed = p.narrow(q.Object), p.narrow(q.Observed)
-	if q.Now = q.Now.Truncate(time.Second); !p.readsClock {
-		q.Now = time.Time{}
-	}
+	q = r.programOf(s).narrow(q)
 	var items strings.Builder
 	for _, item := range q.Items {
 		fmt.Fprintf(&items, "%s %s %t %p,", item.Cluster, item.Health, item.Applied, item.Status)
@@ -51,15 +47,37 @@ func (r *Reader) Run(s *api.Script, q api.Question) *api.Answer {
 	return remember(&r.answers, key, func() *api.Answer { return r.answer(s, q) })
 }
 
-// narrow takes from a subject what the script has no word for, so that a change of that is no new question.
-func (p *program) narrow(s api.Subject) api.Subject {
-	if !p.readsStatus {
-		s.Progress, s.Aggregated = api.Progress{}, nil
+// narrow takes from a question what the script has no word for, so that a change of that is no new question.
+func (p *program) narrow(q api.Question) api.Question {
+	for _, s := range []*api.Subject{&q.Object, &q.Observed} {
+		if !p.readsStatus {
+			s.Progress, s.Aggregated = api.Progress{}, nil
+		}
+		if !p.readsGeneration {
+			s.Generation, s.TemplateGeneration = min(s.Generation, 1), min(s.TemplateGeneration, 1)
+		}
 	}
-	if !p.readsGeneration {
-		s.Generation, s.TemplateGeneration = min(s.Generation, 1), min(s.TemplateGeneration, 1)
+	if q.Now = q.Now.Truncate(time.Second); !p.readsClock {
+		q.Now = time.Time{}
 	}
-	return s
+	return q
+}
+
+// Gist implements api.ScriptRunner.
+func (r *Reader) Gist(s *api.Script, q api.Question) uint64 {
+	var named func(*yaml.Node) *yaml.Node
+	named = func(node *yaml.Node) *yaml.Node {
+		for key, value := range source.Entries(node) {
+			if !strings.Contains(s.Text, key.Value) {
+				value = nil
+			}
+			node = source.With(node, named(value), key.Value)
+		}
+		return source.WithItems(node, func(_ int, item *yaml.Node) *yaml.Node { return named(item) })
+	}
+	q = r.programOf(s).narrow(q)
+	call := r.callFor(s, q, r.storedDocument(q.Object))
+	return hashNode(named(source.List(call.Args...))) + uint64(q.Now.Unix())
 }
 
 // resultTypes is indexed by api.Operation.
@@ -75,8 +93,8 @@ var resultTypes = [...][]script.Type{
 }
 
 // Upstream: pkg/resourceinterpreter/customized/declarative/luavm/lua.go
-func (r *Reader) answer(s *api.Script, q api.Question) *api.Answer {
-	model, stored := r.statusModelOf(q.Object.Template), r.storedDocument(q.Object)
+func (r *Reader) callFor(s *api.Script, q api.Question, stored *yaml.Node) script.Call {
+	model := r.statusModelOf(q.Object.Template)
 	object := dressed(stored, q.Object, model)
 	call := script.Call{Args: []*yaml.Node{object}, Now: q.Now, Known: model.keys}
 	switch s.Operation {
@@ -95,7 +113,12 @@ func (r *Reader) answer(s *api.Script, q api.Question) *api.Answer {
 		call.Watched = []*yaml.Node{source.Field(object, "status")}
 	default:
 	}
-	answer, result := r.call(s, call)
+	return call
+}
+
+func (r *Reader) answer(s *api.Script, q api.Question) *api.Answer {
+	model, stored := r.statusModelOf(q.Object.Template), r.storedDocument(q.Object)
+	answer, result := r.call(s, r.callFor(s, q, stored))
 	if answer.Fidelity = model.fidelity; model.fidelity != api.Whole {
 		answer.Missed = result.Missed
 	}

@@ -78,6 +78,15 @@ func likelyVersions() []string {
 func read(ctx context.Context, karmada api.Karmada, files []source.File, rendered []render.Object) manifest.Batch {
 	karmada.Webhook.AllowNoExecuteTaintPolicy = true
 	reader := manifest.NewReader(&karmada, manifest.Options{})
+	batch := readWith(ctx, reader, files, rendered)
+	// The pods of customized kinds need room too.
+	if kinds := reader.InferKinds(nil, batch.Objects); kinds != nil {
+		return readWith(ctx, manifest.NewReader(&karmada, manifest.Options{Kinds: kinds}), files, rendered)
+	}
+	return batch
+}
+
+func readWith(ctx context.Context, reader *manifest.Reader, files []source.File, rendered []render.Object) manifest.Batch {
 	batch := reader.Read(ctx, files...)
 	for _, object := range rendered {
 		one := reader.Node(object.File, object.Node)

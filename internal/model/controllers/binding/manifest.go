@@ -48,10 +48,7 @@ func (c *controller) newWorkTemplate(b *object.Binding, template *object.Templat
 
 // usesShare says whether the cluster's share replaces the template's own count.
 func (c *controller) usesShare(b *object.Binding) bool {
-	switch {
-	case len(b.Components) > 1:
-		return false
-	case c.Release.ShareForAnyWorkload:
+	if c.Release.ShareForAnyWorkload {
 		return c.IsWorkload(b)
 	}
 	return b.Replicas > 0 && (c.Release.DuplicatedUsesShare || b.Divided())

@@ -24,7 +24,7 @@ import (
 const (
 	timeLimit = time.Second
 	// mostStops is how many different calls of a script may run into a limit before a run takes all to.
-	mostStops = 3
+	mostStops = 12
 )
 
 // Interpreter serves one controller.
@@ -32,12 +32,18 @@ type Interpreter struct {
 	*control.Context
 	// byKind holds the customizations in the process's cache.
 	byKind map[api.API][]*api.ResourceInterpreterCustomization
-	stops  map[*api.Script][]*api.Answer
+	stops  map[*api.Script][]stop
 	// failing holds the error that was last told, and warned what has been warned of.
 	failing map[site]string
 	warned  map[string]bool
 	// retained holds, by copy, the counts of the last event about one that was kept.
 	retained map[object.ID][2]int32
+}
+
+// stop is a call that ran into a limit. Finding that out is slow, so it stands for all calls with its gist.
+type stop struct {
+	gist   uint64
+	answer *api.Answer
 }
 
 // site is one operation on a template or, with a cluster, on a copy.
@@ -50,7 +56,7 @@ type site struct {
 func New(p *control.Process) *Interpreter {
 	in := &Interpreter{
 		Context: p.Context, byKind: map[api.API][]*api.ResourceInterpreterCustomization{},
-		stops: map[*api.Script][]*api.Answer{}, failing: map[site]string{}, warned: map[string]bool{}, retained: map[object.ID][2]int32{},
+		stops: map[*api.Script][]stop{}, failing: map[site]string{}, warned: map[string]bool{}, retained: map[object.ID][2]int32{},
 	}
 	if len(p.Customized) > 0 {
 		cache := control.CacheOf[*object.Customization](p)
@@ -116,17 +122,23 @@ func (in *Interpreter) run(pass *machinery.Pass, script *api.Script, at site, qu
 }
 
 func (in *Interpreter) ask(script *api.Script, question api.Question) *api.Answer {
+	question.Now = in.Calendar(in.Now())
 	stops := in.stops[script]
 	if len(stops) == mostStops {
 		in.warnOnce(warn.InterpreterFails, script.Position.String(), fmt.Sprintf(
 			"%s: %s was stopped for %d different inputs, so the rest of the run takes it to fail without running it; mend the script",
 			script.Position, script.Operation.Function(), mostStops))
-		return stops[0]
+		return stops[0].answer
 	}
-	question.Now = in.Calendar(in.Now())
+	if len(stops) > 0 {
+		gist := in.Scripts.Gist(script, question)
+		if i := slices.IndexFunc(stops, func(s stop) bool { return s.gist == gist }); i >= 0 {
+			return stops[i].answer
+		}
+	}
 	answer := in.Scripts.Run(script, question)
-	if answer.Failure != nil && answer.Failure.Stopped && !slices.Contains(stops, answer) {
-		in.stops[script] = append(stops, answer)
+	if answer.Failure != nil && answer.Failure.Stopped {
+		in.stops[script] = append(stops, stop{in.Scripts.Gist(script, question), answer})
 	}
 	return answer
 }
