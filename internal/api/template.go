@@ -43,6 +43,8 @@ const (
 	HealthyWhenPlaced
 	// HealthyUnlessStarting is met once all pods are available, and also when they crash.
 	HealthyUnlessStarting
+	// HealthyWithinBudget needs as many Ready pods as a PodDisruptionBudget wants, which is none until its controller has counted.
+	HealthyWithinBudget
 )
 
 // Template is any object that Karmada can propagate, with what its interpreter reads from it.

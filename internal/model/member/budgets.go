@@ -56,23 +56,51 @@ func (p *preemption) allowedBy(template object.ID, budget *api.DisruptionBudget)
 	if allowed, known := p.disruptionsAllowed[template]; known {
 		return allowed
 	}
-	var healthy, expected int32
-	for _, workload := range p.relations.Related(template) {
-		pods := p.podsOf(workload)
-		if !slices.ContainsFunc(pods, func(c cohort) bool { return budget.Selects(c.template, nil) }) {
+	healthy, expected := p.podsUnder(template, budget)
+	if p.disruptionsAllowed == nil {
+		p.disruptionsAllowed = map[object.ID]int32{}
+	}
+	p.disruptionsAllowed[template] = healthy - DesiredHealthy(budget, expected)
+	return p.disruptionsAllowed[template]
+}
+
+// podsUnder counts the member's Ready pods that a budget selects, and those that their workloads ask for.
+// Upstream: getExpectedPodCount, countHealthyPods
+func (c *Cluster) podsUnder(template object.ID, budget *api.DisruptionBudget) (healthy, expected int32) {
+	for _, workload := range c.relations.Related(template) {
+		pods := c.podsOf(workload)
+		if !slices.ContainsFunc(pods, func(p cohort) bool { return budget.Selects(p.template, nil) }) {
 			continue
 		}
-		id, _ := p.names.Find(workload, p.clusterID)
-		expected += new(p.open(id)).desired()
+		id, _ := c.names.Find(workload, c.clusterID)
+		expected += new(c.open(id)).desired()
 		for i := range pods {
 			if pods[i].serving() && budget.Selects(pods[i].template, nil) {
 				healthy += pods[i].Count
 			}
 		}
 	}
-	if p.disruptionsAllowed == nil {
-		p.disruptionsAllowed = map[object.ID]int32{}
+	return healthy, expected
+}
+
+// budgetStatus has currentHealthy as Ready, desiredHealthy as Desired, expectedPods as Replicas and disruptionsAllowed as Available.
+// Upstream: updatePdbStatus
+func (v *copyState) budgetStatus() object.CopyStatus {
+	status := object.CopyStatus{ObservedGeneration: v.copy.Generation}
+	status.Ready, status.Replicas = v.podsUnder(v.templateID(), v.spec.Budget)
+	status.Desired = DesiredHealthy(v.spec.Budget, status.Replicas)
+	status.Available = max(status.Ready-status.Desired, 0)
+	return status
+}
+
+// promptBudgets has the budgets that may cover the copy's pods count them again.
+func (v *copyState) promptBudgets() {
+	for _, template := range v.relations.Related(v.templateID()) {
+		if spec := v.specOf(template); spec != nil && spec.Budget != nil {
+			id, _ := v.names.Find(template, v.clusterID)
+			budget := v.open(id)
+			budget.prompt()
+			budget.setAlarm()
+		}
 	}
-	p.disruptionsAllowed[template] = healthy - DesiredHealthy(budget, expected)
-	return p.disruptionsAllowed[template]
 }

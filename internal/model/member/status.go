@@ -19,6 +19,9 @@ func (v *copyState) report() {
 func (v *copyState) reports() bool { return v.copy != nil && v.spec.HasController() }
 
 func (v *copyState) status() object.CopyStatus {
+	if v.spec.Budget != nil {
+		return v.budgetStatus()
+	}
 	status := object.CopyStatus{ObservedGeneration: v.copy.Generation, Desired: v.desired()}
 	for i := range v.pods {
 		c := &v.pods[i]
@@ -57,7 +60,7 @@ func (v *copyState) writeStatus(status object.CopyStatus) {
 func (v *copyState) stagger(status *object.CopyStatus) {
 	last := &v.copy.Status
 	change := status.Ready - last.Ready
-	v.staggered = !v.staggered && (change > 1 || change < -1) && status.Replicas == last.Replicas
+	v.staggered = !v.staggered && (change > 1 || change < -1) && status.Replicas == last.Replicas && v.spec.Budget == nil
 	if v.staggered {
 		status.Ready = last.Ready + min(max(change, -1), 1)
 		status.Available = min(status.Ready, max(status.Available, last.Available))
@@ -138,6 +141,7 @@ func (v *copyState) publish() bool {
 	if v.relations != nil {
 		v.awaitHint()
 		v.unparkRelated()
+		v.promptBudgets()
 	}
 	if before := max(v.series.Count(recorder.Serving, v.id), 0); serving != before {
 		reason := trace.PodsReady

@@ -37,7 +37,7 @@ var nativeKinds = []knownKind{
 	templateKind("apps/v1", "ControllerRevision", namespaced, nil),
 	templateKind("v1", "Service", namespaced, &interpreter{health: api.HealthyAlways, refine: readService}),
 	templateKind("v1", "PersistentVolumeClaim", namespaced, &interpreter{health: api.HealthyWhenProvisioned}),
-	templateKind("policy/v1", "PodDisruptionBudget", namespaced, &interpreter{health: api.HealthyAlways, refine: (*objectReader).readDisruptionBudget}),
+	templateKind("policy/v1", "PodDisruptionBudget", namespaced, &interpreter{health: api.HealthyWithinBudget, refine: (*objectReader).readDisruptionBudget}),
 	templateKind("networking.k8s.io/v1", "Ingress", namespaced, &interpreter{health: api.HealthyWhenProvisioned, refine: readIngress}),
 	templateKind("v1", "ResourceQuota", namespaced, &interpreter{refine: (*objectReader).resourceQuota}),
 	templateKind("v1", "LimitRange", namespaced, &interpreter{refine: (*objectReader).limitRange}),

@@ -85,6 +85,16 @@ v1 PersistentVolumeClaim:
   partial: true
   always: {phase: Pending}
   ready: {phase: Bound}
+policy/v1 PodDisruptionBudget:
+  born: true
+  partial: true
+  reflects: [currentHealthy, desiredHealthy, expectedPods, disruptionsAllowed]
+  always:
+    observedGeneration: $generation?
+    currentHealthy: $ready
+    desiredHealthy: $desired
+    expectedPods: $replicas
+    disruptionsAllowed: $available
 v1 ConfigMap: {}
 v1 Secret: {}
 v1 ServiceAccount: {}

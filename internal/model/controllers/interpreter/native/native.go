@@ -38,6 +38,7 @@ func Replicas(template *object.Template) (demand Demand) {
 // Health is what Karmada makes of a copy without a script.
 // Upstream: interpretDeploymentHealth, interpretStatefulSetHealth, interpretReplicaSetHealth, interpretDaemonSetHealth
 // Upstream: interpretPodHealth, interpretServiceHealth, interpretIngressHealth, interpretPersistentVolumeClaimHealth
+// Upstream: interpretPodDisruptionBudgetHealth
 func Health(c *object.Copy) object.Health {
 	if c == nil {
 		return object.Unknown
@@ -59,6 +60,8 @@ func Health(c *object.Copy) object.Health {
 			return object.Healthy
 		}
 		healthy = status.ObservedGeneration > 0 && status.Available >= status.Desired
+	case api.HealthyWithinBudget:
+		healthy = status.Ready >= status.Desired
 	case api.NoHealthRule, api.HealthyAlways:
 		return object.Healthy
 	}
