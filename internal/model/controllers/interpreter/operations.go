@@ -34,7 +34,7 @@ func (in *Interpreter) GetReplicas(pass *machinery.Pass, template *object.Templa
 		pass.Post("GetReplicasSucceed", "template")
 	}
 	if script == nil && spec.ReplicasFault != "" {
-		return native.Demand{}, errors.New(in.Bug(&in.Release.FlinkFieldsOptional, spec.Ref.String(), spec.ReplicasFault))
+		return native.Demand{}, errors.New(in.Bug(&in.Release.FlinkFieldsOptional, spec.String(), spec.ReplicasFault))
 	}
 	if script == nil && in.builtIn(spec) {
 		return native.Replicas(template), nil
