@@ -45,5 +45,5 @@ func TestTheReferencesTimelinesArePlayed(t *testing.T) {
 		assert.GreaterOrEqual(t, len(result.Trace().Steps), strings.Count(timeline, "\n  - "), timeline)
 		timelines++
 	}
-	assert.Equal(t, 5, timelines)
+	assert.Equal(t, 6, timelines)
 }

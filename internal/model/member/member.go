@@ -49,7 +49,7 @@ type Fleet struct {
 	relations *relations
 	admitted  map[prioritisedTemplate]*api.PodTemplate
 
-	startupDraws, shutdownDraws, controllerDraws, preemptionDraws, flushDraws sim.Stream
+	startupDraws, shutdownDraws, controllerDraws, preemptionDraws, flushDraws, orderDraws sim.Stream
 
 	podWatchers, capacityWatchers []func(object.ID)
 	retry                         func(cluster int)
@@ -122,11 +122,11 @@ type Pods struct {
 func Start(env *machinery.Env, names *object.CopyNames, store *machinery.Store[*object.Copy],
 	series *recorder.Recorder, members []api.Member) *Fleet {
 	f := &Fleet{
-		Env: env, names: names, store: store, series: series, clusters: make([]Cluster, len(members)), settling: &settling{},
+		Env: env, names: names, store: store, series: series, clusters: make([]Cluster, len(members)), settling: &settling{overtaken: map[object.ID]object.ID{}},
 		startupDraws: env.Random.Named("pod startup"), shutdownDraws: env.Random.Named("pod shutdown"),
 		controllerDraws: env.Random.Named("member controller"), preemptionDraws: env.Random.Named("preemption"),
-		flushDraws: env.Random.Named("scheduler flush"),
-		admitted:   map[prioritisedTemplate]*api.PodTemplate{},
+		flushDraws: env.Random.Named("scheduler flush"), orderDraws: env.Random.Named("pod order"),
+		admitted: map[prioritisedTemplate]*api.PodTemplate{},
 	}
 	f.agenda.fire, f.deliver = f.ring, f.wakeWaiters
 	f.retry = func(cluster int) { f.clusters[cluster].retryPending() }
@@ -181,10 +181,11 @@ func (f *Fleet) observe(old, updated *object.Copy) {
 		return
 	}
 	v.recordServing()
+	v.prompt()
 	if !v.known {
 		v.known, v.copies = true, append(v.copies, v.id)
+		v.letOvertake()
 	}
-	v.prompt()
 	v.setAlarm()
 }
 

@@ -1,9 +1,6 @@
 package member
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/member/nodes"
@@ -106,30 +103,6 @@ func (v *copyState) manageReplicas(selected selection, template *api.PodTemplate
 		v.create(cohort{template: template, part: selected.part, Span: nodes.Span{Count: v.allowance(admitted)}})
 	case have > wanted:
 		v.deleteCheapest(selected, have-wanted)
-	}
-}
-
-// deleteCheapest deletes Pending pods first, then unready ones, then those that turned Ready last.
-// Upstream: getPodsToDelete
-func (v *copyState) deleteCheapest(selected selection, count int32) {
-	v.ranking = v.ranking[:0]
-	for i := len(v.pods) - 1; i >= 0; i-- {
-		if selected.has(&v.pods[i]) {
-			v.ranking = append(v.ranking, i)
-		}
-	}
-	pods := v.pods
-	slices.SortStableFunc(v.ranking, func(i, j int) int {
-		a, b := &pods[i], &pods[j]
-		if a.serving() && b.serving() {
-			return cmp.Compare(b.readyChanged, a.readyChanged)
-		}
-		return cmp.Or(cmp.Compare(a.phase, b.phase), cmp.Compare(b.created, a.created))
-	})
-	for _, i := range v.ranking {
-		taken := min(count, v.pods[i].Count)
-		v.deleteLast(i, taken)
-		count -= taken
 	}
 }
 

@@ -1,6 +1,8 @@
 package member
 
 import (
+	"time"
+
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
@@ -15,6 +17,8 @@ type settling struct {
 	// progress is how far an export shows each copy to have come, and halted lists those whose rollouts go on at time zero.
 	progress map[object.Pair]api.ExportedProgress
 	halted   []object.ID
+	// overtaken holds, by member, the copy whose first pass waits for the next one's.
+	overtaken map[object.ID]object.ID
 }
 
 func (f *Fleet) begin() {
@@ -92,6 +96,24 @@ func (v *copyState) settle() {
 		v.writeStatus(v.status())
 	}
 	v.setAlarm()
+}
+
+// letOvertake lets a new copy get its pods after the next one in its member, now and then, as Karmada's workers
+// do not keep the order of a burst. That decides which node a pod gets.
+func (v *copyState) letOvertake() {
+	if v.settling == nil || v.Grows() {
+		return
+	}
+	if id, waits := v.settling.overtaken[v.clusterID]; waits {
+		delete(v.settling.overtaken, v.clusterID)
+		v.setAlarm()
+		earlier := v.open(id)
+		earlier.passAt = min(earlier.passAt, v.Now())
+		earlier.setAlarm()
+	} else if v.orderDraws.Keyed(v.names.Key(v.id)).Below(0, 3) == 0 {
+		v.passAt += time.Nanosecond
+		v.settling.overtaken[v.clusterID] = v.id
+	}
 }
 
 // batchOf is how many of the copies that are due are taken at once. It is a short cut too:

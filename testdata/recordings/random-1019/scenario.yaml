@@ -1,0 +1,39 @@
+name: random-1019
+duration: 240s
+karmada: {version: v1.18, featureGates: {Failover: true}, flags: {enable-no-execute-taint-eviction: true, allow-no-execute-taint-policy: true, graceful-eviction-timeout: 60s, cluster-failure-threshold: 15s, cluster-success-threshold: 10s}}
+clusters:
+  - {name: member1, region: east, labels: {tier: plain}, nodes: {count: 4}, podStartup: 5s}
+  - {name: member2, region: west, labels: {tier: plain}, nodes: {count: 3}, podStartup: 12s}
+  - {name: member3, region: west, labels: {tier: gold}, nodes: {count: 5}, podStartup: 5s}
+manifests:
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: ClusterTaintPolicy, metadata: {name: down}, spec: {addOnConditions: [{conditionType: Ready, operator: NotIn, statusValues: ['True']}], removeOnConditions: [{conditionType: Ready, operator: In, statusValues: ['True']}], taints: [{key: example.com/down, effect: NoExecute}]}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: ant}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: ant}], placement: {replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}}, failover: {cluster: {purgeMode: Gracefully}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: ant}, spec: {replicas: 2, selector: {matchLabels: {app: ant}}, template: {metadata: {labels: {app: ant}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 100m}}}]}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: bee}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: bee}], placement: {clusterAffinity: {clusterNames: [member1, member3]}, replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Weighted, weightPreference: {staticWeightList: [{targetCluster: {clusterNames: [member1]}, weight: 7}, {targetCluster: {clusterNames: [member2]}, weight: 5}, {targetCluster: {clusterNames: [member3]}, weight: 1}]}}, clusterTolerations: [{key: example.com/drain, operator: Exists, effect: NoExecute}]}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: bee}, spec: {replicas: 3, selector: {matchLabels: {app: bee}}, template: {metadata: {labels: {app: bee}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 100m}}}]}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: cat}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: cat}], placement: {clusterAffinity: {labelSelector: {matchLabels: {tier: gold}}}, replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: cat}, spec: {replicas: 1, selector: {matchLabels: {app: cat}}, template: {metadata: {labels: {app: cat}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 250m}}}]}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: dog}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: dog}], placement: {replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Weighted, weightPreference: {dynamicWeight: AvailableReplicas}}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: dog}, spec: {replicas: 3, selector: {matchLabels: {app: dog}}, template: {metadata: {labels: {app: dog}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 500m}}}]}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: eel}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: eel}], placement: {replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Weighted, weightPreference: {dynamicWeight: AvailableReplicas}}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: eel}, spec: {replicas: 4, selector: {matchLabels: {app: eel}}, template: {metadata: {labels: {app: eel}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 100m}}}]}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: fox}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: fox}], placement: {clusterAffinity: {clusterNames: [member2, member3]}, replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Weighted, weightPreference: {staticWeightList: [{targetCluster: {clusterNames: [member1]}, weight: 3}, {targetCluster: {clusterNames: [member2]}, weight: 2}, {targetCluster: {clusterNames: [member3]}, weight: 1}]}}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: fox}, spec: {replicas: 4, selector: {matchLabels: {app: fox}}, template: {metadata: {labels: {app: fox}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 500m}}}]}}, strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 50%}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: gnu}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: gnu}], placement: {clusterAffinity: {clusterNames: [member1, member2, member3]}, replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Weighted, weightPreference: {dynamicWeight: AvailableReplicas}}, spreadConstraints: [{spreadByField: cluster, minGroups: 1, maxGroups: 2}]}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: gnu}, spec: {replicas: 7, selector: {matchLabels: {app: gnu}}, template: {metadata: {labels: {app: gnu}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 100m}}}]}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: hen}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: hen}], placement: {replicaScheduling: {replicaSchedulingType: Duplicated}, clusterTolerations: [{key: example.com/down, operator: Exists, effect: NoExecute, tolerationSeconds: 40}]}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: hen}, spec: {replicas: 7, selector: {matchLabels: {app: hen}}, template: {metadata: {labels: {app: hen}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 100m}}}]}}, strategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}}}
+timeline:
+  - {at: 10s, patch: {object: Cluster/member1, merge: {metadata: {labels: {tier: plain}}}}}
+  - {at: 38s, crash: {workload: Deployment/bee, cluster: member3}}
+  - {at: 42s, patch: {object: Cluster/member3, merge: {metadata: {labels: {tier: plain}}}}}
+  - {at: 62s, patch: {object: Cluster/member3, merge: {metadata: {labels: {tier: gold}}}}}
+  - {at: 82s, scale: {workload: Deployment/dog, replicas: 0}}
+  - {at: 94s, scale: {workload: Deployment/fox, replicas: 2}}
+  - {at: 102s, apply: [{apiVersion: apps.karmada.io/v1alpha1, kind: WorkloadRebalancer, metadata: {name: dog}, spec: {workloads: [{apiVersion: apps/v1, kind: Deployment, name: dog, namespace: default}]}}]}
+  - {at: 122s, apply: [{apiVersion: policy.karmada.io/v1alpha1, kind: OverridePolicy, metadata: {name: ant}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: ant}], overrideRules: [{targetCluster: {clusterNames: [member1]}, overriders: {plaintext: [{path: /spec/replicas, operator: replace, value: 2}]}}]}}]}
+  - {at: 126s, delete: OverridePolicy/ant}
+  - {at: 130s, scale: {workload: Deployment/fox, replicas: 1}}
+  - {at: 146s, apply: [{apiVersion: apps.karmada.io/v1alpha1, kind: WorkloadRebalancer, metadata: {name: gnu}, spec: {workloads: [{apiVersion: apps/v1, kind: Deployment, name: gnu, namespace: default}]}}]}
+  - {at: 150s, heal: {workload: Deployment/bee, cluster: member3}}
+  - {at: 166s, patch: {object: Cluster/member1, merge: {metadata: {labels: {tier: gold}}}}}
