@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/controllers/selection"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/report/study"
@@ -17,7 +18,6 @@ import (
 	"github.com/karmasim/karmasim/internal/scenario/release"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/internal/series"
-	"github.com/karmasim/karmasim/model/api"
 	"gopkg.in/yaml.v3"
 )
 

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
+	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/study"
-	"github.com/karmasim/karmasim/model/api"
 	"github.com/karmasim/karmasim/model/trace"
 )
 

@@ -7,12 +7,12 @@ import (
 	"path"
 	"slices"
 
+	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/scenario/expect"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/internal/warn"
-	"github.com/karmasim/karmasim/model/api"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
