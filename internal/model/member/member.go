@@ -122,7 +122,8 @@ type Pods struct {
 func Start(env *machinery.Env, names *object.CopyNames, store *machinery.Store[*object.Copy],
 	series *recorder.Recorder, members []api.Member) *Fleet {
 	f := &Fleet{
-		Env: env, names: names, store: store, series: series, clusters: make([]Cluster, len(members)), settling: &settling{overtaken: map[object.ID]object.ID{}},
+		Env: env, names: names, store: store, series: series, clusters: make([]Cluster, len(members)),
+		settling:     &settling{overtaken: map[object.ID]object.ID{}, resized: map[string]bool{}},
 		startupDraws: env.Random.Named("pod startup"), shutdownDraws: env.Random.Named("pod shutdown"),
 		controllerDraws: env.Random.Named("member controller"), preemptionDraws: env.Random.Named("preemption"),
 		flushDraws: env.Random.Named("scheduler flush"), orderDraws: env.Random.Named("pod order"),

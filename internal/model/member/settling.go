@@ -19,6 +19,7 @@ type settling struct {
 	halted   []object.ID
 	// overtaken holds, by member, the copy whose first pass waits for the next one's.
 	overtaken map[object.ID]object.ID
+	resized   map[string]bool
 }
 
 func (f *Fleet) begin() {
@@ -98,10 +99,17 @@ func (v *copyState) settle() {
 	v.setAlarm()
 }
 
+// WillResize names, before any copy is made, members whose pools a step resizes.
+func (f *Fleet) WillResize(members []string) {
+	for _, name := range members {
+		f.settling.resized[name] = true
+	}
+}
+
 // letOvertake lets a new copy get its pods after the next one in its member, now and then, as Karmada's workers
-// do not keep the order of a burst. That decides which node a pod gets.
+// do not keep the order of a burst. That decides which node a pod gets, and so is drawn where nodes will be taken away.
 func (v *copyState) letOvertake() {
-	if v.settling == nil || v.Grows() {
+	if v.settling == nil || v.Grows() || !v.settling.resized[v.member.Cluster.Name] {
 		return
 	}
 	if id, waits := v.settling.overtaken[v.clusterID]; waits {

@@ -58,6 +58,11 @@ func Assemble(spec *api.World, env *machinery.Env, extensions []extension.Extens
 	w.Recorder.Trace.Proposals, w.Recorder.Trace.Extensions = names, extend.Names(extensions)
 	w.controllers = controllers.Start(w.Manager, changes)
 	w.loaded = timeline.HoldLoads(spec.Steps, w.controllers.Autoscalers)
+	for _, step := range spec.Steps {
+		if resize, ok := step.Action.(api.Resize); ok {
+			w.Fleet.WillResize(resize.Clusters)
+		}
+	}
 	w.allowShortCuts()
 	if w.exports != nil {
 		w.AtTimeZero(w.exports.begin)
