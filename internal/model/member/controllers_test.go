@@ -50,6 +50,30 @@ func TestStatefulSet(t *testing.T) {
 	}
 }
 
+func TestStatefulSetFindsPodsAvailableOnlyEveryMinReadySeconds(t *testing.T) {
+	for startup, want := range map[time.Duration]string{
+		5 * time.Second:         "5:1 21:2 37:3",
+		8 * time.Second:         "8:1 24:2 40:3",
+		8500 * time.Millisecond: "8.5:1 24.5:2 40.5:3",
+		12 * time.Second:        "12:1 36:2 60:3",
+	} {
+		db := workloadOf(api.StatefulSet, "db", 3)
+		db.Rollout.MinReady, db.Pod.Startup = 8*time.Second, new(api.Constant(startup))
+		r := empty(t, newMember("m"), db)
+		r.put(db)
+		assert.Equal(t, want, r.serving(db), "pods start in %v", startup)
+	}
+}
+
+func TestAnyPassOfAStatefulSetFindsPodsAvailable(t *testing.T) {
+	db := workloadOf(api.StatefulSet, "db", 2)
+	db.Rollout.MinReady = 8 * time.Second
+	r := empty(t, newMember("m"), db)
+	r.put(db)
+	r.at(14).put(scaled(db, 3))
+	assert.Equal(t, "5:1 19:2 37:3", r.serving(db))
+}
+
 func TestStatefulSetRefillsItsGapsWithTheOldTemplateBelowThePartition(t *testing.T) {
 	db := workloadOf(api.StatefulSet, "db", 4)
 	r := running(t, newMember("m"), db)

@@ -216,7 +216,7 @@ func (v *copyState) advancePods() {
 		case c.phase == unready && v.isCrashed():
 			v.fail(c)
 		case c.phase == unready && v.spec.Rollout.MinReady > 0 && !v.Grows():
-			v.enter(c, ready, now+v.spec.Rollout.MinReady)
+			v.enter(c, ready, v.availableAt())
 		default:
 			v.enter(c, available, v.endOfWork(c))
 		}

@@ -3,9 +3,11 @@ package member
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/member/nodes"
+	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -16,6 +18,9 @@ func (v *copyState) updateStatefulSet() {
 	}
 	if v.extra != nil || !sameRevision(v.template, template) {
 		v.noteRevision(template.Revision, !sameRevision(v.template, template))
+	}
+	if v.spec.Rollout.MinReady > 0 {
+		v.checkAvailability(replicas)
 	}
 	slices.SortFunc(v.pods, func(a, b cohort) int { return cmp.Compare(a.ordinal, b.ordinal) })
 	if v.spec.Rollout.Parallel {
@@ -32,6 +37,38 @@ func (v *copyState) updateStatefulSet() {
 	} else if v.spec.Rollout.Strategy != onDelete {
 		v.updateFromTheTop(replicas)
 	}
+}
+
+// checkAvailability finds the pods that have been Ready for minReadySeconds. While any is missing, the controller asks
+// for another pass after that long. Its queue keeps only the earliest request, so the one for a pod that turns Ready is lost.
+// Upstream: syncStatefulSet, enqueueSSAfter, as of Kubernetes 1.34
+func (v *copyState) checkAvailability(replicas int32) {
+	for i := range v.pods {
+		if c := &v.pods[i]; c.phase == ready && v.readyEnoughAt(c.readyChanged) <= v.Now() {
+			v.enter(c, available, never)
+		}
+	}
+	x := v.more()
+	if !x.rechecking {
+		x.recheckFrom = v.Now()
+	}
+	_, availablePods := v.count(selection{})
+	x.rechecking = availablePods != replicas
+}
+
+// readyEnoughAt counts from the Ready condition's time, which has whole seconds.
+func (v *copyState) readyEnoughAt(readyAt sim.Time) sim.Time {
+	return readyAt.Truncate(time.Second) + v.spec.Rollout.MinReady
+}
+
+// availableAt returns when pods that turn Ready now are found available, unless something else prompts a pass.
+func (v *copyState) availableAt() sim.Time {
+	x, period := v.extra, v.spec.Rollout.MinReady
+	if x == nil || !x.rechecking {
+		return v.Now() + period
+	}
+	latest := v.readyEnoughAt(v.Now()) + period - 1
+	return latest - (latest-x.recheckFrom)%period
 }
 
 // noteRevision records the start of a rollout, once for each revision.

@@ -39,9 +39,12 @@ type extra struct {
 	replicas, ceiling int32
 	// revision is that which a StatefulSet, DaemonSet or operator last began to roll out.
 	revision uint64
-	job      jobProgress
-	waits    waits
-	cron     *cronJob
+	// While rechecking, a StatefulSet's controller looks every minReadySeconds, counted from recheckFrom.
+	rechecking  bool
+	recheckFrom sim.Time
+	job         jobProgress
+	waits       waits
+	cron        *cronJob
 	// reminder prompts a pass at a CronJob's next start, or at the end of a time to live.
 	reminder sim.Timer
 	// credit is a number of pods that may be created from creditAt on.
