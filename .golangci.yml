@@ -77,6 +77,8 @@ linters:
     rules:
       # Tests wait for real processes.
       - {linters: [forbidigo], path: _test\.go$}
+      # People's kustomizations still use the fields that Kustomize deprecates.
+      - {linters: [staticcheck], path: ^internal/scenario/render/, text: 'SA1019: .*types\.Kustomization\)'}
       # A real server is read in real time.
       - {linters: [forbidigo], path: ^internal/live/}
 

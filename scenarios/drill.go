@@ -81,7 +81,7 @@ func (s *Scenario) drill(ctx context.Context, plan *drillPlan, seeds int, work B
 		}
 		run.Warnings = append(run.Warnings, s.loaded.Unsilenced(slices.Clone(plan.skipped))...)
 		drill.Add(loss, run, driller.scenario.loaded.Analysis)
-		drill.AddRoom(loss, run.Seed, s.loaded.World.Members, before, after)
+		drill.AddRoom(loss, run.Seed, capacities(s.loaded.World.Members, before, after))
 		for i, objective := range plan.objectives {
 			if !slices.Contains(objective.losses, loss) {
 				continue
@@ -95,4 +95,24 @@ func (s *Scenario) drill(ctx context.Context, plan *drillPlan, seeds int, work B
 		}
 		return nil
 	})
+}
+
+func capacities(members []api.Member, before, after []api.ResourceSummary) (all []study.ClusterCapacity) {
+	sum := func(parts ...api.Resources) (total study.Use) {
+		for _, part := range parts {
+			total.CPU += float64(part.MilliCPU)
+			total.Memory += float64(part.Memory)
+			total.Pods += float64(part.Pods)
+		}
+		return total
+	}
+	of := func(s *api.ResourceSummary) study.Capacity {
+		return study.Capacity{Requested: sum(s.Allocated, s.Allocating), Allocatable: sum(s.Allocatable)}
+	}
+	for i, member := range members {
+		if !member.Unjoined {
+			all = append(all, study.ClusterCapacity{Name: member.Cluster.Name, Region: member.Cluster.Spec.Region, Before: of(&before[i]), After: of(&after[i])})
+		}
+	}
+	return all
 }

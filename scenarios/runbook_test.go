@@ -11,6 +11,7 @@ import (
 )
 
 func runOf(t *testing.T, keys string) (*reports.Result, error) {
+	t.Helper()
 	scenario, err := scenarios.Parse("fleet.yaml", []byte(objectiveFleet+keys))
 	if err != nil {
 		return nil, err

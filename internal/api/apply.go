@@ -7,7 +7,7 @@ import (
 
 // APIServer is what the model asks of an API server beyond an Editor's work. It too is safe for
 // concurrent runs, and equal arguments give the same pointer.
-type APIServer interface {
+type APIServer interface { //nolint:revive // Kubernetes calls it so, and a bare Server says less.
 	// Apply returns what an apply of wanted makes of live. Last is the manifest that was applied before, or the
 	// export that live began as, or nil.
 	Apply(live, last, wanted Object, by Writer) (Applied, error)

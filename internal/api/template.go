@@ -193,10 +193,11 @@ type Portion struct {
 // JobSpec is what a Job has beside its parallelism.
 type JobSpec struct {
 	// Completions is 0 when it is not set.
-	Completions  int32
-	BackoffLimit int32
-	Suspended    bool
-	Indexed      bool
+	Completions    int32
+	BackoffLimit   int32
+	ManualSelector bool
+	Suspended      bool
+	Indexed        bool
 	// ZeroCompletions is set if it asks for none, and so is complete at once.
 	ZeroCompletions bool
 	// TimeToLive is nil for a Job that stays when it has finished.

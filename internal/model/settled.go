@@ -61,7 +61,7 @@ func (s *Settled) Play(ctx context.Context, p Play) (*trace.Trace, error) {
 		return nil, err
 	}
 	defer w.Close()
-	w.Plane.World = &spec
+	w.World = &spec
 	return play(ctx, w, options)
 }
 
@@ -80,12 +80,13 @@ func (s *Settled) Placed(spec *api.World) *api.World {
 	return &placed
 }
 
-// shaping lists the steps that bear on time zero, as they bring objects that need names and controllers, or a load.
+// shaping lists the steps that bear on time zero, as they bring objects that need names and controllers, a load, or a resize.
 func shaping(steps []api.Step) []api.Step {
 	return slices.DeleteFunc(append([]api.Step{}, steps...), func(step api.Step) bool {
 		edit, isEdit := step.Action.(api.EditInMember)
 		_, isApply := step.Action.(api.Apply)
 		_, isLoad := step.Action.(api.Load)
-		return !isApply && !isLoad && (!isEdit || edit.Create == nil)
+		_, isResize := step.Action.(api.Resize)
+		return !isApply && !isLoad && !isResize && (!isEdit || edit.Create == nil)
 	})
 }

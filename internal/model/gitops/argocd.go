@@ -20,7 +20,7 @@ const (
 var (
 	errDegraded         = errors.New("it is Degraded, which fails the sync")
 	errMissing          = errors.New("it was deleted while the sync waited for it")
-	errForcedServerSide = errors.New("Force=true cannot go with server-side apply; add Replace=true")
+	errForcedServerSide = errors.New("the option Force=true cannot go with server-side apply; add Replace=true")
 )
 
 // selfHealDelay is the least time from the end of one sync to a self-heal, after so many since the last new revision.

@@ -1,7 +1,6 @@
 package gitops
 
 import (
-	"encoding/json"
 	"errors"
 	"strings"
 
@@ -65,18 +64,13 @@ func (s *session) store(o api.Object) error {
 
 // refusalToReplace is for the kinds to which the server has added something that it does not let go of.
 func refusalToReplace(o api.Object) error {
-	m := o.Metadata()
 	if _, isPolicy := o.(*api.PropagationPolicy); isPolicy {
 		return errReplacedPolicy
 	}
-	if m.Kind != "Job" || m.APIVersion != "batch/v1" || m.Document == nil {
-		return nil
+	if job, ok := o.(*api.Template); ok && job.Kind == "Job" && job.APIVersion == "batch/v1" && !job.Job.ManualSelector {
+		return errReplacedJob
 	}
-	var job struct{ Spec struct{ ManualSelector bool } }
-	if json.Unmarshal(m.Document.JSON(), &job) == nil && job.Spec.ManualSelector {
-		return nil
-	}
-	return errReplacedJob
+	return nil
 }
 
 // patch applies an object that has just been read, and sends nothing if nothing differs.

@@ -23,7 +23,7 @@ func (w *World) finish(end sim.Time) *trace.Trace {
 				"but later causes are not told. Shorten the duration, or play fewer workloads",
 			max(w.Events[n-1].At-w.Origin, 0).Truncate(time.Second), n))
 	}
-	t.Scenario, t.Description = w.Plane.World.Name, w.Plane.World.Description
+	t.Scenario, t.Description = w.World.Name, w.World.Description
 	t.Karmada, t.DelayPoints = w.Karmada.Version, w.DelayPoints
 	t.Groups = w.groups()
 	t.Duration, t.Settled = end-w.Origin, w.driver.Settled() && !w.driver.Foresees()

@@ -94,7 +94,7 @@ func (w *World) Play(ctx context.Context) (*trace.Trace, error) {
 }
 
 func (w *World) runToEnd(ctx context.Context, steps *timeline.Timeline) (end sim.Time, err error) {
-	if duration := w.Plane.World.Duration; duration > 0 {
+	if duration := w.World.Duration; duration > 0 {
 		end = w.Origin + duration
 		return end, w.advance(ctx, func() sim.Time { return end }, false)
 	}

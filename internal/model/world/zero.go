@@ -37,7 +37,7 @@ func (w *World) Settle(ctx context.Context) error {
 	if err := w.advance(ctx, now, false); err != nil {
 		return err
 	}
-	for _, o := range w.Plane.World.Objects {
+	for _, o := range w.World.Objects {
 		if _, isBinding := o.(*api.ResourceBinding); isBinding {
 			continue
 		}

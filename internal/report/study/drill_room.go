@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/words"
 )
@@ -44,45 +43,49 @@ func fuller(a, b Room) int {
 		cmp.Compare(a.Seed, b.Seed), a.Trial-b.Trial, cmp.Compare(a.Name, b.Name))
 }
 
-// capacity adds up the summaries of some clusters.
-type capacity struct{ requested, allocatable Use }
+// Capacity is what the pods of some clusters request and what their nodes can allocate, as amounts.
+type Capacity struct{ Requested, Allocatable Use }
 
-func (c *capacity) add(s *api.ResourceSummary) {
-	add := func(total *Use, r *api.Resources) {
-		total.CPU += float64(r.MilliCPU)
-		total.Memory += float64(r.Memory)
-		total.Pods += float64(r.Pods)
-	}
-	add(&c.requested, &s.Allocated)
-	add(&c.requested, &s.Allocating)
-	add(&c.allocatable, &s.Allocatable)
+func (u *Use) add(more Use) {
+	u.CPU, u.Memory, u.Pods = u.CPU+more.CPU, u.Memory+more.Memory, u.Pods+more.Pods
 }
 
-func (c *capacity) use() Use {
+func (c *Capacity) add(more Capacity) {
+	c.Requested.add(more.Requested)
+	c.Allocatable.add(more.Allocatable)
+}
+
+// ClusterCapacity is a joined cluster's, at the start and the end of a run.
+type ClusterCapacity struct {
+	Name, Region  string
+	Before, After Capacity
+}
+
+func (c *Capacity) use() Use {
 	share := func(part, whole float64) float64 {
 		if whole == 0 {
 			return 0
 		}
 		return tidy(part / whole)
 	}
-	return Use{share(c.requested.CPU, c.allocatable.CPU), share(c.requested.Memory, c.allocatable.Memory), share(c.requested.Pods, c.allocatable.Pods)}
+	return Use{share(c.Requested.CPU, c.Allocatable.CPU), share(c.Requested.Memory, c.Allocatable.Memory), share(c.Requested.Pods, c.Allocatable.Pods)}
 }
 
-// AddRoom takes the members' resources at the start and the end of a run of a loss. It is safe for concurrent use.
-func (s *Drill) AddRoom(loss int, seed uint64, members []api.Member, before, after []api.ResourceSummary) {
+// AddRoom takes the clusters' capacities in a run of a loss. It is safe for concurrent use.
+func (s *Drill) AddRoom(loss int, seed uint64, clusters []ClusterCapacity) {
 	type place struct{ kind, name string }
 	lost := &s.Trials[loss].Loss
-	was, is := map[place]capacity{}, map[place]capacity{}
-	for i, member := range members {
-		dead := !lost.Disconnected && lost.ForSeconds == 0 && slices.Contains(lost.Clusters, member.Cluster.Name)
-		for _, p := range []place{{"cluster", member.Cluster.Name}, {"region", member.Cluster.Spec.Region}} {
-			if p.name == "" || member.Unjoined {
+	was, is := map[place]Capacity{}, map[place]Capacity{}
+	for _, cluster := range clusters {
+		dead := !lost.Disconnected && lost.ForSeconds == 0 && slices.Contains(lost.Clusters, cluster.Name)
+		for _, p := range []place{{"cluster", cluster.Name}, {"region", cluster.Region}} {
+			if p.name == "" {
 				continue
 			}
 			start, end := was[p], is[p]
-			start.add(&before[i])
+			start.add(cluster.Before)
 			if !dead {
-				end.add(&after[i])
+				end.add(cluster.After)
 			}
 			was[p], is[p] = start, end
 		}

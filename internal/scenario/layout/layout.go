@@ -45,7 +45,9 @@ type Part struct {
 func (p *Part) HasPolicies() bool { return p.karmadas > 0 }
 
 // IsGitOps reports whether Argo CD or Flux deploys the part.
-func (p *Part) IsGitOps() bool { return p.Source != nil && (p.Source.ArgoCD != nil || p.Source.Flux != nil) }
+func (p *Part) IsGitOps() bool {
+	return p.Source != nil && (p.Source.ArgoCD != nil || p.Source.Flux != nil)
+}
 
 // Drop takes some files out of a part of plain manifests.
 func (p *Part) Drop(ctx context.Context, unwanted func(file string) bool) {

@@ -110,7 +110,7 @@ func (c *compiler) notApplied(entry g.Value, refs []api.Ref) []api.Ref {
 		return nil
 	}
 	applied := map[api.Ref]bool{}
-	for _, object := range c.objectsOf(entry.Get("apply").Get("manifests"), nil) {
+	for _, object := range c.objectsOf(entry.Get("apply").Get("manifests")) {
 		applied[object.Metadata().Ref] = true
 	}
 	return slices.DeleteFunc(refs, func(ref api.Ref) bool { return applied[ref] })

@@ -116,7 +116,7 @@ func (c *compiler) catalogObjects() {
 			if !action.Declares("manifests") {
 				continue
 			}
-			for _, object := range c.objectsOf(action.Get("manifests"), nil) {
+			for _, object := range c.objectsOf(action.Get("manifests")) {
 				c.names.add(object)
 			}
 		}

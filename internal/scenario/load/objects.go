@@ -98,8 +98,8 @@ func sameDocument(a, b *api.Meta) bool {
 	return a.Document == nil || b.Document == nil || bytes.Equal(a.Document.JSON(), b.Document.JSON())
 }
 
-func (c *compiler) objectsOf(manifests g.Value, edits []*objectEdit) []api.Object {
-	return c.listOf(manifests, edits).objects
+func (c *compiler) objectsOf(manifests g.Value) []api.Object {
+	return c.listOf(manifests, nil).objects
 }
 
 // listOf reads a list of manifests. The result is shared and must not be changed.

@@ -156,7 +156,7 @@ func (c *compiler) owned(owns g.Value) []api.Ref {
 		if err == nil && len(c.names.find(p, deployable)) > 0 {
 			refs = append(refs, c.pickObjects(item, deployable)...)
 		} else if _, _, missing := c.folder.list(c.ctx, item.Text()); missing == nil || err != nil {
-			refs = append(refs, refsOf(c.objectsOf(item, nil))...)
+			refs = append(refs, refsOf(c.objectsOf(item))...)
 		} else {
 			c.pickObjects(item, deployable) // for its message
 		}

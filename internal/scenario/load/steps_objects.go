@@ -65,7 +65,7 @@ func (c *compiler) deleteInMemberStep(v g.Value) []describedAction {
 func (c *compiler) createInMemberStep(v g.Value) []describedAction {
 	s := c.clustersOf(v)
 	var actions []describedAction
-	for _, object := range c.objectsOf(v.Get("manifests"), nil) {
+	for _, object := range c.objectsOf(v.Get("manifests")) {
 		template, ok := object.(*api.Template)
 		if !ok {
 			c.problems.Add(object.Metadata().Position, "a member has no kind "+object.Metadata().Kind, "send it to the control plane with apply")

@@ -27,6 +27,7 @@ func (r *objectReader) jobSpecAt(keys ...string) api.JobSpec {
 	}
 	spec.ZeroCompletions = spec.Completions == 0 && !source.IsNull(source.Field(node, "completions"))
 	r.DecodeAs(path+".backoffLimit", source.Field(node, "backoffLimit"), &spec.BackoffLimit)
+	r.DecodeAs(path+".manualSelector", source.Field(node, "manualSelector"), &spec.ManualSelector)
 	r.within(path+".backoffLimit", spec.BackoffLimit, 0, math.MaxInt32)
 	r.DecodeAs(path+".suspend", source.Field(node, "suspend"), &spec.Suspended)
 	var mode string

@@ -95,7 +95,7 @@ func (c *controller) divideReplicasByJobCompletions(job *object.Template, target
 		shares[own], byPosition[i] = share.Replicas, share.Replicas
 	}
 	if !c.Release.CompletionsByName && !slices.Equal(shares, byPosition) {
-		c.Bug(&c.Release.CompletionsByName, job.Spec.Ref.String(), "its clusters get each other's shares of its completions")
+		c.Bug(&c.Release.CompletionsByName, job.Spec.String(), "its clusters get each other's shares of its completions")
 		return byPosition
 	}
 	return shares

@@ -43,12 +43,12 @@ func (d *detector) listSelectedKinds(policy *api.PropagationPolicy) error {
 	for _, kind := range policy.Foreign {
 		group, _, _ := strings.Cut(kind.APIVersion, "/")
 		if !d.served[kind] && !d.served[api.API{APIVersion: group}] {
-			return errors.New(d.Bug(&d.Release.DeletionSkipsUnservedKinds, policy.Ref.String(), stuck+kind.Kind+" of "+kind.APIVersion+
+			return errors.New(d.Bug(&d.Release.DeletionSkipsUnservedKinds, policy.String(), stuck+kind.Kind+" of "+kind.APIVersion+
 				", which the control plane is taken to lack since the manifests have neither such an object nor its definition"))
 		}
 	}
 	if len(policy.Misscoped) > 0 {
-		return errors.New(d.Bug(&d.Release.DeletionSkipsClusterKinds, policy.Ref.String(),
+		return errors.New(d.Bug(&d.Release.DeletionSkipsClusterKinds, policy.String(),
 			stuck+"the cluster-scoped "+policy.Misscoped[0].Kind+" within a namespace"))
 	}
 	return nil
