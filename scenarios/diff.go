@@ -213,6 +213,9 @@ func (d *differ) harms(ctx context.Context, player *driller, side, index int, se
 			if harm := harms[name]; !standing.OK && harm.Missed == "" {
 				harm.Missed, harm.Actual = objective.Name, standing.Actual
 				harms[name] = harm
+			} else if harm.Impact != nil && harm.Actual == "" {
+				harm.Actual = standing.Actual
+				harms[name] = harm
 			}
 		}
 	}

@@ -35,7 +35,7 @@ func changesBetween(earlier, later *Scenario) []change {
 	return slices.Concat(
 		objectChanges(earlier, later),
 		keyChanges("", earlier.loaded.Written(), later.loaded.Written()),
-		releaseChanges(&earlier.loaded.World.Karmada, &later.loaded.World.Karmada),
+		releaseChanges(earlier.loaded.World, &later.loaded.World.Karmada),
 	)
 }
 
@@ -120,7 +120,8 @@ func keyChanges(path string, earlier, later *yaml.Node) (changes []change) {
 }
 
 // releaseChanges lists the behaviours and the defaults that differ.
-func releaseChanges(earlier, later *api.Karmada) (changes []change) {
+func releaseChanges(old *api.World, later *api.Karmada) (changes []change) {
+	earlier := &old.Karmada
 	// Both versions have been loaded, so both are known.
 	differences, _ := release.Differences(earlier.Version, later.Version)
 	for _, difference := range differences {
@@ -134,12 +135,29 @@ func releaseChanges(earlier, later *api.Karmada) (changes []change) {
 			one.setting = &Setting{Path: "karmada.flags." + difference.Name, Value: difference.From}
 		case !field(earlier).IsValid() || field(earlier).Equal(field(later)):
 			continue
+		case difference.Name == "NoDefaultTolerations":
+			one.edit = func(world *api.World) { readmitPolicies(world, old) }
 		default:
 			one.edit = func(world *api.World) { field(&world.Karmada).Set(field(earlier)) }
 		}
 		changes = append(changes, one)
 	}
 	return changes
+}
+
+// readmitPolicies undoes a behaviour of the webhook, which has acted by the time a fleet is loaded.
+func readmitPolicies(world, old *api.World) {
+	admitted := map[api.Ref]api.Object{}
+	for _, o := range old.Objects {
+		if policy, ok := o.(*api.PropagationPolicy); ok {
+			admitted[policy.Ref] = policy
+		}
+	}
+	for i, is := range world.Objects {
+		if was := admitted[is.Metadata().Ref]; was != nil && objectEdits(was, is) == "" {
+			world.Objects[i] = was
+		}
+	}
 }
 
 // undo returns the later fleet without some of its changes.

@@ -19,6 +19,11 @@ const (
 
 func edited(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(objectiveFleet) }
 
+// ofRelease taints with a key that old releases tolerate by default.
+func ofRelease(version string) string {
+	return edited("karmada: {", "karmada: {version: "+version+", ", "taints: [{key: example.com/down", "taints: [{key: cluster.karmada.io/not-ready")
+}
+
 func diffOf(t *testing.T, earlier, later string, options scenarios.DiffOptions) *reports.Diff {
 	t.Helper()
 	before, err := scenarios.Parse("before.yaml", []byte(earlier))
@@ -64,6 +69,9 @@ func TestADiffNamesWhatIsNewAndItsCause(t *testing.T) {
 		"a flag": {
 			earlier: objectiveFleet, later: edited("enable-no-execute-taint-eviction: true", "enable-no-execute-taint-eviction: false"),
 			new: []string{"gold / a"}, cause: "enable-no-execute-taint-eviction",
+		},
+		"another release": {
+			earlier: ofRelease("v1.19"), later: ofRelease("v1.14.0"), new: []string{"gold / a"}, cause: "NoDefaultTolerations",
 		},
 		"a deletion": {
 			earlier: objectiveFleet, later: edited("  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: lead", "#"),

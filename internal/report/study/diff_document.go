@@ -112,7 +112,7 @@ func (d *DiffSummary) items(risks []Risk, tone document.Tone, most int) (list do
 
 func (d *DiffSummary) tell(group []Risk) string {
 	first := &group[0]
-	text := fmt.Sprintf("on losing %s: %s, where it was %s", first.Heading, first.After, first.Before)
+	text := fmt.Sprintf("on losing %s: %s; before: %s", first.Heading, first.After, first.Before)
 	switch {
 	case first.Kind == TheChange:
 		text = "by the change itself: " + first.After

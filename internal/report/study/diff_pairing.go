@@ -17,7 +17,7 @@ import (
 type Harm struct {
 	// Impact is nil if the loss did not touch it.
 	Impact *Impact
-	// Missed names an objective that it missed, and Actual says by what.
+	// Missed names an objective that it missed, and Actual gives the figure that an objective tests.
 	Missed, Actual string
 }
 
@@ -41,7 +41,7 @@ func (h Harm) String() string {
 		return "down for good"
 	case figure.Never(h.short()):
 		return fmt.Sprintf("left with %d of %d pods", h.Impact.Serving, h.Impact.Wanted)
-	case h.Missed != "":
+	case h.Actual != "":
 		return h.Actual
 	case h.down() > 0 && muchLonger(h.short(), h.down()):
 		return "down " + words.Seconds(h.down()) + " and short of pods for " + words.Seconds(h.short())
