@@ -241,7 +241,7 @@ func TestManualIsTrue(t *testing.T) {
 	}
 	assert.Contains(t, read("docs/reports.md"), render(t, reopen(t, read("testdata/formats/v1/result.json")), reports.Table, reports.View{}))
 	for _, name := range figure.Names() {
-		assert.Contains(t, read("docs/figures.md"), "`"+name+"`")
+		assert.Contains(t, read("docs/reference/figures.md"), "`"+name+"`")
 	}
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/agnivade/levenshtein"
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/spf13/cobra"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -22,9 +24,15 @@ const (
 
 func pages(t *testing.T) []string {
 	t.Helper()
-	found, err := filepath.Glob(filepath.Join(repository, "docs", "*.md"))
+	return filesOf(t, "{*.md,docs/**/*.md,testdata/README.md,testdata/*/README.md}")
+}
+
+func filesOf(t *testing.T, pattern string) []string {
+	t.Helper()
+	found, err := doublestar.FilepathGlob(filepath.Join(repository, pattern), doublestar.WithFilesOnly())
 	require.NoError(t, err)
-	return append(found, filepath.Join(repository, "README.md"))
+	require.NotEmpty(t, found, pattern)
+	return found
 }
 
 func readPage(t *testing.T, page string) string {
@@ -127,22 +135,52 @@ func refresh(quoted, printed []string) {
 	}
 }
 
-func TestDocsLinkToFilesThatExist(t *testing.T) {
-	link := regexp.MustCompile(`\]\(([^)#:]+)[)#]`)
-	readme := readPage(t, filepath.Join(repository, "README.md"))
+func TestDocsLinkToWhatExists(t *testing.T) {
+	link := regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]+))?\)`)
 	for _, page := range pages(t) {
 		for _, match := range link.FindAllStringSubmatch(readPage(t, page), -1) {
-			_, err := os.Stat(filepath.Join(filepath.Dir(page), match[1]))
-			assert.NoError(t, err, page)
-		}
-		if name := filepath.Base(page); name != "README.md" {
-			assert.True(t, strings.Contains(readme, "(docs/"+name+")"), "the README does not list %s", name)
+			assertLeadsSomewhere(t, page, filepath.Join(filepath.Dir(page), cmp.Or(match[1], filepath.Base(page))), match[2])
 		}
 	}
 }
 
+func TestDocsThatCodeNamesExist(t *testing.T) {
+	mention := regexp.MustCompile(`\b(docs/[a-z][\w/.-]*\.(?:md|json|yaml))(?:#([\w-]+))?`)
+	for _, file := range append(pages(t), filesOf(t, "{{cmd,extension,internal,model,reports,scenarios}/**/*.{go,txt,yaml},testdata/scripts/*,.ci/*}")...) {
+		for _, match := range mention.FindAllStringSubmatch(readPage(t, file), -1) {
+			assertLeadsSomewhere(t, file, filepath.Join(repository, match[1]), match[2])
+		}
+	}
+}
+
+func assertLeadsSomewhere(t *testing.T, from, path, anchor string) {
+	t.Helper()
+	if _, err := os.Stat(path); !assert.NoError(t, err, from) || anchor == "" {
+		return
+	}
+	var anchors []string
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(readPage(t, path), -1) {
+		anchors = append(anchors, anchorOf(heading[1]))
+	}
+	assert.True(t, slices.Contains(anchors, anchor), "%s links to #%s, which %s does not have", from, anchor, path)
+}
+
+var punctuation = regexp.MustCompile(`[^\w -]`)
+
+func anchorOf(heading string) string {
+	return strings.ReplaceAll(strings.ToLower(punctuation.ReplaceAllString(heading, "")), " ", "-")
+}
+
+func TestDocsAreListedInTheReadme(t *testing.T) {
+	readme := readPage(t, filepath.Join(repository, "README.md"))
+	for _, page := range filesOf(t, "docs/**/*.md") {
+		name := strings.TrimPrefix(filepath.ToSlash(page), repository+"/")
+		assert.True(t, strings.Contains(readme, "("+name+")"), "the README does not list %s", name)
+	}
+}
+
 func TestDocsAndHelpCoverEveryCommand(t *testing.T) {
-	page := readPage(t, filepath.Join(repository, "docs", "commands.md"))
+	page := readPage(t, filepath.Join(repository, "docs", "reference", "commands.md"))
 	for _, command := range slices.DeleteFunc(newRoot().Commands(), func(c *cobra.Command) bool { return c.Hidden }) {
 		assert.Contains(t, page, "`sim "+command.Name())
 		assert.Contains(t, command.Example, "sim "+command.Name())

@@ -33,7 +33,7 @@ func TestAnotherModuleRunsTheDocumentedProgram(t *testing.T) {
 	assert.Equal(t, blocks[2], string(output))
 }
 
-// TestAnotherModuleRunsTheExtensions builds the programs of docs/extending.md outside the checkout, and holds the page to them.
+// TestAnotherModuleRunsTheExtensions builds the extensions of docs/api.md outside the checkout, and holds the page to them.
 func TestAnotherModuleRunsTheExtensions(t *testing.T) {
 	if os.Getenv("KARMASIM_SLOW_TESTS") == "" {
 		t.Skip("under -trimpath it compiles the whole project again; set KARMASIM_SLOW_TESTS=1, as .ci/run does")
@@ -57,7 +57,8 @@ func TestAnotherModuleRunsTheExtensions(t *testing.T) {
 	const module = "github.com/karmasim/karmasim"
 	goTool("mod", "edit", "-module=example.com/user", "-require="+module+"@v0.0.0", "-replace="+module+"="+checkout)
 
-	page, sources := readPage(t, filepath.Join(checkout, "docs", "extending.md")), ""
+	_, page, _ := strings.Cut(readPage(t, filepath.Join(checkout, "docs", "api.md")), "## Trying a change to Karmada")
+	sources := ""
 	runs := regexp.MustCompile("(?s)```text\n\\$ go run ./testdata/extensions/(\\w+)\n(.*?)\n```").FindAllStringSubmatch(page, -1)
 	require.Len(t, runs, 3)
 	for _, run := range runs {

@@ -32,7 +32,7 @@
 //
 // These say what must hold, under every seed of the scenario unless they say otherwise:
 //
-//	expect YAML                    an expectation of docs/checking.md; prefer it where it can say the thing
+//	expect YAML                    an expectation of docs/scenarios.md; prefer it where it can say the thing
 //	CONDITION
 //	if CONDITION then CONDITION    the first must hold somewhere in the story
 //	in 10..50 seeds: CONDITION

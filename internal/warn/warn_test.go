@@ -15,7 +15,7 @@ import (
 )
 
 func TestTheManualListsEveryCode(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/warnings.md")
+	manual, err := os.ReadFile("../../docs/reference/warnings.md")
 	require.NoError(t, err)
 	var listed []string
 	for _, match := range regexp.MustCompile("(?m)^\\| `([a-z-]+)` \\|").FindAllSubmatch(manual, -1) {

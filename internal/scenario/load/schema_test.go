@@ -83,7 +83,7 @@ func TestTheReferencesExamplesLoad(t *testing.T) {
 }
 
 func TestTheReferenceHasEveryKey(t *testing.T) {
-	sources, err := os.ReadFile("../../../docs/sources.md")
+	sources, err := os.ReadFile("../../../docs/manifests.md")
 	require.NoError(t, err)
 	page := reference(t) + string(sources)
 	keys := regexp.MustCompile(`"([\w$]+)": \{\n(?: +"(?:\$ref|additionalProperties|anyOf)".*\n)?`).FindAllStringSubmatch(string(Schema()), -1)
@@ -111,7 +111,7 @@ func TestTheSchemaAgreesWithTheLoader(t *testing.T) {
 	schema := compiledSchema(t)
 	spoilers := []yaml.Node{{Kind: yaml.ScalarNode, Tag: "!!str", Value: "junk"}, {Kind: yaml.MappingNode, Tag: "!!map"}, {Kind: yaml.SequenceNode, Tag: "!!seq"}}
 	verdicts := map[bool]int{}
-	sources, err := os.ReadFile("../../../docs/sources.md")
+	sources, err := os.ReadFile("../../../docs/manifests.md")
 	require.NoError(t, err)
 	for _, block := range blocksOf(reference(t)+string(sources), "yaml") {
 		root, err := source.Parse("example", []byte(block))
