@@ -42,8 +42,8 @@ func (a *Analysis) evictionOff() (causes []string) {
 func (a *Analysis) taintingOff(cluster *api.Cluster) []string {
 	causes := a.controllerOff("clustertaintpolicy")
 	switch {
-	case len(a.taintsOnLoss(cluster)) > 0:
-	case len(a.taintsOnLoss(nil)) == 0:
+	case len(a.TaintsOnLoss(cluster)) > 0:
+	case len(a.TaintsOnLoss(nil)) == 0:
 		causes = append(causes, "no ClusterTaintPolicy gives a cluster that is not Ready a NoExecute taint (add one)")
 		if !a.karmada.Webhook.AllowNoExecuteTaintPolicy {
 			causes = append(causes, switchOff(taintmanager.Flag, "allow-no-execute-taint-policy"))
@@ -58,8 +58,8 @@ func (a *Analysis) taintingOff(cluster *api.Cluster) []string {
 	return causes
 }
 
-// taintsOnLoss returns the NoExecute taints that some version of some policy gives a lost cluster. A nil cluster stands for any.
-func (a *Analysis) taintsOnLoss(cluster *api.Cluster) (taints []api.Taint) {
+// TaintsOnLoss returns the NoExecute taints that some version of some policy gives a lost cluster. A nil cluster stands for any.
+func (a *Analysis) TaintsOnLoss(cluster *api.Cluster) (taints []api.Taint) {
 	for _, status := range [...]string{"False", "Unknown"} {
 		// Nobody probes a Pull cluster: its lease runs out.
 		if cluster != nil && cluster.Spec.Pull != (status == "Unknown") {

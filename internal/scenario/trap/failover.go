@@ -61,7 +61,7 @@ func (f *finder) atRisk() (clusters []*api.Cluster) {
 
 func (f *finder) failoverMissesCluster() {
 	for _, cluster := range f.atRisk() {
-		if len(f.lossTaints) > 0 && len(f.taintsOnLoss(cluster)) == 0 {
+		if len(f.lossTaints) > 0 && len(f.TaintsOnLoss(cluster)) == 0 {
 			f.report(&cluster.Meta, "nothing fails over from it: %s", strings.Join(f.taintingOff(cluster), "; "))
 		}
 	}

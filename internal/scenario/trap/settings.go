@@ -13,8 +13,8 @@ import (
 func (a *Analysis) OnLoss(workload, cluster string) []string {
 	lost := a.memberByName[cluster].Cluster
 	causes := append(a.evictionOff(), a.taintingOff(lost)...)
-	if p := a.holderOf(workload); p != nil {
-		taints := a.taintsOnLoss(lost)
+	if p := a.HolderOf(workload); p != nil {
+		taints := a.TaintsOnLoss(lost)
 		if _, forEver := taintmanager.Tolerates(&p.Spec.Placement, taints); forEver {
 			causes = append(causes, toleratedForEver(taints))
 		}
@@ -32,7 +32,7 @@ func (a *Analysis) OnTaint(workload, cluster string) []string {
 
 // OnUnhealthy lists what keeps a workload in a cluster where its pods are not Ready.
 func (a *Analysis) OnUnhealthy(workload, cluster string) (causes []string) {
-	switch p := a.holderOf(workload); {
+	switch p := a.HolderOf(workload); {
 	case p == nil:
 	case !a.hasHealthRule(a.templateByName[workload].Template):
 		causes = append(causes, "Karmada has no health rule for its kind, so application failover never acts (move it by hand)")
@@ -45,7 +45,7 @@ func (a *Analysis) OnUnhealthy(workload, cluster string) (causes []string) {
 
 // OnReturn lists what keeps a workload from going back to a cluster that it has left and that is well again.
 func (a *Analysis) OnReturn(workload, cluster string) []string {
-	p := a.holderOf(workload)
+	p := a.HolderOf(workload)
 	if p == nil {
 		return nil
 	}
@@ -60,7 +60,7 @@ func (a *Analysis) OnReturn(workload, cluster string) []string {
 
 // OnBackup lists what keeps a workload in a cluster that is not its policy's first choice.
 func (a *Analysis) OnBackup(workload, cluster string) []string {
-	if p := a.holderOf(workload); p != nil && a.termInUse(p, cluster) > 0 {
+	if p := a.HolderOf(workload); p != nil && a.termInUse(p, cluster) > 0 {
 		return a.noFailback(p)
 	}
 	return nil
@@ -74,8 +74,8 @@ func (a *Analysis) Policy(workload string) string {
 	return ""
 }
 
-// holderOf returns the policy that holds a workload throughout, or nil.
-func (a *Analysis) holderOf(workload string) *api.PropagationPolicy {
+// HolderOf returns the policy that holds a workload throughout, or nil.
+func (a *Analysis) HolderOf(workload string) *api.PropagationPolicy {
 	if t := a.templateByName[workload]; t != nil && a.alwaysSelects(t.holder, t) {
 		return t.holder.PropagationPolicy
 	}
@@ -98,7 +98,7 @@ func (a *Analysis) noFailback(p *api.PropagationPolicy) []string {
 
 // noSpare says if the scheduler would have no cluster for a workload that left this one.
 func (a *Analysis) noSpare(workload, cluster string) []string {
-	p, member := a.holderOf(workload), a.memberByName[cluster]
+	p, member := a.HolderOf(workload), a.memberByName[cluster]
 	if p == nil || a.fleetChanges {
 		return nil
 	}

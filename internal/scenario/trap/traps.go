@@ -47,7 +47,7 @@ type finder struct {
 
 // Warnings lists the traps that the world has.
 func (a *Analysis) Warnings() []trace.Warning {
-	f := &finder{Analysis: a, fleet: a.newFleet(), outlooks: map[uint64]outlook{}, lossTaints: a.taintsOnLoss(nil)}
+	f := &finder{Analysis: a, fleet: a.newFleet(), outlooks: map[uint64]outlook{}, lossTaints: a.TaintsOnLoss(nil)}
 	for _, trap := range traps {
 		f.code, f.count = trap.code, 0
 		trap.find(f)
