@@ -54,6 +54,9 @@ func withoutLines(node *yaml.Node) *yaml.Node {
 	return bare
 }
 
+// NewItem is the part of a path that adds an item to a list, as in a JSON Patch.
+const NewItem = "-"
+
 const appendedTag = "!appended"
 
 // edit copies the nodes along one path.
@@ -72,6 +75,9 @@ func (e *edit) apply(node *yaml.Node, shape *Shape, path []string, name string) 
 		node = nil
 	}
 	_, notIndex := strconv.Atoi(path[0])
+	if path[0] == NewItem {
+		notIndex = nil
+	}
 	isList := node != nil && node.Kind == yaml.SequenceNode
 	if shape.form == choiceForm {
 		switch otherForm := node != nil && node.Kind != yaml.MappingNode; {
@@ -129,7 +135,7 @@ func (e *edit) inFreeMapping(node *yaml.Node, path []string, name string) (*yaml
 			return e.underKey(node, key, Free(), path[n:])
 		}
 	}
-	if _, err := strconv.Atoi(path[0]); err == nil && node == nil {
+	if _, err := strconv.Atoi(path[0]); (err == nil || path[0] == NewItem) && node == nil {
 		return nil, fmt.Errorf("%s has no item %s; set the whole list", name, path[0])
 	}
 	return e.underKey(node, path[0], Free(), path[1:])
@@ -161,6 +167,10 @@ func (e *edit) inList(node *yaml.Node, shape *Shape, path []string, name string)
 
 // pick finds an item by its index or name, and may add it.
 func (e *edit) pick(list *yaml.Node, shape *Shape, part, name string) (int, error) {
+	if part == NewItem {
+		list.Content = append(list.Content, nil)
+		return len(list.Content) - 1, nil
+	}
 	if i, err := strconv.Atoi(part); err == nil {
 		if i < 0 || i >= len(list.Content) {
 			return 0, fmt.Errorf("%s has no item %d; it has %d, counted from 0", name, i, len(list.Content))

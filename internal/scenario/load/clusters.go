@@ -50,7 +50,7 @@ func (c *compiler) clusters(exported []*api.Cluster) {
 	for i := range c.world.Members {
 		c.checkExportedSize(&c.world.Members[i])
 	}
-	if len(c.members) == 0 && len(c.problems) == 0 && c.folder.scenario != "" {
+	if len(c.members) == 0 && len(c.problems) == 0 && c.folder.scenario.Name != "" {
 		c.refuse(c.root.Get("clusters"), "the scenario has no cluster", "list some under clusters, or put exported Cluster objects among the manifests")
 	}
 }

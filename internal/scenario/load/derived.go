@@ -16,7 +16,7 @@ import (
 // Manifests makes a scenario of nothing but files that source.Host has listed, and sources. It may have no cluster.
 // The renderer starts at the working directory.
 func Manifests(ctx context.Context, renderer *render.Renderer, files []string, sources []render.Spec, settings []Setting) (*Scenario, error) {
-	folder := newFolder(ctx, source.Host, "")
+	folder := newFolder(ctx, source.Host, source.File{}, ".")
 	folder.renderer = renderer
 	list := source.List()
 	for _, file := range files {
@@ -60,10 +60,10 @@ func (s *Scenario) VariantWithSteps(origin string, steps ...*yaml.Node) Variant 
 
 // RelativePath gives a path of the command line as the scenario would have to.
 func (s *Scenario) RelativePath(path string) string {
-	if path == source.Stdin || path == "" || filepath.IsAbs(path) || s.folder.base() == "." {
+	if path == source.Stdin || path == "" || filepath.IsAbs(path) || s.folder.base == "." {
 		return filepath.ToSlash(path)
 	}
-	if relative, err := filepath.Rel(s.folder.base(), path); err == nil {
+	if relative, err := filepath.Rel(s.folder.base, path); err == nil {
 		return filepath.ToSlash(relative)
 	}
 	absolute, _ := filepath.Abs(path) // without a working directory the path is then reported as empty

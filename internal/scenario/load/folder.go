@@ -14,8 +14,10 @@ import (
 // folder finds the files that a scenario names. It remembers them, so that all variants see the same text.
 type folder struct {
 	files source.FS
-	// scenario is the scenario's own file, where paths start. It is empty for bare manifests, which need no clusters.
-	scenario string
+	// scenario is the scenario's own file. It has no name for bare manifests, which need no clusters.
+	scenario source.File
+	// base is where paths start.
+	base     string
 	renderer *render.Renderer
 	// asFiles has kustomizations and charts in a folder read as plain files.
 	asFiles bool
@@ -27,14 +29,12 @@ type folder struct {
 	rendered map[string]*layout.Roots
 }
 
-func newFolder(ctx context.Context, files source.FS, scenario string) *folder {
+func newFolder(ctx context.Context, files source.FS, scenario source.File, base string) *folder {
 	return &folder{
-		files: files, scenario: scenario, renderer: render.New(ctx, files, filepath.Dir(scenario)),
+		files: files, scenario: scenario, base: base, renderer: render.New(ctx, files, base),
 		listings: map[string][]string{}, leftOut: map[string][]string{}, texts: map[string]source.File{}, rendered: map[string]*layout.Roots{},
 	}
 }
-
-func (f *folder) base() string { return filepath.Dir(f.scenario) }
 
 // list returns the files that a file, folder or glob stands for, and what it leaves out.
 func (f *folder) list(ctx context.Context, name string) (_, leftOut []string, err error) {
@@ -42,11 +42,11 @@ func (f *folder) list(ctx context.Context, name string) (_, leftOut []string, er
 	defer f.mutex.Unlock()
 	if f.listings[name] == nil {
 		var paths []string
-		paths, f.leftOut[name], err = f.files.Survey(ctx, f.base(), name)
+		paths, f.leftOut[name], err = f.files.Survey(ctx, f.base, name)
 		if len(paths) > 1 {
 			// The scenario and what commands have saved are no manifests, even if they lie among them.
 			paths = slices.DeleteFunc(paths, func(path string) bool {
-				return filepath.Clean(path) == filepath.Clean(f.scenario) || f.isResult(ctx, path)
+				return filepath.Clean(path) == filepath.Clean(f.scenario.Name) || f.isResult(ctx, path)
 			})
 		}
 		f.listings[name] = paths

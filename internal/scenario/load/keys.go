@@ -32,6 +32,8 @@ var Shape = g.Object(
 	g.Optional("karmada", karmadaShape, "The installation."),
 	g.Optional("clusters", g.List(clusterShape).NamedBy("name").Addable(), "The member clusters."),
 	g.Optional("manifests", manifestsShape, "What is applied before time zero."),
+	g.Optional("set", g.Dictionary(g.Free()), "Fields of the manifests' objects and their new values, by paths as for --set."),
+	g.Optional("folder", g.Text(), "Where the scenario's paths start. Default: its own folder."),
 	g.Optional("arrival", g.Enum("burst", "oneByOne"), "With oneByOne each manifest is placed in the room that those before it have left. Default burst."),
 	g.Optional("workloads", g.List(workloadShape).NamedBy("workload"), "How the pods of some workloads behave."),
 	g.Optional("kinds", g.List(kindShape).NamedBy("kind"), "How the pods of custom kinds run, and which status they report."),

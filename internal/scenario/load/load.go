@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"time"
@@ -125,12 +126,19 @@ func read(ctx context.Context, files source.FS, file source.File, variant Varian
 	if err != nil {
 		return nil, err
 	}
-	asWritten := editedTree{tree: grammar.NewTree(file.Name, root, Shape)}
+	asWritten, err := editedTree{tree: grammar.NewTree(file.Name, root, Shape)}.withOwnEdits()
+	if err != nil {
+		return nil, err
+	}
 	changed, err := asWritten.with(variant)
 	if err != nil {
 		return nil, err
 	}
-	folder := newFolder(ctx, files, file.Name)
+	base := filepath.FromSlash(source.Text(root, "folder"))
+	if !filepath.IsAbs(base) {
+		base = filepath.Join(filepath.Dir(file.Name), base)
+	}
+	folder := newFolder(ctx, files, file, base)
 	s, err := compile(ctx, file.Name, changed, folder, nil)
 	if err != nil {
 		if plain := withFoldersAsFiles(ctx, changed, folder, err); plain != nil {

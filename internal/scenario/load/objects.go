@@ -23,8 +23,11 @@ type objectCache struct {
 	// inputs are the parts of the scenario that decide how an object is read. A Setting copies only
 	// the nodes on its path, so a part that is the same node is unchanged.
 	inputs []*yaml.Node
-	edits  []*objectEdit
-	lists  map[listKey]*objectList
+	// Of the gates and flags, only these do.
+	gates   api.Gates
+	webhook api.WebhookFlags
+	edits   []*objectEdit
+	lists   map[listKey]*objectList
 	// kinds are those that the reader was made with.
 	kinds []manifest.CustomKind
 }
@@ -41,6 +44,8 @@ type objectList struct {
 	files   []source.File
 	// apps are the runs of objects that a tool applies as one, by a source's own word.
 	apps []listedApp
+	// rendered are those that sources have made.
+	rendered []api.Object
 	// multiClusterServices are not among the objects.
 	multiClusterServices []manifest.MultiClusterService
 }
@@ -48,10 +53,11 @@ type objectList struct {
 func (c *compiler) openCache(earlier *objectCache, edits []*objectEdit) {
 	karmada := c.root.Get("karmada")
 	c.cache = &objectCache{edits: edits, lists: map[listKey]*objectList{}, inputs: []*yaml.Node{
-		karmada.Get("version").Node(), karmada.Get("featureGates").Node(), karmada.Get("flags").Node(), karmada.Get("components").Node(),
-		karmada.Get("proposals").Get("relatedApplications").Node(), c.root.Get("kinds").Node(), c.root.Get("workloads").Node(),
+		karmada.Get("version").Node(), karmada.Get("proposals").Get("relatedApplications").Node(), c.root.Get("kinds").Node(), c.root.Get("workloads").Node(),
 	}}
-	if earlier != nil && slices.Equal(earlier.inputs, c.cache.inputs) && slices.Equal(earlier.edits, edits) {
+	c.cache.gates, c.cache.webhook = c.world.Karmada.Gates, c.world.Karmada.Webhook
+	if earlier != nil && earlier.gates == c.cache.gates && earlier.webhook == c.cache.webhook &&
+		slices.Equal(earlier.inputs, c.cache.inputs) && slices.Equal(earlier.edits, edits) {
 		c.cache.reader, c.cache.kinds = earlier.reader, earlier.kinds
 		maps.Copy(c.cache.lists, earlier.lists)
 	} else {
@@ -63,7 +69,13 @@ func (c *compiler) openCache(earlier *objectCache, edits []*objectEdit) {
 }
 
 func (c *compiler) newReader(kinds []manifest.CustomKind) *manifest.Reader {
-	return manifest.NewReader(&c.world.Karmada, manifest.Options{Kinds: kinds, Pods: c.podSettings()})
+	// A reader is shared by variants, so it sees nothing in which they may differ.
+	k := &c.world.Karmada
+	seen := api.Karmada{
+		Version: k.Version, Behaviours: k.Behaviours, FixedIn: k.FixedIn, Gates: k.Gates, Webhook: k.Webhook,
+		Proposals: api.Proposals{RelatedApplications: k.Proposals.RelatedApplications},
+	}
+	return manifest.NewReader(&seen, manifest.Options{Kinds: kinds, Pods: c.podSettings()})
 }
 
 // initialObjects fills the world's objects, and returns the Clusters that were among them.

@@ -63,13 +63,16 @@ func (d *editedTree) apply(setting Setting, origin api.Position) error {
 	if err != nil {
 		return fmt.Errorf("the value %s is not valid YAML; close its brackets, or put it in quotes", source.Quote(Shown(setting)))
 	}
-	if path[0] == "manifests" && len(path) > 1 && strings.Trim(path[1], "0123456789") != "" {
+	if namesObject(path) {
 		object, err := parsePattern(path[1])
 		if err != nil || object.kind == "" || len(path) == 2 {
 			return errors.New("this path names no field of an object; write it as manifests.Deployment/web.spec.replicas or manifests.0.spec.replicas")
 		}
 		d.edits = append(d.edits, &objectEdit{object, path[2:], value, origin})
 		return nil
+	}
+	if path[0] == "set" || path[0] == "folder" {
+		return fmt.Errorf("%s is read before any value is changed; write it in the scenario", path[0])
 	}
 	tree, err := d.tree.Set(path, value, origin)
 	switch {
@@ -81,4 +84,23 @@ func (d *editedTree) apply(setting Setting, origin api.Position) error {
 		return fmt.Errorf("%w; name an object in a file as in manifests.Deployment/web.spec.replicas", err)
 	}
 	return err
+}
+
+func namesObject(path []string) bool {
+	return path[0] == "manifests" && len(path) > 1 && path[1] != g.NewItem && strings.Trim(path[1], "0123456789") != ""
+}
+
+// withOwnEdits makes the changes that the scenario lists under set. They are no settings, as a command need not repeat them.
+func (d editedTree) withOwnEdits() (editedTree, error) {
+	var problems source.Problems
+	listed := d.tree.Root().Get("set")
+	for key, value := range source.Entries(listed.Node()) {
+		at := listed.Get(key.Value).Position()
+		if path, err := g.SplitPath(key.Value); err == nil && !namesObject(path) {
+			problems.Add(at, source.Quote(key.Value)+" is no field of a named object", "write it as manifests.Deployment/web.spec.replicas, or in its place in the scenario")
+			continue
+		}
+		problems.Include(at, d.apply(Setting{key.Value, flowText(value)}, at))
+	}
+	return d, problems.Err()
 }

@@ -107,6 +107,7 @@ func documentsOf(app *render.App) []document {
 func (r *listReader) readApp(app *render.App) {
 	documents, first := documentsOf(app), len(r.list.objects)
 	r.readAll(len(documents), len(documents), func(i int) document { return documents[i] })
+	r.list.rendered = append(r.list.rendered, r.list.objects[first:]...)
 	if app.Options != nil {
 		r.list.apps = append(r.list.apps, listedApp{app, slices.Clip(r.list.objects[first:])})
 	}
@@ -126,10 +127,10 @@ func withFoldersAsFiles(ctx context.Context, tree editedTree, rendered *folder, 
 	if names == nil {
 		return nil
 	}
-	plain := newFolder(ctx, rendered.files, rendered.scenario)
+	plain := newFolder(ctx, rendered.files, rendered.scenario, rendered.base)
 	plain.renderer = rendered.renderer
 	plain.asFiles = true
-	s, err := compile(ctx, rendered.scenario, tree, plain, nil)
+	s, err := compile(ctx, rendered.scenario.Name, tree, plain, nil)
 	if err != nil {
 		return nil
 	}

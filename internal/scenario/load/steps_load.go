@@ -49,7 +49,7 @@ func (c *compiler) loadStep(v g.Value) []describedAction {
 }
 
 func (c *compiler) readTrace(name g.Value, metrics []string) demand.Table {
-	file, err := c.folder.read(c.ctx, c.folder.files.Resolve(c.folder.base(), name.Text()))
+	file, err := c.folder.read(c.ctx, c.folder.files.Resolve(c.folder.base, name.Text()))
 	if err != nil {
 		c.refuse(name, "the trace cannot be read: "+err.Error(), "")
 		return demand.Table{}

@@ -94,13 +94,13 @@ func parseComponent(name string) (component, error) {
 	return 0, unknown("component", name, Components())
 }
 
-// canonical is a flag's name as Karmada reads it.
-func canonical(name string) string { return strings.ReplaceAll(strings.TrimLeft(name, "-"), "_", "-") }
+// Canonical is a flag's name as Karmada reads it.
+func Canonical(name string) string { return strings.ReplaceAll(strings.TrimLeft(name, "-"), "_", "-") }
 
 // SetFlag sets a flag of one component or, if that is empty, of every component that has it.
 // The value is spelled as on the real command line, so a list has commas.
 func SetFlag(k *api.Karmada, component, name, value string) ([]trace.Warning, error) {
-	name = canonical(name)
+	name = Canonical(name)
 	to, err := parseComponent(component)
 	if err != nil {
 		return nil, err
@@ -188,7 +188,7 @@ func ParseArgs(k *api.Karmada, component string, args []string) ([]trace.Warning
 			return nil, fmt.Errorf("%q is not a flag; write --name=value", args[i])
 		}
 		name, value, valued := strings.Cut(args[i], "=")
-		found, err := findFlags(k.Version, component, to, canonical(name))
+		found, err := findFlags(k.Version, component, to, Canonical(name))
 		switch {
 		case err != nil:
 			return nil, err
@@ -196,7 +196,7 @@ func ParseArgs(k *api.Karmada, component string, args []string) ([]trace.Warning
 		case found[0].standard == "true" || found[0].standard == "false":
 			value = "true"
 		case i+1 == len(args):
-			return nil, fmt.Errorf("flag %s has no value; write %s=VALUE", canonical(name), name)
+			return nil, fmt.Errorf("flag %s has no value; write %s=VALUE", Canonical(name), name)
 		default:
 			i++
 			value = args[i]
@@ -208,4 +208,13 @@ func ParseArgs(k *api.Karmada, component string, args []string) ([]trace.Warning
 		warnings = append(warnings, more...)
 	}
 	return warnings, nil
+}
+
+// Standard returns the default of a modelled flag, if the release has it.
+func Standard(release, name string) (string, bool) {
+	found, err := findFlags(release, "", everyone, name)
+	if err != nil || found[0].effect != modelled {
+		return "", false
+	}
+	return found[0].standard, true
 }
