@@ -70,7 +70,7 @@ func (p *page) write(out io.Writer) error {
 	m.Raw("\n<style>" + style + "</style>\n</head>\n<body>\n<header>")
 	m.Element("span", "sim "+p.command, "class", "brand")
 	m.Element("span", p.title, "class", "subject")
-	m.Raw("<button id=\"theme\" hidden></button></header>\n<main>\n")
+	m.Raw(`<button class="copy-link" hidden>Copy link</button><button id="theme" hidden></button></header>` + "\n<main>\n")
 	_, err := fmt.Fprintf(out, "%s%s</main>\n<script type=\"module\">%s</script>\n</body>\n</html>\n", m.String(), p.String(), script)
 	return err
 }

@@ -24,6 +24,8 @@ import (
 type tab struct {
 	t   testing.TB
 	ctx context.Context
+	// address is that of the file, with no fragment.
+	address string
 	// complaints is the number of console messages that the test brings about on purpose.
 	complaints int
 }
@@ -36,6 +38,10 @@ func save(t testing.TB, report reports.Report) string {
 	require.NoError(t, err)
 	require.NoError(t, report.Write(file, reports.HTML, reports.View{}))
 	require.NoError(t, file.Close())
+	return addressOf(path)
+}
+
+func addressOf(path string) string {
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
 }
 
@@ -46,12 +52,15 @@ func open(t testing.TB, report reports.Report) *tab {
 	t.Cleanup(closeTab)
 	ctx, cancel := context.WithTimeout(ctx, 3*patience)
 	t.Cleanup(cancel)
-	tab, address := &tab{t: t, ctx: ctx}, save(t, report)
+	tab := &tab{t: t, ctx: ctx, address: save(t, report)}
+	last := filepath.Join(t.TempDir(), "last.html")
+	require.NoError(t, os.WriteFile(last, nil, 0o600))
 	console, requests := chromedp.Console(ctx), chromedp.Events(ctx, network.RequestWillBeSent)
 	t.Cleanup(func() {
 		// Both streams are in order, so a last entry of our own shows that all before it have come.
-		tab.do(chromedp.Evaluate[chromedp.Void](`console.info("the end")`), chromedp.Reload())
-		var said, asked []string
+		// All files share one storage, in which a chosen theme would outlive the test.
+		tab.do(chromedp.Evaluate[chromedp.Void](`localStorage.clear(), console.info("the end")`), chromedp.Navigate(addressOf(last)))
+		var said []string
 		for message, err := range console {
 			if require.NoError(t, err); message.Text == "the end" {
 				break
@@ -59,24 +68,51 @@ func open(t testing.TB, report reports.Report) *tab {
 			said = append(said, message.Text)
 		}
 		for request, err := range requests {
-			require.NoError(t, err)
-			if asked = append(asked, request.Request.URL); len(asked) > 1 {
+			if require.NoError(t, err); request.Request.URL == addressOf(last) {
 				break
 			}
+			assert.Equal(t, tab.address, request.Request.URL, "a request")
 		}
-		assert.Len(t, said, tab.complaints, "the console")
-		assert.Equal(t, []string{address, address}, asked, "the requests")
+		assert.Len(t, said, tab.complaints, "the console: %q", said)
 	})
 	tab.resize(1280, 900)
 	tab.prefer("light")
-	tab.load(address)
+	tab.load(tab.address)
 	return tab
 }
+
+const loaded = `!window.old && document.readyState === "complete" && !document.querySelector("#theme[hidden], #loading:not([hidden])")`
 
 func (tab *tab) load(address string) {
 	tab.t.Helper()
 	tab.do(chromedp.Navigate(address))
-	tab.waitFor(`!document.querySelector("#theme[hidden], #loading:not([hidden])")`)
+	tab.waitFor(loaded)
+}
+
+// visit opens the page afresh with a fragment, as somebody would who was sent it.
+func (tab *tab) visit(fragment string) {
+	tab.t.Helper()
+	tab.do(chromedp.Evaluate[chromedp.Void](fmt.Sprintf(`history.replaceState(null, "", "#" + %q), history.scrollRestoration = "manual"`, fragment)))
+	tab.reload()
+}
+
+func (tab *tab) reload() {
+	tab.t.Helper()
+	tab.do(chromedp.Evaluate[chromedp.Void]("window.old = true"), chromedp.Reload())
+	tab.waitFor(loaded)
+}
+
+// back returns once the page has heard of it. A chart may still be unpacking.
+func (tab *tab) back() {
+	tab.t.Helper()
+	tab.do(chromedp.Evaluate[chromedp.Void](`window.went = false, addEventListener("hashchange", () => { window.went = true }), history.back()`))
+	tab.waitFor("went")
+}
+
+// view gives the address's fragment.
+func (tab *tab) view() string {
+	tab.t.Helper()
+	return evaluate[string](tab, "location.hash.slice(1)")
 }
 
 func (tab *tab) do(actions ...chromedp.Action[chromedp.Void]) {
