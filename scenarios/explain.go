@@ -1,10 +1,12 @@
 package scenarios
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/model"
@@ -17,6 +19,7 @@ import (
 
 // Explain plays the scenario once, and says why a workload is where it is at a time, what holds it back,
 // and where its downtime went. The workload may be left empty if only one has pods.
+// For a glob, or for all that Only picks, it adds up their times and names the bottleneck.
 // The time is written as in a scenario; empty or "end" stands for the end of the run.
 func (s *Scenario) Explain(workload, at string) (*reports.Explanation, error) {
 	var moment *time.Duration
@@ -27,26 +30,9 @@ func (s *Scenario) Explain(workload, at string) (*reports.Explanation, error) {
 		}
 		moment = &length
 	}
-	if workload == "" {
-		all := workloadsOf(s.loaded.World)
-		picks, err := s.only.Test(all)
-		if err != nil {
-			return nil, err
-		}
-		var names []string
-		for i := range all {
-			if !all[i].Plain && picks(all[i].Name) {
-				names = append(names, all[i].Name)
-			}
-		}
-		if len(names) == 0 {
-			return nil, errors.New("name what to explain with --workload")
-		}
-		names = slices.Compact(names)
-		if len(names) > 1 {
-			return nil, fmt.Errorf("there are %d workloads; pick one, as in --workload %s", len(names), names[0])
-		}
-		workload = names[0]
+	workload, several, err := s.explained(workload)
+	if err != nil {
+		return nil, err
 	}
 	// The names are known for sure only after the run, so this keeps the decisions of all that may be meant.
 	options := model.Options{Seed: s.Seed(), Events: true, Explain: func(name string) bool {
@@ -65,9 +51,53 @@ func (s *Scenario) Explain(workload, at string) (*reports.Explanation, error) {
 	if moment == nil {
 		moment = &run.Duration
 	}
-	account, err := explain.AccountFor(outcome.Measure(run), workload, *moment, s.loaded.Analysis)
+	var account *explain.Account
+	if measured := outcome.Measure(run); several != nil {
+		account, err = explain.AccountForSeveral(measured, indexesOf(measured, several), *moment, s.loaded.Analysis)
+	} else {
+		account, err = explain.AccountFor(measured, workload, *moment, s.loaded.Analysis)
+	}
 	if err != nil {
 		return nil, err
 	}
 	return sealed.New[reports.Explanation](account), nil
+}
+
+// explained settles what an explanation is about: one workload, by a name that the run has yet to resolve, or several by their full names.
+func (s *Scenario) explained(workload string) (one string, several []string, err error) {
+	only, glob := s.only, strings.ContainsAny(workload, "*?[")
+	if glob {
+		only.Workloads = []string{workload}
+	} else if workload != "" {
+		return workload, nil, nil
+	}
+	all := workloadsOf(s.loaded.World)
+	picks, err := only.Test(all)
+	for i := 0; err == nil && i < len(all); i++ {
+		if !all[i].Plain && picks(all[i].Name) {
+			several = append(several, all[i].Name)
+		}
+	}
+	switch several = source.Distinct(several); {
+	case len(several) == 1:
+		return several[0], nil, nil
+	case len(several) == 0 && glob && only.Selector == "":
+		return workload, nil, nil
+	case len(several) == 0:
+		return "", nil, cmp.Or(err, errors.New("name what to explain with --workload"))
+	case only.All():
+		return "", nil, fmt.Errorf("there are %d workloads; pick one, as in --workload %s, or several with -l or a glob", len(several), several[0])
+	}
+	return "", several, nil
+}
+
+// indexesOf finds workloads by their full names.
+func indexesOf(run *outcome.Run, names []string) (indexes []int) {
+	names = slices.Sorted(slices.Values(names))
+	for i := range run.Workloads {
+		if _, found := slices.BinarySearch(names, run.Workloads[i].Name); found {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
 }

@@ -69,6 +69,8 @@ type RateLimit struct {
 type RetryFlags struct {
 	BaseDelay, MaxDelay time.Duration
 	Bucket              RateLimit
+	// Fixed marks values that are written into the code, which the flags do not reach.
+	Fixed bool
 }
 
 // LeaderFlags are the leader-elect flags.

@@ -28,7 +28,9 @@ type Trace struct {
 	Groups    []Group
 	Steps     []Step
 	// Events is empty unless the run was asked for them. It is in order of time.
-	Events   []Event
+	Events []Event
+	// Holds is kept along with Events.
+	Holds    []Hold
 	Warnings []Warning
 	// DelayPoints is empty unless the run was asked for them.
 	DelayPoints []DelayPoint

@@ -26,6 +26,8 @@ type Space interface {
 	Name(ID) string
 	// Workload is the workload that the object belongs to, or trace.None.
 	Workload(ID) int32
+	// Cluster is likewise its cluster.
+	Cluster(ID) int32
 	// Exported reports whether the object was taken from a live control plane, and so must stand as it is until time zero.
 	Exported(ID) bool
 }
@@ -50,6 +52,8 @@ type Env struct {
 	Tracing  bool
 	Explains func(workload int32) bool
 	Events   []trace.Event
+	// Series tells which workloads have no pods.
+	Series *trace.Trace
 
 	// Delays and ListDelayPoints serve the search for rare orderings.
 	Delays          map[trace.Site]time.Duration
@@ -68,6 +72,9 @@ type Env struct {
 	listing   bool
 	processes []*Process
 	fibers    []*fiber
+
+	holds   []trace.Hold
+	ledgers []*ledger
 }
 
 // Now returns the time of the event being run.

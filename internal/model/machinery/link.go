@@ -75,9 +75,9 @@ func (p *Pass) Reach(link *Link, timeout time.Duration) error {
 			urgency = sim.Retry
 		}
 		for link.state == Dropping && env.Now() < deadline && !p.aborted {
-			p.Wait(&link.changed, deadline-env.Now(), urgency)
+			p.waitBehind(byLink, &link.changed, deadline-env.Now(), urgency)
 			if link.state != Dropping {
-				p.Sleep(min(p.Within(longestRetransmit), deadline-env.Now()))
+				p.waitBehind(byLink, nil, min(p.Within(longestRetransmit), deadline-env.Now()), sim.Essential)
 			}
 		}
 		if env.Now() >= deadline {

@@ -106,11 +106,24 @@ func (p *Pass) Wait(signal *Signal, d time.Duration, urgency sim.Urgency) {
 	}
 }
 
-// Throttle takes a token from a bucket and waits for it, or for the least time if that is longer.
-func (p *Pass) Throttle(bucket *Bucket, least time.Duration, urgency sim.Urgency) {
-	if env := p.process.env; !env.settling {
-		p.Wait(nil, max(least, bucket.Reserve(env.Now(), 1)), urgency)
+// Pause takes a token from a bucket and waits for it, or for the queue's pace or base delay if that is longer.
+func (p *Pass) Pause(bucket *Bucket, urgency sim.Urgency) {
+	env, config := p.process.env, &p.worker.config
+	if env.settling {
+		return
 	}
+	forToken := bucket.Reserve(env.Now(), 1)
+	length, by := max(forToken, config.Pace, config.Retry.BaseDelay), byBaseDelay
+	switch length {
+	case config.Pace:
+		by = byPace
+	case forToken:
+		by = byRetryBucket
+	}
+	l := p.worker.ledger()
+	l.need(byRetryBucket, bucket.interval, bucket.depth)
+	l.need(byPace, config.Pace/time.Duration(config.Workers), 0)
+	p.waitBehind(by, nil, length, urgency)
 }
 
 // Signal wakes the passes that wait on it.
@@ -166,12 +179,13 @@ func (p *Pass) Call(client *Client, latency *Latency) error {
 	if client.Unusable != nil {
 		return client.Unusable
 	}
-	delay := client.reserve(env.Now())
+	forToken := client.reserve(env.Now())
+	delay := forToken
 	if client.Link == nil || client.Link.state == Up {
 		p.requested = true
 		delay += p.Draw(p.process.overhead) + p.Draw(latency) + p.extraDelay(trace.RequestDelay)
 	}
-	p.Sleep(delay)
+	p.sleepInCall(client, forToken, delay)
 	return p.Reach(client.Link, client.Timeout)
 }
 

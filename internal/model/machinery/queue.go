@@ -24,6 +24,7 @@ func (p place) before(other place) bool {
 // The line is a heap, in which a key that has moved up leaves a stale place behind.
 type queue struct {
 	env         *Env
+	worker      *Worker
 	keys        *Keys
 	prioritised bool
 	line        []place
@@ -113,6 +114,7 @@ func (q *queue) join(key ID, s *keyState) {
 		s.cause = q.env.Cause()
 		q.env.SetCause(outer)
 	}
+	q.worker.ledger().joined(key)
 	q.push(p)
 }
 

@@ -32,6 +32,7 @@ const firstExported = 1000
 func (numbers) Key(id ID) uint64     { return uint64(id) }
 func (numbers) Name(id ID) string    { return strconv.Itoa(int(id)) }
 func (numbers) Exported(id ID) bool  { return id >= firstExported }
+func (numbers) Cluster(ID) int32     { return -1 }
 func (numbers) Workload(id ID) int32 { return id }
 
 type rig struct {

@@ -15,7 +15,7 @@ const timerLateness = 100 * time.Microsecond
 
 // DefaultRetry is client-go's back-off, for the queues that ignore the rate-limiter flags.
 var DefaultRetry = api.RetryFlags{
-	BaseDelay: 5 * time.Millisecond, MaxDelay: 1000 * time.Second, Bucket: api.RateLimit{QPS: 10, Burst: 100},
+	BaseDelay: 5 * time.Millisecond, MaxDelay: 1000 * time.Second, Bucket: api.RateLimit{QPS: 10, Burst: 100}, Fixed: true,
 }
 
 // Result is how a pass ends. The zero Result is success with nothing more to do.
@@ -70,13 +70,16 @@ type Config struct {
 	Name    string
 	Space   Space
 	Workers int
+	// WorkersFlag sets their number, if any flag does.
+	WorkersFlag string
 	// Prioritised picks the priority queue.
 	Prioritised bool
 	// Rank, if set, is asked as a key joins the line. A higher rank goes first, whatever the priorities.
 	Rank  func(ID) int32
 	Retry api.RetryFlags
-	// LeastRetry lengthens shorter back-offs.
-	LeastRetry time.Duration
+	// Pace is the least length of a back-off and of Pass.Pause, and PaceFlag sets it.
+	Pace     time.Duration
+	PaceFlag string
 	// Endless marks a queue that is refilled for ever with keys that need nothing.
 	Endless bool
 	// Restores marks a controller that must work on exported objects before time zero, to make what an export
@@ -103,6 +106,7 @@ type Worker struct {
 	kicked  sim.Timer
 	dormant []dormantPoll
 	held    []ID
+	books   *ledger
 
 	drain func(int)
 	run   func(*Pass)
@@ -117,7 +121,7 @@ type dormantPoll struct {
 // NewWorker adds a controller to the process.
 func (p *Process) NewWorker(config Config) *Worker {
 	w := &Worker{config: config, process: p, stream: p.stream.Named(config.Name), retries: NewBucket(config.Retry.Bucket)}
-	w.queue = queue{env: p.env, keys: config.Keys, prioritised: config.Prioritised, expire: w.expire, rank: config.Rank}
+	w.queue = queue{env: p.env, worker: w, keys: config.Keys, prioritised: config.Prioritised, expire: w.expire, rank: config.Rank}
 	if config.Keys == nil {
 		w.queue.keys = &w.own
 	}
@@ -252,6 +256,7 @@ func (w *Worker) startPasses(int) {
 		if !ok {
 			return
 		}
+		w.ledger().left(key)
 		if w.Holds(key) {
 			w.held = append(w.held, key)
 			w.queue.done(key)
@@ -295,11 +300,12 @@ func (w *Worker) passEnded(p *Pass) {
 	state := w.queue.state(p.key)
 	state.draws = p.draws
 	state.passes++
+	w.ledger().ended(p.key, result.err)
 	if p.aborted {
 		return
 	}
 	if result.err != nil {
-		result.after, result.urgency = w.backOff(state), sim.Retry
+		result.after, result.urgency = w.backOff(p, state), sim.Retry
 	} else {
 		state.failures = 0
 	}
@@ -332,19 +338,22 @@ func (w *Worker) keepPolling(key ID, due sim.Time) {
 }
 
 // Upstream: DefaultTypedControllerRateLimiter
-func (w *Worker) backOff(state *keyState) time.Duration {
+func (w *Worker) backOff(p *Pass, state *keyState) time.Duration {
 	flags := &w.config.Retry
 	delay := flags.MaxDelay
 	if state.failures < 63 && flags.BaseDelay <= flags.MaxDelay>>state.failures {
 		delay = flags.BaseDelay << state.failures
 	}
 	state.failures = min(state.failures+1, 1000)
-	return max(delay, w.retries.Reserve(w.process.env.Now(), 1), w.config.LeastRetry, time.Millisecond)
+	forToken := w.retries.Reserve(w.process.env.Now(), 1)
+	w.ledger().backsOff(p.key, p.result.err, delay, forToken)
+	return max(delay, forToken, w.config.Pace, time.Millisecond)
 }
 
 func (w *Worker) reset() {
 	env := w.process.env
 	env.Cancel(w.kicked)
+	w.books.empty()
 	w.queue.line, w.dormant = w.queue.line[:0], nil
 	w.retries.full = 0
 	keys := w.queue.keys

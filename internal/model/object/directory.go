@@ -15,7 +15,7 @@ type Directory struct {
 
 // NewDirectory makes an empty one.
 func NewDirectory() *Directory {
-	d := &Directory{TemplateNames: Names{AreWorkloads: true}}
+	d := &Directory{TemplateNames: Names{AreWorkloads: true}, ClusterNames: Names{AreClusters: true}}
 	d.CopyNames = CopyNames{Templates: &d.TemplateNames, Clusters: &d.ClusterNames}
 	return d
 }

@@ -20,8 +20,8 @@ type ID = machinery.ID
 
 // Names gives IDs to the objects of one sort, in order of first mention.
 type Names struct {
-	// AreWorkloads is set for the templates.
-	AreWorkloads bool
+	// AreWorkloads is set for the templates, and AreClusters for the clusters.
+	AreWorkloads, AreClusters bool
 
 	refs     []api.Ref
 	keys     []uint64
@@ -76,6 +76,14 @@ func (n *Names) Name(id ID) string { return n.refs[id].String() }
 // Workload implements machinery.Space.
 func (n *Names) Workload(id ID) int32 {
 	if n.AreWorkloads {
+		return id
+	}
+	return trace.None
+}
+
+// Cluster implements machinery.Space.
+func (n *Names) Cluster(id ID) int32 {
+	if n.AreClusters {
 		return id
 	}
 	return trace.None
@@ -203,6 +211,9 @@ func (n *CopyNames) Name(id ID) string {
 
 // Workload implements machinery.Space.
 func (n *CopyNames) Workload(id ID) int32 { return n.pairs[id].Template }
+
+// Cluster implements machinery.Space.
+func (n *CopyNames) Cluster(id ID) int32 { return n.pairs[id].Cluster }
 
 // Exported implements machinery.Space.
 func (n *CopyNames) Exported(id ID) bool { return n.Templates.Exported(n.pairs[id].Template) }

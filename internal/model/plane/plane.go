@@ -38,6 +38,7 @@ func New(env *machinery.Env, world *api.World) *Plane {
 	p.World, p.Server = world, p
 	p.Restoring = func(object.ID) bool { return false }
 	p.Recorder = recorder.New(env, &names.CopyNames, &trace.Trace{})
+	env.Series = p.Recorder.Trace
 	p.Context = control.NewContext(env, names, world, p.Recorder)
 	p.nameTemplates()
 	p.addStores()

@@ -21,6 +21,10 @@ func (t *Timeline) restart(a api.Restart, occasion string) {
 			continue
 		}
 		lock := control.LockWait(process.Leader, p.Random.Named("leader lock").Named(process.Name).Named(occasion))
+		p.Hold(trace.Hold{
+			From: p.Now() + a.Downtime, To: p.Now() + a.Downtime + lock, Workload: trace.None, Cluster: trace.None,
+			Sort: trace.Timed, Component: process.Name, Process: process.Name, Flag: "leader-elect-lease-duration",
+		})
 		note := func(reason trace.Reason) {
 			event := object.WorkloadEvent(reason, trace.None, process.Name)
 			event.Component = process.Name

@@ -25,7 +25,7 @@ func (w *World) finish(end sim.Time) *trace.Trace {
 	}
 	t.Scenario, t.Description = w.World.Name, w.World.Description
 	t.Karmada, t.DelayPoints = w.Karmada.Version, w.DelayPoints
-	t.Groups = w.groups()
+	t.Groups, t.Holds = w.groups(), w.Holds()
 	t.Duration, t.Settled = end-w.Origin, w.driver.Settled() && !w.driver.Foresees()
 	for i := range w.Events {
 		if event := &w.Events[i]; event.At <= end {

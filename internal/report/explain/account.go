@@ -16,12 +16,15 @@ import (
 
 // Account is an explanation, as its JSON has it.
 type Account struct {
-	FormatVersion int     `json:"formatVersion"`
-	Scenario      string  `json:"scenario"`
-	Karmada       string  `json:"karmada"`
-	Seed          uint64  `json:"seed"`
-	Workload      string  `json:"workload"`
-	Seconds       float64 `json:"t"`
+	FormatVersion int    `json:"formatVersion"`
+	Scenario      string `json:"scenario"`
+	Karmada       string `json:"karmada"`
+	Seed          uint64 `json:"seed"`
+	Workload      string `json:"workload"`
+	// Workloads is set in place of Workload in an account of several, whose counts and times are sums. Worst is the one that was down longest.
+	Workloads []string `json:"workloads,omitempty"`
+	Worst     string   `json:"worst,omitempty"`
+	Seconds   float64  `json:"t"`
 	// Policy is empty if none claims the workload.
 	Policy  string `json:"policy"`
 	Serving int    `json:"serving"`
@@ -32,14 +35,19 @@ type Account struct {
 	Causes   []Cause         `json:"causes"`
 	Decision *trace.Decision `json:"decision"`
 	// Obstacles lists every condition that keeps the workload from moving or serving.
-	Obstacles []string        `json:"obstacles"`
-	Downtime  Parts           `json:"downtime"`
-	Degraded  Parts           `json:"degraded"`
-	Warnings  []trace.Warning `json:"warnings"`
+	Obstacles []string `json:"obstacles"`
+	Downtime  Parts    `json:"downtime"`
+	Degraded  Parts    `json:"degraded"`
+	// Limits divides the same time by what limited it, and Bottleneck words the first.
+	Limits     []Limit         `json:"limits"`
+	Bottleneck string          `json:"bottleneck"`
+	Warnings   []trace.Warning `json:"warnings"`
 
 	name, placement string
 	at              time.Duration
 	plain           bool
+	harmed          int
+	worst           Loss
 }
 
 // Cluster is the workload's state in one cluster. A count is nil where its series has no entry.
@@ -91,29 +99,38 @@ func AccountFor(run *outcome.Run, name string, at time.Duration, settings Settin
 	if err != nil {
 		return nil, err
 	}
-	if at < 0 || at > run.Duration {
-		return nil, fmt.Errorf("%s is outside the run, which ends at %s; give an earlier time, or a longer duration",
-			words.Exact(at), words.Exact(run.Duration))
+	a, err := newAccount(run, at)
+	if err != nil {
+		return nil, err
 	}
 	h, names := New(run).historyOf(workload), run.ShortNames()
-	a := &Account{
-		FormatVersion: 1, Scenario: run.Scenario, Karmada: run.Karmada, Seed: run.Seed,
-		Workload: h.workload.Name, Seconds: series.Seconds(at), Policy: settings.Policy(h.workload.Name),
-		Causes: []Cause{}, Warnings: append([]trace.Warning{}, run.Warnings...),
-		name: names[workload], at: at, plain: h.workload.Plain,
-	}
+	a.Workload, a.Policy, a.name, a.plain = h.workload.Name, settings.Policy(h.workload.Name), names[workload], h.workload.Plain
+	a.setLimits(h.engine, []int{workload})
 	segments := figure.Segments(run.Trace, h.workload)
 	a.Downtime = partsOf(h.timeByPhase(figure.Shortages(segments, figure.Segment.Down), at))
 	a.Degraded = partsOf(h.timeByPhase(figure.Shortages(segments, figure.Segment.Degraded), at))
-	for _, segment := range segments {
-		if segment.From <= at {
-			a.Serving, a.Wanted = segment.Serving, segment.Wanted
-		}
-	}
+	now := segmentAt(segments, at)
+	a.Serving, a.Wanted = now.Serving, now.Wanted
 	a.Obstacles = append([]string{}, h.sentences(at, onMove, settings)...)
 	a.Clusters, a.placement = h.clustersNow(), words.Placement(h.scheduled, run.Clusters)
 	a.addCauses(h, names)
 	return a, nil
+}
+
+func newAccount(run *outcome.Run, at time.Duration) (*Account, error) {
+	if at < 0 || at > run.Duration {
+		return nil, fmt.Errorf("%s is outside the run, which ends at %s; give an earlier time, or a longer duration",
+			words.Exact(at), words.Exact(run.Duration))
+	}
+	return &Account{
+		FormatVersion: 1, Scenario: run.Scenario, Karmada: run.Karmada, Seed: run.Seed, Seconds: series.Seconds(at),
+		Clusters: []Cluster{}, Causes: []Cause{}, Obstacles: []string{}, Warnings: append([]trace.Warning{}, run.Warnings...), at: at,
+	}, nil
+}
+
+func (a *Account) setLimits(e *Engine, workloads []int) {
+	a.Limits = e.limitsUntil(workloads, a.at)
+	a.Bottleneck = Bottleneck(a.Limits)
 }
 
 // addCauses follows the workload's policy, and the chain behind its last placement.

@@ -17,17 +17,16 @@ const mostCauses = 16
 
 // Document lays the account out for people.
 func (a *Account) Document() *document.Document {
+	if len(a.Workloads) > 0 {
+		return a.documentOfSeveral()
+	}
 	d := &document.Document{}
 	d.Add(a.verdict(), document.Text(document.Faint, fmt.Sprintf("%s in %s, on Karmada %s, seed %d", a.Workload, a.Scenario, a.Karmada, a.Seed)))
 	if len(a.Clusters) > 0 {
 		d.Add(a.clusterTable())
 	}
 	if len(a.Obstacles) > 0 {
-		var list document.List
-		for _, obstacle := range a.Obstacles {
-			list = append(list, document.Item{Text: obstacle})
-		}
-		d.Add(document.Heading{Level: 2, Text: "Why it does not move"}, list)
+		d.Add(document.Heading{Level: 2, Text: "Why it does not move"}, listOf(a.Obstacles))
 	}
 	if len(a.Causes) > 0 {
 		d.Add(document.Heading{Level: 2, Text: "Why it is there"}, a.causeList())
@@ -36,10 +35,22 @@ func (a *Account) Document() *document.Document {
 		d.Add(document.Text(document.Normal, "The scheduler's reason: "+a.Decision.Trigger+"."))
 		AddAttempts(d, a.Decision)
 	}
+	a.addTimes(d)
+	return d
+}
+
+func listOf(sentences []string) (list document.List) {
+	for _, sentence := range sentences {
+		list = append(list, document.Item{Text: sentence})
+	}
+	return list
+}
+
+func (a *Account) addTimes(d *document.Document) {
 	if a.Degraded.Seconds > 0 {
 		d.Add(document.Heading{Level: 2, Text: "Where the time went"}, a.timeTable())
 	}
-	return d
+	a.addLimits(d)
 }
 
 func (a *Account) verdict() document.Paragraph {
@@ -144,7 +155,7 @@ func (a *Account) Records() *document.Document {
 		}
 		causes.TextRow(strconv.Itoa(i+1), seconds, string(cause.Reason), cause.Text)
 	}
-	return &document.Document{Blocks: []document.Block{a.clusterTable(), obstacles, causes, a.timeTable()}}
+	return &document.Document{Blocks: []document.Block{a.clusterTable(), obstacles, causes, a.timeTable(), a.limitTable(true)}}
 }
 
 // AddAttempts adds, for each affinity term that was tried, its outcome and a table of the clusters.

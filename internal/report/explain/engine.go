@@ -10,6 +10,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"sync"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/report/outcome"
@@ -45,11 +46,14 @@ type Engine struct {
 	events map[int][]*trace.Event
 	// general holds the events that raise an obstacle for every workload in a cluster.
 	general []*trace.Event
+	// holds is sorted as events is.
+	holds func() map[int][]*trace.Hold
 }
 
 // New sorts a run's events by workload.
 func New(run *outcome.Run) *Engine {
 	e := &Engine{run: run, events: map[int][]*trace.Event{}}
+	e.holds = sync.OnceValue(e.sortHolds)
 	for i := range run.Events {
 		event := &run.Events[i]
 		e.events[int(event.Workload)] = append(e.events[int(event.Workload)], event)

@@ -117,6 +117,15 @@ func (r *Run) keep(workloads []int, shown []bool) (_ *trace.Trace, groups []int)
 		part.Events = append(part.Events, event)
 		ids[i+1] = trace.EventID(len(part.Events))
 	}
+	part.Holds = nil
+	for _, hold := range r.Holds {
+		if hold.Workload != trace.None {
+			if hold.Workload = indexes[hold.Workload]; hold.Workload == trace.None {
+				continue
+			}
+		}
+		part.Holds = append(part.Holds, hold)
+	}
 	for _, was := range workloads {
 		w := r.Workloads[was]
 		w.Replicas = renumbered(w.Replicas, ids)

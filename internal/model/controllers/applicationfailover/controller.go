@@ -52,7 +52,7 @@ func Start(p *control.Process) control.Controller {
 		interpreter: interpreter.New(p),
 	}
 	c.queue = p.NewController(machinery.Config{
-		Name: "application-failover-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs,
+		Name: "application-failover-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, WorkersFlag: "concurrent-resourcebinding-syncs",
 		Reconcile: c.syncBinding,
 	})
 	c.bindings.On(func(old, updated *object.Binding) {

@@ -59,7 +59,7 @@ func Start(p *control.Process) control.Controller {
 		return nil
 	}
 	c.queue = p.NewController(machinery.Config{
-		Name: "binding-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs,
+		Name: "binding-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, WorkersFlag: "concurrent-resourcebinding-syncs",
 		Restores: true, Reconcile: c.syncBinding,
 	})
 	overridden := p.Mentions(control.Is[*api.OverridePolicy])

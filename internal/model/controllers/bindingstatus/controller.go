@@ -47,7 +47,7 @@ func Start(p *control.Process) control.Controller {
 		interpreter: interpreter.New(p),
 	}
 	queue := p.NewController(machinery.Config{
-		Name: "binding-status-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs,
+		Name: "binding-status-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, WorkersFlag: "concurrent-resourcebinding-syncs",
 		Restores: true, Reconcile: c.syncBindingStatus,
 	})
 	c.works.On(func(old, updated *object.Work) {

@@ -57,7 +57,7 @@ func Start(p *control.Process, hosts *host.Hosts) control.Controller {
 		namespaces: make([]namespaceState, len(p.Members)),
 	}
 	queue := p.NewController(machinery.Config{
-		Name: "cluster-controller", Space: &p.ClusterNames, Workers: p.Karmada.Manager.ClusterSyncs,
+		Name: "cluster-controller", Space: &p.ClusterNames, Workers: p.Karmada.Manager.ClusterSyncs, WorkersFlag: "concurrent-cluster-syncs",
 		Restores: true, Reconcile: c.Reconcile,
 	})
 	c.clusters.On(func(old, updated *object.Cluster) { queue.Add(machinery.IDOf(old, updated)) })

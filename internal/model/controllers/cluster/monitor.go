@@ -63,16 +63,19 @@ func (m *monitor) monitorClusterHealth(pass *machinery.Pass, _ object.ID) machin
 		if agent == nil || cluster == nil || cluster.Condition("Ready") == "Unknown" {
 			continue
 		}
-		grace := flags.MonitorGracePeriod
+		grace, flag := flags.MonitorGracePeriod, "cluster-monitor-grace-period"
 		if cluster.Condition("Ready") == "" {
-			grace = flags.StartupGracePeriod
+			grace, flag = flags.StartupGracePeriod, "cluster-startup-grace-period"
 		}
 		lease := &agent.Lease
 		renewed := lease.Renewed(m.Now())
 		idle = idle && lease.Live() && lease.Period <= grace && m.Now()-renewed <= lease.Period
 		// A renewal or a change of condition counts from the first round that could see it, so only whole periods do.
-		rounds := (m.Now() - max(m.changed[id], renewed)) / max(flags.MonitorPeriod, time.Millisecond)
+		heard := max(m.changed[id], renewed)
+		rounds := (m.Now() - heard) / max(flags.MonitorPeriod, time.Millisecond)
 		if rounds*flags.MonitorPeriod >= grace {
+			pass.Timed(flag, trace.None, cluster.ID, heard, heard+grace)
+			pass.Timed("cluster-monitor-period", trace.None, cluster.ID, heard+grace, m.Now())
 			unknown := cluster.Clone()
 			unknown.SetCondition(api.Condition{Type: "Ready", Status: "Unknown"})
 			m.SetCause(agent.SilenceCause())

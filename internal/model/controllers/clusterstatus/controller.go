@@ -43,7 +43,7 @@ func Start(p *control.Process, hosts *host.Hosts) control.Controller {
 	c.probes, c.inventories = make([]probes, len(p.Members)), make([]inventory, len(p.Members))
 	c.queues = hosts.NewWorkers("clusterStatus", hosts.Of, func(h *host.Host) machinery.Config {
 		return machinery.Config{
-			Name: "cluster-status-controller", Space: &p.ClusterNames, Workers: h.Flags.ClusterSyncs,
+			Name: "cluster-status-controller", Space: &p.ClusterNames, Workers: h.Flags.ClusterSyncs, WorkersFlag: "concurrent-cluster-syncs",
 			Prioritised: p.Karmada.Gates.ControllerPriorityQueue, Retry: h.Flags.Retry,
 			Surveys: true, Resume: c.resume, Reconcile: c.syncClusterStatus,
 		}
@@ -105,7 +105,7 @@ func (c *controller) syncClusterStatus(pass *machinery.Pass, id object.ID) machi
 		pass.ExpectsFailure = false
 	}
 	if client.Unusable == nil || c.Release.ClientFailureUsesTimeout {
-		ready = c.thresholdAdjustedReadyCondition(h.Flags, cluster, reachable)
+		ready = c.thresholdAdjustedReadyCondition(pass, h.Flags, cluster, reachable)
 	} else if cluster.Ready() {
 		// These releases pass the thresholds by, and so remember nothing of it.
 		c.noteProbe(id, false, 0)
@@ -133,12 +133,12 @@ func (c *controller) awaitsClusterController(cluster *object.Cluster) bool {
 }
 
 // thresholdAdjustedReadyCondition follows the probes only once they have agreed for long enough.
-func (c *controller) thresholdAdjustedReadyCondition(flags *api.ControllerFlags, cluster *object.Cluster, reachable bool) bool {
+func (c *controller) thresholdAdjustedReadyCondition(pass *machinery.Pass, flags *api.ControllerFlags, cluster *object.Cluster, reachable bool) bool {
 	id := cluster.ID
 	memory := &c.probes[id]
-	threshold := flags.FailureThreshold
+	threshold, flag := flags.FailureThreshold, "cluster-failure-threshold"
 	if reachable {
-		threshold = flags.SuccessThreshold
+		threshold, flag = flags.SuccessThreshold, "cluster-success-threshold"
 	}
 	first := memory.last == object.ConditionAbsent
 	if observed := object.ConditionOf(reachable); observed != memory.last {
@@ -146,6 +146,7 @@ func (c *controller) thresholdAdjustedReadyCondition(flags *api.ControllerFlags,
 		memory.cause = c.Cause()
 		if !first {
 			c.noteProbe(id, reachable, threshold)
+			pass.Timed(flag, trace.None, id, c.Now(), c.Now()+threshold)
 		} else {
 			// A first observation starts no clock, so those like it count at once too.
 			memory.flippedAt -= threshold

@@ -60,7 +60,7 @@ func Start(p *control.Process) control.Controller {
 	}
 	c.missed = c.tellIfBehind
 	queue := p.NewController(machinery.Config{
-		Name: "dependencies-distributor", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs,
+		Name: "dependencies-distributor", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, WorkersFlag: "concurrent-resourcebinding-syncs",
 		Restores: true, Reconcile: c.Reconcile,
 	})
 	c.bindings.On(func(old, updated *object.Binding) {

@@ -98,6 +98,10 @@ func (d *descheduler) reconcile(pass *machinery.Pass, id object.ID) machinery.Re
 		}
 		if stuck, _ := d.unschedulable(copyID); stuck > 0 && stuck <= share.Replicas {
 			clusters[i].Replicas = max(share.Replicas-stuck, ready)
+			// The pods have waited for the whole threshold, and for up to an interval besides.
+			counted := d.Now() - d.flags.UnschedulableThreshold
+			pass.Timed("unschedulable-threshold", id, share.Cluster, counted, d.Now())
+			pass.Timed("descheduling-interval", id, share.Cluster, counted-d.flags.Interval, counted)
 			events = append(events, d.CopyNames.Change(trace.Descheduled, copyID, share.Replicas, clusters[i].Replicas))
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/controllers/selection"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
+	"github.com/karmasim/karmasim/model/trace"
 )
 
 const name = "detector"
@@ -54,15 +55,15 @@ func Start(p *control.Process) control.Controller {
 	}
 	flags := &p.Karmada.Manager
 	type reconciler = func(*machinery.Pass, object.ID) machinery.Result
-	queue := func(name string, space machinery.Space, workers int, reconcile reconciler) *machinery.Worker {
+	queue := func(name string, space machinery.Space, workers int, flag string, reconcile reconciler) *machinery.Worker {
 		return p.NewWorker(p.AsyncWorker(machinery.Config{
-			Name: name, Space: space, Workers: workers, Retry: flags.Retry, Restores: true, Reconcile: reconcile,
+			Name: name, Space: space, Workers: workers, WorkersFlag: flag, Retry: flags.Retry, Restores: true, Reconcile: reconcile,
 		}))
 	}
-	d.templateQueue = queue(name, keySpace{&p.TemplateNames}, flags.TemplateSyncs, d.propagateResource)
+	d.templateQueue = queue(name, keySpace{&p.TemplateNames}, flags.TemplateSyncs, "concurrent-resource-template-syncs", d.propagateResource)
 	syncPolicy := d.ReconcilePropagationPolicy
-	d.policyQueue = queue("policy-detector", &p.PolicyNames, flags.PolicySyncs, syncPolicy)
-	d.clusterPolicyQueue = queue("cluster-policy-detector", &p.PolicyNames, flags.ClusterPolicySyncs, syncPolicy)
+	d.policyQueue = queue("policy-detector", &p.PolicyNames, flags.PolicySyncs, "concurrent-propagation-policy-syncs", syncPolicy)
+	d.clusterPolicyQueue = queue("cluster-policy-detector", &p.PolicyNames, flags.ClusterPolicySyncs, "concurrent-cluster-propagation-policy-syncs", syncPolicy)
 	d.templates.On(d.templateChanged)
 	d.policies.On(d.policyChanged)
 	p.OnStart(func() { d.waiting = nil })
@@ -89,6 +90,7 @@ func (s keySpace) Key(key object.ID) uint64 {
 }
 func (s keySpace) Name(key object.ID) string    { return s.templates.Name(key / origins) }
 func (s keySpace) Exported(key object.ID) bool  { return s.templates.Exported(key / origins) }
+func (keySpace) Cluster(object.ID) int32        { return trace.None }
 func (s keySpace) Workload(key object.ID) int32 { return key / origins }
 
 // Upstream: EventFilter, OnAdd, OnUpdate, OnDelete

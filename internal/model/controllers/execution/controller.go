@@ -37,7 +37,7 @@ func Start(p *control.Process, hosts *host.Hosts, objects *objectwatcher.Watcher
 	c := &controller{Context: p.Context, hosts: hosts, objects: objects, restoring: p.Restoring}
 	c.queues = hosts.NewWorkers("execution", hosts.OfCopy, func(h *host.Host) machinery.Config {
 		return machinery.Config{
-			Name: "execution-controller", Space: &p.CopyNames, Workers: h.Flags.WorkSyncs,
+			Name: "execution-controller", Space: &p.CopyNames, Workers: h.Flags.WorkSyncs, WorkersFlag: "concurrent-work-syncs",
 			Prioritised: p.Karmada.Gates.ControllerPriorityQueue, Retry: h.Flags.Retry, Restores: true, Reconcile: c.Reconcile,
 		}
 	})

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
@@ -32,7 +33,7 @@ func Start(p *control.Process) control.Controller {
 	}
 	c := &controller{Context: p.Context, bindings: control.ClientOf[*object.Binding](p)}
 	queue := p.NewController(machinery.Config{
-		Name: "graceful-eviction-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs,
+		Name: "graceful-eviction-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, WorkersFlag: "concurrent-resourcebinding-syncs",
 		Reconcile: c.syncBinding,
 	})
 	hasTasks := func(b *object.Binding) bool { return b != nil && len(b.GracefulEvictionTasks) > 0 }
@@ -74,6 +75,9 @@ func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.R
 		var ending control.Ending
 		if task.Created == object.Unset {
 			task.Created, stamped = c.Stamp(), true
+			if task.PurgeMode == api.Directly {
+				pass.Timed("graceful-eviction-timeout", id, task.FromCluster, task.Created, task.Created+timeout)
+			}
 		} else {
 			// Older releases judge a task without a grace period by that of the one before, but set the timer by its own.
 			if task.GracePeriodSeconds != nil || c.Release.GracePeriodStaysWithItsTask {

@@ -148,7 +148,12 @@ func (a *Agent) start(int) {
 	case machinery.Up:
 		a.run.SetCause(max(a.run.Cause(), a.link.Cause))
 		a.draws++
-		a.next(control.LockWait(&a.run.Karmada.Agent.LeaderFlags, a.stream.Keyed(uint64(a.draws))), sim.Essential, a.lead)
+		lock := control.LockWait(&a.run.Karmada.Agent.LeaderFlags, a.stream.Keyed(uint64(a.draws)))
+		a.run.Hold(trace.Hold{
+			From: a.run.Now(), To: a.run.Now() + lock, Workload: trace.None, Cluster: a.member.ID,
+			Sort: trace.Timed, Component: "agent", Process: "agent", Flag: "leader-elect-lease-duration",
+		})
+		a.next(lock, sim.Essential, a.lead)
 	}
 }
 

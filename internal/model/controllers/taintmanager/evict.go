@@ -25,7 +25,7 @@ func (m *manager) evictionQueue() machinery.Config {
 		Endless: !m.Release.OnlyDueBindingsQueued, Reconcile: m.processNextWorkItem,
 	}
 	if m.Release.PacedEviction {
-		config.Retry, config.LeastRetry = m.Karmada.Manager.Retry, m.pace()
+		config.Retry, config.Pace, config.PaceFlag = m.Karmada.Manager.Retry, m.pace(), "resource-eviction-rate"
 	}
 	if m.Hooks.RankEviction != nil {
 		config.Rank = m.rank
@@ -71,7 +71,7 @@ func (m *manager) processNextWorkItem(pass *machinery.Pass, key object.ID) machi
 		}
 		// The rate-limiter flags cap a high eviction rate at their own.
 		bucket := &m.pacers[m.scopeOf(m.CopyNames.Pair(key).Template)]
-		pass.Throttle(bucket, max(m.pace(), m.Karmada.Manager.Retry.BaseDelay), urgency)
+		pass.Pause(bucket, urgency)
 	}
 	return machinery.Result{}
 }

@@ -70,7 +70,8 @@ func Start(p *control.Process) control.Controller {
 		evictor:  eviction.New(p), scanStates: make([]scanState, len(p.Members)),
 	}
 	m.scans = p.NewController(machinery.Config{
-		Name: name, Space: &p.ClusterNames, Workers: p.Karmada.Manager.ClusterSyncs, Restores: true, Reconcile: m.syncCluster,
+		Name: name, Space: &p.ClusterNames, Workers: p.Karmada.Manager.ClusterSyncs, WorkersFlag: "concurrent-cluster-syncs",
+		Restores: true, Reconcile: m.syncCluster,
 	})
 	for i := range m.queues {
 		m.queues[i] = p.NewWorker(m.evictionQueue())

@@ -31,7 +31,7 @@ func Start(p *control.Process) control.Controller {
 		policies: control.CacheOf[*object.TaintPolicy](p),
 	}
 	queue := p.NewController(machinery.Config{
-		Name: "cluster-taint-policy-controller", Space: &p.ClusterNames, Workers: p.Karmada.Manager.ClusterSyncs,
+		Name: "cluster-taint-policy-controller", Space: &p.ClusterNames, Workers: p.Karmada.Manager.ClusterSyncs, WorkersFlag: "concurrent-cluster-syncs",
 		Reconcile: c.Reconcile,
 	})
 	c.clusters.On(func(old, updated *object.Cluster) {

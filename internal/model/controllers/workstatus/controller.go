@@ -31,7 +31,8 @@ func Start(p *control.Process, hosts *host.Hosts, objects *objectwatcher.Watcher
 	c := &controller{Context: p.Context, hosts: hosts, objects: objects, interpreter: interpreter.New(p)}
 	queues := hosts.NewWorkers("workStatus", hosts.OfCopy, func(h *host.Host) machinery.Config {
 		return p.AsyncWorker(machinery.Config{
-			Name: "work-status-controller", Space: &p.CopyNames, Workers: h.Flags.WorkSyncs, Retry: machinery.DefaultRetry,
+			Name: "work-status-controller", Space: &p.CopyNames, Workers: h.Flags.WorkSyncs, WorkersFlag: "concurrent-work-syncs",
+			Retry:    machinery.DefaultRetry,
 			Restores: true, Reconcile: c.syncWorkStatus,
 		})
 	})

@@ -17,7 +17,7 @@ func (c *controller) startInformers(p *control.Process) {
 	c.held = make([]bool, len(p.Members))
 	c.informers = c.hosts.NewWorkers("workStatus", c.hosts.OfCopy, func(h *host.Host) machinery.Config {
 		return machinery.Config{
-			Name: "work-status-informers", Space: &p.CopyNames, Workers: h.Flags.WorkSyncs,
+			Name: "work-status-informers", Space: &p.CopyNames, Workers: h.Flags.WorkSyncs, WorkersFlag: "concurrent-work-syncs",
 			Prioritised: p.Karmada.Gates.ControllerPriorityQueue, Retry: h.Flags.Retry, Reconcile: c.registerInformersAndStart,
 		}
 	})

@@ -1,0 +1,176 @@
+package explain
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/karmasim/karmasim/internal/report/figure"
+	"github.com/karmasim/karmasim/internal/series"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// stretch is a part of a wait that one limit accounts for. Its hold is nil if no component reported one.
+type stretch struct {
+	Limit
+	from, to time.Duration
+	hold     *trace.Hold
+}
+
+// stretches divides the waits of a shortage among the limits behind them.
+func (h *history) stretches(shortage figure.Shortage, waits []wait) (all []stretch) {
+	for i := range waits {
+		w := &waits[i]
+		holds := h.holdsIn(w)
+		first, _ := slices.BinarySearch(h.times, w.from)
+		end, _ := slices.BinarySearch(h.times, w.to)
+		times := slices.Clone(h.times[first:end])
+		for _, hold := range holds {
+			times = append(times, hold.From, hold.To)
+		}
+		// Those two phases have one limit throughout.
+		if w.phase == Startup || w.phase == Toleration {
+			times, holds = nil, nil
+		}
+		for _, at := range series.Within(times, w.from, w.to) {
+			h.moveTo(at)
+			s, last := h.stretchAt(shortage, w, holds), len(all)-1
+			if last >= 0 && all[last].hold == s.hold && all[last].Limit == s.Limit {
+				all[last].to = w.to
+				continue
+			}
+			if last >= 0 {
+				all[last].to = at
+			}
+			s.from, s.to = at, w.to
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+// stretchAt finds the limit of the present time. A hold that is awaited comes before a refusal only if it is the last thing to hold.
+func (h *history) stretchAt(shortage figure.Shortage, w *wait, holds []*trace.Hold) stretch {
+	block := h.blockAt(shortage, w)
+	for _, stage := range stages {
+		for _, hold := range holds {
+			if hold.Component == stage.component && hold.From <= h.at && h.at < hold.To &&
+				stage.awaited(w, h.placeIn(hold.Cluster, nil), hold) && (block == nil || h.endsBlock(hold, block, w)) {
+				return stretch{Limit: limitOfHold(hold), hold: hold}
+			}
+		}
+	}
+	switch {
+	case block != nil:
+		return stretch{Limit: limitOfBlock(block)}
+	case w.phase == Startup:
+		return stretch{Limit: Limit{Kind: ByStartup, Name: "podStartup", Awaited: "pods to get Ready"}}
+	case w.phase == Toleration:
+		return stretch{Limit: limitOfToleration(w.event)}
+	case w.phase == Detection && w.lost && w.probed():
+		return stretch{Limit: Limit{Kind: ByFlag, Name: "cluster-status-update-frequency", Process: "controller-manager", Awaited: "the next probe"}}
+	case w.phase == Detection && w.lost:
+		return stretch{Limit: Limit{Kind: ByBlock, Name: NotNoticed, Awaited: "Karmada to notice the loss of " + w.name}}
+	}
+	return stretch{Limit: Limit{Kind: ByOther, Name: "other", Awaited: "requests, watches and all that has no name here"}}
+}
+
+// blockAt returns the obstacle for which no repair is under way at the present time, or nil.
+func (h *history) blockAt(shortage figure.Shortage, w *wait) (block *obstacle) {
+	if w.phase == Blocked {
+		return &w.obstacle
+	}
+	if w.phase != Scheduling && w.phase != Queueing {
+		return nil
+	}
+	for _, o := range h.refusals(onCount) {
+		bears := w.phase == Scheduling || o.event.Reason == trace.EvictionFailed
+		if bears && (block == nil || o.rank < block.rank) && o.phase == noPhase && !h.satisfied(o.cluster) && o.explains(shortage) {
+			block = &o
+		}
+	}
+	return block
+}
+
+// endsBlock reports whether a block is over once a hold is, so that from the present time on the hold is all that is left of it.
+func (h *history) endsBlock(hold *trace.Hold, block *obstacle, w *wait) bool {
+	if hold.Sort == trace.Timed && hold.Flag != leaseFlag {
+		return true
+	}
+	// A back-off hides when its cause went away. It is not blamed before the last step in it, which may have been that moment.
+	if hold.Sort == trace.BackedOff {
+		stepIn := func(from, to time.Duration) bool {
+			return slices.ContainsFunc(h.run.Steps, func(step trace.Step) bool { return from < step.At && step.At <= to })
+		}
+		if !stepIn(hold.From, h.at) || stepIn(h.at, hold.To) {
+			return false
+		}
+	}
+	if w.phase != Blocked {
+		return h.endsBy(block.event, hold.To+promptly)
+	}
+	return w.to < h.run.Duration && (w.to <= hold.To+promptly || int(hold.Workload) != h.index && hold.Workload != trace.None)
+}
+
+func limitOfBlock(block *obstacle) Limit {
+	limit := Limit{Kind: ByBlock, Name: NotReady, Awaited: block.text()}
+	switch {
+	case block.event != nil:
+		limit.Name = string(block.event.Reason)
+	case block.lost:
+		limit.Name, limit.Awaited = NotEvicted, "nothing evicted it from "+block.name
+	case block.pending > 0:
+		limit.Name = NoRoom
+	}
+	return limit
+}
+
+func limitOfToleration(event *trace.Event) Limit {
+	if event.Reason == trace.UnhealthyNoted {
+		return Limit{Kind: ByToleration, Name: ApplicationToleration, Awaited: "tolerationSeconds of application failover to run out"}
+	}
+	return Limit{Kind: ByToleration, Name: TaintToleration, Awaited: "tolerationSeconds for " + event.Detail + " to run out"}
+}
+
+func limitOfHold(hold *trace.Hold) Limit {
+	limit := Limit{Kind: ByFlag, Name: hold.Flag, Process: hold.Process, Ahead: int(hold.Ahead), AheadWithoutPods: int(hold.AheadWithoutPods), Next: hold.Next}
+	if hold.Flag == "" {
+		limit.Kind, limit.Name = ByFixed, hold.Component
+	}
+	switch hold.Sort {
+	case trace.InLine:
+		limit.Queue, limit.Awaited = hold.Component, "its turn in "+queueWords(hold.Component)
+	case trace.InHungLine:
+		limit.Queue, limit.Awaited = hold.Component, "its turn in "+queueWords(hold.Component)+", whose workers hung on clusters that drop packets"
+	case trace.Throttled:
+		limit.Awaited = "the rate limit on its own pass of " + hold.Component
+	case trace.Hung:
+		limit.Name, limit.Awaited = "timeout", "a call of "+hold.Component+" to time out"
+	case trace.BackedOff:
+		limit.Awaited = "the back-off of " + hold.Component + " to end"
+	case trace.Timed:
+		limit.Awaited = cmp.Or(timerWords[hold.Flag], hold.Component+" to act")
+	case down:
+		limit.Kind, limit.Name, limit.Awaited = ByBlock, string(trace.ProcessDown), "the "+hold.Process+" was down"
+	}
+	return limit
+}
+
+const leaseFlag = "leader-elect-lease-duration"
+
+var timerWords = map[string]string{
+	"cluster-failure-threshold":    "Karmada to believe that its probes fail",
+	"cluster-success-threshold":    "Karmada to believe that the cluster is back",
+	"cluster-monitor-grace-period": "Karmada to give up on the agent's lease",
+	"graceful-eviction-timeout":    "purge mode Directly to give up on the old copy",
+	"unschedulable-threshold":      "the descheduler to count the Pending pods",
+	"descheduling-interval":        "the descheduler's next round",
+	leaseFlag:                      "a new process to get the leader lock",
+}
+
+func queueWords(component string) string {
+	if component == evictionWorker {
+		return "the eviction queue"
+	}
+	return "the queue of " + component
+}
