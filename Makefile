@@ -3,7 +3,7 @@ GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)
 APIDIFF_VERSION := v0.0.0-20261211212107-2c960c75c82f
 APIDIFF := bin/apidiff-$(APIDIFF_VERSION)
 
-.PHONY: build test race lint api bench dist clean
+.PHONY: build test race lint api examples bench dist clean
 
 build:
 	go build -o bin/sim ./cmd/sim
@@ -20,6 +20,11 @@ lint: $(GOLANGCI_LINT)
 
 api: $(APIDIFF)
 	.ci/check-api $(APIDIFF)
+
+# An example whose trace would be too long to read has none, and is held to its expectations alone.
+examples: build
+	bin/sim check scenarios/examples --no-trace
+	bin/sim check $(patsubst %.trace,%.yaml,$(wildcard scenarios/examples/*.trace)) $(if $(UPDATE),--update)
 
 # The tools stay out of go.mod, so that their dependencies are not the project's.
 $(GOLANGCI_LINT):

@@ -17,7 +17,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/karmasim/karmasim/internal/report/document"
-	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/tracetest"
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
@@ -240,9 +239,6 @@ func TestManualIsTrue(t *testing.T) {
 		return string(content)
 	}
 	assert.Contains(t, read("docs/reports.md"), render(t, reopen(t, read("testdata/formats/v1/result.json")), reports.Table, reports.View{}))
-	for _, name := range figure.Names() {
-		assert.Contains(t, read("docs/reference/figures.md"), "`"+name+"`")
-	}
 }
 
 func TestTheVerdictDoesNotClearADaemonSetThatLostAllPods(t *testing.T) {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	"github.com/bmatcuk/doublestar/v4"
-	"github.com/spf13/cobra"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -176,13 +175,5 @@ func TestDocsAreListedInTheReadme(t *testing.T) {
 	for _, page := range filesOf(t, "docs/**/*.md") {
 		name := strings.TrimPrefix(filepath.ToSlash(page), repository+"/")
 		assert.True(t, strings.Contains(readme, "("+name+")"), "the README does not list %s", name)
-	}
-}
-
-func TestDocsAndHelpCoverEveryCommand(t *testing.T) {
-	page := readPage(t, filepath.Join(repository, "docs", "reference", "commands.md"))
-	for _, command := range slices.DeleteFunc(newRoot().Commands(), func(c *cobra.Command) bool { return c.Hidden }) {
-		assert.Contains(t, page, "`sim "+command.Name())
-		assert.Contains(t, command.Example, "sim "+command.Name())
 	}
 }

@@ -4,8 +4,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"os"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -13,16 +11,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
-
-func TestTheManualListsEveryCode(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/reference/warnings.md")
-	require.NoError(t, err)
-	var listed []string
-	for _, match := range regexp.MustCompile("(?m)^\\| `([a-z-]+)` \\|").FindAllSubmatch(manual, -1) {
-		listed = append(listed, string(match[1]))
-	}
-	assert.ElementsMatch(t, Names(), listed)
-}
 
 // The compiler does not report an unused exported variable.
 func TestEveryCodeIsGivenSomewhere(t *testing.T) {

@@ -4,6 +4,9 @@
 // of Karmada v1.18.2 unless a repository comes first. On a function it names the functions in them that it stands for.
 // A function without one has upstream's name, or is the model's own. One name stands for its cluster-scoped twin too.
 //
+// Simplified in Karmada as a whole: the controllers of services, ingresses, remedies and certificates are left out. Their names
+// in the flag controllers are accepted, and change nothing.
+//
 // Upstream: cmd/controller-manager/app/controllermanager.go
 package controllers
 

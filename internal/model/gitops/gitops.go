@@ -1,6 +1,15 @@
 // Package gitops has the tools that write a set of objects to the control plane: kubectl, Argo CD, Flux and Helm.
 // None of them is atomic, and each has its own order and its own idea of what may be sent at once.
 //
+// Simplified in Argo CD: there is no limit of 10 syncs at once, no first dry run and no deleting of an application. These are
+// left out too, with a warning where they matter: the finalizer that keeps a running hook from deletion, a CronJob that turns
+// Degraded after a failed run, PrunePropagationPolicy=orphan, FailOnSharedResource=true and ClientSideApplyMigration=false.
+//
+// Simplified in Flux: there are no health checks, and no dependsOn.
+//
+// Simplified in Helm: left out are --wait, --atomic, rollbacks, uninstalling, and Helm 4 with its server-side apply and its
+// ranks.
+//
 // Upstream: kubernetes/kubectl@0.35.7 pkg/cmd/apply/{apply,patcher,prune}.go pkg/util/prune/prune.go
 // Upstream: argoproj/argo-cd@3.5.1 gitops-engine/pkg/sync/{sync_context,sync_task,sync_tasks,sync_phase}.go
 // Upstream: argoproj/argo-cd@3.5.1 gitops-engine/pkg/{sync/hook,sync/syncwaves,health,utils/kube/resource_ops.go}

@@ -1,6 +1,9 @@
 // Package machinery is what every Kubernetes controller stands on: stores, watches, caches,
 // work queues, clients and workers, all on the virtual clock.
 //
+// Simplified in clients and watches: a resumed watch replays every missed change, and never lists afresh. The allowance of Events
+// is kept for each queue key, not for each object and type.
+//
 // Upstream: vendor/k8s.io/client-go/util/workqueue/{queue,delaying_queue,default_rate_limiters}.go
 // Upstream: vendor/k8s.io/client-go/{rest/request,util/retry/util,tools/cache/reflector}.go
 // Upstream: vendor/k8s.io/client-go/tools/record/{event,events_cache}.go

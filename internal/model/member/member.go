@@ -5,6 +5,28 @@
 // member's latency. A pass reports what it finds and then acts, so its own changes are reported
 // by the next one.
 //
+// Simplified in pods: deletion is not paced, and has no cost. Past 32 pods of a copy the latest go first, however crowded their
+// nodes. The order in which a burst's copies get their nodes is drawn only in a cluster that a step resizes. Pods that start
+// together report in two steps, not one by one.
+//
+// Simplified in what a pod needs: left out are missing keys, a volume's zone and access mode, and the kubelet's wait of up to two
+// minutes before it looks again.
+//
+// Simplified in workloads: left out are progressDeadlineSeconds and the tolerations that Kubernetes adds to a DaemonSet's pods.
+// Volumes hold no data, and a dead member loses none. A change of one pod template of an operator's object restarts all of its
+// pods.
+//
+// Simplified in Jobs: an exported Job's time to live counts from time zero. So does its run time, which starts again when a dead
+// member recovers. No CronJob's Job is running or due at time zero, and such Jobs are no objects, so no quota counts them.
+//
+// Simplified in a member's quotas: left out are quotas on storage, claims, node ports, load balancers and what the member's own
+// controllers make, and a LimitRange on claims; each gets a warning. A quota never admits a pod too many, as a real one can when
+// a pod is deleted just as another is created, which puts a rollout under a full quota a step ahead. A default PriorityClass
+// brings no pod into the scope PriorityClass, and finished pods do not count under count/pods.
+//
+// Simplified in a member's refusals: a member takes some rarer invalid values, mostly in volumes, Services and CronJobs. It has
+// no schemas of custom kinds, and no admission webhooks.
+//
 // Upstream: kubernetes/kubernetes pkg/controller/deployment/{sync,rolling,recreate}.go
 // Upstream: kubernetes/kubernetes pkg/controller/{replicaset/replica_set,statefulset/stateful_set_control}.go
 // Upstream: kubernetes/kubernetes pkg/controller/{daemon/update,job/job_controller}.go

@@ -1,5 +1,7 @@
 // Package plane is the control plane's API server and the links to the members: the truth of a run.
 // The world, the timeline and the users' tools hold it. Controllers see only package control.
+//
+// Simplified in the API server: a request takes as long however many there are.
 package plane
 
 import (

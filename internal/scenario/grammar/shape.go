@@ -2,7 +2,11 @@
 // a file, prints its JSON Schema and follows the paths of --set.
 package grammar
 
-import "gopkg.in/yaml.v3"
+import (
+	"slices"
+
+	"gopkg.in/yaml.v3"
+)
 
 type form uint8
 
@@ -131,6 +135,33 @@ func (s *Shape) Keys() []string {
 		keys[i] = field.Key
 	}
 	return keys
+}
+
+// Noun says in a few words what a value may be.
+func (s *Shape) Noun() string {
+	switch {
+	case s.definition != "":
+		return s.definition
+	case s.shortKey != "":
+		return s.noun + ", or just its " + s.shortKey
+	case s.single:
+		return s.item.Noun() + ", or a list"
+	}
+	return s.noun
+}
+
+// Fields lists the fields of the objects that a value may be, or be a list of.
+func (s *Shape) Fields() []Field {
+	if s == nil {
+		return nil
+	}
+	fields := slices.Concat(s.fields, s.item.Fields(), s.mapping.Fields())
+	for _, object := range s.keyed {
+		for _, field := range object.fields {
+			fields = append(fields, Optional(field.Key, field.Shape, field.Doc))
+		}
+	}
+	return fields
 }
 
 func (s *Shape) field(key string) *Field {

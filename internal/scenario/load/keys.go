@@ -23,14 +23,14 @@ func Schema() []byte { return Shape.Schema("karmasim scenario") }
 // Shape is what a scenario file may hold.
 var Shape = g.Object(
 	g.Optional("$schema", g.Text(), "For editors; ignored."),
-	g.Optional("formatVersion", g.Integer(1, formatVersion), "The version of the scenario format. Default 1."),
-	g.Optional("name", g.Text(), "Default: the file's name."),
+	g.Optional("formatVersion", g.Integer(1, formatVersion), "The version of the scenario format. A newer one is refused. Default 1."),
+	g.Optional("name", g.Text(), "The name in reports. Default: the file's name."),
 	g.Optional("description", g.Text(), "The question that the scenario asks."),
 	g.Optional("duration", g.Duration(), "How long to run. Default: until all has settled after the last step."),
-	g.Optional("start", g.Timestamp(), "The wall-clock time of time zero, for cron rules."),
+	g.Optional("start", g.Timestamp(), "The wall-clock time of time zero, for cron rules. Default: Monday 2026-01-05 00:00 UTC, or 1s after an export's newest timestamp."),
 	g.Optional("seed", g.Integer(0, math.MaxInt64), "Decides every random draw. Default 1."),
 	g.Optional("karmada", karmadaShape, "The installation."),
-	g.Optional("clusters", g.List(clusterShape).NamedBy("name").Addable(), "The member clusters."),
+	g.Optional("clusters", g.List(clusterShape).NamedBy("name").Addable(), "The member clusters, beside those among the manifests."),
 	g.Optional("manifests", manifestsShape, "What is applied before time zero."),
 	g.Optional("set", g.Dictionary(g.Free()), "Fields of the manifests' objects and their new values, by paths as for --set."),
 	g.Optional("folder", g.Text(), "Where the scenario's paths start. Default: its own folder."),
@@ -42,8 +42,8 @@ var Shape = g.Object(
 	g.Optional("faults", g.OneOrMore(faultShape), "Outages drawn from the seed."),
 	g.Optional("traffic", g.List(trafficShape), "Requests that workloads get, for the figure failedRequests."),
 	g.Optional("silence", g.OneOrMore(warningCode), "Codes of warnings to leave out."),
-	g.Optional("expect", g.Free(), "What must hold in the result."),
-	g.Optional("objectives", g.List(g.Free()).NamedBy("name"), "What workloads must come through, in a drill."),
+	g.Optional("expect", g.Free(), "What must hold in the result; see docs/scenarios.md#expectations."),
+	g.Optional("objectives", g.List(g.Free()).NamedBy("name"), "What workloads must come through in a drill; see docs/drill.md#objectives."),
 	g.Optional("waivers", g.List(waiverShape), "Risks that are accepted, and so do not fail sim diff."),
 	g.Optional("seeds", g.Integer(1, MaxSeeds), "How many runs compare, check, explore and a drill of objectives make."),
 	g.Optional("variants", g.List(variantShape).NamedBy("name"), "What compare plays. The first is the baseline."),
@@ -57,29 +57,29 @@ var karmadaShape = g.Object(
 	g.Optional("version", g.Text(), "v1.14 to v1.19, with or without a patch number. Default v1.18."),
 	g.Optional("featureGates", g.Dictionary(g.Switch(), release.GateNames()...), "Feature gates by their real names."),
 	g.Optional("flags", g.Dictionary(g.Choice("a value", g.Text(), g.Dictionary(flagValue), g.List(g.Text())), release.FlagNames("")...),
-		"Flags by their real names, for every component that has them or under one component's name."),
-	g.Optional("components", g.OneOrMore(g.Enum("descheduler", "scheduler-estimator")), "Optional parts that are installed."),
+		"Flags by their real names, for every component that has them. Those under one component's name win."),
+	g.Optional("components", g.OneOrMore(g.Enum("descheduler", "scheduler-estimator")), "Optional parts that are installed. scheduler-estimator also turns on enable-scheduler-estimator, unless flags turns it off."),
 	g.Optional("proposals", g.Object(
-		g.Optional("bindingUpdateDebounce", g.Duration(), "How long the scheduler waits after a binding changes."),
-		g.Optional("freshStatusEviction", g.Switch("asSubmitted"), "Graceful eviction waits for fresh status."),
-		g.Optional("relatedApplications", g.Switch("asSubmitted"), "An Application's workloads fail over together."),
-		g.Optional("autoscalerWhenBlind", g.Enum("off", "hold", "noScaleDown", "countAsMissing"), "What a FederatedHPA does while a member gives no metrics."),
-	), "Changes that no release has. All are off by default."),
+		g.Optional("bindingUpdateDebounce", g.Duration(), "How long the scheduler waits after a binding changes; see docs/studies/racing-applies.md."),
+		g.Optional("freshStatusEviction", g.Switch("asSubmitted"), "Graceful eviction waits for fresh status; see docs/studies/early-eviction.md."),
+		g.Optional("relatedApplications", g.Switch("asSubmitted"), "An Application's workloads fail over together; see docs/studies/related-applications.md."),
+		g.Optional("autoscalerWhenBlind", g.Enum("off", "hold", "noScaleDown", "countAsMissing"), "What a FederatedHPA does while a member gives no metrics; see docs/studies/autoscaling.md."),
+	), "Changes that no release has, all off by default. true is what one promises, and asSubmitted what its patch does."),
 )
 
 var clusterShape = g.Object(
-	g.Required("name", g.Text(), "The cluster's name. An entry that names earlier or exported clusters refines them."),
-	g.Optional("count", g.Integer(1, maxClusters), "Makes this many, numbered in place of {i} or after a dash."),
-	g.Optional("provider", g.OneOrMore(g.Text()), "The provider. A list is dealt out in turn."),
-	g.Optional("region", g.OneOrMore(g.Text()), "The region. A list is dealt out in turn."),
-	g.Optional("zone", g.OneOrMore(g.Text()), "The cluster's one zone. A list is dealt out in turn."),
+	g.Required("name", g.Text(), "The cluster's name. An entry that names earlier or exported clusters, also by a glob, changes only the keys that it has."),
+	g.Optional("count", g.Integer(1, maxClusters), "Makes this many, numbered after a dash, or in place of {i} in the name, provider, region, zones and label values."),
+	g.Optional("provider", g.OneOrMore(g.Text()), "The provider. With count, a list is dealt out in turn."),
+	g.Optional("region", g.OneOrMore(g.Text()), "The region. With count, a list is dealt out in turn."),
+	g.Optional("zone", g.OneOrMore(g.Text()), "The cluster's one zone. With count, a list is dealt out in turn."),
 	g.Optional("zones", g.OneOrMore(g.Text()), "All the zones that the cluster spans."),
 	g.Optional("labels", g.Dictionary(g.Text()), "The Cluster object's labels."),
 	g.Optional("taints", g.OneOrMore(g.Object(taintFields(api.NoSchedule, api.NoExecute)...)), "Taints that it has from the start."),
-	g.Optional("syncMode", g.Enum("Push", "Pull"), "Default Push."),
+	g.Optional("syncMode", g.Enum("Push", "Pull"), "How Works reach it. Default Push."),
 	g.Optional("joined", g.Switch(), "false keeps it out of Karmada until a join step."),
-	g.Optional("nodes", poolShape(), "Its nodes, if they are all alike."),
-	g.Optional("pools", g.List(poolShape(g.Required("name", g.Text(), "The pool's name."))).NamedBy("name"), "Pools of equal nodes."),
+	g.Optional("nodes", poolShape(), "One pool of equal nodes, named default."),
+	g.Optional("pools", g.List(poolShape(g.Required("name", g.Text(), "The pool's name."))).NamedBy("name"), "Named pools. They come beside nodes if that is given, and otherwise in its place."),
 	g.Optional("podStartup", distributionShape, "From a pod's creation to Ready. Default 5s."),
 	g.Optional("timing", g.Object(latencyFields[api.MemberTiming]()...), "This cluster's latencies."),
 )
@@ -125,11 +125,11 @@ var copiesShape = g.Object(
 )
 
 var workloadShape = g.Object(
-	g.Optional("workload", g.Text(), "A name or glob."), selectorField,
+	g.Optional("workload", g.Text(), "A name or glob. Where entries overlap, the later one's times win."), selectorField,
 	g.Optional("image", g.Text(), "Limits the entry to pods with an image that matches this glob."),
 	g.Optional("podStartup", distributionShape, "Replaces the cluster's start-up time."),
 	g.Optional("neverReady", g.Switch(), "The pods never get Ready."),
-	g.Optional("runTime", g.Duration(), "How long a pod of a Job works until it succeeds. Default: for ever."),
+	g.Optional("runTime", g.Duration(), "How long a pod of a Job works until it succeeds. Default: for ever, or 30s for a CronJob's."),
 )
 
 var statusShape = g.Dictionary(g.Free())
@@ -142,10 +142,10 @@ var kindShape = g.Object(
 	g.Optional("like", g.Enum("Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job"), "How it runs its pods. Default Deployment."),
 	g.Optional("status", g.Object(
 		g.Optional("always", statusShape, "Fields that it has in every state."),
-		g.Optional("starting", statusShape, "Until all its pods are updated and available."),
-		g.Optional("ready", statusShape, "Once they are."),
-		g.Optional("failed", statusShape, "While pods crash. Default: as starting."),
-		g.Optional("finished", statusShape, "Once its work is done. Default: as ready."),
+		g.Optional("starting", statusShape, "Its fields until all its pods are updated and available."),
+		g.Optional("ready", statusShape, "Its fields once they are."),
+		g.Optional("failed", statusShape, "Its fields while pods crash. Default: as starting."),
+		g.Optional("finished", statusShape, "Its fields once its work is done. Default: as ready."),
 	), "The status that a copy reports. Default: the counters of the kind that it is like."),
 )
 
@@ -160,8 +160,8 @@ var distributionShape = g.Choice("a duration, {min, max}, {median, p90} or {mean
 var faultShape = g.Object(
 	g.Required("mtbf", distributionShape, "The mean time from a repair to the next outage, or its distribution."),
 	g.Required("mttr", distributionShape, "The mean time to repair, or its distribution."),
-	g.Optional("kinds", g.OneOrMore(g.Enum("fail", "fail-drop", "disconnect", "drop", "credentials", "discovery", "metrics")), "The outages to draw from. Default fail."),
-	g.Optional("clusters", clustersShape, "Default: all."),
+	g.Optional("kinds", g.OneOrMore(g.Enum("fail", "fail-drop", "disconnect", "drop", "credentials", "discovery", "metrics")), "The outages to draw from, as the steps make them. drop is a disconnection that loses packets, and fail-drop a failure that does. Default fail."),
+	g.Optional("clusters", clustersShape, "The clusters that have outages. Default: all."),
 	g.Optional("together", g.Switch(), "The clusters are lost all at once, not each by itself."),
 )
 
@@ -178,7 +178,7 @@ var exploreShape = g.Object(
 	g.Optional("maxDelay", g.Duration(), "The longest delay. Default 5s."),
 	g.Optional("delays", g.Integer(1, MaxDelays), "The most delays in one run. Default 3."),
 	g.Optional("tries", g.Integer(1, MaxSeeds), "How many sets of delays to try. Default 2000."),
-	g.Optional("sorts", g.OneOrMore(g.Enum("watch", "request", "worker")), "What may be delayed. Default: all."),
+	g.Optional("sorts", g.OneOrMore(g.Enum("watch", "request", "worker")), "What may be delayed: a change on its way into a cache, with all behind it; one request; or one pass, before it reads. Default: all."),
 )
 
 var waiverShape = g.Object(

@@ -2,7 +2,6 @@ package load
 
 import (
 	"bytes"
-	"flag"
 	"os"
 	"reflect"
 	"regexp"
@@ -20,8 +19,6 @@ import (
 	"github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
-
-var update = flag.Bool("update", false, "rewrite docs/scenario.schema.json")
 
 func compiledSchema(t *testing.T) *jsonschema.Schema {
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(Schema()))
@@ -80,30 +77,6 @@ func TestTheReferencesExamplesLoad(t *testing.T) {
 			assert.NoError(t, err)
 		}
 	}
-}
-
-func TestTheReferenceHasEveryKey(t *testing.T) {
-	sources, err := os.ReadFile("../../../docs/manifests.md")
-	require.NoError(t, err)
-	page := reference(t) + string(sources)
-	keys := regexp.MustCompile(`"([\w$]+)": \{\n(?: +"(?:\$ref|additionalProperties|anyOf)".*\n)?`).FindAllStringSubmatch(string(Schema()), -1)
-	require.Greater(t, len(keys), 100)
-	schemaWords := []string{"properties", "patternProperties", "propertyNames", "additionalProperties", "definitions", "items", "if", "not", "then", "else", "clusterStep", "distribution", "names", "quantity", "test"}
-	for _, key := range keys {
-		if !slices.Contains(schemaWords, key[1]) {
-			assert.True(t, regexp.MustCompile("`"+regexp.QuoteMeta(key[1])+"`|[ {\n]"+key[1]+":").MatchString(page), key[1])
-		}
-	}
-}
-
-func TestThePublishedSchemaIsCurrent(t *testing.T) {
-	const path = "../../../docs/scenario.schema.json"
-	if *update {
-		require.NoError(t, os.WriteFile(path, Schema(), 0o644))
-	}
-	published, err := os.ReadFile(path)
-	require.NoError(t, err)
-	assert.True(t, bytes.Equal(published, Schema()), "run: go test ./internal/scenario/load -update")
 }
 
 // The schema and the loader must give one verdict on the form of every example, and of every way to spoil one node of it.

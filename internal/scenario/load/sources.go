@@ -28,7 +28,7 @@ var (
 	destinationField = g.Optional("destination", g.OneOrMore(g.Text()), "What the tool calls the Karmada control plane. Default: where the policies go.")
 
 	sourceOrObject = g.FreeUnlessKeyed("kind",
-		sourceShape(g.Required("kustomize", pathShape, "A folder with a kustomization.")),
+		sourceShape(g.Required("kustomize", pathShape, "A folder with a kustomization. helmCharts works, and its files may lie anywhere in the repository.")),
 		sourceShape(
 			g.Required("helm", pathShape, "A chart's folder or archive, its oci:// address, or its name in repo."),
 			g.Optional("repo", g.Text(), "The URL of the chart's repository."),
@@ -40,10 +40,10 @@ var (
 			g.Optional("kubeVersion", g.Text(), "The version of Kubernetes that the chart sees. Default: Helm's."),
 			g.Optional("apiVersions", g.OneOrMore(g.Text()), "API versions that the chart sees beside Kubernetes' and Karmada's."),
 		),
-		sourceShape(g.Required("argocd", g.OneOrMore(pathShape), "Files or folders with Applications and ApplicationSets."), destinationField),
+		sourceShape(g.Required("argocd", g.OneOrMore(pathShape), "Files or folders with Applications and ApplicationSets. A folder may be a kustomization or a chart."), destinationField),
 		sourceShape(
-			g.Required("flux", g.OneOrMore(pathShape), "Files or folders with Flux's Kustomizations and HelmReleases."), destinationField,
-			g.Optional("substitute", g.Dictionary(g.Text()), "Variables for postBuild that the files do not hold."),
+			g.Required("flux", g.OneOrMore(pathShape), "Files or folders with Flux's Kustomizations and HelmReleases. A folder may be a kustomization."), destinationField,
+			g.Optional("substitute", g.Dictionary(g.Text()), "Variables for postBuild that the files lack, or hold encrypted."),
 		),
 	)
 )

@@ -18,10 +18,10 @@ import (
 const defaultReroute = 30 * time.Second
 
 var trafficShape = g.Object(
-	g.Optional("workload", g.Text(), "A name or glob. Default: all."),
+	g.Optional("workload", g.Text(), "A name or glob. Default: all but Jobs and CronJobs. A later entry replaces an earlier one."),
 	g.Optional("selector", g.Text(), "Labels, as for kubectl -l."),
 	g.Optional("rps", g.Quantity(), "The requests a second that each of the workloads gets."),
-	g.Optional("trace", g.Text(), "In place of rps, a CSV file with the columns time and rps."),
+	g.Optional("trace", g.Text(), "In place of rps, a CSV file with the columns time and rps. Each row holds until the next, and the first from time zero."),
 	g.Optional("perPod", g.Quantity(), "The most requests a second that one pod takes. Default: no limit."),
 	g.Optional("reroute", g.Duration(), "How long a dead cluster goes on getting its share. Default 30s."),
 )

@@ -73,6 +73,14 @@ func (o *omission) name() string {
 	return "a " + o.kind + "'s " + o.field
 }
 
+// Omissions gives the name, effect and cure of each, for the reference.
+func Omissions() (rows [][]string) {
+	for _, o := range omissions {
+		rows = append(rows, []string{o.name(), o.effect, o.cure})
+	}
+	return rows
+}
+
 func (r *objectReader) warnOfUnmodelledKind() {
 	group := groupOf(r.meta.APIVersion)
 	for i := range omissions {

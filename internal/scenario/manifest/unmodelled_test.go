@@ -87,22 +87,17 @@ func TestPreferencesPassInSilence(t *testing.T) {
 }
 
 func TestTheManualMatchesTheCode(t *testing.T) {
-	text, err := os.ReadFile("../../../docs/manifests.md")
-	require.NoError(t, err)
-	manual := string(text)
-
-	table := "| Left out | So |\n| --- | --- |\n"
-	for _, o := range omissions {
-		table += "| " + o.name() + " | " + o.effect + " |\n"
+	read := func(page string) string {
+		text, err := os.ReadFile(page)
+		require.NoError(t, err)
+		return string(text)
 	}
-	if !strings.Contains(manual, table+"\n") {
-		t.Errorf("docs/manifests.md should have this table:\n%s", table)
-	}
+	kinds, limits := read("../../../docs/studies/custom-kinds.md"), read("../../../docs/manifests.md")
 	for _, kind := range thirdPartyKinds {
-		assert.Contains(t, manual, kind.Kind)
+		assert.Contains(t, kinds, kind.Kind)
 	}
 	for _, limit := range []int{source.MaxFileBytes >> 20, source.MaxDocumentBytes >> 20, source.MaxFiles, source.MaxDocuments, source.MaxValues, source.MaxDepth, source.MaxExpansion, source.MaxProblems, MaxReplicas} {
-		assert.Contains(t, strings.ReplaceAll(manual, ",", ""), fmt.Sprintf("| %d ", limit))
+		assert.Contains(t, strings.ReplaceAll(limits, ",", ""), fmt.Sprintf("| %d ", limit))
 	}
 }
 

@@ -1,5 +1,8 @@
 // Package applicationfailover evicts a workload from a cluster where it has been Unhealthy for too long.
 //
+// Simplified in application failover: namespaced and cluster-scoped bindings share their workers. There is no idle timer for an
+// Unhealthy cluster that is no longer a target.
+//
 // Upstream: pkg/controllers/applicationfailover/{rb_application_failover_controller,common}.go
 package applicationfailover
 

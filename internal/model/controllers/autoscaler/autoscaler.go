@@ -1,6 +1,11 @@
 // Package autoscaler has the demand on workloads and everything that scales them: FederatedHPA,
 // CronFederatedHPA, the HorizontalPodAutoscalers inside members and Karmada's two helpers for those.
 //
+// Simplified in autoscalers: a pass that changes nothing takes no time and no requests, which matters with hundreds of
+// FederatedHPAs. Load is even among pods, and a deleted pod has no late sample. The pod cache does not lag after a link returns.
+// Left out are Pull members that can never be dialled, selectors that overlap between workloads, and writes of an autoscaler's
+// status.
+//
 // Upstream: pkg/controllers/federatedhpa/{federatedhpa_controller,replica_calculator,metrics/utilization}.go
 // Upstream: pkg/controllers/cronfederatedhpa/cronfederatedhpa_{controller,handler,job}.go
 // Upstream: pkg/controllers/hpascaletargetmarker/hpa_scale_target_marker_{predicate,worker}.go

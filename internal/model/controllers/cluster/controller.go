@@ -1,6 +1,8 @@
 // Package cluster is the cluster controller: the taints that follow the Ready condition,
 // the removal of a cluster, and the monitor of Pull clusters.
 //
+// Simplified in the cluster controller: a cluster keeps its syncMode, and the execution namespace costs no requests or Events.
+//
 // Upstream: pkg/controllers/cluster/cluster_controller.go
 package cluster
 

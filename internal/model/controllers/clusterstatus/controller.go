@@ -1,5 +1,8 @@
 // Package clusterstatus probes each member, and writes its conditions, APIs and resource summary.
 //
+// Simplified in the status of clusters: credentials never expire and are never refused, which would end the watches too. Nodes
+// and pods share one watch.
+//
 // Upstream: pkg/controllers/status/{cluster_status_controller,cluster_condition_cache}.go
 package clusterstatus
 

@@ -2,6 +2,9 @@
 //
 // It follows spec.clusters only, so an evicted copy loses its ConfigMaps and Secrets at once.
 //
+// Simplified in dependencies: changes of the dependencies themselves have no queue, and their list is not updated when only its
+// order changes.
+//
 // Upstream: pkg/dependenciesdistributor/{dependencies_distributor,policy_utils}.go
 package dependencies
 

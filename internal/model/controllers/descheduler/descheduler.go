@@ -1,6 +1,8 @@
 // Package descheduler is the process karmada-descheduler. It takes replicas that have long been
 // unschedulable out of a cluster's share, and leaves placing them again to the scheduler.
 //
+// Simplified in the descheduler: it does not ask about a cluster with 0 replicas.
+//
 // Upstream: pkg/descheduler/{descheduler,core/filter,core/helper}.go
 // Upstream: pkg/estimator/server/replica/replica.go
 package descheduler

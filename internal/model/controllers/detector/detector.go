@@ -1,5 +1,8 @@
 // Package detector matches templates with propagation policies and writes their bindings.
 //
+// Simplified in the detector: a new kind is discovered at once, not after 30 s. A failed claim and the reading of components post
+// no Events. The release of a binding gets quick retries, which Karmada leaves to the back-off.
+//
 // Upstream: pkg/detector/{detector,policy,compare,preemption}.go
 package detector
 

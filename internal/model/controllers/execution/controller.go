@@ -3,6 +3,10 @@
 // Only a Work's own changes wake it. What failed while a cluster was away waits for its
 // next retry, however long ago the cluster came back.
 //
+// Simplified in the execution controller: labels and annotations that others add to a copy are lost at the next update, unless
+// the kind has a script for Retain. There is no second read before a copy is created, and the version last written is remembered
+// after a deletion.
+//
 // Upstream: pkg/controllers/execution/execution_controller.go
 package execution
 

@@ -3,6 +3,9 @@
 // The two have nothing to do with each other. The scheduler knows of neither: it learns of the overall
 // limit when the webhook refuses its result, and of a static share only through an estimator.
 //
+// Simplified in the control plane's quotas: only the scheduler's writes are ever booked twice, though the detector's and an
+// eviction's can be too. The API server enforces no ResourceQuota on the templates.
+//
 // Upstream: pkg/controllers/federatedresourcequota/federated_resource_quota_{sync,enforcement}_controller.go
 // Upstream: pkg/{webhook/resourcebinding/validating,util/helper/binding}.go
 package federatedresourcequota

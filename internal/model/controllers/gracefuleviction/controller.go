@@ -1,5 +1,8 @@
 // Package gracefuleviction ends eviction tasks, which lets the old copies go.
 //
+// Simplified in graceful eviction: namespaced and cluster-scoped bindings share their workers. A patch of a binding drops
+// preserved state.
+//
 // Upstream: pkg/controllers/gracefuleviction/{rb_graceful_eviction_controller,evictiontask}.go
 package gracefuleviction
 

@@ -1,6 +1,8 @@
 // Package host says where the member-facing controllers run: in the controller manager
 // for Push clusters, and in each Pull cluster's own karmada-agent.
 //
+// Simplified in agents: no member loses its API while its agent runs, and no agent registers a removed cluster again.
+//
 // Upstream: cmd/agent/app/agent.go
 // Upstream: vendor/k8s.io/{client-go/tools/leaderelection/leaderelection,component-helpers/apimachinery/lease/controller}.go
 package host

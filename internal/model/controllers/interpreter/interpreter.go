@@ -3,6 +3,9 @@
 //
 // A customization that changes wakes no controller. It counts from the next time that one asks.
 //
+// Simplified in interpreters: no webhook is asked, a CRD neither defaults nor prunes, and the bundled scripts retain nothing,
+// where really some retain a little, mostly spec.suspend. An agent sees a customization when the controller manager does.
+//
 // Upstream: pkg/resourceinterpreter/{interpreter,customized/declarative/configurable}.go
 // Upstream: pkg/resourceinterpreter/customized/declarative/configmanager/{accessor,manager}.go
 // Upstream: pkg/resourceinterpreter/default/native/retain.go

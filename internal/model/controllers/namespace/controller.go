@@ -1,5 +1,7 @@
 // Package namespace copies each Namespace to every cluster, with no policy, and empties one that is deleted.
 //
+// Simplified in namespaces: a missing namespace refuses nothing. A Namespace's Works are written one by one, not all at once.
+//
 // Upstream: pkg/controllers/{namespace/namespace_sync_controller,ctrlutil/work}.go
 // Upstream: kubernetes/kubernetes pkg/controller/namespace/namespace_controller.go
 package namespace

@@ -2,6 +2,8 @@
 //
 // All it does is set a timestamp on each binding. Its success says nothing of whether anything moves.
 //
+// Simplified in the WorkloadRebalancer: a failed entry that is removed and listed again is not retried.
+//
 // Upstream: pkg/controllers/workloadrebalancer/workloadrebalancer_controller.go
 package rebalancer
 

@@ -1,6 +1,9 @@
 // Package scheduler is the process karmada-scheduler: what wakes it, its queue, and what a pass writes.
 // Where a binding goes is decided in package core.
 //
+// Simplified in the scheduler: an estimator answers at once. While its member is cut off, it sees the nodes as they are, not as
+// last watched. Where an old release's scheduler crashes, only that binding fails.
+//
 // Upstream: pkg/scheduler/{scheduler,event_handler,helper,cache/cache,internal/queue/scheduling_queue}.go
 // Upstream: pkg/{util/binding,estimator/server/framework/plugins/resourcequota/resourcequota}.go
 package scheduler

@@ -1,5 +1,8 @@
 // Package taintmanager evicts bindings from clusters whose NoExecute taints they do not tolerate.
 //
+// Simplified in the taint manager: the order of a cluster's bindings is drawn once a run, not once a rescan. Pacing and retries
+// do not share a bucket. The failing eviction of a binding that was never scheduled stops when the taint goes.
+//
 // Upstream: pkg/controllers/cluster/{taint_manager,eviction_worker,dynamic_rate_limiter}.go
 // Upstream: pkg/util/helper/taint.go
 package taintmanager

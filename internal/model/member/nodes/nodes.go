@@ -4,6 +4,13 @@
 // lowest number. Neighbours with equal loads are kept as one group, so that the cost follows
 // the variety of loads and not the number of nodes.
 //
+// Simplified in nodes: every node is Ready, and linux/amd64 unless labelled otherwise. A pool that has grown never shrinks by
+// itself, and gets no node for a pod that has gone meanwhile.
+//
+// Simplified in a member's scheduler: it has no scoring, and so no preferences, and no back-off. All pods of one template have
+// the same labels, and Flink's and Spark's pods have no rules. A pod that preempts never loses its node to its victims'
+// replacements.
+//
 // Upstream: pkg/estimator/{scheduling_simulator_components,server/framework/plugins/noderesource/noderesource}.go
 // Upstream: pkg/{controllers/status/cluster_status_controller,modeling/modeling}.go
 package nodes
