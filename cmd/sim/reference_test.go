@@ -185,7 +185,7 @@ func writeKeys(_ *testing.T, m *markdown) {
 			write(inner)
 		}
 	}
-	top, _ := sectionOf("Top level", load.Shape)
+	top := sectionOf("Top level", load.Shape)
 	write(top)
 }
 
