@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/sealed"
 	"github.com/karmasim/karmasim/internal/report/study"
@@ -75,7 +76,9 @@ func (s *Scenario) drill(ctx context.Context, plan *drillPlan, seeds int, work B
 	return drill, batch.Each(ctx, work, seeds*len(plan.losses), func(piece int) error {
 		n, loss := piece/len(plan.losses), piece%len(plan.losses)
 		var before, after []api.ResourceSummary
-		run, err := driller.playShowing(ctx, drillSeed{s.Seed() + uint64(n), n == 0}, &plan.losses[loss], func(now []api.ResourceSummary) { before, after = after, now })
+		run, err := driller.playShowing(ctx, drillSeed{s.Seed() + uint64(n), n == 0}, &plan.losses[loss], func(play *model.Play) {
+			play.Resources = func(now []api.ResourceSummary) { before, after = after, now }
+		})
 		if err != nil {
 			return err
 		}

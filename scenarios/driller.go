@@ -56,17 +56,17 @@ func (s *Scenario) newDriller(ctx context.Context, losses []study.Loss) (*drille
 
 // play is safe for concurrent use. It is quickest if seeds are taken in rising order, as it keeps only the latest few.
 func (d *driller) play(ctx context.Context, under drillSeed, loss *study.Loss) (*outcome.Run, error) {
-	return d.playShowing(ctx, under, loss, nil)
+	return d.playShowing(ctx, under, loss, func(*model.Play) {})
 }
 
-// playShowing is play with model.Options.Resources.
-func (d *driller) playShowing(ctx context.Context, under drillSeed, loss *study.Loss, resources func([]api.ResourceSummary)) (*outcome.Run, error) {
+// playShowing is play, with the callbacks that watch sets.
+func (d *driller) playShowing(ctx context.Context, under drillSeed, loss *study.Loss, watch func(*model.Play)) (*outcome.Run, error) {
 	settled, err := d.timeZero(ctx, under)()
 	if err != nil {
 		return nil, err
 	}
 	play := model.PlayOf(d.scenario.loaded.World)
-	play.Resources = resources
+	watch(&play)
 	last := len(play.Steps) - 1
 	play.Steps = slices.Concat(play.Steps[:last], compiledSteps(play.Steps[last], loss))
 	run, err := d.scenario.warned(settled.Play(ctx, play))

@@ -41,6 +41,7 @@ Exit status: 0 fine; 1 an expectation, baseline or drill is broken; 2 bad input 
 		newExplainCommand(),
 		newDrillCommand(),
 		newDiffCommand(),
+		newAdviseCommand(),
 		newPreviewCommand(),
 		newCompareCommand(),
 		newCheckCommand(),

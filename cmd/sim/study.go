@@ -24,12 +24,17 @@ type study struct {
 }
 
 func addStudy(cmd *cobra.Command, kind reports.Study) *study {
-	s := &study{output: addOutput(cmd, kind)}
+	s := addUnshardedStudy(cmd, kind)
 	cmd.Flags().Func("shard", "do only slice `I/N` of the work, with I from 0, and write it as JSON for sim merge", func(text string) (err error) {
 		s.shard, err = parseShard(text)
 		return err
 	})
 	complete(cmd, "shard", cobra.NoFileCompletions)
+	return s
+}
+
+func addUnshardedStudy(cmd *cobra.Command, kind reports.Study) *study {
+	s := &study{output: addOutput(cmd, kind)}
 	addCount(cmd, &s.parallel, "parallel", "make `N` runs at a time (default: one for each core)")
 	return s
 }

@@ -30,6 +30,8 @@ type Options struct {
 	PlainSettling bool
 	// Resources is given those of each member, first at time zero and then at the end.
 	Resources func([]api.ResourceSummary)
+	// Requested is told when each request of a controller goes to the control plane's API server, from time zero on.
+	Requested func(at time.Duration)
 	// Inspect is given the empty control plane, so that a test can watch every write.
 	Inspect func(*plane.Plane)
 }

@@ -32,6 +32,7 @@ type Play struct {
 	DelayPoints bool
 	Delays      map[trace.Site]time.Duration
 	Resources   func([]api.ResourceSummary)
+	Requested   func(at time.Duration)
 }
 
 // PlayOf is the world's own timeline.
@@ -52,7 +53,7 @@ func (s *Settled) Play(ctx context.Context, p Play) (*trace.Trace, error) {
 	spec, options := *s.spec, s.options
 	spec.Steps, spec.Faults, spec.Duration = p.Steps, p.Faults, p.Duration
 	options.Delays, options.DelayPoints = p.Delays, p.DelayPoints
-	options.Resources = p.Resources
+	options.Resources, options.Requested = p.Resources, p.Requested
 	if !reflect.DeepEqual(shaping(s.spec.Steps), shaping(p.Steps)) {
 		return Run(ctx, &spec, options)
 	}

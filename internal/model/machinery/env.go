@@ -62,6 +62,8 @@ type Env struct {
 	Delays          map[trace.Site]time.Duration
 	ListDelayPoints bool
 	DelayPoints     []trace.DelayPoint
+	// Requested, if set, counts the requests that reach the control plane.
+	Requested func(at time.Duration)
 
 	clock   sim.Clock
 	failure error

@@ -183,6 +183,9 @@ func (p *Pass) Call(client *Client, latency *Latency) error {
 	delay := forToken
 	if client.Link == nil || client.Link.state == Up {
 		p.requested = true
+		if env.Requested != nil && client == &p.process.Client {
+			env.Requested(env.Now() + forToken - env.Origin)
+		}
 		delay += p.Draw(p.process.overhead) + p.Draw(latency) + p.extraDelay(trace.RequestDelay)
 	}
 	p.sleepInCall(client, forToken, delay)

@@ -1,0 +1,16 @@
+package webpage
+
+import (
+	"io"
+
+	"github.com/karmasim/karmasim/internal/report/study"
+)
+
+// WriteAdvice writes the page of an advice.
+func WriteAdvice(out io.Writer, advice *study.Advice) error {
+	p := newPage("advise", advice.Title())
+	p.spans("h1", advice.Verdict(), " ")
+	p.blocks(advice.Document(true).Blocks[2:]...)
+	p.warnings(advice.Warnings)
+	return p.write(out)
+}
