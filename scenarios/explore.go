@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
@@ -83,9 +84,7 @@ func (s *Scenario) search(options ExploreOptions) (study.Search, error) {
 
 // subject leaves out the expectations that allow some runs to break them, with a warning for each.
 func (s *Scenario) subject(ctx context.Context) (subject *explore.Subject, skipped []trace.Warning) {
-	subject = &explore.Subject{World: s.loaded.World, Only: s.only, Run: func(world *api.World, options model.Options) (*trace.Trace, error) {
-		return s.playWorld(ctx, world, options)
-	}}
+	subject = &explore.Subject{World: s.loaded.World, Only: s.only, Run: s.forking(ctx)}
 	for _, e := range s.expectations {
 		if e.Share == 0 || e.Share == 1 {
 			subject.Expectations = append(subject.Expectations, e)
@@ -94,6 +93,33 @@ func (s *Scenario) subject(ctx context.Context) (subject *explore.Subject, skipp
 		skipped = append(skipped, warn.ShareNotExplored.With(fmt.Sprintf("%s: %q need hold only in a share of runs, so one ordering cannot break it; `sim check` tests it", e.Place, e.Text)))
 	}
 	return subject, skipped
+}
+
+// forking plays the scenario's world, with any duration, from one time zero for each of the first few seeds.
+// Tries take the seeds in turn, so there is no use in keeping later ones in place of those.
+func (s *Scenario) forking(ctx context.Context) func(*api.World, model.Options) (*trace.Trace, error) {
+	// A kept world has at most a copy of each object in each cluster, and takes under 1 KiB for one.
+	const mostSeeds, mostCopies = 32, 1 << 20
+	own := s.loaded.World
+	settled := make([]func() (*model.Settled, error), min(mostCopies/(len(own.Objects)*len(own.Members)+1)+1, mostSeeds))
+	for i := range settled {
+		settled[i] = sync.OnceValues(func() (*model.Settled, error) {
+			return model.Settle(ctx, own, model.Options{Seed: s.Seed() + uint64(i), Extensions: s.extensions})
+		})
+	}
+	return func(world *api.World, options model.Options) (*trace.Trace, error) {
+		i := options.Seed - s.Seed()
+		if options.Events || i >= uint64(len(settled)) {
+			return s.playWorld(ctx, world, options)
+		}
+		start, err := settled[i]()
+		if err != nil {
+			return nil, err
+		}
+		play := model.PlayOf(world)
+		play.Delays, play.DelayPoints, play.PointsWithin = options.Delays, options.DelayPoints, options.PointsWithin
+		return s.warned(start.Play(ctx, play))
+	}
 }
 
 // Replay repeats the failure that Explore saved at a path, with its events. A scenario that has no

@@ -6,6 +6,7 @@ import (
 
 	"github.com/karmasim/karmasim/extension"
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -22,6 +23,8 @@ type Options struct {
 	Explain func(workload string) bool
 	// DelayPoints records every occasion at which Delays could act.
 	DelayPoints bool
+	// PointsWithin narrows those to a part of the run.
+	PointsWithin machinery.Window
 	// Delays lengthens chosen watch events, requests and passes.
 	Delays map[trace.Site]time.Duration
 	// EveryPoll runs even the polls that can change nothing. The result is the same.

@@ -30,7 +30,7 @@ func playChecked(world *api.World, options model.Options) (*trace.Trace, error) 
 	return run, errors.Join(broken.end(), forksAgree(world, options, run), settlingsAgree(world, options))
 }
 
-// forksAgree plays two forks of one time zero at once. Each must give the plain run, to the last event.
+// forksAgree plays two forks of one time zero at once, and then one of them again. Each must give the plain run, to the last event.
 func forksAgree(world *api.World, options model.Options, plain *trace.Trace) error {
 	settled, err := model.Settle(context.Background(), world, options)
 	if err != nil {
@@ -38,19 +38,24 @@ func forksAgree(world *api.World, options model.Options, plain *trace.Trace) err
 	}
 	play := model.PlayOf(world)
 	play.Delays, play.DelayPoints = options.Delays, options.DelayPoints
-	var failures [2]error
+	var forked [3]*trace.Trace
+	var failures [4]error
 	var both sync.WaitGroup
-	for i := range failures {
-		both.Go(func() {
-			forked, err := settled.Play(context.Background(), play)
-			if err == nil && !reflect.DeepEqual(forked, plain) {
-				err = errors.New("a fork of time zero plays differently from the plain run: does a controller keep state that its struct does not reach?")
-			}
-			failures[i] = err
-		})
+	for i := range 2 {
+		both.Go(func() { forked[i], failures[i] = settled.Play(context.Background(), play) })
 	}
 	both.Wait()
-	return cmp.Or(failures[:]...)
+	forked[2], failures[2] = settled.Play(context.Background(), play)
+	// This leaves a twin as it was at time zero, which would spoil a trace that lay in its memory.
+	play.Duration = 1
+	_, failures[3] = settled.Play(context.Background(), play)
+	if err := cmp.Or(failures[:]...); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(forked[:], func(run *trace.Trace) bool { return !reflect.DeepEqual(run, plain) }) {
+		return errors.New("a fork of time zero plays differently from the plain run: does a controller keep state that its struct does not reach?")
+	}
+	return nil
 }
 
 // settlingsAgree compares the objects at time zero with those that are reached without the short cuts.

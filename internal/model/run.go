@@ -33,7 +33,7 @@ func assemble(spec *api.World, options Options) *world.World {
 }
 
 func play(ctx context.Context, w *world.World, options Options) (*trace.Trace, error) {
-	w.Delays, w.ListDelayPoints = options.Delays, options.DelayPoints
+	w.Steer(options.Delays, options.DelayPoints, options.PointsWithin)
 	w.Requested = options.Requested
 	showResources(w, options)
 	t, err := w.Play(ctx)

@@ -4,11 +4,13 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/fork"
+	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/plane"
 	"github.com/karmasim/karmasim/internal/model/world"
 	"github.com/karmasim/karmasim/model/trace"
@@ -20,6 +22,14 @@ type Settled struct {
 	options Options
 	source  *fork.Source[world.World]
 	plane   *plane.Plane
+	// idle holds the twins whose plays are over.
+	idle sync.Pool
+}
+
+// twin is a copy of the settled world, with the way to make it one again.
+type twin struct {
+	*world.World
+	journal *fork.Journal
 }
 
 // Play is what may differ between the plays of one Settled.
@@ -29,10 +39,11 @@ type Play struct {
 	Faults   []api.Fault
 	Duration time.Duration
 	// These are as in Options, where Settle ignores them.
-	DelayPoints bool
-	Delays      map[trace.Site]time.Duration
-	Resources   func([]api.ResourceSummary)
-	Requested   func(at time.Duration)
+	DelayPoints  bool
+	PointsWithin machinery.Window
+	Delays       map[trace.Site]time.Duration
+	Resources    func([]api.ResourceSummary)
+	Requested    func(at time.Duration)
 }
 
 // PlayOf is the world's own timeline.
@@ -45,7 +56,9 @@ func Settle(ctx context.Context, spec *api.World, options Options) (*Settled, er
 	w := assemble(spec, options)
 	defer w.Close()
 	s := &Settled{spec: spec, options: options, source: fork.From(w), plane: w.Plane}
-	return s, w.Settle(ctx)
+	err := w.Settle(ctx)
+	w.Fleet.Share()
+	return s, err
 }
 
 // Play gives the very trace that Run would for the world with that timeline.
@@ -53,17 +66,32 @@ func (s *Settled) Play(ctx context.Context, p Play) (*trace.Trace, error) {
 	spec, options := *s.spec, s.options
 	spec.Steps, spec.Faults, spec.Duration = p.Steps, p.Faults, p.Duration
 	options.Delays, options.DelayPoints = p.Delays, p.DelayPoints
-	options.Resources, options.Requested = p.Resources, p.Requested
+	options.PointsWithin, options.Resources = p.PointsWithin, p.Resources
+	options.Requested = p.Requested
 	if !reflect.DeepEqual(shaping(s.spec.Steps), shaping(p.Steps)) {
 		return Run(ctx, &spec, options)
 	}
-	w := assemble(s.spec, options)
-	if err := s.source.CopyTo(w); err != nil {
+	w, err := s.fork()
+	if err != nil {
 		return nil, err
 	}
+	defer s.idle.Put(w)
 	defer w.Close()
-	w.World = &spec
-	return play(ctx, w, options)
+	w.Plane.World = &spec
+	// What goes into the trace must outlast the twin's next play.
+	w.Recorder.Branch()
+	w.Events = slices.Clone(w.Events)
+	return play(ctx, w.World, options)
+}
+
+func (s *Settled) fork() (*twin, error) {
+	if used, ok := s.idle.Get().(*twin); ok {
+		used.journal.Repeat()
+		return used, nil
+	}
+	w := assemble(s.spec, s.options)
+	journal, err := s.source.CopyTo(w)
+	return &twin{w, journal}, err
 }
 
 // Placed returns a world whose time zero has the workloads where they are in this one.

@@ -14,8 +14,9 @@ type copier struct {
 	functions map[unsafe.Pointer]int
 	twin      *inventory
 	// made has the copies of what the source has made since it was put together.
-	made map[target]unsafe.Pointer
-	err  error
+	made    map[target]unsafe.Pointer
+	journal Journal
+	err     error
 }
 
 // redirect exchanges the references in a row of values.
@@ -40,14 +41,31 @@ func (c *copier) exchange(at unsafe.Pointer, r reference) {
 		*word = c.copyMap(reflect.NewAt(r.typ, at).Elem())
 	case kind == reflect.Interface:
 		field := reflect.NewAt(r.typ, at).Elem()
-		field.Set(c.copyValue(field.Elem()))
+		value := c.copyValue(field.Elem())
+		field.Set(value)
+		c.journal.fields = append(c.journal.fields, fieldWrite{field, value})
+		return
 	case c.translate(word):
 	case kind == reflect.Slice:
 		header := (*slice)(at)
-		header.first, header.cap = c.copyRow(header.first, r.typ, header.len), header.len
+		// With some room, a long table need not be moved for its first new entry.
+		header.cap = min(header.cap, header.len+header.len/4)
+		header.first = c.copyRow(*header, r.typ)
+		c.journal.slices = append(c.journal.slices, sliceWrite{header, *header})
+		return
 	case r.owned:
 		*word = c.copyTarget(target{*word, r.typ.Elem()})
+	default:
+		return
 	}
+	c.journal.words = append(c.journal.words, wordWrite{word, *word})
+}
+
+// overwrite makes a row of the twin's equal to one of the source's.
+func (c *copier) overwrite(w rowWrite) {
+	reflect.Copy(w.to, w.from)
+	c.journal.rows = append(c.journal.rows, w)
+	c.redirect(w.to.UnsafePointer(), w.to.Type().Elem(), w.from.Len())
 }
 
 // translate moves a pointer into what the source had at first to the same place in the twin.
@@ -75,17 +93,21 @@ func (c *copier) copyTarget(original target) unsafe.Pointer {
 	if made, known := c.made[original]; known {
 		return made
 	}
-	made := addressable(reflect.NewAt(original.typ, original.at).Elem()).Addr().UnsafePointer()
+	made := reflect.New(original.typ).UnsafePointer()
 	c.made[original] = made
-	c.redirect(made, original.typ, 1)
+	c.overwrite(rowWrite{to: reflect.SliceAt(original.typ, made, 1), from: reflect.SliceAt(original.typ, original.at, 1)})
 	return made
 }
 
-func (c *copier) copyRow(first unsafe.Pointer, sliceType reflect.Type, count int) unsafe.Pointer {
-	row := reflect.MakeSlice(sliceType, count, count)
-	reflect.Copy(row, reflect.SliceAt(sliceType.Elem(), first, count))
-	c.redirect(row.UnsafePointer(), sliceType.Elem(), count)
-	return row.UnsafePointer()
+func (c *copier) copyRow(original slice, sliceType reflect.Type) unsafe.Pointer {
+	w := rowWrite{to: reflect.MakeSlice(sliceType, original.cap, original.cap), from: reflect.SliceAt(sliceType.Elem(), original.first, original.len)}
+	if original.cap > original.len {
+		w.spare = w.to.Slice(original.len, original.cap)
+	}
+	if original.cap > 0 {
+		c.overwrite(w)
+	}
+	return w.to.UnsafePointer()
 }
 
 func (c *copier) copyMap(original reflect.Value) unsafe.Pointer {
@@ -95,16 +117,18 @@ func (c *copier) copyMap(original reflect.Value) unsafe.Pointer {
 	}
 	made := reflect.MakeMapWithSize(original.Type(), original.Len())
 	c.made[key] = made.UnsafePointer()
+	w := mapWrite{table: made}
 	for key, value := range original.Seq2() {
-		made.SetMapIndex(c.copyValue(key), c.copyValue(value))
+		key, value = c.copyValue(key), c.copyValue(value)
+		made.SetMapIndex(key, value)
+		w.keys, w.values = append(w.keys, key), append(w.values, value)
 	}
+	c.journal.entries = append(c.journal.entries, w)
 	return made.UnsafePointer()
 }
 
+// copyValue always makes a copy, as the journal must not follow what the twin does to the original's place.
 func (c *copier) copyValue(original reflect.Value) reflect.Value {
-	if len(layoutOf(original.Type())) == 0 {
-		return original
-	}
 	made := addressable(original)
 	c.redirect(made.Addr().UnsafePointer(), made.Type(), 1)
 	return made

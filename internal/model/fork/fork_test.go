@@ -2,9 +2,11 @@ package fork
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -18,6 +20,7 @@ type counter struct {
 	byName map[string]*row
 	held   fmt.Stringer
 	pod    *api.PodTemplate
+	large  machinery.Shared[[]int]
 }
 
 type root struct{ *counter }
@@ -42,7 +45,8 @@ func TestATwinGoesOnFromTheSourceAndSharesNothingThatChanges(t *testing.T) {
 	original.byName, original.held, original.pod = map[string]*row{"later": later}, later, &api.PodTemplate{}
 
 	twin := newCounter()
-	require.NoError(t, source.CopyTo(&root{twin}))
+	_, err := source.CopyTo(&root{twin})
+	require.NoError(t, err)
 	twin.inner.bump()
 	twin.second.cells[0]++
 	twin.byName["later"].cells[0]++
@@ -57,9 +61,50 @@ func TestAFunctionThatWasMadeLaterIsRefused(t *testing.T) {
 	original := newCounter()
 	source := From(&root{original})
 	original.inner.bump = func() { original.count-- }
-	assert.ErrorContains(t, source.CopyTo(&root{newCounter()}), "TestAFunctionThatWasMadeLaterIsRefused")
+	_, err := source.CopyTo(&root{newCounter()})
+	assert.ErrorContains(t, err, "TestAFunctionThatWasMadeLaterIsRefused")
 }
 
 func TestATwinOfAnotherShapeIsRefused(t *testing.T) {
-	assert.ErrorContains(t, From(&root{newCounter()}).CopyTo(&root{&counter{}}), "differently")
+	_, err := From(&root{newCounter()}).CopyTo(&root{&counter{}})
+	assert.ErrorContains(t, err, "differently")
+}
+
+func TestAJournalUndoesAllThatATwinHasDone(t *testing.T) {
+	original := newCounter()
+	source := From(&root{original})
+	later := &row{cells: make([]int, 8, 16)}
+	original.byName, original.held = map[string]*row{"later": later}, later
+	twin := newCounter()
+	journal, err := source.CopyTo(&root{twin})
+	require.NoError(t, err)
+
+	twin.bump()
+	own := twin.byName["later"]
+	own.cells = append(own.cells, 5)
+	own.cells[0] = 5
+	twin.byName["other"], twin.held, twin.second = &row{}, nil, nil
+	journal.Repeat()
+
+	assert.Zero(t, twin.count)
+	assert.Equal(t, original.byName, twin.byName)
+	assert.Zero(t, own.cells[:9][8], "the room behind a row is clear, as machinery.Slot needs it")
+	assert.Same(t, own, twin.held)
+	assert.Same(t, &twin.rows[1], twin.second)
+}
+
+func TestASharedValueIsCopiedByTheFirstWrite(t *testing.T) {
+	original := newCounter()
+	source := From(&root{original})
+	*original.large.Write(slices.Clone) = []int{1}
+	twin := newCounter()
+	journal, err := source.CopyTo(&root{twin})
+	require.NoError(t, err)
+
+	for range 2 {
+		assert.Same(t, &original.large.Read()[0], &twin.large.Read()[0])
+		(*twin.large.Write(slices.Clone))[0]++
+		assert.Equal(t, []int{1, 2}, []int{original.large.Read()[0], twin.large.Read()[0]})
+		journal.Repeat()
+	}
 }

@@ -31,6 +31,7 @@ func layoutOf(t reflect.Type) []reference {
 
 func appendReferences(layout []reference, t reflect.Type, offset uintptr) []reference {
 	switch kind := t.Kind(); {
+	case kind == reflect.Struct && isShared(t):
 	case kind == reflect.Struct && (isOwned(t) || t.PkgPath() == module+"internal/api"):
 		for field := range t.Fields() {
 			layout = appendReferences(layout, field.Type, offset+field.Offset)
@@ -52,8 +53,13 @@ const module = "github.com/karmasim/karmasim/"
 // immutable is what stores hold.
 var immutable = reflect.TypeFor[interface{ Head() *machinery.Header }]()
 
+// isShared picks out each machinery.Shared, which copies its own value when it must.
+func isShared(t reflect.Type) bool {
+	return t.PkgPath() == module+"internal/model/machinery" && strings.HasPrefix(t.Name(), "Shared[")
+}
+
 // isOwned reports whether a run may change a value of the type that it reaches by a pointer.
-// It never changes the world's description, nor what other modules define.
+// It never changes the world's description, nor what other modules define. The recorder sees to the trace.
 func isOwned(t reflect.Type) bool {
 	path := t.PkgPath()
 	switch {
@@ -62,7 +68,7 @@ func isOwned(t reflect.Type) bool {
 	case path == "":
 		return t.Kind() == reflect.Struct
 	}
-	return strings.HasPrefix(path, module+"internal/model") || path == module+"internal/sim" || path == module+"model/trace"
+	return strings.HasPrefix(path, module+"internal/model") || path == module+"internal/sim"
 }
 
 // slice is the header of a slice of any type.

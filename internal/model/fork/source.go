@@ -59,19 +59,19 @@ func From[T comparable](root *T) *Source[T] {
 }
 
 // CopyTo makes a twin that has just been put together equal to the source as that is now.
-func (s *Source[T]) CopyTo(twin *T) error {
+func (s *Source[T]) CopyTo(twin *T) (*Journal, error) {
 	c := copier{blocks: s.blocks, functions: s.functions, twin: inventoryOf(twin), made: map[target]unsafe.Pointer{}}
 	if c.twin.shape() != s.shape {
-		return errors.New("the model was put together differently the second time")
+		return nil, errors.New("the model was put together differently the second time")
 	}
 	for _, b := range s.blocks {
 		// What both have at one address belongs to neither.
 		if to := c.twin.blocks[b.index].first; to != b.first {
-			reflect.Copy(reflect.SliceAt(b.elem, to, b.count), reflect.SliceAt(b.elem, b.first, b.count))
-			c.redirect(to, b.elem, b.count)
+			c.overwrite(rowWrite{to: reflect.SliceAt(b.elem, to, b.count), from: reflect.SliceAt(b.elem, b.first, b.count)})
 		}
 	}
-	return c.err
+	journal := c.journal
+	return &journal, c.err
 }
 
 // inventory lists the parts of a structure, in an order that does not depend on where they lie.

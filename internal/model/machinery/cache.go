@@ -28,7 +28,7 @@ func (c *Cache[P]) On(handler func(old, updated P)) { c.handlers = append(c.hand
 // Get returns the cached object; nil if there is none.
 func (c *Cache[P]) Get(id ID) P {
 	object := At(c.items, id)
-	if env := c.store.env; env.Delays != nil && env.Tracing && object != c.store.Get(id) {
+	if env := c.store.env; env.steering != nil && env.Tracing && env.steering.delays != nil && object != c.store.Get(id) {
 		c.noteStale(id, object)
 	}
 	return object

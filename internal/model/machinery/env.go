@@ -13,6 +13,7 @@ package machinery
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/sim"
@@ -58,10 +59,10 @@ type Env struct {
 	// Series tells which workloads have no pods.
 	Series *trace.Trace
 
-	// Delays and ListDelayPoints serve the search for rare orderings.
-	Delays          map[trace.Site]time.Duration
-	ListDelayPoints bool
-	DelayPoints     []trace.DelayPoint
+	// DelayPoints is what Steer has asked for.
+	DelayPoints []trace.DelayPoint
+	// steering is nil outside a search for rare orderings.
+	steering *steering
 	// Requested, if set, counts the requests that reach the control plane.
 	Requested func(at time.Duration)
 
@@ -156,7 +157,7 @@ func (e *Env) record(event *trace.Event) {
 			event.Component = p.component
 		}
 	}
-	e.Events = append(e.Events, *event)
+	e.Events = append(doubled(e.Events), *event)
 	e.clock.Cause = int32(len(e.Events))
 	if len(e.Events) == MostEvents {
 		e.Tracing = false
@@ -165,25 +166,6 @@ func (e *Env) record(event *trace.Event) {
 
 // Stamp is the present time as the API server stores it, in whole seconds.
 func (e *Env) Stamp() sim.Time { return e.Now().Truncate(time.Second) }
-
-// steered reports whether a search for rare orderings is listing or lengthening the delays.
-func (e *Env) steered() bool { return e.Delays != nil || e.ListDelayPoints }
-
-// extraDelay passes one occasion for a delay, and returns the delay chosen for it.
-func (e *Env) extraDelay(site trace.Site, workload int32) time.Duration {
-	if e.ListDelayPoints {
-		e.DelayPoints = append(e.DelayPoints, trace.DelayPoint{Site: site, At: e.Now() - e.Origin})
-	}
-	delay := e.Delays[site]
-	if delay > 0 {
-		e.Aside(trace.Event{
-			Reason: trace.Delayed, Component: site.Component, Workload: workload, Cluster: trace.None,
-			To: int32(delay.Milliseconds()), Detail: site.Sort + " for " + site.Object,
-			About: &trace.Subject{Kind: site.Sort, Name: site.Object},
-		})
-	}
-	return delay
-}
 
 // Slot returns the entry of a table that is indexed by ID, growing the table as needed.
 // The pointer is good only until the next call.
@@ -197,6 +179,14 @@ func Slot[T comparable](table *[]T, id ID) *T {
 		*table = (*table)[:id+1]
 	}
 	return &(*table)[id]
+}
+
+// doubled doubles a full list, where append would grow a long one in many small steps.
+func doubled[T any](list []T) []T {
+	if len(list) < cap(list) {
+		return list
+	}
+	return slices.Grow(list, len(list)+8)
 }
 
 // At returns the entry of such a table, or the zero value past its end.

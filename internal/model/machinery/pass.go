@@ -193,18 +193,18 @@ func (p *Pass) Call(client *Client, latency *Latency) error {
 }
 
 func (p *Pass) extraDelay(sort string) time.Duration {
-	env := p.process.env
-	if !env.steered() || env.settling {
+	env, w := p.process.env, p.worker
+	if env.steering == nil || env.settling {
 		return 0
 	}
-	site, workload := trace.Site{Sort: sort, Component: p.component, Object: p.object, Index: p.draws}, p.workload
-	if w := p.worker; w != nil {
-		site.Object, workload = w.config.Space.Name(p.key), w.config.Space.Workload(p.key)
-		if sort == trace.WorkerDelay {
-			site.Index = w.queue.state(p.key).passes
-		}
+	site := trace.Site{Sort: sort, Component: p.component, Index: p.draws}
+	if w == nil {
+		return env.extraDelay(site, p.workload, func() string { return p.object })
 	}
-	return env.extraDelay(site, workload)
+	if sort == trace.WorkerDelay {
+		site.Index = w.queue.state(p.key).passes
+	}
+	return env.extraDelay(site, w.config.Space.Workload(p.key), func() string { return w.config.Space.Name(p.key) })
 }
 
 // QuickRetry runs an attempt up to five times, about 10 ms apart, for as long as it conflicts.

@@ -25,6 +25,8 @@ type Watch[P Object[P]] struct {
 	pending []change[P]
 	head    int
 	timer   sim.Timer
+	// component names it in a run with delays.
+	component string
 	// index is its place among its process's watches.
 	index int
 
@@ -87,10 +89,12 @@ func (w *Watch[P]) send(id ID, version uint32, old, object P) {
 		return
 	}
 	delay := w.latency.Draw(w.stream.Keyed(space.Key(id)), version)
-	if env.steered() {
-		component := w.process.Name + "'s cache of " + w.cache.store.kind
-		site := trace.Site{Sort: trace.WatchDelay, Component: component, Object: space.Name(id), Index: version}
-		delay += env.extraDelay(site, space.Workload(id))
+	if env.steering != nil {
+		if w.component == "" {
+			w.component = w.process.Name + "'s cache of " + w.cache.store.kind
+		}
+		site := trace.Site{Sort: trace.WatchDelay, Component: w.component, Index: version}
+		delay += env.extraDelay(site, space.Workload(id), func() string { return space.Name(id) })
 	}
 	w.pending = append(w.pending, change[P]{object, env.Now() + delay, id, env.clock.Cause})
 	if !w.broken && !env.Pending(w.timer) {

@@ -62,18 +62,6 @@ func (w *workload) more() *extra {
 	return w.extra
 }
 
-// workloads is a table by copy ID. It grows by pages, so that entries never move.
-type workloads []*[workloadsPerPage]workload
-
-const workloadsPerPage = 16
-
-func (t *workloads) at(id object.ID) *workload {
-	for int(id)/workloadsPerPage >= len(*t) {
-		*t = append(*t, new([workloadsPerPage]workload))
-	}
-	return &(*t)[id/workloadsPerPage][id%workloadsPerPage]
-}
-
 // copyState is one copy with its pods, as open gives it. Work on it that changes anything ends with close.
 type copyState struct {
 	*Cluster

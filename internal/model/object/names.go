@@ -7,6 +7,7 @@
 package object
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
@@ -25,7 +26,7 @@ type Names struct {
 
 	refs     []api.Ref
 	keys     []uint64
-	ids      map[api.Ref]ID
+	ids      machinery.Shared[map[api.Ref]ID]
 	exported []bool
 }
 
@@ -34,11 +35,11 @@ const fewNames = 8
 
 // Find returns the ID of an object that has been mentioned.
 func (n *Names) Find(ref api.Ref) (ID, bool) {
-	if n.ids == nil {
+	if len(n.refs) <= fewNames {
 		i := slices.Index(n.refs, ref)
 		return ID(i), i >= 0
 	}
-	id, ok := n.ids[ref]
+	id, ok := n.ids.Read()[ref]
 	return id, ok
 }
 
@@ -50,13 +51,14 @@ func (n *Names) ID(ref api.Ref) ID {
 	id := ID(len(n.refs))
 	n.refs = append(n.refs, ref)
 	n.keys = append(n.keys, uint64(sim.Stream(sim.Key(ref.Kind)).Named(ref.Namespace).Named(ref.Name)))
-	if n.ids != nil {
-		n.ids[ref] = id
+	if id > fewNames {
+		(*n.ids.Write(maps.Clone))[ref] = id
 	} else if id == fewNames {
-		n.ids = make(map[api.Ref]ID)
+		ids := make(map[api.Ref]ID)
 		for i, known := range n.refs {
-			n.ids[known] = ID(i)
+			ids[known] = ID(i)
 		}
+		*n.ids.Write(maps.Clone) = ids
 	}
 	return id
 }

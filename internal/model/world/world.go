@@ -82,7 +82,6 @@ func (w *World) Close() { w.driver.Close() }
 
 // Play runs a settled world from time zero to its end.
 func (w *World) Play(ctx context.Context) (*trace.Trace, error) {
-	w.Recorder.Begin()
 	w.driver.Begin()
 	steps := timeline.Begin(w.Plane, w.controllers)
 	end, err := w.runToEnd(ctx, steps)

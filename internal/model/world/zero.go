@@ -61,6 +61,7 @@ func (w *World) Settle(ctx context.Context) error {
 		w.driver.RunUntil(w.Now())
 	}
 	w.warnOfPileUps()
+	w.Recorder.Begin()
 	return nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/scenario/batch"
@@ -137,7 +138,7 @@ func (s *searcher) try(number int) error {
 	}
 	one := s.singles[number]
 	delays := []Delay{{one.point.Site, s.MaxDelay}}
-	result, err := s.disturb(one.seed, delays, false)
+	result, err := s.disturb(one.seed, delays, machinery.Window{})
 	if err != nil {
 		return err
 	}
@@ -155,17 +156,21 @@ func (s *searcher) tryChain(number int) error {
 		point := candidates[stream.Below(0, len(candidates))]
 		delay := Delay{point.Site, s.drawLength(stream)}
 		delays = append(delays, delay)
-		result, err := s.disturb(index, delays, len(delays) < s.Delays)
+		var next machinery.Window
+		if len(delays) < s.Delays {
+			// Only what happens during a delay, or in its wake, can race with it.
+			const wake = time.Second
+			next = machinery.Window{From: point.At, To: point.At + delay.Length + wake}
+		}
+		result, err := s.disturb(index, delays, next)
 		if err != nil {
 			return err
 		}
 		if err := failureOf(result, number+1, delays); err != nil {
 			return err
 		}
-		// Only what happens during a delay, or in its wake, can race with it.
-		const wake = time.Second
 		candidates = slices.DeleteFunc(s.allowed(result.DelayPoints), func(p trace.DelayPoint) bool {
-			return p.At < point.At || p.At > point.At+delay.Length+wake || slices.ContainsFunc(delays, func(d Delay) bool { return d.Site == p.Site })
+			return slices.ContainsFunc(delays, func(d Delay) bool { return d.Site == p.Site })
 		})
 	}
 	return nil
@@ -181,8 +186,10 @@ func (s *searcher) drawLength(stream sim.Stream) time.Duration {
 	return max(half+stream.Within(3, half), resolution).Truncate(resolution)
 }
 
-func (s *searcher) disturb(index int, delays []Delay, listPoints bool) (*outcome.Run, error) {
-	return s.subject.play(model.Options{Seed: s.seed(index), Delays: lengths(delays), DelayPoints: listPoints}, s.seeds[index].undisturbed)
+// disturb lists the points that the run passes within a window, if it is given one.
+func (s *searcher) disturb(index int, delays []Delay, listed machinery.Window) (*outcome.Run, error) {
+	options := model.Options{Seed: s.seed(index), Delays: lengths(delays), DelayPoints: listed.To > 0, PointsWithin: listed}
+	return s.subject.play(options, s.seeds[index].undisturbed)
 }
 
 // failureOf returns a *Failure, which as an error stops the batch, or nil.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 )
 
@@ -19,7 +20,7 @@ func (s *searcher) shrink(ctx context.Context, failure *Failure) error {
 		if fault != nil {
 			return false
 		}
-		result, err := s.disturb(int(failure.Seed-s.FirstSeed), delays, false)
+		result, err := s.disturb(int(failure.Seed-s.FirstSeed), delays, machinery.Window{})
 		fault = cmp.Or(err, ctx.Err())
 		return fault == nil && slices.ContainsFunc(result.Expectations, func(v outcome.Expectation) bool { return !v.OK && v.Expect == failure.broken })
 	})

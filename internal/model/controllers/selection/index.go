@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/sim"
 )
@@ -18,7 +19,17 @@ import (
 // candidates, in order of ID, which the caller must still test.
 type Index struct {
 	few   []posting
-	byKey map[uint64][]object.ID
+	byKey machinery.Shared[postings]
+}
+
+type postings map[uint64][]object.ID
+
+func (p postings) clone() postings {
+	clone := make(postings, len(p))
+	for key, ids := range p {
+		clone[key] = slices.Clip(ids)
+	}
+	return clone
 }
 
 // posting is an object, or a policy's selectors.
@@ -48,18 +59,20 @@ func (x *Index) Objects(selectors []api.ResourceSelector) []object.ID {
 func (x *Index) Policies(meta *api.Meta) []object.ID { return x.find(posting{meta: meta}) }
 
 func (x *Index) add(p posting) {
-	if x.byKey == nil {
+	if x.byKey.Read() == nil {
 		x.few = append(x.few, p)
 		if len(x.few) > mostFew {
 			few := x.few
-			x.few, x.byKey = nil, map[uint64][]object.ID{}
+			x.few = nil
+			x.byKey.Write(postings.clone)
 			for _, earlier := range few {
 				x.add(earlier)
 			}
 		}
 		return
 	}
-	x.eachKey(p, func(key uint64) { x.byKey[key] = append(x.byKey[key], p.id) })
+	byKey := *x.byKey.Write(postings.clone)
+	x.eachKey(p, func(key uint64) { byKey[key] = append(byKey[key], p.id) })
 }
 
 func (x *Index) find(query posting) []object.ID {
@@ -67,8 +80,8 @@ func (x *Index) find(query posting) []object.ID {
 	for _, p := range x.few {
 		found = append(found, p.id)
 	}
-	if x.byKey != nil {
-		x.eachKey(query, func(key uint64) { found = append(found, x.byKey[key]...) })
+	if byKey := x.byKey.Read(); byKey != nil {
+		x.eachKey(query, func(key uint64) { found = append(found, byKey[key]...) })
 	}
 	slices.Sort(found)
 	return slices.Compact(found)
@@ -110,7 +123,7 @@ func (x *Index) keysOf(s *api.ResourceSelector) []uint64 {
 		keys, postings := make([]uint64, len(values)), 0
 		for i, value := range values {
 			keys[i] = uint64(scope.Named(label).Named(value))
-			postings += len(x.byKey[keys[i]])
+			postings += len(x.byKey.Read()[keys[i]])
 		}
 		if postings < fewest {
 			best, fewest = keys, postings
