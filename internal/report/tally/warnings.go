@@ -1,6 +1,7 @@
 package tally
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -45,7 +46,8 @@ func (all *Warnings) Merge(other Warnings) {
 			continue
 		}
 		kept.Runs += more.Runs
-		if more.Seed < kept.Seed {
+		// The losses of a drill share their seed, and end in any order.
+		if cmp.Or(cmp.Compare(more.Seed, kept.Seed), slices.Compare(more.Messages, kept.Messages)) < 0 {
 			kept.Seed, kept.Messages = more.Seed, more.Messages
 		}
 	}
