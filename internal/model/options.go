@@ -27,7 +27,7 @@ type Options struct {
 	PointsWithin machinery.Window
 	// Delays lengthens chosen watch events, requests and passes.
 	Delays map[trace.Site]time.Duration
-	// EveryPoll runs even the polls that can change nothing. The result is the same.
+	// EveryPoll runs even the polls and retries that can change nothing. The result is the same.
 	EveryPoll bool
 	// PlainSettling reaches time zero without the short cuts. The state there is the same, but later random draws are not.
 	PlainSettling bool

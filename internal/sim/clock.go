@@ -19,6 +19,8 @@ const (
 	Background
 	// Distant events never do either, but a run that ends before one is known not to be over.
 	Distant
+	// Futile events are retries that, until Touch is called, do nothing but set themselves again.
+	Futile
 )
 
 // Timer is the handle of a pending event. The zero Timer is not pending.
@@ -30,6 +32,7 @@ type Timer struct {
 type slot struct {
 	fire     func(int)
 	argument int
+	at       Time
 	sequence uint64 // 0 while the slot is free
 	epoch    uint64
 	cause    int32
@@ -44,9 +47,10 @@ type Clock struct {
 
 	now      Time
 	sequence uint64
-	queue    queue
-	slots    []slot
-	free     []int32
+	// Most events are due at once or soon. They have queues of their own, so that they need not pass the many timeouts.
+	atOnce, soon, later Queue
+	slots               []slot
+	free                []int32
 
 	epoch                        uint64
 	essential, retries, hopeless int
@@ -71,9 +75,17 @@ func (c *Clock) At(at Time, urgency Urgency, fire func(int), argument int) Timer
 	}
 	c.sequence++
 	s := &c.slots[index]
-	*s = slot{fire, argument, c.sequence, c.epoch, c.Cause, urgency}
+	s.fire, s.argument = fire, argument
+	s.at, s.sequence = max(at, c.now), c.sequence
+	s.epoch, s.cause, s.urgency = c.epoch, c.Cause, urgency
 	c.count(s, 1)
-	c.queue.push(entry{max(at, c.now), c.sequence, index}, at <= c.now)
+	queue := &c.later
+	if at <= c.now {
+		queue = &c.atOnce
+	} else if at-c.now < time.Second {
+		queue = &c.soon
+	}
+	queue.Push(Entry{int64(s.at), c.sequence, index})
 	return Timer{index, c.sequence}
 }
 
@@ -92,20 +104,28 @@ func (c *Clock) Cancel(t Timer) {
 // Step runs the next event if it is due by the limit, and reports whether there was one.
 func (c *Clock) Step(limit Time) bool {
 	for {
-		next, ok := c.queue.pop(limit)
-		if !ok {
+		queue := earlier(earlier(&c.soon, &c.later), &c.atOnce)
+		if queue.size == 0 || Time(queue.first.Key) > limit {
 			return false
 		}
-		s := &c.slots[next.slot]
-		if s.sequence != next.sequence {
+		next := queue.Pop()
+		s := &c.slots[next.Item]
+		if s.sequence != next.Order || s.at != Time(next.Key) {
 			continue
 		}
 		fire, argument := s.fire, s.argument
-		c.now, c.Cause = next.at, s.cause
-		c.release(next.slot)
+		c.now, c.Cause = s.at, s.cause
+		c.release(next.Item)
 		fire(argument)
 		return true
 	}
+}
+
+func earlier(a, b *Queue) *Queue {
+	if b.size > 0 && (a.size == 0 || b.first.precedes(&a.first) == 1) {
+		return b
+	}
+	return a
 }
 
 // RunUntil runs every event that is due by the limit, and then sets the clock to it.
@@ -141,7 +161,7 @@ func (c *Clock) count(s *slot, change int) {
 	switch s.urgency {
 	case Essential:
 		c.essential += change
-	case Retry:
+	case Retry, Futile:
 		c.retries += change
 		if s.epoch == c.epoch {
 			c.hopeless += change

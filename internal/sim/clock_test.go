@@ -5,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"slices"
+	"sort"
 	"testing"
 	"time"
 
@@ -36,7 +37,7 @@ func TestClockRunsEventsAsAPlainListWould(t *testing.T) {
 		fired := -1
 		t.Repeat(map[string]func(*rapid.T){
 			"set": func(t *rapid.T) {
-				at := clock.Now() + time.Duration(rapid.IntRange(-1, 5).Draw(t, "delay"))
+				at := clock.Now() + time.Duration(rapid.IntRange(-1, 5).Draw(t, "delay"))*time.Second/3
 				timer := clock.At(at, sim.Essential, func(label int) { fired = label }, len(all))
 				list, all = append(list, pending{max(at, clock.Now()), len(all), timer}), append(all, timer)
 			},
@@ -48,7 +49,7 @@ func TestClockRunsEventsAsAPlainListWould(t *testing.T) {
 				}
 			},
 			"step": func(t *rapid.T) {
-				limit := clock.Now() + time.Duration(rapid.IntRange(0, 6).Draw(t, "limit"))
+				limit := clock.Now() + time.Duration(rapid.IntRange(0, 6).Draw(t, "limit"))*time.Second/3
 				slices.SortStableFunc(list, func(a, b pending) int { return int(a.at - b.at) })
 				due := len(list) > 0 && list[0].at <= limit
 				require.Equal(t, due, clock.Step(limit))
@@ -106,5 +107,23 @@ func TestStreamsAreFixedByTheirNamesAndEven(t *testing.T) {
 	}
 	for _, count := range counts {
 		assert.InDelta(t, 1000, count, 120)
+	}
+}
+
+func TestALongQueueGivesItsEntriesInOrder(t *testing.T) {
+	var queue sim.Queue
+	var sorted []sim.Entry
+	stream := sim.Seed(1)
+	for n := range uint32(5000) {
+		// Keys start below 0, and mostly rise.
+		entry := sim.Entry{Key: int64(n/4) - 500 - int64(stream.Below(n, 100)/90*stream.Below(n+1, 300)), Order: uint64(n)}
+		queue.Push(entry)
+		behind := sort.Search(len(sorted), func(i int) bool { return sorted[i].Key > entry.Key })
+		sorted = slices.Insert(sorted, behind, entry)
+		for n%1000 > 400 && len(sorted) > 999-int(n%1000) {
+			require.Equal(t, sorted[0], queue.Pop())
+			sorted = sorted[1:]
+		}
+		require.Equal(t, len(sorted), queue.Len())
 	}
 }

@@ -7,9 +7,12 @@ type Driver struct{ *Env }
 
 // Step runs the next event if it is due by the limit, and reports whether there was one.
 func (d Driver) Step(limit sim.Time) bool {
-	if d.inTurns != nil && len(d.inTurns.queue.line) > 0 {
+	if d.inTurns != nil && d.inTurns.queue.line.Len() > 0 {
 		d.stepInTurns()
 		return true
+	}
+	if sim.WorthASurvey(&d.clock, d.futile.passes) {
+		d.skipRounds(limit)
 	}
 	return d.clock.Step(limit)
 }
@@ -24,7 +27,7 @@ func (d Driver) Settled() bool {
 	}
 	for _, process := range d.processes {
 		for _, worker := range process.workers {
-			if len(worker.queue.line) > 0 && !worker.config.Endless {
+			if worker.queue.line.Len() > 0 && !worker.config.Endless {
 				return false
 			}
 		}

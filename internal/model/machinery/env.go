@@ -46,7 +46,7 @@ type Env struct {
 	Origin sim.Time
 	// OneByOne lets each placement before time zero take its full effect before the next is made.
 	OneByOne bool
-	// EveryPoll keeps idle polls running.
+	// EveryPoll keeps idle polls running, and gives each futile retry its pass.
 	EveryPoll bool
 	// PlainSettling reaches time zero without the short cuts, as their oracle.
 	PlainSettling bool
@@ -73,6 +73,8 @@ type Env struct {
 	atTimeZero []func()
 	// inTurns is the worker that makes one pass at a time until then, if one does.
 	inTurns *Worker
+
+	futile futileRounds
 
 	running   *Pass
 	listing   bool

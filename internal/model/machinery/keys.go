@@ -18,7 +18,6 @@ type Keys struct {
 
 type keyState struct {
 	timer sim.Timer
-	due   sim.Time
 	// eventsFull is when the key's allowance of Events will be whole again.
 	eventsFull sim.Time
 	// arrival is the key's place in the line; 0 while it is not dirty.
@@ -32,15 +31,21 @@ type keyState struct {
 
 // state returns a pointer that is good until the next call.
 func (k *Keys) state(key ID) *keyState {
-	slot := Slot(&k.slots, key)
-	if *slot <= 0 {
-		fresh := keyState{eventsFull: time.Duration(-*slot) * time.Second}
-		if last := len(k.spare) - 1; last >= 0 {
-			*slot, k.spare = k.spare[last], k.spare[:last]
-		} else {
-			*slot = int32(len(k.states)) + 1
-		}
-		*Slot(&k.states, *slot-1) = fresh
+	if int(key) < len(k.slots) && k.slots[key] > 0 {
+		return &k.states[k.slots[key]-1]
 	}
-	return &k.states[*slot-1]
+	return k.newState(key)
+}
+
+func (k *Keys) newState(key ID) *keyState {
+	slot := Slot(&k.slots, key)
+	fresh := keyState{eventsFull: time.Duration(-*slot) * time.Second}
+	if last := len(k.spare) - 1; last >= 0 {
+		*slot, k.spare = k.spare[last], k.spare[:last]
+	} else {
+		*slot = int32(len(k.states)) + 1
+	}
+	state := Slot(&k.states, *slot-1)
+	*state = fresh
+	return state
 }

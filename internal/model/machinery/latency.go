@@ -3,6 +3,7 @@ package machinery
 import (
 	"math"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -26,6 +27,8 @@ var normalQuantiles = sync.OnceValue(func() *[1 << quantileBits]float64 {
 type Latency struct {
 	api.Distribution
 	sigma float64
+	// quantiles is nil unless the distribution is log-normal and there was room for its table.
+	quantiles *[1 << quantileBits]time.Duration
 }
 
 // NewLatency prepares a distribution.
@@ -34,16 +37,44 @@ func NewLatency(d api.Distribution) Latency {
 	l := Latency{Distribution: d}
 	if d.Median > d.Min && d.P90 > d.Median {
 		l.sigma = math.Log(float64(d.P90-d.Min)/float64(d.Median-d.Min)) / normalP90
+		l.quantiles = l.table()
 	}
 	return l
+}
+
+// tables spares each draw an exponential. It maps distributions to their quantiles for all runs, and tabled counts them.
+var (
+	tables sync.Map
+	tabled atomic.Int64
+)
+
+func (l *Latency) table() *[1 << quantileBits]time.Duration {
+	const mostTables = 256
+	if table, known := tables.Load(l.Distribution); known {
+		return table.(*[1 << quantileBits]time.Duration)
+	}
+	if tabled.Add(1) > mostTables {
+		return nil
+	}
+	table := new([1 << quantileBits]time.Duration)
+	for i := range table {
+		table[i] = l.quantile(uint64(i))
+	}
+	tables.Store(l.Distribution, table)
+	return table
+}
+
+func (l *Latency) quantile(i uint64) time.Duration {
+	return l.Min + rounded(float64(l.Median-l.Min)*math.Exp(l.sigma*normalQuantiles()[i]))
 }
 
 // Draw returns the stream's n-th draw from the distribution.
 func (l *Latency) Draw(stream sim.Stream, n uint32) time.Duration {
 	switch {
+	case l.quantiles != nil:
+		return l.quantiles[stream.Bits(n)>>(64-quantileBits)]
 	case l.Median > 0:
-		z := normalQuantiles()[stream.Bits(n)>>(64-quantileBits)]
-		return l.Min + rounded(float64(l.Median-l.Min)*math.Exp(l.sigma*z))
+		return l.quantile(stream.Bits(n) >> (64 - quantileBits))
 	case l.Mean > 0:
 		uniform := (float64(stream.Bits(n)>>32) + 0.5) / (1 << 32)
 		return rounded(-float64(l.Mean) * math.Log(uniform))

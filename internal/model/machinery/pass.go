@@ -58,12 +58,14 @@ func (p *Pass) start() {
 
 func (p *Pass) resume(int) {
 	env := p.process.env
-	outer := env.running
-	env.running = p
-	p.fiber.next()
-	env.running = outer
+	if !p.finished {
+		outer := env.running
+		env.running = p
+		p.fiber.next()
+		env.running = outer
+	}
 	switch {
-	case p.finished:
+	case p.finished && !env.Pending(p.timer):
 		p.finish()
 	case !p.blocked:
 		p.blocked = true
@@ -88,6 +90,13 @@ func (p *Pass) finish() {
 
 // Sleep lets time pass. Before time zero it does not.
 func (p *Pass) Sleep(d time.Duration) { p.Wait(nil, d, sim.Essential) }
+
+// linger is Sleep as the last thing that a pass does, which spares it one more switch of stacks.
+func (p *Pass) linger(d time.Duration) {
+	if env := p.process.env; d > 0 && !p.aborted && !env.settling {
+		p.timer = env.After(d, p.fiber.wake, 0)
+	}
+}
 
 // Wait sleeps until the signal, which may be nil, fires or the time is up.
 // The urgency says whether the end of that time keeps the run from settling.

@@ -9,25 +9,14 @@ import (
 // LowPriority is that of start-up listings and of template keys that a policy caused.
 const LowPriority = -100
 
-type place struct {
-	// priority has the key's rank in its upper half.
-	priority int64
-	arrival  uint32
-	key      ID
-}
-
-func (p place) before(other place) bool {
-	return p.priority > other.priority || p.priority == other.priority && p.arrival < other.arrival
-}
-
 // queue is client-go's plain work queue or, with prioritised, controller-runtime's priority queue.
-// The line is a heap, in which a key that has moved up leaves a stale place behind.
+// A key that has moved up in the line leaves a stale entry behind.
 type queue struct {
 	env         *Env
 	worker      *Worker
 	keys        *Keys
 	prioritised bool
-	line        []place
+	line        sim.Queue
 	arrivals    uint32
 	expire      func(int)
 	rank        func(ID) int32
@@ -68,21 +57,22 @@ func (q *queue) addAt(key ID, due sim.Time, urgency sim.Urgency) {
 		return
 	}
 	if q.env.Pending(s.timer) {
-		if s.due <= due && urgency != sim.Essential {
+		set := sim.When(&q.env.clock, s.timer)
+		if set <= due && urgency != sim.Essential {
 			return
 		}
 		q.env.Cancel(s.timer)
-		due = min(due, s.due)
+		due = min(due, set)
 	}
-	s.due, s.timer = due, q.env.At(due, urgency, q.expire, int(key))
+	s.timer = q.env.At(due, urgency, q.expire, int(key))
 }
 
 func (q *queue) get() (ID, bool) {
-	for len(q.line) > 0 {
-		first := q.pop()
-		if s := q.state(first.key); s.arrival == first.arrival {
+	for q.line.Len() > 0 {
+		first := q.line.Pop()
+		if s := q.state(first.Item); uint64(s.arrival) == first.Order {
 			s.arrival, s.processing = 0, true
-			return first.key, true
+			return first.Item, true
 		}
 	}
 	return 0, false
@@ -106,41 +96,15 @@ func (q *queue) done(key ID) {
 
 // join puts a dirty key into the line. What its rank notes becomes the cause of its pass.
 func (q *queue) join(key ID, s *keyState) {
-	p := place{int64(s.priority) - math.MinInt32, s.arrival, key}
+	// The rank goes into the upper half.
+	priority := int64(s.priority) - math.MinInt32
 	if q.rank != nil {
 		outer := q.env.Cause()
 		q.env.SetCause(s.cause)
-		p.priority += int64(q.rank(key)) << 32
+		priority += int64(q.rank(key)) << 32
 		s.cause = q.env.Cause()
 		q.env.SetCause(outer)
 	}
 	q.worker.ledger().joined(key)
-	q.push(p)
-}
-
-func (q *queue) push(p place) {
-	q.line = append(q.line, p)
-	i := len(q.line) - 1
-	for ; i > 0 && p.before(q.line[(i-1)/2]); i = (i - 1) / 2 {
-		q.line[i] = q.line[(i-1)/2]
-	}
-	q.line[i] = p
-}
-
-func (q *queue) pop() place {
-	first, size := q.line[0], len(q.line)-1
-	last := q.line[size]
-	i := 0
-	for child := 1; child < size; child = 2*i + 1 {
-		if child+1 < size && q.line[child+1].before(q.line[child]) {
-			child++
-		}
-		if !q.line[child].before(last) {
-			break
-		}
-		q.line[i], i = q.line[child], child
-	}
-	q.line[i] = last
-	q.line = q.line[:size]
-	return first
+	q.line.Push(sim.Entry{Key: ^priority, Order: uint64(s.arrival), Item: key})
 }

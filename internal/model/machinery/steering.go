@@ -30,15 +30,32 @@ func (e *Env) Steer(delays map[trace.Site]time.Duration, list bool, within Windo
 	}
 }
 
+func (s *steering) listsAt(at time.Duration) bool {
+	return s.lists && s.window.From <= at && at <= s.window.To
+}
+
+// mayDelay does not look at the object.
+func (s *steering) mayDelay(site *trace.Site) bool {
+	for i := range s.sites {
+		if other := &s.sites[i]; other.Index == site.Index && other.Sort == site.Sort && other.Component == site.Component {
+			return true
+		}
+	}
+	return false
+}
+
+// steersPass reports whether a pass that begins now might be listed, delayed or have a stale read noted.
+func (e *Env) steersPass(component string, index uint32) bool {
+	s := e.steering
+	return s != nil && (e.Tracing || s.listsAt(e.Now()-e.Origin) || s.mayDelay(&trace.Site{Sort: trace.WorkerDelay, Component: component, Index: index}))
+}
+
 // extraDelay passes one occasion for a delay, and returns the delay chosen for it.
 // The site lacks its object, whose name is dear and seldom needed.
 func (e *Env) extraDelay(site trace.Site, workload int32, object func() string) time.Duration {
 	s, at := e.steering, e.Now()-e.Origin
-	listed := s.lists && s.window.From <= at && at <= s.window.To
-	alike := func(other trace.Site) bool {
-		return other.Index == site.Index && other.Sort == site.Sort && other.Component == site.Component
-	}
-	if !listed && !slices.ContainsFunc(s.sites, alike) {
+	listed := s.listsAt(at)
+	if !listed && !s.mayDelay(&site) {
 		return 0
 	}
 	site.Object = object()

@@ -92,6 +92,9 @@ type Config struct {
 	Keys      *Keys
 	Owns      func(ID) bool
 	Reconcile func(*Pass, ID) Result
+	// Futile, if set, gives the error with which a retry would fail at once, having done nothing else; nil if it might not.
+	// Its answer must stand until a store or a cache changes. See futile.go.
+	Futile func(ID) error
 }
 
 // Worker is a work queue with the workers that drain it.
@@ -176,7 +179,7 @@ func (w *Worker) Debounce(key ID, priority int32, window time.Duration, event tr
 	if state := w.queue.state(key); state.arrival == 0 {
 		left := window
 		if env.Pending(state.timer) {
-			left = min(left, state.due-env.Now())
+			left = min(left, sim.When(&env.clock, state.timer)-env.Now())
 		}
 		state.priority = priority
 		event.To = int32(min(left.Milliseconds(), math.MaxInt32))
@@ -238,13 +241,15 @@ func (w *Worker) Failures(key ID) int { return int(w.queue.state(key).failures) 
 
 func (w *Worker) expire(key int) {
 	id := ID(key)
-	w.dormant = slices.DeleteFunc(w.dormant, func(poll dormantPoll) bool { return poll.key == id })
+	if len(w.dormant) > 0 {
+		w.dormant = slices.DeleteFunc(w.dormant, func(poll dormantPoll) bool { return poll.key == id })
+	}
 	w.queue.add(id, w.queue.state(id).priority)
 	w.kick()
 }
 
 func (w *Worker) kick() {
-	if env := w.process.env; w.busy < w.config.Workers && len(w.queue.line) > 0 && !env.Pending(w.kicked) && w != env.inTurns {
+	if env := w.process.env; w.busy < w.config.Workers && w.queue.line.Len() > 0 && !env.Pending(w.kicked) && w != env.inTurns {
 		w.kicked = env.After(0, w.drain, 0)
 	}
 }
@@ -262,9 +267,12 @@ func (w *Worker) startPasses(int) {
 			w.queue.done(key)
 			continue
 		}
-		w.busy++
 		state := w.queue.state(key)
 		w.process.env.clock.Cause = state.cause
+		if state.failures > 0 && w.failsAgain(key, state) {
+			continue
+		}
+		w.busy++
 		p := w.process.newPass(w.config.Name, w.stream.Keyed(w.config.Space.Key(key)))
 		p.worker, p.key = w, key
 		p.draws, p.run = state.draws, w.run
@@ -282,7 +290,7 @@ func (w *Worker) reconcile(p *Pass) {
 	}
 	// The last answer has to travel back and be read, so the next pass mostly, but not always, sees what this one wrote.
 	if p.requested {
-		p.Sleep(p.Draw(w.process.overhead))
+		p.linger(p.Draw(w.process.overhead))
 	}
 }
 
@@ -305,7 +313,7 @@ func (w *Worker) passEnded(p *Pass) {
 		return
 	}
 	if result.err != nil {
-		result.after, result.urgency = w.backOff(p, state), sim.Retry
+		result.after, result.urgency = w.backOff(p.key, state, result.err), sim.Retry
 	} else {
 		state.failures = 0
 	}
@@ -338,23 +346,27 @@ func (w *Worker) keepPolling(key ID, due sim.Time) {
 }
 
 // Upstream: DefaultTypedControllerRateLimiter
-func (w *Worker) backOff(p *Pass, state *keyState) time.Duration {
-	flags := &w.config.Retry
-	delay := flags.MaxDelay
-	if state.failures < 63 && flags.BaseDelay <= flags.MaxDelay>>state.failures {
-		delay = flags.BaseDelay << state.failures
-	}
+func (w *Worker) backOff(key ID, state *keyState, err error) time.Duration {
+	delay := w.ownDelay(state)
 	state.failures = min(state.failures+1, 1000)
 	forToken := w.retries.Reserve(w.process.env.Now(), 1)
-	w.ledger().backsOff(p.key, p.result.err, delay, forToken)
+	w.ledger().backsOff(key, err, delay, forToken)
 	return max(delay, forToken, w.config.Pace, time.Millisecond)
+}
+
+func (w *Worker) ownDelay(state *keyState) time.Duration {
+	flags := &w.config.Retry
+	if state.failures < 63 && flags.BaseDelay <= flags.MaxDelay>>state.failures {
+		return flags.BaseDelay << state.failures
+	}
+	return flags.MaxDelay
 }
 
 func (w *Worker) reset() {
 	env := w.process.env
 	env.Cancel(w.kicked)
 	w.books.empty()
-	w.queue.line, w.dormant = w.queue.line[:0], nil
+	w.queue.line, w.dormant = sim.Queue{}, nil
 	w.retries.full = 0
 	keys := w.queue.keys
 	for key, slot := range keys.slots {

@@ -148,12 +148,24 @@ func (b *Binding) ClusterInGracefulEvictionTasks(cluster ID) bool {
 
 // StatusItem returns the cluster's entry in aggregatedStatus, or nil.
 func (b *Binding) StatusItem(cluster ID) *AggregatedStatusItem {
-	byCluster := func(item AggregatedStatusItem, id ID) int { return int(item.Cluster - id) }
-	i, ok := slices.BinarySearchFunc(b.AggregatedStatus, cluster, byCluster)
-	if !ok {
+	items := b.AggregatedStatus
+	if len(items) == 0 {
 		return nil
 	}
-	return &b.AggregatedStatus[i]
+	// IDs rise by 1 at least, so in a binding for most clusters few places are left to search.
+	last := len(items) - 1
+	low, high := max(last-int(items[last].Cluster-cluster), 0), min(int(cluster), last)
+	for low < high {
+		if middle := (low + high) / 2; items[middle].Cluster < cluster {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	if low > last || items[low].Cluster != cluster {
+		return nil
+	}
+	return &items[low]
 }
 
 // GracefulEvictCluster takes a cluster out of a revised binding and adds its task, unless it has one.

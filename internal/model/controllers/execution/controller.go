@@ -43,6 +43,7 @@ func Start(p *control.Process, hosts *host.Hosts, objects *objectwatcher.Watcher
 		return machinery.Config{
 			Name: "execution-controller", Space: &p.CopyNames, Workers: h.Flags.WorkSyncs, WorkersFlag: "concurrent-work-syncs",
 			Prioritised: p.Karmada.Gates.ControllerPriorityQueue, Retry: h.Flags.Retry, Restores: true, Reconcile: c.Reconcile,
+			Futile: c.futile,
 		}
 	})
 	hosts.OnWork(func(old, updated *object.Work) {
@@ -86,6 +87,19 @@ func (c *controller) Reconcile(pass *machinery.Pass, id object.ID) machinery.Res
 		c.Note(c.CopyNames.Event(trace.DispatchHeld, id, err.Error()))
 	}
 	return machinery.Outcome(err)
+}
+
+// futile picks the passes that would get no further than to find their cluster not Ready.
+func (c *controller) futile(id object.ID) error {
+	h := c.hosts.OfCopy(id)
+	work, cluster := h.Works.Get(id), h.Clusters.Get(c.CopyNames.Pair(id).Cluster)
+	switch {
+	case work == nil || cluster == nil || cluster.Ready():
+	case work.Terminating && !work.Preserve && !cluster.Terminating,
+		!work.Terminating && !work.Suspended && work.Dispatching == object.ConditionTrue && !c.restoring(id):
+		return errNotReady
+	}
+	return nil
 }
 
 // Upstream: updateWorkDispatchingConditionIfNeeded, syncWork, syncToClusters

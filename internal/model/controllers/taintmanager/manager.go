@@ -135,8 +135,10 @@ func (m *manager) bindingChanged(old, updated *object.Binding) {
 		return
 	}
 	for _, target := range updated.Clusters {
-		changed := old == nil || old.Applied != updated.Applied || !old.TargetContains(target.Cluster)
-		if changed && m.scanStates[target.Cluster].tainted {
+		if !m.scanStates[target.Cluster].tainted {
+			continue
+		}
+		if old == nil || old.Applied != updated.Applied || !old.TargetContains(target.Cluster) {
 			id := m.CopyNames.ID(updated.ID, target.Cluster)
 			*machinery.Slot(&m.announced, id) = ""
 			m.markChanged(id)
