@@ -61,7 +61,7 @@ func (s *Scenario) Advise(ctx context.Context, options AdviseOptions) (*reports.
 	question := advise.Question{
 		Fleet: lever.Fleet{Scenario: driller.scenario.loaded}, Losses: plan.losses, Seed: s.Seed(), Seeds: seeds,
 		Families: families, Budget: cmp.Or(options.Budget, adviceBudget), Batch: options.Batch,
-		Vary: func(settings []Setting) (advise.Player, error) { return driller.playerWith(ctx, settings) },
+		Vary: func(settings []Setting) (*advise.Player, error) { return driller.playerWith(ctx, settings) },
 	}
 	for _, objective := range plan.objectives {
 		question.Objectives = append(question.Objectives, advise.Objective{Objective: objective.Objective, Losses: objective.losses})
@@ -90,15 +90,15 @@ func familiesOf(only []string) (families []lever.Family, err error) {
 	return families, nil
 }
 
-func (d *driller) playerWith(ctx context.Context, settings []Setting) (advise.Player, error) {
+func (d *driller) playerWith(ctx context.Context, settings []Setting) (*advise.Player, error) {
 	changed, err := d.scenario.with(ctx, load.Variant{Settings: settings})
 	if err != nil {
 		return nil, err
 	}
 	varied := d.on(changed)
-	return func(p advise.Play) (*outcome.Run, error) {
+	return &advise.Player{Analysis: changed.loaded.Analysis, Run: func(p advise.Play) (*outcome.Run, error) {
 		return varied.playShowing(ctx, drillSeed{p.Seed, p.Events}, p.Loss, func(play *model.Play) { play.Requested = p.Requested })
-	}, nil
+	}}, nil
 }
 
 // SaveAdvice returns the text of a scenario that has the advised changes, to be kept at a path. No other file needs to change.

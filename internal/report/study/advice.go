@@ -64,6 +64,8 @@ type AdvisedObjective struct {
 	Expect []string   `json:"expect"`
 	Before *Shortfall `json:"before"`
 	After  *Shortfall `json:"after"`
+	// Cause says why the worst case of Before is as it is.
+	Cause string `json:"cause,omitempty"`
 }
 
 // Shortfall counts the Workloads that miss an objective, and has the worst case. Or else it says why the scenario is refused.
@@ -105,9 +107,9 @@ type Costs struct {
 	Cut            string           `json:"cut"`
 	FalseFailovers []FalseFailovers `json:"falseFailovers"`
 	// Outside counts the workloads that no objective is about. Harmed has the worst off first.
-	Outside int    `json:"outside"`
+	Outside int         `json:"outside"`
 	Harmed  []Bystander `json:"harmed"`
-	Helped  int    `json:"helped"`
+	Helped  int         `json:"helped"`
 }
 
 // Shift is a count without some changes and with them.

@@ -15,7 +15,7 @@ const mostChanges = 8
 
 // Verdict is the advice in a sentence.
 func (a *Advice) Verdict() document.Paragraph {
-	objectives := "all " + strconv.Itoa(len(a.Objectives)) + " objectives"
+	objectives := "its " + strconv.Itoa(len(a.Objectives)) + " objectives"
 	if len(a.Objectives) == 1 {
 		objectives = "the objective " + a.Objectives[0].Name
 	}
@@ -25,9 +25,9 @@ func (a *Advice) Verdict() document.Paragraph {
 	case a.OK:
 		return document.Text(document.Caution, "With "+words.Count(len(a.Changes), "change")+" the fleet would meet "+objectives+".")
 	case len(a.Changes) == 0:
-		return document.Text(document.Bad, "No change was found that meets "+objectives+", or comes nearer.")
+		return document.Text(document.Bad, "No change was found with which the fleet meets "+objectives+", or comes nearer.")
 	}
-	return document.Text(document.Bad, "No change was found that meets "+objectives+". This comes nearest.")
+	return document.Text(document.Bad, "No change was found with which the fleet meets "+objectives+". This comes nearest.")
 }
 
 // Title says what the advice is for.
@@ -39,14 +39,23 @@ func (a *Advice) Title() string {
 func (a *Advice) Document(whole bool) *document.Document {
 	d := &document.Document{}
 	d.Add(a.Verdict(), document.Text(document.Faint, a.Title()), a.objectiveTable())
+	var causes []string
+	for _, o := range a.Objectives {
+		if o.Cause != "" {
+			causes = append(causes, o.Cause)
+		}
+	}
+	if len(causes) > 0 {
+		d.Add(document.Heading{Level: 2, Text: "Why it is missed today"}, bullets(causes))
+	}
 	if len(a.Reasons) > 0 {
-		d.Add(document.Heading{Level: 2, Text: "Why"}, bullets(a.Reasons))
+		d.Add(document.Heading{Level: 2, Text: "Why no change is enough"}, bullets(a.Reasons))
 	}
 	for _, l := range a.Levers {
 		a.addLever(d, l, whole)
 	}
 	if len(a.Levers) > 1 && a.Costs != nil {
-		d.Add(document.Heading{Level: 2, Text: "All together"}, a.Costs.list(whole))
+		d.Add(document.Heading{Level: 2, Text: "All together"}, append(a.Costs.list(), a.Costs.harms(whole)...))
 	}
 	if c := a.Confirmed; c != nil {
 		proof := fmt.Sprintf("Confirmed under %s that the search never saw, from %d on, for %s", words.Count(c.Seeds, "seed"), c.FirstSeed, lossCount(c.Losses))
@@ -116,7 +125,10 @@ func (a *Advice) addLever(d *document.Document, l AdvisedLever, whole bool) {
 		list = append(list, document.Item{Label: "No less", Text: fmt.Sprintf("with %s at %s, %s", changes[i].Subject, changes[i].Less, changes[i].WithLess.text())})
 	}
 	if l.Costs != nil {
-		list = append(list, l.Costs.list(whole)...)
+		list = append(list, l.Costs.list()...)
+	}
+	if l.Costs != nil && len(a.Levers) == 1 {
+		list = append(list, l.Costs.harms(whole)...)
 	}
 	d.Add(list)
 }
@@ -135,7 +147,7 @@ func (s Shift) text() string {
 	return fmt.Sprintf("%d, not %d", s.After, s.Before)
 }
 
-func (c *Costs) list(whole bool) (list document.List) {
+func (c *Costs) list() (list document.List) {
 	if c.Nodes > 0 {
 		list = append(list, document.Item{Label: "Nodes", Text: fmt.Sprintf("%d more, with %s CPU", c.Nodes, words.Number(c.CPU)), Tone: document.Caution})
 	}
@@ -156,6 +168,10 @@ func (c *Costs) list(whole bool) (list document.List) {
 		list = append(list, document.Item{Label: "Others", Text: fmt.Sprintf("of %s outside the objectives, worse off: %d; better off: %d",
 			words.Count(c.Outside, "workload"), len(c.Harmed), c.Helped)})
 	}
+	return list
+}
+
+func (c *Costs) harms(whole bool) (list document.List) {
 	for i, h := range c.Harmed {
 		if whole || i < mostNamed {
 			list = append(list, document.Item{Label: "Worse off", Text: fmt.Sprintf("%s: %s, not %s (%s)", h.Workload, h.After, h.Before, h.Loss), Tone: document.Bad})

@@ -15,6 +15,7 @@ import (
 	"github.com/karmasim/karmasim/internal/scenario/batch"
 	"github.com/karmasim/karmasim/internal/scenario/lever"
 	"github.com/karmasim/karmasim/internal/scenario/load"
+	"github.com/karmasim/karmasim/internal/scenario/trap"
 )
 
 // closeSeeds is how many unseen seeds confirm an answer under the losses that were ever missed. Each change is
@@ -30,7 +31,7 @@ type Question struct {
 	Seed  uint64
 	Seeds int
 	// Vary gives the fleet with some settings made.
-	Vary     func([]load.Setting) (Player, error)
+	Vary     func([]load.Setting) (*Player, error)
 	Families []lever.Family
 	// Budget bounds the plans that are tried.
 	Budget int
@@ -43,8 +44,11 @@ type Objective struct {
 	Losses []int
 }
 
-// Player is safe for concurrent use.
-type Player func(Play) (*outcome.Run, error)
+// Player is one variant of the fleet. Run is safe for concurrent use.
+type Player struct {
+	Analysis *trap.Analysis
+	Run      func(Play) (*outcome.Run, error)
+}
 
 // Play is one run of a loss.
 type Play struct {

@@ -42,7 +42,7 @@ func (a *adviser) billOf(p plan) *bill {
 	runs, perSecond := make([]*outcome.Run, len(losses)), make([]map[time.Duration]int, len(losses))
 	a.each(len(losses), func(i int) (err error) {
 		perSecond[i] = map[time.Duration]int{}
-		runs[i], err = player(Play{Loss: &losses[i], Seed: a.Seed, Requested: func(at time.Duration) { perSecond[i][at/time.Second]++ }})
+		runs[i], err = player.Run(Play{Loss: &losses[i], Seed: a.Seed, Requested: func(at time.Duration) { perSecond[i][at/time.Second]++ }})
 		return err
 	})
 	if a.err != nil {

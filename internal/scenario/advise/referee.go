@@ -39,7 +39,7 @@ type referee struct {
 	results map[string]*results
 	runs    int
 	// player is that of the plan that was played last, whose times zero it keeps.
-	player    Player
+	player    *Player
 	playerKey string
 	// err ends all play.
 	err error
@@ -108,7 +108,7 @@ func (r *referee) resultsOf(p plan) *results {
 }
 
 // playerOf is nil if the plan makes no valid scenario.
-func (r *referee) playerOf(p plan) Player {
+func (r *referee) playerOf(p plan) *Player {
 	if known := r.resultsOf(p); r.err != nil || known.refusal != nil {
 		return nil
 	} else if r.player == nil || r.playerKey != p.key() {
@@ -144,11 +144,11 @@ func (r *referee) each(count int, do func(int) error) {
 	}
 }
 
-func (r *referee) playTrial(player Player, t trial) ([]miss, error) {
+func (r *referee) playTrial(player *Player, t trial) ([]miss, error) {
 	type subject struct{ objective, workload int }
 	worst, runs := map[subject]miss{}, map[subject]int{}
 	for n := range t.seeds {
-		run, err := player(Play{Loss: &r.Losses[t.loss], Seed: t.seed + uint64(n)})
+		run, err := player.Run(Play{Loss: &r.Losses[t.loss], Seed: t.seed + uint64(n)})
 		for i := 0; i < len(r.Objectives) && err == nil; i++ {
 			var standings []outcome.Standing
 			if slices.Contains(r.Objectives[i].Losses, t.loss) {

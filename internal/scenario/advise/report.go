@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/report/explain"
+	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/report/words"
 	"github.com/karmasim/karmasim/internal/scenario/lever"
@@ -25,6 +26,9 @@ func (a *adviser) report(today verdict, answer plan, proof *study.Confirmation) 
 		advised := study.AdvisedObjective{Name: o.Name, Before: a.shortfall(before.of(i)), After: a.shortfall(after.of(i))}
 		for _, claim := range o.Claims {
 			advised.Expect = append(advised.Expect, claim.Text)
+		}
+		if misses := before.of(i); len(misses) > 0 {
+			advised.Cause, _ = a.cause(nil, misses[0])
 		}
 		advice.Objectives = append(advice.Objectives, advised)
 	}
@@ -59,7 +63,7 @@ func (a *adviser) addCosts(advice *study.Advice, answer plan, bill *bill) {
 
 func (a *adviser) advised(answer plan, t turn) study.AdvisedChange {
 	change := study.AdvisedChange{
-		Path: t.Path, Old: json.RawMessage(t.Old), New: json.RawMessage(t.Value), Family: string(t.lever.Family), Lever: t.lever.Name,
+		Path: t.Path, Old: json.RawMessage(t.Old), New: json.RawMessage(t.New), Family: string(t.lever.Family), Lever: t.lever.Name,
 		Subject: t.Subject, From: t.From, To: t.To, Field: t.Field, Without: a.firstShortfall(answer, answer.capped(atPath(t.Path), 0)),
 	}
 	if t.Object != nil {
@@ -118,27 +122,31 @@ func (a *adviser) reasons(nearest plan) (reasons []string) {
 		if len(misses) == 0 {
 			continue
 		}
-		if run, workloads := a.replay(nearest, misses[:1]); run != nil {
-			engine := explain.New(run)
-			reasons = append(reasons, a.remainder(misses[0], engine.Limits(workloads)))
-			reasons = append(reasons, a.conflict(misses[0], engine.Limits(workloads)))
+		cause, limits := a.cause(nearest, misses[0])
+		if len(nearest) > 0 {
+			reasons = append(reasons, cause)
 		}
+		reasons = append(reasons, a.conflict(misses[0], limits))
 	}
 	return source.Distinct(slices.DeleteFunc(append(reasons, a.beyondOnly()), func(reason string) bool { return reason == "" }))
 }
 
-// remainder says where the time of a miss goes.
-func (a *adviser) remainder(m miss, limits []explain.Limit) string {
-	var parts []string
-	for _, limit := range limits {
-		if limit.Seconds >= 1 {
-			parts = append(parts, words.Seconds(limit.Seconds)+" waiting for "+limit.Awaited)
-		}
+// cause says why a workload misses: what keeps its pods away for good, or else where its time goes. It may be empty.
+func (a *adviser) cause(p plan, m miss) (string, []explain.Limit) {
+	run, workloads := a.replay(p, []miss{m})
+	if run == nil {
+		return "", nil
 	}
-	if len(parts) == 0 {
-		return ""
+	engine := explain.New(run)
+	limits := engine.Limits(workloads)
+	why := explain.Bottleneck(limits)
+	if obstacles := engine.Obstacles(workloads[0], run.Duration, a.playerOf(p).Analysis); figure.Never(run.Figures.Workloads[workloads[0]].RecoverySeconds) && len(obstacles) > 0 {
+		why = strings.Join(obstacles, "; ")
 	}
-	return fmt.Sprintf("On losing %s, %s still spends %s.", study.Heading(a.Losses[m.trial.loss]), m.workload, words.List(parts, 4))
+	if why == "" {
+		return "", limits
+	}
+	return fmt.Sprintf("%s, on losing %s: %s.", m.workload, study.Heading(a.Losses[m.trial.loss]), why), limits
 }
 
 // conflict names the objective that a lever would break if it went further to mend a miss.

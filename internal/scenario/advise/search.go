@@ -36,8 +36,10 @@ func (s *search) find(earlier plan) (_ plan, met bool) {
 	s.limits, s.tooFew, s.weights = map[string]plan{}, nil, map[string]int{}
 	s.levers = s.suggest(earlier)
 	same := slices.DeleteFunc(slices.Clone(s.levers), func(l *lever.Lever) bool { return !slices.Contains(earlier.levers(), l.Name) })
-	if p, met := s.leastWith(same); met && len(earlier) > 0 && p.size() <= earlier.size() {
-		return p, true
+	if len(same) > 0 {
+		if p, met := s.leastWith(same); met && p.size() <= earlier.size() {
+			return p, true
+		}
 	}
 	p := s.anyPlan()
 	if !s.meets(p) {
@@ -77,20 +79,24 @@ func countDials(levers []*lever.Lever) (count int) {
 	return count
 }
 
-// pull pushes levers in turn until the objectives are met, and again while that helps.
+// pull pushes levers in turn until the objectives are met. It does so again if that has helped, or if one was held back,
+// as those after it may have made room.
 func (s *search) pull(p plan, levers []*lever.Lever) plan {
-	for {
-		before := s.badness(p)
+	const mostRounds = 4
+	for range mostRounds {
+		before, heldBack := p, false
 		for i, l := range levers {
 			if p = s.push(p, l); s.meets(p) {
 				s.tooFew = append(s.tooFew, levers[:i])
 				return p
 			}
+			heldBack = heldBack || s.limits[l.Name] != nil
 		}
-		if len(levers) <= 1 || s.badness(p) >= before*(1-noise) {
-			return p
+		if len(levers) == 1 || p.key() == before.key() || !heldBack && s.badness(p) >= s.badness(before)*(1-noise) {
+			break
 		}
 	}
+	return p
 }
 
 // push takes a lever as far as does no harm. It does so even if that gains nothing, as many help only together.
@@ -105,6 +111,7 @@ func (s *search) push(p plan, l *lever.Lever) plan {
 		without := s.judge(p.with(l, 0), false)
 		harms := func(rung int) bool { return s.judge(p.with(l, rung), false).harms(without) }
 		furthest := l.Rungs
+		delete(s.limits, l.Name)
 		if harms(furthest) {
 			furthest = sort.Search(l.Rungs-1, func(below int) bool { return harms(below + 1) })
 			s.limits[l.Name] = p.with(l, furthest+1)
@@ -123,12 +130,35 @@ func (s *search) push(p plan, l *lever.Lever) plan {
 
 // leastWith is the smallest plan that some levers give.
 func (s *search) leastWith(levers []*lever.Lever) (_ plan, met bool) {
-	p := s.pull(nil, levers)
+	p, settled := s.together(levers)
+	if !settled {
+		p = s.pull(nil, levers)
+	}
 	if !s.meets(p) {
 		s.tooFew = append(s.tooFew, levers)
 		return nil, false
 	}
 	return s.trim(p), true
+}
+
+// together pulls levers all at once: all the way, and then half way, since a rate that is too high can crowd out other work.
+// That settles what they can do, unless they do harm or have choices.
+func (s *search) together(levers []*lever.Lever) (p plan, settled bool) {
+	if slices.ContainsFunc(levers, func(l *lever.Lever) bool { return l.Choices }) {
+		return nil, false
+	}
+	for _, part := range []int{1, 2} {
+		p = nil
+		for _, l := range levers {
+			p = p.with(l, (l.Rungs+part-1)/part)
+		}
+		if s.meets(p) {
+			return p, true
+		} else if s.judge(p, false).harms(s.judge(nil, false)) {
+			return nil, false
+		}
+	}
+	return p, true
 }
 
 // trim shrinks a plan that meets the objectives. Nodes may be best in a few clusters or in all, so it tries both.

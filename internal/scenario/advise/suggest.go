@@ -36,7 +36,7 @@ func (a *adviser) replay(p plan, misses []miss) (run *outcome.Run, workloads []i
 	if player == nil {
 		return nil, nil
 	}
-	if run, a.err = player(Play{Loss: &a.Losses[misses[0].trial.loss], Seed: misses[0].seed, Events: true}); a.err != nil {
+	if run, a.err = player.Run(Play{Loss: &a.Losses[misses[0].trial.loss], Seed: misses[0].seed, Events: true}); a.err != nil {
 		return nil, nil
 	}
 	indexes := map[string]int{}

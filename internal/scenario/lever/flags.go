@@ -98,7 +98,7 @@ type flagPlace struct{ path, value string }
 
 func (p flagPlace) set(value string) *Change {
 	subject := strings.TrimPrefix(strings.TrimPrefix(p.path, "karmada.flags."), "karmada.featureGates.")
-	return &Change{Setting: load.Setting{Path: p.path, Value: scalar(value)}, Old: scalar(p.value), Subject: subject, From: p.value, To: value}
+	return &Change{Setting: load.Setting{Path: p.path, Value: value}, Old: scalar(p.value), New: scalar(value), Subject: subject, From: p.value, To: value}
 }
 
 func scalar(text string) string {
@@ -153,9 +153,10 @@ func (f Fleet) Failover() Lever {
 		if !f.World.Karmada.Webhook.AllowNoExecuteTaintPolicy {
 			f.switchTo(&l, "allow-no-execute-taint-policy", "true")
 		}
+		policy := fmt.Sprintf(taintPolicy, f.lossTaints()[0].Key)
 		added := &Change{
-			Setting: load.Setting{Path: "manifests.-", Value: fmt.Sprintf(taintPolicy, f.lossTaints()[0].Key)},
-			Old:     "null", Subject: "ClusterTaintPolicy/evict-when-not-ready", From: "none", To: "taints a cluster that is not Ready",
+			Setting: load.Setting{Path: "manifests.-", Value: policy}, Old: "null", New: policy,
+			Subject: "ClusterTaintPolicy/evict-when-not-ready", From: "none", To: "taints a cluster that is not Ready",
 		}
 		l.add(func(int) *Change { return added })
 	}

@@ -42,11 +42,11 @@ type Lever struct {
 // Dial gives the change of one setting at a rung, or nil if the setting is there or beyond already.
 type Dial func(rung int) *Change
 
-// Change is a Setting, whose value is JSON, with what it replaces.
+// Change is a Setting with what it replaces.
 type Change struct {
 	load.Setting
-	// Old is the value that is in force, as JSON.
-	Old string
+	// Old is the value that is in force and New the Setting's, each as JSON.
+	Old, New string
 	// Subject names the setting for people, and From and To its values.
 	Subject, From, To string
 	// Object and Field are set for a change of a manifest.
@@ -164,7 +164,8 @@ func written(object *api.Meta, field string) *yaml.Node {
 func inObject(object *api.Meta, field string, old, value *yaml.Node, what, from, to string) *Change {
 	return &Change{
 		Setting: load.Setting{Path: "manifests." + escaped(object.String()) + "." + field, Value: string(source.JSON(value))},
-		Old:     string(source.JSON(old)), Subject: what + " of " + object.String(), From: from, To: to, Object: object, Field: field,
+		Old:     string(source.JSON(old)), New: string(source.JSON(value)),
+		Subject: what + " of " + object.String(), From: from, To: to, Object: object, Field: field,
 	}
 }
 

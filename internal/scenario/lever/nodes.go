@@ -42,7 +42,7 @@ func (f Fleet) Nodes(wanted func(*api.Cluster) bool) Lever {
 			l.add(func(rung int) *Change {
 				from, to := strconv.Itoa(count), strconv.Itoa(count+rung)
 				return &Change{
-					Setting: load.Setting{Path: path, Value: to}, Old: from, Subject: subject, From: from, To: to,
+					Setting: load.Setting{Path: path, Value: to}, Old: from, New: to, Subject: subject, From: from, To: to,
 					Nodes: rung, MilliCPU: int64(rung) * pool.Capacity.MilliCPU,
 				}
 			})
