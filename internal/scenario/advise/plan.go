@@ -39,9 +39,7 @@ func (p plan) size() (size int) {
 	return size
 }
 
-func (p plan) smallerThan(other plan) bool {
-	return cmp.Or(p.size()-other.size(), len(p)-len(other)) < 0
-}
+func (p plan) compare(other plan) int { return cmp.Or(p.size()-other.size(), len(p)-len(other)) }
 
 // levers names those that it pulls.
 func (p plan) levers() (names []string) {

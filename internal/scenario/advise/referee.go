@@ -22,12 +22,12 @@ type trial struct {
 
 // miss is a workload that misses an objective in a trial. The rest is of the worst seed.
 type miss struct {
-	trial     trial
-	objective int
-	workload  string
-	seed      uint64
-	claim     *outcome.Claim
-	actual    string
+	trial            trial
+	objective        int
+	workload, policy string
+	seed             uint64
+	claim            *outcome.Claim
+	actual           string
 	// badness is 1, and more the further off it is.
 	badness float64
 }
@@ -157,7 +157,8 @@ func (r *referee) playTrial(player *Player, t trial) ([]miss, error) {
 			for _, s := range slices.DeleteFunc(standings, func(s outcome.Standing) bool { return s.OK }) {
 				of := subject{i, s.Workload}
 				if runs[of]++; badnessOf(s) > worst[of].badness {
-					worst[of] = miss{t, i, run.Workloads[s.Workload].Name, run.Seed, s.Claim, s.Actual, badnessOf(s)}
+					name := run.Workloads[s.Workload].Name
+					worst[of] = miss{t, i, name, player.Analysis.Policy(name), run.Seed, s.Claim, s.Actual, badnessOf(s)}
 				}
 			}
 		}
@@ -187,24 +188,4 @@ func badnessOf(s outcome.Standing) float64 {
 		return 1
 	}
 	return 1 + min(math.Log1p(excess), never)
-}
-
-// of returns the misses of one objective, the worst first.
-func (v verdict) of(objective int) []miss {
-	misses := slices.DeleteFunc(slices.Clone(v.misses), func(m miss) bool { return m.objective != objective })
-	slices.SortStableFunc(misses, worstFirst)
-	return misses
-}
-
-// worstTrials lists those in which an objective is missed, the worst first.
-func (v verdict) worstTrials(objective int) (trials []trial) {
-	sums := map[trial]float64{}
-	for _, m := range v.of(objective) {
-		if sums[m.trial] == 0 {
-			trials = append(trials, m.trial)
-		}
-		sums[m.trial] += m.badness
-	}
-	slices.SortStableFunc(trials, func(a, b trial) int { return cmp.Compare(sums[b], sums[a]) })
-	return trials
 }

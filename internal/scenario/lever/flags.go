@@ -81,7 +81,7 @@ func (f Fleet) Flag(name string, way Direction) Lever {
 			ladder = own
 		}
 	}
-	l := Lever{Family: Flags, Name: way.word("lower ", "raise ") + name, Rungs: len(ladder)}
+	l := Lever{Family: Flags, Name: way.word("lower ", "raise ") + name, Rungs: len(ladder), Delays: way != Quicker(name)}
 	for _, place := range places {
 		l.add(func(rung int) *Change {
 			if !way.beyond(ladder[rung-1], tuned.parse(place.value)) {

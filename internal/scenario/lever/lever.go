@@ -36,7 +36,9 @@ type Lever struct {
 	// Rungs counts its steps, from 1. Each goes further than the one before, unless they are Choices.
 	Rungs   int
 	Choices bool
-	Dials   []Dial
+	// Delays is set if it makes Karmada wait longer.
+	Delays bool
+	Dials  []Dial
 }
 
 // Dial gives the change of one setting at a rung, or nil if the setting is there or beyond already.

@@ -24,7 +24,7 @@ func (f Fleet) Tolerations(workloads []string, way Direction) Lever {
 			ladder = own
 		}
 	}
-	l := Lever{Family: Tolerations, Name: way.word("shorten", "lengthen") + " tolerations", Rungs: len(ladder)}
+	l := Lever{Family: Tolerations, Name: way.word("shorten", "lengthen") + " tolerations", Rungs: len(ladder), Delays: way == Up}
 	for _, p := range policies {
 		l.add(func(rung int) *Change {
 			if !way.beyond(ladder[rung-1], tolerated(p, taints)) {
