@@ -44,9 +44,9 @@ func (f *folder) list(ctx context.Context, name string) (_, leftOut []string, er
 		var paths []string
 		paths, f.leftOut[name], err = f.files.Survey(ctx, f.base, name)
 		if len(paths) > 1 {
-			// The scenario and what commands have saved are no manifests, even if they lie among them.
+			// Scenarios and what commands have saved are no manifests, even if they lie among them.
 			paths = slices.DeleteFunc(paths, func(path string) bool {
-				return filepath.Clean(path) == filepath.Clean(f.scenario.Name) || f.isResult(ctx, path)
+				return filepath.Clean(path) == filepath.Clean(f.scenario.Name) || f.isOurs(ctx, path)
 			})
 		}
 		f.listings[name] = paths
@@ -54,13 +54,17 @@ func (f *folder) list(ctx context.Context, name string) (_, leftOut []string, er
 	return f.listings[name], f.leftOut[name], err
 }
 
-// isResult keeps the text of any other file for read, which also reports one that cannot be read.
-func (f *folder) isResult(ctx context.Context, path string) bool {
-	if filepath.Ext(path) != ".json" || f.texts[path].Name != "" {
+// isOurs keeps the text of any other file for read, which also reports one that cannot be read.
+func (f *folder) isOurs(ctx context.Context, path string) bool {
+	if f.texts[path].Name != "" {
 		return false
 	}
 	file, _ := f.files.Read(ctx, path)
 	if passOver(f.files, file) {
+		return true
+	}
+	if !foreignLine.Match(file.Text()) && manifestsLine.Match(file.Text()) {
+		f.files.Release(path)
 		return true
 	}
 	f.texts[path] = file

@@ -21,9 +21,10 @@ func withoutEnding(path string) string {
 var (
 	scenarioKeys = []string{"clusters", "manifests", "timeline", "expect"}
 	// foreignKeys mark manifests and kubeconfigs, and results and recordings, which have clusters too.
-	foreignKeys  = []string{"apiVersion", "kind", "durationSeconds"}
-	scenarioLine = keyLine(scenarioKeys)
-	foreignLine  = keyLine(foreignKeys)
+	foreignKeys   = []string{"apiVersion", "kind", "durationSeconds"}
+	scenarioLine  = keyLine(scenarioKeys)
+	foreignLine   = keyLine(foreignKeys)
+	manifestsLine = keyLine([]string{"manifests"})
 )
 
 func keyLine(keys []string) *regexp.Regexp {

@@ -199,7 +199,7 @@ func printed(node *yaml.Node) []byte {
 	return out.Bytes()
 }
 
-// styled leaves text without quotes where it needs none, and puts a collection of scalars on one line.
+// styled leaves text without quotes where it needs none, and puts a few scalars on one line.
 func styled(node *yaml.Node, flow bool) *yaml.Node {
 	plain := &yaml.Node{Kind: node.Kind, Value: node.Value}
 	if node.Kind == yaml.ScalarNode {
@@ -214,7 +214,9 @@ func styled(node *yaml.Node, flow bool) *yaml.Node {
 	for _, child := range node.Content {
 		plain.Content = append(plain.Content, styled(child, flow))
 	}
-	if flow || !slices.ContainsFunc(node.Content, func(child *yaml.Node) bool { return child.Kind != yaml.ScalarNode }) {
+	const shortLine = 80
+	nested := slices.ContainsFunc(node.Content, func(child *yaml.Node) bool { return child.Kind != yaml.ScalarNode })
+	if flow || !nested && len(source.JSON(node)) <= shortLine {
 		plain.Style = yaml.FlowStyle
 	}
 	return plain
