@@ -42,7 +42,8 @@ func readPage(t *testing.T, page string) string {
 }
 
 // TestDocsShowRealOutput runs each page's console blocks, in order, in a scratch copy of what they use.
-// What follows a command must be its whole output, in which "..." stands for any lines.
+// What follows a command must be its whole output, in which a line "..." stands for any lines, and "…" for a part of a line
+// that depends on luck. As such values set the width of columns, any spaces match any others.
 func TestDocsShowRealOutput(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("the pages' commands need a POSIX shell")
@@ -80,7 +81,7 @@ func runBlocks(t *testing.T, dir string, lines []string) {
 		length := slices.IndexFunc(lines[i+1:], func(next string) bool { return next == "```" || strings.HasPrefix(next, "$ ") })
 		require.GreaterOrEqual(t, length, 0, "the block on line %d is not closed", i+1)
 		quoted, printed := lines[i+1:i+1+length], runInShell(t, dir, command)
-		if *update {
+		if *update && !quotes(quoted, printed) {
 			refresh(quoted, printed)
 		}
 		assert.True(t, quotes(quoted, printed), "line %d, %s\nquoted:\n%s\nprinted:\n%s", i+1, line, strings.Join(quoted, "\n"), strings.Join(printed, "\n"))
@@ -107,10 +108,16 @@ func quotes(quoted, printed []string) bool {
 	case quoted[0] == skipped:
 		return quotes(quoted[1:], printed) || len(printed) > 0 && quotes(quoted, printed[1:])
 	}
-	return len(printed) > 0 && strings.TrimRight(printed[0], " ") == quoted[0] && quotes(quoted[1:], printed[1:])
+	return len(printed) > 0 && quotesLine(quoted[0], printed[0]) && quotes(quoted[1:], printed[1:])
 }
 
-// refresh replaces each run of quoted lines by the run of printed ones that is most like it.
+func quotesLine(quoted, printed string) bool {
+	tidy := func(line string) string { return strings.Join(strings.Fields(line), " ") }
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(tidy(quoted)), "…", ".+")
+	return regexp.MustCompile("^" + pattern + "$").MatchString(tidy(printed))
+}
+
+// refresh replaces each run of quoted lines by the run of printed ones that is most like it. A line that still holds stays.
 func refresh(quoted, printed []string) {
 	for len(quoted) > 0 {
 		length := slices.Index(append(slices.Clone(quoted), skipped), skipped)
@@ -118,7 +125,9 @@ func refresh(quoted, printed []string) {
 		for start := 0; start+length <= len(printed); start++ {
 			distance := 0
 			for k := range length {
-				distance += levenshtein.ComputeDistance(quoted[k], printed[start+k])
+				if !quotesLine(quoted[k], printed[start+k]) {
+					distance += levenshtein.ComputeDistance(quoted[k], printed[start+k])
+				}
 			}
 			if least < 0 || distance < least {
 				best, least = start, distance
@@ -128,7 +137,9 @@ func refresh(quoted, printed []string) {
 			return
 		}
 		for k := range length {
-			quoted[k] = strings.TrimRight(printed[best+k], " ")
+			if !quotesLine(quoted[k], printed[best+k]) {
+				quoted[k] = strings.TrimRight(printed[best+k], " ")
+			}
 		}
 		quoted, printed = quoted[min(length+1, len(quoted)):], printed[best+length:]
 	}

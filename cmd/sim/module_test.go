@@ -30,7 +30,7 @@ func TestAnotherModuleRunsTheDocumentedProgram(t *testing.T) {
 		output, err = command.CombinedOutput()
 		require.NoError(t, err, "%s", output)
 	}
-	assert.Equal(t, blocks[2], string(output))
+	assert.True(t, quotes(strings.Split(blocks[2], "\n"), strings.Split(string(output), "\n")), "quoted:\n%s\nprinted:\n%s", blocks[2], output)
 }
 
 // TestAnotherModuleRunsTheExtensions builds the extensions of docs/api.md outside the checkout, and holds the page to them.
@@ -57,7 +57,7 @@ func TestAnotherModuleRunsTheExtensions(t *testing.T) {
 	const module = "github.com/karmasim/karmasim"
 	goTool("mod", "edit", "-module=example.com/user", "-require="+module+"@v0.0.0", "-replace="+module+"="+checkout)
 
-	_, page, _ := strings.Cut(readPage(t, filepath.Join(checkout, "docs", "api.md")), "## Trying a change to Karmada")
+	_, page, _ := strings.Cut(readPage(t, filepath.Join(checkout, "docs", "api.md")), "## Changing Karmada")
 	sources := ""
 	runs := regexp.MustCompile("(?s)```text\n\\$ go run ./testdata/extensions/(\\w+)\n(.*?)\n```").FindAllStringSubmatch(page, -1)
 	require.Len(t, runs, 3)

@@ -1,3 +1,12 @@
+# Put your registry in this file and in merge.yaml, and see that the claim's storage class allows ReadWriteMany. Then:
+#
+#   docker build -f docs/sharding/Dockerfile -t registry.example.com/sim:1 . && docker push registry.example.com/sim:1
+#   kubectl create configmap sim-scenario --from-file scenarios/examples/race.yaml
+#   kubectl apply -f docs/sharding/job.yaml
+#   kubectl wait --for condition=complete --timeout 1h job/sim-shards
+#   kubectl apply -f docs/sharding/merge.yaml
+#   kubectl logs --follow job/sim-merge
+#
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata: {name: sim-shards}

@@ -39,7 +39,9 @@ func validate(t *testing.T, schema *jsonschema.Schema, node *yaml.Node) error {
 func reference(t testing.TB) string {
 	page, err := os.ReadFile("../../../docs/scenarios.md")
 	require.NoError(t, err)
-	return string(page)
+	kinds, err := os.ReadFile("../../../docs/studies/custom-kinds.md")
+	require.NoError(t, err)
+	return string(page) + string(kinds)
 }
 
 func blocksOf(page, language string) []string {

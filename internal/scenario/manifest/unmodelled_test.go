@@ -92,7 +92,7 @@ func TestTheManualMatchesTheCode(t *testing.T) {
 		require.NoError(t, err)
 		return string(text)
 	}
-	kinds, limits := read("../../../docs/studies/custom-kinds.md"), read("../../../docs/manifests.md")
+	kinds, limits := read("../../../docs/studies/custom-kinds.md"), read("../../../docs/reference/limits.md")
 	for _, kind := range thirdPartyKinds {
 		assert.Contains(t, kinds, kind.Kind)
 	}

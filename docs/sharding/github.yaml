@@ -1,0 +1,20 @@
+# Four shards and their verdict, for runners that have sim on the path.
+name: karmasim
+on: pull_request
+jobs:
+  shard:
+    runs-on: ubuntu-latest
+    strategy:
+      matrix: {index: [0, 1, 2, 3]}
+    steps:
+      - uses: actions/checkout@v4
+      - run: sim check karmada/scenarios --seeds 10000 --shard ${{ matrix.index }}/4 --out shard-${{ matrix.index }}.json
+      - uses: actions/upload-artifact@v4
+        with: {name: "shard-${{ matrix.index }}", path: shard-*.json}
+  verdict:
+    needs: shard
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/download-artifact@v4
+        with: {pattern: shard-*, merge-multiple: true}
+      - run: sim merge shard-*.json --junit sim.xml
