@@ -57,7 +57,7 @@ func TestPairingShowsAShiftThatIsSmallBesideTheSpread(t *testing.T) {
 
 func TestAnUnsupportedDifferenceIsMarked(t *testing.T) {
 	comparison := compareRecoveries(func(seed int) float64 { return float64(60 * (seed / 98)) }, func(int) float64 { return 0 })
-	assert.Regexp(t, `\nother +0% \(<3.6%\) +0s +0s to 2.2s +0s +0s +1 +~\n`, writtenAs(t, comparison, Table))
+	assert.Regexp(t, `\nother +0% \(<3.6%\) +0s +0s to 2.2s +0s +0s +1 +~ \(-4.1s to 562ms\)\n`, writtenAs(t, comparison, Table))
 	assert.Contains(t, writtenAs(t, comparison, Table), "~ marks a difference that 100 seeds cannot tell from chance")
 }
 

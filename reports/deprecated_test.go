@@ -51,7 +51,7 @@ func TestStudiesAreFilledByHandAndMerged(t *testing.T) {
 	checks.Add("b.yaml", "").AddError(0, errors.New("unreadable"))
 
 	for want, shard := range map[string]reports.Study{
-		"downtimeSeconds 46.3s": comparison, "46.3s down": drill, "--replay a-b.replay.json": exploration, "3 of 3 reproduced": checks,
+		"downtimeSeconds is 46.3s": comparison, "46.3s down": drill, "--replay a-b.replay.json": exploration, "3 of 3 reproduced": checks,
 		"no saved trace": checks, "1 could not be checked": checks,
 	} {
 		assert.ErrorContains(t, shard.Write(&strings.Builder{}, reports.Table, reports.View{}), "a shard is written as JSON")

@@ -3,12 +3,12 @@ package reports
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/sealed"
+	"github.com/karmasim/karmasim/internal/report/words"
 )
 
 // Format names a way to write a report.
@@ -64,23 +64,8 @@ func Printable(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// shellEscapes keep a command on one line, where a report would print spaces for its tabs and line breaks.
-var shellEscapes = strings.NewReplacer(`\`, `\\`, "'", `\'`, "\t", `\t`, "\n", `\n`, "\r", `\r`)
-
 // ShellWords joins the words of a command, quoted where a POSIX shell needs it.
-func ShellWords(words ...string) string {
-	quoted := slices.Clone(words)
-	for i, word := range words {
-		if strings.ContainsAny(word, "\t\n\r") {
-			quoted[i] = "$'" + shellEscapes.Replace(word) + "'"
-		} else if !plainWord.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
-}
+func ShellWords(command ...string) string { return words.Shell(command...) }
 
 // box is all that a report holds. Its name hides it from users.
 type box[S any] = sealed.Box[S]

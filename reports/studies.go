@@ -3,6 +3,7 @@ package reports
 import (
 	"bytes"
 	"io"
+	"path/filepath"
 
 	"github.com/karmasim/karmasim/internal/report/checks"
 	"github.com/karmasim/karmasim/internal/report/document"
@@ -126,7 +127,12 @@ type Exploration struct {
 var explorationFormats = formatsOf((*Exploration).document, writers[Exploration]{
 	JSON: func(out io.Writer, e *Exploration) error { return writeJSON(out, sealed.State(e)) },
 	HTML: func(out io.Writer, e *Exploration) error {
-		return webpage.WriteExploration(out, sealed.State(e), e.document())
+		return webpage.WriteExploration(out, sealed.State(e), filepath.Base(e.ReplayPath))
+	},
+	// Markdown is read on other machines, which do not have the replay file.
+	Markdown: func(out io.Writer, e *Exploration) error {
+		state := sealed.State(e)
+		return state.Document(state.CommandWithReplay(filepath.Base(e.ReplayPath))).WriteMarkdown(out)
 	},
 })
 

@@ -195,7 +195,7 @@ func (d *differ) harms(ctx context.Context, player *driller, side, index int, se
 	_, impacts := study.Impacts(loss, run, nil)
 	for i := range impacts {
 		// A new workload may fail over as slowly as any. Its risk is that it does not.
-		if impact := &impacts[i]; d.existed[impact.Workload] || d.gauge.Objectives || impact.Outcome == study.Never {
+		if impact := &impacts[i]; d.existed[impact.Workload] || d.gauge.Objectives || impact.Outcome == study.Never || impact.Outcome == study.Unplaced {
 			harms[impact.Workload] = study.Harm{Impact: impact}
 		}
 	}

@@ -41,9 +41,13 @@ func (s *Scenario) command() string { return s.commandWith("run", nil) }
 
 // commandWith is command for any verb, with further settings and then further arguments.
 func (s *Scenario) commandWith(verb string, settings []Setting, arguments ...string) string {
-	file := s.loaded.File
+	file, feed := s.loaded.File, ""
 	if file == source.StdinName {
-		file = source.Stdin
+		// With nothing to feed it, the command would wait at the keyboard.
+		file, feed = source.Stdin, `<"${SCENARIO:?set it to a file with the scenario}" `
+	}
+	if text := s.loaded.Piped(); text != "" {
+		feed = reports.ShellWords("printf", "%s", text) + " | "
 	}
 	words := []string{"sim", verb, file}
 	for _, setting := range slices.Concat(s.loaded.Settings, settings) {
@@ -52,7 +56,7 @@ func (s *Scenario) commandWith(verb string, settings []Setting, arguments ...str
 	if s.loaded.PullsCharts() {
 		words = append(words, "--pull-charts")
 	}
-	return s.commandPrefix() + reports.ShellWords(append(words, arguments...)...)
+	return s.commandPrefix() + feed + reports.ShellWords(append(words, arguments...)...)
 }
 
 // shardOf ties a shard to this build and to the inputs that decide a study's result.

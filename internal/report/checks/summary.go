@@ -137,7 +137,48 @@ func (s *Summary) Verdict() string {
 // Document lays out a row for each scenario, and then each failure.
 func (s *Summary) Document() *document.Document {
 	d := &document.Document{}
+	tone := document.Good
+	if !s.OK {
+		tone = document.Bad
+	}
 	d.Add(s.table())
+	d.Add(s.findings()...)
+	d.Add(document.Text(tone, s.Verdict()))
+	return d
+}
+
+// Headline is the verdict of a page, which opens with what did not pass.
+func (s *Summary) Headline() document.Paragraph {
+	headline := document.Text(document.Good, s.Verdict())
+	if drawn := s.Drawn(); drawn != nil {
+		headline[0].Text = drawn.Recording.Headline()
+	}
+	if s.OK {
+		return headline
+	}
+	var names []string
+	for _, scenario := range s.Scenarios {
+		if scenario.Status != passed {
+			names = append(names, scenario.Path)
+		}
+	}
+	headline[0].Tone = document.Normal
+	return append(document.Text(document.Bad, "Not passed: "+words.List(names, 3)+"."), headline...)
+}
+
+// PageBlocks has the failures before the table, as a page is read from the top and a terminal from the bottom.
+func (s *Summary) PageBlocks() []document.Block {
+	var blocks []document.Block
+	for _, scenario := range s.Scenarios {
+		if scenario.Status == refused {
+			blocks = append(blocks, document.Text(document.Bad, scenario.Error))
+		}
+	}
+	return append(append(blocks, s.findings()...), s.table())
+}
+
+func (s *Summary) findings() []document.Block {
+	d := &document.Document{}
 	var unsaved []string
 	for _, scenario := range s.Scenarios {
 		if scenario.Trace != nil && scenario.Trace.Status == Missing {
@@ -171,12 +212,7 @@ func (s *Summary) Document() *document.Document {
 	if len(unsaved) > 0 {
 		d.Add(document.Text(document.Bad, missingText(words.List(unsaved, 3))))
 	}
-	tone := document.Good
-	if !s.OK {
-		tone = document.Bad
-	}
-	d.Add(document.Text(tone, s.Verdict()))
-	return d
+	return d.Blocks
 }
 
 func (s *Summary) table() *document.Table {

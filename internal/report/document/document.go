@@ -92,6 +92,15 @@ func (*Table) block()    {}
 // Add appends blocks.
 func (d *Document) Add(blocks ...Block) { d.Blocks = append(d.Blocks, blocks...) }
 
+// String returns the paragraph's text, in which spans are a space apart.
+func (p Paragraph) String() string {
+	texts := make([]string, len(p))
+	for i, span := range p {
+		texts[i] = span.Text
+	}
+	return strings.Join(texts, " ")
+}
+
 // Text makes a paragraph in one tone.
 func Text(tone Tone, text string) Paragraph { return Paragraph{{Text: text, Tone: tone}} }
 

@@ -3,7 +3,6 @@ package study
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -83,81 +82,25 @@ func (s *ComparisonSummary) Title() string {
 func (s *ComparisonSummary) Document() *document.Document {
 	d := &document.Document{}
 	d.Add(document.Heading{Level: 1, Text: s.Title()})
-	d.Add(s.Spread...)
 	varying, constant := s.Groups()
+	if harm := s.SharedHarm(constant); harm != nil {
+		d.Add(harm)
+	}
+	d.Add(s.Spread...)
 	if len(s.Variants) > 1 {
-		d.Add(s.gainsAndPrices(varying))
+		d.Add(s.GainsAndPrices(varying))
 	}
 	for _, group := range varying {
-		d.Add(document.Heading{Level: 2, Text: group.Title()}, s.table(group[0]))
+		d.Add(document.Heading{Level: 2, Text: group.Title()}, s.Table(group[0]))
 	}
-	if table := s.expectations(); len(table.Rows) > 0 {
-		d.Add(document.Heading{Level: 2, Text: "Expectations that some runs break"}, table)
-	} else if len(s.Variants[0].Expectations) > 0 {
-		d.Add(document.Text(document.Good, "Every expectation holds in every run."))
-	}
-	s.addNotes(d, varying, constant)
+	d.Add(s.ExpectationBlocks()...)
+	d.Add(s.Notes(varying, constant)...)
 	s.addCommand(d, varying)
 	return d
 }
 
-func (s *ComparisonSummary) gainsAndPrices(varying []Group) *document.Table {
-	table := &document.Table{Columns: []document.Column{{Title: "against " + s.Variants[0].Name, Key: true}, {Title: "gain"}, {Title: "price"}}}
-	for _, v := range s.Variants[1:] {
-		found := map[string][]string{}
-		for _, group := range varying {
-			f := group[0]
-			difference := v.Figures[f.Name].Difference
-			found[difference.Verdict] = append(found[difference.Verdict], f.Label+" "+difference.amount(f))
-		}
-		for row := range max(len(found[Better]), len(found[Worse]), 1) {
-			name := document.Cell{}
-			if row == 0 {
-				name.Text = v.Name
-			}
-			table.Row(name, nth(found[Better], row, document.Good), nth(found[Worse], row, document.Bad))
-		}
-	}
-	return table
-}
-
-func nth(texts []string, row int, tone document.Tone) document.Cell {
-	switch {
-	case row < len(texts):
-		return document.Cell{Text: texts[row], Tone: tone}
-	case row == 0:
-		return document.Cell{Text: "none shown", Tone: document.Faint}
-	}
-	return document.Cell{}
-}
-
-func (d *Difference) amount(f figure.Figure) string {
-	if figure.Never(float64(d.Mean)) {
-		return fmt.Sprintf("(never: %+d runs)", d.MoreNever)
-	}
-	sign := "+"
-	if d.Mean < 0 {
-		sign = "-"
-	}
-	return sign + words.Figure(f.Unit, math.Abs(float64(d.Mean)))
-}
-
-// DifferenceCell gives the verdict and its amount. It takes the baseline's nil too.
-func DifferenceCell(d *Difference, f figure.Figure) document.Cell {
-	switch {
-	case d == nil:
-		return document.Cell{Text: "baseline", Tone: document.Faint}
-	case d.Verdict == Better:
-		return document.Cell{Text: Better + " " + d.amount(f), Tone: document.Good}
-	case d.Verdict == Worse:
-		return document.Cell{Text: Worse + " " + d.amount(f), Tone: document.Bad}
-	case d.Verdict == Same:
-		return document.Cell{Text: Same, Tone: document.Faint}
-	}
-	return document.Cell{Text: "~", Tone: document.Faint}
-}
-
-func (s *ComparisonSummary) table(f figure.Figure) *document.Table {
+// Table gives each variant's statistics of a figure.
+func (s *ComparisonSummary) Table(f figure.Figure) *document.Table {
 	tail := "p95"
 	if f.LowerIsWorse {
 		tail = "p5"
@@ -177,7 +120,7 @@ func (s *ComparisonSummary) table(f figure.Figure) *document.Table {
 			often += " (<" + words.Percent(st.NonZeroShareCI95[1]) + ")"
 		}
 		if st.CI95 != nil {
-			interval = show(Value(st.CI95[0])) + " to " + show(Value(st.CI95[1]))
+			interval = words.Interval(f.Unit, st.CI95[0], st.CI95[1])
 		} else if st.NeverShare > 0 {
 			interval = "never in " + words.Percent(st.NeverShare)
 		}
@@ -192,7 +135,8 @@ func (s *ComparisonSummary) table(f figure.Figure) *document.Table {
 	return table
 }
 
-func (s *ComparisonSummary) expectations() *document.Table {
+// ExpectationBlocks lists the expectations that some runs break.
+func (s *ComparisonSummary) ExpectationBlocks() []document.Block {
 	table := &document.Table{Columns: []document.Column{
 		{Title: "variant", Key: true}, {Title: "expect"}, {Title: "held in", Numeric: true}, {Title: "first seed", Numeric: true},
 	}}
@@ -203,11 +147,18 @@ func (s *ComparisonSummary) expectations() *document.Table {
 			}
 		}
 	}
-	return table
+	switch {
+	case len(table.Rows) > 0:
+		return []document.Block{document.Heading{Level: 2, Text: "Expectations that some runs break"}, table}
+	case len(s.Variants[0].Expectations) > 0:
+		return []document.Block{document.Text(document.Good, "Every expectation holds in every run.")}
+	}
+	return nil
 }
 
-func (s *ComparisonSummary) addNotes(d *document.Document, varying []Group, constant []figure.Figure) {
-	runs := s.Variants[0].Runs
+// Notes explain the marks, and account for the figures that have no table and do no harm.
+func (s *ComparisonSummary) Notes(varying []Group, constant []figure.Figure) []document.Block {
+	d, runs := &document.Document{}, s.Variants[0].Runs
 	unsupported := slices.ContainsFunc(varying, func(g Group) bool {
 		return slices.ContainsFunc(s.Variants[1:], func(v VariantSummary) bool { return v.Figures[g[0].Name].Difference.Verdict == Unsupported })
 	})
@@ -216,7 +167,7 @@ func (s *ComparisonSummary) addNotes(d *document.Document, varying []Group, cons
 			words.Count(runs, "seed"), tally.FewestDiffering)))
 	}
 	var zero, fixed []string
-	for _, f := range constant {
+	for _, f := range slices.DeleteFunc(slices.Clone(constant), s.harms) {
 		if value := s.Variants[0].Figures[f.Name].Min; value == 0 {
 			zero = append(zero, f.Name)
 		} else {
@@ -233,6 +184,7 @@ func (s *ComparisonSummary) addNotes(d *document.Document, varying []Group, cons
 		d.Add(document.Note(fmt.Sprintf("Zero in every run, which leaves room for a true share of up to %s: %s.",
 			words.Percent(tally.ShareInterval(0, runs)[1]), strings.Join(zero, ", "))))
 	}
+	return d.Blocks
 }
 
 // addCommand offers the worst run by the first figure that varies.

@@ -23,6 +23,14 @@ type ComparisonSummary struct {
 	Warnings      []trace.Warning  `json:"warnings"`
 	Variants      []VariantSummary `json:"variants"`
 	Spread        []document.Block `json:"-"`
+
+	state *Comparison
+}
+
+// Runs gives the finite values that a figure had in a variant, from the lowest up. They are finer than its histogram.
+func (s *ComparisonSummary) Runs(variant int, f figure.Figure) []tally.Bucket {
+	samples := s.state.Variants[variant].Figures
+	return samples[slices.IndexFunc(samples, func(one *sample) bool { return one.Name == f.Name })].Histogram.Sorted()
 }
 
 // VariantSummary sums up the runs of one variant.
@@ -98,7 +106,7 @@ type Bin struct {
 
 // Summarise works out the statistics.
 func (s *Comparison) Summarise() *ComparisonSummary {
-	summary := &ComparisonSummary{FormatVersion: 1, Scenario: s.Scenario, FirstSeed: s.FirstSeed, Warnings: s.Warnings()}
+	summary := &ComparisonSummary{FormatVersion: 1, Scenario: s.Scenario, FirstSeed: s.FirstSeed, Warnings: s.Warnings(), state: s}
 	for i, v := range s.Variants {
 		variant := VariantSummary{Variant: v.Variant, Runs: v.Runs, Figures: map[string]Statistics{}, Expectations: v.Expectations, Workloads: v.means(v.Runs)}
 		for j, sample := range v.Figures {
@@ -152,9 +160,10 @@ func (s *Comparison) Warnings() []trace.Warning {
 func (s *sample) statistics(lowest, highest float64) Statistics {
 	runs, hits, buckets := s.runs(), s.Values.NonZero+s.Never, s.Histogram.Sorted()
 	never := Value(math.Inf(1))
+	all := append(slices.Clip(buckets), tally.Bucket{Highest: float64(never), Count: s.Never})
 	st := Statistics{
 		Mean: never, Min: never, Max: never, Worst: Value(s.worst(s.figure())), WorstSeed: s.WorstSeed,
-		P5: quantile(buckets, runs, 5), P50: quantile(buckets, runs, 50), P95: quantile(buckets, runs, 95),
+		P5: Value(tally.Quantile(all, 5)), P50: Value(tally.Quantile(all, 50)), P95: Value(tally.Quantile(all, 95)),
 		NonZeroShare: tidy(float64(hits) / float64(runs)), NonZeroShareCI95: *tidied(tally.ShareInterval(hits, runs)),
 		NeverShare: tidy(float64(s.Never) / float64(runs)), Histogram: bins(buckets),
 	}
@@ -204,18 +213,6 @@ func (s *sample) difference() *Difference {
 		d.Verdict = Better
 	}
 	return d
-}
-
-// quantile is the lowest value that at least so many percent of the runs do not exceed.
-func quantile(buckets []tally.Bucket, runs, percent int) Value {
-	below := 0
-	for _, bucket := range buckets {
-		below += bucket.Count
-		if int64(below)*100 >= int64(runs)*int64(percent) {
-			return Value(bucket.Highest)
-		}
-	}
-	return Value(math.Inf(1))
 }
 
 // bins gives each value a bin of its own if there are few, and otherwise cuts their range evenly.

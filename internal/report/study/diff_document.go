@@ -26,8 +26,11 @@ func (d *DiffSummary) Title() string {
 		d.Scenario, d.Before, d.After, words.Count(len(d.Changes), "change"), losses, d.Seed)
 }
 
-// Verdict says whether anything is new, and for whom.
+// Verdict says whether anything is new, and for whom. It has the tone Good only if nothing qualifies it.
 func (d *DiffSummary) Verdict() document.Paragraph {
+	if caveats := d.caveats(); d.OK && len(caveats) > 0 {
+		return document.Text(document.Caution, "No new risk fails this diff, but mind "+words.List(caveats, len(caveats))+".")
+	}
 	if d.OK {
 		return document.Text(document.Good, "No new risk.")
 	}
@@ -36,6 +39,32 @@ func (d *DiffSummary) Verdict() document.Paragraph {
 		return document.Text(document.Bad, fmt.Sprintf("New risk for %d workloads.", len(names)))
 	}
 	return document.Text(document.Bad, "New risk for "+words.List(names, mostNamed)+".")
+}
+
+// Headline is Verdict for a page, whose reader may stop there and so must hear of the old risks too.
+func (d *DiffSummary) Headline() document.Paragraph {
+	if !d.OK || len(d.Known) == 0 {
+		return d.Verdict()
+	}
+	known := "Known risk remains for " + words.Count(len(d.workloadsIn(d.Known)), "workload") + "."
+	return append(d.Verdict(), document.Span{Text: known, Tone: document.Caution})
+}
+
+// caveats lists what is new and may harm, though it leaves the diff OK.
+func (d *DiffSummary) caveats() (all []string) {
+	if len(d.Waived) > 0 {
+		all = append(all, "the waived risk for "+words.Count(len(d.workloadsIn(d.Waived)), "workload"))
+	}
+	if len(d.Unsure) > 0 {
+		all = append(all, words.Count(len(d.workloadsIn(d.Unsure)), "workload")+" that may be worse off")
+	}
+	if d.Preview != nil && slices.ContainsFunc(d.Preview.Effects, (*Effect).harmful) {
+		all = append(all, "what the change itself does")
+	}
+	if len(d.Warnings) > 0 {
+		all = append(all, words.Count(len(d.Warnings), "new warning"))
+	}
+	return all
 }
 
 func (d *DiffSummary) name(workload string) string { return cmp.Or(d.names[workload], workload) }
@@ -165,7 +194,7 @@ func (d *DiffSummary) moveItems(most int) (list document.List) {
 func (d *DiffSummary) counts() []string {
 	var sentences []string
 	if d.Preview != nil {
-		sentences = append(sentences, strings.Join(spanTexts(d.Preview.Verdict()), " "))
+		sentences = append(sentences, d.Preview.Verdict().String())
 	}
 	known := "Known risk: none."
 	if len(d.Known) > 0 {
@@ -176,13 +205,6 @@ func (d *DiffSummary) counts() []string {
 		sentences = append(sentences, "Perhaps worse, but not beyond luck: "+words.Count(len(d.workloadsIn(d.Unsure)), "workload")+"; more --seeds may decide.")
 	}
 	return append(sentences, d.Notes...)
-}
-
-func spanTexts(paragraph document.Paragraph) (texts []string) {
-	for _, span := range paragraph {
-		texts = append(texts, span.Text)
-	}
-	return texts
 }
 
 func (d *DiffSummary) addDetails(doc *document.Document, most int) {
@@ -201,8 +223,12 @@ func (d *DiffSummary) addDetails(doc *document.Document, most int) {
 			doc.Add(document.Note(fmt.Sprintf("These are the gravest %d. JSON and CSV have them all.", most)))
 		}
 	}
+	if d.Preview != nil && len(d.Preview.Effects) > 0 {
+		doc.Add(document.Heading{Level: 2, Text: "The change itself"}, d.Preview.Verdict())
+		doc.Add(d.Preview.effectBlocks(d.Preview.pageLimits())...)
+	}
 	if len(d.Changes) > 0 {
-		doc.Add(document.Heading{Level: 2, Text: fmt.Sprintf("Changes (%d)", len(d.Changes))}, bullets(d.Changes[:min(len(d.Changes), most)]))
+		doc.Add(document.Heading{Level: 2, Text: fmt.Sprintf("Changes (%d)", len(d.Changes))}, bullets(d.Changes))
 	}
 }
 

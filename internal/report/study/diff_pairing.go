@@ -24,8 +24,14 @@ type Harm struct {
 // down and short are the seconds with no pod and with too few; +Inf for good.
 func (h Harm) down() float64 { return h.seconds(func(i *Impact) *float64 { return i.DowntimeSeconds }) }
 func (h Harm) short() float64 {
+	if h.unplaced() {
+		return math.Inf(1)
+	}
 	return h.seconds(func(i *Impact) *float64 { return i.RecoverySeconds })
 }
+
+// unplaced is as grave as a shortage for good, which it becomes when the link is back.
+func (h Harm) unplaced() bool { return h.Impact != nil && h.Impact.Outcome == Unplaced }
 
 func (h Harm) seconds(of func(*Impact) *float64) float64 {
 	if h.Impact == nil {
@@ -39,6 +45,8 @@ func (h Harm) String() string {
 	switch {
 	case figure.Never(h.down()):
 		return "down for good"
+	case h.unplaced():
+		return "evicted with no place to go"
 	case figure.Never(h.short()):
 		return fmt.Sprintf("left with %d of %d pods", h.Impact.Serving, h.Impact.Wanted)
 	case h.Actual != "":

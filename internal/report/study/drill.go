@@ -3,7 +3,6 @@ package study
 import (
 	"cmp"
 	"errors"
-	"math"
 	"slices"
 	"sync"
 
@@ -147,21 +146,11 @@ func (t *Trial) absorb(impacts []Impact) {
 		}
 		kept := &t.Impacts[place]
 		never := kept.NeverRuns + impact.NeverRuns
-		if cmp.Or(cmp.Compare(impact.gravity(), kept.gravity()), cmp.Compare(kept.seed(), impact.seed())) > 0 {
+		if cmp.Or(impact.gravity().compare(kept.gravity()), cmp.Compare(kept.seed(), impact.seed())) > 0 {
 			*kept = impact
 		}
 		kept.NeverRuns = never
 	}
-}
-
-func (i *Impact) gravity() float64 {
-	switch i.Outcome {
-	case Never:
-		return math.Inf(1)
-	case Unplaced:
-		return math.MaxFloat64
-	}
-	return *i.RecoverySeconds
 }
 
 func (i *Impact) seed() uint64 { return *cmp.Or(i.Seed, new(uint64)) }

@@ -16,51 +16,9 @@ const (
 )
 
 // Legend explains the cells.
-const Legend = `A time is from the loss until all pods serve again; "down" marks a time with none. ` +
-	`"never" gives the pods serving and wanted at the end. "moves" loses no pod, "stranded" leaves old pods running, ` +
-	`"no place" loses them when the link is back, and "-" is untouched.`
-
-// Verdict answers the drill's question in a sentence.
-func (m *Matrix) Verdict() (document.Tone, string) {
-	if len(m.Objectives) > 0 {
-		return m.objectivesVerdict()
-	}
-	return m.RecoveryVerdict()
-}
-
-// RecoveryVerdict is Verdict with no regard to objectives.
-func (m *Matrix) RecoveryVerdict() (document.Tone, string) {
-	doomed, fatal := map[string]bool{}, 0
-	var slowest *Impact
-	var after *Trial
-	for i := range m.Losses {
-		trial := &m.Losses[i]
-		fatal += min(trial.fatal(), 1)
-		for j := range trial.Impacts {
-			switch impact := &trial.Impacts[j]; {
-			case impact.Outcome == Never:
-				doomed[impact.Workload] = true
-			case impact.Outcome == Recovers && (slowest == nil || *impact.RecoverySeconds > *slowest.RecoverySeconds):
-				slowest, after = impact, trial
-			}
-		}
-	}
-	switch {
-	case fatal > 0:
-		return document.Bad, fmt.Sprintf("No recovery for %d of %s, in %d of %s.", len(doomed), words.Count(len(m.Workloads), "workload"), fatal, m.losses())
-	case slowest == nil:
-		return document.Good, fmt.Sprintf("No workload loses a pod in %s.", m.losses())
-	}
-	return document.Good, fmt.Sprintf("Every workload recovers from %s. The slowest is %s, %s after the loss of %s.",
-		m.losses(), m.names()[slowest.Workload], words.Seconds(*slowest.RecoverySeconds), after.Name)
-}
-
-func (m *Matrix) losses() string {
-	if len(m.Losses) == 1 {
-		return "1 loss"
-	}
-	return strconv.Itoa(len(m.Losses)) + " losses"
-}
+const Legend = `"down" is the time with no serving pod. "recovery", or a time alone, is from the loss until all pods serve again. ` +
+	`"never" gives the pods serving and wanted at the end. "no place" serves on, but is evicted with nowhere to go, and loses pods when the link is back. ` +
+	`"moves" loses no pod, "stranded" leaves old pods running, and "-" is untouched.`
 
 // Title names the drill.
 func (m *Matrix) Title() string {
@@ -81,9 +39,9 @@ func (m *Matrix) names() map[string]string {
 // Document lays the matrix out for people.
 func (m *Matrix) Document() *document.Document {
 	d := &document.Document{}
-	d.Add(document.Text(m.Verdict()), document.Text(document.Faint, m.Title()))
+	d.Add(m.Verdict(), document.Text(document.Faint, m.Title()))
 	if len(m.Objectives) > 0 {
-		d.Add(m.ObjectiveBlocks()...)
+		d.Add(m.ObjectiveBlocks(mostMissing)...)
 		d.Add(document.Note("-o html, json and csv have every workload under every loss."))
 	} else {
 		m.addGrid(d)
@@ -102,8 +60,8 @@ func (m *Matrix) addGrid(d *document.Document) {
 	}
 	for row, w := range grid.Workloads {
 		cells := []document.Cell{{Text: w.Name}}
-		for _, impact := range grid.Cells[row] {
-			cells = append(cells, document.Cell{Text: impact.Label(), Tone: impact.tone()})
+		for _, cell := range grid.Cells[row] {
+			cells = append(cells, document.Cell{Text: cell.Label(), Tone: cell.tone()})
 		}
 		table.Row(cells...)
 	}
@@ -119,7 +77,7 @@ func (i *Impact) tone() document.Tone {
 	switch {
 	case i == nil:
 		return document.Faint
-	case i.Outcome == Never:
+	case i.Outcome == Never || i.Outcome == Unplaced:
 		return document.Bad
 	case i.Dark() || i.Stranded:
 		return document.Caution

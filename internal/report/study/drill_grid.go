@@ -6,72 +6,90 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/report/words"
+	"github.com/karmasim/karmasim/internal/series"
 )
 
-// Grid is the part of a matrix that there is room to show. It keeps the matrix's order.
+// Grid is the part of a matrix that there is room to show. The worst workloads and losses come first.
 type Grid struct {
 	Workloads []Workload
 	Losses    []*Trial
-	// Cells is indexed by workload and then by loss. A cell is nil where the loss does not touch the workload.
-	Cells [][]*Impact
+	// Cells is indexed by workload and then by loss.
+	Cells [][]Cell
 }
 
-// harm ranks workloads and losses.
-type harm struct {
-	never   int
-	slowest float64
+// gravity ranks impacts, and workloads and losses by theirs. Each field outweighs all that follow it.
+type gravity struct {
+	missed, never, unplaced int
+	down, recovery          float64
+	stranded, moved         int
 }
 
-func (h *harm) add(impact *Impact) {
-	if impact.Outcome == Never {
-		h.never++
-	} else {
-		h.slowest = max(h.slowest, *impact.RecoverySeconds)
+func (i *Impact) gravity() gravity {
+	switch {
+	case i == nil:
+		return gravity{}
+	case i.Outcome == Never:
+		return gravity{never: 1}
+	case i.Outcome == Unplaced:
+		return gravity{unplaced: 1}
 	}
+	return gravity{down: *i.DowntimeSeconds, recovery: *i.RecoverySeconds, stranded: int(series.OneIf(i.Stranded)), moved: 1}
+}
+
+func (g *gravity) add(more gravity) {
+	*g = gravity{
+		g.missed + more.missed, g.never + more.never, g.unplaced + more.unplaced,
+		max(g.down, more.down), max(g.recovery, more.recovery), g.stranded + more.stranded, g.moved + more.moved,
+	}
+}
+
+func (g gravity) compare(other gravity) int {
+	return cmp.Or(g.missed-other.missed, g.never-other.never, g.unplaced-other.unplaced,
+		cmp.Compare(g.down, other.down), cmp.Compare(g.recovery, other.recovery), g.stranded-other.stranded, g.moved-other.moved)
 }
 
 // Worst picks at most so many workloads and losses.
 func (m *Matrix) Worst(workloads, losses int) Grid {
-	rowOf := m.rows()
-	ofRows, ofColumns := make([]harm, len(m.Workloads)), make([]harm, len(m.Losses))
+	rowOf, cells := m.rows(), map[[2]int]Cell{}
 	for column := range m.Losses {
 		for i := range m.Losses[column].Impacts {
 			impact := &m.Losses[column].Impacts[i]
-			ofRows[rowOf[impact.Workload]].add(impact)
-			ofColumns[column].add(impact)
+			cells[[2]int{rowOf[impact.Workload], column}] = Cell{Impact: impact}
 		}
+	}
+	for _, o := range m.Objectives {
+		for _, miss := range o.Misses {
+			at := [2]int{rowOf[miss.Workload], miss.Trial}
+			cells[at] = Cell{cells[at].Impact, append(cells[at].Misses, Miss{o.Name, miss})}
+		}
+	}
+	ofRows, ofColumns := make([]gravity, len(m.Workloads)), make([]gravity, len(m.Losses))
+	for at, cell := range cells {
+		ofRows[at[0]].add(cell.gravity())
+		ofColumns[at[1]].add(cell.gravity())
 	}
 	var grid Grid
-	columns, shown := worst(ofColumns, losses), map[string][]*Impact{}
-	for _, row := range worst(ofRows, workloads) {
-		w, cells := m.Workloads[row], make([]*Impact, len(columns))
-		grid.Workloads = append(grid.Workloads, w)
-		grid.Cells = append(grid.Cells, cells)
-		shown[w.Workload] = cells
+	columns := worst(ofColumns, losses)
+	for _, column := range columns {
+		grid.Losses = append(grid.Losses, &m.Losses[column])
 	}
-	for at, column := range columns {
-		trial := &m.Losses[column]
-		grid.Losses = append(grid.Losses, trial)
-		for i := range trial.Impacts {
-			if cells := shown[trial.Impacts[i].Workload]; cells != nil {
-				cells[at] = &trial.Impacts[i]
-			}
+	for _, row := range worst(ofRows, workloads) {
+		shown := make([]Cell, len(columns))
+		for i, column := range columns {
+			shown[i] = cells[[2]int{row, column}]
 		}
+		grid.Workloads, grid.Cells = append(grid.Workloads, m.Workloads[row]), append(grid.Cells, shown)
 	}
 	return grid
 }
 
-func worst(harms []harm, most int) []int {
-	indexes := make([]int, len(harms))
+func worst(all []gravity, most int) []int {
+	indexes := make([]int, len(all))
 	for i := range indexes {
 		indexes[i] = i
 	}
-	slices.SortStableFunc(indexes, func(a, b int) int {
-		return cmp.Or(harms[b].never-harms[a].never, cmp.Compare(harms[b].slowest, harms[a].slowest))
-	})
-	indexes = indexes[:min(most, len(indexes))]
-	slices.Sort(indexes)
-	return indexes
+	slices.SortStableFunc(indexes, func(a, b int) int { return all[b].compare(all[a]) })
+	return indexes[:min(most, len(indexes))]
 }
 
 // Omission says what a grid leaves out of its matrix; empty if nothing.
@@ -82,28 +100,6 @@ func (m *Matrix) Omission(grid Grid) string {
 	return fmt.Sprintf("These are the worst %d of %d workloads and %d of %d losses. JSON and CSV have them all.",
 		len(grid.Workloads), len(m.Workloads), len(grid.Losses), len(m.Losses))
 }
-
-// Label words a cell, which may be nil.
-func (i *Impact) Label() string {
-	switch {
-	case i == nil:
-		return "-"
-	case i.Outcome == Never:
-		return fmt.Sprintf("never (%d/%d)", i.Serving, i.Wanted)
-	case i.Outcome == Unplaced:
-		return "no place"
-	case i.Outcome == Moved && i.Stranded:
-		return "moves, stranded"
-	case i.Outcome == Moved:
-		return "moves"
-	case i.Dark():
-		return words.Seconds(*i.RecoverySeconds) + " down"
-	}
-	return words.Seconds(*i.RecoverySeconds)
-}
-
-// Dark reports whether there was a time at which no pod served.
-func (i *Impact) Dark() bool { return i.DowntimeSeconds == nil || *i.DowntimeSeconds > 0 }
 
 // Heading names a loss for a column.
 func Heading(l Loss) string {

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -95,18 +96,46 @@ func (s *Exploration) Merge(other *Exploration) error {
 	return nil
 }
 
+// Verdict says whether anything broke. That nothing did is no proof, and so is not Good.
+func (s *Exploration) Verdict() (document.Tone, string) {
+	switch f := s.Failure; {
+	case f == nil && s.Tries == 1:
+		return document.Strong, s.Scenario + ": nothing broke in 1 try"
+	case f == nil:
+		return document.Strong, fmt.Sprintf("%s: nothing broke in %d tries", s.Scenario, s.Tries)
+	case len(f.Delays) == 0:
+		return document.Bad, fmt.Sprintf("%s: broken with no delay at all, under seed %d", s.Scenario, f.Seed)
+	default:
+		return document.Bad, fmt.Sprintf("%s: broken by %s, under seed %d", s.Scenario, words.Count(len(f.Delays), "delay"), f.Seed)
+	}
+}
+
+// CommandWithReplay repeats the failure for a reader who lacks the replay file. It is empty if nothing broke.
+// It writes the file, under the name given, only if standard input is taken.
+func (s *Exploration) CommandWithReplay(name string) string {
+	if s.Failure == nil {
+		return ""
+	}
+	var replay bytes.Buffer
+	_ = json.Compact(&replay, s.Failure.Replay) // it was JSON when it came in
+	switch emit := words.Shell("printf", "%s", replay.String()); {
+	case strings.HasPrefix(s.Command, "sim "):
+		return emit + " | " + s.Command + " --replay -"
+	case strings.HasPrefix(s.Command, "#"):
+		return s.Command + " " + words.Shell("--replay", name)
+	default:
+		return emit + " > " + words.Shell(name) + " && " + s.Command + " " + words.Shell("--replay", name)
+	}
+}
+
 // Document lays out the outcome. ReplayCommand repeats the failure, and may be empty.
 func (s *Exploration) Document(replayCommand string) *document.Document {
-	d := &document.Document{}
-	if s.Failure == nil {
+	d, f := &document.Document{}, s.Failure
+	_, verdict := s.Verdict()
+	d.Add(document.Heading{Level: 1, Text: verdict})
+	if f == nil {
 		s.addCoverage(d)
 		return d
-	}
-	f := s.Failure
-	if len(f.Delays) == 0 {
-		d.Add(document.Heading{Level: 1, Text: fmt.Sprintf("%s: broken with no delay at all, under seed %d", s.Scenario, f.Seed)})
-	} else {
-		d.Add(document.Heading{Level: 1, Text: fmt.Sprintf("%s: broken by %s, under seed %d", s.Scenario, words.Count(len(f.Delays), "delay"), f.Seed)})
 	}
 	for _, verdict := range f.Broken {
 		d.Add(document.Text(document.Bad, fmt.Sprintf("Expected %s; actual %s.", verdict.Expect, verdict.Actual)))
@@ -130,11 +159,6 @@ func (s *Exploration) Document(replayCommand string) *document.Document {
 }
 
 func (s *Exploration) addCoverage(d *document.Document) {
-	tries := fmt.Sprintf("%d tries", s.Tries)
-	if s.Tries == 1 {
-		tries = "1 try"
-	}
-	d.Add(document.Heading{Level: 1, Text: fmt.Sprintf("%s: nothing broke in %s", s.Scenario, tries)})
 	alone := fmt.Sprintf("%d of the %d", s.PointsAlone, s.Points)
 	if s.PointsAlone == s.Points {
 		alone = fmt.Sprintf("all %d", s.Points)

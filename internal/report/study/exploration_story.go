@@ -49,6 +49,22 @@ func tell(run *outcome.Run) []Line {
 	return linesOf(run, abridge(withoutIdleReads(withoutAsides(told))))
 }
 
+// Break finds the event with which the run broke: the last in its story about the broken workload, up to the moment
+// that the expectation names. It is 0 if there is none. The failure must have its run.
+func (f *Failure) Break() trace.EventID {
+	broken := append(f.Run.Broken(), outcome.Expectation{})[0]
+	for i := len(f.Run.Events) - 1; i >= 0 && broken.Seconds != nil; i-- {
+		event := &f.Run.Events[i]
+		// An expectation's time is rounded.
+		timely := event.At < series.Duration(*broken.Seconds)+time.Microsecond
+		if timely && event.Workload != trace.None && f.Run.Workloads[event.Workload].Name == broken.Subject &&
+			event.Reason != trace.StaleRead && slices.Contains(plot, event.Reason) {
+			return trace.EventID(i + 1)
+		}
+	}
+	return 0
+}
+
 // withoutAsides drops updates that change no count, and reports of health where no eviction waits for them.
 func withoutAsides(events []*trace.Event) []*trace.Event {
 	evicts := slices.ContainsFunc(events, func(e *trace.Event) bool { return e.Reason == trace.Evicted })

@@ -34,24 +34,8 @@ func missers(cases []Case) (all []misser) {
 
 func (m *Matrix) seeds() int { return max(m.Seeds, 1) }
 
-func (m *Matrix) objectivesVerdict() (document.Tone, string) {
-	var missed []string
-	for i := range m.Objectives {
-		if !m.Objectives[i].OK {
-			missed = append(missed, m.Objectives[i].Name)
-		}
-	}
-	switch {
-	case len(missed) == 0 && len(m.Objectives) == 1:
-		return document.Good, "The objective " + m.Objectives[0].Name + " is met."
-	case len(missed) == 0:
-		return document.Good, fmt.Sprintf("All %d objectives are met.", len(m.Objectives))
-	}
-	return document.Bad, fmt.Sprintf("Missed: %s (%d of %s).", words.List(missed, mostNamed), len(missed), words.Count(len(m.Objectives), "objective"))
-}
-
-// ObjectiveBlocks says who meets each objective, who misses it, and for whom it is luck.
-func (m *Matrix) ObjectiveBlocks() (blocks []document.Block) {
+// ObjectiveBlocks says who meets each objective, who misses it, and for whom it is luck. It lists at most so many workloads for each.
+func (m *Matrix) ObjectiveBlocks(most int) (blocks []document.Block) {
 	if len(m.Objectives) == 0 {
 		return nil
 	}
@@ -62,14 +46,14 @@ func (m *Matrix) ObjectiveBlocks() (blocks []document.Block) {
 	}}
 	blocks = append(blocks, table, document.Note(fmt.Sprintf(
 		"Counts are of workloads. One that misses does so under all %s; for one with luck it depends on the seed.", words.Count(m.seeds(), "seed"))))
-	for i := range m.Objectives {
-		o := &m.Objectives[i]
+	for _, o := range m.missedFirst() {
 		all := missers(slices.Concat(o.Misses, o.Excused))
 		lucky := len(slices.DeleteFunc(slices.Clone(all), func(w misser) bool { return w.Runs == m.seeds() }))
 		name, worst := document.Cell{Text: o.Name, Tone: document.Good}, o.Worst
 		if len(all) > 0 {
 			worst = &all[0].Case
-			blocks = append(blocks, m.missBlocks(o, all, names)...)
+			name.Tone = document.Caution
+			blocks = append(blocks, m.missBlocks(o, all, names, most)...)
 		}
 		if !o.OK {
 			name.Tone = document.Bad
@@ -81,6 +65,18 @@ func (m *Matrix) ObjectiveBlocks() (blocks []document.Block) {
 	return blocks
 }
 
+func (m *Matrix) missedFirst() []*Objective {
+	var missed, met []*Objective
+	for i := range m.Objectives {
+		if o := &m.Objectives[i]; o.OK {
+			met = append(met, o)
+		} else {
+			missed = append(missed, o)
+		}
+	}
+	return append(missed, met...)
+}
+
 func (o *Objective) wants() string {
 	wants := strings.Join(o.Expect, ", ")
 	if o.Share < 1 {
@@ -89,13 +85,13 @@ func (o *Objective) wants() string {
 	return wants
 }
 
-func (m *Matrix) missBlocks(o *Objective, all []misser, names map[string]string) []document.Block {
+func (m *Matrix) missBlocks(o *Objective, all []misser, names map[string]string, most int) []document.Block {
 	title := o.Name + " is missed"
 	if o.OK {
 		title = o.Name + " is met, but not in every run"
 	}
 	table := &document.Table{Columns: []document.Column{{Title: "Workload", Key: true}, {Title: "On losing"}, {Title: "At worst"}, {Title: "Misses in"}}}
-	for _, w := range all[:min(len(all), mostMissing)] {
+	for _, w := range all[:min(len(all), most)] {
 		loss := Heading(m.Losses[w.Trial].Loss)
 		if w.losses > 1 {
 			loss += fmt.Sprintf(", or %d more", w.losses-1)
@@ -103,7 +99,7 @@ func (m *Matrix) missBlocks(o *Objective, all []misser, names map[string]string)
 		table.TextRow(names[w.Workload], loss, w.Actual, m.howOften(&w.Case))
 	}
 	blocks := []document.Block{document.Heading{Level: 2, Text: title}, table}
-	if more := len(all) - mostMissing; more > 0 {
+	if more := len(all) - most; more > 0 {
 		blocks = append(blocks, document.Note("JSON and CSV have "+words.Count(more, "more workload")+"."))
 	}
 	return append(blocks, document.Text(document.Normal, "To look into the first:"), document.Command(m.commandFor(&all[0].Case, names)))
@@ -126,7 +122,7 @@ func CommandUnder(loss *Loss, first, seed uint64, workload string) string {
 	if unseeded, ok := strings.CutSuffix(command, fmt.Sprint(" --seed ", first)); ok {
 		command = fmt.Sprint(unseeded, " --seed ", seed)
 	}
-	return command + " --workload " + workload
+	return command + " --workload " + words.Shell(workload)
 }
 
 // WriteJUnit writes a suite for each objective, with a case for each workload that misses it and one for the rest.

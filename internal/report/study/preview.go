@@ -37,6 +37,7 @@ type Preview struct {
 	change Change
 	// restless holds the workloads whose replicas change with no step.
 	restless map[string]bool
+	pruned   map[string]bool
 
 	mutex    sync.Mutex
 	runs     int
@@ -48,7 +49,10 @@ type Preview struct {
 
 // NewPreview starts from the run without the change.
 func NewPreview(change Change, undisturbed *trace.Trace) *Preview {
-	s := &Preview{change: change, restless: map[string]bool{}, effects: map[int]*Effect{}}
+	s := &Preview{change: change, restless: map[string]bool{}, pruned: map[string]bool{}, effects: map[int]*Effect{}}
+	for _, name := range change.Pruned {
+		s.pruned[name] = true
+	}
 	for i := range undisturbed.Workloads {
 		if w := &undisturbed.Workloads[i]; len(w.Deployed) > 0 && w.Deployed[len(w.Deployed)-1].At > 0 {
 			s.restless[w.Name] = true
@@ -68,6 +72,10 @@ func (s *Preview) Add(run *outcome.Run, settings explain.Settings) {
 			continue
 		}
 		effect.Name, effect.Anyway = names[i], s.restless[effect.Workload]
+		if s.pruned[effect.Workload] {
+			// What stood in the way of an object is of no account once it is gone.
+			effect.Endings[0].Why = nil
+		}
 		effects[i] = effect
 		for _, changes := range [...][]trace.Change{run.Workloads[i].Deployed, run.Workloads[i].Serving} {
 			if len(changes) > 0 {
@@ -137,7 +145,8 @@ const (
 	Hold = "hold"
 )
 
-var actions = []string{Create, Move, Scale, Restart, Update, Delete, Hold}
+// actions has them in the order in which they are told.
+var actions = []string{Delete, Create, Move, Scale, Restart, Update, Hold}
 
 // Ending is one way in which the change can leave an object.
 type Ending struct {

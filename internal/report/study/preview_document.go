@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,73 +15,22 @@ import (
 	"github.com/karmasim/karmasim/internal/report/words"
 )
 
-// The limits keep the Markdown within what a pull-request comment may hold.
-const (
-	mostEffects = 40
-	mostEndings = 3
-	mostInList  = 6
-)
+// limits bound the objects of a preview, the endings of each, the clusters of an ending, and the names in any other list.
+type limits struct{ effects, endings, clusters, names int }
 
-// Verdict says in two sentences what the change does, and what it risks.
-func (s *PreviewSummary) Verdict() document.Paragraph {
-	var deeds, risks []string
-	for _, action := range actions {
-		if who := s.those("object", func(e *Effect) bool { return e.does(action) }); who != "" {
-			deeds = append(deeds, action+" "+who)
-		}
-	}
-	verdict := document.Text(document.Strong, "This change will "+words.List(deeds, len(actions))+".")
-	switch {
-	case len(s.Effects) == 0:
-		return document.Text(document.Good, "This change creates, moves, restarts and deletes nothing in any cluster.")
-	case deeds == nil:
-		verdict = document.Text(document.Strong, "This change leaves every replica where it is.")
-	}
-	for _, risk := range []struct {
-		text string
-		of   func(*Effect) bool
-	}{
-		{"can go down", func(e *Effect) bool { return e.Downtime != nil }},
-		{"can end short of pods", (*Effect).endsShort},
-		{"can dip", func(e *Effect) bool { return e.Dip != nil && e.Downtime == nil }},
-		{"can surge", func(e *Effect) bool { return e.Surge != nil }},
-	} {
-		if who := s.those("workload", risk.of); who != "" {
-			risks = append(risks, who+" "+risk.text)
-		}
-	}
-	if risks == nil {
-		return append(verdict, document.Span{Text: "No dip or surge in " + words.Count(s.Runs, "run") + ".", Tone: document.Good})
-	}
-	return append(verdict, document.Span{Text: "Look out: " + words.List(risks, len(risks)) + ".", Tone: document.Bad})
-}
+// brief keeps the Markdown within what a pull-request comment may hold.
+var brief = limits{effects: 40, endings: 3, clusters: 6, names: 6}
 
-// those names the one effect that passes a test, or counts them; empty for none.
-func (s *PreviewSummary) those(noun string, test func(*Effect) bool) string {
-	count, name := 0, ""
+// pageLimits leave out no object, and bite on the rest only where a page would grow too large to mail.
+func (s *PreviewSummary) pageLimits() limits {
+	const mostRows, mostClusters = 10_000, 200_000
+	most := limits{effects: len(s.Effects), endings: max(brief.endings, mostRows/max(len(s.Effects), 1)), names: math.MaxInt}
+	rows := 1
 	for _, effect := range s.Effects {
-		if test(effect) {
-			count, name = count+1, effect.Name
-		}
+		rows += min(len(effect.Endings), most.endings)
 	}
-	if count > 1 {
-		return words.Count(count, noun)
-	}
-	return name
-}
-
-func (e *Effect) does(action string) bool {
-	return slices.ContainsFunc(e.Endings, func(ending Ending) bool { return slices.Contains(ending.Actions, action) })
-}
-
-func (e *Effect) endsShort() bool {
-	return slices.ContainsFunc(e.Endings, func(ending Ending) bool { return ending.Short })
-}
-
-// gravity puts first what a reviewer must not miss.
-func (e *Effect) gravity() int {
-	signs := []bool{e.Downtime != nil, e.endsShort(), e.does(Delete) && !e.Plain, e.Dip != nil, e.Surge != nil, e.does(Delete), !e.Plain, true}
-	return slices.Index(signs, true)
+	most.clusters = max(brief.clusters, mostClusters/rows)
+	return most
 }
 
 // Title names the preview.
@@ -92,6 +42,25 @@ func (s *PreviewSummary) Title() string {
 func (s *PreviewSummary) Document(withWarnings bool) *document.Document {
 	d := &document.Document{}
 	d.Add(s.Verdict(), document.Text(document.Faint, s.Title()))
+	d.Add(s.body(brief)...)
+	if withWarnings && len(s.Warnings) > 0 {
+		var list document.List
+		for _, warning := range s.Warnings[:min(len(s.Warnings), brief.effects)] {
+			list = append(list, document.Item{Label: warning.Code, Text: warning.Message})
+		}
+		if more := len(s.Warnings) - len(list); more > 0 {
+			list = append(list, document.Item{Label: "also", Text: words.Count(more, "more warning")})
+		}
+		d.Add(document.Heading{Level: 3, Text: "Warnings"}, list)
+	}
+	return d
+}
+
+// PageBlocks is what follows the verdict on a page, which has room for every object.
+func (s *PreviewSummary) PageBlocks() []document.Block { return s.body(s.pageLimits()) }
+
+func (s *PreviewSummary) body(most limits) []document.Block {
+	d := &document.Document{}
 	var broken document.List
 	for _, e := range s.Broken() {
 		text := fmt.Sprintf("expected %s, got %s with seed %d; held in %s", e.Expect, e.FirstBreak.Actual, e.FirstBreak.Seed, tally.Score(e))
@@ -100,14 +69,21 @@ func (s *PreviewSummary) Document(withWarnings bool) *document.Document {
 	if d.Add(broken); broken == nil && len(s.Expectations) > 0 {
 		d.Add(document.Text(document.Good, "Every expectation holds."))
 	}
+	d.Add(s.effectBlocks(most)...)
+	d.Add(document.Heading{Level: 3, Text: "On the control plane"}, s.objects(most.names))
+	return d.Blocks
+}
+
+func (s *PreviewSummary) effectBlocks(most limits) []document.Block {
+	d := &document.Document{}
 	shown := slices.Clone(s.Effects)
 	slices.SortStableFunc(shown, func(a, b *Effect) int { return a.gravity() - b.gravity() })
-	shown = shown[:min(len(shown), mostEffects)]
+	shown = shown[:min(len(shown), most.effects)]
 	if len(shown) > 0 {
-		d.Add(s.table(shown))
+		d.Add(s.table(shown, most))
 	}
 	if more := len(s.Effects) - len(shown); more > 0 {
-		d.Add(document.Note("These are the gravest. JSON and CSV have " + words.Count(more, "more object") + "."))
+		d.Add(document.Note("These are the gravest. HTML, JSON and CSV have " + words.Count(more, "more object") + "."))
 	}
 	if list, seed := s.onTheWay(shown); list != nil {
 		d.Add(document.Heading{Level: 3, Text: "To look out for"}, list)
@@ -115,21 +91,13 @@ func (s *PreviewSummary) Document(withWarnings bool) *document.Document {
 			d.Add(document.Text(document.Normal, "To watch the first:"), document.Command(s.Command+" --seed "+strconv.FormatUint(seed, 10)))
 		}
 	}
-	d.Add(document.Heading{Level: 3, Text: "On the control plane"}, s.objects())
-	if withWarnings && len(s.Warnings) > 0 {
-		var list document.List
-		for _, warning := range s.Warnings[:min(len(s.Warnings), mostEffects)] {
-			list = append(list, document.Item{Label: warning.Code, Text: warning.Message})
-		}
-		d.Add(document.Heading{Level: 3, Text: "Warnings"}, list)
-	}
-	return d
+	return d.Blocks
 }
 
-func (s *PreviewSummary) table(effects []*Effect) *document.Table {
-	table := &document.Table{Columns: []document.Column{{Title: "Object", Key: true}, {Title: "Will"}, {Title: "Before"}, {Title: "After"}}}
+func (s *PreviewSummary) table(effects []*Effect, most limits) *document.Table {
+	table := &document.Table{Name: "effects", Columns: []document.Column{{Title: "Object", Key: true}, {Title: "Will"}, {Title: "Before"}, {Title: "After"}}}
 	for _, effect := range effects {
-		for _, ending := range effect.Endings[:min(len(effect.Endings), mostEndings)] {
+		for _, ending := range effect.Endings[:min(len(effect.Endings), most.endings)] {
 			will := document.Cell{Text: cmp.Or(strings.Join(ending.Actions, ", "), "stay")}
 			if ending.Runs < s.Runs {
 				will.Text += " (" + s.share(ending.Runs) + ")"
@@ -137,29 +105,45 @@ func (s *PreviewSummary) table(effects []*Effect) *document.Table {
 			if slices.Contains(ending.Actions, Delete) {
 				will.Tone = document.Bad
 			}
-			table.Row(document.Cell{Text: effect.Name}, will, document.Cell{Text: effect.Placement(ending.Before)}, document.Cell{Text: effect.Placement(ending.After)})
+			before, after := effect.placement(ending.Before, ending.After, most.clusters), effect.placement(ending.After, ending.Before, most.clusters)
+			table.Row(document.Cell{Text: effect.Name}, will, document.Cell{Text: before}, document.Cell{Text: after})
 		}
-		if more := len(effect.Endings) - mostEndings; more > 0 {
+		if more := len(effect.Endings) - most.endings; more > 0 {
 			table.TextRow(effect.Name, "or "+words.Count(more, "rarer ending"))
 		}
 	}
 	return table
 }
 
-// Placement words the replicas by cluster of one of the effect's endings.
-func (e *Effect) Placement(counts map[string]int32) string {
-	names := slices.Sorted(maps.Keys(counts))
-	var parts []string
-	for _, name := range names[:min(len(names), mostInList)] {
+// placement words the replicas by cluster on one side of the change. If there are many clusters,
+// those that differ from the other side come first, so that they are neither cut off nor lost among the rest.
+func (e *Effect) placement(counts, other map[string]int32, most int) string {
+	var all, changed, same []string
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		text := name
 		if !e.Plain {
-			name += "=" + strconv.Itoa(int(counts[name]))
+			text += "=" + strconv.Itoa(int(counts[name]))
 		}
-		parts = append(parts, name)
+		all = append(all, text)
+		if count, there := other[name]; there && count == counts[name] {
+			same = append(same, text)
+		} else {
+			changed = append(changed, text)
+		}
 	}
-	if more := len(names) - mostInList; more > 0 {
-		parts = append(parts, "+"+strconv.Itoa(more))
+	if max(len(counts), len(other)) <= brief.clusters {
+		return cmp.Or(strings.Join(all, " "), "-")
 	}
-	return cmp.Or(strings.Join(parts, " "), "-")
+	if more := len(changed) - most; more > 0 {
+		changed = append(changed[:most], "+"+strconv.Itoa(more))
+	}
+	switch {
+	case len(same) > 0 && len(all) > most:
+		changed = append(changed, "("+words.Count(len(same), "cluster")+" unchanged)")
+	case len(same) > 0:
+		changed = append(changed, "(unchanged: "+strings.Join(same, " ")+")")
+	}
+	return cmp.Or(strings.Join(changed, " "), "-")
 }
 
 func (s *PreviewSummary) share(runs int) string {
@@ -183,10 +167,15 @@ func (s *PreviewSummary) onTheWay(effects []*Effect) (list document.List, seed u
 				add(tone, fmt.Sprintf(format+" (%s; worst with seed %d)", value(swing.Worst), s.share(swing.Runs), swing.WorstSeed), swing.WorstSeed)
 			}
 		}
+		grave := func(ending Ending) bool {
+			return ending.Short || ending.Why != nil || !e.Plain && slices.Contains(ending.Actions, Delete)
+		}
 		swing(e.Downtime, document.Bad, "has no serving pod for up to %s", words.Seconds)
-		if i := slices.IndexFunc(e.Endings, func(ending Ending) bool { return ending.Short || ending.Why != nil }); i >= 0 {
+		if i := slices.IndexFunc(e.Endings, grave); i >= 0 {
 			ending, what := &e.Endings[i], "is held back"
-			if ending.Short {
+			if slices.Contains(ending.Actions, Delete) {
+				what = "is deleted from every cluster"
+			} else if ending.Short {
 				what = fmt.Sprintf("ends with %d of %d pods serving", ending.Serving, ending.Wanted)
 			}
 			add(document.Bad, strings.Join(append([]string{what + " (" + s.share(ending.Runs) + ")"}, ending.Why...), "; "), ending.Seed)
@@ -203,13 +192,13 @@ func (s *PreviewSummary) onTheWay(effects []*Effect) (list document.List, seed u
 	return list, seed
 }
 
-func (s *PreviewSummary) objects() (list document.List) {
+func (s *PreviewSummary) objects(most int) (list document.List) {
 	for _, group := range []struct {
 		label string
 		names []string
-	}{{"added", s.Added}, {"changed", s.Changed}, {"pruned", s.Pruned}} {
+	}{{"pruned", s.Pruned}, {"added", s.Added}, {"changed", s.Changed}} {
 		if len(group.names) > 0 {
-			list = append(list, document.Item{Label: group.label, Text: words.List(group.names, mostInList)})
+			list = append(list, document.Item{Label: group.label, Text: words.List(group.names, most)})
 		}
 	}
 	if s.Unchanged > 0 {

@@ -17,6 +17,8 @@ func HeatClass(impact *study.Impact) string {
 		return "untouched"
 	case impact.Outcome == study.Never:
 		return "never"
+	case impact.Outcome == study.Unplaced:
+		return "unplaced"
 	case impact.Outcome == study.Moved:
 		return "moved"
 	}
@@ -29,10 +31,9 @@ func HeatClass(impact *study.Impact) string {
 
 // WriteDrill draws a heat map of workloads against losses.
 func WriteDrill(out io.Writer, matrix *study.Matrix) error {
-	const mostRows, mostColumns, left, cellHeight = 60, 9, 186, 30
+	const mostRows, mostColumns, left, cellHeight = 60, 9, 186, 36
 	grid := matrix.Worst(mostRows, mostColumns)
-	_, verdict := matrix.Verdict()
-	p := newPicture(verdict, matrix.Title())
+	p := newPicture(matrix.Verdict().String(), matrix.Title())
 	width := min((pictureWidth-margin-left)/float64(len(grid.Losses)), 146)
 	y := p.row(2*rowHeight) + rowHeight/2
 	for column, loss := range grid.Losses {
@@ -45,8 +46,8 @@ func WriteDrill(out io.Writer, matrix *study.Matrix) error {
 	for row, workload := range grid.Workloads {
 		y := p.row(cellHeight)
 		p.text("end", left-8, y, fit(workload.Name, left-margin-8))
-		for column, impact := range grid.Cells[row] {
-			p.box(HeatClass(impact), left+float64(column)*width+1, y, width-2, cellHeight-2, fit(impact.Label(), width-2))
+		for column, cell := range grid.Cells[row] {
+			p.heatCell(cell.Impact, left+float64(column)*width+1, y, width-2, cellHeight-2)
 		}
 	}
 	p.row(rowHeight / 2)
@@ -54,4 +55,17 @@ func WriteDrill(out io.Writer, matrix *study.Matrix) error {
 	p.note(matrix.Omission(grid))
 	p.note(matrix.ShortBefore())
 	return p.write(out)
+}
+
+// heatCell gives an outage a band of its own, as the colour of a cell stands for its recovery.
+func (p *picture) heatCell(impact *study.Impact, x, y, width, height float64) {
+	switch outage, rest := impact.Labels(); {
+	case outage == "":
+		p.box(HeatClass(impact), x, y, width, height, fit(rest, width))
+	case rest == "":
+		p.box("outage", x, y, width, height, fit(outage, width))
+	default:
+		p.box("outage", x, y-height/4, width, height/2, fit(outage, width))
+		p.box(HeatClass(impact), x, y+height/4, width, height/2, fit(rest, width))
+	}
 }

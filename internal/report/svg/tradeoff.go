@@ -1,7 +1,6 @@
 package svg
 
 import (
-	"math"
 	"slices"
 	"strconv"
 
@@ -12,14 +11,15 @@ import (
 
 const (
 	// The frame of a plot of gain against price.
-	plotLeft, plotRight, plotTop, plotBottom = 56.0, 356.0, 34.0, 226.0
-	// longestName is that of a variant that can stand beside its dot.
-	longestName = 18
+	plotWidth, plotLeft, plotRight, plotTop, plotBottom = 380.0, 56.0, 356.0, 34.0, 226.0
+	// Names stand beside the dots only if they are as short and as few as this.
+	longestName, mostNames = 18, 5
 )
 
-// Numbered reports whether TradeOff labels the variants with numbers from 1, as some name is too long.
+// Numbered reports whether TradeOff labels the variants with numbers from 1, as their names would not fit.
 func Numbered(summary *study.ComparisonSummary) bool {
-	return slices.ContainsFunc(summary.Variants, func(v study.VariantSummary) bool { return document.Width(v.Name) > longestName })
+	return len(summary.Variants) > mostNames ||
+		slices.ContainsFunc(summary.Variants, func(v study.VariantSummary) bool { return document.Width(v.Name) > longestName })
 }
 
 // estimate is a mean with its interval.
@@ -53,7 +53,7 @@ func TradeOff(m *document.Markup, summary *study.ComparisonSummary, gain, price 
 	x := func(value float64) float64 { return plotLeft + across.share(value)*(plotRight-plotLeft) }
 	y := func(value float64) float64 { return plotBottom - up.share(value)*(plotBottom-plotTop) }
 	c := canvas{Markup: m}
-	c.Open("svg", "class", "trade-off", "viewBox", "0 0 380 270", "role", "img", "aria-label", "Gain in "+gain.Name+" against price in "+price.Name)
+	c.Open("svg", "class", "trade-off", "viewBox", "0 0 "+number(plotWidth)+" 270", "role", "img", "aria-label", "Gain in "+gain.Name+" against price in "+price.Name)
 	c.text("title start", 0, 10, "↑ gain in "+gain.Name)
 	c.text("title end", plotRight, plotBottom+34, "price in "+price.Name+" →")
 	for _, tick := range up.ticks {
@@ -64,47 +64,25 @@ func TradeOff(m *document.Markup, summary *study.ComparisonSummary, gain, price 
 		c.line("grid", x(tick), plotTop, x(tick), plotBottom)
 		c.text("", x(tick), plotBottom+14, across.label(tick))
 	}
-	var labels []label
+	var dots []point
+	var names []string
 	for i, variant := range summary.Variants {
-		dotX, dotY := x(prices[i].mean), y(gains[i].mean)
-		c.line("interval", x(prices[i].from), dotY, x(prices[i].to), dotY)
-		c.line("interval", dotX, y(gains[i].from), dotX, y(gains[i].to))
+		dot := point{x(prices[i].mean), y(gains[i].mean)}
+		c.line("interval", x(prices[i].from), dot.y, x(prices[i].to), dot.y)
+		c.line("interval", dot.x, y(gains[i].from), dot.x, y(gains[i].to))
+		dots, names = append(dots, dot), append(names, variant.Name)
+		if Numbered(summary) {
+			names[i] = strconv.Itoa(i + 1)
+		}
+	}
+	c.labelDots(dots, names, Numbered(summary))
+	for i, variant := range summary.Variants {
 		change := func(f figure.Figure) string {
-			return f.Label + " " + study.DifferenceCell(variant.Figures[f.Name].Difference, f).Text
+			return f.Label + " " + study.DifferenceInFull(variant.Figures[f.Name].Difference, f).Text
 		}
 		c.withTooltip(variant.Name+": "+change(gain)+", "+change(price), func() {
-			c.Element("circle", "", "class", "variant-"+strconv.Itoa(i), "cx", number(dotX), "cy", number(dotY), "r", "5")
+			c.Element("circle", "", "class", "variant-"+strconv.Itoa(i), "cx", number(dots[i].x), "cy", number(dots[i].y), "r", "5")
 		})
-		name := variant.Name
-		if Numbered(summary) {
-			name = strconv.Itoa(i + 1)
-		}
-		labels = append(labels, placeLabel(labels, name, dotX, dotY))
-	}
-	for _, l := range labels {
-		c.text("name start", l.x, l.y, l.text)
 	}
 	c.Close("svg")
-}
-
-type label struct {
-	text        string
-	x, y, width float64
-}
-
-func (l label) overlaps(other label) bool {
-	return other.x < l.x+l.width && l.x < other.x+other.width && math.Abs(other.y-l.y) < fontSize
-}
-
-// placeLabel puts a name beside its dot, and moves it towards the middle until it is clear of those before.
-func placeLabel(placed []label, text string, x, y float64) label {
-	const gap, bold = 8, 1.25
-	l := label{text, x + gap, y - 9, bold * textWidth(text)}
-	if l.x+l.width > plotRight {
-		l.x = x - gap - l.width
-	}
-	for slices.ContainsFunc(placed, l.overlaps) {
-		l.y += math.Copysign(fontSize+1, (plotTop+plotBottom)/2-y)
-	}
-	return l
 }

@@ -67,3 +67,17 @@ func (h *Histogram) coarsen(coarseness uint8) {
 func (h *Histogram) Sorted() []Bucket {
 	return slices.SortedFunc(maps.Values(h.Buckets), func(a, b Bucket) int { return cmp.Compare(a.Highest, b.Highest) })
 }
+
+// Quantile is the lowest value that at least so many percent of some sorted buckets' values do not exceed.
+func Quantile(buckets []Bucket, percent int) float64 {
+	var all, below int64
+	for _, bucket := range buckets {
+		all += int64(bucket.Count)
+	}
+	for _, bucket := range buckets {
+		if below += int64(bucket.Count); below*100 >= all*int64(percent) {
+			return bucket.Highest
+		}
+	}
+	return math.Inf(1)
+}

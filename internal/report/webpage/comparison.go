@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/figure"
@@ -14,67 +15,93 @@ import (
 	"github.com/karmasim/karmasim/internal/report/words"
 )
 
-// WriteComparison writes the page of a comparison: its document, with a chart beside each table.
+// columnsNote explains the table of a figure.
+const columnsNote = `Each variant is played under the same seeds. "non-zero" is the share of runs in which the figure is not 0. ` +
+	`The true mean is in the 95% interval, with that confidence, and "no spread" means that all runs were alike. ` +
+	`"p95" and "p5" leave out the worst twentieth of the runs, and "seed" repeats the worst. ` +
+	`A change is from the baseline, seed by seed, with its own 95% interval in brackets; ~ marks one that may be chance.`
+
+// WriteComparison writes the page of a comparison: gains beside prices, and then a chart and a table for each figure that varies.
 func WriteComparison(out io.Writer, summary *study.ComparisonSummary) error {
-	p := newPage("compare", summary.Title())
+	varying, constant := summary.Groups()
+	p := newStudyPage("compare", summary.Title(), document.Text(document.Normal, summary.Title()), summary.Warnings)
 	p.styles = append(p.styles, "comparison.css")
-	varying, _ := summary.Groups()
-	// The document has its title, the spread, a table of gains and prices if there are rivals, and a heading and a table for each group.
-	blocks := summary.Document().Blocks
-	p.blocks(blocks[:1+len(summary.Spread)]...)
-	blocks = blocks[1+len(summary.Spread):]
+	if harm := summary.SharedHarm(constant); harm != nil {
+		p.blocks(harm)
+	}
 	if len(summary.Variants) > 1 {
 		p.Open("section", "id", "trade", "class", "card", "aria-label", "Gain against price")
-		p.blocks(blocks[0])
+		p.blocks(summary.GainsAndPrices(varying))
 		p.tradeOffs(summary, varying)
 		p.Close("section")
-		blocks = blocks[1:]
 	}
-	for i, group := range varying {
+	p.sections(summary.ExpectationBlocks()...)
+	p.blocks(summary.Spread...)
+	if len(varying) > 0 {
+		p.blocks(document.Note(columnsNote))
+	}
+	for _, group := range varying {
 		p.Open("section", "class", "card figure")
-		p.blocks(blocks[2*i])
+		p.Element("h2", group.Title())
+		for _, f := range group {
+			means := strings.ReplaceAll(f.Means, "`", "")
+			if len(group) > 1 {
+				means = f.Name + ": " + means
+			}
+			p.Element("p", means, "class", "note meaning")
+		}
 		p.histograms(summary, group[0])
-		p.blocks(blocks[2*i+1], document.Note("The worst run:"), document.Command(summary.WorstCommand(group[0])))
+		p.blocks(summary.Table(group[0]), document.Note("The worst run:"), document.Command(summary.WorstCommand(group[0])))
 		p.Close("section")
 	}
-	p.blocks(blocks[2*len(varying):]...)
+	p.blocks(summary.Notes(varying, constant)...)
 	p.warnings(summary.Warnings)
 	return p.write(out)
 }
 
 func (p *page) histograms(summary *study.ComparisonSummary, f figure.Figure) {
-	histograms := svg.NewHistograms(summary, f, math.Inf(1))
+	histograms := svg.NewHistograms(summary, f, false)
 	p.Open("div", "class", "distribution")
 	for i, variant := range summary.Variants {
+		statistics := variant.Figures[f.Name]
 		p.Open("span")
 		p.Text(variant.Name)
-		if never := variant.Figures[f.Name].NeverShare; never > 0 {
-			p.Element("small", " never in "+words.Percent(never), "class", "bad")
+		if len(summary.Variants) > 1 {
+			change := study.DifferenceInFull(statistics.Difference, f)
+			p.Element("small", change.Text, "class", change.Tone.Class())
+		}
+		if statistics.NeverShare > 0 {
+			p.Element("small", "never in "+words.Percent(statistics.NeverShare), "class", "bad")
+		}
+		if off := histograms.OffAxis(i); off != "" {
+			p.Element("small", off, "class", "caution")
 		}
 		p.Close("span")
 		histograms.Strip(&p.Markup, i)
 	}
 	histograms.Axis(&p.Markup)
-	p.Element("small", "■ runs ▲ mean, on its 95% interval", "class", "faint")
+	p.Element("small", "■ runs, each row to its own height ▲ mean, on its 95% interval", "class", "faint")
 	p.Close("div")
 }
 
 // tradeOffs plots the largest gains against the largest prices. There is none without both.
 func (p *page) tradeOffs(summary *study.ComparisonSummary, varying []study.Group) {
 	const most = 2
-	plots := 0
+	var pairs [][2]figure.Figure
 	for _, price := range moved(summary, varying, study.Worse) {
 		for _, gain := range moved(summary, varying, study.Better) {
-			if gain.Name != price.Name && plots < most {
-				plots++
-				svg.TradeOff(&p.Markup, summary, gain, price)
+			if gain.Name != price.Name && len(pairs) < most {
+				pairs = append(pairs, [2]figure.Figure{gain, price})
 			}
 		}
 	}
-	if plots == 0 {
+	if pairs == nil {
 		return
 	}
-	p.blocks(document.Note("Each dot is a variant's mean change from the baseline, and its lines the 95% intervals. Up and left is best."))
+	p.Open("div", "id", "plots")
+	for _, pair := range pairs {
+		svg.TradeOff(&p.Markup, summary, pair[0], pair[1])
+	}
 	if svg.Numbered(summary) {
 		var key document.List
 		for i, variant := range summary.Variants {
@@ -82,6 +109,8 @@ func (p *page) tradeOffs(summary *study.ComparisonSummary, varying []study.Group
 		}
 		p.list(key)
 	}
+	p.blocks(document.Note("Each dot is a variant's mean change from the baseline, which is the ring, and its lines the 95% intervals. Up and left is best."))
+	p.Close("div")
 }
 
 // moved lists the figures on which some variant has a verdict, the largest change for its size first.

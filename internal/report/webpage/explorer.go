@@ -37,6 +37,8 @@ type explorerFocus struct {
 	// Workload is a full name.
 	Workload               string
 	FromSeconds, ToSeconds float64
+	// Event is the one whose chain is shown; 0 for that of the worst trouble.
+	Event trace.EventID
 }
 
 // place is the number of a chunk, and a position in its list.

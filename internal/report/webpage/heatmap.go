@@ -3,6 +3,7 @@ package webpage
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/karmasim/karmasim/internal/report/document"
@@ -20,18 +21,18 @@ const (
 
 // WriteDrill writes the page of a drill: a heat map of workloads against losses.
 func WriteDrill(out io.Writer, matrix *study.Matrix) error {
-	p := newPage("drill", matrix.Title())
+	p := newStudyPage("drill", matrix.Title(), matrix.Verdict(), matrix.Warnings)
 	p.styles = append(p.styles, "heatmap.css")
 	p.scripts = append(p.scripts, "heatmap.js")
-	p.spans("h1", document.Text(matrix.Verdict()), "")
 	if len(matrix.Objectives) > 0 {
-		p.blocks(matrix.ObjectiveBlocks()...)
-		p.blocks(document.Heading{Level: 2, Text: "Every workload under every loss"}, document.Text(matrix.RecoveryVerdict()))
+		p.sections(matrix.ObjectiveBlocks(len(matrix.Workloads))...)
+		p.blocks(document.Heading{Level: 2, Text: "Every workload under every loss"}, matrix.RecoveryVerdict())
 	}
 	grid := matrix.Worst(mostCells/max(min(len(matrix.Losses), mostLosses), 20), mostLosses)
-	p.Open("section", "class", "card", "aria-label", "Heat map")
+	p.Open("section", "id", "map", "class", "card", "aria-label", "Heat map")
+	p.Raw(p.asset("heatmap.html"))
+	p.heatMap(grid, matrix.Seeds)
 	p.heatKey()
-	p.heatMap(grid)
 	p.Close("section")
 	for _, note := range append([]string{study.Legend}, matrix.Notes(grid)...) {
 		if note != "" {
@@ -46,34 +47,56 @@ func WriteDrill(out io.Writer, matrix *study.Matrix) error {
 }
 
 func (p *page) heatKey() {
-	p.Raw(`<div id="heat-bar"><input id="search" type="search" placeholder="Search workloads" aria-label="Search workloads" hidden><ul id="heat-key">`)
-	p.Element("li", "Recovers in")
+	p.Open("ul", "id", "heat-key")
+	p.Element("li", "never", "class", "never")
+	p.Element("li", "no place", "class", "unplaced")
+	p.Element("li", "down", "class", "outage")
+	p.Element("li", "Recovers in", "class", "faint")
 	for i, step := range svg.HeatSteps {
 		p.Element("li", "< "+words.Seconds(step), "class", "heat-"+strconv.Itoa(i))
 	}
 	p.Element("li", "longer", "class", "heat-"+strconv.Itoa(len(svg.HeatSteps)))
-	p.Element("li", "never", "class", "never")
-	p.Close("ul", "div")
+	p.Close("ul")
 }
 
-func (p *page) heatMap(grid study.Grid) {
+func (p *page) heatMap(grid study.Grid, seeds int) {
 	p.Raw(`<div id="heat-scroll"><table id="heat"><thead><tr><th scope="col">workload \ loss</th>`)
 	for _, loss := range grid.Losses {
 		p.Element("th", study.Heading(loss.Loss), "scope", "col", "data-command", loss.Command)
 	}
 	p.Raw("</tr></thead><tbody>\n")
-	details := details{numbers: map[string]int{}}
+	details, ranked := details{numbers: map[string]int{}}, slices.Concat(grid.Cells...)
+	slices.SortFunc(ranked, study.Cell.Compare)
 	for row, workload := range grid.Workloads {
 		p.Open("tr")
 		p.Element("th", workload.Name, "scope", "row", "title", workload.Workload)
-		for _, impact := range grid.Cells[row] {
-			p.Element("td", impact.Label(), "class", svg.HeatClass(impact), "data-detail", strconv.Itoa(details.numberOf(impact)))
+		for _, cell := range grid.Cells[row] {
+			rank, _ := slices.BinarySearchFunc(ranked, cell, study.Cell.Compare)
+			p.heatCell(cell, rank, details.numberOf(cell.Details(seeds)))
 		}
 		p.Raw("</tr>\n")
 	}
 	p.Raw(`</tbody></table></div><div id="cell" role="status"></div><div id="details" hidden>`)
 	p.blocks(details.lists...)
 	p.Close("div")
+}
+
+// heatCell takes a rank that is higher for a worse cell, so that the script needs no rule of its own.
+func (p *page) heatCell(cell study.Cell, rank, detail int) {
+	var seed string
+	if worst := cell.WorstSeed(); worst != nil {
+		seed = strconv.FormatUint(*worst, 10)
+	}
+	p.Open("td", "class", svg.HeatClass(cell.Impact), "data-rank", strconv.Itoa(rank), "data-detail", strconv.Itoa(detail), "data-seed", seed)
+	outage, rest := cell.Labels()
+	if outage != "" {
+		p.Element("b", outage, "class", "outage")
+	}
+	p.Text(rest)
+	if len(cell.Misses) > 0 {
+		p.Element("b", "misses "+words.Count(len(cell.Misses), "objective"), "class", "missed")
+	}
+	p.Close("td")
 }
 
 // details holds what is told of a cell when it is picked, each text once.
@@ -83,11 +106,7 @@ type details struct {
 	bytes   int
 }
 
-func (d *details) numberOf(impact *study.Impact) int {
-	lines := []string{"This loss does not touch it."}
-	if impact != nil {
-		lines = append([]string{fmt.Sprintf("Pods serving: %d at the worst, and %d of %d at the end.", impact.MinServing, impact.Serving, impact.Wanted)}, impact.Why...)
-	}
+func (d *details) numberOf(lines []string) int {
 	key := fmt.Sprint(lines)
 	if _, known := d.numbers[key]; !known && d.bytes+len(key) > mostDetailBytes {
 		lines, key = []string{"The details are left out to keep this file small; the command gives them."}, ""

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/series"
@@ -35,6 +36,43 @@ func Figure(unit figure.Unit, value float64) string {
 		return rounded(value) + " pod·s"
 	}
 	return rounded(value)
+}
+
+// Interval gives its two ends with as many digits as it takes to tell them apart.
+func Interval(unit figure.Unit, low, high float64) string {
+	const finest = 1e-9
+	if high-low < finest {
+		return "no spread"
+	}
+	if unit == figure.Seconds && slices.ContainsFunc([]float64{low, high}, func(end float64) bool { return end != 0 && math.Abs(end) < 0.001 }) {
+		// "-<1ms" would not read as an end.
+		low, high = math.Floor(low*1000)/1000, math.Ceil(high*1000)/1000
+	}
+	switch from, to := Figure(unit, low), Figure(unit, high); {
+	case from != to:
+		return from + " to " + to
+	case unit == figure.Seconds && max(-low, high) > 1e9:
+		return "about " + from // too long for a time.Duration
+	}
+	step := math.Pow10(int(math.Floor(math.Log10(high - low))))
+	if unit == figure.Seconds {
+		step = max(step, time.Millisecond.Seconds())
+	}
+	exact := func(steps float64) string {
+		sign, value := "", math.Abs(steps*step)
+		if steps < 0 {
+			sign = "-"
+		}
+		switch unit {
+		case figure.Seconds:
+			return sign + Exact(series.Duration(value).Round(time.Millisecond))
+		case figure.Share:
+			return sign + Number(math.Round(100*value/finest)/1e9) + "%"
+		default:
+			return sign + Number(math.Round(value/finest)/1e9)
+		}
+	}
+	return exact(math.Floor(low/step)) + " to " + exact(math.Ceil(high/step))
 }
 
 func rounded(value float64) string {

@@ -82,3 +82,18 @@ func TestList(t *testing.T) {
 	assert.Equal(t, "a, b and c", List([]string{"a", "b", "c"}, 3))
 	assert.Equal(t, "a, b and 2 more", List([]string{"a", "b", "c", "d"}, 3))
 }
+
+func TestIntervalTellsItsEndsApart(t *testing.T) {
+	for want, got := range map[string]string{
+		"5.1s to 5.3s":     Interval(figure.Seconds, 5.1, 5.3),
+		"5.1s to 5.14s":    Interval(figure.Seconds, 5.104, 5.131),
+		"5.104s to 5.105s": Interval(figure.Seconds, 5.1041, 5.1042),
+		"-2m0.3s to -2m":   Interval(figure.Seconds, -120.25, -120.05),
+		"120.1 to 120.4":   Interval(figure.Replicas, 120.11, 120.33),
+		"95.01% to 95.04%": Interval(figure.Share, 0.95011, 0.95033),
+		"-1ms to 1ms":      Interval(figure.Seconds, -0.0002, 0.0003),
+		"no spread":        Interval(figure.Replicas, 6, 6),
+	} {
+		assert.Equal(t, want, got)
+	}
+}

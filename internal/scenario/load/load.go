@@ -126,7 +126,7 @@ func read(ctx context.Context, files source.FS, file source.File, variant Varian
 	if err != nil {
 		return nil, err
 	}
-	asWritten, err := editedTree{tree: grammar.NewTree(file.Name, root, Shape)}.withOwnEdits()
+	asWritten, err := editedTree{tree: grammar.NewTree(file.Name, root, Shape), piped: piped(file.Name, root)}.withOwnEdits()
 	if err != nil {
 		return nil, err
 	}

@@ -35,6 +35,7 @@ type editedTree struct {
 	// edits are the changes to objects picked by name, which wait until the manifests are read.
 	edits    []*objectEdit
 	settings []Setting
+	piped    string
 }
 
 type objectEdit struct {

@@ -1,7 +1,8 @@
 package needschromium
 
 import (
-	"os"
+	"fmt"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -26,6 +27,39 @@ func example(t *testing.T, name string, settings ...scenarios.Setting) *scenario
 	scenario, err := scenarios.Load("../../../../scenarios/examples/"+name+".yaml", settings...)
 	require.NoError(t, err)
 	return scenario
+}
+
+// wide has 53 workloads in 11 clusters.
+func wide(t *testing.T, settings ...scenarios.Setting) *scenarios.Scenario {
+	t.Helper()
+	browser(t)
+	scenario, err := scenarios.Load("testdata/wide.yaml", settings...)
+	require.NoError(t, err)
+	return scenario
+}
+
+// worker starts the name of each workload of wide.
+const worker = "payments-platform-settlement-worker-"
+
+// runInShell runs a page's command, and gives what a shell hands to sim.
+func runInShell(t *testing.T, command string) (arguments []string, input string) {
+	t.Helper()
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip(err)
+	}
+	out, err := exec.CommandContext(t.Context(), "sh", "-c", `sim() { printf '%s\n' "$@"; cat; }; `+command).Output()
+	require.NoError(t, err)
+	lines := strings.Split(string(out), "\n")
+	return lines[:len(lines)-1], lines[len(lines)-1]
+}
+
+// uncovered reports whether an element is on the screen from corner to corner, with nothing over it.
+func (tab *tab) uncovered(selector string) bool {
+	tab.t.Helper()
+	return evaluate[bool](tab, fmt.Sprintf(`{
+		const element = document.querySelector(%q), box = element.getBoundingClientRect();
+		[[box.left + 4, box.top + 4], [box.right - 4, box.bottom - 4]].every(([x, y]) => element.contains(document.elementFromPoint(x, y)));
+	}`, selector))
 }
 
 func TestCausesOfAPlayedRun(t *testing.T) {
@@ -77,71 +111,28 @@ func TestComparison(t *testing.T) {
 	tab.assertFitsPhoneAndGoesDark()
 }
 
-func TestDrill(t *testing.T) {
-	drill, err := example(t, "failback").Drill(t.Context(), scenarios.DrillOptions{})
-	require.NoError(t, err)
-	tab := open(t, drill)
-	assert.Contains(t, tab.text("h1"), "Every workload recovers from 2 losses. The slowest is ledger")
-	assert.Regexp(t, `^10m\d+s down$`, tab.text("td.heat-4"))
-	assert.Len(t, tab.texts("td.heat-1"), 2)
-	assert.Contains(t, tab.text("#cell h3"), "ledger, on losing primary", "the worst cell is picked")
-	assert.Regexp(t, `^sim explain .* --workload ledger$`, tab.text("#cell code"))
-
-	tab.tabTo("#heat td")
-	tab.press(kb.ArrowRight)
-	assert.Equal(t, "ledger, on losing backup: -", tab.text("#cell h3"))
-	tab.click("#search", "")
-	tab.press("api")
-	assert.Equal(t, "api", tab.text("#heat tbody th"))
-	tab.click("#heat tr:not([hidden]) td", "down")
-	assert.Equal(t, "Pods serving: 0 at the worst, and 4 of 4 at the end.", tab.text("#cell li"))
-	tab.assertFitsPhoneAndGoesDark()
-}
-
-func TestDrillSaysWhyNever(t *testing.T) {
-	scenario := example(t, "failback", scenarios.Setting{Path: "karmada.flags.enable-no-execute-taint-eviction", Value: "false"})
-	drill, err := scenario.Drill(t.Context(), scenarios.DrillOptions{})
-	require.NoError(t, err)
-	tab := open(t, drill)
-	assert.Len(t, tab.texts("td.never"), 3)
-	tab.click("td.never", "0/4")
-	assert.Equal(t, "api, on losing primary: never (0/4)", tab.text("#cell h3"))
-	assert.Contains(t, tab.text("#cell li"), "enable-no-execute-taint-eviction")
-	assert.Contains(t, tab.text("main > h2 ~ ul"), "enable-no-execute-taint-eviction", "the reasons follow the map")
-}
-
-func TestPreview(t *testing.T) {
-	change := filepath.Join(t.TempDir(), "change.yaml")
-	require.NoError(t, os.WriteFile(change, []byte(`
-apiVersion: policy.karmada.io/v1alpha1
-kind: PropagationPolicy
-metadata: {name: web}
-spec:
-  resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: web}]
-  placement: {clusterAffinity: {clusterNames: [backup]}}
-`), 0o600))
-	preview, err := example(t, "failback").Preview(t.Context(), scenarios.PreviewOptions{Apply: []string{change}, Seeds: 3})
-	require.NoError(t, err)
-	tab := open(t, preview)
-	assert.Equal(t, "This change will move web. Look out: web can go down.", tab.text("h1"))
-	assert.Equal(t, []string{"web", "move", "primary=3", "backup=3"}, tab.texts(".card td"))
-	assert.Contains(t, tab.text("main"), "has no serving pod for up to")
-	tab.assertFitsPhoneAndGoesDark()
-}
-
 func TestExploration(t *testing.T) {
 	scenario := example(t, "race", scenarios.Setting{Path: "debounce", Value: "2s"})
 	found, err := scenario.Explore(t.Context(), scenarios.ExploreOptions{})
 	require.NoError(t, err)
+	found.ReplayPath = filepath.Join(t.TempDir(), "race.replay.json")
 	tab := open(t, found)
-	assert.Contains(t, tab.text("h1"), "race: broken by")
+	assert.Contains(t, tab.text("h1 .bad"), "race: broken by")
 	assert.Contains(t, tab.text("main > .bullets"), "is held up for")
-	assert.Contains(t, tab.text(".command code"), "--replay race.replay.json")
 	assert.Regexp(t, ` from \d\.\d+s$`, tab.text("#window"), "the chart opens on the failure")
+	assert.Contains(t, tab.text(`#chain [aria-current="true"]`), "copy in member2 scaled", "the chain opens on the break")
 	tab.hover(0.01)
 	assert.Contains(t, tab.texts("#readout div"), "member1 2")
 	tab.click("#events button", "copy in member2 scaled")
 	assert.Contains(t, tab.texts("#chain button")[0], "kubectl applies")
+
+	commands := tab.texts("#replay code")
+	arguments, replay := runInShell(t, commands[0])
+	assert.Equal(t, []string{"--replay", "-"}, arguments[len(arguments)-2:])
+	assert.JSONEq(t, string(found.Replay()), replay, "the command brings the file along")
+	assert.True(t, strings.HasSuffix(commands[1], " --replay race.replay.json"), commands[1])
+	saved := evaluate[string](tab, `atob(document.querySelector('a[download="race.replay.json"]').href.split(",")[1])`)
+	assert.JSONEq(t, string(found.Replay()), saved)
 	tab.assertFitsPhoneAndGoesDark()
 }
 
