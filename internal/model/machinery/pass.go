@@ -18,10 +18,12 @@ type Pass struct {
 	process   *Process
 	component string
 	stream    sim.Stream
-	draws     uint32
 	began     sim.Time
 	epoch     uint64
 	run       func(*Pass)
+
+	// draws counts on from earlierDraws, which are those of the key's earlier passes.
+	draws, earlierDraws uint32
 
 	// A pass has either a worker and a key, or the name of an object.
 	worker   *Worker
@@ -156,6 +158,10 @@ func (p *Pass) Aborted() bool { return p.aborted }
 // Stream returns a stream of its own for one random decision of this pass.
 func (p *Pass) Stream() sim.Stream {
 	p.draws++
+	if env := p.process.env; env.settling {
+		// A short cut forgets the draws of a key's earlier passes, so the clock tells them apart.
+		return sim.Stream(p.stream.Bits(p.draws - p.earlierDraws + uint32(env.Now()/time.Millisecond)))
+	}
 	return sim.Stream(p.stream.Bits(p.draws))
 }
 

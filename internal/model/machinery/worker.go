@@ -275,7 +275,7 @@ func (w *Worker) startPasses(int) {
 		w.busy++
 		p := w.process.newPass(w.config.Name, w.stream.Keyed(w.config.Space.Key(key)))
 		p.worker, p.key = w, key
-		p.draws, p.run = state.draws, w.run
+		p.draws, p.earlierDraws, p.run = state.draws, state.draws, w.run
 		p.start()
 		if w == w.process.env.inTurns {
 			return

@@ -62,6 +62,8 @@ type Fleet struct {
 	Calendar time.Time
 	// Customized holds the kinds whose health a script may judge.
 	Customized map[api.API]bool
+	// Watched reports whether application failover may be timing a copy's health.
+	Watched func(object.ID) bool
 
 	clusters  []Cluster
 	workloads workloads

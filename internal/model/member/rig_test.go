@@ -77,7 +77,9 @@ func newFleet(t testing.TB, world *api.World) *rig {
 	}
 	r.Copies = machinery.NewStore[*object.Copy](r.Env, "copies", &r.CopyNames)
 	r.Copies.Assign = func(to, from *object.Copy) { *to = *from }
-	r.inside = Start(r.Env, &r.CopyNames, r.Copies, r.Recorder, world.Members).Of(0)
+	fleet := Start(r.Env, &r.CopyNames, r.Copies, r.Recorder, world.Members)
+	fleet.Watched = func(object.ID) bool { return false }
+	r.inside = fleet.Of(0)
 	return r
 }
 

@@ -93,7 +93,7 @@ func (v *copyState) settle() {
 		v.actAsExported()
 	}
 	// A short cut: until the pods have come to rest, an empty status says as much as any other.
-	if v.reports() && (v.nextAlarm() == never || v.PlainSettling || !v.unhealthyUntilAtRest()) {
+	if v.reports() && (v.nextAlarm() == never || v.PlainSettling || !v.unhealthyUntilAtRest() || v.resetsTimer()) {
 		v.writeStatus(v.status())
 	}
 	v.setAlarm()
@@ -136,3 +136,7 @@ func (f *Fleet) batchOf(due int) int {
 func (v *copyState) unhealthyUntilAtRest() bool {
 	return v.spec.Health != api.HealthyWhenStarted && v.spec.Health != api.HealthyWhenPlaced && !v.Customized[v.spec.API()]
 }
+
+// resetsTimer reports whether a report would make application failover set its timer anew, and to another time.
+// At the first moment it would not, as the copy's creation is reported then too.
+func (v *copyState) resetsTimer() bool { return v.Now() > 0 && v.Watched(v.id) }

@@ -91,7 +91,7 @@ func (w *World) comeToRest(ctx context.Context) error {
 // allowShortCuts tells the stores which writes on the way to time zero nobody needs to hear of.
 // They rest on what the controllers do, so tests hold them against machinery.Env.PlainSettling.
 func (w *World) allowShortCuts() {
-	w.Fleet.Customized = w.Customized
+	w.Fleet.Customized, w.Fleet.Watched = w.Customized, w.watched
 	w.Works.Assign = func(to, from *object.Work) { *to = *from }
 	w.Copies.Assign = func(to, from *object.Copy) { *to = *from }
 	// A Work that is being applied will be gathered into its binding when its first report comes.
@@ -101,10 +101,12 @@ func (w *World) allowShortCuts() {
 	}
 	// Only application failover could tell whether a copy was reported before its pods came to rest.
 	w.Copies.Interim = func(_, c *object.Copy) bool {
-		if c.Spec.Class == api.Plain || c.Status.ObservedGeneration > 0 || w.Customized[c.Spec.API()] {
-			return false
-		}
-		b := w.Bindings.Get(w.CopyNames.Pair(c.ID).Template)
-		return b != nil && b.Policy != nil && (b.Policy.Failover == nil || b.Policy.Failover.Application == nil)
+		return c.Spec.Class != api.Plain && c.Status.ObservedGeneration == 0 && !w.Customized[c.Spec.API()] && !w.watched(c.ID)
 	}
+}
+
+// watched reports whether application failover may be timing a copy's health.
+func (w *World) watched(id object.ID) bool {
+	b := w.Bindings.Get(w.CopyNames.Pair(id).Template)
+	return b == nil || b.Policy == nil || b.Policy.Failover != nil && b.Policy.Failover.Application != nil
 }

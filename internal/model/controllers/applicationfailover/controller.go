@@ -111,6 +111,9 @@ func (c *controller) detectFailure(b *object.Binding, toleration time.Duration) 
 			}
 		case c.Now() > known[i].since+toleration:
 			due = append(due, known[i])
+		case toleration > 0 && c.Now() == known[i].since+toleration:
+			// A real clock never hits the very moment, at which no wait is left and so no timer would be set.
+			waits = append(waits, time.Nanosecond)
 		default:
 			waits = append(waits, toleration-(c.Now()-known[i].since).Truncate(time.Second))
 		}
