@@ -1,14 +1,12 @@
 package load
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/api"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/release"
-	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -78,31 +76,4 @@ func (c *compiler) record(at g.Value, warnings []trace.Warning, err error) {
 		warning.Message = at.Position().String() + ": " + warning.Message
 		c.warnings = append(c.warnings, warning)
 	}
-}
-
-func (c *compiler) proposals(k *api.Karmada, v g.Value) {
-	debounce := v.Get("bindingUpdateDebounce")
-	k.Proposals = api.Proposals{
-		BindingUpdateDebounce: debounce.DurationOr(0),
-		FreshStatusEviction:   adoption(v.Get("freshStatusEviction")),
-		RelatedApplications:   adoption(v.Get("relatedApplications")),
-	}
-	if rule := v.Get("autoscalerWhenBlind").Text(); rule != "off" {
-		k.Proposals.AutoscalerWhenBlind = rule
-	}
-	if k.Proposals.BindingUpdateDebounce > 0 && k.Gates.PriorityBasedScheduling {
-		c.warn(debounce.Position(), warn.DebounceNoEffect, fmt.Sprintf(
-			"bindingUpdateDebounce does nothing here: the patch covers only the classic queue, and this %s uses the priority queue; "+
-				"set the gate PriorityBasedScheduling to false", k.Version))
-	}
-}
-
-func adoption(v g.Value) api.Adoption {
-	switch {
-	case v.Text() == "asSubmitted":
-		return api.AsSubmitted
-	case v.Bool():
-		return api.AsPromised
-	}
-	return api.Off
 }

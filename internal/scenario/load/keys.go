@@ -59,12 +59,7 @@ var karmadaShape = g.Object(
 	g.Optional("flags", g.Dictionary(g.Choice("a value", g.Text(), g.Dictionary(flagValue), g.List(g.Text())), release.FlagNames("")...),
 		"Flags by their real names, for every component that has them. Those under one component's name win."),
 	g.Optional("components", g.OneOrMore(g.Enum("descheduler", "scheduler-estimator")), "Optional parts that are installed. scheduler-estimator also turns on enable-scheduler-estimator, unless flags turns it off."),
-	g.Optional("proposals", g.Object(
-		g.Optional("bindingUpdateDebounce", g.Duration(), "How long the scheduler waits after a binding changes; see docs/studies/racing-applies.md."),
-		g.Optional("freshStatusEviction", g.Switch("asSubmitted"), "Graceful eviction waits for fresh status; see docs/studies/early-eviction.md."),
-		g.Optional("relatedApplications", g.Switch("asSubmitted"), "An Application's workloads fail over together; see docs/studies/related-applications.md."),
-		g.Optional("autoscalerWhenBlind", g.Enum("off", "hold", "noScaleDown", "countAsMissing"), "What a FederatedHPA does while a member gives no metrics; see docs/studies/autoscaling.md."),
-	), "Changes that no release has, all off by default. true is what one promises, and asSubmitted what its patch does."),
+	g.Optional("proposals", proposalsShape, "Changes that no release has, all off by default. true is what one promises, and asSubmitted what its patch does."),
 )
 
 var clusterShape = g.Object(
