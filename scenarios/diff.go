@@ -192,7 +192,7 @@ func (d *differ) harms(ctx context.Context, player *driller, side, index int, se
 	if err != nil {
 		return nil, err
 	}
-	_, impacts := study.Impacts(loss, run, nil)
+	impacts := study.Impacts(loss, run, nil)
 	for i := range impacts {
 		// A new workload may fail over as slowly as any. Its risk is that it does not.
 		if impact := &impacts[i]; d.existed[impact.Workload] || d.gauge.Objectives || impact.Outcome == study.Never || impact.Outcome == study.Unplaced {

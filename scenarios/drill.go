@@ -76,7 +76,8 @@ func (s *Scenario) drill(ctx context.Context, plan *drillPlan, seeds int, work B
 	return drill, batch.Each(ctx, work, seeds*len(plan.losses), func(piece int) error {
 		n, loss := piece/len(plan.losses), piece%len(plan.losses)
 		var before, after []api.ResourceSummary
-		run, err := driller.playShowing(ctx, drillSeed{s.Seed() + uint64(n), n == 0}, &plan.losses[loss], func(play *model.Play) {
+		judged := slices.ContainsFunc(plan.objectives, func(o plannedObjective) bool { return slices.Contains(o.losses, loss) })
+		run, err := driller.playForReport(ctx, drillSeed{s.Seed() + uint64(n), n == 0}, &plan.losses[loss], judged, func(play *model.Play) {
 			play.Resources = func(now []api.ResourceSummary) { before, after = after, now }
 		})
 		if err != nil {

@@ -125,3 +125,16 @@ func TestADrillIsTheSameAtAnyParallelism(t *testing.T) {
 	}
 	assert.Equal(t, texts[0], texts[1])
 }
+
+func TestALargeFleetPlaysALossAgainForItsReasons(t *testing.T) {
+	web := []string{deploymentOf("web", 2, "v1"), policyOf("web", "web", "clusterAffinity: {clusterNames: [c-1]}")}
+	// Objects that no policy selects make the fleet large, and change nothing.
+	ballast := "{count: 1000, manifests: [{apiVersion: v1, kind: ConfigMap, metadata: {name: unused}}]}"
+	var found [2]map[string]impact
+	for i, objects := range [][]string{web, append(web, ballast)} {
+		scenario := parsed(t, "clusters: [{name: c, count: 60}]\n"+manifestsOf(objects...))
+		_, found[i], _ = drilled(t, scenario, scenarios.DrillOptions{Lose: []string{"cluster=c-[12]"}})
+	}
+	require.NotEmpty(t, found[0]["c-1: web"].Why)
+	assert.Equal(t, found[0], found[1])
+}

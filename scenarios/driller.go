@@ -76,6 +76,26 @@ func (d *driller) playShowing(ctx context.Context, under drillSeed, loss *study.
 	return outcome.Measure(run), nil
 }
 
+// largeFleet is the number of objects times clusters from which a run's events weigh about as much as all its state.
+const largeFleet = 50_000
+
+// playForReport is playShowing with no more than a drill's report needs. Holds serve only an objective's bottleneck.
+// Events serve only the reasons of a failure, so a large fleet does without them, and plays again if there is one.
+func (d *driller) playForReport(ctx context.Context, under drillSeed, loss *study.Loss, judged bool, watch func(*model.Play)) (*outcome.Run, error) {
+	world := d.scenario.loaded.World
+	sparing := under.events && !judged && len(world.Objects)*len(world.Members) >= largeFleet
+	spare := func(play *model.Play) {
+		watch(play)
+		play.NoEvents, play.NoHolds = sparing, !judged
+	}
+	run, err := d.playShowing(ctx, under, loss, spare)
+	if err != nil || !sparing || !study.NeedsEvents(loss, run) {
+		return run, err
+	}
+	sparing = false
+	return d.playShowing(ctx, under, loss, spare)
+}
+
 func (d *driller) timeZero(ctx context.Context, under drillSeed) func() (*model.Settled, error) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -13,6 +14,8 @@ const (
 	leastHeadroom = 96 << 20
 	// Up to largeHeap it may treble. Beyond that it grows by a third, for as long as that can keep it within 1 GiB.
 	largeHeap = 768 << 20
+	// A study makes far more garbage than it keeps. While that is under modestHeap, modestLimit holds it within 512 MiB.
+	modestHeap, modestLimit = 320 << 20, 448 << 20
 	// smallestHeap is the size that the runtime assumes for any smaller one.
 	smallestHeap = 4 << 20
 )
@@ -30,5 +33,12 @@ func paceCollector() {
 		headroom = size
 	}
 	debug.SetGCPercent(int(100 * headroom / size))
+	if os.Getenv("GOMEMLIMIT") == "" {
+		limit := int64(math.MaxInt64)
+		if size < modestHeap {
+			limit = modestLimit
+		}
+		debug.SetMemoryLimit(limit)
+	}
 	runtime.AddCleanup(new([64]byte), func(struct{}) { paceCollector() }, struct{}{})
 }

@@ -30,6 +30,8 @@ type Settled struct {
 type twin struct {
 	*world.World
 	journal *fork.Journal
+	// log is where its plays gather their events.
+	log []trace.Event
 }
 
 // Play is what may differ between the plays of one Settled.
@@ -38,6 +40,8 @@ type Play struct {
 	Steps    []api.Step
 	Faults   []api.Fault
 	Duration time.Duration
+	// NoEvents and NoHolds leave out what Options.Events would record, or only its part on who waited for what.
+	NoEvents, NoHolds bool
 	// These are as in Options, where Settle ignores them.
 	DelayPoints  bool
 	PointsWithin machinery.Window
@@ -69,6 +73,7 @@ func (s *Settled) Play(ctx context.Context, p Play) (*trace.Trace, error) {
 	options.PointsWithin, options.Resources = p.PointsWithin, p.Resources
 	options.Requested = p.Requested
 	if !reflect.DeepEqual(shaping(s.spec.Steps), shaping(p.Steps)) {
+		options.Events = options.Events && !p.NoEvents
 		return Run(ctx, &spec, options)
 	}
 	w, err := s.fork()
@@ -78,10 +83,17 @@ func (s *Settled) Play(ctx context.Context, p Play) (*trace.Trace, error) {
 	defer s.idle.Put(w)
 	defer w.Close()
 	w.Plane.World = &spec
-	// What goes into the trace must outlast the twin's next play.
 	w.Recorder.Branch()
-	w.Events = slices.Clone(w.Events)
-	return play(ctx, w.World, options)
+	w.Events, w.NoHolds = append(w.log[:0], w.Events...), p.NoHolds
+	if p.NoEvents {
+		w.Events, w.Tracing = w.log[:0], false
+	}
+	run, err := play(ctx, w.World, options)
+	if w.log = w.Events; err == nil {
+		// What goes into the trace must outlast the twin's next play.
+		run.Events = slices.Clone(run.Events)
+	}
+	return run, err
 }
 
 func (s *Settled) fork() (*twin, error) {
@@ -91,7 +103,7 @@ func (s *Settled) fork() (*twin, error) {
 	}
 	w := assemble(s.spec, s.options)
 	journal, err := s.source.CopyTo(w)
-	return &twin{w, journal}, err
+	return &twin{World: w, journal: journal}, err
 }
 
 // Placed returns a world whose time zero has the workloads where they are in this one.

@@ -52,6 +52,10 @@ func (c Counts) find(cluster int32) (int, bool) {
 }
 
 func (c Counts) with(cluster, count int32) Counts {
+	// A series starts with its clusters in order.
+	if count != trace.None && (len(c) == 0 || c[len(c)-1].Cluster < cluster) {
+		return append(c, Entry{cluster, count})
+	}
 	i, listed := c.find(cluster)
 	switch {
 	case count == trace.None && listed:
@@ -196,6 +200,9 @@ type Cursor struct {
 	next   int
 	counts Counts
 }
+
+// Reset readies it for another series.
+func (c *Cursor) Reset() { c.next, c.counts = 0, c.counts[:0] }
 
 // At returns the value at a time. It holds only until the next call. The series may have grown since the last.
 func (c *Cursor) At(changes []trace.Change, at time.Duration) Counts {

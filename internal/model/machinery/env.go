@@ -56,6 +56,8 @@ type Env struct {
 	Tracing  bool
 	Explains func(workload int32) bool
 	Events   []trace.Event
+	// NoHolds leaves out the dearer half of tracing, that of holds.go.
+	NoHolds bool
 	// Series tells which workloads have no pods.
 	Series *trace.Trace
 

@@ -17,10 +17,12 @@ import (
 // leastHold is the shortest hold that is worth a record.
 const leastHold = 100 * time.Millisecond
 
+func (e *Env) keepsHolds() bool { return e.Tracing && !e.NoHolds && !e.settling }
+
 // Hold records that something is held up. Its times are the clock's.
 func (e *Env) Hold(hold trace.Hold) {
-	if e.Tracing && !e.settling && hold.To-hold.From >= leastHold && len(e.holds) < MostEvents {
-		e.holds = append(e.holds, hold)
+	if e.keepsHolds() && hold.To-hold.From >= leastHold && len(e.holds) < MostEvents {
+		e.holds = append(doubled(e.holds), hold)
 	}
 }
 
@@ -77,9 +79,13 @@ type backOff struct {
 
 // ledger returns nil unless holds are being recorded.
 func (w *Worker) ledger() *ledger {
-	if w == nil || !w.process.env.Tracing || w.process.env.settling {
+	if w == nil || !w.queue.env.keepsHolds() {
 		return nil
 	}
+	return w.openBooks()
+}
+
+func (w *Worker) openBooks() *ledger {
 	if env := w.process.env; w.books == nil {
 		w.books = &ledger{worker: w, inLine: map[ID]account{}, backOffs: map[ID]backOff{}, own: map[ID]trace.Hold{}}
 		env.ledgers = append(env.ledgers, w.books)

@@ -113,8 +113,8 @@ const (
 
 // Condition returns the status of a condition; empty if the cluster lacks it.
 func (c *Cluster) Condition(kind string) string {
-	for _, condition := range c.Status.Conditions {
-		if condition.Type == kind {
+	for i := range c.Status.Conditions {
+		if condition := &c.Status.Conditions[i]; condition.Type == kind {
 			return condition.Status
 		}
 	}

@@ -67,14 +67,15 @@ func (m churnMeter) movement(deployed []trace.Change, periodOf func(time.Duratio
 	}
 	for _, change := range deployed {
 		c := &m.copies[change.Cluster]
+		if change.At <= 0 {
+			c.now, c.before = max(change.Count, 0), max(change.Count, 0)
+			continue
+		}
 		if period := periodOf(change.At); period != c.period {
 			endPeriod(c)
 			c.period = period
 		}
 		c.now = max(change.Count, 0)
-		if change.At <= 0 {
-			c.before = c.now
-		}
 	}
 	for _, change := range deployed {
 		endPeriod(&m.copies[change.Cluster])

@@ -33,6 +33,16 @@ func Segments(run *trace.Trace, workload *trace.Workload) []Segment {
 	return appendSegments(nil, workload, run.Duration, make([]cell, len(run.Clusters)))
 }
 
+// Segmenter returns Segments for one workload with pods after another. Each list holds only until the next call.
+func Segmenter(run *trace.Trace) func(*trace.Workload) []Segment {
+	var segments []Segment
+	cells := make([]cell, len(run.Clusters))
+	return func(workload *trace.Workload) []Segment {
+		segments = appendSegments(segments[:0], workload, run.Duration, cells)
+		return segments
+	}
+}
+
 // cell is one workload's state in one cluster.
 type cell struct {
 	scheduled, serving, finished int32
@@ -85,7 +95,11 @@ func appendSegments(all []Segment, w *trace.Workload, end time.Duration, cells [
 		now.To = min(now.To, end)
 		all = append(all, now)
 	}
-	// Only the cells that were used are visited, so that idle clusters cost nothing.
+	// In a large fleet only the cells that were used are visited, so that idle clusters cost nothing.
+	if len(w.Scheduled) > len(cells)/4 {
+		clear(cells)
+		return all
+	}
 	for _, changes := range [...][]trace.Change{w.Scheduled, w.Serving, w.Finished} {
 		for i := range changes {
 			cells[changes[i].Cluster] = cell{}

@@ -60,17 +60,14 @@ type Sheet struct {
 // Measure works out a run's figures, in time linear in the length of its series.
 func Measure(run *trace.Trace) Sheet {
 	sheet := Sheet{Workloads: make([]Set, len(run.Workloads)), wantedSeconds: make([]float64, len(run.Workloads))}
-	cells := make([]cell, len(run.Clusters))
-	churn := newChurnMeter(run)
-	var segments []Segment
+	segmentsOf, churn := Segmenter(run), newChurnMeter(run)
 	for i := range run.Workloads {
 		workload, set := &run.Workloads[i], &sheet.Workloads[i]
 		if workload.Plain {
 			set.Availability = 1
 			continue
 		}
-		segments = appendSegments(segments[:0], workload, run.Duration, cells)
-		sheet.wantedSeconds[i] = measureService(workload, segments, set)
+		sheet.wantedSeconds[i] = measureService(workload, segmentsOf(workload), set)
 		deployed := upTo(workload.Deployed, run.Duration)
 		set.Churn = churn.measure(deployed)
 		set.MaxDeployed = churn.peak(deployed)

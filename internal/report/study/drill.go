@@ -49,11 +49,11 @@ type Impact struct {
 	DowntimeSeconds *float64 `json:"downtimeSeconds"`
 	MinServing      int      `json:"minServing"`
 	// Serving, Wanted, Scheduled and Stranded are as at the end. Stranded pods serve where the binding no longer wants them.
-	Serving   int              `json:"serving"`
-	Wanted    int              `json:"wanted"`
-	Scheduled map[string]int32 `json:"scheduled"`
-	Stranded  bool             `json:"stranded"`
-	Why       []string         `json:"why,omitempty"`
+	Serving   int      `json:"serving"`
+	Wanted    int      `json:"wanted"`
+	Scheduled Shares   `json:"scheduled"`
+	Stranded  bool     `json:"stranded"`
+	Why       []string `json:"why,omitempty"`
 	// Among several seeds, Seed is that of the worst run, which this is, and NeverRuns counts those with no recovery.
 	Seed      *uint64 `json:"seed,omitempty"`
 	NeverRuns int     `json:"neverRuns,omitempty"`
@@ -108,7 +108,11 @@ func NewDrill(scenario, karmada string, seed uint64, losses []Loss) *Drill {
 
 // Add takes the run of a loss, which must be the run's last step but for its end. Only a run with events gives reasons.
 func (s *Drill) Add(loss int, run *outcome.Run, settings explain.Settings) {
-	workloads, impacts := Impacts(&s.Trials[loss].Loss, run, settings)
+	var workloads []Workload
+	impacts := Impacts(&s.Trials[loss].Loss, run, settings)
+	if loss == 0 && (s.Seeds <= 1 || run.Seed == s.Seed) {
+		workloads = workloadsBefore(&s.Trials[loss].Loss, run)
+	}
 	if s.Picks != nil {
 		workloads = slices.DeleteFunc(workloads, func(w Workload) bool { return !s.Picks(w.Workload) })
 		impacts = slices.DeleteFunc(impacts, func(i Impact) bool { return !s.Picks(i.Workload) })
@@ -121,7 +125,7 @@ func (s *Drill) Add(loss int, run *outcome.Run, settings explain.Settings) {
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if loss == 0 && (s.Seeds <= 1 || run.Seed == s.Seed) {
+	if workloads != nil {
 		s.Workloads = workloads
 	}
 	s.Trials[loss].absorb(impacts)

@@ -2,6 +2,7 @@ package study
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -14,45 +15,95 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// Impacts lists the workloads with pods as they were before a loss, and what it did to those that it touched.
-func Impacts(loss *Loss, run *outcome.Run, settings explain.Settings) (workloads []Workload, impacts []Impact) {
-	at := run.Steps[len(run.Steps)-1].At - series.Duration(loss.ForSeconds)
+// Impacts lists what a loss did to the workloads that it touched.
+func Impacts(loss *Loss, run *outcome.Run, settings explain.Settings) []Impact {
 	engine := sync.OnceValue(func() *explain.Engine { return explain.New(run) })
-	names := run.ShortNames()
-	workloads, impacts = []Workload{}, []Impact{}
-	for i := range run.Workloads {
-		w := &run.Workloads[i]
-		if w.Plain {
-			continue
-		}
-		held := withWants(w)
-		if strings.HasPrefix(w.Name, "CronJob/") {
-			held = onCall(w, run.Clusters)
-		}
-		segments := figure.Segments(run.Trace, held)
-		after := slices.IndexFunc(segments, func(s figure.Segment) bool { return s.To >= at })
-		before := segments[after]
-		workloads = append(workloads, Workload{w.Name, names[i], w.Labels, before.Serving, before.Wanted})
-		impact := measure(before, segments[after:], at)
-		unchanged := impact.Outcome == "" && !changesFrom(w.Scheduled, at)
-		if unchanged || impact.Outcome != Never && !exposed(w, run.Clusters, at) {
-			continue
-		}
-		scheduled := series.At(w.Scheduled, run.Duration)
-		impact.Workload, impact.Scheduled = w.Name, series.ByName(scheduled, run.Clusters)
-		switch {
-		case impact.Outcome != "":
-		case len(scheduled) == 0 || scheduled.Total() < int(series.ValueAt(w.Replicas, run.Duration)):
-			impact.Outcome = Unplaced
-		default:
-			impact.Outcome = Moved
-		}
-		if (impact.Outcome == Never || impact.Outcome == Unplaced) && len(run.Events) > 0 {
+	impacts := []Impact{}
+	for i, impact := range eachImpact(loss, run) {
+		if impact.hasReasons() && len(run.Events) > 0 {
 			impact.Why = engine().Obstacles(i, run.Duration, settings)
 		}
 		impacts = append(impacts, impact)
 	}
-	return workloads, impacts
+	return impacts
+}
+
+// NeedsEvents reports whether Impacts would tell any reasons, if the run had its events.
+func NeedsEvents(loss *Loss, run *outcome.Run) bool {
+	for _, impact := range eachImpact(loss, run) {
+		if impact.hasReasons() {
+			return true
+		}
+	}
+	return false
+}
+
+func (i *Impact) hasReasons() bool { return i.Outcome == Never || i.Outcome == Unplaced }
+
+func lostAt(loss *Loss, run *outcome.Run) time.Duration {
+	return run.Steps[len(run.Steps)-1].At - series.Duration(loss.ForSeconds)
+}
+
+// segmentsFrom yields each workload with pods, and its segments from the one that a time ends or falls in.
+func segmentsFrom(run *outcome.Run, at time.Duration) iter.Seq2[int, []figure.Segment] {
+	return func(yield func(int, []figure.Segment) bool) {
+		segmentsOf := figure.Segmenter(run.Trace)
+		for i := range run.Workloads {
+			w := &run.Workloads[i]
+			if w.Plain {
+				continue
+			}
+			held := withWants(w)
+			if strings.HasPrefix(w.Name, "CronJob/") {
+				held = onCall(w, run.Clusters)
+			}
+			segments := segmentsOf(held)
+			if !yield(i, segments[slices.IndexFunc(segments, func(s figure.Segment) bool { return s.To >= at }):]) {
+				return
+			}
+		}
+	}
+}
+
+// workloadsBefore lists the workloads with pods as they were before a loss.
+func workloadsBefore(loss *Loss, run *outcome.Run) []Workload {
+	workloads, names := []Workload{}, run.ShortNames()
+	for i, segments := range segmentsFrom(run, lostAt(loss, run)) {
+		w := &run.Workloads[i]
+		workloads = append(workloads, Workload{w.Name, names[i], w.Labels, segments[0].Serving, segments[0].Wanted})
+	}
+	return workloads
+}
+
+// eachImpact yields them without reasons.
+func eachImpact(loss *Loss, run *outcome.Run) iter.Seq2[int, Impact] {
+	return func(yield func(int, Impact) bool) {
+		var cursor series.Cursor
+		at, clusters := lostAt(loss, run), make([]string, len(run.Clusters))
+		for i := range clusters {
+			clusters[i] = run.Clusters[i].Name
+		}
+		for i, segments := range segmentsFrom(run, at) {
+			w, impact := &run.Workloads[i], measure(segments[0], segments, at)
+			unchanged := impact.Outcome == "" && !changesFrom(w.Scheduled, at)
+			if unchanged || impact.Outcome != Never && !exposed(w, run.Clusters, at) {
+				continue
+			}
+			cursor.Reset()
+			scheduled := cursor.At(w.Scheduled, run.Duration)
+			impact.Workload, impact.Scheduled = w.Name, sharesOf(scheduled, &clusters)
+			switch {
+			case impact.Outcome != "":
+			case len(scheduled) == 0 || scheduled.Total() < int(series.ValueAt(w.Replicas, run.Duration)):
+				impact.Outcome = Unplaced
+			default:
+				impact.Outcome = Moved
+			}
+			if !yield(i, impact) {
+				return
+			}
+		}
+	}
 }
 
 func changesFrom(changes []trace.Change, at time.Duration) bool {

@@ -187,10 +187,8 @@ func (c *controller) ensureWork(pass *machinery.Pass, b *object.Binding, templat
 
 func (c *controller) createOrUpdateWork(pass *machinery.Pass, r *workTemplate, id object.ID, manifest *object.Manifest) error {
 	b, cluster := r.binding, c.CopyNames.Pair(id).Cluster
-	suspended := shouldSuspendDispatching(b.Suspension, c.ClusterName(cluster))
+	suspended := b.Suspension != nil && shouldSuspendDispatching(b.Suspension, c.ClusterName(cluster))
 	old := c.works.Get(id)
-	work := object.Work{Header: machinery.Header{ID: id, Finalizer: true}}
-	event := c.CopyNames.Change(trace.WorkCreated, id, 0, manifest.Replicas)
 	if old != nil {
 		if old.Terminating {
 			return errWorkTerminating
@@ -198,18 +196,22 @@ func (c *controller) createOrUpdateWork(pass *machinery.Pass, r *workTemplate, i
 		sameSettings := old.Suspended == suspended && old.Preserve == b.Preserve && old.Overwrite == overwrites(b, manifest)
 		if sameSettings && old.Manifest == *manifest && old.Binding == b.Incarnation {
 			live := c.works.Truth().Get(id)
-			if live == nil || live.Terminating || live.Manifest != *manifest || live.Suspended != suspended {
+			if live != old && (live == nil || live.Terminating || live.Manifest != *manifest || live.Suspended != suspended) {
 				c.warnOfLostWrite(id)
 			}
 			return nil
 		}
-		work, event = *old, c.CopyNames.Change(trace.WorkUpdated, id, old.Replicas, manifest.Replicas)
+	}
+	work := &object.Work{Header: machinery.Header{ID: id, Finalizer: true}}
+	event := c.CopyNames.Change(trace.WorkCreated, id, 0, manifest.Replicas)
+	if old != nil {
+		*work, event.Reason, event.From = *old, trace.WorkUpdated, old.Replicas
 		work.Generation++
 	}
 	work.Manifest, work.Binding = *manifest, b.Incarnation
 	work.Suspended, work.Preserve = suspended, b.Preserve
 	work.Overwrite = overwrites(b, manifest)
-	return c.works.Write(pass, &c.Latency.WorkWrite, work.Clone(), event)
+	return c.works.Write(pass, &c.Latency.WorkWrite, work, event)
 }
 
 // warnOfLostWrite changes nothing that the controller does. Works do not wake it, so a pass that
@@ -223,6 +225,5 @@ func (c *controller) warnOfLostWrite(id object.ID) {
 }
 
 func shouldSuspendDispatching(s *api.Suspension, cluster string) bool {
-	return s != nil && (s.Dispatching ||
-		s.DispatchingOnClusters != nil && slices.Contains(s.DispatchingOnClusters.ClusterNames, cluster))
+	return s.Dispatching || s.DispatchingOnClusters != nil && slices.Contains(s.DispatchingOnClusters.ClusterNames, cluster)
 }

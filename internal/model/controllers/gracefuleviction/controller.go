@@ -66,8 +66,8 @@ func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.R
 	}
 	awaited := Awaited(b, &c.Hooks)
 	var waitingFor control.Why
-	kept := make([]object.GracefulEvictionTask, 0, len(b.GracefulEvictionTasks))
-	var ended []trace.Event
+	// Most passes write nothing, so their lists start on the stack.
+	kept, ended := make([]object.GracefulEvictionTask, 0, 8), make([]trace.Event, 0, 2)
 	var stamped bool
 	next, inherited := never, c.Karmada.Manager.GracefulEvictionTimeout
 	for _, task := range b.GracefulEvictionTasks {
@@ -144,7 +144,7 @@ func (c *controller) patch(pass *machinery.Pass, read *object.Binding, kept []ob
 		return nil
 	}
 	b := machinery.Revise(live)
-	b.GracefulEvictionTasks = kept
+	b.GracefulEvictionTasks = append([]object.GracefulEvictionTask{}, kept...)
 	for _, task := range live.GracefulEvictionTasks {
 		if !read.ClusterInGracefulEvictionTasks(task.FromCluster) {
 			c.Bug(&c.Release.LockedEvictionPatch, c.TemplateNames.Name(b.ID), "a new eviction task is erased by the update of an earlier one")

@@ -28,7 +28,8 @@ type Watcher struct {
 	members []control.Member
 	resumed func(copyID object.ID)
 	hosts   *host.Hosts
-	watches map[watchKey]*machinery.Watch[*object.Copy]
+	// watches has those of each cluster, which has few kinds.
+	watches [][]kindWatch
 	// versionRecord holds the generation that Karmada last wrote or found to be right. A restart loses it.
 	versionRecord []int32
 	// restarted spares a run without restarts the search for lost watches.
@@ -38,16 +39,16 @@ type Watcher struct {
 	interpreter *interpreter.Interpreter
 }
 
-type watchKey struct {
-	cluster object.ID
-	kind    string
+type kindWatch struct {
+	kind  string
+	watch *machinery.Watch[*object.Copy]
 }
 
 // Start begins watching the members.
 func Start(p *control.Process, hosts *host.Hosts) *Watcher {
 	w := &Watcher{
 		Context: p.Context, copies: control.RemoteOf[*object.Copy](p), members: p.Members, hosts: hosts,
-		watches: map[watchKey]*machinery.Watch[*object.Copy]{},
+		watches: make([][]kindWatch, len(p.Members)),
 		sent:    map[object.ID]*api.Template{}, interpreter: interpreter.New(p),
 	}
 	w.Cache, w.resumed = machinery.NewCache(w.copies.Truth()), w.noteResumed
@@ -65,22 +66,33 @@ func Start(p *control.Process, hosts *host.Hosts) *Watcher {
 	return w
 }
 
-func (w *Watcher) keyOf(id object.ID) watchKey {
+func (w *Watcher) keyOf(id object.ID) (cluster object.ID, kind string) {
 	pair := w.CopyNames.Pair(id)
-	return watchKey{pair.Cluster, w.TemplateNames.Ref(pair.Template).Kind}
+	return pair.Cluster, w.TemplateNames.Ref(pair.Template).Kind
+}
+
+// started is watchOf, or nil if there has been no write yet.
+func (w *Watcher) started(id object.ID) *machinery.Watch[*object.Copy] {
+	cluster, kind := w.keyOf(id)
+	for _, known := range w.watches[cluster] {
+		if known.kind == kind {
+			return known.watch
+		}
+	}
+	return nil
 }
 
 // watchOf returns the watch on a copy's kind in its member. The first write of that kind there starts it.
 func (w *Watcher) watchOf(id object.ID) *machinery.Watch[*object.Copy] {
-	key := w.keyOf(id)
-	watch := w.watches[key]
+	watch := w.started(id)
 	if watch == nil {
-		member, process := &w.members[key.cluster], w.hosts.Of(key.cluster).Process
-		link := w.hosts.Client(key.cluster).Link
-		watch = machinery.NewWatch(w.Cache, process, key.kind+" in "+member.Name, &member.Inside.Latency.Watch, link)
+		cluster, kind := w.keyOf(id)
+		member, process := &w.members[cluster], w.hosts.Of(cluster).Process
+		link := w.hosts.Client(cluster).Link
+		watch = machinery.NewWatch(w.Cache, process, kind+" in "+member.Name, &member.Inside.Latency.Watch, link)
 		watch.OnResume, watch.About = w.resumed, id
 		watch.OnDemand = true
-		w.watches[key] = watch
+		w.watches[cluster] = append(w.watches[cluster], kindWatch{kind, watch})
 	}
 	return watch
 }
@@ -90,15 +102,15 @@ func (w *Watcher) LostWatch(id object.ID) *machinery.Watch[*object.Copy] {
 	if !w.restarted {
 		return nil
 	}
-	if watch := w.watches[w.keyOf(id)]; watch != nil && !watch.Begun() {
+	if watch := w.started(id); watch != nil && !watch.Begun() {
 		return watch
 	}
 	return nil
 }
 
 func (w *Watcher) noteResumed(id object.ID) {
-	key := w.keyOf(id)
-	event := object.ClusterEvent(trace.WatchResumed, key.cluster, key.kind)
+	cluster, kind := w.keyOf(id)
+	event := object.ClusterEvent(trace.WatchResumed, cluster, kind)
 	event.Component = "work-status-controller"
 	w.Aside(event)
 }
@@ -109,7 +121,7 @@ func (w *Watcher) Truth(id object.ID) *object.Copy { return w.copies.Truth().Get
 // Read returns a member's object from the cache, or live while the cache has never been filled.
 // Upstream: GetObjectFromCache
 func (w *Watcher) Read(pass *machinery.Pass, id object.ID) (*object.Copy, error) {
-	if watch := w.watches[w.keyOf(id)]; watch != nil && watch.Synced() {
+	if watch := w.started(id); watch != nil && watch.Synced() {
 		return w.Cache.Get(id), nil
 	}
 	copies, err := w.call(pass, id)

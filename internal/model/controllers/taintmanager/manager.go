@@ -140,7 +140,7 @@ func (m *manager) bindingChanged(old, updated *object.Binding) {
 		}
 		if old == nil || old.Applied != updated.Applied || !old.TargetContains(target.Cluster) {
 			id := m.CopyNames.ID(updated.ID, target.Cluster)
-			*machinery.Slot(&m.announced, id) = ""
+			m.unannounce(id)
 			m.markChanged(id)
 		}
 	}
@@ -208,7 +208,7 @@ func (m *manager) copiesToScan(cluster *object.Cluster) []object.ID {
 	}
 	if state.listedAt == 0 {
 		for _, key := range keys {
-			*machinery.Slot(&m.announced, key) = ""
+			m.unannounce(key)
 		}
 	}
 	*state = scanState{tainted: true, listedAt: cluster.Generation}
@@ -254,6 +254,12 @@ func (m *manager) announce(key object.ID, verdict verdict) {
 	if last := machinery.Slot(&m.announced, key); *last != event.Reason {
 		*last = event.Reason
 		m.Note(event)
+	}
+}
+
+func (m *manager) unannounce(key object.ID) {
+	if int(key) < len(m.announced) {
+		m.announced[key] = ""
 	}
 }
 
