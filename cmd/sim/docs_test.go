@@ -45,8 +45,10 @@ func readPage(t *testing.T, page string) string {
 // What follows a command must be its whole output, in which a line "..." stands for any lines, and "…" for a part of a line
 // that depends on luck. As such values set the width of columns, any spaces match any others.
 func TestDocsShowRealOutput(t *testing.T) {
-	if _, err := exec.LookPath("sh"); err != nil {
-		t.Skip("the pages' commands need a POSIX shell")
+	for _, program := range []string{"sh", "git"} {
+		if _, err := exec.LookPath(program); err != nil {
+			t.Skip("the pages' commands need", program)
+		}
 	}
 	for _, page := range pages(t) {
 		lines := strings.Split(readPage(t, page), "\n")
@@ -55,7 +57,7 @@ func TestDocsShowRealOutput(t *testing.T) {
 		}
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
-			dir := t.TempDir()
+			dir := filepath.Join(t.TempDir(), "karmasim")
 			for _, used := range []string{"scenarios/examples", "testdata/export", "testdata/tutorial", "testdata/recordings/failback", "testdata/studies", "testdata/live"} {
 				require.NoError(t, os.CopyFS(filepath.Join(dir, used), os.DirFS(filepath.Join(repository, used))))
 			}
@@ -78,6 +80,10 @@ func runBlocks(t *testing.T, dir string, lines []string) {
 		if !inBlock || !isCommand {
 			continue
 		}
+		if folder, ok := strings.CutPrefix(command, "cd "); ok {
+			dir = filepath.Join(dir, folder)
+			continue
+		}
 		length := slices.IndexFunc(lines[i+1:], func(next string) bool { return next == "```" || strings.HasPrefix(next, "$ ") })
 		require.GreaterOrEqual(t, length, 0, "the block on line %d is not closed", i+1)
 		quoted, printed := lines[i+1:i+1+length], runInShell(t, dir, command)
@@ -91,7 +97,9 @@ func runBlocks(t *testing.T, dir string, lines []string) {
 func runInShell(t *testing.T, dir, command string) []string {
 	t.Helper()
 	shell := exec.CommandContext(t.Context(), "sh", "-c", command)
-	shell.Dir = dir
+	// Git must see neither the checkout that a hook may name, nor the settings of whoever runs the tests.
+	shell.Dir, shell.Env = dir, append(slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "GIT_") }),
+		"GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=test", "GIT_COMMITTER_NAME=test", "EMAIL=test@example.com")
 	output, err := shell.CombinedOutput()
 	require.NotNil(t, shell.ProcessState, "%v", err)
 	require.LessOrEqual(t, shell.ProcessState.ExitCode(), exitBroken, "%s\n%s", command, output)
