@@ -2,6 +2,7 @@ package advise
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/scenario/lever"
@@ -36,19 +37,19 @@ func (s *search) find(earlier plan) (_ plan, met bool) {
 	s.levers = s.suggest(earlier)
 	same := slices.DeleteFunc(slices.Clone(s.levers), func(l *lever.Lever) bool { return !slices.Contains(earlier.levers(), l.Name) })
 	if len(same) > 0 {
-		if p, met := s.leastWith(same); met && p.size() <= earlier.size() {
+		if p, met := s.leastWith(same, earlier.size()); met && p.size() <= earlier.size() {
 			return p, true
 		}
 	}
 	p := s.anyPlan(earlier)
 	if !s.meets(p) {
 		nearest := s.judge(p, false)
-		return s.shrink(p, false, func(other plan) bool {
+		return shrinker{func(other plan) bool {
 			v := s.judge(other, false)
 			return !v.harms(nearest) && v.badness() <= nearest.badness()*(1+noise)
-		}), false
+		}, math.MaxInt}.shrink(p, false), false
 	}
-	return s.smallest(s.trim(p)), true
+	return s.smallest(s.trim(p, math.MaxInt)), true
 }
 
 // anyPlan pulls what the misses point to, and looks again at what is missed then, until nothing is left to try.
@@ -78,8 +79,24 @@ func countDials(levers []*lever.Lever) (count int) {
 	return count
 }
 
-// leastWith is the smallest plan that some levers give.
-func (s *search) leastWith(levers []*lever.Lever) (_ plan, met bool) {
+// needsTooMany reports whether some levers leave so many policies to be changed one by one that no plan of a size can do it.
+// The margin is for a change of one policy that makes room for others.
+func (s *search) needsTooMany(levers []*lever.Lever, size int) bool {
+	const margin = 3
+	shared := slices.DeleteFunc(slices.Clone(levers), func(l *lever.Lever) bool { return l.Family != lever.Flags && l.Family != lever.Nodes })
+	if len(shared) == len(levers) {
+		return false
+	}
+	p, settled := s.together(shared)
+	policies := map[string]bool{}
+	for _, m := range s.judge(p, false).misses {
+		policies[m.policy] = true
+	}
+	return settled && len(policies) > margin*size
+}
+
+// leastWith is the smallest plan that some levers give. If that is past the largest size of interest, it is not cut back in full.
+func (s *search) leastWith(levers []*lever.Lever, largest int) (_ plan, met bool) {
 	p, settled := s.together(levers)
 	if !settled {
 		p = s.pull(nil, levers)
@@ -88,19 +105,19 @@ func (s *search) leastWith(levers []*lever.Lever) (_ plan, met bool) {
 		s.tooFew = append(s.tooFew, levers)
 		return nil, false
 	}
-	return s.trim(p), true
+	return s.trim(p, largest), true
 }
 
 // trim shrinks a plan that meets the objectives. Nodes may be best in a few clusters or in all, so it tries both.
-func (s *search) trim(p plan) plan {
-	least := s.shrink(p, false, s.meets)
+func (s *search) trim(p plan, largest int) plan {
+	least := shrinker{s.meets, largest}.shrink(p, false)
 	if slices.ContainsFunc(least, func(t turn) bool { return t.Nodes > 1 }) {
-		if even := s.shrink(p, true, s.meets); even.compare(least) < 0 {
+		if even := (shrinker{s.meets, largest}).shrink(p, true); even.compare(least) < 0 {
 			least = even
 		}
 	}
 	for _, name := range least.levers() {
-		if size := least.only(ofLever(name)).size(); s.weights[name] == 0 || size < s.weights[name] {
+		if size := least.only(ofLever(name)).size(); least.size() <= largest && (s.weights[name] == 0 || size < s.weights[name]) {
 			s.weights[name] = size
 		}
 	}
@@ -110,7 +127,9 @@ func (s *search) trim(p plan) plan {
 // smallest tries the other sets of levers that could give a smaller plan, the lightest first.
 func (s *search) smallest(best plan) plan {
 	try := func(levers []*lever.Lever) {
-		if p, met := s.leastWith(levers); met && cmp.Or(p.compare(best), s.rank(p)-s.rank(best)) < 0 {
+		if s.needsTooMany(levers, best.size()) {
+			s.tooFew = append(s.tooFew, levers)
+		} else if p, met := s.leastWith(levers, best.size()); met && cmp.Or(p.compare(best), s.rank(p)-s.rank(best)) < 0 {
 			best = p
 		}
 	}
