@@ -75,6 +75,15 @@ type proposal struct {
 	measured int64
 	// missing is the number of pods without a sample.
 	missing int64
+	working
+}
+
+// working is how a proposal came about: pods × usage/target / calibration, rounded up. Only words are made of it.
+type working struct {
+	// usage is what was measured or, if some of the pods have a presumed sample, the mean with those.
+	pods, presumed, usage int64
+	// unmoved is true if the usage was no ground for a change, and twice if the result was calibrated again.
+	unmoved, twice bool
 }
 
 // calculator turns samples into a proposal. Its float arithmetic is in Karmada's order, which decides the edges.
@@ -204,8 +213,9 @@ func (c calculator) perPod(metric *api.Metric, r *metricInput) (proposal, error)
 	}
 	measured, ratio := measure(pods.counted, metric, r)
 	answer := proposal{replicas: r.current, measured: measured, missing: pods.missing.size}
+	answer.working = working{pods: pods.countedPods, usage: measured, unmoved: c.near(ratio)}
 	if pods.missing.size == 0 && (pods.unready.size == 0 || ratio <= 1) {
-		if !c.near(ratio) {
+		if !answer.unmoved {
 			answer.replicas = roundUp(ratio * float64(pods.countedPods) / r.calibration)
 		}
 		return answer, nil
@@ -219,11 +229,14 @@ func (c calculator) perPod(metric *api.Metric, r *metricInput) (proposal, error)
 	} else if ratio < 1 {
 		cautious = cautious.with(pods.missing)
 	}
-	_, revised := measure(cautious, metric, r)
+	usage, revised := measure(cautious, metric, r)
 	replicas := roundUp(revised * float64(cautious.size+r.strays) / r.calibration)
 	up := revised > 1 && ratio >= 1 && replicas > r.current
 	down := revised < 1 && ratio <= 1 && replicas < r.current
-	if (up || down) && !c.near(revised) {
+	answer.working = working{
+		pods: cautious.size + r.strays, presumed: cautious.size - pods.counted.size, usage: usage, unmoved: !up && !down || c.near(revised),
+	}
+	if !answer.unmoved {
 		answer.replicas = replicas
 	}
 	return answer, nil
@@ -233,16 +246,18 @@ func (c calculator) perPod(metric *api.Metric, r *metricInput) (proposal, error)
 // Upstream: GetObjectMetricReplicas, GetObjectPerPodMetricReplicas, getUsageRatioReplicaCount
 func (c calculator) perObject(metric *api.Metric, r *metricInput, value int64, statusReplicas int32) proposal {
 	if metric.Type == "AverageValue" {
-		wanted := statusReplicas
+		wanted, mean := statusReplicas, value/int64(max(statusReplicas, 1))
+		shown := working{pods: int64(statusReplicas), usage: metric.Target}
 		if !c.near(float64(value) / (float64(metric.Target) * float64(statusReplicas))) {
 			wanted = roundUp(float64(value) / float64(metric.Target) / r.calibration)
+			shown = working{pods: int64(max(statusReplicas, 1)), usage: mean, twice: true}
 		}
 		// Karmada does calibrate twice here.
-		return proposal{replicas: roundUp(float64(wanted) / r.calibration), measured: value / int64(max(statusReplicas, 1))}
+		return proposal{replicas: roundUp(float64(wanted) / r.calibration), measured: mean, working: shown}
 	}
 	ratio := float64(value) / float64(metric.Target)
 	if c.near(ratio) {
-		return proposal{replicas: r.current, measured: value}
+		return proposal{replicas: r.current, measured: value, working: working{unmoved: true}}
 	}
 	var readyPods int64
 	for i := range r.pods {
@@ -250,7 +265,7 @@ func (c calculator) perObject(metric *api.Metric, r *metricInput, value int64, s
 			readyPods += r.pods[i].count
 		}
 	}
-	return proposal{replicas: roundUp(ratio * float64(readyPods) / r.calibration), measured: value}
+	return proposal{replicas: roundUp(ratio * float64(readyPods) / r.calibration), measured: value, working: working{pods: readyPods, usage: value}}
 }
 
 func (c calculator) near(ratio float64) bool { return math.Abs(1-ratio) <= c.Tolerance }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/karmasim/karmasim/extension"
 	"github.com/karmasim/karmasim/internal/api"
@@ -23,6 +22,8 @@ type decision struct {
 	proposal
 	// remembered is the proposal after the hooks.
 	remembered int32
+	// earlier is the remembered proposal that overrules it, where that one and not the present count is the floor.
+	earlier int32
 	// lasting is true if later passes would decide the same for as long as nothing else changes.
 	lasting bool
 }
@@ -74,6 +75,9 @@ func (l *loop) decide(s *observation, fetch func(*api.Metric)) decision {
 		past.proposals = []dated{{now, s.current}}
 	}
 	d.verdict = past.restrain(spec, d.remembered, s.current, now, window)
+	if d.restraint == byDownWindow && spec.Behavior == nil {
+		d.earlier = past.highest(now, window)
+	}
 	// If the verdict is the same once all that is remembered has run out, it is the same on the way there.
 	d.lasting = s.reclassedAt == 0 && d.verdict.replicas == s.current &&
 		d.verdict == new(history).restrain(spec, d.remembered, s.current, now, window)
@@ -120,23 +124,3 @@ type metricError struct {
 
 func (e metricError) Error() string { return "metric " + e.metric.Name + ": " + e.cause.Error() }
 func (e metricError) Unwrap() error { return e.cause }
-
-// why puts the decision into words.
-func (d *decision) why(s *observation) string {
-	if d.metric == nil {
-		return string(d.restraint)
-	}
-	text := describe(d.metric, d.measured)
-	if s.unseen > 0 {
-		text += fmt.Sprintf(" with %d of %d replicas out of sight", s.unseen, s.assigned)
-	} else if d.missing > 0 {
-		text += fmt.Sprintf(" with no sample from %d pods", d.missing)
-	}
-	if s.delay > 0 {
-		text += fmt.Sprintf(" (samples are up to %s old)", s.delay.Round(time.Second))
-	}
-	if d.restraint != unrestrained {
-		text += fmt.Sprintf(", which asks for %d, but %s", d.proposal.replicas, d.restraint)
-	}
-	return text
-}

@@ -68,6 +68,16 @@ func (h *history) move(change int32, now sim.Time) {
 	h.moves = append(h.moves, dated{now, change})
 }
 
+// highest is the highest proposal within a window, or 0.
+func (h *history) highest(now sim.Time, window time.Duration) (count int32) {
+	for _, old := range h.proposals {
+		if now-old.at <= window {
+			count = max(count, old.count)
+		}
+	}
+	return count
+}
+
 // restrain applies the windows and limits to a proposal.
 // Upstream: stabilizeRecommendation, convertDesiredReplicasWithRules
 // Upstream: stabilizeRecommendationWithBehaviors, convertDesiredReplicasWithBehaviorRate
@@ -75,11 +85,7 @@ func (h *history) restrain(spec *api.AutoscalerSpec, proposed, current int32, no
 	v := verdict{replicas: proposed}
 	if spec.Behavior == nil {
 		// Here an old proposal can push the count up as well as keep it from falling.
-		for _, old := range h.proposals {
-			if now-old.at <= flagWindow {
-				v.atLeast(old.count, byDownWindow)
-			}
-		}
+		v.atLeast(h.highest(now, flagWindow), byDownWindow)
 		v.atLeast(spec.MinReplicas, byMinimum)
 		v.atMost(spec.MaxReplicas, byMaximum)
 		v.atMost(roundUp(max(2*float64(current), 4)), byDoubling)

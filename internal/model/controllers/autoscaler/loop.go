@@ -126,7 +126,7 @@ func (l *loop) moveEvent(s *observation, d *decision) trace.Event {
 	event := l.event(trace.Autoscaled)
 	event.From, event.To = s.current, d.verdict.replicas
 	if l.autoscalers.manager.Tracing {
-		event.Detail = d.why(s)
+		event.Detail = l.why(s, d)
 	}
 	return event
 }
@@ -161,7 +161,7 @@ func (l *loop) complain(s *observation, d *decision) {
 	case d.err != nil:
 		event.Detail = d.err.Error()
 	default:
-		event.Reason, event.Detail = trace.AutoscalerHeld, d.why(s)
+		event.Reason, event.Detail = trace.AutoscalerHeld, l.why(s, d)
 		event.From, event.To = s.current, d.proposal.replicas
 	}
 	p.Aside(event)

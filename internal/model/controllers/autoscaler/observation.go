@@ -2,7 +2,6 @@ package autoscaler
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -226,22 +225,4 @@ func (a *Autoscalers) readNamesakes(c calculator, s *observation, metric *api.Me
 			r.straySum += n.sample
 		}
 	}
-}
-
-// describe says in a few words what a metric measured.
-func describe(metric *api.Metric, measured int64) string {
-	if byUtilization(metric) {
-		return fmt.Sprintf("%s is at %d%% against a target of %d%%", metric.Name, measured, metric.Target)
-	}
-	amount := func(thousandths int64) string {
-		const mebibyte = 1000 << 20
-		switch {
-		case metric.Name == "memory" && thousandths >= mebibyte:
-			return fmt.Sprintf("%dMi", thousandths/mebibyte)
-		case thousandths%1000 == 0:
-			return fmt.Sprint(thousandths / 1000)
-		}
-		return fmt.Sprintf("%dm", thousandths)
-	}
-	return fmt.Sprintf("%s is at %s against a target of %s", metric.Name, amount(measured), amount(metric.Target))
 }
