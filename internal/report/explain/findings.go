@@ -22,6 +22,8 @@ type Finding struct {
 	Tone      document.Tone
 	// Extent is the gist of What, for telling it beside a like finding: "46.3s". It may be empty.
 	Extent string
+	// Episode has no Sort if the finding is of no one time. That of a shortage has only its sort and times.
+	Episode
 	// pattern is what findings of one sort and cause have in common, and size is how grave this one is.
 	pattern string
 	size    float64
@@ -35,27 +37,33 @@ func (f Finding) Like(other Finding) bool {
 
 // Findings says what went wrong for a workload, the gravest first.
 func (e *Engine) Findings(workload int) []Finding {
-	h, excess := e.historyOf(workload), e.run.Figures.Workloads[workload].Churn.Excess
-	segments := figure.Segments(e.run.Trace, h.workload)
-	findings := h.ofShortages("down", document.Bad, figure.Shortages(segments, figure.Segment.Down))
+	return e.historyOf(workload).findings(figure.Segments(e.run.Trace, &e.run.Workloads[workload]))
+}
+
+func (h *history) findings(segments []figure.Segment) []Finding {
+	excess := h.run.Figures.Workloads[h.index].Churn.Excess
+	findings := h.ofShortages(wasDown, document.Bad, figure.Shortages(segments, figure.Segment.Down))
 	if degraded := degradedShortages(segments); len(findings) == 0 {
 		// The instants of a race are told with its churn.
 		degraded = slices.DeleteFunc(degraded, func(s figure.Shortage) bool { return excess > 0 && s.Length() < together && !s.Open })
-		findings = h.ofShortages("degraded", document.Caution, degraded)
+		findings = h.ofShortages(wasDegraded, document.Caution, degraded)
 	} else if end := segments[len(segments)-1]; end.Degraded() && !end.Down() {
 		waits, blamed := h.split(degraded[len(degraded)-1])
 		why := course(h.sum(waits[len(waits)-1:]), blamed)
 		what := fmt.Sprintf("is still degraded at the end, with %d of %d pods", end.Serving, end.Wanted)
-		findings = append(findings, exactly(what, strings.Join(why, "; ")))
+		finding := exactly(what, strings.Join(why, "; "))
+		finding.Episode = Episode{Sort: wasDegraded, From: degraded[len(degraded)-1].From, To: end.To}
+		findings = append(findings, finding)
 	}
 	if excess > 0 {
 		finding := exactly("had excess churn of "+words.Count(excess, "replica"), "")
-		if detours := figure.Detours(e.run.Trace, h.workload.Deployed); len(detours) > 0 {
+		if detours := h.detours(); len(detours) > 0 {
+			finding.Episode = h.detourEpisode(detours[0])
 			finding.Why = h.detourWords(detours[0]) + " at " + words.Duration(detours[0].From)
 			finding.pattern += fmt.Sprint(detours[0].Cluster, detours[0].Counts)
 		}
 		// A recording has no steps to tell a move and its return from a detour.
-		if finding.Why != "" || !e.run.Recorded {
+		if finding.Why != "" || !h.run.Recorded {
 			findings = append(findings, finding)
 		}
 	}
@@ -72,7 +80,9 @@ func (h *history) ofScaling() []Finding {
 	if needed == 0 || 4*int64(peak) <= 5*needed || peak == int(series.ValueAt(w.Replicas, 0)) {
 		return nil
 	}
-	return []Finding{exactly(fmt.Sprintf("was scaled up to %d replicas, while its demand never called for more than %d", peak, needed), "")}
+	finding := exactly(fmt.Sprintf("was scaled up to %d replicas, while its demand never called for more than %d", peak, needed), "")
+	finding.Episode, finding.Why = h.overshoot(needed, peak)
+	return []Finding{finding}
 }
 
 // exactly makes a finding that is like only those with the same words.
@@ -84,7 +94,9 @@ func exactly(what, why string) Finding {
 func (h *history) ofRebalances() []Finding {
 	for _, event := range h.engine.Events(h.index, 0, h.run.Duration) {
 		if h.engine.ignoresRebalance(event) {
-			return []Finding{exactly("was not moved at "+words.Duration(event.At), event.Detail)}
+			finding := exactly("was not moved at "+words.Duration(event.At), event.Detail)
+			finding.Episode = Episode{Sort: unmoved, Label: "not moved", From: event.At, To: event.At, Events: []*trace.Event{event}}
+			return []Finding{finding}
 		}
 	}
 	return nil
@@ -113,7 +125,10 @@ func (h *history) ofShortages(state string, tone document.Tone, shortages []figu
 		}
 		why, cause := h.why(s)
 		pattern := fmt.Sprint(state, s.Open, s.Fewest, s.Wanted, lead != "", cause)
-		findings = append(findings, Finding{What: what, Why: why, Tone: tone, Extent: length, pattern: pattern, size: s.Length().Seconds()})
+		findings = append(findings, Finding{
+			What: what, Why: why, Tone: tone, Extent: length, pattern: pattern, size: s.Length().Seconds(),
+			Episode: Episode{Sort: state, From: s.From, To: s.To},
+		})
 	}
 	return findings
 }

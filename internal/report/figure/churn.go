@@ -112,6 +112,16 @@ type Detour struct {
 
 // Detours finds the detours in a deployed series that no two steps of the timeline account for.
 func Detours(run *trace.Trace, deployed []trace.Change) []Detour {
+	return detours(run, deployed, func(last, at time.Duration) bool { return at-last < oneStepWithin })
+}
+
+// SlowDetours is Detours for changes of any pace.
+func SlowDetours(run *trace.Trace, deployed []trace.Change) []Detour {
+	intents := intentsOf(run)
+	return detours(run, deployed, func(last, at time.Duration) bool { return intents.latest(last) == intents.latest(at) })
+}
+
+func detours(run *trace.Trace, deployed []trace.Change, follows func(last, at time.Duration) bool) []Detour {
 	var bursts []Detour
 	latest := map[int32]int{}
 	for at, change := range series.Differences(series.Listed(upTo(deployed, run.Duration))) {
@@ -119,7 +129,7 @@ func Detours(run *trace.Trace, deployed []trace.Change) []Detour {
 			continue
 		}
 		i, known := latest[change.Cluster]
-		if !known || at-bursts[i].To >= oneStepWithin {
+		if !known || !follows(bursts[i].To, at) {
 			i = len(bursts)
 			latest[change.Cluster] = i
 			bursts = append(bursts, Detour{Cluster: change.Cluster, From: at, Counts: []int32{max(change.Before, 0)}})

@@ -34,6 +34,8 @@ type Figure struct {
 	field    field
 	// total makes one value of those of the workloads with pods, of which there may be none.
 	total func(sheet *Sheet, values []float64) float64
+	// OfOne is true if the total is the value of the one workload that fared worst, and no sum or mean.
+	OfOne bool
 	// Onset finds the first moment that went into a workload's value, or trace.None.
 	Onset func(run *trace.Trace, workload *trace.Workload, value float64) time.Duration
 	// Endless reports whether a workload's value would go on worsening if the run were longer. Nil stands for never.
@@ -71,7 +73,7 @@ var All = []Figure{{
 }, {
 	Name: "recoverySeconds", Label: "recovery", Unit: Seconds, Nullable: true, GivesWay: 3,
 	Means: "From the first degraded moment to the last, or `null` if that is the end. The total is the highest, and `null` if any is.",
-	field: fieldAt(func(s *Set) *float64 { return &s.RecoverySeconds }), total: highest,
+	field: fieldAt(func(s *Set) *float64 { return &s.RecoverySeconds }), total: highest, OfOne: true,
 	Onset: firstSegment(Segment.Degraded),
 	shown: ifAny(func(s Set) bool { return s.RecoverySeconds != s.DegradedSeconds }),
 }, {
@@ -113,13 +115,13 @@ var All = []Figure{{
 }, {
 	Name: "minServing", Label: "min serving", Unit: Replicas, LowerIsWorse: true, GivesWay: 2,
 	Means: "The fewest pods that served. The total is the lowest.",
-	field: fieldAt(func(s *Set) *int { return &s.MinServing }), total: lowest,
+	field: fieldAt(func(s *Set) *int { return &s.MinServing }), total: lowest, OfOne: true,
 	Onset: firstWith(func(s Segment) int { return s.Serving }),
 	shown: ifAny(func(s Set) bool { return s.DegradedSeconds > 0 && s.MinServing > 0 }),
 }, {
 	Name: "maxDeployed", Label: "max deployed", Unit: Replicas, Rank: 9, GivesWay: 1,
 	Means: "The most replicas that were deployed. The total is the highest.",
-	field: fieldAt(func(s *Set) *int { return &s.MaxDeployed }), total: highest,
+	field: fieldAt(func(s *Set) *int { return &s.MaxDeployed }), total: highest, OfOne: true,
 	Onset: firstDeployed,
 	shown: func(run *trace.Trace, sheet *Sheet) bool {
 		return !underLoad(run, sheet) && sheet.Totals.DowntimeSeconds == 0
@@ -127,7 +129,7 @@ var All = []Figure{{
 }, {
 	Name: "peakReplicas", Label: "peak replicas", Unit: Replicas, shown: underLoad,
 	Means: "The highest value of `replicas`. The total is the highest.",
-	field: fieldAt(func(s *Set) *int { return &s.PeakReplicas }), total: highest,
+	field: fieldAt(func(s *Set) *int { return &s.PeakReplicas }), total: highest, OfOne: true,
 	Onset: firstWith(func(s Segment) int { return s.Replicas }),
 }, {
 	Name: "surplusReplicaSeconds", Label: "surplus", Unit: ReplicaSeconds, Needs: &load, shown: underLoad,

@@ -30,6 +30,17 @@ type Parts struct {
 	Findings, Broken          document.List
 	Figures                   document.Block
 	Spread, Runbook, Timeline []document.Block
+	// Notes say what the figures leave out.
+	Notes []document.Block
+	// Subjects says what each of the Findings is about. Those, the Figures and the Timeline are of the Featured workloads only.
+	Subjects []Subject
+	Featured []int
+}
+
+// Subject is a workload's episode.
+type Subject struct {
+	Workload int
+	explain.Episode
 }
 
 // PartsOf fills in the parts.
@@ -39,8 +50,10 @@ func PartsOf(run *outcome.Run) Parts {
 
 func partsOf(run *outcome.Run, featured []int, names []string, width int, allEvents bool) Parts {
 	engine := explain.New(run)
+	found, subjects := findings(engine, featured, names)
 	return Parts{
-		Verdict: Verdict(run, names), Findings: findings(engine, featured, names), Broken: expectations(run),
+		Verdict: Verdict(run, names), Findings: found, Broken: expectations(run),
+		Notes: notes(run, featured, names), Subjects: subjects, Featured: featured,
 		Spread:  spread.Blocks("Downtime", run.GroupBy, spread.Sample{Members: spread.Downtimes(run)}),
 		Figures: figures(run, featured, names, width), Runbook: runbook(run, names), Timeline: timeline(run, engine, featured, names, allEvents),
 	}
@@ -58,7 +71,7 @@ func Document(run *outcome.Run, width int, allEvents bool) *document.Document {
 	d.Add(chart.Draw(run, featured, names, min(width, widestChart)))
 	d.Add(parts.Spread...)
 	d.Add(parts.Figures)
-	d.Add(notes(run, featured, names)...)
+	d.Add(parts.Notes...)
 	d.Add(parts.Runbook...)
 	d.Add(parts.Timeline...)
 	return d
@@ -79,7 +92,7 @@ func Title(run *outcome.Run) string {
 }
 
 // findings puts outages first, and tells once what befell several workloads alike.
-func findings(engine *explain.Engine, featured []int, names []string) (list document.List) {
+func findings(engine *explain.Engine, featured []int, names []string) (list document.List, subjects []Subject) {
 	type told struct {
 		explain.Finding
 		workload int
@@ -108,9 +121,9 @@ func findings(engine *explain.Engine, featured []int, names []string) (list docu
 		if t.Why != "" {
 			item.Text, item.Detail = item.Text+":", t.Why+"."
 		}
-		list = append(list, item)
+		list, subjects = append(list, item), append(subjects, Subject{t.workload, t.Episode})
 	}
-	return list
+	return list, subjects
 }
 
 func expectations(run *outcome.Run) (list document.List) {

@@ -51,7 +51,8 @@ func (p *page) spans(tag string, spans []document.Span, between string) {
 	p.Close(tag)
 }
 
-func (p *page) list(list document.List) {
+// list ends each item that has one of the views with a link to it.
+func (p *page) list(list document.List, views ...string) {
 	if len(list) == 0 {
 		return
 	}
@@ -60,13 +61,17 @@ func (p *page) list(list document.List) {
 		class = "labelled"
 	}
 	p.Open("ul", "class", class)
-	for _, item := range list {
+	for i, item := range list {
 		p.Open("li")
 		if class == "labelled" {
 			p.Element("span", item.Label, "class", "label")
 		}
 		p.Open("div")
 		p.Element("span", item.Text, "class", item.Tone.Class())
+		if i < len(views) && views[i] != "" {
+			p.Raw(" ")
+			p.Element("a", "Show in the chart", "class", "view", "href", "#"+views[i])
+		}
 		if item.Detail != "" {
 			p.Element("div", item.Detail, "class", "detail")
 		}

@@ -37,7 +37,7 @@ type explorerFocus struct {
 	// Workload is a full name.
 	Workload               string
 	FromSeconds, ToSeconds float64
-	// Event is the one whose chain is shown; 0 for that of the worst trouble.
+	// Event is chosen in place of the gravest trouble, unless it is 0.
 	Event trace.EventID
 }
 
@@ -52,6 +52,7 @@ type packer struct {
 	// tick is the unit of every time in the data.
 	tick   time.Duration
 	engine *explain.Engine
+	events *eventIndex
 	// used counts the bytes of the chunks.
 	used int
 	err  error
@@ -64,7 +65,7 @@ func (b *packer) ticks(at time.Duration) int64 { return int64(at / b.tick) }
 func packRun(run *outcome.Run, focus explorerFocus, budget int) (*packedRun, error) {
 	order := run.Ranked()
 	b := &packer{run: run, names: run.ShortNames(), tick: time.Microsecond}
-	b.engine = explain.New(run)
+	b.engine, b.events = explain.New(run), indexEvents(run)
 	if len(order) > exactUpTo {
 		b.tick = time.Millisecond
 	}
@@ -83,9 +84,8 @@ func packRun(run *outcome.Run, focus explorerFocus, budget int) (*packedRun, err
 		entries[i].Chart = &charts[i]
 	}
 	if len(run.Events) > 0 {
-		events := groupEvents(run)
 		owners := append([]entry{{workload: trace.None}}, entries[:len(charts)]...)
-		logs := store(b, len(owners), budget, func(i int) *log { return b.log(events, owners[i].workload) })
+		logs := store(b, len(owners), budget, func(i int) *log { return b.log(owners[i].workload) })
 		index.SharedLog = &logs[0]
 		for i := range logs[1:] {
 			entries[i].Log = &logs[1+i]
@@ -100,11 +100,11 @@ func packRun(run *outcome.Run, focus explorerFocus, budget int) (*packedRun, err
 // The first chunk is always kept, so that a page has something to show.
 func store[V chart | log](b *packer, count, budget int, item func(int) *V) (places []place) {
 	for len(places) < count {
-		var items []json.RawMessage
+		var items [][]byte
 		for size := 0; size < chunkBytes && len(places)+len(items) < count; size += len(items[len(items)-1]) {
 			items = append(items, encode(b, item(len(places)+len(items))))
 		}
-		chunk := compress(encode(b, &items))
+		chunk := compress(slices.Concat([]byte("["), bytes.Join(items, []byte(",")), []byte("]")))
 		if b.used+len(chunk) > budget && len(places) > 0 {
 			break
 		}
@@ -117,7 +117,7 @@ func store[V chart | log](b *packer, count, budget int, item func(int) *V) (plac
 	return places
 }
 
-func encode[V index | chart | log | []json.RawMessage](b *packer, value *V) []byte {
+func encode[V index | chart | log](b *packer, value *V) []byte {
 	encoded, err := json.Marshal(value)
 	b.err = cmp.Or(b.err, err)
 	return encoded

@@ -1,7 +1,6 @@
 package webpage
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -56,13 +55,14 @@ type track struct {
 	at, count int64
 }
 
-// trouble is a time for which a workload was down or degraded, or made a detour.
+// trouble is an explain.Episode.
 type trouble struct {
-	Sort  string        `json:"sort"`
-	Text  text          `json:"text"`
-	From  int64         `json:"from"`
-	To    int64         `json:"to"`
-	Cause trace.EventID `json:"cause,omitempty"`
+	Sort   string          `json:"sort"`
+	Text   text            `json:"text"`
+	From   int64           `json:"from"`
+	To     int64           `json:"to"`
+	Open   bool            `json:"open,omitempty"`
+	Events []trace.EventID `json:"events,omitempty"`
 }
 
 type finding struct {
@@ -169,9 +169,12 @@ func (b *packer) chart(workload int) *chart {
 	if len(ready.Gaps) > 0 {
 		c.Lines = append(c.Lines, line{reported, ready})
 	}
-	c.Troubles = b.troubles(w, segments)
-	for _, f := range b.engine.Findings(workload) {
+	findings, episodes := b.engine.Episodes(workload, segments)
+	for _, f := range findings {
 		c.Findings = append(c.Findings, finding{text(f.What), text(f.Why)})
+	}
+	for _, e := range episodes {
+		c.Troubles = append(c.Troubles, trouble{e.Sort, text(e.Label), b.ticks(e.From), b.ticks(e.To), e.Open, b.events.idsOf(e.Events)})
 	}
 	return c
 }
@@ -204,40 +207,6 @@ func (b *packer) emptyChart(bundles []outcome.Bundle) (c *chart, bandOf []int) {
 	return c, bandOf
 }
 
-func (b *packer) troubles(w *trace.Workload, segments []figure.Segment) []trouble {
-	shortages := func(sort string, holds func(figure.Segment) bool) (found []trouble) {
-		for _, shortage := range figure.Shortages(segments, holds) {
-			// The causes of its end tell where the time went.
-			moment := shortage.To
-			if shortage.Open {
-				moment = shortage.From
-			}
-			found = append(found, trouble{sort, text(sort + " " + words.Duration(shortage.Length())), b.ticks(shortage.From), b.ticks(shortage.To), causeAt(w.Serving, moment)})
-		}
-		slices.SortStableFunc(found, func(x, y trouble) int { return cmp.Compare(y.To-y.From, x.To-x.From) })
-		return found
-	}
-	all := append([]trouble{}, shortages("down", figure.Segment.Down)...)
-	for _, detour := range figure.Detours(b.run.Trace, w.Deployed) {
-		if b.run.Shows(detour.Cluster) {
-			told := words.Path(detour.Counts, 5) + " in " + b.run.Clusters[detour.Cluster].Name + " within " + words.Duration(detour.To-detour.From)
-			all = append(all, trouble{"detour", text(told), b.ticks(detour.From), b.ticks(detour.To), causeAt(w.Deployed, detour.From)})
-		}
-	}
-	return append(all, shortages("degraded", func(s figure.Segment) bool { return s.Degraded() && !s.Down() })...)
-}
-
-func causeAt(changes []trace.Change, at time.Duration) trace.EventID {
-	first, _ := slices.BinarySearchFunc(changes, at, func(c trace.Change, at time.Duration) int { return cmp.Compare(c.At, at) })
-	for change := range series.Net(changes[first:]) {
-		if change.At == at {
-			return change.Cause
-		}
-		break
-	}
-	return 0
-}
-
 // mostTotalPoints bounds each track of the total, which in a fleet would have millions.
 const mostTotalPoints = 5000
 
@@ -258,6 +227,9 @@ func (b *packer) totalChart() *chart {
 		return min((max(at, 0)+grain-1)/grain*grain, b.run.Duration)
 	}
 	c, bandOf := b.emptyChart(b.run.BundlesOfAll(summed, mostBands))
+	if slices.ContainsFunc(b.run.Figures.Shown(b.run.Trace), func(f figure.Figure) bool { return f.OfOne }) {
+		c.Note = strings.TrimSpace(ofOneNote + " " + c.Note)
+	}
 	if grain > b.tick {
 		c.Note = strings.TrimSpace(c.Note + " The total is sampled every " + words.Exact(grain) + "; a workload's own chart has every change.")
 	}

@@ -1,6 +1,7 @@
 package webpage
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -32,9 +33,10 @@ type index struct {
 	Workloads []entry `json:"workloads"`
 	// SharedLog has the events that belong to no workload.
 	SharedLog *place `json:"sharedLog,omitempty"`
-	// First is the entry to show first, and Window the times, in seconds.
-	First  int        `json:"first"`
-	Window [2]float64 `json:"window"`
+	// First is the entry to show first, Window the times, in seconds, and Event the one to choose.
+	First  int           `json:"first"`
+	Window [2]float64    `json:"window"`
+	Event  trace.EventID `json:"event,omitempty"`
 }
 
 // mark is a step, or a lane's value from a time on.
@@ -57,9 +59,10 @@ type lane struct {
 }
 
 type entry struct {
-	Name     text     `json:"name"`
-	FullName text     `json:"fullName"`
-	Badge    string   `json:"badge"`
+	Name     text `json:"name"`
+	FullName text `json:"fullName"`
+	// Badges begin with the words by which the search finds them.
+	Badges   []string `json:"badges"`
 	Tone     string   `json:"tone"`
 	Figures  []string `json:"figures,omitempty"`
 	Chart    *place   `json:"chart,omitempty"`
@@ -71,7 +74,7 @@ func (b *packer) index(order []int, focus explorerFocus) *index {
 	run := b.run
 	x := &index{
 		TicksPerSecond: b.ticks(time.Second), Duration: b.ticks(run.Duration), Window: [2]float64{focus.FromSeconds, focus.ToSeconds},
-		Steps: []mark{}, Clusters: []cluster{}, Workloads: []entry{},
+		Steps: []mark{}, Clusters: []cluster{}, Workloads: []entry{}, Event: focus.Event,
 	}
 	for _, step := range run.Steps {
 		x.Steps = append(x.Steps, mark{At: b.ticks(step.At), Text: text(step.Text), Cause: step.Event})
@@ -92,8 +95,10 @@ func (b *packer) index(order []int, focus explorerFocus) *index {
 	withPods := 0
 	for _, i := range order {
 		w := &run.Workloads[i]
-		e := entry{Name: text(b.names[i]), FullName: text(w.Name), Badge: "no pods", Tone: "faint", workload: i}
-		if !w.Plain {
+		e := entry{Name: text(b.names[i]), FullName: text(w.Name), workload: i}
+		if w.Plain {
+			e.Badges, e.Tone = []string{"no pods"}, "faint"
+		} else {
 			withPods++
 			e.describe(figures, &run.Figures.Workloads[i], run.Workloads[i:i+1])
 		}
@@ -102,7 +107,10 @@ func (b *packer) index(order []int, focus explorerFocus) *index {
 	if withPods > 1 {
 		e := entry{Name: text(fmt.Sprintf("All %d workloads", withPods)), workload: total}
 		e.describe(figures, &run.Figures.Totals, run.Workloads)
-		e.Badge, e.Tone = "total", "faint"
+		e.Badges, e.Tone = []string{"total"}, "faint"
+		for i, f := range figures {
+			e.Figures[i] += ofOne(f)
+		}
 		x.Workloads = slices.Insert(x.Workloads, 0, e)
 		x.First = 1
 	}
@@ -120,18 +128,44 @@ func (e *entry) describe(figures []figure.Figure, set *figure.Set, of []trace.Wo
 		}
 		e.Figures = append(e.Figures, text)
 	}
-	switch {
-	case set.DowntimeSeconds > 0:
-		e.Badge, e.Tone = "down "+words.Seconds(set.DowntimeSeconds), "bad"
-	case set.FailedRequests > 0:
-		e.Badge, e.Tone = words.Number(set.FailedRequests)+" failed", "bad"
-	case set.Churn.Excess > 0:
-		e.Badge, e.Tone = fmt.Sprint("excess churn ", set.Churn.Excess), "caution"
-	case set.DegradedSeconds > 0:
-		e.Badge, e.Tone = "degraded "+words.Seconds(set.DegradedSeconds), "caution"
-	default:
-		e.Badge, e.Tone = "no downtime", "faint"
+	// The gravest comes first, and gives the tone.
+	add := func(tone document.Tone, badge string) {
+		e.Badges, e.Tone = append(e.Badges, badge), cmp.Or(e.Tone, tone.Class())
 	}
+	if set.DowntimeSeconds > 0 {
+		add(document.Bad, "down "+words.Seconds(set.DowntimeSeconds))
+	}
+	if figure.Never(set.RecoverySeconds) {
+		add(document.Bad, "not recovered")
+	}
+	if set.FailedRequests > 0 {
+		add(document.Bad, "failed requests "+words.Number(set.FailedRequests))
+	}
+	if set.DegradedSeconds > set.DowntimeSeconds {
+		add(document.Caution, "degraded "+words.Seconds(set.DegradedSeconds))
+	}
+	if set.Churn.Excess > 0 {
+		add(document.Caution, fmt.Sprint("excess churn ", set.Churn.Excess))
+	}
+	if figure.Uncounted(set) && set.MinServing == 0 {
+		add(document.Caution, "at times no pod served")
+	}
+	if e.Badges == nil {
+		add(document.Faint, "no downtime")
+	}
+}
+
+const ofOneNote = "A figure marked lowest or highest is that of a single workload, and no sum."
+
+// ofOne follows a total that is no sum.
+func ofOne(f figure.Figure) string {
+	switch {
+	case !f.OfOne:
+		return ""
+	case f.LowerIsWorse:
+		return " (lowest)"
+	}
+	return " (highest)"
 }
 
 func (b *packer) lanes(c *trace.Cluster) (lanes []lane) {

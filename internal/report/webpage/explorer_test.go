@@ -108,6 +108,6 @@ func TestLogHasCausesFromOtherWorkloads(t *testing.T) {
 	require.Equal(t, text("db"), db.Name)
 	events := unpack[[]log](t, packed.Chunks[db.Log[0]])[db.Log[1]].Events
 	require.Len(t, events, 5)
-	assert.Equal(t, event{4, 61_200_000, 3, 0, "taint-manager", "web: evicted from member1 (purge mode Gracefully)", true}, events[3])
+	assert.Equal(t, event{ID: 4, At: 61_200_000, Cause: 3, Component: "taint-manager", Text: "web: evicted from member1 (purge mode Gracefully)", Borrowed: true}, events[3])
 	assert.False(t, events[4].Borrowed)
 }

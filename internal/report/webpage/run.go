@@ -3,9 +3,15 @@ package webpage
 import (
 	"cmp"
 	"encoding/base64"
+	"fmt"
 	"io"
+	"net/url"
+	"slices"
+	"strconv"
+	"time"
 
 	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/summary"
 	"github.com/karmasim/karmasim/internal/report/words"
@@ -20,7 +26,10 @@ func WriteRun(out io.Writer, run *outcome.Run) error {
 	}
 	p.spans("h1", parts.Verdict, " ")
 	p.list(parts.Broken)
-	p.firstFew(parts.Findings)
+	p.findings(run, &parts)
+	if run.Narrowed {
+		p.Element("p", "This page has only the workloads and clusters that were asked for. Others may have fared worse.", "class", "caution")
+	}
 	if len(run.Warnings) > 0 {
 		p.Open("p", "class", "note")
 		p.Element("a", words.Count(len(run.Warnings), "warning"), "href", "#warnings")
@@ -31,27 +40,77 @@ func WriteRun(out io.Writer, run *outcome.Run) error {
 	p.explorer(run, explorerFocus{})
 	p.blocks(parts.Spread...)
 	p.blocks(parts.Runbook...)
-	p.blocks(parts.Timeline...)
-	if table, ok := parts.Figures.(*document.Table); ok {
-		p.blocks(document.Heading{Level: 2, Text: "Figures"}, table)
+	if len(parts.Timeline) > 0 {
+		p.blocks(parts.Timeline[0])
+		p.onlyFeatured("The timeline tells", run, &parts)
+		p.blocks(parts.Timeline[1:]...)
 	}
+	p.figures(run, &parts)
 	p.expectations(run)
 	p.warnings(run.Warnings)
 	return p.write(out)
 }
 
-// firstFew folds away the lesser findings, which would push the chart off the first screen.
-func (p *page) firstFew(findings document.List) {
+// findings folds away the lesser ones, which would push the chart off the first screen.
+func (p *page) findings(run *outcome.Run, parts *summary.Parts) {
 	const few = 3
-	if len(findings) <= few+1 {
-		p.list(findings)
+	var views []string
+	for _, subject := range parts.Subjects {
+		views = append(views, viewOf(run, subject))
+	}
+	if len(parts.Findings) <= few+1 {
+		p.list(parts.Findings, views...)
+	} else {
+		p.list(parts.Findings[:few], views...)
+		p.Open("details")
+		p.Element("summary", words.Count(len(parts.Findings)-few, "more finding"))
+		p.list(parts.Findings[few:], views[few:]...)
+		p.Close("details")
+	}
+	if len(parts.Findings) > 0 {
+		p.onlyFeatured("The findings tell", run, parts)
+	}
+}
+
+// viewOf makes the fragment that zooms to an episode, as run/main.js reads it.
+func viewOf(run *outcome.Run, subject summary.Subject) string {
+	if w := &run.Workloads[subject.Workload]; subject.Sort != "" && !w.Plain {
+		seconds := func(at time.Duration) string { return strconv.FormatFloat(at.Seconds(), 'f', 6, 64) }
+		return url.Values{"workload": {w.Name}, "why": {subject.Sort + "@" + seconds(subject.To)}, "frame": {seconds(subject.From) + "," + seconds(subject.To)}}.Encode()
+	}
+	return ""
+}
+
+// onlyFeatured says so if a part of the page leaves out workloads that have pods.
+func (p *page) onlyFeatured(part string, run *outcome.Run, parts *summary.Parts) {
+	for i := range run.Workloads {
+		if !run.Workloads[i].Plain && !slices.Contains(parts.Featured, i) {
+			p.blocks(document.Note(fmt.Sprintf("%s only of the %d of %d workloads that fared worst. The chart's list has them all.", part, len(parts.Featured), len(run.Workloads))))
+			return
+		}
+	}
+}
+
+func (p *page) figures(run *outcome.Run, parts *summary.Parts) {
+	table, ok := parts.Figures.(*document.Table)
+	if !ok {
 		return
 	}
-	p.list(findings[:few])
-	p.Open("details")
-	p.Element("summary", words.Count(len(findings)-few, "more finding"))
-	p.list(findings[few:])
-	p.Close("details")
+	p.blocks(document.Heading{Level: 2, Text: "Figures"})
+	p.onlyFeatured("The rows tell", run, parts)
+	notes := parts.Notes
+	// The total's name is the only one in a tone.
+	if total := table.Rows[len(table.Rows)-1]; total[0].Tone == document.Strong {
+		figures := run.Figures.Shown(run.Trace)
+		for i, f := range figures {
+			total[1+i].Text += ofOne(f)
+		}
+		if slices.ContainsFunc(figures, func(f figure.Figure) bool { return f.OfOne }) {
+			notes = append(notes, document.Note(ofOneNote))
+		}
+	}
+	p.blocks(table)
+	p.blocks(notes...)
 }
 
 func (p *page) expectations(run *outcome.Run) {
@@ -80,7 +139,7 @@ func (p *page) explorer(run *outcome.Run, focus explorerFocus) {
 	p.err = cmp.Or(p.err, err)
 	p.styles = append(p.styles, "uplot/uPlot.min.css", "run/explorer.css")
 	p.scripts = append(p.scripts, "uplot/uPlot.iife.min.js", "run/time.js", "run/data.js", "run/viewport.js", "run/chart.js",
-		"run/marks.js", "run/readout.js", "run/events.js", "run/picker.js", "run/main.js")
+		"run/marks.js", "run/readout.js", "run/events.js", "run/picker.js", "run/address.js", "run/main.js")
 	p.Raw("<!-- The chart is drawn by uPlot, under this licence:\n\n" + p.asset("uplot/LICENSE") + "-->\n")
 	p.Raw(p.asset("run/explorer.html"))
 	for _, note := range packed.Notes {

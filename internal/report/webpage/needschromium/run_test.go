@@ -43,9 +43,6 @@ func TestRunShowsWhatBroke(t *testing.T) {
 	assert.Equal(t, []string{orange, orange}, []string{tab.paint(0.9, 0.1), tab.paint(0.9, 0.7)}, "what is left fills the chart")
 	tab.click("#legend button", "member1")
 
-	tab.click("#theme", "Dark")
-	assert.Equal(t, "#2b8bcb", tab.paint(0.9, 0.1), "the canvas follows the theme")
-	tab.click("#theme", "Light")
 	tab.assertFitsPhoneAndGoesDark()
 }
 

@@ -32,7 +32,7 @@ function drawLegend(chart, redraw) {
   };
   byId("legend").replaceChildren(
     ...chart.bands.map((band) => make("li", {},
-      make("button", { ariaPressed: "true", title: "Show or hide", onclick: (event) => toggle(band, event.currentTarget) }, swatch(band), band.name))),
+      make("button", { ariaPressed: String(!band.hidden), title: "Show or hide", onclick: (event) => toggle(band, event.currentTarget) }, swatch(band), band.name))),
     ...chart.lines.map((line, position) => make("li", {}, make("span", { className: `swatch line-${position}` }), line.name)),
   );
 }
@@ -48,7 +48,10 @@ class Plot {
     // All stacks share one scale, so that a switch between them compares like with like.
     this.peak = Math.max(1, ...chart.stacks.map((each) => peakOf(shown(each))), ...this.lines.map((line) => peakOf([line.track])));
     this.shades = make("div", { id: "shades" });
-    this.uplot = new uPlot(this.options(), this.columns(), byId("plot"));
+    const options = this.options();
+    // uPlot takes its size a moment later, and the page must not move until then.
+    byId("plot").style.height = `${options.height}px`;
+    this.uplot = new uPlot(options, this.columns(), byId("plot"));
     this.uplot.over.append(this.shades);
   }
 

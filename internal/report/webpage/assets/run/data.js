@@ -19,6 +19,8 @@ async function loadRun() {
   const run = await unpackChunk(0);
   run.seconds = (ticks) => ticks / run.ticksPerSecond;
   run.duration = run.seconds(run.duration);
+  // The total has no full name.
+  for (const workload of run.workloads) workload.key = workload.fullName || "total";
   for (const step of run.steps) step.at = run.seconds(step.at);
   for (const lane of run.clusters.flatMap((cluster) => cluster.lanes)) {
     lane.times = lane.marks.map((mark) => run.seconds(mark.at));
@@ -32,7 +34,10 @@ async function loadChart(run, place) {
   const decode = (track) => ({ times: runningSums(track.gaps).map(run.seconds), counts: runningSums(track.rises), causes: track.causes ?? [] });
   for (const stack of chart.stacks) stack.tracks = stack.tracks.map(decode);
   for (const line of chart.lines) line.track = decode(line.track);
-  for (const trouble of chart.troubles) [trouble.from, trouble.to] = [trouble.from, trouble.to].map(run.seconds);
+  for (const trouble of chart.troubles) {
+    [trouble.from, trouble.to] = [trouble.from, trouble.to].map(run.seconds);
+    trouble.key = `${trouble.sort}@${trouble.from}`;
+  }
   chart.bands.forEach((band, position) => {
     band.clusters = runningSums(band.clusterGaps);
     // While there are colours enough, a cluster keeps its own from one workload to the next.
@@ -43,7 +48,11 @@ async function loadChart(run, place) {
 
 async function loadLog(run, place) {
   const log = place ? await unpackItem(place) : { events: [], omitted: 0 };
-  for (const event of log.events) event.at = run.seconds(event.at);
+  for (const event of log.events) {
+    event.at = run.seconds(event.at);
+    // In another run the same number is another event, which the time tells.
+    event.key = `${event.id}@${event.at}`;
+  }
   return log;
 }
 

@@ -31,11 +31,15 @@ function scrollWithin(list, row) {
 class EventLog {
   static page = 200;
 
-  constructor(shared, own, chart, choose) {
+  // With alone, there is no other workload for an event to be about.
+  constructor(shared, own, chart, alone, choose) {
     const clusters = new Set(chart.bands.flatMap((band) => band.clusters));
-    const bearsOnIt = (event) => event.cluster < 0 || clusters.has(event.cluster) || clusters.size === 0;
+    const borrowed = new Set(own.events.map((event) => event.id));
+    const bearsOnIt = (event) => (event.particular ? alone || borrowed.has(event.id) : event.cluster < 0 || clusters.has(event.cluster) || clusters.size === 0);
     this.byId = new Map([...shared.events, ...own.events].map((event) => [event.id, event]));
-    this.listed = [...shared.events.filter(bearsOnIt), ...own.events].filter((event) => !event.borrowed).sort((a, b) => a.id - b.id);
+    this.listed = [...shared.events.filter(bearsOnIt), ...own.events].filter((event) => !event.borrowed)
+      .map((event) => this.byId.get(event.id)).sort((a, b) => a.id - b.id);
+    this.delays = shared.events.filter((event) => event.delay);
     this.omitted = shared.omitted + own.omitted;
     this.choose = choose;
   }
@@ -43,7 +47,7 @@ class EventLog {
   row(event, chosen) {
     return make("li", {}, make("button", { className: "row", ariaCurrent: String(event === chosen), onclick: () => this.choose(event.id) },
       make("time", {}, clock(event.at)),
-      make("span", {}, event.text, " ", make("span", { className: "component" }, event.component))));
+      make("span", { className: event.delay ? "caution" : "" }, event.text, " ", make("span", { className: "component" }, event.component))));
   }
 
   drawList(viewport, chosen, start) {
@@ -59,34 +63,60 @@ class EventLog {
       (this.omitted > 0 ? `; the last ${this.omitted} are left out to keep this file small` : "");
   }
 
-  // The first cause comes first. A saved result can be edited, so a loop must not hang the page.
-  chainOf(event) {
+  // All that led to an event, or to the turning points of a trouble, in order. A saved result can be edited, so a loop must not hang the page.
+  chainOf(chosen) {
     const chain = new Set();
-    for (; event && !chain.has(event); event = this.byId.get(event.cause)) chain.add(event);
-    return [...chain].reverse();
+    const delays = this.delays.filter((delay) => delay.at <= (chosen.to ?? chosen.at));
+    for (const id of chosen.sort ? chosen.events ?? [] : [chosen.id]) {
+      for (let event = this.byId.get(id); event && !chain.has(event); event = this.byId.get(event.cause)) chain.add(event);
+    }
+    for (const delay of delays) chain.add(this.byId.get(delay.id));
+    return [...chain].sort((a, b) => a.id - b.id);
+  }
+
+  // The edges of a shortage stand among its events, so that a wait which nothing ended shows too.
+  linksOf(chosen) {
+    const links = this.chainOf(chosen);
+    if (links.length > EventLog.page) {
+      const skipped = links.splice(1, links.length - EventLog.page);
+      links.splice(1, 0, { at: skipped.at(-1).at, note: `${skipped.length} more causes; pick the next row to see them.`, className: "note" });
+    }
+    if (!isShortage(chosen)) return links;
+    const className = `edge ${chosen.sort === "down" ? "bad" : "caution"}`;
+    const end = chosen.open ? `Still ${chosen.sort} at the end of the run` : `${capitalised(chosen.sort)} until ${clock(chosen.to)}`;
+    return [...links, { at: chosen.from, note: `${capitalised(chosen.sort)} from ${clock(chosen.from)}`, className }, { at: chosen.to, note: end, className }]
+      .sort((a, b) => a.at - b.at);
   }
 
   drawChain(chosen) {
-    const whole = this.chainOf(chosen), chain = whole.slice(-EventLog.page);
-    const waits = chain.map((event, i) => (i > 0 && chain[i - 1].at >= 0 ? event.at - chain[i - 1].at : 0));
-    const longest = waits.indexOf(Math.max(...waits));
+    const links = chosen ? this.linksOf(chosen) : [{ note: "Pick an event, a step or a change in the chart to see what led to it.", className: "note" }];
+    // How long a shortage had to wait is of interest, and how long before it some cause lay is not.
+    const since = chosen && isShortage(chosen) ? chosen.from : 0;
+    const waits = links.map((link, i) => (i > 0 && links[i - 1].at >= 0 ? link.at - links[i - 1].at : 0));
+    const most = Math.max(0, ...waits.filter((_, i) => links[i - 1]?.at >= since)), longest = waits.lastIndexOf(most);
     // The waits that tell are those that take a real part of the whole.
-    const telling = waits[longest] / 20;
-    const rows = chain.flatMap((event, i) => [
-      ...(waits[i] > telling ? [make("li", { className: i === longest ? "wait longest" : "wait" }, `${lasting(waits[i])} later`)] : []),
-      this.row(event, chosen),
+    const rows = links.flatMap((link, i) => [
+      ...(waits[i] > most / 25 ? [make("li", { className: i === longest ? "wait longest" : "wait" }, `${lasting(waits[i])} later`)] : []),
+      link.note ? make("li", { className: link.className }, link.note) : this.row(link, chosen),
     ]);
-    if (whole.length > chain.length) rows.unshift(make("li", { className: "note" }, `${whole.length - chain.length} earlier causes; pick the first row to go further back.`));
-    if (!chosen) rows.push(make("li", { className: "note" }, "Pick an event, a step or a change in the chart to see what led to it."));
-    scrollWithin(byId("chain"), fillList(byId("chain"), rows));
+    const title = !chosen ? "Chain of causes" : `Why: ${chosen.sort ? troubleLabel(chosen) : chosen.text}`;
+    Object.assign(byId("chain-title"), { textContent: title, title });
     byId("zoom-chain").disabled = !chosen;
 
-    const effects = this.listed.filter((event) => chosen && event.cause === chosen.id);
-    const hadFocus = byId("effects").contains(document.activeElement);
+    const hadFocus = byId("links").contains(document.activeElement);
+    const stop = fillList(byId("chain"), rows);
+    const effects = this.listed.filter((event) => chosen?.id && event.cause === chosen.id);
     byId("effects").replaceChildren(...(effects.length === 0 ? [] : [
       make("h3", {}, effects.length > 5 ? `It led to ${effects.length} events, first` : "It led to"),
       make("ol", {}, ...effects.slice(0, 5).map((event) => this.row(event))),
     ]));
-    if (hadFocus) byId("chain").querySelector('[aria-current="true"]').focus();
+    // The root cause is in sight, unless the reader is at work further down the chain.
+    byId("links").scrollTop = 0;
+    if (!hadFocus) return;
+    stop?.focus({ preventScroll: true });
+    scrollWithin(byId("links"), stop);
   }
 }
+
+const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
+const troubleLabel = (trouble) => `${trouble.text} at ${lasting(trouble.from)}`;

@@ -18,7 +18,7 @@ function drawSteps(viewport, steps, choose) {
   const inView = steps.filter((step) => viewport.has(step.at));
   const rowEnds = [];
   const flags = (inView.length > 30 ? thinned(viewport, inView, (step) => step.at, 6) : inView).map((step) => {
-    const flag = make("button", { className: "step", title: `${clock(step.at)} ${step.text}`, onclick: () => choose(step.cause) }, step.text);
+    const flag = make("button", { className: "step", title: `${clock(step.at)} ${step.text}`, step, onclick: () => choose(step.cause) }, step.text);
     const x = viewport.share(step.at) * width;
     const length = Math.min(14 + 7 * step.text.length, 320, Math.max(x, width - x));
     const flipped = x + length > width;
@@ -37,20 +37,36 @@ function drawSteps(viewport, steps, choose) {
     return viewport.place(flag, step.at);
   });
   const rows = rowEnds.length + (flags.some((flag) => flag.classList.contains("bare")) ? 1 : 0);
+  const focused = document.activeElement.step;
   byId("steps").replaceChildren(...flags);
+  if (focused) (flags.find((flag) => flag.step === focused) ?? byId("plot")).focus({ preventScroll: true });
   byId("steps").style.height = `${Math.max(rows, steps.length > 0 ? 1 : 0) * rowHeight}px`;
   return thinned(viewport, inView, (step) => step.at, 6).map((step) => viewport.place(make("div", { className: "step-line" }), step.at));
 }
 
+const isShortage = (trouble) => trouble.sort === "down" || trouble.sort === "degraded";
+
 function drawShades(viewport, shades, troubles) {
   const width = trackWidth();
-  const inView = troubles.filter((trouble) => trouble.sort !== "detour" && trouble.to >= viewport.from && trouble.from <= viewport.to);
+  const inView = troubles.filter((trouble) => isShortage(trouble) && trouble.to >= viewport.from && trouble.from <= viewport.to);
   // The gravest come first, and more than one to a pixel cannot be seen.
   shades.replaceChildren(...inView.slice(0, width).map((trouble) => {
     const room = (viewport.share(trouble.to) - viewport.share(trouble.from)) * width;
     const label = [trouble.text, trouble.text.split(" ").pop()].find((text) => room > 8.5 * text.length) ?? "";
     return viewport.place(make("div", { className: `shade ${trouble.sort}` }, label), trouble.from, trouble.to);
   }));
+}
+
+// The gravest few get a button, and so does the gravest of each other sort.
+function drawTroubles(troubles, visit) {
+  const sorts = new Set();
+  const few = troubles.filter(({ sort }, i) => sorts.size < sorts.add(sort).size || i < 3);
+  const note = (text) => make("span", { className: "note" }, text);
+  byId("troubles").replaceChildren(
+    ...(few.length > 0 ? [note("Zoom to")] : []),
+    ...few.map((trouble) => make("button", { trouble, onclick: () => visit(trouble) }, troubleLabel(trouble))),
+    ...(troubles.length > few.length ? [note(`and ${troubles.length - few.length} more in the chart`)] : []),
+  );
 }
 
 // Of many clusters, the first few get lanes: those that had trouble, and those with a colour.

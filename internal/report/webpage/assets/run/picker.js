@@ -1,26 +1,55 @@
 // The list of workloads, worst first, and its search.
 
-function setUpPicker(workloads, pick) {
+// These words find the workloads to which that happened, and never a part of a name.
+const searchWords = {
+  down: ["down "],
+  degraded: ["degraded ", "down "],
+  failed: ["failed requests"],
+  "failed requests": ["failed requests"],
+  churn: ["excess churn"],
+  "excess churn": ["excess churn"],
+  "not recovered": ["not recovered"],
+  "no downtime": ["no downtime"],
+  "no pods": ["no pods"],
+};
+
+function findWorkloads(workloads, query) {
+  const whole = workloads.filter((workload) => workload.fullName.toLowerCase() === query);
+  if (query && whole.length > 0) return whole;
+  const phrases = Object.keys(searchWords).filter((word) => word.includes(" "));
+  const terms = query.match(new RegExp(`${phrases.join("|")}|\\S+`, "g")) ?? [];
+  const isCalled = (workload, term) => `/${workload.fullName.toLowerCase()}`.endsWith(`/${term.split("/").pop()}`);
+  const fits = (workload, term) => (Object.hasOwn(searchWords, term)
+    ? isCalled(workload, term) || workload.badges.some((badge) => searchWords[term].some((start) => badge.startsWith(start)))
+    : term.split(/[*/]/).every((part) => workload.key.toLowerCase().includes(part)));
+  const found = workloads.filter((workload) => terms.every((term) => fits(workload, term)));
+  const exact = new Set(found.filter((workload) => terms.some((term) => isCalled(workload, term))));
+  return [...exact, ...found.filter((workload) => !exact.has(workload))];
+}
+
+function setUpPicker(workloads, pick, onSearch) {
   const most = 100;
   const search = byId("search"), list = byId("workloads");
-  const haystacks = workloads.map((workload) => `${workload.fullName} ${workload.badge}`.toLowerCase());
   let current, matches;
 
   const draw = () => {
     const query = search.value.trim().toLowerCase();
-    const terms = query.split(/[\s*]+/);
-    const exact = (workload) => workload.name.toLowerCase() === query;
-    matches = workloads.filter((_, i) => terms.every((term) => haystacks[i].includes(term))).sort((a, b) => exact(b) - exact(a));
-    fillList(list, matches.slice(0, most).map((workload) => make("li", {},
+    matches = findWorkloads(workloads, query);
+    const stop = fillList(list, matches.slice(0, most).map((workload) => make("li", {},
       make("button", { className: "row", title: workload.fullName, ariaCurrent: String(workload === current), onclick: () => pick(workload) },
-        make("span", {}, workload.name), make("small", { className: workload.tone }, workload.badge)))));
+        make("span", {}, workload.name), make("small", { className: workload.tone }, workload.badges.join(", "))))));
     // The total has no full name, and is no workload.
     const count = matches.filter((workload) => workload.fullName).length;
     byId("matches").textContent = count === 0 ? "No workload matches."
       : matches.length > most ? `The worst of ${count}${query ? " found" : ""}` : `${count}${query ? " found" : ""}, worst first`;
+    return stop;
   };
 
-  search.oninput = draw;
+  search.oninput = () => {
+    draw();
+    list.scrollTop = 0;
+    onSearch();
+  };
   search.onkeydown = (event) => {
     if (event.key === "Enter" && matches.length > 0) pick(matches[0]);
     if (event.key === "ArrowDown") {
@@ -39,6 +68,6 @@ function setUpPicker(workloads, pick) {
   byId("explorer").classList.toggle("several", workloads.length > 1);
   return (workload) => {
     current = workload;
-    draw();
+    scrollWithin(list, draw());
   };
 }

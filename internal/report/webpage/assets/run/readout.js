@@ -27,7 +27,7 @@ function showReadout(run, plot, at) {
 }
 
 // Wires the mouse and the keys of the chart. The plot is asked for each time, since it is made anew for each workload.
-function setUpPointing(run, viewport, currentPlot, choose) {
+function setUpPointing(run, viewport, currentPlot, choose, chooseTrouble) {
   let at, pressedAt;
   const point = (time) => showReadout(run, currentPlot(), (at = time));
   const timeOf = (event) => viewport.timeAt((event.clientX - byId("overlay").getBoundingClientRect().left) / trackWidth());
@@ -59,7 +59,13 @@ function setUpPointing(run, viewport, currentPlot, choose) {
   stage.onmousemove = (event) => point(timeOf(event));
   stage.onmouseleave = plot.onblur = () => point(undefined);
   plot.onmousedown = (event) => { pressedAt = event.clientX; };
-  plot.onmouseup = (event) => Math.abs(event.clientX - pressedAt) < 4 && choose(changeWithin(timeOf(event), 24)?.cause);
+  plot.onmouseup = (event) => {
+    // The second click of two is for the whole run.
+    if (Math.abs(event.clientX - pressedAt) >= 4 || event.detail > 1) return;
+    const time = timeOf(event), change = changeWithin(time, 24);
+    if (change) choose(change.cause);
+    else chooseTrouble(currentPlot().chart.troubles.find((trouble) => isShortage(trouble) && trouble.from <= time && time <= trouble.to));
+  };
   plot.onkeydown = (event) => {
     if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();

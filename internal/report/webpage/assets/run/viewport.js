@@ -17,19 +17,23 @@ class Viewport {
   share(at) { return Math.min(Math.max((at - this.from) / this.span, 0), 1); }
   timeAt(share) { return this.from + Math.min(Math.max(share, 0), 1) * this.span; }
 
-  show(from, to) {
+  set(from, to) {
     const span = Math.min(Math.max(to - from, Viewport.shortest), this.end);
     this.from = Math.min(Math.max((from + to - span) / 2, 0), this.end - span);
     this.to = Math.min(this.from + span, this.end);
+  }
+
+  show(from, to) {
+    this.set(from, to);
     this.onChange();
   }
 
   showAll() { this.show(0, this.end); }
 
   // Leaves room on both sides, to show what came before and after.
-  frame(from, to) {
-    const margin = Math.max((to - from) / 4, 0.002);
-    this.show(from - margin, to + margin);
+  static framing(from, to) {
+    const margin = to > from ? Math.max((to - from) / 4, 0.002) : 1;
+    return [from - margin, to + margin];
   }
 
   zoom(factor, around = this.timeAt(0.5)) {
