@@ -125,6 +125,19 @@ func quotesLine(quoted, printed string) bool {
 	return regexp.MustCompile("^" + pattern + "$").MatchString(tidy(printed))
 }
 
+func TestDocsElideOnlyWhatTheyMark(t *testing.T) {
+	printed := []string{"Outage.", "web   down 38.3s (seed 1)", "api   up"}
+	for quoted, want := range map[string]bool{
+		"...|web down … (seed 1)|...":   true,
+		"...|web down 4…s (seed 1)|...": false,
+		"...|web down …":                false,
+		"...|web down 38.3s|...":        false,
+		"...|api up …":                  false,
+	} {
+		assert.Equal(t, want, quotes(strings.Split(quoted, "|"), printed), quoted)
+	}
+}
+
 // refresh replaces each run of quoted lines by the run of printed ones that is most like it. A line that still holds stays.
 func refresh(quoted, printed []string) {
 	for len(quoted) > 0 {
