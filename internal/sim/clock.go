@@ -71,7 +71,7 @@ func (c *Clock) At(at Time, urgency Urgency, fire func(int), argument int) Timer
 	if last := len(c.free) - 1; last >= 0 {
 		index, c.free = c.free[last], c.free[:last]
 	} else {
-		index, c.slots = int32(len(c.slots)), append(c.slots, slot{})
+		index, c.slots = int32(len(c.slots)), append(withRoom(c.slots), slot{})
 	}
 	c.sequence++
 	s := &c.slots[index]
@@ -154,7 +154,7 @@ func (c *Clock) release(index int32) {
 	s := &c.slots[index]
 	c.count(s, -1)
 	s.sequence, s.fire = 0, nil
-	c.free = append(c.free, index)
+	c.free = append(withRoom(c.free), index)
 }
 
 func (c *Clock) count(s *slot, change int) {

@@ -176,7 +176,7 @@ func (e *Env) Stamp() sim.Time { return e.Now().Truncate(time.Second) }
 func Slot[T comparable](table *[]T, id ID) *T {
 	if int(id) >= len(*table) {
 		if int(id) >= cap(*table) {
-			grown := make([]T, len(*table), max(2*int(id), 8))
+			grown := make([]T, len(*table), max(2*int(id), 4))
 			copy(grown, *table)
 			*table = grown
 		}

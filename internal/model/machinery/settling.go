@@ -50,7 +50,7 @@ func (e *Env) Grows() bool { return e.settling && e.OneByOne }
 // stepInTurns gives the worker that places its next pass only when nothing else is left to do at this moment.
 func (d Driver) stepInTurns() {
 	if !d.clock.Step(d.Now()) {
-		d.inTurns.startPasses(0)
+		d.inTurns.startPasses()
 	}
 }
 

@@ -110,9 +110,6 @@ type Worker struct {
 	dormant []dormantPoll
 	held    []ID
 	books   *ledger
-
-	drain func(int)
-	run   func(*Pass)
 }
 
 type dormantPoll struct {
@@ -124,11 +121,10 @@ type dormantPoll struct {
 // NewWorker adds a controller to the process.
 func (p *Process) NewWorker(config Config) *Worker {
 	w := &Worker{config: config, process: p, stream: p.stream.Named(config.Name), retries: NewBucket(config.Retry.Bucket)}
-	w.queue = queue{env: p.env, worker: w, keys: config.Keys, prioritised: config.Prioritised, expire: w.expire, rank: config.Rank}
+	w.queue = queue{env: p.env, worker: w, keys: config.Keys, prioritised: config.Prioritised, expire: w.wake, rank: config.Rank}
 	if config.Keys == nil {
 		w.queue.keys = &w.own
 	}
-	w.drain, w.run = w.startPasses, w.reconcile
 	p.workers = append(p.workers, w)
 	if config.Places && p.env.Grows() {
 		p.env.inTurns = w
@@ -239,7 +235,14 @@ func NextTick(first sim.Time, period time.Duration, now sim.Time) sim.Time {
 // Failures returns how many passes for the key have failed in a row.
 func (w *Worker) Failures(key ID) int { return int(w.queue.state(key).failures) }
 
-func (w *Worker) expire(key int) {
+const noKey = -1
+
+// wake serves all the worker's timers: that of a key which is due, and with noKey that of kick.
+func (w *Worker) wake(key int) {
+	if key == noKey {
+		w.startPasses()
+		return
+	}
 	id := ID(key)
 	if len(w.dormant) > 0 {
 		w.dormant = slices.DeleteFunc(w.dormant, func(poll dormantPoll) bool { return poll.key == id })
@@ -250,12 +253,12 @@ func (w *Worker) expire(key int) {
 
 func (w *Worker) kick() {
 	if env := w.process.env; w.busy < w.config.Workers && w.queue.line.Len() > 0 && !env.Pending(w.kicked) && w != env.inTurns {
-		w.kicked = env.After(0, w.drain, 0)
+		w.kicked = env.After(0, w.queue.expire, noKey)
 	}
 }
 
 // Upstream: processNextWorkItem
-func (w *Worker) startPasses(int) {
+func (w *Worker) startPasses() {
 	for w.busy < w.config.Workers {
 		key, ok := w.queue.get()
 		if !ok {
@@ -275,7 +278,7 @@ func (w *Worker) startPasses(int) {
 		w.busy++
 		p := w.process.newPass(w.config.Name, w.stream.Keyed(w.config.Space.Key(key)))
 		p.worker, p.key = w, key
-		p.draws, p.earlierDraws, p.run = state.draws, state.draws, w.run
+		p.draws, p.earlierDraws, p.run = state.draws, state.draws, reconcile
 		p.start()
 		if w == w.process.env.inTurns {
 			return
@@ -283,7 +286,8 @@ func (w *Worker) startPasses(int) {
 	}
 }
 
-func (w *Worker) reconcile(p *Pass) {
+func reconcile(p *Pass) {
+	w := p.worker
 	p.Sleep(p.extraDelay(trace.WorkerDelay))
 	if !p.aborted {
 		p.result = w.config.Reconcile(p, p.key)

@@ -17,7 +17,7 @@ type workloads struct {
 
 type pages []*[workloadsPerPage]workload
 
-const workloadsPerPage = 16
+const workloadsPerPage = 8
 
 func (p pages) at(id object.ID) *workload { return &p[id/workloadsPerPage][id%workloadsPerPage] }
 

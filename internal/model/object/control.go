@@ -123,7 +123,7 @@ func (c *Cluster) Condition(kind string) string {
 
 // SetCondition gives a clone a new list of conditions that has this one.
 func (c *Cluster) SetCondition(condition api.Condition) {
-	conditions := []api.Condition{condition}
+	conditions := append(make([]api.Condition, 0, len(c.Status.Conditions)+1), condition)
 	for _, other := range c.Status.Conditions {
 		if other.Type != condition.Type {
 			conditions = append(conditions, other)

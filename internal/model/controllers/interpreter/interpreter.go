@@ -57,11 +57,9 @@ type site struct {
 
 // New returns an interpreter that follows the process's customizations.
 func New(p *control.Process) *Interpreter {
-	in := &Interpreter{
-		Context: p.Context, byKind: map[api.API][]*api.ResourceInterpreterCustomization{},
-		stops: map[*api.Script][]stop{}, failing: map[site]string{}, warned: map[string]bool{}, retained: map[object.ID][2]int32{},
-	}
+	in := &Interpreter{Context: p.Context}
 	if len(p.Customized) > 0 {
+		in.byKind = map[api.API][]*api.ResourceInterpreterCustomization{}
 		cache := control.CacheOf[*object.Customization](p)
 		for _, known := range cache.All() {
 			in.updateConfiguration(nil, known)
@@ -141,7 +139,7 @@ func (in *Interpreter) ask(script *api.Script, question api.Question) *api.Answe
 	}
 	answer := in.Scripts.Run(script, question)
 	if answer.Failure != nil && answer.Failure.Stopped {
-		in.stops[script] = append(stops, stop{in.Scripts.Gist(script, question), answer})
+		put(&in.stops, script, append(stops, stop{in.Scripts.Gist(script, question), answer}))
 	}
 	return answer
 }
@@ -163,7 +161,7 @@ func (in *Interpreter) failed(at site, failure error) {
 	if in.failing[at] == text {
 		return
 	}
-	in.failing[at] = text
+	put(&in.failing, at, text)
 	in.note(trace.InterpreterFailed, at, text)
 	in.warnOnce(warn.InterpreterFails, text, fmt.Sprintf(
 		"%s: %s. For as long as it does, Karmada %s; mend it, or the object", in.TemplateNames.Name(at.workload), text, consequences[at.operation]))
@@ -195,7 +193,15 @@ func (in *Interpreter) warnOfMissedField(script *api.Script, spec *api.Template,
 // warnOnce names only the first of a fleet's objects with the same fault.
 func (in *Interpreter) warnOnce(code warn.Code, fault, message string) {
 	if !in.warned[fault] {
-		in.warned[fault] = true
+		put(&in.warned, fault, true)
 		in.Warn(code, message)
 	}
+}
+
+// put makes a table when it gets its first entry. A run has many interpreters, and most never need one.
+func put[K comparable, V any](table *map[K]V, key K, value V) {
+	if *table == nil {
+		*table = map[K]V{}
+	}
+	(*table)[key] = value
 }

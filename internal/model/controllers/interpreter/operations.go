@@ -99,7 +99,7 @@ func (in *Interpreter) Retain(pass *machinery.Pass, work *object.Work, observed 
 	if counts := [2]int32{work.Replicas, manifest.Replicas}; counts[0] == counts[1] {
 		delete(in.retained, work.ID)
 	} else if in.retained[work.ID] != counts {
-		in.retained[work.ID] = counts
+		put(&in.retained, work.ID, counts)
 		event := in.CopyNames.Change(trace.CopyRetained, work.ID, work.Replicas, manifest.Replicas)
 		event.Detail = why
 		in.Aside(event)
