@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/karmasim/karmasim/extension"
-	"github.com/karmasim/karmasim/internal/model"
 	"github.com/karmasim/karmasim/internal/model/extend"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/sealed"
@@ -53,13 +52,17 @@ func (s *Scenario) Compare(ctx context.Context, options CompareOptions) (*report
 		return inputs
 	})
 	comparison := study.NewComparison(s.Name(), s.Seed(), variants)
+	players := make([]func(context.Context, uint64) (*outcome.Run, error), len(varied))
+	for i, scenario := range varied {
+		players[i] = scenario.underSeeds(len(varied) * len(scenario.loaded.World.Objects))
+	}
 	// A seed is the unit of work, since its runs are paired. With few seeds, its variants take the idle cores.
 	spare := batch.Options{Parallel: max(batch.Workers(options.Batch)*max(options.Shard.Count, 1)/seeds, 1)}
 	err = batch.Each(ctx, options.Batch, seeds, func(n int) error {
 		results := make([]*outcome.Run, len(varied))
 		err := batch.Each(ctx, spare, len(varied), func(i int) (err error) {
 			seed := s.Seed() + uint64(n)
-			if results[i], err = varied[i].playAndCheck(ctx, model.Options{Seed: seed}); err == nil {
+			if results[i], err = players[i](ctx, seed); err == nil {
 				results[i], err = results[i].Narrow(s.only, nil)
 			}
 			if err != nil {

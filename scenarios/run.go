@@ -38,7 +38,25 @@ func (s *Scenario) Run() (*reports.Result, error) {
 }
 
 func (s *Scenario) playAndCheck(ctx context.Context, options model.Options) (*outcome.Run, error) {
-	run, err := s.play(ctx, options)
+	return s.checked(s.play(ctx, options))
+}
+
+// underSeeds is playAndCheck for many seeds, in a study whose worlds have so many objects in all.
+// If those are few it keeps the world put together, which for more would save little and take much memory.
+func (s *Scenario) underSeeds(objects int) func(context.Context, uint64) (*outcome.Run, error) {
+	const few = 200
+	if objects > few {
+		return func(ctx context.Context, seed uint64) (*outcome.Run, error) {
+			return s.playAndCheck(ctx, model.Options{Seed: seed})
+		}
+	}
+	run := model.UnderSeeds(s.loaded.World, model.Options{Extensions: s.extensions})
+	return func(ctx context.Context, seed uint64) (*outcome.Run, error) {
+		return s.checked(s.warned(run(ctx, seed)))
+	}
+}
+
+func (s *Scenario) checked(run *trace.Trace, err error) (*outcome.Run, error) {
 	if err != nil {
 		return nil, err
 	}

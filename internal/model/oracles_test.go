@@ -27,7 +27,7 @@ func playChecked(world *api.World, options model.Options) (*trace.Trace, error) 
 	if err != nil {
 		return nil, err
 	}
-	return run, errors.Join(broken.end(), forksAgree(world, options, run), settlingsAgree(world, options))
+	return run, errors.Join(broken.end(), forksAgree(world, options, run), reseededAgrees(world, options, run), settlingsAgree(world, options))
 }
 
 // forksAgree plays two forks of one time zero at once, and then one of them again. Each must give the plain run, to the last event.
@@ -56,6 +56,22 @@ func forksAgree(world *api.World, options model.Options, plain *trace.Trace) err
 		return errors.New("a fork of time zero plays differently from the plain run: does a controller keep state that its struct does not reach?")
 	}
 	return nil
+}
+
+// reseededAgrees makes the run between two of another seed, in the world that was put together for those.
+func reseededAgrees(world *api.World, options model.Options, plain *trace.Trace) error {
+	seed := options.Seed
+	options.Seed++
+	under := model.UnderSeeds(world, options)
+	_, before := under(context.Background(), options.Seed)
+	run, err := under(context.Background(), seed)
+	ended, end := context.WithCancel(context.Background())
+	end()
+	_, _ = under(ended, options.Seed) // it only resets the twin
+	if err := cmp.Or(before, err); err != nil || reflect.DeepEqual(run, plain) {
+		return err
+	}
+	return errors.New("a world that was put together for another seed plays differently: does a controller read Env.Seed?")
 }
 
 // settlingsAgree compares the objects at time zero with those that are reached without the short cuts.

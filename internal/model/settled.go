@@ -4,7 +4,6 @@ import (
 	"context"
 	"reflect"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
@@ -18,20 +17,8 @@ import (
 
 // Settled is a world at time zero under one seed. Any number of plays may start from it, at the same time too.
 type Settled struct {
-	spec    *api.World
-	options Options
-	source  *fork.Source[world.World]
-	plane   *plane.Plane
-	// idle holds the twins whose plays are over.
-	idle sync.Pool
-}
-
-// twin is a copy of the settled world, with the way to make it one again.
-type twin struct {
-	*world.World
-	journal *fork.Journal
-	// log is where its plays gather their events.
-	log []trace.Event
+	twins
+	plane *plane.Plane
 }
 
 // Play is what may differ between the plays of one Settled.
@@ -59,7 +46,7 @@ func PlayOf(spec *api.World) Play {
 func Settle(ctx context.Context, spec *api.World, options Options) (*Settled, error) {
 	w := assemble(spec, options)
 	defer w.Close()
-	s := &Settled{spec: spec, options: options, source: fork.From(w), plane: w.Plane}
+	s := &Settled{twins{spec: spec, options: options, source: fork.From(w)}, w.Plane}
 	err := w.Settle(ctx)
 	w.Fleet.Share()
 	return s, err
@@ -76,34 +63,13 @@ func (s *Settled) Play(ctx context.Context, p Play) (*trace.Trace, error) {
 		options.Events = options.Events && !p.NoEvents
 		return Run(ctx, &spec, options)
 	}
-	w, err := s.fork()
-	if err != nil {
-		return nil, err
-	}
-	defer s.idle.Put(w)
-	defer w.Close()
-	w.Plane.World = &spec
-	w.Recorder.Branch()
-	w.Events, w.NoHolds = append(w.log[:0], w.Events...), p.NoHolds
-	if p.NoEvents {
-		w.Events, w.Tracing = w.log[:0], false
-	}
-	run, err := play(ctx, w.World, options)
-	if w.log = w.Events; err == nil {
-		// What goes into the trace must outlast the twin's next play.
-		run.Events = slices.Clone(run.Events)
-	}
-	return run, err
-}
-
-func (s *Settled) fork() (*twin, error) {
-	if used, ok := s.idle.Get().(*twin); ok {
-		used.journal.Repeat()
-		return used, nil
-	}
-	w := assemble(s.spec, s.options)
-	journal, err := s.source.CopyTo(w)
-	return &twin{World: w, journal: journal}, err
+	return s.onTwin(func(w *world.World) (*trace.Trace, error) {
+		w.World, w.NoHolds = &spec, p.NoHolds
+		if p.NoEvents {
+			w.Events, w.Tracing = w.Events[:0], false
+		}
+		return play(ctx, w, options)
+	})
 }
 
 // Placed returns a world whose time zero has the workloads where they are in this one.

@@ -57,6 +57,16 @@ type Clock struct {
 	distant                      int
 }
 
+// MakeRoom gives a new clock the room that a small run needs. To grow to that would be a good part of its cost.
+func MakeRoom(c *Clock) {
+	c.slots, c.free = make([]slot, 0, 24), make([]int32, 0, 24)
+	const each = 8
+	room := make([]Entry, 6*each)
+	for i, q := range [...]*Queue{&c.atOnce, &c.soon, &c.later} {
+		q.line, q.heap = room[2*i*each:][:0:each], room[(2*i+1)*each:][:0:each]
+	}
+}
+
 // Now returns the time of the event being run.
 func (c *Clock) Now() Time { return c.now }
 
@@ -71,7 +81,7 @@ func (c *Clock) At(at Time, urgency Urgency, fire func(int), argument int) Timer
 	if last := len(c.free) - 1; last >= 0 {
 		index, c.free = c.free[last], c.free[:last]
 	} else {
-		index, c.slots = int32(len(c.slots)), append(withRoom(c.slots), slot{})
+		index, c.slots = int32(len(c.slots)), append(c.slots, slot{})
 	}
 	c.sequence++
 	s := &c.slots[index]
@@ -154,7 +164,7 @@ func (c *Clock) release(index int32) {
 	s := &c.slots[index]
 	c.count(s, -1)
 	s.sequence, s.fire = 0, nil
-	c.free = append(withRoom(c.free), index)
+	c.free = append(c.free, index)
 }
 
 func (c *Clock) count(s *slot, change int) {

@@ -44,10 +44,10 @@ func (q *Queue) pushBehind(e Entry) {
 		e, q.first = q.first, e
 	}
 	if n := len(q.line); n == 0 || e.precedes(&q.line[n-1]) == 0 {
-		q.line = append(withRoom(q.line), e)
+		q.line = append(q.line, e)
 		return
 	}
-	q.heap = append(withRoom(q.heap), e)
+	q.heap = append(q.heap, e)
 	heap := q.heap
 	i := len(heap) - 1
 	for ; i > 0 && e.precedes(&heap[(i-1)/2]) == 1; i = (i - 1) / 2 {
@@ -86,12 +86,4 @@ func (q *Queue) moveUp() {
 		heap[i], i = heap[child], child
 	}
 	heap[i] = *last
-}
-
-// withRoom spares a list the first few times that it would have to move, which are much of a short run.
-func withRoom[T any](list []T) []T {
-	if cap(list) == 0 {
-		return make([]T, 0, 8)
-	}
-	return list
 }

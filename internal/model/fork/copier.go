@@ -41,10 +41,9 @@ func (c *copier) exchange(at unsafe.Pointer, r reference) {
 		*word = c.copyMap(reflect.NewAt(r.typ, at).Elem())
 	case kind == reflect.Interface:
 		field := reflect.NewAt(r.typ, at).Elem()
-		value := c.copyValue(field.Elem())
-		field.Set(value)
-		c.journal.fields = append(c.journal.fields, fieldWrite{field, value})
-		return
+		field.Set(c.copyValue(field.Elem()))
+		// Of an interface's two words, the first names the type and stays.
+		word = (*unsafe.Pointer)(unsafe.Add(at, unsafe.Sizeof(at)))
 	case c.translate(word):
 	case kind == reflect.Slice:
 		header := (*slice)(at)

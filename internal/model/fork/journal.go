@@ -11,7 +11,6 @@ type Journal struct {
 	rows    []rowWrite
 	words   []wordWrite
 	slices  []sliceWrite
-	fields  []fieldWrite
 	entries []mapWrite
 }
 
@@ -27,8 +26,6 @@ type sliceWrite struct {
 	at    *slice
 	value slice
 }
-
-type fieldWrite struct{ at, value reflect.Value }
 
 type mapWrite struct {
 	table        reflect.Value
@@ -48,9 +45,6 @@ func (j *Journal) Repeat() {
 	}
 	for _, w := range j.slices {
 		*w.at = w.value
-	}
-	for _, w := range j.fields {
-		w.at.Set(w.value)
 	}
 	for _, w := range j.entries {
 		w.table.Clear()

@@ -41,7 +41,8 @@ const MostEvents = 1_000_000
 
 // Env is the state that all parts of one run share. They set timers on its clock; only a Driver moves that.
 type Env struct {
-	Random sim.Stream
+	// Seed is read through Random.
+	Seed sim.Stream
 	// Origin is the clock's reading at time zero.
 	Origin sim.Time
 	// OneByOne lets each placement before time zero take its full effect before the next is made.
@@ -70,6 +71,8 @@ type Env struct {
 
 	clock   sim.Clock
 	failure error
+	// drawn says that Random has been called.
+	drawn bool
 	// settling is true before time zero; see settling.go.
 	settling   bool
 	atTimeZero []func()

@@ -25,6 +25,7 @@ type Process struct {
 }
 
 type informer interface {
+	seed()
 	deliver()
 	stop()
 	list()
@@ -33,7 +34,8 @@ type informer interface {
 
 // NewProcess starts a process. The overhead comes before each of its requests, and eventPost is how long an Event takes.
 func (e *Env) NewProcess(name string, limit api.RateLimit, overhead *Latency, eventPost time.Duration) *Process {
-	p := &Process{Name: name, env: e, stream: e.Random.Named(name), overhead: overhead}
+	p := &Process{Name: name, env: e, overhead: overhead}
+	p.seed()
 	p.Client = Client{Bucket: NewBucket(limit), eventPost: eventPost}
 	p.deliver = func(watch int) { p.watches[watch].deliver() }
 	e.processes = append(e.processes, p)

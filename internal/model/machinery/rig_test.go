@@ -43,7 +43,7 @@ type rig struct {
 
 func newRig(tb testing.TB, limit api.RateLimit) rig {
 	tb.Helper()
-	env := &Env{Random: sim.Seed(1)}
+	env := &Env{Seed: sim.Seed(1)}
 	tb.Cleanup(Driver{env}.Close)
 	return rig{Driver{env}, env.NewProcess("test", limit, constant(0), 0), NewStore[*thing](env, "things", numbers{})}
 }

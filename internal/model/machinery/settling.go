@@ -3,6 +3,8 @@ package machinery
 import (
 	"slices"
 	"time"
+
+	"github.com/karmasim/karmasim/internal/sim"
 )
 
 // A run has two parts. While it settles, the controllers bring the manifests to time zero: requests,
@@ -10,7 +12,10 @@ import (
 // No controller knows which part it is in. Where the machinery does more than skip a wait, that is here.
 
 // Settle starts the first part.
-func (d Driver) Settle() { d.settling = true }
+func (d Driver) Settle() {
+	d.settling = true
+	sim.MakeRoom(&d.clock)
+}
 
 // Begin makes the present moment time zero. Idle polls draw their phases, and held keys are taken up.
 func (d Driver) Begin() {

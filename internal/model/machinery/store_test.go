@@ -60,7 +60,7 @@ func TestABrokenWatchResumesWithinItsLongestWait(t *testing.T) {
 	const outage, seeds = 3 * time.Minute, 200
 	var total time.Duration
 	for seed := range uint64(seeds) {
-		env, link := &Env{Random: sim.Seed(seed)}, &Link{}
+		env, link := &Env{Seed: sim.Seed(seed)}, &Link{}
 		store := NewStore[*thing](env, "things", numbers{})
 		cache := NewCache(store)
 		watch := NewWatch(cache, env.NewProcess("test", api.RateLimit{}, nil, 0), "member", constant(0), link)

@@ -47,7 +47,7 @@ type change[P comparable] struct {
 // The scope tells apart the watches that one process has on one store.
 func NewWatch[P Object[P]](cache *Cache[P], process *Process, scope string, latency *Latency, link *Link) *Watch[P] {
 	w := &Watch[P]{cache: cache, process: process, name: scope, latency: latency, link: link}
-	w.stream = process.stream.Named(cache.store.kind).Named(scope)
+	w.seed()
 	w.index = len(process.watches)
 	process.watches = append(process.watches, w)
 	if link != nil {

@@ -120,7 +120,8 @@ type dormantPoll struct {
 
 // NewWorker adds a controller to the process.
 func (p *Process) NewWorker(config Config) *Worker {
-	w := &Worker{config: config, process: p, stream: p.stream.Named(config.Name), retries: NewBucket(config.Retry.Bucket)}
+	w := &Worker{config: config, process: p, retries: NewBucket(config.Retry.Bucket)}
+	w.seed()
 	w.queue = queue{env: p.env, worker: w, keys: config.Keys, prioritised: config.Prioritised, expire: w.wake, rank: config.Rank}
 	if config.Keys == nil {
 		w.queue.keys = &w.own

@@ -115,8 +115,18 @@ func (f *Fleet) ring(number int) {
 	f.agenda.spare = append(f.agenda.spare, int32(number))
 }
 
+// The purposes of the members' random draws.
+var (
+	startupDraws    = sim.Key("pod startup")
+	shutdownDraws   = sim.Key("pod shutdown")
+	controllerDraws = sim.Key("member controller")
+	preemptionDraws = sim.Key("preemption")
+	flushDraws      = sim.Key("scheduler flush")
+	orderDraws      = sim.Key("pod order")
+)
+
 // draw returns the copy's next draw for a purpose; before time zero, the typical value, or 0 while the fleet grows.
-func (v *copyState) draw(latency *machinery.Latency, stream sim.Stream) time.Duration {
+func (v *copyState) draw(latency *machinery.Latency, purpose uint64) time.Duration {
 	if v.Grows() {
 		return 0
 	}
@@ -124,5 +134,5 @@ func (v *copyState) draw(latency *machinery.Latency, stream sim.Stream) time.Dur
 		return latency.Typical()
 	}
 	v.draws++
-	return latency.Draw(stream.Keyed(v.names.Key(v.id)), v.draws)
+	return latency.Draw(v.Random().Keyed(purpose).Keyed(v.names.Key(v.id)), v.draws)
 }

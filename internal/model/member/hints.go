@@ -87,7 +87,7 @@ func (v *copyState) isOverlooked() bool {
 	case v.diagnose(pods).closed || !v.nodes.HasRoom(&pods.template.Needs):
 		return false
 	}
-	first := h.triedAt + maxInUnschedulablePods + v.flushDraws.Keyed(v.names.Key(v.id)).Within(0, flushInterval)
+	first := h.triedAt + maxInUnschedulablePods + v.Random().Keyed(flushDraws).Keyed(v.names.Key(v.id)).Within(0, flushInterval)
 	h.flushAt = machinery.NextTick(first, maxInUnschedulablePods+flushInterval, v.Now())
 	v.At(h.flushAt, sim.Essential, v.flush, int(v.id))
 	v.series.Warn(warn.SchedulerRetriesLate, v.names.Name(v.id)+": its Pending pods wait up to 5m30s for a node that is free, "+

@@ -73,8 +73,6 @@ type Fleet struct {
 	relations *relations
 	admitted  map[prioritisedTemplate]*api.PodTemplate
 
-	startupDraws, shutdownDraws, controllerDraws, preemptionDraws, flushDraws, orderDraws sim.Stream
-
 	podWatchers, capacityWatchers []func(object.ID)
 	retry                         func(cluster int)
 	deliver                       func(copyID int)
@@ -147,10 +145,7 @@ func Start(env *machinery.Env, names *object.CopyNames, store *machinery.Store[*
 	series *recorder.Recorder, members []api.Member) *Fleet {
 	f := &Fleet{
 		Env: env, names: names, store: store, series: series, clusters: make([]Cluster, len(members)),
-		settling:     &settling{overtaken: map[object.ID]object.ID{}, resized: map[string]bool{}},
-		startupDraws: env.Random.Named("pod startup"), shutdownDraws: env.Random.Named("pod shutdown"),
-		controllerDraws: env.Random.Named("member controller"), preemptionDraws: env.Random.Named("preemption"),
-		flushDraws: env.Random.Named("scheduler flush"), orderDraws: env.Random.Named("pod order"),
+		settling: &settling{overtaken: map[object.ID]object.ID{}, resized: map[string]bool{}},
 		admitted: map[prioritisedTemplate]*api.PodTemplate{},
 	}
 	f.agenda.fire, f.deliver = f.ring, f.wakeWaiters

@@ -122,7 +122,7 @@ func (v *copyState) deleteLast(i int, count int32) {
 			continue
 		}
 		if !leaving.unscheduled() {
-			if shutdown := v.draw(&v.Latency.PodShutdown, v.shutdownDraws); shutdown > 0 {
+			if shutdown := v.draw(&v.Latency.PodShutdown, shutdownDraws); shutdown > 0 {
 				v.moveOut(&leaving)
 				v.enter(&leaving, terminating, v.Now()+shutdown)
 				v.moveIn(&leaving)
@@ -258,11 +258,11 @@ func (v *copyState) startPods(i int) {
 		for size := (v.pods[i].Count + mostDraws - 1) / mostDraws; v.pods[i].Count > size; {
 			for _, part := range v.cut(i, size) {
 				if part.Count > 0 {
-					v.enter(&part, unready, v.Now()+v.draw(startup, v.startupDraws))
+					v.enter(&part, unready, v.Now()+v.draw(startup, startupDraws))
 					v.pods = append(v.pods, part)
 				}
 			}
 		}
 	}
-	v.enter(&v.pods[i], unready, v.Now()+v.draw(startup, v.startupDraws))
+	v.enter(&v.pods[i], unready, v.Now()+v.draw(startup, startupDraws))
 }

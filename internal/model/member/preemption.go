@@ -126,7 +126,7 @@ func (p *preemption) findCandidate(waiting *cohort) (best *candidate) {
 		wanted = 1
 	}
 	filter := p.filterFor(pod)
-	offset := int32(p.preemptionDraws.Keyed(p.names.Key(p.id)).Below(uint32(waiting.Count), int(total)))
+	offset := int32(p.Random().Keyed(preemptionDraws).Keyed(p.names.Key(p.id)).Below(uint32(waiting.Count), int(total)))
 	for i := int32(0); i < total && wanted > 0; i++ {
 		rest := rowFrom(rows, (offset+i)%total)
 		if alike, fits := emptied.Probe(rest.pool, rest.Span, &pod.Needs.Request, nil); !fits {
@@ -211,7 +211,7 @@ func (p *preemption) byImportance(a, b resident) int {
 	case a.started != b.started && a.startTime() != b.startTime():
 		return cmp.Compare(a.started, b.started)
 	}
-	return cmp.Compare(p.preemptionDraws.Keyed(p.names.Key(a.copyID)), p.preemptionDraws.Keyed(p.names.Key(b.copyID)))
+	return cmp.Compare(p.Random().Keyed(preemptionDraws).Keyed(p.names.Key(a.copyID)), p.Random().Keyed(preemptionDraws).Keyed(p.names.Key(b.copyID)))
 }
 
 func (r resident) startTime() sim.Time { return r.started.Truncate(time.Second) }

@@ -19,7 +19,7 @@ func (v *copyState) provision() {
 	if settings.Startup != nil {
 		startup = machinery.NewLatency(*settings.Startup)
 	}
-	v.extra.provisioning, v.extra.provisionAt = true, v.Now()+v.draw(&startup, v.startupDraws)
+	v.extra.provisioning, v.extra.provisionAt = true, v.Now()+v.draw(&startup, startupDraws)
 }
 
 func (v *copyState) advanceProvisioning() {

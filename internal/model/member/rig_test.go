@@ -66,7 +66,7 @@ func newRig(t testing.TB, member api.Member, objects ...api.Object) *rig {
 }
 
 func newFleet(t testing.TB, world *api.World) *rig {
-	r := &rig{Driver: machinery.Driver{Env: &machinery.Env{Random: sim.Seed(1)}}, Directory: object.NewDirectory(), t: t}
+	r := &rig{Driver: machinery.Driver{Env: &machinery.Env{Seed: sim.Seed(1)}}, Directory: object.NewDirectory(), t: t}
 	r.Settle()
 	r.Recorder = recorder.New(r.Env, &r.CopyNames, &trace.Trace{Workloads: make([]trace.Workload, len(world.Objects))})
 	for _, o := range world.Objects {

@@ -25,7 +25,7 @@ func (v *copyState) deleteCheapest(selected selection, count int32) {
 		}
 		v.ranking = append(v.ranking, i)
 	}
-	pods, draws := v.pods, v.orderDraws.Keyed(v.names.Key(v.id)).Keyed(uint64(v.Now()))
+	pods, draws := v.pods, v.Random().Keyed(orderDraws).Keyed(v.names.Key(v.id)).Keyed(uint64(v.Now()))
 	age := func(c *cohort) int { return bits.Len64(uint64(v.Now() - c.readyChanged)) }
 	slices.SortStableFunc(v.ranking, func(i, j int) int {
 		switch a, b := &pods[i], &pods[j]; {

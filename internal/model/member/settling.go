@@ -118,7 +118,7 @@ func (v *copyState) letOvertake() {
 		earlier := v.open(id)
 		earlier.passAt = min(earlier.passAt, v.Now())
 		earlier.setAlarm()
-	} else if v.orderDraws.Keyed(v.names.Key(v.id)).Below(0, 3) == 0 {
+	} else if v.Random().Keyed(orderDraws).Keyed(v.names.Key(v.id)).Below(0, 3) == 0 {
 		v.passAt += time.Nanosecond
 		v.settling.overtaken[v.clusterID] = v.id
 	}

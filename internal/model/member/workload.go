@@ -163,7 +163,7 @@ func (v *copyState) prompt() {
 		return
 	}
 	v.prompted = true
-	v.passBy(v.Now() + v.draw(&v.Latency.Controller, v.controllerDraws))
+	v.passBy(v.Now() + v.draw(&v.Latency.Controller, controllerDraws))
 }
 
 // passBy asks for a pass no later than at.

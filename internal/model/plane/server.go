@@ -172,7 +172,7 @@ func (p *Plane) putTemplate(spec *api.Template, dropsClaim bool, event trace.Eve
 func (p *Plane) drawUID(id object.ID) string {
 	const digits = "0123456789abcdef"
 	uid := []byte("00000000-0000-4000-8000-000000000000")
-	bits := p.Random.Named("uid").Keyed(p.TemplateNames.Key(id)).Bits(uint32(p.Now().Milliseconds()))
+	bits := p.Random().Named("uid").Keyed(p.TemplateNames.Key(id)).Bits(uint32(p.Now().Milliseconds()))
 	for i := 24; i < len(uid); i++ {
 		uid[i], bits = digits[bits&15], bits>>4
 	}

@@ -2,8 +2,8 @@ package recorder
 
 import "slices"
 
-// Branch gives a fork of the world a trace of its own. Series only grow from time zero on,
-// so each shares its start with the other forks until it does.
+// Branch gives a fork of the world a trace of its own. No point of a series is ever changed,
+// so each shares its start with the other forks until it grows.
 func (r *Recorder) Branch() {
 	t := *r.Trace
 	r.Trace = &t

@@ -99,7 +99,7 @@ func MarkList(r *Recorder, series *[]trace.Point[[]string], value []string) {
 
 func put[V bool | int32 | int64 | string | []string](r *Recorder, series *[]trace.Point[V], value V) {
 	if !r.begun {
-		*series = (*series)[:0]
+		*series = nil
 	}
 	*series = append(*series, trace.Point[V]{At: r.now(), Value: value, Cause: trace.EventID(r.env.Cause())})
 	r.changed()

@@ -39,7 +39,7 @@ func (t *Timeline) startFaults() {
 			line := &faultLine{
 				timeline: t, fault: fault, clusters: fault.Clusters[first : first+size],
 				between: machinery.NewLatency(fault.Between), repair: machinery.NewLatency(fault.Repair),
-				stream: p.Random.Named("faults").Keyed(uint64(i)).Named(fault.Clusters[first]),
+				stream: p.Random().Named("faults").Keyed(uint64(i)).Named(fault.Clusters[first]),
 			}
 			line.wait()
 		}

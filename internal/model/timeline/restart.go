@@ -20,7 +20,7 @@ func (t *Timeline) restart(a api.Restart, occasion string) {
 		if !whole && process.Name != a.Component {
 			continue
 		}
-		lock := control.LockWait(process.Leader, p.Random.Named("leader lock").Named(process.Name).Named(occasion))
+		lock := control.LockWait(process.Leader, p.Random().Named("leader lock").Named(process.Name).Named(occasion))
 		p.Hold(trace.Hold{
 			From: p.Now() + a.Downtime, To: p.Now() + a.Downtime + lock, Workload: trace.None, Cluster: trace.None,
 			Sort: trace.Timed, Component: process.Name, Process: process.Name, Flag: "leader-elect-lease-duration",

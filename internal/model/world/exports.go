@@ -34,7 +34,7 @@ func findExports(p *plane.Plane) *exports {
 	}
 	e := &exports{Plane: p, bindings: make([]*api.ResourceBinding, p.TemplateNames.Len())}
 	// Exported timestamps are read against time zero, so that must be known beforehand.
-	p.Origin = longestSettling + p.Random.Named("time zero").Within(0, time.Second)
+	p.Origin = longestSettling + p.Random().Named("time zero").Within(0, time.Second)
 	for _, o := range p.World.Objects {
 		if b, ok := o.(*api.ResourceBinding); ok {
 			if id, known := p.TemplateNames.Find(b.Spec.Resource); known {

@@ -79,7 +79,7 @@ func (w *World) comeToRest(ctx context.Context) error {
 	if w.loaded {
 		quiet = quietBeforeZeroWithLoad
 	}
-	zero := max(w.Now(), w.Recorder.LastChange+quiet) + w.Random.Named("time zero").Within(0, quietSpread)
+	zero := max(w.Now(), w.Recorder.LastChange+quiet) + w.Random().Named("time zero").Within(0, quietSpread)
 	if w.exports != nil {
 		zero = w.Origin
 	}

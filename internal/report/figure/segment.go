@@ -35,8 +35,7 @@ func Segments(run *trace.Trace, workload *trace.Workload) []Segment {
 
 // Segmenter returns Segments for one workload with pods after another. Each list holds only until the next call.
 func Segmenter(run *trace.Trace) func(*trace.Workload) []Segment {
-	var segments []Segment
-	cells := make([]cell, len(run.Clusters))
+	segments, cells := make([]Segment, 0, 8), make([]cell, len(run.Clusters))
 	return func(workload *trace.Workload) []Segment {
 		segments = appendSegments(segments[:0], workload, run.Duration, cells)
 		return segments

@@ -4,6 +4,7 @@ package outcome
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/model/trace"
@@ -45,6 +46,7 @@ func Measure(run *trace.Trace) *Run { return &Run{Trace: run, Figures: figure.Me
 // but one that the run cannot decide is: a glob that matches nothing, for instance.
 func (r *Run) Expect(claims []Claim) error {
 	var faults []error
+	r.Expectations = slices.Grow(r.Expectations, len(claims))
 	for i := range claims {
 		verdict, err := Judge(r, &claims[i])
 		if err == nil {

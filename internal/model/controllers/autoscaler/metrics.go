@@ -35,7 +35,7 @@ func (a *Autoscalers) startMetricsServers() {
 	a.servers = make([]metricsServer, len(p.Members))
 	for i := range a.servers {
 		latency := machinery.NewLatency(p.Members[i].Timing.MetricsDelay)
-		delay := latency.Draw(p.Random.Named("metrics delay").Named(p.Members[i].Name), 0)
+		delay := latency.Draw(p.Random().Named("metrics delay").Named(p.Members[i].Name), 0)
 		a.servers[i] = metricsServer{delay: delay, usualDelay: delay}
 		a.longestDelay = max(a.longestDelay, delay)
 	}

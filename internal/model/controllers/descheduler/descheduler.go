@@ -65,7 +65,7 @@ func Start(p *control.Installation) control.Controller {
 		}
 	})
 	d.followPods(p.Fleet)
-	p.AtTimeZero(func() { d.startRounds(p.Now() + p.Random.Named("descheduling phase").Within(0, d.flags.Interval)) })
+	p.AtTimeZero(func() { d.startRounds(p.Now() + p.Random().Named("descheduling phase").Within(0, d.flags.Interval)) })
 	process.OnStart(func() { d.startRounds(p.Now() + 1) })
 	return d
 }

@@ -46,7 +46,8 @@ func (d *detector) ApplyPolicy(pass *machinery.Pass, template *object.Template, 
 			return err
 		}
 		pass.Post("ApplyPolicySucceed", "template")
-		return bindings.Save(b, event)
+		// Most passes end before this, and so keep their binding off the heap.
+		return bindings.Save(b.Clone(), event)
 	})
 }
 

@@ -64,7 +64,7 @@ func startEnforcement(p *control.Process, w *webhook) *enforcementController {
 	c.resync, w.refused = c.enqueueAll, c.awaitTick
 	period := p.Karmada.Manager.ResourceQuotaSyncPeriod
 	p.AtTimeZero(func() {
-		c.setTicker(c.Now()+c.Random.Named("quota recalculation").Within(0, period), sim.Background)
+		c.setTicker(c.Now()+c.Random().Named("quota recalculation").Within(0, period), sim.Background)
 		c.warnOfLateQuotas()
 	})
 	p.OnStart(func() {

@@ -46,7 +46,7 @@ type Agent struct {
 
 func newAgent(p *control.Process, member *control.Member) *Agent {
 	flags := &p.Karmada.Agent
-	a := &Agent{run: p.Context, server: &p.Link, member: member, stream: p.Random.Named("agent").Named(member.Name)}
+	a := &Agent{run: p.Context, server: &p.Link, member: member, stream: p.Random().Named("agent").Named(member.Name)}
 	a.process = p.NewProcess("agent of "+member.Name, flags.KubeAPI).Process
 	a.process.Client.Link = &a.link
 	a.local.Bucket = machinery.NewBucket(flags.ClusterAPI)

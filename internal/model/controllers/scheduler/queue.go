@@ -73,7 +73,7 @@ func (s *scheduler) reconcile(pass *machinery.Pass, id object.ID) machinery.Resu
 // sweptAfter has the binding released by the first sweep after a time.
 // Upstream: flushBackoffQCompleted, flushUnschedulableBindingsLeftover
 func (s *scheduler) sweptAfter(pass *machinery.Pass, w *waiting, due sim.Time, period time.Duration) machinery.Result {
-	phase := s.random.Named("sweep").Within(0, period)
+	phase := s.random().Named("sweep").Within(0, period)
 	w.entered = machinery.NextTick(phase, period, max(due, s.Now())+1)
 	if !s.Release.SweepInPriorityOrder {
 		// The worker takes whichever the sweep releases first, whatever its priority.

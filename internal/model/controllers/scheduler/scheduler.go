@@ -32,7 +32,6 @@ type scheduler struct {
 	// members is for the estimators.
 	members []control.Member
 	expire  func(binding int)
-	random  sim.Stream
 
 	memory
 }
@@ -64,7 +63,7 @@ type state struct {
 // Start runs the scheduler.
 func Start(p *control.Installation) control.Controller {
 	process := p.NewComponent(name, p.Karmada.Scheduler.KubeAPI, &p.Karmada.Scheduler.LeaderFlags)
-	s := &scheduler{Context: p.Context, members: p.Members, random: p.Random.Named("scheduling order")}
+	s := &scheduler{Context: p.Context, members: p.Members}
 	s.expire = func(binding int) { s.releaseAll(object.ID(binding)) }
 	config := machinery.Config{
 		Name: name, Space: &p.TemplateNames, Workers: 1, Places: true, Resume: s.resume, Reconcile: s.reconcile,
@@ -99,6 +98,8 @@ func (s *scheduler) forget() {
 		}
 	}
 }
+
+func (s *scheduler) random() sim.Stream { return s.Random().Named("scheduling order") }
 
 func (s *scheduler) state(id object.ID) *state { return machinery.Slot(&s.states, id) }
 
@@ -180,7 +181,7 @@ func (s *scheduler) enqueueAffectedBindings(versions ...*object.Cluster) {
 		}
 	}
 	last := versions[len(versions)-1]
-	order := s.random.Keyed(s.ClusterNames.Key(last.ID)).Keyed(uint64(last.Generation))
+	order := s.random().Keyed(s.ClusterNames.Key(last.ID)).Keyed(uint64(last.Generation))
 	for i := range affected {
 		j := i + order.Below(uint32(i), len(affected)-i)
 		affected[i], affected[j] = affected[j], affected[i]

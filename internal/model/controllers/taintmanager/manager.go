@@ -218,7 +218,7 @@ func (m *manager) copiesToScan(cluster *object.Cluster) []object.ID {
 
 // shuffle puts keys in the run's own order, as upstream lists them from a map.
 func (m *manager) shuffle(keys []object.ID) {
-	order, ranked := m.Random.Named("listing order"), make([]uint64, len(keys))
+	order, ranked := m.Random().Named("listing order"), make([]uint64, len(keys))
 	for i, key := range keys {
 		ranked[i] = uint64(order.Keyed(m.CopyNames.Key(key)))&^math.MaxUint32 | uint64(key)
 	}
