@@ -29,7 +29,7 @@ func (d *DiffSummary) Title() string {
 // Verdict says whether anything is new, and for whom. It has the tone Good only if nothing qualifies it.
 func (d *DiffSummary) Verdict() document.Paragraph {
 	if caveats := d.caveats(); d.OK && len(caveats) > 0 {
-		return document.Text(document.Caution, "No new risk fails this diff, but mind "+words.List(caveats, len(caveats))+".")
+		return document.Text(document.Caution, "No new risk, but look out for "+words.List(caveats, len(caveats))+".")
 	}
 	if d.OK {
 		return document.Text(document.Good, "No new risk.")

@@ -49,20 +49,37 @@ func tell(run *outcome.Run) []Line {
 	return linesOf(run, abridge(withoutIdleReads(withoutAsides(told))))
 }
 
-// Break finds the event with which the run broke: the last in its story about the broken workload, up to the moment
-// that the expectation names. It is 0 if there is none. The failure must have its run.
-func (f *Failure) Break() trace.EventID {
-	broken := append(f.Run.Broken(), outcome.Expectation{})[0]
-	for i := len(f.Run.Events) - 1; i >= 0 && broken.Seconds != nil; i-- {
+// Break finds the event with which the run broke, or 0. That is the broken workload's last up to the moment that the
+// expectation names or, if a delay only made that trouble last, its first after the delay. The failure must have its run.
+func (f *Failure) Break() (found trace.EventID) {
+	broken, resumed := append(f.Run.Broken(), outcome.Expectation{})[0], time.Duration(0)
+	trouble := troubleAt(f.Run, broken)
+	for i := range f.Run.Events {
 		event := &f.Run.Events[i]
-		// An expectation's time is rounded.
-		timely := event.At < series.Duration(*broken.Seconds)+time.Microsecond
-		if timely && event.Workload != trace.None && f.Run.Workloads[event.Workload].Name == broken.Subject &&
-			event.Reason != trace.StaleRead && slices.Contains(plot, event.Reason) {
+		if event.Reason == trace.Delayed && event.At > trouble {
+			resumed = max(resumed, event.At+time.Duration(event.To)*time.Millisecond)
+		}
+	}
+	for i := range f.Run.Events {
+		event := &f.Run.Events[i]
+		if event.Workload == trace.None || f.Run.Workloads[event.Workload].Name != broken.Subject ||
+			event.Reason == trace.StaleRead || !slices.Contains(plot, event.Reason) {
+			continue
+		}
+		if event.At <= trouble {
+			found = trace.EventID(i + 1)
+		} else if resumed > 0 && event.At >= resumed {
 			return trace.EventID(i + 1)
 		}
 	}
-	return 0
+	return found
+}
+
+func troubleAt(run *outcome.Run, broken outcome.Expectation) time.Duration {
+	if broken.Seconds == nil {
+		return run.Duration
+	}
+	return series.Duration(*broken.Seconds)
 }
 
 // withoutAsides drops updates that change no count, and reports of health where no eviction waits for them.
@@ -74,18 +91,15 @@ func withoutAsides(events []*trace.Event) []*trace.Event {
 }
 
 func span(run *outcome.Run, broken outcome.Expectation) (from, to time.Duration) {
-	trouble := run.Duration
-	if broken.Seconds != nil {
-		trouble = series.Duration(*broken.Seconds)
-	}
+	trouble := troubleAt(run, broken)
 	to = trouble + aftermath
 	for i := range run.Events {
 		if event := &run.Events[i]; event.Reason == trace.Delayed {
-			trouble = min(trouble, event.At)
 			// Downtime that is too long begins before the delay that makes it so.
-			if event.At > to {
+			if event.At > troubleAt(run, broken) {
 				to = run.Duration
 			}
+			trouble = min(trouble, event.At)
 		}
 	}
 	// Steps in quick succession are one change.

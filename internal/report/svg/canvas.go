@@ -73,3 +73,16 @@ func fit(text string, room float64) string {
 	}
 	return text
 }
+
+// fitName is fit with the cut in the middle, as long names tend to differ only at their ends.
+func fitName(name string, room float64) string {
+	if textWidth(name) <= room {
+		return name
+	}
+	tail := []rune(document.Printable(name))
+	tail = tail[max(len(tail)-int(room), 0):]
+	for len(tail) > 0 && textWidth(string(tail)) > room*0.6 {
+		tail = tail[1:]
+	}
+	return fit(name, room-textWidth(string(tail))) + string(tail)
+}

@@ -31,7 +31,7 @@ func WriteComparison(out io.Writer, summary *study.ComparisonSummary) error {
 				}
 				histograms.Strip(p.Markup, i)
 			})
-			p.text("start", margin, y, fit(variant.Name, stripLeft-2*margin))
+			p.text("start", margin, y, fitName(variant.Name, stripLeft-2*margin))
 			p.text("start", meanLeft, y, words.Figure(f.Unit, float64(statistics.Mean)))
 			p.text("start "+verdict.Tone.Class(), verdictLeft, y, fit(verdict.Text, pictureWidth-verdictLeft-10))
 			if statistics.NeverShare > 0 {

@@ -38,14 +38,14 @@ func WriteDrill(out io.Writer, matrix *study.Matrix) error {
 	y := p.row(2*rowHeight) + rowHeight/2
 	for column, loss := range grid.Losses {
 		x := left + (float64(column)+0.5)*width
-		p.text("", x, y, fit(loss.Name, width-2))
+		p.text("", x, y, fitName(loss.Name, width-2))
 		if loss.Disconnected {
 			p.text("faint", x, y-15, "cut off")
 		}
 	}
 	for row, workload := range grid.Workloads {
 		y := p.row(cellHeight)
-		p.text("end", left-8, y, fit(workload.Name, left-margin-8))
+		p.text("end", left-8, y, fitName(workload.Name, left-margin-8))
 		for column, cell := range grid.Cells[row] {
 			p.heatCell(cell.Impact, left+float64(column)*width+1, y, width-2, cellHeight-2)
 		}

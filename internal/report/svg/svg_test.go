@@ -40,6 +40,13 @@ func TestLongTextIsCutToItsRoom(t *testing.T) {
 	}
 }
 
+func TestLongNamesKeepTheirEnds(t *testing.T) {
+	assert.Equal(t, "web", fitName("web", 60))
+	cut := fitName("payments-platform-settlement-worker-17", 150)
+	assert.Regexp(t, `^pay.*….*worker-17$`, cut)
+	assert.LessOrEqual(t, textWidth(cut), 150.0)
+}
+
 // The same name goes into text, tooltips and attributes.
 const hostileName = `</text><a b="&'>`
 

@@ -63,7 +63,7 @@ func TestDiff(t *testing.T) {
 	tab.assertFitsPhoneAndGoesDark()
 
 	tab = diff(later, scenarios.Setting{Path: "waivers", Value: `[{workload: "*-moves", reason: agreed}]`})
-	assert.Regexp(t, `^No new risk fails this diff, but mind the waived risk for 1 workload.*\. Known risk remains for 1 workload\.$`, tab.text("h1"))
+	assert.Regexp(t, `^No new risk, but look out for the waived risk for 1 workload.*\. Known risk remains for 1 workload\.$`, tab.text("h1"))
 	assert.Empty(t, tab.texts("h1 .good"))
 }
 

@@ -136,6 +136,16 @@ func TestExploration(t *testing.T) {
 	tab.assertFitsPhoneAndGoesDark()
 }
 
+func TestExplorationOfAnOutageOpensOnTheDelay(t *testing.T) {
+	found, err := example(t, "debounce").Explore(t.Context(), scenarios.ExploreOptions{Sorts: []string{"worker"}})
+	require.NoError(t, err)
+	tab := open(t, found)
+	assert.Contains(t, tab.text("h1 + p .bad"), "downtimeSeconds")
+	assert.Regexp(t, `member1 fails.*is held up for`, tab.text("#chain"))
+	assert.NotContains(t, tab.text("#chain"), "rise", "the recovery is not what broke")
+	assert.Contains(t, tab.text("main > .labelled"), "rise", "the story goes on to it")
+}
+
 func TestExplorationThatFoundNothing(t *testing.T) {
 	search := study.Search{Scenario: "calm", Tries: 9, Seeds: 1, Warnings: []trace.Warning{{Code: "a-trap", Message: "mind it"}}}
 	tab := open(t, sealed.New[reports.Exploration](study.NewExploration(search)))
