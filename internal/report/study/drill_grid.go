@@ -50,35 +50,42 @@ func (g gravity) compare(other gravity) int {
 
 // Worst picks at most so many workloads and losses.
 func (m *Matrix) Worst(workloads, losses int) Grid {
-	rowOf, cells := m.rows(), map[[2]int]Cell{}
-	for column := range m.Losses {
-		for i := range m.Losses[column].Impacts {
-			impact := &m.Losses[column].Impacts[i]
-			cells[[2]int{rowOf[impact.Workload], column}] = Cell{Impact: impact}
-		}
-	}
+	rowOf := m.rows()
+	ofRows, ofColumns := make([]gravity, len(m.Workloads)), make([]gravity, len(m.Losses))
+	misses := map[[2]int][]Miss{}
 	for _, o := range m.Objectives {
 		for _, miss := range o.Misses {
 			at := [2]int{rowOf[miss.Workload], miss.Trial}
-			cells[at] = Cell{cells[at].Impact, append(cells[at].Misses, Miss{o.Name, miss})}
+			misses[at] = append(misses[at], Miss{o.Name, miss})
+			ofRows[at[0]].missed++
+			ofColumns[at[1]].missed++
 		}
 	}
-	ofRows, ofColumns := make([]gravity, len(m.Workloads)), make([]gravity, len(m.Losses))
-	for at, cell := range cells {
-		ofRows[at[0]].add(cell.gravity())
-		ofColumns[at[1]].add(cell.gravity())
+	for column := range m.Losses {
+		for i := range m.Losses[column].Impacts {
+			impact := &m.Losses[column].Impacts[i]
+			ofRows[rowOf[impact.Workload]].add(impact.gravity())
+			ofColumns[column].add(impact.gravity())
+		}
 	}
 	var grid Grid
-	columns := worst(ofColumns, losses)
-	for _, column := range columns {
-		grid.Losses = append(grid.Losses, &m.Losses[column])
-	}
+	columns, shown := worst(ofColumns, losses), map[string][]Cell{}
 	for _, row := range worst(ofRows, workloads) {
-		shown := make([]Cell, len(columns))
-		for i, column := range columns {
-			shown[i] = cells[[2]int{row, column}]
+		w, cells := m.Workloads[row], make([]Cell, len(columns))
+		for at, column := range columns {
+			cells[at].Misses = misses[[2]int{row, column}]
 		}
-		grid.Workloads, grid.Cells = append(grid.Workloads, m.Workloads[row]), append(grid.Cells, shown)
+		grid.Workloads, grid.Cells = append(grid.Workloads, w), append(grid.Cells, cells)
+		shown[w.Workload] = cells
+	}
+	for at, column := range columns {
+		trial := &m.Losses[column]
+		grid.Losses = append(grid.Losses, trial)
+		for i := range trial.Impacts {
+			if cells := shown[trial.Impacts[i].Workload]; cells != nil {
+				cells[at].Impact = &trial.Impacts[i]
+			}
+		}
 	}
 	return grid
 }

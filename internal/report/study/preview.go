@@ -72,7 +72,7 @@ func (s *Preview) Add(run *outcome.Run, settings explain.Settings) {
 			continue
 		}
 		effect.Name, effect.Anyway = names[i], s.restless[effect.Workload]
-		if s.pruned[effect.Workload] {
+		if s.pruned[effect.Workload] && effect.does(Delete) {
 			// What stood in the way of an object is of no account once it is gone.
 			effect.Endings[0].Why = nil
 		}
