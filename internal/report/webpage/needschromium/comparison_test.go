@@ -80,7 +80,7 @@ func TestComparisonOfTen(t *testing.T) {
 		named.size === 10 ? faults : ["not all are named"];
 	}`))
 
-	tab.resize(390, 720)
+	tab.resizeNow(390, 720)
 	assert.True(t, tab.uncovered("#trade tbody td:nth-child(3)"), "the price is beside the gain on a phone")
 	tab.assertFitsPhoneAndGoesDark()
 }

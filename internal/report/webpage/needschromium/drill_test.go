@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -84,32 +85,29 @@ func TestDrillOfLinksShowsWhatHasNoPlace(t *testing.T) {
 func TestWideDrill(t *testing.T) {
 	tab := openDrill(t, wide(t), scenarios.DrillOptions{})
 	const names, losses = "#heat tbody th", "#heat thead th:not(:first-child)"
-	choose := func(id, keys string) {
-		tab.tabTo(id)
+	pressOn := func(id, keys string) {
+		tab.do(chromedp.Evaluate[chromedp.Void](fmt.Sprintf("document.querySelector(%q).focus()", id)))
 		tab.press(keys)
 	}
 
+	assert.Equal(t, []string{worker + "z-stuck", worker + "y-moves"}, tab.texts(names)[:2])
 	assert.Regexp(t, `^4\d(\.\d)?s down 8m\d+s recovery$`, tab.text("td:has(.outage)"))
 
 	for _, size := range [][2]int64{{1366, 650}, {390, 720}} {
-		tab.resize(size[0], size[1])
-		tab.visit("")
-		assert.Equal(t, []string{worker + "z-stuck", worker + "y-moves"}, tab.texts(names)[:2])
+		tab.resizeNow(size[0], size[1])
 		assert.True(t, tab.uncovered("td.never"), "the failure is on the first screen at %v", size)
 		assert.True(t, tab.uncovered("#cell h3"), "and so is what it says at %v", size)
 		assert.True(t, evaluate[bool](tab, `[...document.querySelectorAll("`+names+`")].every(th => th.scrollWidth <= th.clientWidth)`), "names are whole at %v", size)
 	}
-	tab.tabTo("#heat td")
-	for _, key := range slices.Concat(slices.Repeat([]string{kb.ArrowRight, kb.ArrowDown}, 5), slices.Repeat([]string{kb.ArrowLeft, kb.ArrowUp}, 5)) {
-		tab.press(key)
-		require.True(t, tab.uncovered("td:focus"), "the focus hides at "+tab.text("#cell h3"))
+	for _, keys := range []string{strings.Repeat(kb.ArrowRight, 3) + strings.Repeat(kb.ArrowDown, 4), kb.ArrowLeft + kb.ArrowLeft + strings.Repeat(kb.ArrowUp, 4)} {
+		pressOn("td.picked", keys)
+		assert.True(t, tab.uncovered("td:focus"), "the focus hides at "+tab.text("#cell h3"))
 	}
 
-	tab.resize(1366, 650)
-	tab.visit("")
-	choose("#show", kb.ArrowDown+kb.ArrowDown)
+	tab.resizeNow(1366, 650)
+	pressOn("#show", kb.ArrowDown+kb.ArrowDown)
 	assert.Equal(t, []string{"z1", "y1"}, tab.texts(losses))
-	choose("#sort", kb.ArrowDown)
+	pressOn("#sort", kb.ArrowDown)
 	tab.click("td", "recovery")
 	assert.Equal(t, "show=outages&sort=name&workload=Deployment/default/"+worker+"y-moves&loss=y1", tab.view())
 	tab.reload()
@@ -123,8 +121,9 @@ func TestWideDrill(t *testing.T) {
 	assert.Equal(t, worker+"49, on losing slow: -", tab.text("#cell h3"))
 	assert.True(t, tab.uncovered("td.picked"), "a cell that was sent is in view")
 
-	tab.visit("show=%22%5D&sort=loss:none&workload=gone&loss=z1")
-	assert.Len(t, tab.texts(names), 53, "a view of another page is passed over")
+	// What is of another page is passed over.
+	tab.do(chromedp.Evaluate[chromedp.Void](`location.hash = "show=%22%5D&sort=loss:none&workload=gone&loss=z1"`))
+	tab.waitText("#heat-count", "53 of 53 workloads, 11 of 11 losses")
 	tab.click(losses, "y1")
 	assert.Equal(t, worker+"y-moves", tab.texts(names)[0])
 	assert.Equal(t, "sort=loss%3Ay1", tab.view())

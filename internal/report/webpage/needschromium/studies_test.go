@@ -53,6 +53,13 @@ func runInShell(t *testing.T, command string) (arguments []string, input string)
 	return lines[:len(lines)-1], lines[len(lines)-1]
 }
 
+// resizeNow returns once the page has its new size.
+func (tab *tab) resizeNow(width, height int64) {
+	tab.t.Helper()
+	tab.resize(width, height)
+	tab.waitFor(fmt.Sprintf("innerWidth === %d && innerHeight === %d", width, height))
+}
+
 // uncovered reports whether an element is on the screen from corner to corner, with nothing over it.
 func (tab *tab) uncovered(selector string) bool {
 	tab.t.Helper()
@@ -140,8 +147,8 @@ func TestExplorationOfAnOutageOpensOnTheDelay(t *testing.T) {
 	found, err := example(t, "debounce").Explore(t.Context(), scenarios.ExploreOptions{Sorts: []string{"worker"}})
 	require.NoError(t, err)
 	tab := open(t, found)
-	assert.Contains(t, tab.text("h1 + p .bad"), "downtimeSeconds")
-	assert.Regexp(t, `member1 fails.*is held up for`, tab.text("#chain"))
+	assert.Contains(t, tab.text("main > p .bad"), "downtimeSeconds")
+	assert.Regexp(t, `^\S+ member1 .*is held up for.* later `, tab.text("#chain"))
 	assert.NotContains(t, tab.text("#chain"), "rise", "the recovery is not what broke")
 	assert.Contains(t, tab.text("main > .labelled"), "rise", "the story goes on to it")
 }
