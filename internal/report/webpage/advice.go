@@ -8,9 +8,8 @@ import (
 
 // WriteAdvice writes the page of an advice.
 func WriteAdvice(out io.Writer, advice *study.Advice) error {
-	p := newPage("advise", advice.Title())
-	p.spans("h1", advice.Verdict(), " ")
-	p.blocks(advice.Document(true).Blocks[2:]...)
+	p := newStudyPage("advise", advice.Title(), advice.Verdict(), advice.Warnings)
+	p.sections(advice.Document(true).Blocks[2:]...)
 	p.warnings(advice.Warnings)
 	return p.write(out)
 }
