@@ -1,6 +1,10 @@
 package series
 
-import "time"
+import (
+	"time"
+
+	"github.com/karmasim/karmasim/model/trace"
+)
 
 // Conjunction is AllHold for predicates that are asked again and again.
 type Conjunction struct {
@@ -18,4 +22,13 @@ func (c *Conjunction) Holds(at time.Duration) bool {
 		c.failed = (c.failed + 1) % len(c.Predicates)
 	}
 	return true
+}
+
+// Awaited returns, once Holds has failed, the workload whose counts by cluster must change before it can hold.
+// It is trace.None if some other series must.
+func (c *Conjunction) Awaited() int {
+	if p := c.Predicates[c.failed]; p != nil && p.kind.changes != nil {
+		return p.workload
+	}
+	return trace.None
 }

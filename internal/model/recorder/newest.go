@@ -59,7 +59,7 @@ func (r *Recorder) setNewest(id object.ID, serving int32, now lag) {
 	}
 	change := trace.Change{At: r.now(), Cluster: pair.Cluster, Count: cmp.Or(newest, trace.None), Cause: trace.EventID(r.env.Cause())}
 	w.ServingNewest = append(w.ServingNewest, change)
-	r.changed()
+	r.changed(pair.Template)
 }
 
 // beginNewest starts the series of the workloads that lag at time zero.

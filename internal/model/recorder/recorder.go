@@ -31,8 +31,8 @@ type Recorder struct {
 	Trace *trace.Trace
 	// LastChange is when a series last changed.
 	LastChange sim.Time
-	// OnChange is called after each change since time zero.
-	OnChange func()
+	// OnChange is called after each change since time zero, with the workload if its counts by cluster changed, and else with trace.None.
+	OnChange func(workload object.ID)
 
 	env    *machinery.Env
 	begun  bool
@@ -62,8 +62,8 @@ func (r *Recorder) Set(series Series, id object.ID, count int32) {
 		return
 	}
 	machinery.Slot(&r.counts, id)[series] = count + 1
+	pair := r.copies.Pair(id)
 	if r.begun {
-		pair := r.copies.Pair(id)
 		changes := changesOf(&r.Trace.Workloads[pair.Template], series)
 		if n := len(*changes); n == cap(*changes) {
 			// A change or two on top of a long start is the common case, so the list does not double.
@@ -72,7 +72,7 @@ func (r *Recorder) Set(series Series, id object.ID, count int32) {
 		change := trace.Change{At: r.now(), Cluster: pair.Cluster, Count: count, Cause: trace.EventID(r.env.Cause())}
 		*changes = append(*changes, change)
 	}
-	r.changed()
+	r.changed(pair.Template)
 }
 
 // SetPositive is Set for a series in which a count of 0 has no entry.
@@ -102,7 +102,7 @@ func put[V bool | int32 | int64 | string | []string](r *Recorder, series *[]trac
 		*series = nil
 	}
 	*series = append(*series, trace.Point[V]{At: r.now(), Value: value, Cause: trace.EventID(r.env.Cause())})
-	r.changed()
+	r.changed(trace.None)
 }
 
 // Warn adds a warning, unless the trace has it already or enough of its kind.
@@ -154,10 +154,10 @@ func MarkEcho(r *Recorder, series *[]trace.Point[int32], value int32) {
 	}
 }
 
-func (r *Recorder) changed() {
+func (r *Recorder) changed(workload object.ID) {
 	r.LastChange = r.env.Now()
 	if r.OnChange != nil {
-		r.OnChange()
+		r.OnChange(workload)
 	}
 }
 

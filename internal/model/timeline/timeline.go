@@ -13,7 +13,6 @@ import (
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/plane"
-	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/internal/sim"
 	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
@@ -31,12 +30,9 @@ type Timeline struct {
 	tools       *gitops.Tools
 	user        *machinery.Process
 	line        *line
-	// played counts the playings of each step, and waiting lists the steps whose tests do not hold yet.
-	played   []int
-	waiting  []int
-	checking sim.Timer
-	// predicates holds the tests of each waiting step.
-	predicates map[int]*series.Conjunction
+	// played counts the playings of each step.
+	played []int
+	waits  waits
 	// downs counts, by process, the outages that it is in.
 	downs map[*machinery.Process]int
 	// outages is nil without random faults. It has, for each member, what keeps each of its parts out.
@@ -65,7 +61,7 @@ func HoldLoads(steps []api.Step, autoscalers *autoscaler.Autoscalers) (held bool
 func Begin(p *plane.Plane, running *controllers.Running) *Timeline {
 	t := &Timeline{
 		Busy: p.Origin, plane: p, controllers: running, tools: gitops.New(p),
-		played: make([]int, len(p.World.Steps)), predicates: map[int]*series.Conjunction{}, downs: map[*machinery.Process]int{},
+		played: make([]int, len(p.World.Steps)), downs: map[*machinery.Process]int{},
 	}
 	arm := t.arm
 	for i := range p.World.Steps {
@@ -83,7 +79,7 @@ func (t *Timeline) End() {
 	for i := range p.World.Steps {
 		if step := &p.World.Steps[i]; t.played[i] == 0 {
 			why := "the run ended before its turn; lengthen duration, or look at the step before it"
-			if slices.Contains(t.waiting, i) {
+			if t.waits.has(i) {
 				why = "its `when` never held; look at the series that it tests"
 			}
 			p.Warn(warn.StepNotPlayed, fmt.Sprintf("%s: the step %q was not played: %s", step.Position, step.Text, why))
@@ -102,29 +98,7 @@ func (t *Timeline) arm(i int) {
 		t.release(i)
 		return
 	}
-	t.waiting = append(t.waiting, i)
-	t.predicates[i] = &series.Conjunction{Predicates: predicatesOf(t.plane, t.plane.World.Steps[i].When)}
-	t.plane.Recorder.OnChange = t.checkSoon
-	t.checkSoon()
-}
-
-// checkSoon waits for the end of the moment, so that no test sees half of a change.
-func (t *Timeline) checkSoon() {
-	if p := t.plane; len(t.waiting) > 0 && !p.Pending(t.checking) {
-		t.checking = p.After(0, t.check, 0)
-	}
-}
-
-func (t *Timeline) check(int) {
-	waiting := t.waiting
-	t.waiting = nil
-	for _, i := range waiting {
-		if !t.predicates[i].Holds(t.plane.Now() - t.plane.Origin) {
-			t.waiting = append(t.waiting, i)
-		} else {
-			t.release(i)
-		}
-	}
+	t.wait(i)
 }
 
 func (t *Timeline) release(i int) {
