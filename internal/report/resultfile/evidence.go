@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -27,7 +28,7 @@ type (
 		} `json:"unseen"`
 		Workloads []struct {
 			Workload                     string
-			Replicas                     []sighting[int32]
+			Replicas                     []sighting[count]
 			Scheduled, Deployed, Serving []sighting[countsOrTotal]
 			Evicting                     []sighting[[]string]
 		} `json:"workloads"`
@@ -39,11 +40,12 @@ type (
 	}
 
 	// sighting has no value from where a series is unknown.
-	sighting[V bool | int32 | []string | countsOrTotal] struct {
+	sighting[V bool | count | []string | countsOrTotal] struct {
 		T     *moment `json:"t"`
 		Value *V      `json:"value"`
 	}
 
+	count         int32
 	countsOrTotal counts
 	wallClock     struct{ time.Time }
 
@@ -54,24 +56,39 @@ type (
 	}
 )
 
-func (c *countsOrTotal) UnmarshalJSON(data []byte) error {
-	if data[0] == '{' {
-		return json.Unmarshal(data, (*counts)(c))
+// UnmarshalJSON takes 2.0 too, as a count comes out of a table that has holes.
+func (c *count) UnmarshalJSON(data []byte) error {
+	value, err := strconv.ParseFloat(string(data), 64)
+	if *c = count(value); err != nil || float64(*c) != value {
+		return badValue{data, "is no count; write a whole number"}
 	}
-	var total int32
-	if json.Unmarshal(data, &total) != nil {
-		return fmt.Errorf("%.40s is neither counts by cluster nor their total", data)
-	}
-	*c = countsOrTotal{outcome.AllClusters: total}
 	return nil
+}
+
+func (c *countsOrTotal) UnmarshalJSON(data []byte) error {
+	var total count
+	if data[0] != '{' {
+		err := total.UnmarshalJSON(data)
+		*c = countsOrTotal{outcome.AllClusters: int32(total)}
+		return err
+	}
+	var byCluster map[string]count
+	err := json.Unmarshal(data, &byCluster)
+	*c = countsOrTotal{}
+	for cluster, value := range byCluster {
+		(*c)[cluster] = int32(value)
+	}
+	return err
 }
 
 func (w *wallClock) UnmarshalJSON(data []byte) (err error) {
 	text := strings.Replace(strings.Trim(string(data), `"`), " ", "T", 1)
-	if w.Time, err = time.Parse(time.RFC3339, text); err != nil || w.Year() < 1970 {
-		return fmt.Errorf("%.40s is no time with its zone, such as \"2026-03-02T08:00:00Z\"", data)
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
+		if w.Time, err = time.Parse(layout, text); err == nil && w.Year() >= 1970 {
+			return nil
+		}
 	}
-	return nil
+	return badValue{data, `is no time with its zone; write it like "2026-03-02T08:00:00Z"`}
 }
 
 func (m *moment) UnmarshalJSON(data []byte) error {
@@ -137,8 +154,12 @@ func (c *completer) complete(given *evidence) *file {
 		for _, p := range evicting {
 			c.name(slices.Values(p.Value))
 		}
+		var replicas []point[int32]
+		for _, p := range completed(c, w.Workload, "replicas", w.Replicas) {
+			replicas = append(replicas, point[int32]{T: p.T, Value: int32(p.Value)})
+		}
 		whole.Workloads = append(whole.Workloads, workload{
-			Workload: w.Workload, Replicas: completed(c, w.Workload, "replicas", w.Replicas), Evicting: evicting,
+			Workload: w.Workload, Replicas: replicas, Evicting: evicting,
 			Scheduled: c.counts(w.Workload, "scheduled", w.Scheduled),
 			Deployed:  c.counts(w.Workload, "deployed", w.Deployed),
 			Serving:   c.counts(w.Workload, "serving", w.Serving),
@@ -198,7 +219,7 @@ func (c *completer) at(m *moment) time.Duration {
 }
 
 // completed starts a series at time zero. What came before that counts only for the value then.
-func completed[V bool | int32 | []string | countsOrTotal](c *completer, subject, name string, given []sighting[V]) []point[V] {
+func completed[V bool | count | []string | countsOrTotal](c *completer, subject, name string, given []sighting[V]) []point[V] {
 	points := make([]point[V], 1)
 	gap := &outcome.Gap{Series: name}
 	closeGap := func(at time.Duration) {

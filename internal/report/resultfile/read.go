@@ -37,7 +37,7 @@ type (
 	counts  map[string]int32
 	amounts map[string]thousandths
 
-	point[V bool | int32 | string | []string | counts | countsOrTotal | amounts] struct {
+	point[V bool | int32 | count | string | []string | counts | countsOrTotal | amounts] struct {
 		T     seconds       `json:"t"`
 		Value V             `json:"value"`
 		Cause trace.EventID `json:"cause"`
@@ -152,6 +152,10 @@ func describe(name string, data []byte, err error) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fmt.Errorf("%s:%d: not JSON: %w; %s", name, line(syntax.Offset), err, cure)
 	}
+	if bad, ok := errors.AsType[badValue](err); ok {
+		// The library hands an Unmarshaler a part of the data, and does not say which.
+		return fmt.Errorf("%s:%d: %w", name, line(int64(cap(data)-cap(bad.text)+1)), err)
+	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		field := "field " + wrong.Field
 		if wrong.Field == "" {
@@ -162,12 +166,21 @@ func describe(name string, data []byte, err error) error {
 	return fmt.Errorf("%s: %w; %s", name, err, cure)
 }
 
+// badValue is the error of the types here that read themselves.
+type badValue struct {
+	text  []byte
+	fault string
+}
+
+func (b badValue) Error() string { return fmt.Sprintf("%.40s %s", b.text, b.fault) }
+
 // parseFixed reads a JSON number times a scale. The whole part and the fraction are taken
 // apart because one float has too few digits for the nanoseconds of a year.
-func parseFixed(number string, scale float64) (int64, error) {
+func parseFixed(data []byte, scale float64) (int64, error) {
+	number := string(data)
 	value, err := strconv.ParseFloat(number, 64)
 	if err != nil || math.Abs(value)*scale > 9e18 {
-		return 0, fmt.Errorf("%.40s is not a number in range", number)
+		return 0, badValue{data, "is not a number in range; write a plain number"}
 	}
 	whole, fraction, _ := strings.Cut(number, ".")
 	units, wholeErr := strconv.ParseInt(whole, 10, 64)
@@ -182,7 +195,7 @@ func parseFixed(number string, scale float64) (int64, error) {
 type seconds time.Duration
 
 func (s *seconds) UnmarshalJSON(data []byte) error {
-	n, err := parseFixed(string(data), 1e9)
+	n, err := parseFixed(data, 1e9)
 	*s = seconds(n)
 	return err
 }
@@ -191,7 +204,7 @@ func (s *seconds) UnmarshalJSON(data []byte) error {
 type thousandths int64
 
 func (t *thousandths) UnmarshalJSON(data []byte) error {
-	n, err := parseFixed(string(data), 1e3)
+	n, err := parseFixed(data, 1e3)
 	*t = thousandths(n)
 	return err
 }

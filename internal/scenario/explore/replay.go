@@ -3,6 +3,7 @@ package explore
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/karmasim/karmasim/internal/report/document"
@@ -48,7 +49,10 @@ func ReadReplay(name string, data []byte) (*Replay, []Delay, error) {
 	const cure = "give a file that `sim explore` saved"
 	var r Replay
 	err := json.Unmarshal(data, &r)
-	switch {
+	switch syntax, isSyntax := errors.AsType[*json.SyntaxError](err); {
+	case isSyntax:
+		line := 1 + bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
+		return nil, nil, fmt.Errorf("%s:%d: not a replay, or a damaged one: %w; %s", name, line, err, cure)
 	case r.FormatVersion > formatVersion:
 		return nil, nil, fmt.Errorf("%s: formatVersion %d is newer than this sim reads (%d); upgrade sim", name, r.FormatVersion, formatVersion)
 	case err != nil || r.FormatVersion < 1 || r.Digest == "" || r.Saved == nil:
