@@ -30,7 +30,7 @@ func (e *expansion) git(settings *yaml.Node) (sets []parameters, err error) {
 	outer := e.outer
 	e.outer = nil
 	var g gitGenerator
-	decoder := source.Decoder{File: e.file, Lenient: true}
+	decoder := source.Decoder{File: e.file, Lenient: true, Wary: true}
 	if !decoder.DecodeAs("git", settings, &g) {
 		return nil, decoder.Problems
 	}

@@ -2,6 +2,7 @@ package load
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -86,7 +87,7 @@ func (c *compiler) checkCustomizations() {
 	c.warnOfCustomizations()
 }
 
-// warnOfCustomizations finds those that miss their kind by its version, and those that leave a workload uncounted.
+// warnOfCustomizations finds those that miss their kind by its spelling or version, and those that leave a workload uncounted.
 func (c *compiler) warnOfCustomizations() {
 	samples, versions, counted := map[api.API]*api.Template{}, map[string]string{}, map[api.API]bool{}
 	var customizations []*api.ResourceInterpreterCustomization
@@ -99,8 +100,12 @@ func (c *compiler) warnOfCustomizations() {
 			counted[object.Target] = counted[object.Target] || object.Scripts[api.InterpretReplica] != nil || object.Scripts[api.InterpretComponent] != nil
 		}
 	}
+	kinds := slices.Collect(maps.Keys(versions))
 	for _, customization := range customizations {
 		switch target, sample := customization.Target, samples[customization.Target]; {
+		case sample == nil && source.SlipFor(target.Kind, kinds) != "":
+			c.warn(customization.Position, warn.MatchesNothing, fmt.Sprintf(
+				"%s is for the kind %s, which no object has; did you mean %q?", customization.Ref, source.Quote(target.Kind), source.SlipFor(target.Kind, kinds)))
 		case sample == nil && versions[target.Kind] != "":
 			c.warn(customization.Position, warn.MatchesNothing, fmt.Sprintf(
 				"%s is for %s of %s, and the manifests have only that of %s; correct its target", customization.Ref, target.Kind, target.APIVersion, versions[target.Kind]))

@@ -44,7 +44,9 @@ func (argoCD) read(j *job, path string) ([]Object, error) {
 	if err == nil && !slices.ContainsFunc(objects, Object.IsArgoApp) {
 		err = source.Problem{Cause: j.name(path) + " has no Application or ApplicationSet", Cure: "name the files that hold them"}
 	}
-	return slices.DeleteFunc(objects, func(o Object) bool { return !o.IsArgoApp() && !o.IsKarmadas() && !o.IsWorkload() }), err
+	return slices.DeleteFunc(objects, func(o Object) bool {
+		return !o.IsArgoApp() && o.meantKind() == "" && !o.IsKarmadas() && !o.IsWorkload()
+	}), err
 }
 
 // applicationsAt looks through a folder that may also hold what the Applications deploy.

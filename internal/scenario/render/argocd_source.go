@@ -80,7 +80,7 @@ type directoryOptions struct {
 
 func (j *job) decodeSource(a *application, node *yaml.Node) (*applicationSource, error) {
 	s := &applicationSource{application: a}
-	decoder := source.Decoder{File: j.app.definition.File, Lenient: true}
+	decoder := source.Decoder{File: j.app.definition.File, Lenient: true, Wary: true}
 	if decoder.DecodeAs("source", node, s) && s.RepoURL == "" {
 		return nil, source.Problem{Cause: "it has no source with a repoURL", Cure: "add spec.source"}
 	}

@@ -91,7 +91,7 @@ func (f *flux) releaseChart(j *job, h *fluxRelease, r *release) (err error) {
 		if from = f.find(from, h.ChartRef); from.Node == nil {
 			return notFollowed(referenceName(h.ChartRef)+" is not among the files, so nothing is read", "name its file too")
 		}
-		decoder := source.Decoder{File: from.File, Lenient: true}
+		decoder := source.Decoder{File: from.File, Lenient: true, Wary: true}
 		if !decoder.DecodeAs("spec", source.Field(from.Node, "spec"), &spec) {
 			return decoder.Problems
 		}

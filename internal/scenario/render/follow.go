@@ -101,6 +101,8 @@ func (f *follower) adoptChildren(app *App, depth int) error {
 		case f.tool.follows(o):
 			f.adopt(app, o)
 			app.bringsApps = true
+		case o.meantKind() != "":
+			app.problems.Add(o.Position(), fmt.Sprintf("%s has no kind %s", o.Group(), source.Quote(o.Kind())), fmt.Sprintf("did you mean %q?", o.meantKind()))
 		case f.tool.keeps(o):
 			kept = append(kept, o)
 		}
@@ -116,6 +118,13 @@ func (f *follower) adoptChildren(app *App, depth int) error {
 	}
 	return nil
 }
+
+var appKinds = map[string][]string{
+	"argoproj.io": {"Application", applicationSet}, "kustomize.toolkit.fluxcd.io": {"Kustomization"}, "helm.toolkit.fluxcd.io": {helmRelease},
+}
+
+// meantKind is the kind of app that the object's own is a slip for. Passed over, it would take all its workloads with it.
+func (o Object) meantKind() string { return source.SlipFor(o.Kind(), appKinds[o.Group()]) }
 
 // adopt takes an app once. To meet it again is usual, as in an app of apps that manages itself.
 func (f *follower) adopt(parent *App, definition Object) {

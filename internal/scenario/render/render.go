@@ -220,7 +220,7 @@ func (j *job) switchOn(key string, on bool) {
 
 // decode fills a target from the part of an app's definition that the keys lead to.
 func (j *job) decode(target any, keys ...string) error {
-	decoder := source.Decoder{File: j.app.definition.File, Lenient: true}
+	decoder := source.Decoder{File: j.app.definition.File, Lenient: true, Wary: true}
 	decoder.DecodeAs(keys[len(keys)-1], source.Field(j.app.definition.Node, keys...), target)
 	return decoder.Problems.Err()
 }

@@ -24,6 +24,8 @@ type Decoder struct {
 	Problems Problems
 	// Lenient passes over unknown keys.
 	Lenient bool
+	// Wary refuses among those a slip for a known one.
+	Wary bool
 	// StrictText refuses a bare number or boolean where text belongs, as an API server does.
 	StrictText bool
 
@@ -179,7 +181,7 @@ func (d *Decoder) decodeStruct(node *yaml.Node, target reflect.Value) {
 	for key, content := range Entries(node) {
 		if index, known := fields[key.Value]; known {
 			d.decodeInside(pathStep{key: key.Value}, content, target.FieldByIndex(index))
-		} else if !d.Lenient && !d.Full() {
+		} else if (!d.Lenient || d.Wary && SlipFor(key.Value, slices.Collect(maps.Keys(fields))) != "") && !d.Full() {
 			d.Fail(key, "unknown field "+Quote(key.Value), Suggest(key.Value, slices.Collect(maps.Keys(fields))))
 		}
 	}

@@ -5,6 +5,7 @@
 package source
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -104,6 +105,19 @@ func Nearest(name string, valid []string) string {
 		}
 	}
 	return best
+}
+
+// SlipFor returns the valid name from which another differs only in case, by one letter or in the order of its letters, or "".
+// It is strict enough for where not all the valid names are known.
+func SlipFor(name string, valid []string) string {
+	const shortest = 5
+	letters := func(text string) []byte { return slices.Sorted(slices.Values([]byte(strings.ToLower(text)))) }
+	nearest := Nearest(name, valid)
+	oneOff := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(nearest)) <= 1
+	if slices.Contains(valid, name) || len(nearest) < shortest || !oneOff && !bytes.Equal(letters(name), letters(nearest)) {
+		return ""
+	}
+	return nearest
 }
 
 // Suggest words a cure for an unknown name: the nearest valid one, or else what there is to choose from.
