@@ -9,11 +9,15 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// replicasOf is the template's count. A DaemonSet has none: it wants a pod on each eligible node of its
-// scheduled clusters, and at least one while it is scheduled or has been evicted with nowhere to go.
+// countedKinds have a replica count even while it is 0.
+var countedKinds = []string{"Deployment", "StatefulSet", "ReplicaSet", "Job"}
+
+// replicasOf is the template's count. A DaemonSet, or a custom kind like one, has none: it wants a pod on each
+// eligible node of its scheduled clusters, and at least one while it is scheduled or has been evicted with nowhere to go.
 func replicasOf(w *trace.Workload) (wants []trace.Point[int32]) {
-	counted := slices.ContainsFunc(w.Replicas, func(p trace.Point[int32]) bool { return p.Value > 0 })
-	if counted || len(w.Serving) == 0 || !strings.HasPrefix(w.Name, "DaemonSet/") {
+	kind, _, _ := strings.Cut(w.Name, "/")
+	counted := slices.Contains(countedKinds, kind) || slices.ContainsFunc(w.Replicas, func(p trace.Point[int32]) bool { return p.Value > 0 })
+	if counted || len(w.Serving) == 0 || !slices.ContainsFunc(w.Deployed, func(c trace.Change) bool { return c.Count > 0 }) {
 		return w.Replicas
 	}
 	changes := slices.Concat(w.Scheduled, w.Deployed, w.Evicting)
