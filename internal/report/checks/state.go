@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/karmasim/karmasim/internal/report/outcome"
@@ -142,25 +140,27 @@ func (s *State) Err() error {
 		if f.Refusal == nil {
 			continue
 		}
-		message := f.Refusal.Message
-		if stem := strings.TrimSuffix(f.Path, filepath.Ext(f.Path)); len(s.Files) > 1 && !strings.HasPrefix(message, stem) {
-			message = f.Path + ": " + message
-		}
-		faults = append(faults, errors.New(message))
+		faults = append(faults, errors.New(s.about(f.Path, f.Refusal.Message)))
 	}
 	return errors.Join(faults...)
 }
 
-// Warnings lists those of all scenarios, each under the name of its file if there are several.
+// Warnings lists those of all scenarios, each with the name of its file if there are several.
 func (s *State) Warnings() []trace.Warning {
 	var all []trace.Warning
 	for _, f := range s.Summarise().Scenarios {
 		for _, warning := range f.Warnings {
-			if len(s.Files) > 1 && !strings.HasPrefix(warning.Message, f.Path) {
-				warning.Message = f.Path + ": " + warning.Message
-			}
+			warning.Message = s.about(f.Path, warning.Message)
 			all = append(all, warning)
 		}
 	}
 	return all
+}
+
+// about says which of several scenarios a message is of, since the file that it starts with may be a manifest that they share.
+func (s *State) about(path, message string) string {
+	if len(s.Files) == 1 {
+		return message
+	}
+	return message + " (in the scenario " + path + ")"
 }
