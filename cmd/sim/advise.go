@@ -35,9 +35,6 @@ the exit status is 1.`,
 	saved := addSideFile(work.output, "save", "write a scenario with the changes to this `file`")
 	patched := addSideFile(work.output, "patch", "write the changes to this `file`, as a diff of your own files for git apply")
 	check := func(inputs ...string) error {
-		if saved.path != "" && filepath.Clean(saved.path) == filepath.Clean(patched.path) {
-			return errors.New("--save and --patch name the same file; give each its own")
-		}
 		return errors.Join(work.check(inputs...), saved.check(inputs...), patched.check(inputs...))
 	}
 	play.runOn(check, func(scenario *scenarios.Scenario) error {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/reports"
 	"github.com/karmasim/karmasim/scenarios"
 )
@@ -43,7 +44,7 @@ file, which is never replaced. Without a PATH it is the example failback.`,
 			return err
 		}
 		for _, guess := range guesses {
-			cmd.PrintErrln("guessed:", reports.Printable(guess))
+			cmd.PrintErrln("guessed:", document.Printable(guess))
 		}
 		return printOrCreate(cmd, *path, text)
 	}
@@ -79,6 +80,6 @@ func printOrCreate(cmd *cobra.Command, path string, text []byte) error {
 	if err := createFile(path, text); err != nil {
 		return err
 	}
-	cmd.PrintErrln(reports.Printable("wrote " + path + "; next: " + reports.ShellWords("sim", "run", path)))
+	cmd.PrintErrln(document.Printable("wrote " + path + "; next: " + reports.ShellWords("sim", "run", path)))
 	return nil
 }

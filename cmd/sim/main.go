@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
 )
@@ -60,12 +61,18 @@ func execute(root *cobra.Command, stderr io.Writer) (status int) {
 }
 
 func complain(stderr io.Writer, message string) {
+	// A message has a line for each fault, so a line break that was typed into the name of a file must not start one.
+	for _, name := range strings.FieldsFunc(strings.Join(os.Args[1:], "/"), func(r rune) bool { return r == '/' || r == '=' }) {
+		if strings.Contains(name, "\n") {
+			message = strings.ReplaceAll(message, name, strings.ReplaceAll(name, "\n", `\n`))
+		}
+	}
 	_, _ = fmt.Fprintln(stderr, "sim:", reports.Printable(strings.TrimSpace(message)))
 }
 
 // warn prints warnings on standard error.
 func warn(cmd *cobra.Command, warnings []trace.Warning) {
 	for _, warning := range warnings {
-		cmd.PrintErrln(reports.Printable(fmt.Sprintf("warning: %s [%s]", warning.Message, warning.Code)))
+		cmd.PrintErrln(document.Printable(fmt.Sprintf("warning: %s [%s]", warning.Message, warning.Code)))
 	}
 }

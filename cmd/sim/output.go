@@ -37,6 +37,7 @@ type output struct {
 	formats      []reports.Format
 	format, path string
 	view         reports.View
+	sides        []*sideFile
 }
 
 // addOutput declares the flags for a kind of report, of which a nil pointer will do.

@@ -27,7 +27,7 @@ func checkWritable(path string, inputs ...string) error {
 		switch {
 		case existing.IsDir():
 			return fmt.Errorf("cannot write %s: it is a folder; name a file", path)
-		case !existing.Mode().IsRegular():
+		case !existing.Mode().IsRegular(), ownStream(existing) != nil && !isInput(existing, inputs):
 			return nil
 		}
 		if isInput(existing, inputs) {
@@ -50,13 +50,25 @@ func checkWritable(path string, inputs ...string) error {
 }
 
 func isInput(file fs.FileInfo, inputs []string) bool {
-	return input.WasRead(file) || slices.ContainsFunc(inputs, func(path string) bool {
+	return input.WasRead(file) || isBehind(os.Stdin, file) || slices.ContainsFunc(inputs, func(path string) bool {
 		other, err := os.Stat(path)
-		if path == "-" {
-			other, err = os.Stdin.Stat()
-		}
 		return err == nil && os.SameFile(file, other)
 	})
+}
+
+func isBehind(stream *os.File, file fs.FileInfo) bool {
+	other, err := stream.Stat()
+	return err == nil && os.SameFile(file, other)
+}
+
+// ownStream is standard output or error if that goes to the file. Such a file may be a log, which must not be replaced.
+func ownStream(file fs.FileInfo) *os.File {
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		if isBehind(stream, file) {
+			return stream
+		}
+	}
+	return nil
 }
 
 // saveFile replaces a file in one step: after an error or an interrupt it is as it was.
@@ -66,7 +78,9 @@ func saveFile(path string, write func(io.Writer) error) error {
 		return err
 	}
 	existing, err := os.Stat(path)
-	if err == nil && !existing.Mode().IsRegular() {
+	if stream := ownStream(existing); stream != nil {
+		return write(stream)
+	} else if err == nil && !existing.Mode().IsRegular() {
 		return writeThrough(path, write)
 	}
 	interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -87,3 +87,11 @@ func TestPanicBecomesAMessage(t *testing.T) {
 	assert.Equal(t, exitBadInput, execute(root, &stderr))
 	assert.Contains(t, stderr.String(), `sim: internal error: boom\x1b`)
 }
+
+func TestALineBreakInAPathStartsNoLine(t *testing.T) {
+	for _, flag := range []string{"--out=a\nb/c\nd.json", "--out=a\nb.unknown"} {
+		said, err := exec.CommandContext(t.Context(), "sim", "run", "s.yaml", flag).CombinedOutput()
+		require.Error(t, err)
+		assert.Regexp(t, `^sim: .*a\\nb.*\n$`, string(said))
+	}
+}

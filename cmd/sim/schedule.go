@@ -27,12 +27,15 @@ that refused it, or its score, free replicas and share. FILE may be a folder, or
 		},
 		ValidArgsFunction: filesEnding("yaml", "yml", "json", "gz"),
 	}
-	var options scenarios.ScheduleOptions
+	options := scenarios.ScheduleOptions{Seed: 1}
 	var gates, flags []string
 	cmd.Flags().StringVar(&options.Karmada, "karmada", "", "`version` of Karmada, such as v1.19 or v1.14.5 (sim versions shows the default)")
 	cmd.Flags().StringArrayVar(&gates, "feature-gates", nil, "`gates` as on the real scheduler: Name=true,Other=false")
 	cmd.Flags().StringArrayVar(&flags, "flag", nil, "any other flag of the real scheduler, as `name=value`")
-	cmd.Flags().Uint64Var(&options.Seed, "seed", 1, "`number` that breaks the ties which older releases break at random")
+	cmd.Flags().Func("seed", "`number` that breaks the ties which older releases break at random (default 1)", func(text string) (err error) {
+		options.Seed, err = parseSeed(text)
+		return err
+	})
 	complete(cmd, "karmada", completeVersion)
 	out := addOutput(cmd, (*reports.Schedule)(nil))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/karmasim/karmasim/internal/live"
+	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/reports"
 	"github.com/karmasim/karmasim/scenarios"
 )
@@ -117,7 +118,7 @@ func (c *capture) progress(text string) {
 	const inLogs = 10 * time.Second
 	file, ok := c.cmd.ErrOrStderr().(*os.File)
 	if c.open = ok && term.IsTerminal(int(file.Fd())); c.open {
-		c.cmd.PrintErr("\r\x1b[K" + reports.Printable(text))
+		c.cmd.PrintErr("\r\x1b[K" + document.Printable(text))
 	} else if now := time.Now(); now.Sub(c.shown) >= inLogs { //nolint:forbidigo // a real server is read in real time
 		c.shown = now
 		c.say(text)
@@ -133,7 +134,7 @@ func (c *capture) endProgress() {
 
 func (c *capture) say(text string) {
 	c.endProgress()
-	c.cmd.PrintErrln(reports.Printable(text))
+	c.cmd.PrintErrln(document.Printable(text))
 }
 
 // save writes the scenario last, and takes back what it has written if it cannot finish.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/reports"
 	"github.com/karmasim/karmasim/scenarios"
 )
@@ -46,7 +47,7 @@ and judges each environment by itself. A PATH may also be a source, written as i
 		}
 		validation := scenarios.ValidateContext(cmd.Context(), args, options)
 		for _, note := range validation.Notes {
-			cmd.PrintErrln("note:", reports.Printable(note))
+			cmd.PrintErrln("note:", document.Printable(note))
 		}
 		warn(cmd, validation.Warnings)
 		return cmp.Or(validation.Err(), out.write(validation))
