@@ -73,3 +73,31 @@ func TestAnExplodingMatrixIsRefused(t *testing.T) {
 	_, err := nameFrom(t, generator, "a")
 	assert.ErrorContains(t, err, "more than the limit of 5000 Applications")
 }
+
+func FuzzExpand(f *testing.F) {
+	const git = `{git: {repoURL: r, files: [{path: "*.json"}], pathParamPrefix: p, values: {v: "{{ .name }}"}}, selector: {matchLabels: {a: b}}}`
+	for _, generator := range []string{
+		one, git, `{git: {repoURL: r, directories: [{path: "apps/*"}, {path: apps/b, exclude: true}]}}`, `{list: {elementsYaml: "[{name: a}]"}}`,
+		"{matrix: {generators: [" + one + ", " + git + "]}}", "{merge: {mergeKeys: [name], generators: [" + one + ", " + one + "]}}",
+	} {
+		for _, name := range []string{"{{name}}-{{path[0]}}", "{{ range until 3 }}{{ $.name | slugify 9 | repeat 2 }}{{ end }}", `{{ (fromYaml "a: b").a | printf "%s" }}`} {
+			f.Add(fmt.Sprintf("spec: {goTemplate: %t, generators: [%s], template: {metadata: {name: %q}}, templatePatch: 'spec: {project: a}'}", name[2] == ' ', generator, name))
+		}
+	}
+	repository := &Repository{Folders: []string{"apps/a", "apps/b"}, Files: []string{"apps/a/c.json"}, Read: func(path string) (source.File, error) {
+		return source.FromBytes(path, []byte(`{"a": "b", "sizes": [1, {"c": null}]}`))
+	}}
+	f.Fuzz(func(t *testing.T, text string) {
+		set, err := source.Parse("set.yaml", []byte(text))
+		if err != nil {
+			return
+		}
+		applications, failures := Expand("set.yaml", set, func(_, _, _ string) (*Repository, error) { return repository, nil })
+		for _, failure := range failures {
+			require.Regexp(t, `^set\.yaml`, failure.Error())
+		}
+		for _, application := range applications {
+			require.Equal(t, "Application", source.Text(application, "kind"))
+		}
+	})
+}

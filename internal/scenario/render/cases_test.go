@@ -54,7 +54,7 @@ func needHelm(t *testing.T) {
 	}
 }
 
-func specFrom(t *testing.T, text string) (spec Spec) {
+func specFrom(t testing.TB, text string) (spec Spec) {
 	node, err := source.Parse("the source", []byte(text))
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(source.JSON(node), &spec))
