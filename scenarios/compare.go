@@ -111,7 +111,7 @@ func (s *Scenario) variants(ctx context.Context, options *CompareOptions) (varie
 		}
 		sets := map[string]string{}
 		for _, set := range variant.Settings {
-			sets[load.FullPath(set.Path)] = load.Shown(set)
+			sets[load.FullPath(set.Path)] = scenario.loaded.Shown(set)
 		}
 		varied = append(varied, scenario)
 		variants = append(variants, reports.Variant{
@@ -126,7 +126,7 @@ func (s *Scenario) wantedVariants(options *CompareOptions) (wanted []load.Varian
 	case len(options.Vary) > 0 && len(options.Variants) > 0:
 		return nil, errors.New("both Vary and Variants say what to compare; give only one of them")
 	case len(options.Vary) > 0:
-		return load.Grid(options.Vary)
+		return s.loaded.Grid(options.Vary)
 	case len(options.Variants) == 0 && len(s.loaded.Variants) > 0:
 		return s.loaded.Variants, nil
 	case len(options.Variants) == 0:

@@ -18,7 +18,6 @@ import (
 	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/report/words"
 	"github.com/karmasim/karmasim/internal/scenario/batch"
-	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
@@ -123,7 +122,7 @@ func newDiffer(ctx context.Context, earlier, later *Scenario, asked DrillOptions
 			workloads = append(workloads, w)
 		}
 	}
-	d.known = &outcome.Run{Trace: &trace.Trace{Workloads: workloads}}
+	d.known = outcome.Unplayed(workloads)
 	d.picks, err = later.only.Test(workloads)
 	return d, err
 }
@@ -287,7 +286,7 @@ func (d *differ) newState() *study.Diff {
 	if state.Before == state.After && len(later.loaded.Settings) > len(earlier.loaded.Settings) {
 		var added []string
 		for _, setting := range later.loaded.Settings[len(earlier.loaded.Settings):] {
-			added = append(added, setting.Path+"="+load.Shown(setting))
+			added = append(added, setting.Path+"="+later.loaded.Shown(setting))
 		}
 		state.After = strings.Join(added, ", ")
 	}

@@ -59,7 +59,7 @@ func (s *Scenario) Explore(ctx context.Context, options ExploreOptions) (*report
 	}
 	replay := explore.Replay{Scenario: s.Name(), Digest: s.extended(s.loaded.WorldDigest())}
 	for _, setting := range s.loaded.Settings {
-		replay.Set = append(replay.Set, Setting{Path: setting.Path, Value: load.Shown(setting)})
+		replay.Set = append(replay.Set, Setting{Path: setting.Path, Value: s.loaded.Shown(setting)})
 	}
 	exploration.Fail(failure.Try, result, replay.Encode(failure))
 	return report, nil

@@ -50,14 +50,14 @@ func (s *Scenario) planDrill(options DrillOptions) (*drillPlan, error) {
 	if plan.picks, err = s.only.Test(workloads); err != nil {
 		return nil, err
 	}
-	chosen := slices.Clone(plan.losses)
+	chosen, fleet := slices.Clone(plan.losses), outcome.Unplayed(workloads)
 	for i := range s.objectives {
 		planned := plannedObjective{Objective: &s.objectives[i]}
-		if err := outcome.CheckPicks(planned.Objective, workloads); err != nil {
+		about, err := fleet.Subjects(planned.Objective)
+		if err != nil {
 			return nil, err
 		}
-		about, _ := outcome.Only{Workloads: []string{cmp.Or(planned.Claims[0].Workload, "*")}, Selector: planned.Claims[0].Selector}.Test(workloads)
-		if !slices.ContainsFunc(workloads, func(w trace.Workload) bool { return !w.Plain && about(w.Name) && plan.picks(w.Name) }) {
+		if !slices.ContainsFunc(about, func(w int) bool { return !workloads[w].Plain && plan.picks(workloads[w].Name) }) {
 			plan.skipped = append(plan.skipped, warn.ObjectiveNotJudged.With(fmt.Sprintf(
 				"%s: the objective %s is about none of the workloads asked for, so it is not judged", planned.Place, planned.Name)))
 			continue

@@ -51,7 +51,7 @@ func (s *Scenario) commandWith(verb string, settings []Setting, arguments ...str
 	}
 	words := []string{"sim", verb, file}
 	for _, setting := range slices.Concat(s.loaded.Settings, settings) {
-		words = append(words, "--set", setting.Path+"="+load.Shown(setting))
+		words = append(words, "--set", setting.Path+"="+s.loaded.Shown(setting))
 	}
 	if s.loaded.PullsCharts() {
 		words = append(words, "--pull-charts")

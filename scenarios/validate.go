@@ -12,6 +12,7 @@ import (
 	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/render"
 	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
 )
@@ -43,6 +44,10 @@ func ValidateContext(ctx context.Context, paths []string, options ValidateOption
 	}
 	v.bareManifests(ctx)
 	v.refuse(ctx.Err())
+	isEmpty := func(warning trace.Warning) bool { return warning.Code == warn.EmptyFile.String() }
+	if v.verdict.Scenarios+v.verdict.Objects+len(v.verdict.Problems) == 0 && slices.ContainsFunc(v.verdict.Warnings, isEmpty) {
+		v.refuse(source.Problem{Cause: "there is no object to validate", Cure: "check what renders or writes them, or add --silence empty-file if none is meant"})
+	}
 	v.verdict.Warnings = source.Distinct(v.verdict.Warnings)
 	v.verdict.Problems = source.Distinct(v.verdict.Problems)
 	return &v.verdict

@@ -2,12 +2,16 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/karmasim/karmasim/internal/scenario/load"
+	codes "github.com/karmasim/karmasim/internal/warn"
+	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/scenarios"
 )
 
@@ -48,7 +52,8 @@ func parseSettings(flag string, sets []string) ([]scenarios.Setting, error) {
 	for i, set := range sets {
 		path, value, found := strings.Cut(set, "=")
 		if !found || path == "" {
-			return nil, fmt.Errorf("%s %s: write it as PATH=VALUE, such as karmada.version=v1.19", flag, set)
+			typed, _, _ := strings.Cut(set, ":") // what follows may be a secret
+			return nil, fmt.Errorf("%s %s: write it as PATH=VALUE, such as karmada.version=v1.19", flag, typed)
 		}
 		settings[i] = scenarios.Setting{Path: path, Value: value}
 	}
@@ -74,7 +79,12 @@ func (f *scenarioFlags) runOn(check func(inputs ...string) error, work func(*sce
 		if cmd.Flags().Changed("seed") {
 			scenario = scenario.WithSeed(f.seed)
 		}
-		return work(scenario.WithContext(cmd.Context()).Only(f.workloads, f.selector))
+		err = work(scenario.WithContext(cmd.Context()).Only(f.workloads, f.selector))
+		if err != nil && !errors.Is(err, errBroken) {
+			// No report has told of an empty file, which may be why a name matches nothing.
+			warn(cmd, slices.DeleteFunc(scenario.Warnings(), func(w trace.Warning) bool { return w.Code != codes.EmptyFile.String() }))
+		}
+		return err
 	}
 }
 

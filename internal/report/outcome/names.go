@@ -7,11 +7,13 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/agnivade/levenshtein"
 	"github.com/karmasim/karmasim/internal/report/words"
+	"github.com/karmasim/karmasim/model/trace"
 )
 
 // spellings lists the ways to name a workload, from the shortest to Kind/namespace/name.
@@ -25,6 +27,19 @@ func spellings(full string) []string {
 		return []string{parts[1], full}
 	}
 	return []string{full}
+}
+
+// indexOfNames keeps an expectation for each workload from costing a search through all of them.
+func indexOfNames(workloads []trace.Workload) func() map[string][]int {
+	return sync.OnceValue(func() map[string][]int {
+		index := make(map[string][]int, 3*len(workloads))
+		for i := range workloads {
+			for _, name := range spellings(workloads[i].Name) {
+				index[name] = append(index[name], i)
+			}
+		}
+		return index
+	})
 }
 
 // ShortNames gives each workload the shortest name that no other answers to.
@@ -56,6 +71,9 @@ func (r *Run) ShortNames() []string {
 // MatchWorkloads returns the indexes of the workloads that a name or a glob stands for.
 // To match none is an error.
 func (r *Run) MatchWorkloads(pattern string) ([]int, error) {
+	if r.spelt != nil && !strings.ContainsAny(pattern, `*?[\`) && r.spelt()[pattern] != nil {
+		return slices.Clone(r.spelt()[pattern]), nil
+	}
 	return match("workload", pattern, len(r.Workloads), func(i int) []string { return spellings(r.Workloads[i].Name) })
 }
 
@@ -137,7 +155,7 @@ func match(kind, pattern string, count int, namesOf func(int) []string) ([]int, 
 	}
 	var found []int
 	for i := range count {
-		if slices.ContainsFunc(namesOf(i), func(name string) bool { ok, _ := path.Match(pattern, name); return ok || name == pattern }) {
+		if pattern == "*" || slices.ContainsFunc(namesOf(i), func(name string) bool { ok, _ := path.Match(pattern, name); return ok || name == pattern }) {
 			found = append(found, i)
 		}
 	}

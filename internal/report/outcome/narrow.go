@@ -37,7 +37,7 @@ func (o Only) In(r *Run) ([]bool, error) {
 
 // Test is In for workloads known by name. With nothing left out, it passes any name.
 func (o Only) Test(workloads []trace.Workload) (picks func(name string) bool, err error) {
-	wanted, err := o.In(&Run{Trace: &trace.Trace{Workloads: workloads}})
+	wanted, err := o.In(Unplayed(workloads))
 	names := map[string]bool{}
 	for i, picked := range wanted {
 		names[workloads[i].Name] = picked

@@ -7,7 +7,6 @@ import (
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/words"
 	"github.com/karmasim/karmasim/internal/series"
-	"github.com/karmasim/karmasim/model/trace"
 )
 
 // Objective is what some workloads must come through.
@@ -97,10 +96,11 @@ func (r *Run) standing(claim *Claim, of subject) (Standing, error) {
 	return one, nil
 }
 
-// CheckPicks refuses an objective that picks none of the workloads. It needs nothing of them but their names and labels.
-func CheckPicks(objective *Objective, workloads []trace.Workload) error {
-	if _, err := workloadsOf(&Run{Trace: &trace.Trace{Workloads: workloads}}, &objective.Claims[0]); err != nil {
-		return fmt.Errorf("%s: %w", objective.Place, err)
+// Subjects lists the workloads that an objective picks, and refuses one that picks none. The run may be Unplayed.
+func (r *Run) Subjects(objective *Objective) ([]int, error) {
+	picked, err := workloadsOf(r, &objective.Claims[0])
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", objective.Place, err)
 	}
-	return nil
+	return picked, nil
 }

@@ -23,6 +23,8 @@ type Run struct {
 	// GroupBy is the label, or "namespace", by which a report groups the workloads.
 	GroupBy       string
 	shownClusters []bool
+	// spelt, if set, gives the workloads that answer to each name.
+	spelt func() map[string][]int
 }
 
 // Expectation is the verdict on one of a scenario's expectations.
@@ -40,7 +42,14 @@ type Expectation struct {
 }
 
 // Measure works out the figures of a trace, which must not change afterwards.
-func Measure(run *trace.Trace) *Run { return &Run{Trace: run, Figures: figure.Measure(run)} }
+func Measure(run *trace.Trace) *Run {
+	return &Run{Trace: run, Figures: figure.Measure(run), spelt: indexOfNames(run.Workloads)}
+}
+
+// Unplayed is a run of which only the names and labels of its workloads are known, to pick among them.
+func Unplayed(workloads []trace.Workload) *Run {
+	return &Run{Trace: &trace.Trace{Workloads: workloads}, spelt: indexOfNames(workloads)}
+}
 
 // Expect adds a verdict on each claim. A broken one is no error,
 // but one that the run cannot decide is: a glob that matches nothing, for instance.

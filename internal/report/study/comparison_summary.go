@@ -107,22 +107,23 @@ type Bin struct {
 // Summarise works out the statistics.
 func (s *Comparison) Summarise() *ComparisonSummary {
 	summary := &ComparisonSummary{FormatVersion: 1, Scenario: s.Scenario, FirstSeed: s.FirstSeed, Warnings: s.Warnings(), state: s}
-	for i, v := range s.Variants {
+	for _, v := range s.Variants {
 		variant := VariantSummary{Variant: v.Variant, Runs: v.Runs, Figures: map[string]Statistics{}, Expectations: v.Expectations, Workloads: v.means(v.Runs)}
-		for j, sample := range v.Figures {
-			if v.Runs == 0 {
-				break
-			}
-			if slices.ContainsFunc(s.Variants, func(other *samples) bool { return other.Figures[j].runs() < other.Runs }) {
-				continue // the figure does not apply to every variant
-			}
-			statistics := sample.statistics(s.extremes(j))
+		summary.Variants = append(summary.Variants, variant)
+	}
+	for j := 0; len(s.Variants) > 0 && j < len(s.Variants[0].Figures); j++ {
+		if slices.ContainsFunc(s.Variants, func(v *samples) bool { return v.Runs == 0 || v.Figures[j].runs() < v.Runs }) {
+			continue // the figure does not apply to every variant
+		}
+		lowest, highest := s.extremes(j)
+		for i, v := range s.Variants {
+			sample := v.Figures[j]
+			statistics := sample.statistics(lowest, highest)
 			if i > 0 {
 				statistics.Difference = sample.difference()
 			}
-			variant.Figures[sample.Name] = statistics
+			summary.Variants[i].Figures[sample.Name] = statistics
 		}
-		summary.Variants = append(summary.Variants, variant)
 	}
 	return summary
 }

@@ -18,12 +18,14 @@ var objectiveKeys = []string{"name", "lose", "disconnect", "mode", "for"}
 func ParseObjectives(file string, list *yaml.Node) ([]outcome.Objective, error) {
 	var all []outcome.Objective
 	var problems source.Problems
+	taken := map[string]bool{}
 	for _, node := range source.Items(list) {
 		e := entry{file: file, node: node, key: "objectives", own: objectiveKeys}
 		objective := e.objective()
-		if slices.ContainsFunc(all, func(other outcome.Objective) bool { return other.Name == objective.Name }) && objective.Name != "" {
+		if taken[objective.Name] && objective.Name != "" {
 			e.refuse(node, "two objectives are named "+source.Quote(objective.Name), "rename one")
 		}
+		taken[objective.Name] = true
 		all = append(all, objective)
 		problems = append(problems, e.problems...)
 	}

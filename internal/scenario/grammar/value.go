@@ -32,6 +32,12 @@ func (t *Tree) Root() Value {
 	return Value{tree: t, position: api.Position{File: t.file}}.child(t.root, t.shape)
 }
 
+// Without returns the tree without one of its top keys.
+func (t Tree) Without(key string) *Tree {
+	t.root = source.With(t.root, nil, key)
+	return &t
+}
+
 // Value is a place in a tree, which may be empty. Short forms read as their long forms.
 // A number or duration that does not pass Check reads as absent.
 type Value struct {
@@ -209,6 +215,23 @@ func (v Value) Keyed() (Value, bool) {
 func (v Value) As(shape *Shape) Value {
 	v.shape = shape
 	return v
+}
+
+// Cleared returns a mapping without the keys, at any depth, that are null in another.
+func (v Value) Cleared(by Value) Value {
+	v.node = cleared(v.node, by.node)
+	return v
+}
+
+func cleared(node, by *yaml.Node) *yaml.Node {
+	for key, value := range source.Entries(by) {
+		if source.IsNull(value) {
+			node = source.With(node, nil, key.Value)
+		} else {
+			node = source.With(node, cleared(source.Field(node, key.Value), value), key.Value)
+		}
+	}
+	return node
 }
 
 // Replaced returns the value with some text replaced in all its scalars. It keeps every node that lacks the text.

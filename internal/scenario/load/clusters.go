@@ -27,7 +27,12 @@ func (c *compiler) clusters(exported []*api.Cluster) {
 		c.addMember(c.exportedMember(cluster, timing))
 	}
 	listed := map[string]api.Position{}
-	for _, entry := range c.root.Get("clusters").Items() {
+	entries := c.root.Get("clusters").Items()
+	c.appended = slices.DeleteFunc(slices.Clone(entries), func(entry g.Value) bool { return !entry.Appended() })
+	for _, entry := range entries {
+		if entry.Appended() {
+			c.appended = c.appended[1:]
+		}
 		name := entry.Get("name")
 		_, known := c.members[name.Text()]
 		first, repeated := listed[name.Text()]
@@ -126,7 +131,13 @@ func (c *compiler) refineAll(entry g.Value, names []string) {
 		}
 	}
 	for turn, name := range names {
-		c.refine(c.member(name), entry, turn)
+		own := entry
+		for _, later := range c.appended {
+			if matches(later.Get("name").Text(), name) {
+				own = own.Cleared(later)
+			}
+		}
+		c.refine(c.member(name), own, turn)
 	}
 }
 

@@ -51,8 +51,10 @@ type compiler struct {
 	// initial is the list of the manifests of time zero.
 	initial *objectList
 	members map[string]int
-	names   catalog
-	entries []timelineEntry
+	// appended holds the entries of clusters that settings have added and that are yet to be read. Their nulls undo earlier entries.
+	appended []g.Value
+	names    catalog
+	entries  []timelineEntry
 	// unread holds the manifests that had problems, whose objects it is no news to miss.
 	unread unread
 	// files holds the manifests and traces in use, by name.

@@ -79,7 +79,15 @@ func (s *Scenario) With(ctx context.Context, variant Variant) (*Scenario, error)
 	if err != nil {
 		return nil, err
 	}
-	varied, err := compile(ctx, s.File, changed, s.folder, s.cache)
+	// Were each variant to read the list of them all, their cost would be quadratic.
+	compiled, sameVariants := changed, changed.tree.Root().Get("variants").Node() == s.edited.tree.Root().Get("variants").Node()
+	if sameVariants {
+		compiled = changed.withoutVariants()
+	}
+	varied, err := compile(ctx, s.File, compiled, s.folder, s.cache)
+	if err == nil && sameVariants {
+		varied.edited, varied.Variants = changed, s.Variants
+	}
 	if err != nil && !variant.generated {
 		return nil, cmp.Or(ctx.Err(), variant.blame(err, nil))
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/karmasim/karmasim/internal/scenario/expect"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
 
@@ -147,11 +148,20 @@ func FuzzScenario(f *testing.F) {
 	}
 	f.Add(settable, "manifests.Deployment/web.spec.replicas", "2")
 	f.Add(strings.Replace(exportedFleet, "%d", "3", 1), "clusters.east.nodes.count", "2")
+	f.Add(withFleet(`objectives: [{name: o, selector: a=b, lose: [cluster, {region: east}], mode: drop, for: 1d, downtimeSeconds: "<= 2m", share: 95%}]`),
+		"expect", `[{workload: "w*", always: {serving: {member1: 2}}, from: 1s, until: 1m}, {cluster: member1, at: end, taints: [k:NoExecute]}, {churn: {excess: 0}}]`)
 	f.Fuzz(func(t *testing.T, text, path, value string) {
 		s, err := fromFS(filesWith(text), "s.yaml", nil)
 		if err == nil {
 			require.NotEmpty(t, s.World.Members)
-			_, err = s.With(t.Context(), Variant{Settings: []Setting{{Path: path, Value: value}}})
+			_, _ = s.Grid([]string{path + "=" + value})
+			s, err = s.With(t.Context(), Variant{Settings: []Setting{{Path: path, Value: value}}})
+		}
+		if err == nil {
+			_, err = expect.Parse(s.File, s.Expect)
+		}
+		if err == nil {
+			_, err = expect.ParseObjectives(s.File, s.Objectives)
 		}
 		problems, _ := errors.AsType[source.Problems](err)
 		for _, problem := range problems {

@@ -18,7 +18,7 @@ func (s *Scenario) Saved(ctx context.Context, path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings := mapped(s.Settings, func(setting Setting) Setting { return Setting{setting.Path, Shown(setting)} })
+	settings := mapped(s.Settings, func(setting Setting) Setting { return Setting{setting.Path, s.Shown(setting)} })
 	edited, err := editedTree{tree: g.NewTree(s.File, root, Shape)}.with(Variant{Settings: settings})
 	if err != nil {
 		return nil, err

@@ -62,7 +62,7 @@ func (d *editedTree) apply(setting Setting, origin api.Position) error {
 	}
 	value, err := source.Parse(origin.File, []byte(setting.Value))
 	if err != nil {
-		return fmt.Errorf("the value %s is not valid YAML; close its brackets, or put it in quotes", source.Quote(Shown(setting)))
+		return errors.New("the value is not valid YAML; close its brackets, or put it in quotes")
 	}
 	if namesObject(path) {
 		object, err := parsePattern(path[1])

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -153,4 +154,40 @@ func TestCompletingAPath(t *testing.T) {
 	assert.Empty(t, Shape.KeysAfter([]string{"nowhere"}))
 	assert.Equal(t, []string{"Push", "Pull"}, Shape.WordsAt([]string{"clusters", "a", "syncMode"}))
 	assert.Equal(t, []string{"true", "false", "asSubmitted"}, Shape.WordsAt([]string{"karmada", "proposals", "relatedApplications"}))
+}
+
+func TestNullTakesAValueFromEveryClusterThatItNames(t *testing.T) {
+	const scenario = "clusters: [{name: a, podStartup: 1m}, {name: b, count: 2, podStartup: 1m, nodes: {count: 7, cpu: 1}}]"
+	slow := func(sets ...Setting) (names []string) {
+		for _, member := range mustLoad(t, scenario, sets...).World.Members {
+			if member.Timing.PodStartup != api.MeasuredMemberTiming().PodStartup {
+				names = append(names, member.Cluster.Name)
+			}
+		}
+		return names
+	}
+	assert.Empty(t, slow(Setting{"clusters.*.podStartup", "null"}))
+	assert.Equal(t, []string{"a", "b-1"}, slow(Setting{"clusters.b-2.podStartup", "null"}))
+	assert.Equal(t, []string{"a"}, slow(Setting{"clusters.*.podStartup", "null"}, Setting{"clusters.a.podStartup", "2m"}))
+
+	pool := mustLoad(t, scenario, Setting{"clusters.*.nodes.count", "null"}).World.Members[1].Pools[0]
+	assert.Equal(t, 3, pool.Count)
+	_, err := fromFS(filesWith(scenario), "s.yaml", []Setting{{"clusters.*", "null"}})
+	assert.ErrorContains(t, err, `clusters has no item named "*" to take away`)
+}
+
+func TestAVariantDoesNotReadTheOthers(t *testing.T) {
+	allocations := func(variants int) float64 {
+		text := "variants:\n"
+		for i := range variants {
+			text += fmt.Sprintf("- {name: v%d, set: {debounce: %dms}}\n", i, i)
+		}
+		s := mustLoad(t, text+fleet)
+		return testing.AllocsPerRun(1, func() {
+			varied, err := s.With(t.Context(), s.Variants[1])
+			require.NoError(t, err)
+			require.Len(t, varied.Variants, variants)
+		})
+	}
+	assert.Less(t, allocations(500), 1.5*allocations(2))
 }

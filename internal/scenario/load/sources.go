@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -140,12 +141,15 @@ func withFoldersAsFiles(ctx context.Context, tree editedTree, rendered *folder, 
 	return s
 }
 
+var afterFirstKey = regexp.MustCompile(`(?s),.*`)
+
 // ParseSource reads an argument such as {kustomize: overlays/prod}. For a path it gives nil.
 func ParseSource(argument string) (*render.Spec, error) {
 	if _, err := source.Host.Stat(argument); err == nil || !strings.HasPrefix(argument, "{") || !strings.Contains(argument, ":") {
 		return nil, nil
 	}
-	at := api.Position{File: source.Quote(argument)}
+	// Its first key tells it from others, and the rest may hold a secret.
+	at := api.Position{File: source.Quote(afterFirstKey.ReplaceAllString(argument, ", ...}"))}
 	node, err := source.Parse(at.File, []byte(argument))
 	if err != nil {
 		return nil, err

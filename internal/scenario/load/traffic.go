@@ -31,14 +31,14 @@ func (c *compiler) traffic(entries []g.Value) map[string]trace.Traffic {
 	if len(entries) == 0 {
 		return nil
 	}
-	all, routers := map[string]trace.Traffic{}, c.routers()
+	all, routers, pickServers := map[string]trace.Traffic{}, c.routers(), c.serverPicker()
 	for _, v := range entries {
 		sent := trace.Traffic{Rate: c.requestRate(v), PerPod: v.Get("perPod").Thousandths(), Reroute: v.Get("reroute").DurationOr(defaultReroute)}
 		if perPod := v.Get("perPod"); perPod.Present() && perPod.Valid() && sent.PerPod == 0 {
 			c.refuse(perPod, "perPod is 0, so every request would fail", "give what one pod takes, or leave it out for no limit")
 		}
 		var routed []string
-		for _, server := range c.pickServers(v) {
+		for _, server := range pickServers(v) {
 			own := sent
 			if i := slices.IndexFunc(routers, func(r router) bool { return r.routesTo(server) }); i >= 0 {
 				own.MultiClusterService, own.Providers = routers[i].service.Name, routers[i].providers
@@ -73,28 +73,31 @@ func (c *compiler) requestRate(v g.Value) (rate []trace.Point[int64]) {
 	return rate
 }
 
-// pickServers picks as an expectation does, so that the same words stand for the same workloads.
-func (c *compiler) pickServers(v g.Value) (servers []*api.Template) {
+// serverPicker picks as an expectation does, so that the same words stand for the same workloads.
+func (c *compiler) serverPicker() func(g.Value) []*api.Template {
 	var templates []*api.Template
-	fleet := outcome.Run{Trace: &trace.Trace{}}
+	var named []trace.Workload
 	for _, object := range c.names.objects {
 		if template, ok := object.(*api.Template); ok {
 			templates = append(templates, template)
-			fleet.Workloads = append(fleet.Workloads, trace.Workload{Name: template.String(), Labels: template.Labels})
+			named = append(named, trace.Workload{Name: template.String(), Labels: template.Labels})
 		}
 	}
-	picked, err := fleet.Pick(v.Get("workload").Text(), v.Get("selector").Text())
-	for _, i := range picked {
-		if class := templates[i].Class; class != api.Plain && class != api.Job && class != api.CronJob {
-			servers = append(servers, templates[i])
+	fleet := outcome.Unplayed(named)
+	return func(v g.Value) (servers []*api.Template) {
+		picked, err := fleet.Pick(v.Get("workload").Text(), v.Get("selector").Text())
+		for _, i := range picked {
+			if class := templates[i].Class; class != api.Plain && class != api.Job && class != api.CronJob {
+				servers = append(servers, templates[i])
+			}
 		}
+		if err != nil {
+			c.refuse(v, err.Error(), "")
+		} else if servers == nil {
+			c.refuse(v, shortName(templates[picked[0]].Ref)+" takes no requests", "pick a workload with pods that is no Job or CronJob")
+		}
+		return servers
 	}
-	if err != nil {
-		c.refuse(v, err.Error(), "")
-	} else if servers == nil {
-		c.refuse(v, shortName(templates[picked[0]].Ref)+" takes no requests", "pick a workload with pods that is no Job or CronJob")
-	}
-	return servers
 }
 
 // router is a MultiClusterService with the selector of its Service.

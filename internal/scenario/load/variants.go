@@ -72,7 +72,7 @@ func (v *Variant) CheckPaths() error {
 // variants checks paths, forms and the installation. The rest waits until a variant is played, as it costs a whole load.
 func (c *compiler) variants(d editedTree) []Variant {
 	var variants []Variant
-	seen := map[string]bool{}
+	seen, base := map[string]bool{}, d.withoutVariants()
 	for _, entry := range c.root.Get("variants").Items() {
 		variant := Variant{Name: entry.Get("name").Text()}
 		if seen[variant.Name] {
@@ -88,13 +88,18 @@ func (c *compiler) variants(d editedTree) []Variant {
 			continue
 		}
 		var trial compiler
-		changed, err := d.with(variant)
+		changed, err := base.with(variant)
 		trial.problems.Include(entry.Position(), err)
 		changed.tree.Root().Check("the scenario", trial.report)
 		trial.karmada(changed.tree.Root().Get("karmada"))
 		c.problems.Include(entry.Position(), variant.blame(trial.problems, c.problems))
 	}
 	return variants
+}
+
+func (d editedTree) withoutVariants() editedTree {
+	d.tree = d.tree.Without("variants")
+	return d
 }
 
 // flowText writes a value on one line, as it would be given to --set.
@@ -106,7 +111,7 @@ func flowText(node *yaml.Node) string {
 }
 
 // Grid gives every combination of the values of some axes, each written PATH=A,B,C. The last varies fastest.
-func Grid(axes []string) ([]Variant, error) {
+func (s *Scenario) Grid(axes []string) ([]Variant, error) {
 	variants := []Variant{{}}
 	var paths []string
 	for _, axis := range axes {
@@ -114,7 +119,7 @@ func Grid(axes []string) ([]Variant, error) {
 		values := splitValues(list)
 		refuse := func(cause, cure string) ([]Variant, error) {
 			if found {
-				axis = path + "=" + Shown(Setting{path, list})
+				axis = path + "=" + s.Shown(Setting{path, list})
 			}
 			return nil, source.Problem{Position: api.Position{File: "--vary " + source.Quote(axis)}, Cause: cause, Cure: cure}
 		}
@@ -131,16 +136,16 @@ func Grid(axes []string) ([]Variant, error) {
 			return refuse(fmt.Sprintf("the grid is past the limit of %d variants", maxVariants), "vary fewer values at a time")
 		}
 		paths = append(paths, FullPath(path))
-		variants = cross(variants, path, values)
+		variants = s.cross(variants, path, values)
 	}
 	return variants, nil
 }
 
-func cross(variants []Variant, path string, values []string) []Variant {
+func (s *Scenario) cross(variants []Variant, path string, values []string) []Variant {
 	var crossed []Variant
 	for _, variant := range variants {
 		for i, value := range values {
-			next, shown := variant, Shown(Setting{path, value})
+			next, shown := variant, s.Shown(Setting{path, value})
 			if shown != value {
 				shown += "-" + strconv.Itoa(i+1)
 			}

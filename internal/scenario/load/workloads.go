@@ -17,9 +17,10 @@ func (c *compiler) podSettings() []manifest.PodSettings {
 		// checkPodSettings reports the errors.
 		workload, _ := parsePattern(v.Get("workload").TextOr("*"))
 		selector, err := labels.Parse(selectorText(v.Get("selector")))
+		anyName := isGlob(workload.name)
 		settings := manifest.PodSettings{
 			Selects: func(meta *api.Meta) bool {
-				return err == nil && workload.matches(meta.Ref) && selector.Matches(labels.Set(meta.Labels))
+				return err == nil && (anyName || meta.Name == workload.name) && workload.matches(meta.Ref) && selector.Matches(labels.Set(meta.Labels))
 			},
 			Image:      v.Get("image").Text(),
 			NeverReady: v.Get("neverReady").Bool(), RunTime: v.Get("runTime").DurationOr(0),

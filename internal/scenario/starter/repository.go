@@ -171,7 +171,7 @@ func (in *inputs) takeSource(part *layout.Part, named []string) {
 		spec.Root = ""
 	}
 	in.rendered = append(in.rendered, objects...)
-	entry := flowNode(source.FromJSON(spec.WithPaths(in.pathInScenario).JSON()), "")
+	entry := flowNode(load.WithoutSecretValues(source.FromJSON(spec.WithPaths(in.pathInScenario).JSON())), "")
 	in.entries = append(in.entries, entry)
 	isNamed := func(path string) bool { return strings.HasPrefix(path, "{") || filepath.Clean(path) == part.Name }
 	if !part.HasPolicies() && !slices.ContainsFunc(named, isNamed) {

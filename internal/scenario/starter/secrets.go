@@ -6,13 +6,14 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
 
 // withoutSecrets keeps of a Secret only what selects it and the keys that overrides may name.
 func withoutSecrets(object *yaml.Node) *yaml.Node {
 	if source.Text(object, "kind") != "Secret" {
-		return withoutSecretOverrides(source.With(object, nil, "metadata", "managedFields"))
+		return withoutPassedSecrets(source.With(object, nil, "metadata", "managedFields"))
 	}
 	kept := source.Mapping()
 	for _, path := range [][]string{{"apiVersion"}, {"kind"}, {"type"}, {"metadata", "name"}, {"metadata", "namespace"}, {"metadata", "uid"}, {"metadata", "labels"}} {
@@ -26,14 +27,17 @@ func withoutSecrets(object *yaml.Node) *yaml.Node {
 	return kept
 }
 
-// withoutSecretOverrides empties the values that an override policy may put into a Secret.
-func withoutSecretOverrides(object *yaml.Node) *yaml.Node {
+// withoutPassedSecrets leaves out what an override policy or a chart may put into a Secret.
+func withoutPassedSecrets(object *yaml.Node) *yaml.Node {
 	selectors := source.Items(source.Field(object, "spec", "resourceSelectors"))
 	selectsSecrets := len(selectors) == 0 || slices.ContainsFunc(selectors, func(s *yaml.Node) bool { return source.Text(s, "kind") == "Secret" })
-	if !strings.HasSuffix(source.Text(object, "kind"), "OverridePolicy") || !selectsSecrets {
-		return object
+	kept := object
+	switch kind := source.Text(object, "kind"); {
+	case strings.HasSuffix(kind, "OverridePolicy") && selectsSecrets:
+		kept = withoutData(object, false, false)
+	case slices.Contains([]string{"Application", "ApplicationSet", "HelmRelease", "Kustomization"}, kind):
+		kept = load.WithoutSecretValues(object)
 	}
-	kept := withoutData(object, false, false)
 	if kept == object {
 		return object
 	}
