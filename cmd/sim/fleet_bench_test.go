@@ -68,7 +68,7 @@ spec:
 `
 
 // BenchmarkFleet times the whole program, from reading files to the report, on 100 clusters of 5,000 nodes.
-// Each workload has 200 replicas, spread over 10 of the clusters or over all.
+// Each workload has 200 replicas, spread over some of the clusters or over all.
 func BenchmarkFleet(b *testing.B) {
 	const fifthDies = "{at: 1m, fail: {region: a}}"
 	for _, c := range []struct {
@@ -82,6 +82,8 @@ func BenchmarkFleet(b *testing.B) {
 		{"failure", 1_000, 100, "1h", fifthDies},
 		{"failure", 10_000, 100, "1h", fifthDies},
 		{"failure", 100_000, 100, "1h", fifthDies},
+		{"failure", 2_000, 5, "1h", fifthDies},
+		{"failure", 2_000, 5, "30d", fifthDies},
 		{"quiet", 10_000, 10, "1h", ""},
 		{"quiet", 10_000, 10, "30d", ""},
 	} {
@@ -90,14 +92,32 @@ func BenchmarkFleet(b *testing.B) {
 			writeApps(b, filepath.Join(dir, "apps"), c.workloads, c.spread)
 			scenario := filepath.Join(dir, "fleet.yaml")
 			require.NoError(b, os.WriteFile(scenario, fmt.Appendf(nil, fleetScenario, c.duration, c.timeline), 0o600))
-			var peakKiB float64
-			for b.Loop() {
-				sim := exec.CommandContext(b.Context(), "sim", "run", scenario)
-				output, err := sim.CombinedOutput()
-				require.NoError(b, err, "%s", output)
-				peakKiB = max(peakKiB, float64(sim.ProcessState.SysUsage().(*syscall.Rusage).Maxrss))
-			}
-			b.ReportMetric(peakKiB/1024, "peak-MiB")
+			benchmarkSim(b, "run", scenario)
+		})
+	}
+}
+
+// benchmarkSim reports the processor time and the peak memory of a command. A verdict of broken is no fault.
+func benchmarkSim(b *testing.B, arguments ...string) {
+	b.Helper()
+	var peakKiB, seconds float64
+	for b.Loop() {
+		sim := exec.CommandContext(b.Context(), "sim", arguments...)
+		output, _ := sim.CombinedOutput()
+		require.Contains(b, []int{exitFine, exitBroken}, sim.ProcessState.ExitCode(), "%s", output)
+		peakKiB = max(peakKiB, float64(sim.ProcessState.SysUsage().(*syscall.Rusage).Maxrss))
+		seconds += (sim.ProcessState.UserTime() + sim.ProcessState.SystemTime()).Seconds()
+	}
+	b.ReportMetric(seconds/float64(b.N), "cpu-s/op")
+	b.ReportMetric(peakKiB/1024, "peak-MiB")
+}
+
+// BenchmarkStudy times the studies of the fleets in testdata/benchmarks.
+func BenchmarkStudy(b *testing.B) {
+	for _, command := range []string{"drill regions.yaml", "drill wide.yaml", "explore wide.yaml --seeds 1 --tries 40"} {
+		b.Run(command, func(b *testing.B) {
+			b.Chdir("../../testdata/benchmarks")
+			benchmarkSim(b, strings.Fields(command)...)
 		})
 	}
 }

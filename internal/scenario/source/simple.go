@@ -214,6 +214,11 @@ func (s *simpleScanner) plain(inFlow bool) *yaml.Node {
 	}
 	node.Value = s.text[start:end]
 	s.require(end > start && s.text[end-1] != ':' && node.Value != "-")
-	node.Tag = node.ShortTag()
+	// A word is text unless it looks like true, false or null. The library says what those and all others are.
+	node.Tag = stringTag
+	if first := s.text[start] | 0x20; first < 'a' || len(node.Value) <= len("false") && (first == 't' || first == 'f' || first == 'n') {
+		node.Tag = ""
+		node.Tag = node.ShortTag()
+	}
 	return node
 }
