@@ -71,6 +71,7 @@ func (s *Scenario) Advise(ctx context.Context, options AdviseOptions) (*reports.
 		return nil, err
 	}
 	advice.Scenario, advice.Karmada = s.Name(), s.loaded.World.Karmada.Version
+	advice.File = s.loaded.File
 	advice.Command = s.commandWith("drill", settings)
 	return sealed.New[reports.Advice](advice), nil
 }

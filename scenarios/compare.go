@@ -52,6 +52,7 @@ func (s *Scenario) Compare(ctx context.Context, options CompareOptions) (*report
 		return inputs
 	})
 	comparison := study.NewComparison(s.Name(), s.Seed(), variants)
+	comparison.File = s.loaded.File
 	players := make([]func(context.Context, uint64) (*outcome.Run, error), len(varied))
 	for i, scenario := range varied {
 		players[i] = scenario.underSeeds(len(varied) * len(scenario.loaded.World.Objects))

@@ -67,6 +67,7 @@ func (s *Scenario) drill(ctx context.Context, plan *drillPlan, seeds int, work B
 		return nil, err
 	}
 	drill := study.NewDrill(s.Name(), s.loaded.World.Karmada.Version, s.Seed(), plan.losses)
+	drill.File = s.loaded.File
 	if drill.Picks = plan.picks; seeds > 1 {
 		drill.Seeds = seeds
 	}

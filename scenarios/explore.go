@@ -48,6 +48,7 @@ func (s *Scenario) Explore(ctx context.Context, options ExploreOptions) (*report
 	}
 	search.Warnings = append(search.Warnings, s.loaded.Unsilenced(skipped)...)
 	exploration := study.NewExploration(search)
+	exploration.File = s.loaded.File
 	report := sealed.AsShard(sealed.New[reports.Exploration](exploration), shard)
 	report.ReplayPath = study.ReplayPath(search.Scenario)
 	if failure == nil {

@@ -71,6 +71,7 @@ func (s *Scenario) Preview(ctx context.Context, options PreviewOptions) (*report
 		change.Command = changed.command()
 	}
 	preview := study.NewPreview(change, undisturbed)
+	preview.File = s.loaded.File
 	if preview.Picks, err = s.only.Test(workloadsOf(&api.World{Objects: slices.Concat(calm.Objects, apply.Objects)})); err != nil {
 		return nil, err
 	}

@@ -61,6 +61,7 @@ func (s *Scenario) checked(run *trace.Trace, err error) (*outcome.Run, error) {
 		return nil, err
 	}
 	result := outcome.Measure(run)
+	result.File = s.loaded.File
 	return result, result.Expect(s.expectations)
 }
 

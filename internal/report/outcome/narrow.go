@@ -71,7 +71,7 @@ func (r *Run) Narrow(only Only, clusters []string) (*Run, error) {
 	part, groups := r.keep(kept, shown)
 	return &Run{
 		Trace: part, Figures: r.Figures.Part(part, kept, groups),
-		Expectations: r.Expectations, Recorded: r.Recorded, Narrowed: true, shownClusters: shown,
+		Expectations: r.Expectations, File: r.File, Recorded: r.Recorded, Narrowed: true, shownClusters: shown,
 	}, nil
 }
 

@@ -15,6 +15,8 @@ type Run struct {
 	*trace.Trace
 	Figures      figure.Sheet
 	Expectations []Expectation
+	// File is the scenario's, unless the run was read back from JSON.
+	File string
 	// Recorded marks a recording of a real Karmada, which has no seed, steps, events or real cluster states.
 	Recorded bool
 	Evidence Evidence

@@ -27,6 +27,8 @@ type Advice struct {
 	Warnings  []trace.Warning `json:"warnings"`
 	// Command drills the scenario with the changes.
 	Command string `json:"command"`
+	// File is the scenario's, unless this was read back from JSON.
+	File string `json:"-"`
 }
 
 // AdvisedChange is one setting. Its Path is as for --set, and Old and New are JSON.

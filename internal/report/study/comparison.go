@@ -28,6 +28,8 @@ type Comparison struct {
 	Scenario  string     `json:"scenario"`
 	FirstSeed uint64     `json:"firstSeed"`
 	Variants  []*samples `json:"variants"`
+	// File is the scenario's, unless this was read back from JSON.
+	File string `json:"-"`
 }
 
 type samples struct {

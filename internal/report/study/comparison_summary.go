@@ -25,6 +25,8 @@ type ComparisonSummary struct {
 	Spread        []document.Block `json:"-"`
 
 	state *Comparison
+	// File is the scenario's, unless this was read back from JSON.
+	File string `json:"-"`
 }
 
 // Runs gives the finite values that a figure had in a variant, from the lowest up. They are finer than its histogram.
@@ -106,7 +108,7 @@ type Bin struct {
 
 // Summarise works out the statistics.
 func (s *Comparison) Summarise() *ComparisonSummary {
-	summary := &ComparisonSummary{FormatVersion: 1, Scenario: s.Scenario, FirstSeed: s.FirstSeed, Warnings: s.Warnings(), state: s}
+	summary := &ComparisonSummary{FormatVersion: 1, Scenario: s.Scenario, File: s.File, FirstSeed: s.FirstSeed, Warnings: s.Warnings(), state: s}
 	for _, v := range s.Variants {
 		variant := VariantSummary{Variant: v.Variant, Runs: v.Runs, Figures: map[string]Statistics{}, Expectations: v.Expectations, Workloads: v.means(v.Runs)}
 		summary.Variants = append(summary.Variants, variant)

@@ -94,6 +94,8 @@ type Drill struct {
 	Picks func(workload string) bool `json:"-"`
 
 	mutex sync.Mutex
+	// File is the scenario's, unless this was read back from JSON.
+	File string `json:"-"`
 }
 
 // NewDrill starts a drill in which no loss has been played.
@@ -196,12 +198,14 @@ type Matrix struct {
 	Room          []Room           `json:"room,omitempty"`
 	Warnings      []trace.Warning  `json:"warnings"`
 	Spread        []document.Block `json:"-"`
+	// File is the scenario's, unless this was read back from JSON.
+	File string `json:"-"`
 }
 
 // Summarise gives the matrix. With objectives, they alone say whether it is OK.
 func (s *Drill) Summarise() *Matrix {
 	m := &Matrix{
-		FormatVersion: 1, Scenario: s.Scenario, Karmada: s.Karmada, Seed: s.Seed, Seeds: s.Seeds,
+		FormatVersion: 1, Scenario: s.Scenario, File: s.File, Karmada: s.Karmada, Seed: s.Seed, Seeds: s.Seeds,
 		Workloads: s.Workloads, Losses: slices.Clone(s.Trials), Warnings: append([]trace.Warning{}, s.Warnings()...),
 	}
 	m.Room = s.rooms()

@@ -42,6 +42,8 @@ type Exploration struct {
 	Search
 	MaxDelaySeconds float64  `json:"maxDelaySeconds"`
 	Failure         *Failure `json:"failure"`
+	// File is the scenario's, unless this was read back from JSON.
+	File string `json:"-"`
 }
 
 // Failure is the first try that broke something, shrunk.

@@ -33,6 +33,8 @@ type Change struct {
 type Preview struct {
 	// Picks, if set, says which objects are reported on.
 	Picks func(workload string) bool
+	// File is the scenario's.
+	File string
 
 	change Change
 	// restless holds the workloads whose replicas change with no step.
@@ -112,6 +114,8 @@ type PreviewSummary struct {
 	Warnings []trace.Warning `json:"warnings"`
 	// Expectations are there only if they were asked for.
 	Expectations []tally.Expectation `json:"expectations,omitempty"`
+	// File is the scenario's, unless this was read back from JSON.
+	File string `json:"-"`
 }
 
 // Broken lists the expectations that held in too few runs.
@@ -121,7 +125,7 @@ func (s *PreviewSummary) Broken() []tally.Expectation {
 
 // Summarise gives the preview.
 func (s *Preview) Summarise() *PreviewSummary {
-	summary := &PreviewSummary{1, s.change, s.runs, s.settling, []*Effect{}, append([]trace.Warning{}, s.Warnings()...), s.expected}
+	summary := &PreviewSummary{1, s.change, s.runs, s.settling, []*Effect{}, append([]trace.Warning{}, s.Warnings()...), s.expected, s.File}
 	for _, i := range slices.Sorted(maps.Keys(s.effects)) {
 		effect := *s.effects[i]
 		effect.Endings = slices.SortedFunc(slices.Values(effect.Endings), func(a, b Ending) int { return cmp.Or(b.Runs-a.Runs, cmp.Compare(a.Seed, b.Seed)) })

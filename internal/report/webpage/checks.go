@@ -12,7 +12,7 @@ import (
 func WriteChecks(out io.Writer, summary *checks.Summary) error {
 	var warnings []trace.Warning
 	for _, scenario := range summary.Scenarios {
-		warnings = append(warnings, scenario.Warnings...)
+		warnings = append(warnings, withRelativePaths(scenario.Warnings, scenario.Path)...)
 	}
 	p := newStudyPage("check", summary.Verdict(), summary.Headline(), warnings)
 	p.sections(summary.PageBlocks()...)
@@ -22,6 +22,6 @@ func WriteChecks(out io.Writer, summary *checks.Summary) error {
 		svg.Bands(&p.Markup, drawn.Drawing)
 		p.Close("section")
 	}
-	p.warnings(warnings)
+	p.warnings(warnings, "")
 	return p.write(out)
 }

@@ -55,7 +55,7 @@ func WriteComparison(out io.Writer, summary *study.ComparisonSummary) error {
 		p.Close("section")
 	}
 	p.blocks(summary.Notes(varying, constant)...)
-	p.warnings(summary.Warnings)
+	p.warnings(summary.Warnings, summary.File)
 	return p.write(out)
 }
 

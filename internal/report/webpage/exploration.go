@@ -26,7 +26,7 @@ func WriteExploration(out io.Writer, state *study.Exploration, replayName string
 		p.blocks(blocks[story:]...)
 		p.replay(state, replayName)
 	}
-	p.warnings(state.Warnings)
+	p.warnings(state.Warnings, state.File)
 	return p.write(out)
 }
 

@@ -42,7 +42,7 @@ func WriteDrill(out io.Writer, matrix *study.Matrix) error {
 	p.blocks(matrix.Spread...)
 	p.blocks(matrix.ReasonBlocks()...)
 	p.blocks(matrix.RoomBlocks(mostLosses)...)
-	p.warnings(matrix.Warnings)
+	p.warnings(matrix.Warnings, matrix.File)
 	return p.write(out)
 }
 

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/report/document"
-	"github.com/karmasim/karmasim/model/trace"
 )
 
 //go:embed assets
@@ -40,19 +39,6 @@ func (p *page) asset(names ...string) string {
 	}
 	// A browser checks a hash after it has made line ends alike, and git may have changed them.
 	return strings.ReplaceAll(all.String(), "\r\n", "\n")
-}
-
-func (p *page) warnings(warnings []trace.Warning) {
-	if len(warnings) == 0 {
-		return
-	}
-	var list document.List
-	for _, warning := range warnings {
-		list = append(list, document.Item{Text: warning.Code, Tone: document.Caution, Detail: warning.Message})
-	}
-	p.Open("section", "id", "warnings")
-	p.blocks(document.Heading{Level: 2, Text: "Warnings"}, list)
-	p.Close("section")
 }
 
 func (p *page) write(out io.Writer) error {

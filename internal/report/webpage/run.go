@@ -30,24 +30,19 @@ func WriteRun(out io.Writer, run *outcome.Run) error {
 	if run.Narrowed {
 		p.Element("p", "This page has only the workloads and clusters that were asked for. Others may have fared worse.", "class", "caution")
 	}
-	if len(run.Warnings) > 0 {
-		p.Open("p", "class", "note")
-		p.Element("a", words.Count(len(run.Warnings), "warning"), "href", "#warnings")
-		p.Text(" may bear on this answer.")
-		p.Close("p")
-	}
+	p.pointToWarnings(run.Warnings)
 	p.Close("section")
 	p.explorer(run, explorerFocus{})
 	p.blocks(parts.Spread...)
 	p.blocks(parts.Runbook...)
 	if len(parts.Timeline) > 0 {
 		p.blocks(parts.Timeline[0])
-		p.onlyFeatured("The timeline tells", run, &parts)
+		p.onlyFeatured("The timeline covers", run, &parts)
 		p.blocks(parts.Timeline[1:]...)
 	}
 	p.figures(run, &parts)
 	p.expectations(run)
-	p.warnings(run.Warnings)
+	p.warnings(run.Warnings, run.File)
 	return p.write(out)
 }
 
@@ -68,7 +63,7 @@ func (p *page) findings(run *outcome.Run, parts *summary.Parts) {
 		p.Close("details")
 	}
 	if len(parts.Findings) > 0 {
-		p.onlyFeatured("The findings tell", run, parts)
+		p.onlyFeatured("The findings cover", run, parts)
 	}
 }
 
@@ -85,7 +80,7 @@ func viewOf(run *outcome.Run, subject summary.Subject) string {
 func (p *page) onlyFeatured(part string, run *outcome.Run, parts *summary.Parts) {
 	for i := range run.Workloads {
 		if !run.Workloads[i].Plain && !slices.Contains(parts.Featured, i) {
-			p.blocks(document.Note(fmt.Sprintf("%s only of the %d of %d workloads that fared worst. The chart's list has them all.", part, len(parts.Featured), len(run.Workloads))))
+			p.blocks(document.Note(fmt.Sprintf("%s only the %d workloads that fared worst, of %d. The chart's list has them all.", part, len(parts.Featured), len(run.Workloads))))
 			return
 		}
 	}
@@ -97,7 +92,7 @@ func (p *page) figures(run *outcome.Run, parts *summary.Parts) {
 		return
 	}
 	p.blocks(document.Heading{Level: 2, Text: "Figures"})
-	p.onlyFeatured("The rows tell", run, parts)
+	p.onlyFeatured("The rows cover", run, parts)
 	notes := parts.Notes
 	// The total's name is the only one in a tone.
 	if total := table.Rows[len(table.Rows)-1]; total[0].Tone == document.Strong {

@@ -2,7 +2,6 @@ package webpage
 
 import (
 	"github.com/karmasim/karmasim/internal/report/document"
-	"github.com/karmasim/karmasim/internal/report/words"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -11,12 +10,7 @@ func newStudyPage(command, title string, verdict document.Paragraph, warnings []
 	p := newPage(command, title)
 	p.styles = append(p.styles, "study.css")
 	p.spans("h1", verdict, " ")
-	if len(warnings) > 0 {
-		p.Open("p", "class", "note")
-		p.Element("a", words.Count(len(warnings), "warning"), "href", "#warnings")
-		p.Text(" may bear on this answer.")
-		p.Close("p")
-	}
+	p.pointToWarnings(warnings)
 	return p
 }
 

@@ -123,11 +123,11 @@ func testOwnEvents(t *testing.T, tab *tab) {
 }
 
 func testSaysWhatIsLeftOut(t *testing.T, tab *tab) {
-	assert.Contains(t, tab.text("#answer .note"), "only of the 5 of 300 workloads")
+	assert.Contains(t, tab.text("#answer .note"), "only the 5 workloads that fared worst, of 300")
 	notes := tab.texts("main > h2 + .note")
 	require.Len(t, notes, 2)
 	for _, note := range notes {
-		assert.Contains(t, note, "only of the 5 of 300 workloads")
+		assert.Contains(t, note, "only the 5 workloads that fared worst, of 300")
 	}
 	assert.Subset(t, tab.texts("main > .scroll tr:last-child td"), []string{"total of 300", "1 (lowest)", "4 (highest)"})
 	tab.follow("workload=total")

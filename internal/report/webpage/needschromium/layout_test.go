@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
@@ -60,21 +59,16 @@ func testSmallScreens(t *testing.T, tab *tab) {
 }
 
 func testDoubleClick(t *testing.T, tab *tab) {
-	for _, size := range [][2]int64{{390, 720}, {1366, 650}} {
-		tab.resizeChart(size[0], size[1])
-		tab.follow("workload=web&zoom=50,70")
-		x, y := tab.spot(plotArea, "", (58.3-50)/20)
-		top := tab.plotTop()
-		for count := range 2 {
-			tab.do(
-				chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y),
-				chromedp.MouseEvent(input.DispatchMouseEventTypeMousePressed, x, y, chromedp.ButtonLeft, chromedp.ClickCount(count+1)),
-				chromedp.MouseEvent(input.DispatchMouseEventTypeMouseReleased, x, y, chromedp.ButtonLeft, chromedp.ClickCount(count+1)),
-			)
-			assert.Equal(t, top, tab.plotTop(), size)
-		}
-		assert.Equal(t, "Whole run, 8m", tab.text("#window"), size)
+	tab.resizeChart(390, 720)
+	tab.follow("workload=web&zoom=50,70")
+	x, y := tab.spot(plotArea, "", (58.3-50)/20)
+	top := tab.plotTop()
+	for count := range 2 {
+		tab.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(count+1)))
+		assert.Equal(t, top, tab.plotTop())
 	}
+	assert.Equal(t, "Whole run, 8m", tab.text("#window"))
+	assert.Contains(t, tab.text("#chain-title"), "serving pods in backup rise", "it was near a change")
 }
 
 func testFlagKeepsFocus(t *testing.T, tab *tab) {

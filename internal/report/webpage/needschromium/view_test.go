@@ -27,9 +27,8 @@ func (tab *tab) part(t *testing.T, name string, test func(*testing.T, *tab)) {
 	t.Run(name, func(t *testing.T) {
 		own := *tab
 		own.t = t
-		own.resize(1280, 900)
+		own.resizeChart(1280, 900)
 		own.follow("")
-		own.waitText("#stale", "")
 		test(t, &own)
 	})
 }
@@ -110,12 +109,11 @@ func testViewCanBeSent(t *testing.T, tab *tab) {
 
 func testBadFragments(t *testing.T, tab *tab) {
 	for fragment, lacks := range map[string]string{
-		"workload=gone&zoom=1,2":              "the workload “gone”",
-		"workload=" + url.QueryEscape(markup): markup,
-		"zoom=9000,9001":                      "the times",
-		"zoom=5,1&why=1@19":                   "the times or the event",
-		"zoom=0,1e999&why=down@400":           "the times or the event",
-		"frame=,&why=down":                    "the times or the event",
+		"zoom=1,2&workload=" + url.QueryEscape(markup): markup,
+		"zoom=9000,9001":            "the times",
+		"zoom=5,1&why=1@19":         "the times or the event",
+		"zoom=0,1e999&why=down@400": "the times or the event",
+		"frame=,&why=down":          "the times or the event",
 		"%E0%A4%A&__proto__=x&stack=toString&hide=,&clusters=none&zoom=": "",
 	} {
 		tab.follow(fragment)

@@ -93,10 +93,11 @@ class EventLog {
     // How long a shortage had to wait is of interest, and how long before it some cause lay is not.
     const since = chosen && isShortage(chosen) ? chosen.from : 0;
     const waits = links.map((link, i) => (i > 0 && links[i - 1].at >= 0 ? link.at - links[i - 1].at : 0));
-    const most = Math.max(0, ...waits.filter((_, i) => links[i - 1]?.at >= since)), longest = waits.lastIndexOf(most);
+    const most = Math.max(0, ...waits.filter((_, i) => links[i - 1]?.at >= since)), longest = most > 0 ? waits.lastIndexOf(most) : -1;
     // The waits that tell are those that take a real part of the whole.
+    const telling = Math.max(...waits) / 25;
     const rows = links.flatMap((link, i) => [
-      ...(waits[i] > most / 25 ? [make("li", { className: i === longest ? "wait longest" : "wait" }, `${lasting(waits[i])} later`)] : []),
+      ...(waits[i] > telling || i === longest ? [make("li", { className: i === longest ? "wait longest" : "wait" }, `${lasting(waits[i])} later`)] : []),
       link.note ? make("li", { className: link.className }, link.note) : this.row(link, chosen),
     ]);
     const title = !chosen ? "Chain of causes" : `Why: ${chosen.sort ? troubleLabel(chosen) : chosen.text}`;

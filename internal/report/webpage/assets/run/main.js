@@ -55,6 +55,7 @@ class Explorer {
 
   save() {
     const { chart, chosen, stackName } = this;
+    if (!this.workload) return;
     this.address.write({
       workload: this.workload.key,
       zoom: chart && zoomText(this.viewport),
@@ -78,10 +79,10 @@ class Explorer {
     const lacks = asked.workload && !named ? [`the workload “${asked.workload.slice(0, 80)}”`] : [];
     const workload = named ?? run.workloads[run.first], view = lacks.length > 0 ? {} : asked;
     const turn = (this.turn = Symbol());
+    this.address.cancel();
     const [chart, own] = await Promise.all([workload.chart && loadChart(run, workload.chart), loadLog(run, workload.log)]);
     if (this.turn !== turn) return false;
 
-    this.address.cancel();
     // When the page opens, its top has just told of the first workload.
     this.drawHeading(workload, chart, run.workloads.length > 1 && (this.workload || workload !== run.workloads[run.first]));
     Object.assign(this, { workload, chart, allClusters: view.clusters === "all" });
@@ -93,7 +94,7 @@ class Explorer {
       lacks.push(...this.adopt(view));
       this.drawAll();
     }
-    byId("stale").textContent = lacks.length > 0 ? `This page does not have ${lacks.join(" or ")} that the address names. The address may be of another run.` : "";
+    byId("stale").textContent = lacks.length > 0 ? `This run does not have ${lacks.join(" or ")} that the address names. The chart is of ${workload.name}.` : "";
     return true;
   }
 
@@ -173,6 +174,7 @@ class Explorer {
 
   draw() {
     const { run, viewport, chart, plot, chosen } = this;
+    if (!chart) return;
     plot.draw();
     drawShades(viewport, plot.shades, chart.troubles);
     const lines = drawSteps(viewport, run.steps, this.choose);
