@@ -97,13 +97,7 @@ func objectEdits(was, is api.Object) string {
 // keyChanges takes each flag, gate and proposal by itself, and any other key of the scenario whole.
 // Manifests are compared as objects, and the release by its behaviours.
 func keyChanges(path string, earlier, later *yaml.Node) (changes []change) {
-	var keys []string
-	for _, mapping := range []*yaml.Node{earlier, later} {
-		for key := range source.Entries(mapping) {
-			keys = append(keys, key.Value)
-		}
-	}
-	for _, key := range source.Distinct(keys) {
+	for _, key := range source.KeysOf(earlier, later) {
 		full, was, is := path+key, source.Field(earlier, key), source.Field(later, key)
 		switch full {
 		case "manifests", "timeline", "karmada.version":

@@ -105,15 +105,7 @@ func (e *expansion) patched(application, patch *yaml.Node, params parameters) (*
 	if source.IsNull(parsed) {
 		return application, nil
 	}
-	return source.Merged(application, onLine(parsed, patch.Line)), nil
-}
-
-func onLine(node *yaml.Node, line int) *yaml.Node {
-	node.Line = line
-	for _, child := range node.Content {
-		onLine(child, line)
-	}
-	return node
+	return source.Merged(application, source.OnLine(parsed, patch.Line)), nil
 }
 
 // filled returns a copy of a tree with the parameters put into every key and text.
@@ -123,7 +115,7 @@ func (e *expansion) filled(node *yaml.Node, params parameters) (*yaml.Node, erro
 		return nil, e.fault(node, err)
 	}
 	if text != node.Value {
-		return onLine(source.String(text), node.Line), nil
+		return source.OnLine(source.String(text), node.Line), nil
 	}
 	copied := *node
 	copied.Content = make([]*yaml.Node, len(node.Content))

@@ -67,7 +67,7 @@ func (e *expansion) list(settings *yaml.Node) ([]parameters, error) {
 		if err != nil {
 			return nil, e.fault(text, err)
 		}
-		elements = slices.Concat(elements, source.Items(onLine(more, text.Line)))
+		elements = slices.Concat(elements, source.Items(source.OnLine(more, text.Line)))
 	}
 	sets := make([]parameters, len(elements))
 	for i, element := range elements {

@@ -145,7 +145,7 @@ func (l *Layout) AddRepository(ctx context.Context, path string, listed []string
 }
 
 func isInGit(path string) bool {
-	for path = identity(source.Host, path); ; path = filepath.Dir(path) {
+	for path = source.RealPath(path); ; path = filepath.Dir(path) {
 		if _, err := source.Host.Stat(filepath.Join(path, ".git")); err == nil {
 			return true
 		} else if path == filepath.Dir(path) {

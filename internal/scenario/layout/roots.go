@@ -72,13 +72,7 @@ func identity(files source.FS, path string) string {
 	if !files.OnHost() {
 		return filepath.Clean(path)
 	}
-	if full, err := filepath.Abs(path); err == nil {
-		path = full
-	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
+	return source.RealPath(path)
 }
 
 // document is nil for a file that cannot be parsed, which whoever uses the file will say.

@@ -45,15 +45,9 @@ func (s *Scenario) Saved(ctx context.Context, path string) ([]byte, error) {
 
 // relative gives the way from one folder to a path, or else the whole path. It follows links, as .. would.
 func relative(from, to string) string {
-	real := func(path string) string {
-		absolute, _ := filepath.Abs(path) // without a working directory no file could have been read
-		if target, err := filepath.EvalSymlinks(absolute); err == nil {
-			return target
-		}
-		return absolute
-	}
-	if way, err := filepath.Rel(real(from), real(to)); err == nil {
+	to = source.RealPath(to)
+	if way, err := filepath.Rel(source.RealPath(from), to); err == nil {
 		return way
 	}
-	return real(to)
+	return to
 }

@@ -22,16 +22,8 @@ func literal(text string) *yaml.Node {
 	if err != nil {
 		panic(err)
 	}
-	return withoutLines(node)
-}
-
-// withoutLines keeps a message about a default from pointing into the user's file.
-func withoutLines(node *yaml.Node) *yaml.Node {
-	node.Line = 0
-	for _, child := range node.Content {
-		withoutLines(child)
-	}
-	return node
+	// A message about a default must not point into the user's file.
+	return source.OnLine(node, 0)
 }
 
 func (c *catalogue) addDefaults() {

@@ -27,13 +27,7 @@ func (d *differ) compare(path string, before, after *yaml.Node) {
 	switch {
 	case IsNull(before) && IsNull(after):
 	case both(yaml.MappingNode):
-		var keys []string
-		for _, mapping := range []*yaml.Node{before, after} {
-			for key := range Entries(mapping) {
-				keys = append(keys, key.Value)
-			}
-		}
-		for _, key := range Distinct(keys) {
+		for _, key := range KeysOf(before, after) {
 			d.compare(strings.TrimPrefix(path+"."+key, "."), Field(before, key), Field(after, key))
 		}
 	case both(yaml.SequenceNode) && len(before.Content) == len(after.Content):
@@ -84,4 +78,14 @@ func brief(node *yaml.Node) string {
 		return string(text[:most-1]) + "…"
 	}
 	return string(text)
+}
+
+// KeysOf returns each key that any of the mappings has, in the order written.
+func KeysOf(mappings ...*yaml.Node) (keys []string) {
+	for _, mapping := range mappings {
+		for key := range Entries(mapping) {
+			keys = append(keys, key.Value)
+		}
+	}
+	return Distinct(keys)
 }

@@ -75,3 +75,12 @@ func FromJSON(text []byte) *yaml.Node {
 	}
 	return roots[0]
 }
+
+// OnLine says that a tree is written on one line. It changes the tree, which nobody else may hold yet.
+func OnLine(node *yaml.Node, line int) *yaml.Node {
+	node.Line = line
+	for _, child := range node.Content {
+		OnLine(child, line)
+	}
+	return node
+}

@@ -117,3 +117,14 @@ func (f FS) unreadable(path string, err error) Problem {
 	}
 	return problem
 }
+
+// RealPath is the absolute path with its links followed, as far as that can be done.
+func RealPath(path string) string {
+	if full, err := filepath.Abs(path); err == nil {
+		path = full
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}

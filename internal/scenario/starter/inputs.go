@@ -41,7 +41,7 @@ type argument struct {
 func readInputs(ctx context.Context, paths []string, out, environment string) (*inputs, error) {
 	in := &inputs{}
 	if out != "" {
-		in.out = filepath.Join(resolved(filepath.Dir(out)), filepath.Base(out))
+		in.out = filepath.Join(source.RealPath(filepath.Dir(out)), filepath.Base(out))
 	}
 	found := layout.New(ctx)
 	var arguments []argument
@@ -59,7 +59,7 @@ func readInputs(ctx context.Context, paths []string, out, environment string) (*
 	for _, a := range arguments {
 		kept := map[string]bool{}
 		for _, name := range a.files {
-			if full := resolved(name); !seen[full] && (!a.isRepository || inEnvironment[name]) {
+			if full := source.RealPath(name); !seen[full] && (!a.isRepository || inEnvironment[name]) {
 				seen[full] = true
 				kept[name] = in.take(ctx, name, name == filepath.Clean(a.path))
 			}
@@ -146,31 +146,20 @@ func (in *inputs) list(path string, files []string, kept map[string]bool) {
 
 // mayHoldScenario takes a scenario that is printed to be saved in the working directory.
 func (in *inputs) mayHoldScenario(folder string) bool {
-	home := resolved(".")
+	home := source.RealPath(".")
 	if in.out != "" {
 		home = filepath.Dir(in.out)
 	}
-	within, err := filepath.Rel(resolved(folder), home)
+	within, err := filepath.Rel(source.RealPath(folder), home)
 	return err == nil && filepath.IsLocal(within)
 }
 
 func (in *inputs) pathInScenario(path string) string {
-	full := filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path))
+	full := filepath.Join(source.RealPath(filepath.Dir(path)), filepath.Base(path))
 	if in.out != "" {
 		if relative, err := filepath.Rel(filepath.Dir(in.out), full); err == nil && relative != source.Stdin {
 			full = relative
 		}
 	}
 	return filepath.ToSlash(full)
-}
-
-// resolved follows as much of a path as it can.
-func resolved(path string) string {
-	if full, err := filepath.Abs(path); err == nil {
-		path = full
-	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
 }

@@ -167,7 +167,7 @@ func (in *inputs) takeSource(part *layout.Part, named []string) {
 	spec := *part.Source
 	// Without Git, the scenario's own folder would be taken for the repository.
 	spec.Root = part.Output.Root
-	if in.out != "" && resolved(spec.Root) == filepath.Dir(in.out) {
+	if in.out != "" && source.RealPath(spec.Root) == filepath.Dir(in.out) {
 		spec.Root = ""
 	}
 	in.rendered = append(in.rendered, objects...)
