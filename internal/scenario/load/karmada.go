@@ -58,7 +58,7 @@ func (c *compiler) flags(k *api.Karmada, flags g.Value) {
 	}
 }
 
-// flagText spells a value as the real command line would.
+// flagText spells a value as the real command line would, be it a component's flag or the selector of kubectl -l.
 func flagText(value g.Value) string {
 	if !value.IsMapping() {
 		return strings.Join(value.Texts(), ",")

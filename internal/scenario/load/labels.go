@@ -3,7 +3,6 @@ package load
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/karmasim/karmasim/internal/api"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
@@ -15,22 +14,14 @@ func namesWorkloads(v g.Value) bool {
 	return v.Get("workload").Present() || v.Get("selector").Present()
 }
 
-// selectorText reads a selectorShape.
-func selectorText(v g.Value) string {
-	if !v.IsMapping() {
-		return v.Text()
-	}
-	var terms []string
-	for key, value := range v.Entries() {
-		terms = append(terms, key+"="+value.Text())
-	}
-	return strings.Join(terms, ",")
+func (c *compiler) refuseSelector(written g.Value) {
+	c.refuse(written, source.Quote(flagText(written))+" is no label selector", "write it as for kubectl -l, such as tier=1")
 }
 
 // pickWorkloads resolves the keys workload and selector, of which a workload has to fit both.
 func (c *compiler) pickWorkloads(v g.Value, wanted category) []api.Ref {
 	named, written := v.Get("workload"), v.Get("selector")
-	text := selectorText(written)
+	text := flagText(written)
 	selector, err := labels.Parse(text)
 	var refs []api.Ref
 	switch {
@@ -39,7 +30,7 @@ func (c *compiler) pickWorkloads(v g.Value, wanted category) []api.Ref {
 	case !written.Present():
 		return c.pickObjects(named, wanted)
 	case err != nil || selector.Empty():
-		c.refuse(written, source.Quote(text)+" is no label selector", "write it as for kubectl -l, such as tier=1")
+		c.refuseSelector(written)
 	case named.Present():
 		refs = c.pickObjects(named, wanted)
 	default:

@@ -46,7 +46,7 @@ type Waiver struct {
 
 func (c *compiler) waivers(list g.Value) (all []Waiver) {
 	for _, v := range list.Items() {
-		waiver := Waiver{v.Get("workload").Text(), selectorText(v.Get("selector")), v.Get("loss").Text(), strings.TrimSpace(v.Get("reason").Text())}
+		waiver := Waiver{v.Get("workload").Text(), flagText(v.Get("selector")), v.Get("loss").Text(), strings.TrimSpace(v.Get("reason").Text())}
 		_, badWorkload := path.Match(waiver.Workload, "")
 		_, badLoss := path.Match(waiver.Loss, "")
 		_, badSelector := labels.Parse(waiver.Selector)
@@ -54,7 +54,7 @@ func (c *compiler) waivers(list g.Value) (all []Waiver) {
 		case badWorkload != nil || badLoss != nil:
 			c.refuse(v, "the waiver's workload or loss is not a valid glob", "close each [ with ]")
 		case badSelector != nil:
-			c.refuse(v, source.Quote(waiver.Selector)+" is no label selector", "write it as for kubectl -l, such as tier=3")
+			c.refuseSelector(v.Get("selector"))
 		case waiver.Reason == "":
 			c.refuse(v, "the waiver has no reason", "say why the risk is accepted")
 		case waiver.Workload+waiver.Selector+waiver.Loss == "":

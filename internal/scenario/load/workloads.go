@@ -16,7 +16,7 @@ func (c *compiler) podSettings() []manifest.PodSettings {
 	for _, v := range c.root.Get("workloads").Items() {
 		// checkPodSettings reports the errors.
 		workload, _ := parsePattern(v.Get("workload").TextOr("*"))
-		selector, err := labels.Parse(selectorText(v.Get("selector")))
+		selector, err := labels.Parse(flagText(v.Get("selector")))
 		anyName := isGlob(workload.name)
 		settings := manifest.PodSettings{
 			Selects: func(meta *api.Meta) bool {
