@@ -157,13 +157,7 @@ func (v *validator) scenario(ctx context.Context, file string) {
 
 // take counts the objects that are not counted yet, and passes on the warnings.
 func (v *validator) take(loaded *load.Scenario, counted map[placedObject]bool) {
-	objects := slices.Clone(loaded.World.Objects)
-	for _, member := range loaded.World.Members {
-		if member.Cluster.Document != nil {
-			objects = append(objects, member.Cluster)
-		}
-	}
-	for _, object := range objects {
+	for _, object := range writtenObjects(loaded.World) {
 		if key := (placedObject{object.Metadata().Ref, object.Metadata().Position}); !counted[key] {
 			counted[key] = true
 			v.verdict.Objects++

@@ -237,11 +237,7 @@ func silentContainer(pod *api.PodResources, name string) string {
 // counts reports whether an entry, such as services or count/deployments.apps, is the number of such objects.
 func (q *Quota) counts(name string, spec *api.Template) bool {
 	resource, group, _ := strings.Cut(strings.TrimPrefix(name, "count/"), ".")
-	ownGroup, _, grouped := strings.Cut(spec.APIVersion, "/")
-	if !grouped {
-		ownGroup = ""
-	}
-	return group == ownGroup && len(q.Quota.Scopes) == 0 && spec.Class != api.Pod && resource == plural(spec.Kind)
+	return group == spec.Group() && len(q.Quota.Scopes) == 0 && spec.Class != api.Pod && resource == plural(spec.Kind)
 }
 
 func plural(kind string) string {

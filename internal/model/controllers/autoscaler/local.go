@@ -6,6 +6,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/control"
+	"github.com/karmasim/karmasim/internal/model/controllers/interpreter"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/warn"
@@ -125,7 +126,7 @@ func (c *local) observe(l *loop) (decision, *object.Copy) {
 }
 
 func (c *local) warnOfRevert(l *loop, target *object.Copy) {
-	if target.Managed && !retainsReplicas(target.Spec) {
+	if target.Managed && !interpreter.RetainsReplicas(target.Spec) {
 		c.Warn(warn.ReplicasNotRetained, fmt.Sprintf("a HorizontalPodAutoscaler scales %s inside the members, "+
 			"and Karmada puts the scheduled count back; only a Deployment with the label %s: \"true\" keeps a member's own count",
 			l.spec.Target, retainLabel))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/control"
+	"github.com/karmasim/karmasim/internal/model/controllers/interpreter"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/model/trace"
@@ -18,10 +19,6 @@ var (
 	addRetainLabel    = []byte(`{"metadata":{"labels":{"` + retainLabel + `":"true"}}}`)
 	removeRetainLabel = []byte(`{"metadata":{"labels":{"` + retainLabel + `":null}}}`)
 )
-
-func retainsReplicas(t *api.Template) bool {
-	return t.Kind == "Deployment" && t.Labels[retainLabel] == "true"
-}
 
 // marker is hpaScaleTargetMarker, which labels the target of each propagated autoscaler.
 type marker struct {
@@ -99,8 +96,8 @@ func startSyncer(p *control.Process) control.Controller {
 		Name: "deployment-replicas-syncer", Space: &p.TemplateNames, Workers: 1, Reconcile: s.Reconcile,
 	})
 	s.templates.On(func(old, updated *object.Template) {
-		if old != nil && updated != nil && retainsReplicas(updated.Spec) &&
-			(!retainsReplicas(old.Spec) || old.Replicas != updated.Replicas || old.Status.Replicas != updated.Status.Replicas) {
+		if old != nil && updated != nil && interpreter.RetainsReplicas(updated.Spec) &&
+			(!interpreter.RetainsReplicas(old.Spec) || old.Replicas != updated.Replicas || old.Status.Replicas != updated.Status.Replicas) {
 			worker.Add(updated.ID)
 		}
 		worker.Rouse(machinery.IDOf(old, updated))
