@@ -8,6 +8,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/gitops"
+	"github.com/karmasim/karmasim/internal/report/words"
 	"github.com/karmasim/karmasim/internal/warn"
 )
 
@@ -182,6 +183,6 @@ func (r *dryRun) patch(step *api.Step, old api.Object, merge []byte, lasting boo
 func (r *dryRun) checkLost(step *api.Step, clusters []string, lost map[string]bool, message string) {
 	mayBeLost := func(name string) bool { return lost[name] || r.member(name).Exported }
 	if len(r.world.Faults) == 0 && len(clusters) > 0 && !slices.ContainsFunc(clusters, mayBeLost) {
-		r.warn(step.Position, warn.StepDoesNothing, fmt.Sprintf(message, listed(clusters, "or")))
+		r.warn(step.Position, warn.StepDoesNothing, fmt.Sprintf(message, words.Either(clusters, namesSpelledOut)))
 	}
 }

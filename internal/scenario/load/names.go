@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/report/words"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
@@ -207,7 +208,7 @@ func (c *compiler) pickObjects(v g.Value, wanted category) []api.Ref {
 		case len(found) == 0 && len(c.problems) < enoughProblems && !c.unread.mayHold(p):
 			c.refuseName(item, p, wanted)
 		case len(found) > 1 && !isGlob(p.text):
-			c.refuse(item, fmt.Sprintf("%q names %d objects", p.text, len(found)), "write one of "+listed(shortNames(found), "or"))
+			c.refuse(item, fmt.Sprintf("%q names %d objects", p.text, len(found)), "write one of "+words.Either(shortNames(found), namesSpelledOut))
 		default:
 			refs = append(refs, found...)
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/report/words"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
@@ -22,7 +23,7 @@ func (s selection) String() string {
 	if s.traits != "" && len(s.names) > namesSpelledOut {
 		return fmt.Sprintf("%d clusters with %s", len(s.names), s.traits)
 	}
-	return listed(s.names, "and")
+	return words.List(s.names, namesSpelledOut)
 }
 
 // does makes a sentence of the clusters and the verb's right form.
@@ -126,6 +127,6 @@ func (c *compiler) withTrait(s selection, trait string, wanted g.Value, valuesOf
 	}
 	return selection{
 		names:  slices.DeleteFunc(s.names, func(name string) bool { return !kept[name] }),
-		traits: strings.TrimPrefix(s.traits+", "+trait+" "+listed(wanted.Texts(), "or"), ", "),
+		traits: strings.TrimPrefix(s.traits+", "+trait+" "+words.Either(wanted.Texts(), namesSpelledOut), ", "),
 	}
 }

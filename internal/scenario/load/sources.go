@@ -12,6 +12,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/report/words"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/layout"
 	"github.com/karmasim/karmasim/internal/scenario/render"
@@ -137,7 +138,7 @@ func withFoldersAsFiles(ctx context.Context, tree editedTree, rendered *folder, 
 	}
 	cause, _, _ := strings.Cut(refusal.Error(), "\n")
 	s.Warnings = s.Unsilenced(slices.Insert(s.Warnings, 0, warn.Kustomization.With(fmt.Sprintf(
-		"%s is read as plain files, since rendered it is refused: %s", listed(names, "and"), cause))))
+		"%s is read as plain files, since rendered it is refused: %s", words.List(names, namesSpelledOut), cause))))
 	return s
 }
 

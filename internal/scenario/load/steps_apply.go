@@ -11,6 +11,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/gitops"
+	"github.com/karmasim/karmasim/internal/report/words"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/internal/warn"
@@ -45,7 +46,7 @@ func (c *compiler) apply(v g.Value, objects []api.Object) describedAction {
 	// An option of another tool is no error, so that a comparison can vary the tool alone.
 	for key, value := range v.Entries() {
 		if !hasOption(tool, key) && value.BoolOr(true) {
-			c.warn(value.Position(), warn.OptionIgnored, fmt.Sprintf("%s does nothing with the tool %s; use %s", key, tool, listed(toolsWithOption[key], "or")))
+			c.warn(value.Position(), warn.OptionIgnored, fmt.Sprintf("%s does nothing with the tool %s; use %s", key, tool, words.Either(toolsWithOption[key], namesSpelledOut)))
 		}
 	}
 	option := func(key string) g.Value {
@@ -81,7 +82,7 @@ func (c *compiler) apply(v g.Value, objects []api.Object) describedAction {
 	}
 	text := objectWords(refsOf(apply.Objects)...)
 	if len(apply.Objects) == 0 || len(apply.Objects) > namesSpelledOut {
-		text = counted(len(apply.Objects), "object")
+		text = words.Count(len(apply.Objects), "object")
 	}
 	return describedAction{apply, gitops.Names[tool] + " applies " + text}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/report/words"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
@@ -52,7 +53,7 @@ func (c *compiler) discoveryOutageStep(v g.Value) []describedAction {
 	}
 	text := s.does("fails to list its APIs", "fail to list their APIs")
 	if len(apis) > 0 {
-		text = s.does("fails", "fail") + " to list " + listed(apis, "and")
+		text = s.does("fails", "fail") + " to list " + words.List(apis, namesSpelledOut)
 	}
 	return oneAction(api.Impair{Clusters: s.names, Outage: api.NoDiscovery, APIs: apis}, text)
 }
@@ -95,14 +96,14 @@ func (c *compiler) nodesStep(v g.Value) []describedAction {
 		poolNames := mapped(pools, func(pool api.NodePool) string { return pool.Name })
 		switch i := poolIndex(pools, resize.Pool); {
 		case resize.Pool == "" && len(pools) > 1:
-			c.refuse(v, name+" has several pools", "add pool: "+listed(poolNames, "or"))
+			c.refuse(v, name+" has several pools", "add pool: "+words.Either(poolNames, namesSpelledOut))
 		case resize.Pool != "" && i < 0:
 			c.refuse(v.Get("pool"), name+" has no pool "+source.Quote(resize.Pool), source.Suggest(resize.Pool, poolNames))
 		case i >= 0 && nodeCount(pools)-pools[i].Count+resize.Count > maxNodes:
 			c.refuse(v.Get("count"), fmt.Sprintf("this takes %s past the limit of %d nodes", name, maxNodes), "lower the count")
 		}
 	}
-	text := s.does("is", "are") + " resized to " + counted(resize.Count, "node")
+	text := s.does("is", "are") + " resized to " + words.Count(resize.Count, "node")
 	if resize.Pool != "" {
 		text += " in pool " + resize.Pool
 	}

@@ -8,6 +8,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/report/words"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/internal/warn"
@@ -93,7 +94,7 @@ func (c *compiler) statusPatch(ref api.Ref, status g.Value) *api.StatusPatch {
 	keys := mapped(fields, func(f statusField) string { return f.key })
 	cure := "remove the step"
 	if len(keys) > 0 {
-		cure = "a patch can set " + listed(keys, "and")
+		cure = "a patch can set " + words.List(keys, namesSpelledOut)
 	}
 	r := statusReader{Decoder: source.Decoder{File: status.Position().File, Lenient: true}, clusters: c.memberNames()}
 	for key, value := range source.Entries(status.Node()) {

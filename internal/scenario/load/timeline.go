@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/report/words"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 )
 
@@ -113,10 +114,10 @@ func (c *compiler) actions(entry g.Value) []describedAction {
 		}
 	}
 	if len(stated) > 1 {
-		c.refuse(entry, "the step has "+listed(stated, "and"), "make a step of each")
+		c.refuse(entry, "the step has "+words.List(stated, namesSpelledOut), "make a step of each")
 	} else if len(stated) == 0 && entry.Valid() {
 		all := mapped(stepKinds, func(kind stepKind) string { return kind.key })
-		c.refuse(entry, "the step does nothing", "add a key with a value, such as "+listed(all, "or"))
+		c.refuse(entry, "the step does nothing", "add a key with a value, such as "+words.Either(all, namesSpelledOut))
 	}
 	return actions
 }

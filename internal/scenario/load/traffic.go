@@ -10,6 +10,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/words"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
@@ -47,7 +48,7 @@ func (c *compiler) traffic(entries []g.Value) map[string]trace.Traffic {
 			all[server.String()] = own
 		}
 		if routed != nil {
-			c.warnOfRouting(v, listed(routed, "and"))
+			c.warnOfRouting(v, words.List(routed, namesSpelledOut))
 		}
 	}
 	return all
