@@ -9,6 +9,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/snapshot"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -37,5 +38,5 @@ func Run(spec *api.World, options Options) (*trace.Trace, error) {
 
 // Schedule gives each binding one pass of the scheduler against the clusters.
 func Schedule(karmada *api.Karmada, clusters []*api.Cluster, bindings []*api.ResourceBinding, seed uint64) ([]trace.Scheduling, []trace.Warning) {
-	return model.Schedule(karmada, clusters, bindings, seed)
+	return snapshot.Schedule(karmada, clusters, bindings, seed)
 }

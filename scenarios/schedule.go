@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/api"
-	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/snapshot"
 	"github.com/karmasim/karmasim/internal/scenario/manifest"
 	"github.com/karmasim/karmasim/internal/scenario/release"
 	"github.com/karmasim/karmasim/internal/scenario/source"
@@ -64,7 +64,7 @@ func Schedule(paths []string, options ScheduleOptions) (*reports.Schedule, error
 		warnings = append(warnings, warn.GateNotModelled.With("feature gate FederatedQuotaEnforcement has no effect on a single "+
 			"decision, which a quota may yet refuse; play a scenario to see that"))
 	}
-	outcomes, crashes := model.Schedule(&karmada, clusters, bindings, options.Seed)
+	outcomes, crashes := snapshot.Schedule(&karmada, clusters, bindings, options.Seed)
 	return &reports.Schedule{Bindings: outcomes, Warnings: slices.Concat(warnings, batch.Warnings, crashes)}, nil
 }
 

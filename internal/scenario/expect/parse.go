@@ -29,13 +29,9 @@ func Parse(file string, list *yaml.Node) ([]outcome.Claim, error) {
 	if source.IsNull(list) {
 		return nil, nil
 	}
-	entries := list.Content
-	if list.Kind != yaml.SequenceNode {
-		entries = []*yaml.Node{list}
-	}
 	var all []outcome.Claim
 	var problems source.Problems
-	for _, node := range entries {
+	for _, node := range oneOrMore(list) {
 		e := entry{file: file, node: node, key: "expect"}
 		all = append(all, e.parse()...)
 		problems = append(problems, e.problems...)

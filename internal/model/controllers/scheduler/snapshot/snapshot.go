@@ -28,7 +28,8 @@ type group struct {
 	anti             bool
 }
 
-// Schedule gives each binding one pass on its own.
+// Schedule gives each binding one pass of the scheduler against the clusters. Nothing carries over
+// from one binding to the next. The seed breaks the ties that the release breaks at random.
 func Schedule(karmada *api.Karmada, clusters []*api.Cluster, bindings []*api.ResourceBinding,
 	seed uint64) ([]trace.Scheduling, []trace.Warning) {
 	s := snapshot{karmada: karmada, indexes: map[string]int32{}, groups: map[group][]*api.ResourceBinding{}}
