@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 )
 
 // Go lets the heap double between collections. That collects a small heap far too often, finds next to nothing
@@ -20,33 +21,27 @@ const (
 	smallestHeap = 4 << 20
 )
 
-// heap is what a collection has left, and all that was allocated until then.
-type heap struct{ live, allocated int64 }
+// studying says that the command makes many runs. The heap of a single one is nearly all live.
+var studying atomic.Bool
 
 // paceCollector sets the headroom anew after each collection, unless the user has set GOGC or GOMEMLIMIT.
-func paceCollector(before heap) {
+func paceCollector() {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
-	metrics.Read(samples)
-	now := heap{max(int64(samples[0].Value.Uint64()), smallestHeap), int64(samples[1].Value.Uint64())}
-	headroom, limit := now.headroom(before)
-	debug.SetGCPercent(int(100 * headroom / now.live))
-	debug.SetMemoryLimit(limit)
-	runtime.AddCleanup(new([64]byte), paceCollector, now)
-}
-
-func (h heap) headroom(before heap) (headroom, limit int64) {
-	beingBuilt := h.live > modestHeap/2 && h.live-before.live > (h.allocated-before.allocated)/2
-	headroom, limit = max(leastHeadroom, min(2*h.live, largeHeap-h.live), h.live/3), math.MaxInt64
-	switch {
-	case h.live > 1<<30:
-		headroom = h.live
-	case beingBuilt:
-		headroom = max(headroom, largeHeap-h.live)
-	case h.live < modestHeap:
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	size := max(int64(live[0].Value.Uint64()), smallestHeap)
+	headroom, limit := max(leastHeadroom, min(2*size, largeHeap-size), size/3), int64(math.MaxInt64)
+	switch study := studying.Load(); {
+	case size > 1<<30:
+		headroom = size
+	case study && size < modestHeap:
 		limit = modestLimit
+	case !study && size > modestHeap/2:
+		headroom = max(headroom, largeHeap-size)
 	}
-	return headroom, limit
+	debug.SetGCPercent(int(100 * headroom / size))
+	debug.SetMemoryLimit(limit)
+	runtime.AddCleanup(new([64]byte), func(struct{}) { paceCollector() }, struct{}{})
 }

@@ -30,7 +30,7 @@ const (
 var errBroken = errors.New("broken")
 
 func main() {
-	paceCollector(heap{})
+	paceCollector()
 	os.Exit(execute(newRoot(), os.Stderr))
 }
 

@@ -63,6 +63,7 @@ func (s *study) leaveToMerge(flag string) error {
 
 // batch has a progress bar if standard error is a terminal.
 func (s *study) batch() scenarios.Batch {
+	studying.Store(true)
 	batch := scenarios.Batch{Shard: s.shard, Parallel: s.parallel}
 	if file, ok := s.cmd.ErrOrStderr().(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		batch.Progress = func(done, total int) {
