@@ -5,7 +5,6 @@ package series
 import (
 	"iter"
 	"slices"
-	"sort"
 	"time"
 
 	"github.com/karmasim/karmasim/model/trace"
@@ -47,8 +46,20 @@ func (c Counts) Has(cluster int32) bool {
 }
 
 func (c Counts) find(cluster int32) (int, bool) {
-	i := sort.Search(len(c), func(i int) bool { return c[i].Cluster >= cluster })
-	return i, i < len(c) && c[i].Cluster == cluster
+	if len(c) == 0 {
+		return 0, false
+	}
+	// Indexes rise by 1 at least, so among the counts of most clusters few places are left to search.
+	last := len(c) - 1
+	low, high := min(max(last-int(c[last].Cluster-cluster), 0), len(c)), min(int(cluster), len(c))
+	for low < high {
+		if middle := (low + high) / 2; c[middle].Cluster < cluster {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low, low < len(c) && c[low].Cluster == cluster
 }
 
 func (c Counts) with(cluster, count int32) Counts {

@@ -1,6 +1,7 @@
 package series
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -28,5 +29,22 @@ func TestCursorsAgreeWithAWalkInAnyOrderOfTimes(t *testing.T) {
 			}
 		}
 		require.Equal(t, append(Counts{}, want...), append(Counts{}, cursors[workload].At(workloads[workload], at)...))
+	}
+}
+
+func TestEveryClusterIsFoundInEverySetOfThem(t *testing.T) {
+	const clusters = 6
+	for set := range 1 << clusters {
+		var counts Counts
+		for cluster := range int32(clusters) {
+			if set>>cluster&1 == 1 {
+				counts = append(counts, Entry{cluster, cluster + 1})
+			}
+		}
+		for cluster := int32(trace.None); cluster <= clusters; cluster++ {
+			place, listed := slices.BinarySearchFunc(counts, cluster, func(e Entry, sought int32) int { return int(e.Cluster - sought) })
+			found, has := counts.find(cluster)
+			require.Equal(t, fmt.Sprint(place, listed), fmt.Sprint(found, has), "%d in %v", cluster, counts)
+		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"sort"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
@@ -22,7 +23,14 @@ type history struct {
 	clusters []int32
 	events   []*trace.Event
 	// times is nil until a shortage is split.
-	times []time.Duration
+	times     []time.Duration
+	lastSplit struct {
+		shortage figure.Shortage
+		waits    []wait
+		blamed   obstacle
+		// end is the time at which it left the history.
+		end time.Duration
+	}
 	// changes lets a rule look ahead, which tells a repair that is under way from one that never comes.
 	changes struct{ scheduled, deployed, serving, pending, evicting changes }
 

@@ -67,6 +67,17 @@ func (h *history) moments() []time.Duration {
 // split divides a shortage into waits.
 // It also returns the most telling refusal that no wait has words for, whose rule is nil if there is none.
 func (h *history) split(shortage figure.Shortage) (waits []wait, blamed obstacle) {
+	// A page asks twice, for the finding and for the episode.
+	if last := &h.lastSplit; last.waits == nil || last.shortage != shortage {
+		last.shortage = shortage
+		last.waits, last.blamed = h.splitAnew(shortage)
+		last.end = h.at
+	}
+	h.moveTo(h.lastSplit.end)
+	return slices.Clone(h.lastSplit.waits), h.lastSplit.blamed
+}
+
+func (h *history) splitAnew(shortage figure.Shortage) (waits []wait, blamed obstacle) {
 	if h.times == nil {
 		h.times = h.moments()
 	}

@@ -53,6 +53,8 @@ type packer struct {
 	tick   time.Duration
 	engine *explain.Engine
 	events *eventIndex
+	// explained counts the copies of the workloads whose troubles have been explained.
+	explained int
 	// used counts the bytes of the chunks.
 	used int
 	err  error

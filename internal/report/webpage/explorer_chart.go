@@ -128,6 +128,12 @@ func (b *packer) eachRise(changes []trace.Change, copies bool, visit func(trace.
 	}
 }
 
+// mostExplained bounds the time that a page takes, as a workload's troubles are traced through each of its clusters.
+// Charts are made for the worst first.
+const mostExplained = 20_000
+
+const unexplained = "In a fleet this large, the page explains only the workloads that fared worst. For this one, run sim explain."
+
 func (b *packer) chart(workload int) *chart {
 	if workload == total {
 		return b.totalChart()
@@ -169,7 +175,14 @@ func (b *packer) chart(workload int) *chart {
 	if len(ready.Gaps) > 0 {
 		c.Lines = append(c.Lines, line{reported, ready})
 	}
+	if b.explained >= mostExplained {
+		c.Note = strings.TrimSpace(c.Note + " " + unexplained)
+		return c
+	}
 	findings, episodes := b.engine.Episodes(workload, segments)
+	if len(episodes) > 0 {
+		b.explained += len(outcome.ClustersOf(w))
+	}
 	for _, f := range findings {
 		c.Findings = append(c.Findings, finding{text(f.What), text(f.Why)})
 	}

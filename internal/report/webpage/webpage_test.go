@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/karmasim/karmasim/internal/report/explain"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/report/tracetest"
@@ -57,6 +59,16 @@ func TestAnyComparisonHasFiniteCharts(t *testing.T) {
 		require.Contains(t, page.String(), `class="distribution"`)
 		require.NotRegexp(t, `NaN|Inf\b`, page.String())
 	}
+}
+
+func TestAHugeFleetHasOnlyItsWorstExplained(t *testing.T) {
+	run := outcome.Measure(tracetest.WideFleet(2, 100))
+	b := &packer{run: run, tick: time.Millisecond, engine: explain.New(run), events: indexEvents(run), explained: mostExplained - 1}
+	first, second := b.chart(0), b.chart(1)
+	require.NotEmpty(t, first.Troubles)
+	require.NotContains(t, first.Note, unexplained)
+	require.Empty(t, second.Troubles)
+	require.Contains(t, second.Note, unexplained)
 }
 
 func BenchmarkWidestFleet(b *testing.B) {
