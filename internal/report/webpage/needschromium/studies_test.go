@@ -127,6 +127,7 @@ func TestExploration(t *testing.T) {
 	assert.Contains(t, tab.text("h1 .bad"), "race: broken by")
 	assert.Contains(t, tab.text("main > .bullets"), "is held up for")
 	assert.Regexp(t, ` from \d\.\d+s$`, tab.text("#window"), "the chart opens on the failure")
+	assert.Equal(t, "Deployed", tab.text("#stacks [aria-pressed=true]"), "the count that shows a detour")
 	assert.Contains(t, tab.text(`#chain [aria-current="true"]`), "copy in member2 scaled", "the chain opens on the break")
 	tab.hover(0.01)
 	assert.Contains(t, tab.texts("#readout div"), "member1 2")

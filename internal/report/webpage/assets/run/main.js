@@ -109,7 +109,8 @@ class Explorer {
     // A finding's link gives its own times, around which the chart leaves room.
     const framed = opening ? run.window : !view.zoom && zoom;
     this.chosen = chosen || (opening && log.byId.get(run.event)) || chart.troubles[0];
-    this.stackName = view.stack ?? stackShowing(framed && (chosen || chart.troubles[0]));
+    const trouble = chart.troubles.find((each) => each === this.chosen || each.events?.includes(this.chosen.id)) ?? chart.troubles[0];
+    this.stackName = view.stack ?? stackShowing(framed && trouble);
     viewport.set(...(framed ? Viewport.framing(...framed) : zoom || [0, viewport.end]));
     return [times && !zoom && "the times", view.why && !chosen && "the event"].filter(Boolean);
   }
