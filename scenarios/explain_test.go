@@ -21,6 +21,7 @@ func (s splitTime) parts() []float64 {
 type account struct {
 	Policy    string
 	Obstacles []string
+	Overruled []string
 	Causes    []struct{ Reason string }
 	Decision  *struct {
 		Attempts []struct{ Affinity, Failure string }
@@ -59,7 +60,7 @@ func TestDowntimeGoesToItsParts(t *testing.T) {
 		"no failover":     {plain + "timeline: [{at: 20s, fail: a}, {at: 155s, recover: a}]", []float64{35, 0, 0, 0, 5, 100}},
 		"a healed crash":  {plain + "timeline: [{at: 20s, crash: web}, {at: 50s, heal: web}]", []float64{0, 0, 0, 0, 5, 30}},
 		"no room for now": {plain + "timeline: [{at: 20s, nodes: {cluster: a, count: 0}}, {at: 50s, nodes: {cluster: a, count: 1}}]", []float64{0, 0, 0, 0, 5, 30}},
-		"a new workload":  {twoClusters + manifestsOf(policyOf("web", "web", firstAThenB)) + "timeline: [{at: 20s, apply: [" + web + "]}]", []float64{0, 0, 0, 0, 5, 0}},
+		"a new workload":  {twoClusters + manifestsOf(policyOf("web", "web", firstAThenB)) + "timeline: [{at: 20s, apply: [" + web + "]}]", []float64{0, 0, 0, 0, 0, 0}},
 		"a Recreate rollout": {
 			twoClusters + manifestsOf(recreated("v1"), policyOf("web", "web", firstAThenB)) + "timeline: [{at: 20s, apply: [" + recreated("v2") + "]}]",
 			[]float64{0, 0, 0, 0, 5, 0},

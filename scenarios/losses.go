@@ -12,6 +12,7 @@ import (
 	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/scenario/expect"
 	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/internal/scenario/trap"
 	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -31,8 +32,8 @@ type drillPlan struct {
 
 type plannedObjective struct {
 	*outcome.Objective
-	// losses are indexes of the plan's.
-	losses []int
+	// losses are indexes of the plan's, and about of the workloads at time zero.
+	losses, about []int
 }
 
 // planDrill lists the losses that the options ask for and those that the objectives name. If the options name
@@ -57,6 +58,7 @@ func (s *Scenario) planDrill(options DrillOptions) (*drillPlan, error) {
 		if err != nil {
 			return nil, err
 		}
+		planned.about = about
 		if !slices.ContainsFunc(about, func(w int) bool { return !workloads[w].Plain && plan.picks(workloads[w].Name) }) {
 			plan.skipped = append(plan.skipped, warn.ObjectiveNotJudged.With(fmt.Sprintf(
 				"%s: the objective %s is about none of the workloads asked for, so it is not judged", planned.Place, planned.Name)))
@@ -82,6 +84,24 @@ func (s *Scenario) planDrill(options DrillOptions) (*drillPlan, error) {
 		return nil, errors.New("no objective is about the workloads asked for; name the losses to play with --lose")
 	}
 	return plan, nil
+}
+
+// stakes lists the areas that the objectives lose for good. A workload can sit out any other loss where it is.
+func (p *drillPlan) stakes(workloads []trace.Workload) (stakes []trap.Stake) {
+	for _, objective := range p.objectives {
+		var names []string
+		for _, w := range objective.about {
+			if !workloads[w].Plain {
+				names = append(names, workloads[w].Name)
+			}
+		}
+		for _, i := range objective.losses {
+			if loss := &p.losses[i]; !loss.Disconnected && loss.ForSeconds == 0 {
+				stakes = append(stakes, trap.Stake{Objective: objective.Name, Loss: loss.Name, Clusters: loss.Clusters, Workloads: names})
+			}
+		}
+	}
+	return stakes
 }
 
 func sameClusters(a, b study.Loss) bool { return slices.Equal(a.Clusters, b.Clusters) }

@@ -81,5 +81,6 @@ func (s *Scenario) warned(run *trace.Trace, err error) (*trace.Trace, error) {
 	}
 	run.Warnings = s.loaded.Unsilenced(slices.Concat(s.loaded.Warnings, run.Warnings))
 	s.loaded.SendTraffic(run)
+	s.loaded.Analysis.LinkServices(run)
 	return run, nil
 }

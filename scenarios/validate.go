@@ -143,8 +143,11 @@ func (v *validator) scenario(ctx context.Context, file string) {
 	v.cover(s.loaded)
 	v.take(s.loaded, map[placedObject]bool{})
 	if len(s.objectives) > 0 {
-		_, err := s.planDrill(DrillOptions{})
+		plan, err := s.planDrill(DrillOptions{})
 		v.refuse(err)
+		if err == nil {
+			v.warn(s.loaded.Unsilenced(s.loaded.Analysis.Confined(plan.stakes(workloadsOf(s.loaded.World)))))
+		}
 	}
 	for _, variant := range s.loaded.Variants {
 		varied, err := s.with(ctx, variant)

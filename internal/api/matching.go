@@ -1,6 +1,7 @@
 package api
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 )
@@ -155,4 +156,17 @@ func (r PolicyRank) Beats(other PolicyRank) bool {
 		return r.specificity > other.specificity
 	}
 	return a.Name < b.Name
+}
+
+// Edge says by what a bid beats another, in words that follow the policy's name.
+func (r PolicyRank) Edge(other PolicyRank) string {
+	switch a, b := r.policy, other.policy; {
+	case a.Namespace != b.Namespace:
+		return "is namespaced, and so goes before any ClusterPropagationPolicy"
+	case a.Spec.Priority != b.Spec.Priority:
+		return fmt.Sprintf("has the higher priority, %d to %d", a.Spec.Priority, b.Spec.Priority)
+	case r.specificity != other.specificity:
+		return "has the same priority and selects it more closely: a name beats labels, and labels beat a kind"
+	}
+	return "has the same priority and comes first by name"
 }

@@ -97,3 +97,9 @@ type Editor interface {
 	// Override returns the template as a member gets it: with that many replicas, then the overriders in order.
 	Override(template *Template, replicas int32, overriders []*Overriders) (*Template, error)
 }
+
+// Differ is an Editor that can also tell two versions of a template apart.
+type Differ interface {
+	// Differences has an entry for each field: its path, a space, and a verb such as "is set". It gives no values.
+	Differences(before, after *Template) []string
+}

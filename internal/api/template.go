@@ -62,6 +62,8 @@ type Template struct {
 	Aggregated bool
 	// LoadBalancer is true for an Ingress and a Service of that type, whose status is an address.
 	LoadBalancer bool
+	// PodSelector is a Service's spec.selector.
+	PodSelector map[string]string
 	// Requirements is what Karmada reads for one replica; nil if the pods ask for nothing.
 	Requirements *Requirements
 	// Components are the pod sets of an Operated object. Karmada reads them only if ComponentsRead.

@@ -1,6 +1,9 @@
 package sim
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // Entry is an item with its place in a Queue: by Key, and among equal keys by Order, the lowest first.
 type Entry struct {
@@ -29,6 +32,11 @@ type Queue struct {
 
 // Len returns the number of entries.
 func (q *Queue) Len() int { return q.size }
+
+// Any reports whether some entry passes a test.
+func (q *Queue) Any(test func(Entry) bool) bool {
+	return q.size > 0 && test(q.first) || slices.ContainsFunc(q.line[q.head:], test) || slices.ContainsFunc(q.heap, test)
+}
 
 // Push adds an entry.
 func (q *Queue) Push(e Entry) {

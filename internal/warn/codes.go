@@ -13,7 +13,7 @@ const (
 // Traps.
 var (
 	FailoverOff = traps.register("failover-off",
-		"No workload can leave a lost cluster. The message names each missing switch. It is given where a step or fault loses or drains a cluster, or where a gate, flag or policy shows that failover is wanted.",
+		"No workload can leave a lost cluster. The message names each missing switch. It is given where a step or fault loses or drains a cluster that some policy allows. Without steps, or with objectives, it is enough that a gate, flag or policy shows that failover is wanted.",
 		"Turn on the gate `Failover` and the flags `enable-no-execute-taint-eviction` and `allow-no-execute-taint-policy`, and add a ClusterTaintPolicy with a `NoExecute` taint.")
 	FailoverMissesCluster = traps.register("failover-misses-cluster",
 		"No ClusterTaintPolicy taints this cluster when it is lost. A Pull cluster becomes `Unknown`, not `False`.",
@@ -45,8 +45,23 @@ var (
 	AutoscalerWithoutTarget = traps.register("autoscaler-without-target",
 		"The `scaleTargetRef` of an autoscaler names no manifest.",
 		"Add the workload, or mend the reference.")
+	SpreadIgnored = traps.register("spread-ignored",
+		"The policy has static weights, under which the scheduler ignores `minGroups` and `maxGroups`.",
+		"Use `dynamicWeight` or `Aggregated`, or remove the `spreadConstraints`.")
+	SpreadWithoutMaxGroups = traps.register("spread-without-max-groups",
+		"The scheduler takes a missing `maxGroups` as 0. It then selects no cluster or, beside a constraint by region, one in each region.",
+		"Set `maxGroups`.")
+	LeftBehind = traps.register("left-behind",
+		"A Service that selects a workload's pods, or a ConfigMap, Secret, service account or claim that they need, will not be in every cluster that they may reach.",
+		"Set `propagateDeps`. That does not take a Service along, which needs a policy for all those clusters.")
+	AlwaysHealthy = traps.register("always-healthy",
+		"The policy has application failover, and Karmada holds every object of that kind Healthy, as it does a Job.",
+		"Add a ResourceInterpreterCustomization with `healthInterpretation`, or remove `failover.application`.")
+	ConfinedToLoss = traps.register("confined-to-loss",
+		"The policy allows no cluster outside a region, zone or other area that an objective loses for good. Only `sim validate` gives it.",
+		"Allow a cluster elsewhere, as in a further affinity term.")
 	UnknownCluster = traps.register("unknown-cluster",
-		"A policy names a cluster that the fleet lacks.",
+		"A placement, weight, suspension or override names a cluster that the fleet lacks, or a weight selects none.",
 		"Mend the name.")
 )
 

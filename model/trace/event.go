@@ -79,7 +79,7 @@ const (
 	PolicyClaimed   Reason = "PolicyClaimed"   // Detail: the policy
 	PolicyReleased  Reason = "PolicyReleased"  // Detail: the policy
 	PolicyPreempted Reason = "PolicyPreempted" // Detail: the policy that took it
-	NoPolicy        Reason = "NoPolicy"
+	NoPolicy        Reason = "NoPolicy"        // Detail: set if it still has a binding
 	BindingUpdated  Reason = "BindingUpdated"  // From, To: replicas; Detail: the policy
 	BindingHeld     Reason = "BindingHeld"     // the detector did not write the binding; Detail: why
 	RebalanceAsked  Reason = "RebalanceAsked"  // Detail: the rebalancer, which reports success
@@ -89,7 +89,7 @@ const (
 
 // Scheduling. Workload is set on all.
 const (
-	Scheduled       Reason = "Scheduled"       // spec.clusters changed; Detail: the affinity term, if any
+	Scheduled       Reason = "Scheduled"       // spec.clusters changed; Detail: the affinity term, if any; Fact: PlacementChanged, if that is why
 	ScheduleKept    Reason = "ScheduleKept"    // a pass moved nothing; Detail: why
 	ScheduleFailed  Reason = "ScheduleFailed"  // Fact: which failure; Detail: that, a colon, and why
 	NoCommonTarget  Reason = "NoCommonTarget"  // no one cluster suits its related applications, so it is placed alone; Cluster: the one being left; Detail: the Application
@@ -124,6 +124,7 @@ const (
 	WorkCreated    Reason = "WorkCreated"    // To: replicas
 	WorkUpdated    Reason = "WorkUpdated"    // From, To: replicas
 	WorkDeleted    Reason = "WorkDeleted"    // it is terminating
+	ShareOverruled Reason = "ShareOverruled" // From: the cluster's share; To: the Work's replicas, equal once that is over; Detail: why
 	WorkHeld       Reason = "WorkHeld"       // the binding controller could not write it; Detail: why
 	DispatchHeld   Reason = "DispatchHeld"   // execution could not apply or delete it; Detail: why
 	CopyCreated    Reason = "CopyCreated"    // To: replicas; Detail: preserved state labels, if any
@@ -156,6 +157,15 @@ const (
 	JobHeld        Reason = "JobHeld"        // a CronJob's start is due, and waits; Detail: why
 	JobsMissed     Reason = "JobsMissed"     // To: the starts of a CronJob that will never be made; Detail: why
 	JobExpired     Reason = "JobExpired"     // its time to live is over; Cluster is None on the control plane
+)
+
+// What is not as the manifests seem to ask.
+const (
+	// Overruled is recorded for the workloads that the run was asked to explain. Detail says which rule loses, and to what.
+	// From counts a component's remarks on one workload and cluster: at 0 it withdraws the earlier ones, and Detail may be empty.
+	Overruled Reason = "Overruled"
+	BugStruck Reason = "BugStruck" // Detail: the fault, and the release that fixes it
+	PiledUp   Reason = "PiledUp"   // before time zero, workloads that were all shown the same room overfilled Cluster; Workload is None
 )
 
 // ExtensionActed is what an extension does to a queue. About: the extension; Detail: its reason.

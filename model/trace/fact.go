@@ -36,6 +36,9 @@ const (
 
 	// A further reason of a Scheduled condition that is false.
 	QuotaExceeded
+
+	// Why the scheduler acted.
+	PlacementChanged
 )
 
 var facts = [...]struct{ name, detail string }{
@@ -56,6 +59,7 @@ var facts = [...]struct{ name, detail string }{
 	QuotaExceeded:        {"QuotaExceeded", "QuotaExceeded"},
 	Held:                 {"Held", ""},
 	Ranked:               {"Ranked", ""},
+	PlacementChanged:     {"PlacementChanged", ""},
 }
 
 // String gives the name of the constant. It is empty for NoFact, and for a number that is no fact.

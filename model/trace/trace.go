@@ -58,6 +58,8 @@ type Workload struct {
 	Name string
 	// Labels are those of the template as it was first given.
 	Labels map[string]string
+	// Services names the Services among the workloads that select its pods.
+	Services []string
 	// Plain objects have no pods and no replica count. Deployed lists them with 0 where they exist.
 	Plain bool
 	// Replicas is the template's count. A DaemonSet has 0, and its Deployed counts the pods that it wants.

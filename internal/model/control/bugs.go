@@ -3,7 +3,9 @@ package control
 import (
 	"reflect"
 
+	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/warn"
+	"github.com/karmasim/karmasim/model/trace"
 )
 
 // FixedIn names the nearest later release with a behaviour, which is a field of c.Release.
@@ -26,4 +28,12 @@ func (c *Context) Bug(behaviour *bool, subject, fault string) string {
 		c.Warn(warn.ReleaseBug, subject+": "+words)
 	}
 	return words
+}
+
+// BugOf is Bug for a workload. Each workload that meets the fault also gets an event.
+func (c *Context) BugOf(behaviour *bool, workload object.ID, fault string) {
+	words := c.Bug(behaviour, c.TemplateNames.Name(workload), fault)
+	if c.Tracing && c.isNews(remark{object.Pair{Template: workload, Cluster: trace.None}, fault}, words) {
+		c.Aside(object.WorkloadEvent(trace.BugStruck, workload, words))
+	}
 }

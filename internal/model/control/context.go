@@ -34,6 +34,8 @@ type Context struct {
 	recorder *recorder.Recorder
 	// bugs holds the words for each fault of the release that has struck.
 	bugs map[string]string
+	// remarks holds what was last said of a workload, so that a later pass does not repeat it.
+	remarks map[remark]string
 }
 
 // Controller is the state of a running controller: a pointer to a struct that embeds the Context.
@@ -53,7 +55,7 @@ func NewContext(env *machinery.Env, names *object.Directory, world *api.World, w
 	return &Context{
 		Scripts: world.Scripts, APIServer: world.APIServer, Customized: customized,
 		Env: env, Directory: names, Karmada: &world.Karmada, Release: &world.Karmada.Behaviours, Editor: world.Editor,
-		Latency: newLatencies(&world.Timing), start: world.Start, recorder: warnings, bugs: map[string]string{},
+		Latency: newLatencies(&world.Timing), start: world.Start, recorder: warnings, bugs: map[string]string{}, remarks: map[remark]string{},
 	}
 }
 

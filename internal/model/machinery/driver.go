@@ -1,6 +1,10 @@
 package machinery
 
-import "github.com/karmasim/karmasim/internal/sim"
+import (
+	"slices"
+
+	"github.com/karmasim/karmasim/internal/sim"
+)
 
 // Driver is an Env as the one who runs it holds it.
 type Driver struct{ *Env }
@@ -26,10 +30,8 @@ func (d Driver) Settled() bool {
 		return false
 	}
 	for _, process := range d.processes {
-		for _, worker := range process.workers {
-			if worker.queue.line.Len() > 0 && !worker.config.Endless {
-				return false
-			}
+		if slices.ContainsFunc(process.workers, (*Worker).hasNews) {
+			return false
 		}
 	}
 	return true

@@ -53,7 +53,7 @@ type Env struct {
 	PlainSettling bool
 
 	// Tracing records events. Before time zero it keeps only those of the workloads
-	// that Explains picks, and those that say why a workload starts out nowhere.
+	// that Explains picks, and those that say why a workload does not start out as it should, with what follows them.
 	Tracing  bool
 	Explains func(workload int32) bool
 	Events   []trace.Event
@@ -78,6 +78,8 @@ type Env struct {
 	atTimeZero []func()
 	// inTurns is the worker that makes one pass at a time until then, if one does.
 	inTurns *Worker
+	// troubled marks the workloads that met a refusal before time zero, whose end must be kept too.
+	troubled []bool
 
 	futile futileRounds
 
@@ -144,13 +146,11 @@ func (e *Env) Explained(workload int32) bool {
 
 // Records reports whether an ordinary event about the workload would be kept, and so is worth its text.
 func (e *Env) Records(workload int32) bool {
-	return e.Tracing && (!e.settling || e.Explained(workload))
+	return e.Tracing && (!e.settling || e.Explained(workload) || workload != trace.None && At(e.troubled, workload))
 }
 
 func (e *Env) record(event *trace.Event) {
-	stuck := event.Reason == trace.NoPolicy || event.Reason == trace.ScheduleFailed || event.Reason == trace.BindingHeld ||
-		event.Reason == trace.PodsRefused
-	if !stuck && !e.Records(event.Workload) {
+	if e.settling && !e.keepsEarly(event) {
 		return
 	}
 	event.At, event.Began = e.Now(), e.Now()

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/model/trace"
 )
 
 // A run has two parts. While it settles, the controllers bring the manifests to time zero: requests,
@@ -56,6 +57,20 @@ func (e *Env) Grows() bool { return e.settling && e.OneByOne }
 func (d Driver) stepInTurns() {
 	if !d.clock.Step(d.Now()) {
 		d.inTurns.startPasses()
+	}
+}
+
+// keepsEarly reports whether an event from before time zero is recorded.
+func (e *Env) keepsEarly(event *trace.Event) bool {
+	switch event.Reason {
+	case trace.ScheduleFailed, trace.BindingHeld, trace.WorkHeld, trace.DispatchHeld, trace.CopyRetained:
+		*Slot(&e.troubled, event.Workload) = true
+		return true
+	// These end by an event of their own sort. Every workload that comes before its policy has a NoPolicy.
+	case trace.NoPolicy, trace.PodsRefused, trace.ShareOverruled, trace.BugStruck, trace.PiledUp:
+		return true
+	default:
+		return e.Records(event.Workload)
 	}
 }
 

@@ -109,6 +109,8 @@ type Worker struct {
 	kicked  sim.Timer
 	dormant []dormantPoll
 	held    []ID
+	// repeats holds, for the keys of a survey, the epoch plus one in which the next poll can only find what the last one did.
+	repeats []uint64
 	books   *ledger
 }
 
@@ -147,7 +149,7 @@ func (w *Worker) AddWithPriority(key ID, priority int32) {
 	if w.process.stopped {
 		return
 	}
-	if len(w.dormant) > 0 {
+	if len(w.dormant)+len(w.repeats) > 0 {
 		w.Rouse(key)
 	}
 	w.queue.add(key, priority)
@@ -196,6 +198,13 @@ func (w *Worker) Withdraw(key ID) {
 // Rouse ends the key's dormancy (see Idle), as its poll may have work to do. Unlike Add it
 // stands for nothing upstream: the next pass falls when it would have if none had been skipped.
 func (w *Worker) Rouse(key ID) {
+	if At(w.repeats, key) != 0 {
+		w.repeats[key] = 0
+	}
+	w.resumePoll(key)
+}
+
+func (w *Worker) resumePoll(key ID) {
 	i := slices.IndexFunc(w.dormant, func(poll dormantPoll) bool { return poll.key == key })
 	if i < 0 {
 		return
@@ -301,9 +310,29 @@ func reconcile(p *Pass) {
 
 // passBlocked ends the skipping of polls once all workers are taken, since a poll would now have to wait its turn.
 func (w *Worker) passBlocked() {
-	if w.busy == w.config.Workers {
-		w.RouseAll()
+	for w.busy == w.config.Workers && len(w.dormant) > 0 {
+		w.resumePoll(w.dormant[0].key)
 	}
+}
+
+// notePoll remembers whether a survey's next poll of the key would only repeat the one that has ended.
+func (w *Worker) notePoll(p *Pass) {
+	epoch, repeats := w.process.env.clock.Epoch(), Slot(&w.repeats, p.key)
+	*repeats = 0
+	if p.result.err == nil && p.result.urgency != sim.Essential && p.epoch == epoch {
+		*repeats = epoch + 1
+	}
+}
+
+// hasNews reports whether a key in the line can change anything. With more clusters that drop packets
+// than workers to probe them, the line of a survey is never empty.
+func (w *Worker) hasNews() bool {
+	if w.queue.line.Len() == 0 || w.config.Endless {
+		return false
+	}
+	return !w.config.Surveys || w.queue.line.Any(func(entry sim.Entry) bool {
+		return At(w.repeats, entry.Item) != w.process.env.clock.Epoch()+1
+	})
 }
 
 // Upstream: reconcileHandler
@@ -316,6 +345,9 @@ func (w *Worker) passEnded(p *Pass) {
 	w.ledger().ended(p.key, result.err)
 	if p.aborted {
 		return
+	}
+	if w.config.Surveys {
+		w.notePoll(p)
 	}
 	if result.err != nil {
 		result.after, result.urgency = w.backOff(p.key, state, result.err), sim.Retry
@@ -371,7 +403,7 @@ func (w *Worker) reset() {
 	env := w.process.env
 	env.Cancel(w.kicked)
 	w.books.empty()
-	w.queue.line, w.dormant = sim.Queue{}, nil
+	w.queue.line, w.dormant, w.repeats = sim.Queue{}, nil, nil
 	w.retries.full = 0
 	keys := w.queue.keys
 	for key, slot := range keys.slots {

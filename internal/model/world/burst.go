@@ -9,6 +9,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/recorder"
 	"github.com/karmasim/karmasim/internal/warn"
+	"github.com/karmasim/karmasim/model/trace"
 )
 
 // warnOfPileUps finds the clusters that are overfull at time zero because workloads that go by room were all shown the same room.
@@ -35,24 +36,27 @@ func (w *World) warnOfPileUps() {
 			}
 		}
 	}
+	warned := false
 	for i, p := range piles {
 		m, cluster := &w.Members[i], w.Clusters.Get(object.ID(i))
-		if p.blind && p.pending > 0 && !m.Exported && cluster != nil && overfull(cluster.Status.Summary) {
+		if !p.blind || p.pending == 0 || m.Exported || cluster == nil || !overfull(cluster.Status.Summary) {
+			continue
+		}
+		event := object.ClusterEvent(trace.PiledUp, cluster.ID, "")
+		event.Component = "scheduler"
+		w.Aside(event)
+		if !warned {
+			warned = true
 			w.Warn(warn.OverfilledAtStart, fmt.Sprintf(
 				"%s has no room for %d of its pods at time zero: the manifests were applied in one burst, so each workload was placed "+
 					"as if the clusters were empty; for a fleet that grew over time, set `arrival: oneByOne`", m.Name, p.pending))
-			return
 		}
 	}
 }
 
 func goesByRoom(b *object.Binding) bool {
 	placement := &b.Policy.Placement
-	if !b.Divided() {
-		return len(placement.SpreadConstraints) > 0
-	}
-	weights := placement.ReplicaScheduling.WeightPreference
-	return placement.ReplicaScheduling.ReplicaDivisionPreference == "Aggregated" || weights != nil && weights.DynamicWeight != ""
+	return core.FollowsCapacity(placement) || len(placement.SpreadConstraints) > 0 && !core.IgnoresSpread(placement)
 }
 
 // overfull tells pods that lack room from those that wait for another reason.

@@ -36,6 +36,8 @@ type Account struct {
 	Decision *trace.Decision `json:"decision"`
 	// Obstacles lists every condition that keeps the workload from moving or serving.
 	Obstacles []string `json:"obstacles"`
+	// Overruled lists the rules that lose to others, and the bugs of the release that have struck.
+	Overruled []string `json:"overruled"`
 	Downtime  Parts    `json:"downtime"`
 	Degraded  Parts    `json:"degraded"`
 	// Limits divides the same time by what limited it, and Bottleneck words the first.
@@ -112,6 +114,7 @@ func AccountFor(run *outcome.Run, name string, at time.Duration, settings Settin
 	now := segmentAt(segments, at)
 	a.Serving, a.Wanted = now.Serving, now.Wanted
 	a.Obstacles = append([]string{}, h.sentences(at, onMove, settings)...)
+	a.Overruled = h.overruled()
 	a.Clusters, a.placement = h.clustersNow(), words.Placement(h.scheduled, run.Clusters)
 	a.addCauses(h, names)
 	return a, nil
@@ -124,7 +127,7 @@ func newAccount(run *outcome.Run, at time.Duration) (*Account, error) {
 	}
 	return &Account{
 		FormatVersion: 1, Scenario: run.Scenario, Karmada: run.Karmada, Seed: run.Seed, Seconds: series.Seconds(at),
-		Clusters: []Cluster{}, Causes: []Cause{}, Obstacles: []string{}, Warnings: append([]trace.Warning{}, run.Warnings...), at: at,
+		Clusters: []Cluster{}, Causes: []Cause{}, Obstacles: []string{}, Overruled: []string{}, Warnings: append([]trace.Warning{}, run.Warnings...), at: at,
 	}, nil
 }
 

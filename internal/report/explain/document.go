@@ -28,6 +28,9 @@ func (a *Account) Document() *document.Document {
 	if len(a.Obstacles) > 0 {
 		d.Add(document.Heading{Level: 2, Text: "Why it does not move"}, listOf(a.Obstacles))
 	}
+	if len(a.Overruled) > 0 {
+		d.Add(document.Heading{Level: 2, Text: "What is overruled"}, listOf(a.Overruled))
+	}
 	if len(a.Causes) > 0 {
 		d.Add(document.Heading{Level: 2, Text: "Why it is there"}, a.causeList())
 	}
@@ -147,6 +150,10 @@ func (a *Account) Records() *document.Document {
 	for i, obstacle := range a.Obstacles {
 		obstacles.TextRow(strconv.Itoa(i+1), obstacle)
 	}
+	overruled := &document.Table{Name: "overruled", Columns: obstacles.Columns}
+	for i, sentence := range a.Overruled {
+		overruled.TextRow(strconv.Itoa(i+1), sentence)
+	}
 	causes := &document.Table{Name: "causes", Columns: []document.Column{number, {Title: "t", Numeric: true}, {Title: "reason"}, {Title: "text"}}}
 	for i, cause := range a.Causes {
 		seconds := ""
@@ -155,7 +162,7 @@ func (a *Account) Records() *document.Document {
 		}
 		causes.TextRow(strconv.Itoa(i+1), seconds, string(cause.Reason), cause.Text)
 	}
-	return &document.Document{Blocks: []document.Block{a.clusterTable(), obstacles, causes, a.timeTable(), a.limitTable(true)}}
+	return &document.Document{Blocks: []document.Block{a.clusterTable(), obstacles, causes, a.timeTable(), a.limitTable(true), overruled}}
 }
 
 // AddAttempts adds, for each affinity term that was tried, its outcome and a table of the clusters.

@@ -33,6 +33,7 @@ type Settings interface {
 	OnLoss(workload, cluster string) []string
 	OnTaint(workload, cluster string) []string
 	OnUnhealthy(workload, cluster string) []string
+	OnPending(workload, cluster string) []string
 	OnBackup(workload, cluster string) []string
 	OnReturn(workload, cluster string) []string
 	// Policy names the policy that claims a workload at time zero.
@@ -47,13 +48,14 @@ type Engine struct {
 	// general holds the events that raise an obstacle for every workload in a cluster.
 	general []*trace.Event
 	// holds is sorted as events is.
-	holds func() map[int][]*trace.Hold
+	holds      func() map[int][]*trace.Hold
+	selectedBy func() map[string][]int
 }
 
 // New sorts a run's events by workload.
 func New(run *outcome.Run) *Engine {
 	e := &Engine{run: run, events: map[int][]*trace.Event{}}
-	e.holds = sync.OnceValue(e.sortHolds)
+	e.holds, e.selectedBy = sync.OnceValue(e.sortHolds), sync.OnceValue(e.indexServices)
 	for i := range run.Events {
 		event := &run.Events[i]
 		e.events[int(event.Workload)] = append(e.events[int(event.Workload)], event)

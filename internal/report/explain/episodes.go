@@ -27,6 +27,7 @@ type Episode struct {
 const (
 	wasDown     = "down"
 	wasDegraded = "degraded"
+	wasMissing  = "missing"
 	detoured    = "detour"
 	overshot    = "scaling"
 	unmoved     = "unmoved"
@@ -44,7 +45,7 @@ func (e *Engine) Episodes(workload int, segments []figure.Segment) (findings []F
 	}
 	all = append(all, h.shortageEpisodes(wasDegraded, figure.Shortages(segments, func(s figure.Segment) bool { return s.Degraded() && !s.Down() }))...)
 	for _, finding := range findings {
-		if finding.Sort == overshot || finding.Sort == unmoved {
+		if finding.Sort == overshot || finding.Sort == unmoved || finding.Sort == wasMissing {
 			all = append(all, finding.Episode)
 		}
 	}

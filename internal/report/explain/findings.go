@@ -3,7 +3,6 @@ package explain
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -41,12 +40,19 @@ func (e *Engine) Findings(workload int) []Finding {
 }
 
 func (h *history) findings(segments []figure.Segment) []Finding {
+	if h.workload.Plain {
+		return append(h.engine.ofObject(h.index), h.ofRebalances()...)
+	}
 	excess := h.run.Figures.Workloads[h.index].Churn.Excess
 	findings := h.ofShortages(wasDown, document.Bad, figure.Shortages(segments, figure.Segment.Down))
 	if degraded := degradedShortages(segments); len(findings) == 0 {
 		// The instants of a race are told with its churn.
 		degraded = slices.DeleteFunc(degraded, func(s figure.Shortage) bool { return excess > 0 && s.Length() < together && !s.Open })
-		findings = h.ofShortages(wasDegraded, document.Caution, degraded)
+		var started []Finding
+		if start, ok := figure.FirstStart(segments); ok && len(degraded) > 0 && degraded[0] == start {
+			started, degraded = []Finding{h.ofFirstStart(start)}, degraded[1:]
+		}
+		findings = append(h.ofShortages(wasDegraded, document.Caution, degraded), started...)
 	} else if end := segments[len(segments)-1]; end.Degraded() && !end.Down() {
 		waits, blamed := h.split(degraded[len(degraded)-1])
 		why := course(h.sum(waits[len(waits)-1:]), blamed)
@@ -100,6 +106,17 @@ func (h *history) ofRebalances() []Finding {
 		}
 	}
 	return nil
+}
+
+// ofFirstStart is no fault, though it may have been held up by one.
+func (h *history) ofFirstStart(start figure.Shortage) Finding {
+	waits, blamed := h.split(start)
+	length, why := words.Duration(start.Length()), strings.Join(course(h.sum(waits), blamed), "; ")
+	what := fmt.Sprintf("was new at %s, and took %s to start", words.Duration(start.From), length)
+	return Finding{
+		What: what, Why: why, Tone: document.Normal, Extent: length, pattern: fmt.Sprint("new", blamed.rank), size: start.Length().Seconds(),
+		Episode: Episode{Sort: wasDegraded, From: start.From, To: start.To},
+	}
 }
 
 // ofShortages tells of one or two in full, and of more by the longest.
@@ -223,57 +240,4 @@ func degradedShortages(segments []figure.Segment) (shortages []figure.Shortage) 
 func (h *history) detourWords(detour figure.Detour) string {
 	cluster := h.run.Clusters[detour.Cluster].Name
 	return fmt.Sprintf("%s goes %s within %s", cluster, words.Path(detour.Counts, 6), words.Duration(detour.To-detour.From))
-}
-
-// onset says what began a shortage. The gist leaves out the words of a step, which may name the workload.
-func (h *history) onset(shortage figure.Shortage) (text, gist string) {
-	from := shortage.From
-	h.moveTo(from)
-	var failed, emptied, shrunk, other []string
-	var step *trace.Event
-	had := series.At(h.workload.Deployed, max(from-together, 0))
-	for _, c := range h.changes.serving.at(from) {
-		step = h.engine.nearestCause(c.event, math.MinInt64, trace.StepPlayed)
-		switch cluster := &h.run.Clusters[c.Cluster]; {
-		case c.rises():
-		case series.ValueAt(cluster.State, from) == trace.Failed:
-			failed = append(failed, cluster.Name)
-		case !h.deployed.Has(c.Cluster):
-			emptied = append(emptied, cluster.Name)
-		case h.deployed.In(c.Cluster) < had.In(c.Cluster):
-			shrunk = append(shrunk, cluster.Name)
-		default:
-			other = append(other, cluster.Name)
-		}
-	}
-	purged := slices.ContainsFunc(h.engine.Events(h.index, from-promptly, from), func(e *trace.Event) bool { return e.Fact == trace.PurgeDirectly })
-	switch {
-	case from == 0 && len(h.scheduled) == 0:
-		text = "it began in no cluster, as no policy claimed it or none could place it"
-	case from == 0 && h.pending.Total() > 0:
-		pending := slices.DeleteFunc(slices.Clone(h.pending), func(entry series.Entry) bool { return entry.Count == 0 })
-		text = "it began with pods Pending in " + words.Placement(pending, h.run.Clusters)
-	case from == 0:
-	case len(failed) > 0:
-		text = words.List(failed, 3) + " failed"
-	case len(emptied) > 0 && purged:
-		text = "purge mode Directly deleted its copy in " + words.List(emptied, 3) + " before other pods were ready"
-	case len(emptied) > 0:
-		text = "its copy in " + words.List(emptied, 3) + " was deleted before other pods were ready"
-	case len(shrunk) > 0:
-		text = "its copy in " + words.List(shrunk, 3) + " was scaled down before other pods were ready"
-	case len(other) > 0 && step != nil && step.At == from:
-		return step.Detail, fmt.Sprint(from, other)
-	case len(other) > 0 && strings.HasPrefix(h.workload.Name, "Job/"):
-		text = "its pods in " + words.List(other, 3) + " ended with work still to do"
-	case len(other) > 0 && step != nil:
-		text = fmt.Sprintf("its pods in %s stopped after “%s”", words.List(other, 3), step.Detail)
-	case len(other) > 0:
-		text = "its pods in " + words.List(other, 3) + " stopped"
-	case series.ValueAt(h.workload.Replicas, from-1) == 0:
-		text = "it was just starting"
-	default:
-		text = "more replicas were asked for"
-	}
-	return text, text
 }

@@ -129,9 +129,11 @@ func (h *history) sentences(at time.Duration, widest scope, settings Settings) (
 	h.moveTo(at)
 	targets := slices.DeleteFunc(slices.Clone(h.clusters), func(cluster int32) bool { return !h.scheduled.Has(cluster) })
 	others := slices.DeleteFunc(slices.Clone(h.clusters), h.scheduled.Has)
-	for _, o := range append(slices.Collect(h.conditions(append(targets, others...), widest)), h.refusals(widest)...) {
+	refusals := h.refusals(widest)
+	slices.SortStableFunc(refusals, func(a, b obstacle) int { return cmp.Compare(a.scope, b.scope) })
+	for _, o := range append(slices.Collect(h.conditions(append(targets, others...), widest)), refusals...) {
 		// Such an event names only the first switch that is off, and the settings name them all.
-		if o.event != nil && o.event.Workload == trace.None {
+		if o.event != nil && o.event.Reason == trace.EvictionOff {
 			continue
 		}
 		sentences := []string{o.text()}

@@ -77,9 +77,9 @@ var stateRules = []rule{{
 }, {
 	holds: func(p *place) bool { return p.scheduled && !p.lost && p.lacksOnlyRoom() }, phase: Blocked,
 	is: func(p *place) string {
-		return fmt.Sprintf("%s has no room for %s, and the scheduler does not look at Pending pods (add nodes, or install the descheduler)",
-			p.name, words.Count(p.pending, "pod"))
+		return fmt.Sprintf("%s has no room for %s, and the scheduler does not look at Pending pods", p.name, words.Count(p.pending, "pod"))
 	},
+	settings: Settings.OnPending,
 	took: func(w *wait) string {
 		return w.say("for $time $clusters had no room for ") + words.Count(w.pending, "pod")
 	},
@@ -126,7 +126,7 @@ var stateRules = []rule{{
 }}
 
 var eventRules = []rule{{
-	raisedBy: trace.NoPolicy, endedBy: reasons{trace.PolicyClaimed, trace.BindingUpdated},
+	raisedBy: trace.NoPolicy, endedBy: reasons{trace.PolicyClaimed, trace.BindingUpdated, trace.BindingHeld},
 	holds: (*place).unbound, phase: Blocked,
 	took: func(w *wait) string { return w.say("it matched no propagation policy for $time") },
 }, {
@@ -160,6 +160,16 @@ var eventRules = []rule{{
 		return w.say("for $time $clusters could not start ") + words.Count(w.event.To, "pod") + ": " + w.event.Detail + " was not there"
 	},
 }, {
+	raisedBy: trace.PiledUp, holds: (*place).pendingFromTheStart,
+}, {
+	raisedBy: trace.ShareOverruled, phase: Blocked, byDetail: true,
+	holds: func(p *place) bool { return p.overruled() && p.event.To < p.event.From && !p.lost }, took: tookOverruling,
+}, {
+	raisedBy: trace.CopyRetained, endedBy: reasons{trace.CopyDeleted}, phase: Blocked, byDetail: true,
+	holds: func(p *place) bool { return p.retained() && p.event.To < p.history.scheduled.In(p.cluster) && !p.lost }, took: tookOverruling,
+}, {
+	raisedBy: trace.CopyRetained, holds: (*place).retained, scope: onMove,
+}, {
 	raisedBy: trace.PodsPreempted, endedBy: reasons{trace.PodsReady, trace.CopyDeleted},
 	holds: func(p *place) bool { return p.scheduled && !p.history.satisfied(p.cluster) },
 }, {
@@ -171,7 +181,19 @@ var eventRules = []rule{{
 	raisedBy: trace.EvictionFailed, endedBy: reasons{trace.Evicted}, holds: (*place).stillTainted,
 }, {
 	raisedBy: trace.TaintTolerated, endedBy: reasons{trace.EvictionQueued, trace.Evicted},
-	holds: func(p *place) bool { return p.stillTainted() && p.event.To == trace.None },
+	// A binding that is held keeps the tolerations that it had, whatever its policy now says.
+	holds: func(p *place) bool { return p.toleratesForEver() && p.lost && p.heldBinding() != nil },
+	is: func(p *place) string {
+		run := p.history.run.Trace
+		return words.Event(run, p.heldBinding()) + "; as its binding stands, it " + words.Event(run, p.event)
+	},
+}, {
+	raisedBy: trace.TaintTolerated, holds: func(p *place) bool { return p.toleratesForEver() && p.lost },
+}, {
+	// A taint costs no pod in a cluster that is well, though it may have been meant to move some that cannot run there.
+	raisedBy: trace.TaintTolerated, holds: func(p *place) bool { return p.toleratesForEver() && p.unready+p.pending > 0 },
+}, {
+	raisedBy: trace.TaintTolerated, holds: (*place).toleratesForEver, scope: onMove,
 }, {
 	raisedBy: trace.TaintTolerated, holds: func(p *place) bool { return p.stillTainted() && p.overdue() }, phase: Queueing,
 	is: func(p *place) string {
@@ -218,9 +240,6 @@ var eventRules = []rule{{
 	raisedBy: trace.ObjectRefused, endedBy: reasons{trace.ObjectApplied}, scope: onCount,
 }, {
 	raisedBy: trace.ScheduleKept, endedBy: reasons{trace.Scheduled, trace.ScheduleFailed}, holds: (*place).unprompted, scope: onMove,
-}, {
-	raisedBy: trace.CopyRetained, endedBy: reasons{trace.CopyDeleted, trace.WorkUpdated}, scope: onCount,
-	holds: func(p *place) bool { return p.history.deployed.In(p.cluster) == p.event.To },
 }, {
 	raisedBy: trace.InterpreterFailed, endedBy: reasons{trace.InterpreterRecovered, trace.CopyDeleted}, scope: onMove,
 }, {
@@ -282,6 +301,10 @@ func (w *wait) untilEvicted(otherwise string) string {
 
 func tookRefusal(w *wait) string {
 	return w.say("for $time $clusters refused to create ") + words.Count(w.event.To, "pod") + ": " + w.event.Detail
+}
+
+func tookOverruling(w *wait) string {
+	return w.say("for $time its copy in $clusters was held below its share, at ") + words.Count(w.event.To, "replica") + ": " + w.event.Detail
 }
 
 func tookQueueing(w *wait) string { return w.say("it waited $time in the eviction queue") }

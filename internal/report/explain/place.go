@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"math"
 	"slices"
 	"sort"
 	"strings"
@@ -222,4 +223,34 @@ func (p *place) unprompted() bool {
 		}
 	}
 	return p.event.At >= 0
+}
+
+func (p *place) toleratesForEver() bool { return p.stillTainted() && p.event.To == trace.None }
+
+// heldBinding returns the detector's refusal to write the binding, if one stands. It holds for any later time of the history.
+func (p *place) heldBinding() *trace.Event {
+	for _, event := range slices.Backward(p.history.engine.Events(p.history.index, math.MinInt64, p.at)) {
+		switch event.Reason {
+		case trace.BindingHeld:
+			return event
+		case trace.BindingUpdated:
+			return nil
+		default:
+		}
+	}
+	return nil
+}
+
+// overruled reports whether the event's count is still sent in place of the cluster's share.
+func (p *place) overruled() bool { return p.scheduled && p.event.From != p.event.To }
+
+// retained reports whether the copy still has the count that the event says it keeps, and that is not its share.
+func (p *place) retained() bool {
+	kept, exists := p.history.deployed.Of(p.cluster)
+	return exists && kept == p.event.To && kept != p.history.scheduled.In(p.cluster)
+}
+
+// pendingFromTheStart reports whether pods have lacked room ever since time zero.
+func (p *place) pendingFromTheStart() bool {
+	return p.lacksOnlyRoom() && p.history.changes.pending.next(0, p.cluster, change.rises).at > p.at
 }

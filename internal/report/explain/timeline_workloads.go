@@ -22,7 +22,7 @@ var notable = map[trace.Reason]document.Tone{
 	trace.NodesAdded: document.Normal, trace.PodsPreempted: document.Caution,
 	trace.Delayed: document.Normal, trace.NoCommonTarget: document.Caution, trace.SyncWaiting: document.Caution,
 	trace.SyncHeld: document.Caution, trace.ObjectSkipped: document.Normal, trace.ObjectRecreated: document.Caution,
-	trace.StatusRefused: document.Caution,
+	trace.StatusRefused: document.Caution, trace.ShareOverruled: document.Caution, trace.BugStruck: document.Caution,
 }
 
 // addEvents tells why something moved, or why it did not. The workload may be trace.None.
@@ -62,6 +62,11 @@ func (h *history) matters(event *trace.Event) bool {
 	switch event.Reason {
 	case trace.PodsPending:
 		return event.To > 0
+	case trace.TaintTolerated:
+		_, stands := h.obstacleOf(event)
+		return stands && !h.endsBy(event, event.At+together)
+	case trace.CopyRetained:
+		return true
 	case trace.EvictionEnded:
 		short := func(share series.Entry) bool { return h.serving.In(share.Cluster) < share.Count }
 		return event.Fact != trace.TaskReplaced || slices.ContainsFunc(h.scheduled, short)

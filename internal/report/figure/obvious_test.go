@@ -46,6 +46,15 @@ func secondBySecond(run *trace.Trace, w *trace.Workload) Set {
 		}
 		return up, down
 	}
+	// A workload that is nowhere at first is not down before its first pod serves, if one does.
+	var startedAt time.Duration
+	scheduledAtFirst, _ := countsAt(w.Scheduled, 0)
+	deployedAtFirst, _ := countsAt(w.Deployed, 0)
+	for at := run.Duration; at >= 0 && valueAt(w.Replicas, 0)+len(scheduledAtFirst)+len(deployedAtFirst) == 0; at -= time.Second {
+		if _, serving := countsAt(w.Serving, at); serving > 0 {
+			startedAt = at
+		}
+	}
 	firstDegraded, wantedSeconds := time.Duration(-1), 0.0
 	for at := time.Duration(0); at <= run.Duration; at += time.Second {
 		scheduled, scheduledTotal := countsAt(w.Scheduled, at)
@@ -63,7 +72,7 @@ func secondBySecond(run *trace.Trace, w *trace.Workload) Set {
 		up, down := moved(at, at+time.Second)
 		s.Churn.Created, s.Churn.Deleted = s.Churn.Created+up, s.Churn.Deleted+down
 		if replicas > 0 {
-			if wantedSeconds++; servingTotal == 0 {
+			if wantedSeconds++; servingTotal == 0 && at >= startedAt {
 				s.DowntimeSeconds++
 			}
 		}

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/karmasim/karmasim/model/trace"
@@ -17,10 +18,12 @@ type Segment struct {
 	Serving int
 	// Stranded is true if pods serve in a cluster that the binding does not list.
 	Stranded bool
+	// Starting is true until the first pod of a new workload serves, if one ever does.
+	Starting bool
 }
 
-// Down reports whether no pod serves although some should.
-func (s Segment) Down() bool { return s.Serving == 0 && s.Replicas > 0 && s.Wanted > 0 }
+// Down reports whether no pod serves although some should. A new workload has nobody to let down before its first start.
+func (s Segment) Down() bool { return s.Serving == 0 && s.Replicas > 0 && s.Wanted > 0 && !s.Starting }
 
 // Degraded reports whether fewer pods serve than are wanted.
 func (s Segment) Degraded() bool { return s.Serving < s.Wanted }
@@ -94,6 +97,11 @@ func appendSegments(all []Segment, w *trace.Workload, end time.Duration, cells [
 		now.To = min(now.To, end)
 		all = append(all, now)
 	}
+	if all[0].Replicas == 0 && firstTime(w.Scheduled) > 0 && firstTime(w.Deployed) > 0 {
+		for i := range slices.IndexFunc(all, func(s Segment) bool { return s.Serving > 0 }) {
+			all[i].Starting = true
+		}
+	}
 	// In a large fleet only the cells that were used are visited, so that idle clusters cost nothing.
 	if len(w.Scheduled) > len(cells)/4 {
 		clear(cells)
@@ -151,4 +159,14 @@ func Shortages(segments []Segment, holds func(Segment) bool) []Shortage {
 		}
 	}
 	return shortages
+}
+
+// FirstStart returns the time from a new workload's coming until all its pods served. It is false if there is none.
+func FirstStart(segments []Segment) (Shortage, bool) {
+	first := slices.IndexFunc(segments, Segment.Degraded)
+	if first < 0 || !segments[first].Starting {
+		return Shortage{}, false
+	}
+	start := Shortages(segments, Segment.Degraded)[0]
+	return start, !start.Open
 }

@@ -60,7 +60,7 @@ type Figure struct {
 // All lists every figure, in the order in which results show them.
 var All = []Figure{{
 	Name: "downtimeSeconds", Label: "down", Unit: Seconds, Rank: 1, Tone: document.Bad,
-	Means: "The time with no serving pod, while `replicas` is above 0 and pods are wanted.",
+	Means: "The time with no serving pod, while `replicas` is above 0 and pods are wanted. The wait for a new workload's first pod is none, if that pod comes.",
 	field: fieldAt(func(s *Set) *float64 { return &s.DowntimeSeconds }), total: sum,
 	Onset: firstSegment(Segment.Down), Endless: lastSegment(Segment.Down), Needs: &replicaCount,
 	// Downtime that is merely longer is what any delay gives.

@@ -46,6 +46,7 @@ type (
 		Workload   string            `json:"workload"`
 		Plain      bool              `json:"plain"`
 		Labels     map[string]string `json:"labels"`
+		Services   []string          `json:"services"`
 		Replicas   []point[int32]    `json:"replicas"`
 		Scheduled  []point[counts]   `json:"scheduled"`
 		Deployed   []point[counts]   `json:"deployed"`

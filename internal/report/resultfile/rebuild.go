@@ -118,7 +118,7 @@ func (r *rebuilder) workload(w *workload) trace.Workload {
 		newest = append([]trace.Change{}, r.changes("servingNewest", w.ServingNewest)...)
 	}
 	return trace.Workload{
-		Name: w.Workload, Labels: w.Labels, Plain: w.Plain, Replicas: values(r, "replicas", w.Replicas),
+		Name: w.Workload, Labels: w.Labels, Services: w.Services, Plain: w.Plain, Replicas: values(r, "replicas", w.Replicas),
 		Scheduled: r.changes("scheduled", w.Scheduled), Deployed: r.changes("deployed", w.Deployed),
 		Serving: r.changes("serving", w.Serving), Pending: r.changes("pending", w.Pending),
 		Evicting: r.changes("evicting", evicting), Finished: r.changes("finished", w.Finished),

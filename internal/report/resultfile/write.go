@@ -138,6 +138,9 @@ func (w *writer) workload(i int) {
 	if len(workload.Labels) > 0 {
 		marshal(w.raw(`, "labels": `), &workload.Labels)
 	}
+	if len(workload.Services) > 0 {
+		marshal(w.raw(`, "services": `), &workload.Services)
+	}
 	w.raw(nextField)
 	w.figures(&w.run.Figures.Workloads[i], w.run.Workloads[i:i+1])
 	writePoints(w, "replicas", series.Values(workload.Replicas), func(n int32) { w.integer(int64(n)) })

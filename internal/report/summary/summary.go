@@ -20,6 +20,8 @@ import (
 
 const (
 	mostLines = 40
+	// mostMissing is how many objects without pods get a finding beside the featured workloads.
+	mostMissing = 3
 	// widestChart keeps a row short enough for the eye to follow from its label to its end.
 	widestChart = 160
 )
@@ -32,7 +34,7 @@ type Parts struct {
 	Spread, Runbook, Timeline []document.Block
 	// Notes say what the figures leave out.
 	Notes []document.Block
-	// Subjects says what each of the Findings is about. Those, the Figures and the Timeline are of the Featured workloads only.
+	// Subjects says what each of the Findings is about. Those, but for some missing objects, the Figures and the Timeline are of the Featured workloads only.
 	Subjects []Subject
 	Featured []int
 }
@@ -50,9 +52,15 @@ func PartsOf(run *outcome.Run) Parts {
 
 func partsOf(run *outcome.Run, featured []int, names []string, width int, allEvents bool) Parts {
 	engine := explain.New(run)
-	found, subjects := findings(engine, featured, names)
+	missing, told := engine.MissingObjects(), slices.Clone(featured)
+	for _, object := range missing[:min(len(missing), mostMissing)] {
+		if !slices.Contains(told, object.Workload) {
+			told = append(told, object.Workload)
+		}
+	}
+	found, subjects := findings(engine, told, names)
 	return Parts{
-		Verdict: Verdict(run, names), Findings: found, Broken: expectations(run),
+		Verdict: verdictOf(run, missing, names), Findings: found, Broken: expectations(run),
 		Notes: notes(run, featured, names), Subjects: subjects, Featured: featured,
 		Spread:  spread.Blocks("Downtime", run.GroupBy, spread.Sample{Members: spread.Downtimes(run)}),
 		Figures: figures(run, featured, names, width), Runbook: runbook(run, names), Timeline: timeline(run, engine, featured, names, allEvents),

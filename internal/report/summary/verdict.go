@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/karmasim/karmasim/internal/report/document"
+	"github.com/karmasim/karmasim/internal/report/explain"
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/words"
@@ -13,6 +14,10 @@ import (
 
 // Verdict answers "what happened?" in a line, under the names given for the workloads.
 func Verdict(run *outcome.Run, names []string) document.Paragraph {
+	return verdictOf(run, explain.New(run).MissingObjects(), names)
+}
+
+func verdictOf(run *outcome.Run, missing []explain.Missing, names []string) document.Paragraph {
 	var verdict document.Paragraph
 	broken := len(run.Broken())
 	if broken > 0 {
@@ -20,7 +25,7 @@ func Verdict(run *outcome.Run, names []string) document.Paragraph {
 			Text: fmt.Sprintf("BROKEN: %d of %s.", broken, words.Count(len(run.Expectations), "expectation")), Tone: document.Bad,
 		})
 	}
-	verdict = append(verdict, harm(run, names)...)
+	verdict = append(verdict, harm(run, missing, names)...)
 	switch excused := len(run.Excused()); {
 	case broken > 0 || len(run.Expectations) == 0:
 	case excused > 0:
@@ -79,17 +84,20 @@ func (v victims) were(state string) string {
 	return fmt.Sprintf("%s were %s, %s the longest, for %s.", v.subject(), state, v.worst, words.Seconds(v.value))
 }
 
-func harm(run *outcome.Run, names []string) (spans []document.Span) {
+func harm(run *outcome.Run, missing []explain.Missing, names []string) (spans []document.Span) {
 	add := func(tone document.Tone, text string) { spans = append(spans, document.Span{Text: text, Tone: tone}) }
 	down := victimsOf(run, names, func(s *figure.Set) float64 { return s.DowntimeSeconds })
 	degraded := victimsOf(run, names, func(s *figure.Set) float64 { return s.DegradedSeconds })
 	podless := victimsOf(run, names, func(s *figure.Set) float64 { return series.OneIf(figure.Uncounted(s) && s.MinServing == 0) })
 	totals := &run.Figures.Totals
 	switch {
+	case down.of == 0 && len(missing) > 0:
 	case down.of == 0:
 		add(document.Strong, "No workload has pods, so nothing could be down.")
 	case down.count > 0:
 		add(document.Bad, "Outage: "+down.were("down"))
+	case degraded.count > 0 && onlyStarted(run):
+		add(document.Good, "No downtime: only the first start of "+degraded.subject()+".")
 	case degraded.count > 0:
 		add(document.Caution, "No downtime, but "+degraded.were("degraded"))
 	case podless.count > 0:
@@ -100,6 +108,12 @@ func harm(run *outcome.Run, names []string) (spans []document.Span) {
 		add(document.Good, "No downtime, and no excess churn.")
 	default:
 		add(document.Good, "No downtime, and no replica moved.")
+	}
+	if len(missing) == 1 {
+		add(document.Caution, fmt.Sprintf("%s was missing for %s.", names[missing[0].Workload], words.Duration(missing[0].Length)))
+	} else if len(missing) > 1 {
+		add(document.Caution, fmt.Sprintf("%d objects without pods were missing, %s the longest, for %s.",
+			len(missing), names[missing[0].Workload], words.Duration(missing[0].Length)))
 	}
 	if down.count > 0 && run.Duration >= 24*time.Hour {
 		add(document.Strong, "Availability: "+words.Percent(totals.Availability)+".")
@@ -118,4 +132,16 @@ func harm(run *outcome.Run, names []string) (spans []document.Span) {
 		add(document.Caution, "Related workloads were apart for "+words.Seconds(totals.ApartSeconds)+".")
 	}
 	return spans
+}
+
+// onlyStarted reports whether no workload lacked pods but for its first start.
+func onlyStarted(run *outcome.Run) bool {
+	for i := range run.Workloads {
+		if degraded := run.Figures.Workloads[i].DegradedSeconds; degraded > 0 {
+			if start, ok := figure.FirstStart(figure.Segments(run.Trace, &run.Workloads[i])); !ok || series.Seconds(start.Length()) < degraded {
+				return false
+			}
+		}
+	}
+	return true
 }

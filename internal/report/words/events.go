@@ -89,6 +89,7 @@ var phrases = map[trace.Reason][2]string{
 	trace.WorkCreated:    {"Work for $cluster created$withReplicas"},
 	trace.WorkUpdated:    {"Work for $cluster $resized"},
 	trace.WorkDeleted:    {"Work for $cluster is being deleted"},
+	trace.ShareOverruled: {"$cluster is sent $toReplicas, where its share is $from", because},
 	trace.WorkHeld:       {"held up at $cluster", because},
 	trace.DispatchHeld:   {"the copy in $cluster cannot be changed", because},
 	trace.CopyCreated:    {"copy created in $cluster$withReplicas", ", given $detail"},
@@ -116,6 +117,11 @@ var phrases = map[trace.Reason][2]string{
 	trace.JobExpired:     {"its time to live is over$inCluster"},
 	trace.JobFinished:    {"finished in $cluster", because},
 
+	trace.Overruled: {"a rule loses", because},
+	trace.BugStruck: {"a bug strikes", because},
+	trace.PiledUp: {"$cluster was overfilled before time zero: the manifests were applied in one burst, so each workload was placed " +
+		"as if the clusters were empty (for a fleet that grew over time, set arrival: oneByOne)"},
+
 	trace.ExtensionActed: {"the extension $about acts$inCluster", because},
 	trace.Delayed:        {"$delay is held up for $wait"},
 	trace.StaleRead:      {"$component reads $about from its stale cache of $aboutKind: version $from, while $to is stored"},
@@ -134,6 +140,10 @@ func (w Wording) Event(event *trace.Event) string {
 		phrase[0] = "stays in $cluster, as it tolerates $detail for ever"
 	case event.Reason == trace.ProbeFailed && event.To == 0:
 		phrase[0] = "a probe of $cluster fails, and Karmada believes that at once"
+	case event.Reason == trace.NoPolicy && event.Detail != "":
+		phrase[0] = "no policy claims it any more, and $detail"
+	case event.Reason == trace.ShareOverruled && event.From == event.To:
+		phrase[0] = "$cluster is sent its share of $toReplicas again"
 	case event.Reason == trace.JobStarted && event.To > 0:
 		phrase[0] += ", $to s late"
 	case event.Reason == trace.PodsPending && event.To == 0:
@@ -180,6 +190,8 @@ func (w Wording) fill(variable string, event *trace.Event) string {
 		return Count(event.From, "pod")
 	case "toPods":
 		return Count(event.To, "pod")
+	case "toReplicas":
+		return Count(event.To, "replica")
 	case "wait":
 		wait, _ := event.Wait()
 		return Exact(wait)

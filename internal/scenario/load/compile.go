@@ -11,6 +11,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
+	"github.com/karmasim/karmasim/internal/scenario/manifest"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 	"github.com/karmasim/karmasim/internal/scenario/trap"
 	"github.com/karmasim/karmasim/internal/warn"
@@ -120,7 +121,8 @@ func compile(ctx context.Context, file string, d editedTree, folder *folder, ear
 	if len(c.problems) > 0 {
 		return nil, inReadingOrder(c.problems, file)
 	}
-	s.Analysis = trap.Analyze(c.world, written)
+	exposed := mapped(c.initial.multiClusterServices, func(m manifest.MultiClusterService) api.Ref { return m.Service })
+	s.Analysis = trap.Analyze(c.world, written, trap.Beside{Exported: exposed, HasObjectives: s.Objectives != nil})
 	s.Warnings = s.Unsilenced(slices.Concat(c.warnings, s.Analysis.Warnings(), UnknownCodes(root.Get("silence").Position().String(), s.Silenced)))
 	s.files = mapped(slices.Sorted(maps.Keys(c.files)), func(name string) source.File { return c.files[name] })
 	return s, nil

@@ -1,7 +1,6 @@
 package load
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -110,14 +109,8 @@ type router struct {
 
 func (c *compiler) routers() (all []router) {
 	for _, exposed := range c.initial.multiClusterServices {
-		var service struct {
-			Spec struct {
-				Selector labels.Set `json:"selector"`
-			} `json:"spec"`
-		}
-		object := c.names.byRef[exposed.Service]
-		if object != nil && json.Unmarshal(object.Metadata().Document.JSON(), &service) == nil && len(service.Spec.Selector) > 0 {
-			all = append(all, router{exposed.Service, exposed.Providers, labels.SelectorFromValidatedSet(service.Spec.Selector)})
+		if service, ok := c.names.byRef[exposed.Service].(*api.Template); ok && len(service.PodSelector) > 0 {
+			all = append(all, router{exposed.Service, exposed.Providers, labels.SelectorFromValidatedSet(service.PodSelector)})
 		}
 	}
 	return all

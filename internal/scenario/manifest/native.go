@@ -49,6 +49,9 @@ var nativeKinds = []knownKind{
 func readAutoscaler(r *objectReader, t *api.Template) { t.Autoscaler = r.memberAutoscaler() }
 
 func readService(r *objectReader, t *api.Template) {
+	if selector := source.Field(r.root, "spec", "selector"); selector != nil {
+		new(source.Decoder{Lenient: true}).Decode(selector, &t.PodSelector)
+	}
 	if source.Text(r.root, "spec", "type") == "LoadBalancer" {
 		t.LoadBalancer, t.Health = true, api.HealthyWhenProvisioned
 	}

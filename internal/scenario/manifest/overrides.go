@@ -37,6 +37,11 @@ func (r *Reader) Override(template *api.Template, replicas int32, overriders []*
 	return result.object.(*api.Template), nil
 }
 
+// Differences implements api.Differ.
+func (r *Reader) Differences(before, after *api.Template) []string {
+	return source.Differences(source.FromJSON(documentOf(&before.Meta).text), source.FromJSON(documentOf(&after.Meta).text), false)
+}
+
 func (r *Reader) override(template *api.Template, overriders []*api.Overriders) editResult {
 	before := r.asKarmadaReadsIt(template)
 	root, at := before, template.Position

@@ -13,6 +13,7 @@ import (
 
 // Analysis is what can be told of a world before it is played. It is safe for concurrent use.
 type Analysis struct {
+	Beside
 	world   *api.World
 	karmada *api.Karmada
 	// bare is true for manifests without a scenario, whose fleet is unknown.
@@ -26,6 +27,11 @@ type Analysis struct {
 	// judgedByScript has every customized kind, with whether it has a script for its health.
 	judgedByScript map[api.API]bool
 	autoscalers    []api.Object
+	overrides      []*api.OverridePolicy
+	// scriptedDependencies has the kinds whose dependencies only a script can list.
+	scriptedDependencies map[api.API]bool
+	// services has, by the name of a workload, those that select its pods.
+	services       map[string][]*template
 	memberByName   map[string]*api.Member
 	policyByRef    map[api.Ref]*policy
 	templateByName map[string]*template
@@ -39,6 +45,13 @@ type Analysis struct {
 	// fleetChanges is true if a step may change which clusters suit a policy, or their room.
 	fleetChanges           bool
 	prunes, setsConditions bool
+}
+
+// Beside is what a scenario has beside its world.
+type Beside struct {
+	// Exported lists the Services that a MultiClusterService makes known in other clusters.
+	Exported      []api.Ref
+	HasObjectives bool
 }
 
 // policy embeds the first of its versions. Order is its position among the policies and templates as they are applied.
@@ -65,10 +78,10 @@ type template struct {
 
 // Analyze takes a world and the objects as its steps apply or patch them, in order of time.
 // Its cost grows with the objects and their matches.
-func Analyze(world *api.World, written []api.Object) *Analysis {
+func Analyze(world *api.World, written []api.Object, beside Beside) *Analysis {
 	a := &Analysis{
-		judgedByScript: map[api.API]bool{},
-		world:          world, karmada: &world.Karmada, bare: len(world.Members) == 0,
+		Beside: beside, judgedByScript: map[api.API]bool{}, scriptedDependencies: map[api.API]bool{},
+		world: world, karmada: &world.Karmada, bare: len(world.Members) == 0,
 		memberByName:   make(map[string]*api.Member, len(world.Members)),
 		policyByRef:    make(map[api.Ref]*policy, len(world.Objects)/2),
 		templateByName: make(map[string]*template, len(world.Objects)/2),
@@ -102,6 +115,7 @@ func Analyze(world *api.World, written []api.Object) *Analysis {
 		}
 	}
 	a.findHolders()
+	a.findServices()
 	return a
 }
 
@@ -143,6 +157,9 @@ func (a *Analysis) add(object api.Object, byStep bool) {
 		a.autoscalers = append(a.autoscalers, object)
 	case *api.ResourceInterpreterCustomization:
 		a.judgedByScript[object.Target] = a.judgedByScript[object.Target] || object.Scripts[api.InterpretHealth] != nil
+		a.scriptedDependencies[object.Target] = a.scriptedDependencies[object.Target] || object.Scripts[api.InterpretDependency] != nil
+	case *api.OverridePolicy:
+		a.overrides = append(a.overrides, object)
 	case *api.ClusterTaintPolicy:
 		a.taintPolicies = append(a.taintPolicies, object)
 	case *api.Cluster:

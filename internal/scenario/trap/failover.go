@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
 	"github.com/karmasim/karmasim/internal/model/controllers/taintmanager"
 )
 
@@ -12,7 +13,7 @@ import (
 func (f *finder) failoverOff() {
 	subject := f.asksForFailover()
 	wanted := subject != nil || f.karmada.Gates.Failover || f.karmada.Manager.NoExecuteEviction || f.drains() || len(f.lost) > 0
-	if !wanted || len(f.policies)+len(f.taintPolicies) == 0 {
+	if !wanted || len(f.policies)+len(f.taintPolicies) == 0 || !f.atStake(nil) {
 		return
 	}
 	causes := f.evictionOff()
@@ -22,6 +23,25 @@ func (f *finder) failoverOff() {
 	if len(causes) > 0 {
 		f.report(subject, "no workload can fail over from a lost cluster: %s", strings.Join(causes, "; "))
 	}
+}
+
+// atStake reports whether the loss of a cluster bears on a policy or, with nil, on any.
+// A scenario without steps is a fleet to drill, in which any cluster may be lost.
+func (f *finder) atStake(p *api.PropagationPolicy) bool {
+	switch {
+	case f.bare || f.HasObjectives || len(f.world.Steps)+len(f.world.Faults) == 0:
+		return true
+	case len(f.lost)+len(f.drained) == 0:
+		return f.setsConditions
+	case f.fleetChanges || f.setsConditions:
+		return true
+	case p == nil:
+		return slices.ContainsFunc(f.policies, func(p *policy) bool { return p.holdsAny && slices.ContainsFunc(p.versions, f.atStake) })
+	}
+	return slices.ContainsFunc(f.members, func(member *api.Member) bool {
+		cluster := member.Cluster
+		return (f.lost[cluster.Name] || f.drained[cluster.Name]) && core.FeasibleTerm(f.karmada, &p.Spec.Placement, withoutTaints(cluster)) >= 0
+	})
 }
 
 // asksForFailover finds a policy with settings that only an eviction would use, or nil.
@@ -60,6 +80,9 @@ func (f *finder) atRisk() (clusters []*api.Cluster) {
 }
 
 func (f *finder) failoverMissesCluster() {
+	if !f.atStake(nil) {
+		return
+	}
 	for _, cluster := range f.atRisk() {
 		if len(f.lossTaints) > 0 && len(f.TaintsOnLoss(cluster)) == 0 {
 			f.report(&cluster.Meta, "nothing fails over from it: %s", strings.Join(f.taintingOff(cluster), "; "))
@@ -82,7 +105,7 @@ func (f *finder) podPolicies(tolerant bool) []*api.PropagationPolicy {
 	all := f.finalVersions(func(p *policy) bool { return p.holdsPods || f.bare && !p.selectsAny })
 	return slices.DeleteFunc(all, func(p *api.PropagationPolicy) bool {
 		_, forEver := taintmanager.Tolerates(&p.Spec.Placement, f.lossTaints)
-		return forEver != tolerant
+		return forEver != tolerant || !f.atStake(p)
 	})
 }
 

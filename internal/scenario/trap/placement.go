@@ -1,12 +1,11 @@
 package trap
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/controllers/overridemanager"
 	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
-	"github.com/karmasim/karmasim/internal/scenario/source"
 )
 
 func (f *finder) nowhereToGo() {
@@ -14,7 +13,7 @@ func (f *finder) nowhereToGo() {
 		return
 	}
 	for _, t := range f.templates {
-		if t.exported != nil || !f.steady(t.holder) {
+		if t.exported != nil || !f.steady(t.holder) || core.Ignores(f.karmada, t.holder.Spec.SchedulerName, false) != "" {
 			continue
 		}
 		switch o := f.outlookOf(t.holder.PropagationPolicy); {
@@ -24,7 +23,7 @@ func (f *finder) nowhereToGo() {
 		case o.unspread != "":
 			f.report(&t.Meta, "the spreadConstraints of %s cannot be met, so it runs nowhere: %s; mend them, or add clusters", t.holder.Ref, o.unspread)
 		case t.Pod != nil && len(t.versions) == 1 && !f.changed[t.Ref]:
-			if room := o.roomFor(t); room < int64(t.Replicas) {
+			if room := o.roomFor(t); room < int64(t.Replicas) && !f.overridden(t) {
 				f.report(&t.Meta, "the clusters that suit %s have room for at most %d of its %d replicas; "+
 					"give them more or larger nodes, or lower its requests", t.holder.Ref, room, t.Replicas)
 			}
@@ -38,7 +37,7 @@ func (o outlook) roomFor(t *template) (pods int64) {
 	for member := range o.feasible {
 		for i := range member.Pools {
 			pool := &member.Pools[i]
-			pods += int64(pool.Count) * min(core.PodsPerNode(pool, &t.Pod.Needs.Request), wanted)
+			pods += int64(max(pool.Count, pool.MaxCount)) * min(core.PodsPerNode(pool, &t.Pod.Needs.Request), wanted)
 		}
 		if pods >= wanted {
 			break
@@ -47,20 +46,28 @@ func (o outlook) roomFor(t *template) (pods int64) {
 	return pods
 }
 
-func (f *finder) unknownCluster() {
-	for _, p := range f.finalVersions(func(p *policy) bool { return p.holdsAny && !f.bare }) {
-		var names []string
-		for _, affinity := range Affinities(&p.Spec.Placement) {
-			if affinity != nil {
-				names = append(names, affinity.ClusterNames...)
-			}
+// overridden reports whether some override may change the template's replicas or requests.
+func (a *Analysis) overridden(t *template) bool {
+	return slices.ContainsFunc(a.overrides, func(p *api.OverridePolicy) bool { return overridemanager.Applies(p, &t.Meta) })
+}
+
+// inUse lists the policies that claim something. Bare ones often come without their workloads.
+func (f *finder) inUse() []*api.PropagationPolicy {
+	return f.finalVersions(func(p *policy) bool { return p.holdsAny || f.bare && !p.selectsAny })
+}
+
+func (f *finder) spreadIgnored() {
+	for _, p := range f.inUse() {
+		if placement := &p.Spec.Placement; len(placement.SpreadConstraints) > 0 && core.IgnoresSpread(placement) {
+			f.report(&p.Meta, "%s; use dynamicWeight or Aggregated, or remove the constraints", core.SpreadIgnored)
 		}
-		if i := slices.IndexFunc(names, func(name string) bool { return f.memberByName[name] == nil }); i >= 0 {
-			var cure string
-			if f.count < mostAlike { // to find the nearest name is slow
-				cure = source.Suggest(names[i], slices.Sorted(maps.Keys(f.memberByName)))
-			}
-			f.report(&p.Meta, "the fleet has no cluster %s; %s", source.Quote(names[i]), cure)
+	}
+}
+
+func (f *finder) spreadWithoutMaxGroups() {
+	for _, p := range f.inUse() {
+		if why := core.WithoutMaxGroups(&p.Spec.Placement); why != "" {
+			f.report(&p.Meta, "%s; set maxGroups", why)
 		}
 	}
 }

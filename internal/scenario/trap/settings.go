@@ -2,6 +2,7 @@ package trap
 
 import (
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/controllers/descheduler"
 	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
 	"github.com/karmasim/karmasim/internal/model/controllers/taintmanager"
 )
@@ -41,6 +42,30 @@ func (a *Analysis) OnUnhealthy(workload, cluster string) (causes []string) {
 	}
 	causes = append(causes, a.controllerOff("applicationFailover")...)
 	return append(causes, a.noSpare(workload, cluster)...)
+}
+
+// OnPending says why a workload was sent to a cluster that has no room for it, and why it stays there.
+func (a *Analysis) OnPending(workload, _ string) []string {
+	p := a.HolderOf(workload)
+	if p == nil {
+		return nil
+	}
+	t := a.templateByName[workload]
+	switch placement := &p.Spec.Placement; {
+	case placement.ReplicaScheduling == nil:
+		return []string{p.String() + " has no replicaScheduling, which means Duplicated, and Duplicated ignores capacity"}
+	case placement.ReplicaScheduling.ReplicaSchedulingType == "Duplicated":
+		return []string{p.String() + " is Duplicated, and Duplicated ignores capacity"}
+	case !core.FollowsCapacity(placement):
+		return []string{p.String() + " has static weights, which ignore capacity"}
+	case !t.Counted || t.Described:
+		return nil
+	case !descheduler.MovesKind(t.Template):
+		return []string{"nothing moves the Pending pods of a " + t.Kind + ": the descheduler takes only Deployments"}
+	case !a.karmada.DeschedulerInstalled:
+		return []string{"only the descheduler moves Pending pods to another cluster, and it is not installed"}
+	}
+	return nil
 }
 
 // OnReturn lists what keeps a workload from going back to a cluster that it has left and that is well again.
@@ -93,7 +118,7 @@ func (a *Analysis) noFailback(p *api.PropagationPolicy) []string {
 		return []string{cause + " (create a WorkloadRebalancer)"}
 	}
 	return []string{cause + ", and in " + a.karmada.Version + " even a WorkloadRebalancer resumes at the term in use " +
-		"(upgrade and rebalance, or take the later terms out of the policy for a moment)"}
+		"(upgrade to " + a.karmada.FixedIn["RebalanceRestartsAffinities"] + " and rebalance, or take the later terms out of the policy for a moment)"}
 }
 
 // noSpare says if the scheduler would have no cluster for a workload that left this one.

@@ -76,3 +76,20 @@ func (a *Analysis) hasHealthRule(t *api.Template) bool {
 func (a *Analysis) unhealthyWhileStarting(t *api.Template) bool {
 	return a.hasHealthRule(t) && !a.judgedByScript[t.API()] && t.Health != api.HealthyWhenStarted && t.Health != api.HealthyWhenPlaced
 }
+
+// alwaysHealthy passes over a Service or ConfigMap that only shares the policy of a workload.
+func (f *finder) alwaysHealthy() {
+	for _, t := range f.templates {
+		if !f.steady(t.holder) || !failsOver(t.holder.PropagationPolicy) || t.Class == api.Plain && !t.IsCustom() && t.holder.holdsPods {
+			continue
+		}
+		if !f.hasHealthRule(t.Template) || t.Health == api.HealthyAlways && !f.judgedByScript[t.API()] {
+			f.report(&t.Meta, "Karmada holds every such %s Healthy, so the application failover of %s never moves it; "+
+				"add a ResourceInterpreterCustomization with healthInterpretation for the kind, or remove failover.application", t.Kind, t.holder.Ref)
+		}
+	}
+}
+
+func failsOver(p *api.PropagationPolicy) bool {
+	return p.Spec.Failover != nil && p.Spec.Failover.Application != nil
+}

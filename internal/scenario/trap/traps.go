@@ -2,6 +2,7 @@ package trap
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
@@ -20,6 +21,10 @@ var traps = []struct {
 	{warn.PolicyShadowed, (*finder).policyShadowed},
 	{warn.NoPolicy, (*finder).noPolicy},
 	{warn.NowhereToGo, (*finder).nowhereToGo},
+	{warn.SpreadIgnored, (*finder).spreadIgnored},
+	{warn.SpreadWithoutMaxGroups, (*finder).spreadWithoutMaxGroups},
+	{warn.LeftBehind, (*finder).leftBehind},
+	{warn.AlwaysHealthy, (*finder).alwaysHealthy},
 	{warn.TolerationTooShort, (*finder).tolerationTooShort},
 	{warn.FailoverTolerated, (*finder).failoverTolerated},
 	{warn.PurgeDirectly, (*finder).purgeDirectly},
@@ -39,6 +44,8 @@ type finder struct {
 	// lossTaints are those that the loss of some cluster brings on.
 	lossTaints []api.Taint
 
+	followsAnother func() map[api.Ref]bool
+
 	warnings []trace.Warning
 	// code is that of the present row, and count its reports so far.
 	code  warn.Code
@@ -48,14 +55,19 @@ type finder struct {
 // Warnings lists the traps that the world has.
 func (a *Analysis) Warnings() []trace.Warning {
 	f := &finder{Analysis: a, fleet: a.newFleet(), outlooks: map[uint64]outlook{}, lossTaints: a.TaintsOnLoss(nil)}
+	f.followsAnother = sync.OnceValue(a.listFollowers)
 	for _, trap := range traps {
-		f.code, f.count = trap.code, 0
-		trap.find(f)
-		if f.count > mostAlike {
-			f.warnings[len(f.warnings)-1].Message += fmt.Sprintf(" (and %d more like it)", f.count-mostAlike)
-		}
+		f.search(trap.code, trap.find)
 	}
 	return f.warnings
+}
+
+func (f *finder) search(code warn.Code, find func(*finder)) {
+	f.code, f.count = code, 0
+	find(f)
+	if f.count > mostAlike {
+		f.warnings[len(f.warnings)-1].Message += fmt.Sprintf(" (and %d more like it)", f.count-mostAlike)
+	}
 }
 
 // report takes a nil subject for the whole installation.

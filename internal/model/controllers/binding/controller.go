@@ -21,7 +21,10 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-const directlyPoll = 5 * time.Second
+const (
+	name         = "binding-controller"
+	directlyPoll = 5 * time.Second
+)
 
 var errWorkTerminating = errors.New("an earlier Work for that cluster is still being deleted")
 
@@ -41,6 +44,8 @@ type controller struct {
 	wanted []bool
 	// stalled marks the bindings whose wait for Directly has been reported.
 	stalled []bool
+	// overruled holds, by copy, what was last said of a Work that does not have its share.
+	overruled map[object.ID]overruling
 }
 
 // Start runs the controller.
@@ -51,6 +56,7 @@ func Start(p *control.Process) control.Controller {
 		bindings:  control.ClientOf[*object.Binding](p),
 		works:     control.ClientOf[*object.Work](p),
 		overrides: overridemanager.New(p),
+		overruled: map[object.ID]overruling{},
 		wanted:    make([]bool, len(p.Members)),
 
 		interpreter: interpreter.New(p),
@@ -59,7 +65,7 @@ func Start(p *control.Process) control.Controller {
 		return nil
 	}
 	c.queue = p.NewController(machinery.Config{
-		Name: "binding-controller", Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, WorkersFlag: "concurrent-resourcebinding-syncs",
+		Name: name, Space: &p.TemplateNames, Workers: p.Karmada.Manager.BindingSyncs, WorkersFlag: "concurrent-resourcebinding-syncs",
 		Restores: true, Reconcile: c.syncBinding,
 	})
 	overridden := p.Mentions(control.Is[*api.OverridePolicy])

@@ -77,7 +77,15 @@ func (c *controller) manifest(pass *machinery.Pass, r *workTemplate, i int) (obj
 			manifest.State = &last.PreservedLabelState
 		}
 	}
-	return manifest, c.overrides.Apply(pass, &manifest, r.overrides, target.Cluster)
+	revised := manifest
+	rules, err := c.overrides.Apply(pass, &manifest, r.overrides, target.Cluster)
+	if err == nil && c.Tracing {
+		c.tellShare(r, target, &revised, manifest.Replicas, rules)
+		if c.Explained(r.binding.ID) {
+			c.Overrule(name, r.binding.ID, target.Cluster, c.overrides.Overruled(&revised, rules))
+		}
+	}
+	return manifest, err
 }
 
 // divideReplicasByJobCompletions shares a Job's completions in proportion to its replicas, as the scheduler shares those.
@@ -95,7 +103,7 @@ func (c *controller) divideReplicasByJobCompletions(job *object.Template, target
 		shares[own], byPosition[i] = share.Replicas, share.Replicas
 	}
 	if !c.Release.CompletionsByName && !slices.Equal(shares, byPosition) {
-		c.Bug(&c.Release.CompletionsByName, job.Spec.String(), "its clusters get each other's shares of its completions")
+		c.BugOf(&c.Release.CompletionsByName, job.ID, "its clusters get each other's shares of its completions")
 		return byPosition
 	}
 	return shares

@@ -155,7 +155,7 @@ func (c *controller) markParent(pass *machinery.Pass, parent *object.Binding, re
 		}
 		err := mark(parent, hasAnnotation)
 		if undoes && err == nil {
-			c.Bug(&c.Release.DependencyListKeepsOthers, c.TemplateNames.Name(parent.ID),
+			c.BugOf(&c.Release.DependencyListKeepsOthers, parent.ID,
 				"recording its dependencies undid the scheduler's record of its placement, from which evictions take their tolerations")
 		}
 		if cached := c.bindings.Get(parent.ID); err != nil && cached != nil {

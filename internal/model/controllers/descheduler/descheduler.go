@@ -73,9 +73,11 @@ func Start(p *control.Installation) control.Controller {
 // movable reports whether the descheduler looks at the binding.
 // Upstream: FilterBindings
 func movable(b *object.Binding) bool {
-	return b != nil && !b.Terminating && b.Applied != nil && core.FollowsCapacity(b.Applied) &&
-		b.Source.APIVersion == "apps/v1" && b.Source.Kind == "Deployment"
+	return b != nil && !b.Terminating && b.Applied != nil && core.FollowsCapacity(b.Applied) && MovesKind(b.Source)
 }
+
+// MovesKind reports whether the descheduler moves any object of the template's kind.
+func MovesKind(t *api.Template) bool { return t.APIVersion == "apps/v1" && t.Kind == "Deployment" }
 
 // Upstream: worker, GetUndesiredClusters, FillUnschedulableReplicas, updateScheduleResult
 func (d *descheduler) reconcile(pass *machinery.Pass, id object.ID) machinery.Result {

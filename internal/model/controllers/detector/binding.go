@@ -1,6 +1,7 @@
 package detector
 
 import (
+	"errors"
 	"slices"
 
 	"k8s.io/apimachinery/third_party/forked/golang/reflect"
@@ -28,7 +29,7 @@ func (d *detector) ApplyPolicy(pass *machinery.Pass, template *object.Template, 
 		demand.Fill(b)
 		if old != nil && !d.Release.ComponentsFollowTemplate && !slices.EqualFunc(old.Components, b.Components, sameComponent) {
 			b.Components = old.Components
-			d.Bug(&d.Release.ComponentsFollowTemplate, d.TemplateNames.Name(b.ID), "its binding keeps the old components, which are what a quota counts")
+			d.BugOf(&d.Release.ComponentsFollowTemplate, b.ID, "its binding keeps the old components, which are what a quota counts")
 		}
 		b.Priority = priority
 		event := d.policyEvent(trace.BindingUpdated, template.ID, policy.ID)
@@ -59,7 +60,7 @@ func (d *detector) BuildResourceBinding(b *object.Binding, template *object.Temp
 	if spec.Suspension != nil || d.Release.SuspensionClears {
 		b.Suspension = spec.Suspension
 	} else if s := b.Suspension; s != nil && (s.Dispatching || s.DispatchingOnClusters != nil) {
-		d.Bug(&d.Release.SuspensionClears, d.TemplateNames.Name(b.ID), "its binding stays suspended, though its policy no longer is")
+		d.BugOf(&d.Release.SuspensionClears, b.ID, "its binding stays suspended, though its policy no longer is")
 	}
 	b.AffinityGroup, b.AntiAffinityGroup = "", ""
 	groups := spec.Placement.WorkloadAffinity
@@ -79,7 +80,7 @@ func (d *detector) priorityOf(spec *api.PropagationSpec) (int32, error) {
 		if stored := d.templates.Get(id); stored != nil {
 			return stored.Spec.Priority, nil
 		}
-		return 0, errClassMissing
+		return 0, errors.New("the PriorityClass " + class + ", under schedulePriority, does not exist")
 	}
 	switch class {
 	case "system-cluster-critical":

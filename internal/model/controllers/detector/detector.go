@@ -40,6 +40,8 @@ type detector struct {
 	everClaimed [][]object.ID
 	// served is nil in releases to which it makes no difference.
 	served map[api.API]bool
+	// explained lists the templates whose rival policies are told of.
+	explained []object.ID
 }
 
 // Start runs the detector.
@@ -69,6 +71,8 @@ func Start(p *control.Process) control.Controller {
 	d.clusterPolicyQueue = queue("cluster-policy-detector", &p.PolicyNames, flags.ClusterPolicySyncs, "concurrent-cluster-propagation-policy-syncs", syncPolicy)
 	d.templates.On(d.templateChanged)
 	d.policies.On(d.policyChanged)
+	d.templates.On(func(_, updated *object.Template) { d.explainTemplate(updated) })
+	d.policies.On(func(_, _ *object.Policy) { d.explainClaims() })
 	p.OnStart(func() { d.waiting = nil })
 	return d
 }
@@ -103,6 +107,7 @@ func (d *detector) templateChanged(old, updated *object.Template) {
 		return
 	}
 	if (old == nil || old.Spec != updated.Spec) && Skips(d.Karmada, updated.Spec) {
+		d.Aside(object.WorkloadEvent(trace.BindingHeld, updated.ID, whySkipped(d.Karmada, updated.Spec)))
 		return
 	}
 	if updated.Claim.Held() && (old == nil || old.Claim != updated.Claim) {
@@ -131,18 +136,17 @@ func (d *detector) policyChanged(old, updated *object.Policy) {
 	if old == nil || old.Spec != updated.Spec {
 		d.policyIndex.AddPolicy(updated.ID, updated.Spec.Spec.ResourceSelectors)
 	}
-	d.queuePolicy(updated)
+	d.queueOf(updated).Add(updated.ID)
 	if old != nil && d.Karmada.Gates.PropagationPolicyPreemption && updated.Spec.Spec.Priority < old.Spec.Spec.Priority {
 		d.HandleDeprioritizedPropagationPolicy(old, updated)
 	}
 }
 
-func (d *detector) queuePolicy(policy *object.Policy) {
+func (d *detector) queueOf(policy *object.Policy) *machinery.Worker {
 	if policy.Spec.Namespace == "" {
-		d.clusterPolicyQueue.Add(policy.ID)
-	} else {
-		d.policyQueue.Add(policy.ID)
+		return d.clusterPolicyQueue
 	}
+	return d.policyQueue
 }
 
 // claimant returns the cached policy that a claim names, or nil.

@@ -38,8 +38,11 @@ func (d *detector) ReconcilePropagationPolicy(pass *machinery.Pass, id object.ID
 		if !machinery.At(d.waiting, template) || !d.selects(policy, template) {
 			continue
 		}
-		if !d.hasDependentOverrides(policy) {
-			return machinery.Outcome(errOverrideMissing)
+		if err := d.checkDependentOverrides(policy); err != nil {
+			if d.queueOf(policy).Failures(id) == 0 {
+				d.Aside(object.WorkloadEvent(trace.BindingHeld, template, err.Error()))
+			}
+			return machinery.Outcome(err)
 		}
 		d.waiting[template] = false
 		d.enqueueResourceTemplateForPolicyChange(template, policy)
@@ -112,6 +115,6 @@ func (d *detector) HandleDeprioritizedPropagationPolicy(old, lowered *object.Pol
 	}
 	slices.SortStableFunc(passed, func(a, b *object.Policy) int { return cmp.Compare(priority(b), priority(a)) })
 	for _, policy := range passed {
-		d.queuePolicy(policy)
+		d.queueOf(policy).Add(policy.ID)
 	}
 }

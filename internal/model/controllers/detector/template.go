@@ -2,6 +2,7 @@ package detector
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/machinery"
@@ -12,8 +13,6 @@ import (
 var (
 	errNoPolicy          = errors.New("no policy selects it")
 	errPolicyTerminating = errors.New("its policy is being deleted")
-	errOverrideMissing   = errors.New("an override policy under dependentOverrides does not exist")
-	errClassMissing      = errors.New("the PriorityClass under schedulePriority does not exist")
 	errOldBinding        = errors.New("the binding of an earlier object of that name is still there")
 )
 
@@ -40,11 +39,11 @@ func (d *detector) propagateResource(pass *machinery.Pass, key object.ID) machin
 	case policy.Terminating:
 		return d.retryLater(key, errPolicyTerminating)
 	case api.Selects(policy.Spec.Spec.ResourceSelectors, &template.Spec.Meta) == api.NoMatch:
-		d.Aside(object.WorkloadEvent(trace.BindingHeld, id, "the policy that claims it no longer selects it"))
+		d.Aside(object.WorkloadEvent(trace.BindingHeld, id, policy.Spec.String()+" claims it and no longer selects it"))
 		return machinery.Result{}
 	}
-	if !d.hasDependentOverrides(policy) {
-		return d.retryLater(key, errOverrideMissing)
+	if err := d.checkDependentOverrides(policy); err != nil {
+		return d.retryLater(key, err)
 	}
 	*machinery.Slot(&d.waiting, id) = false
 	if template.Claim != claimOf(policy) {
@@ -54,7 +53,7 @@ func (d *detector) propagateResource(pass *machinery.Pass, key object.ID) machin
 		}
 	}
 	if key%origins == byKarmada && isLazy(policy) {
-		const why = "its policy is Lazy, and takes effect at the next change of the template"
+		why := policy.Spec.String() + " has activationPreference Lazy, and takes effect at the next change of the template"
 		d.Aside(object.WorkloadEvent(trace.BindingHeld, id, why))
 		return machinery.Result{}
 	}
@@ -86,7 +85,11 @@ func (d *detector) wait(template *object.Template) machinery.Result {
 	waiting := machinery.Slot(&d.waiting, template.ID)
 	d.waitingList.AddObject(template.ID, &template.Spec.Meta)
 	if *waiting {
-		d.Aside(object.WorkloadEvent(trace.NoPolicy, template.ID, ""))
+		event := object.WorkloadEvent(trace.NoPolicy, template.ID, "")
+		if b := d.bindings.Get(template.ID); b != nil && b.Policy != nil && b.Owner == template.Incarnation {
+			event.Detail = "its binding and its copies stay as they are"
+		}
+		d.Aside(event)
 		return machinery.Result{}
 	}
 	*waiting = true
@@ -104,20 +107,20 @@ func (d *detector) LookForMatchedPolicy(template *api.Template) (best *object.Po
 	return best
 }
 
-// hasDependentOverrides looks only for policies of the same scope.
+// checkDependentOverrides looks only for policies of the same scope.
 // Upstream: IsDependentOverridesPresent, IsDependentClusterOverridesPresent
-func (d *detector) hasDependentOverrides(policy *object.Policy) bool {
+func (d *detector) checkDependentOverrides(policy *object.Policy) error {
 	kind := "OverridePolicy"
 	if policy.Spec.Namespace == "" {
 		kind = "ClusterOverridePolicy"
 	}
 	for _, name := range policy.Spec.Spec.DependentOverrides {
-		id, ok := d.OtherNames.Find(api.Ref{Kind: kind, Namespace: policy.Spec.Namespace, Name: name})
-		if !ok || d.overrides.Get(id) == nil {
-			return false
+		ref := api.Ref{Kind: kind, Namespace: policy.Spec.Namespace, Name: name}
+		if id, ok := d.OtherNames.Find(ref); !ok || d.overrides.Get(id) == nil {
+			return fmt.Errorf("%s, under dependentOverrides of %s, does not exist", ref, policy.Spec.Ref)
 		}
 	}
-	return true
+	return nil
 }
 
 // setClaim updates a template's claim. The annotations that carry it raise a Deployment's generation.

@@ -118,7 +118,7 @@ func (c *controller) dispatch(pass *machinery.Pass, h *host.Host, work *object.W
 	}
 	if !c.restoring(work.ID) {
 		if work.Suspended {
-			c.Aside(c.CopyNames.Event(trace.DispatchHeld, work.ID, "dispatch is suspended"))
+			c.Aside(c.CopyNames.Event(trace.DispatchHeld, work.ID, c.suspension(work)))
 			return nil
 		}
 		if !cluster.Ready() {
@@ -134,6 +134,13 @@ func (c *controller) dispatch(pass *machinery.Pass, h *host.Host, work *object.W
 	err := h.UpdateAppliedCondition(pass, work.ID, failure == nil)
 	pass.Post("SyncSucceed", "work", "template")
 	return cmp.Or(failure, err)
+}
+
+func (c *controller) suspension(work *object.Work) string {
+	if !work.Claim.Held() {
+		return "dispatch is suspended by spec.suspension of its binding"
+	}
+	return "dispatch is suspended by spec.suspension of its binding, under " + c.PolicyNames.Name(work.Claim.Policy)
 }
 
 func (c *controller) tryCreateOrUpdateWorkload(pass *machinery.Pass, work *object.Work) error {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/control"
+	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/sim"
@@ -50,6 +51,10 @@ func startEnforcement(p *control.Process, w *webhook) *enforcementController {
 		}
 	})
 	control.CacheOf[*object.Binding](p).On(func(old, updated *object.Binding) {
+		if !c.Release.QuotaCountsScheduled && updated != nil && len(w.byNamespace[updated.Source.Namespace]) > 0 &&
+			updated.ScheduledReason == string(core.SchedulerError) && wantedUsage(updated).exceeds(calculateResourceUsage(updated)) {
+			c.BugOf(&c.Release.QuotaCountsScheduled, updated.ID, "a FederatedResourceQuota counts the replicas that it asks for, though they were not placed")
+		}
 		if !machinery.SpecChanged(old, updated) {
 			return
 		}

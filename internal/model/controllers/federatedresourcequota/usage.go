@@ -63,3 +63,12 @@ func (u usage) within(overall, base api.ResourceList) api.ResourceList {
 	}
 	return list
 }
+
+func (u usage) exceeds(other usage) bool {
+	for name, amount := range u {
+		if amount > other[name] {
+			return true
+		}
+	}
+	return false
+}

@@ -70,6 +70,9 @@ func (w *webhook) track(old, updated *object.FederatedResourceQuota) {
 func (w *webhook) validateFederatedResourceQuota(old, b *object.Binding) error {
 	quotas, delta := w.touched(old, b)
 	if len(quotas) == 0 {
+		if old != nil && len(b.Clusters) > len(old.Clusters) && len(w.byNamespace[b.Source.Namespace]) > 0 && !w.isQuotaRelevantFieldChanged(old, b) {
+			w.BugOf(&w.Release.QuotaChecksPlacedComponents, b.ID, "it is placed without a look at its FederatedResourceQuota, as it has components")
+		}
 		return nil
 	}
 	var booked []*status

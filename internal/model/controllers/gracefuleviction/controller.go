@@ -89,7 +89,7 @@ func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.R
 			ending = c.ending(b, task, awaited)
 			fact := assessSingleTask(&task, inherited, c.Now(), ending.Ends)
 			if (fact == trace.NoFact) != (assessSingleTask(&task, timeout, c.Now(), ending.Ends) == trace.NoFact) {
-				c.Bug(&c.Release.GracePeriodStaysWithItsTask, c.TemplateNames.Name(id), "an eviction is held to the grace period of the one before it")
+				c.BugOf(&c.Release.GracePeriodStaysWithItsTask, id, "an eviction is held to the grace period of the one before it")
 			}
 			if fact != trace.NoFact {
 				ended = append(ended, endedEvent(id, task.FromCluster, fact, ending.Why))
@@ -147,7 +147,7 @@ func (c *controller) patch(pass *machinery.Pass, read *object.Binding, kept []ob
 	b.GracefulEvictionTasks = append([]object.GracefulEvictionTask{}, kept...)
 	for _, task := range live.GracefulEvictionTasks {
 		if !read.ClusterInGracefulEvictionTasks(task.FromCluster) {
-			c.Bug(&c.Release.LockedEvictionPatch, c.TemplateNames.Name(b.ID), "a new eviction task is erased by the update of an earlier one")
+			c.BugOf(&c.Release.LockedEvictionPatch, b.ID, "a new eviction task is erased by the update of an earlier one")
 			ended = append(ended, endedEvent(b.ID, task.FromCluster, trace.TaskErased, control.Why{}))
 		}
 	}

@@ -71,6 +71,17 @@ func (in *Interpreter) ReviseReplica(pass *machinery.Pass, manifest *object.Mani
 	return nil
 }
 
+// WhyNotRevised says why ReviseReplica left a manifest with another count than the share.
+func (in *Interpreter) WhyNotRevised(spec *api.Template) string {
+	if script := in.script(spec, api.ReviseReplica); script != nil {
+		return "the script for ReviseReplica at " + script.Position.String() + " says so"
+	}
+	if spec.Revised && in.builtIn(spec) {
+		return "Karmada's own ReviseReplica for " + spec.Kind + " makes that of it"
+	}
+	return "Karmada has no ReviseReplica for " + spec.Kind + ", so each cluster gets the template's own count"
+}
+
 func take(manifest *object.Manifest, answer *api.Answer) {
 	if completions := answer.Template.Job.Completions; completions != manifest.Spec.Job.Completions {
 		manifest.Completions = completions

@@ -106,7 +106,7 @@ func (c *controller) Reconcile(pass *machinery.Pass, id object.ID) machinery.Res
 	for cluster := range c.ClusterNames.Len() {
 		if record := c.clusters.Get(cluster); record != nil && !record.Terminating {
 			manifest := object.Manifest{Spec: template.Spec}
-			err := c.overrides.Apply(pass, &manifest, policies, cluster)
+			_, err := c.overrides.Apply(pass, &manifest, policies, cluster)
 			if err == nil {
 				err = c.createOrUpdateWork(pass, c.CopyNames.ID(id, cluster), manifest.Spec)
 			}

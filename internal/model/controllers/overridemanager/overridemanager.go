@@ -25,6 +25,12 @@ type Manager struct {
 	index    selection.Index
 }
 
+// Rule is one rule of a policy.
+type Rule struct {
+	policy     *api.OverridePolicy
+	overriders *api.Overriders
+}
+
 // New returns a manager that follows the process's policies.
 func New(p *control.Process) *Manager {
 	m := &Manager{Context: p.Context, policies: control.CacheOf[*object.OverridePolicy](p), clusters: control.CacheOf[*object.Cluster](p)}
@@ -50,81 +56,91 @@ func (m *Manager) PoliciesFor(template *api.Meta) (policies []*api.OverridePolic
 			policies = append(policies, policy.Spec)
 		}
 	}
-	specificity := func(policy *api.OverridePolicy) api.Specificity {
-		return max(api.MatchesKind, api.Selects(policy.ResourceSelectors, template))
-	}
 	slices.SortFunc(policies, func(a, b *api.OverridePolicy) int {
-		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(specificity(a), specificity(b)),
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(specificity(a, template), specificity(b, template)),
 			cmp.Compare(a.Name, b.Name))
 	})
 	return policies
 }
 
-// Apply selects the namespaced policies by the labels that the cluster-wide ones have left.
+func specificity(policy *api.OverridePolicy, template *api.Meta) api.Specificity {
+	return max(api.MatchesKind, api.Selects(policy.ResourceSelectors, template))
+}
+
+// Apply selects the namespaced policies by the labels that the cluster-wide ones have left. It returns the rules that it has applied.
 // Upstream: ApplyOverridePolicies
 func (m *Manager) Apply(pass *machinery.Pass, manifest *object.Manifest,
-	policies []*api.OverridePolicy, cluster object.ID) error {
+	policies []*api.OverridePolicy, cluster object.ID) ([]Rule, error) {
 	if len(policies) == 0 {
-		return nil
+		return nil, nil
 	}
 	record := m.clusters.Get(cluster)
 	if record == nil {
-		return object.ErrClusterGone
+		return nil, object.ErrClusterGone
 	}
-	overriders := m.overridersFor(record, policies, "")
+	rules := m.rulesFor(record, policies, "")
 	if namespace := manifest.Spec.Namespace; namespace != "" {
-		if len(overriders) > 0 {
-			sofar, err := m.override(manifest, record, overriders)
+		if len(rules) > 0 {
+			sofar, err := m.override(manifest, record, rules)
 			if err != nil {
-				return err
+				return nil, err
 			}
 			if !maps.Equal(sofar.Labels, manifest.Spec.Labels) {
 				policies = m.PoliciesFor(&sofar.Meta)
 			}
 		}
-		overriders = append(overriders, m.overridersFor(record, policies, namespace)...)
+		rules = append(rules, m.rulesFor(record, policies, namespace)...)
 	}
-	if len(overriders) == 0 {
-		return nil
+	if len(rules) == 0 {
+		return nil, nil
 	}
-	for range overriders {
+	for range rules {
 		pass.Post("ApplyOverridePolicySucceed", "template")
 	}
-	overridden, err := m.override(manifest, record, overriders)
+	overridden, err := m.override(manifest, record, rules)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	// A template cannot say that its share of the completions is 0.
 	if manifest.Completions > 0 || overridden.Job.Completions != manifest.Spec.Job.Completions {
 		manifest.Completions = overridden.Job.Completions
 	}
 	manifest.Spec, manifest.Replicas = overridden, overridden.Replicas
-	return nil
+	return rules, nil
 }
 
-// overridersFor lists the rules for a cluster in the policies of one namespace, or of none.
-func (m *Manager) overridersFor(cluster *object.Cluster, policies []*api.OverridePolicy, namespace string) (overriders []*api.Overriders) {
+// rulesFor lists the rules for a cluster in the policies of one namespace, or of none.
+func (m *Manager) rulesFor(cluster *object.Cluster, policies []*api.OverridePolicy, namespace string) (rules []Rule) {
 	for _, policy := range policies {
 		for _, rule := range policy.Rules {
 			if policy.Namespace == namespace && rule.TargetCluster.Matches(&cluster.Cluster, m.Release) {
-				overriders = append(overriders, rule.Overriders)
+				rules = append(rules, Rule{policy, rule.Overriders})
 			}
 		}
 	}
-	return overriders
+	return rules
 }
 
-// override shows the overriders the template with its claim and its shares.
-func (m *Manager) override(manifest *object.Manifest, cluster *object.Cluster, overriders []*api.Overriders) (*api.Template, error) {
+// override warns of a failure.
+func (m *Manager) override(manifest *object.Manifest, cluster *object.Cluster, rules []Rule) (*api.Template, error) {
+	overridden, err := m.edit(manifest, rules)
+	if err != nil {
+		m.Warn(warn.OverrideFails, fmt.Sprintf("an override of %s for %s fails, so Karmada sends nothing new there: %v", manifest.Spec.Ref, cluster.Name, err))
+	}
+	return overridden, err
+}
+
+// edit shows the overriders the template with its claim and its shares.
+func (m *Manager) edit(manifest *object.Manifest, rules []Rule) (*api.Template, error) {
 	seen := *manifest.Spec
 	seen.Job.Completions = cmp.Or(manifest.Completions, seen.Job.Completions)
 	seen.ClaimedBy = api.Ref{}
 	if manifest.Claim.Held() {
 		seen.ClaimedBy = m.PolicyNames.Ref(manifest.Claim.Policy)
 	}
-	overridden, err := m.Editor.Override(&seen, manifest.Replicas, overriders)
-	if err != nil {
-		m.Warn(warn.OverrideFails, fmt.Sprintf("an override of %s for %s fails, so Karmada sends nothing new there: %v", seen.Ref, cluster.Name, err))
+	overriders := make([]*api.Overriders, len(rules))
+	for i := range rules {
+		overriders[i] = rules[i].overriders
 	}
-	return overridden, err
+	return m.Editor.Override(&seen, manifest.Replicas, overriders)
 }

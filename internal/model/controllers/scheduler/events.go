@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
@@ -41,10 +42,24 @@ func (s *scheduler) moved(b *object.Binding, result *core.Result) trace.Event {
 		return trace.Event{}
 	case result.Reason != core.Success:
 		return s.failure(b, result)
-	case len(b.Policy.Placement.ClusterAffinities) == 0:
-		return s.event(b, trace.Scheduled, "", result.Decision)
 	}
-	return s.event(b, trace.Scheduled, result.Affinity, result.Decision)
+	event := s.event(b, trace.Scheduled, "", result.Decision)
+	if len(b.Policy.Placement.ClusterAffinities) > 0 {
+		event = s.event(b, trace.Scheduled, result.Affinity, result.Decision)
+	}
+	if result.Why == core.PlacementChanged {
+		event.Fact = trace.PlacementChanged
+	}
+	return event
+}
+
+// tellIgnored records why a change of a binding does not reach the scheduler. One that is thereby left without a place has failed.
+func (s *scheduler) tellIgnored(b *object.Binding) {
+	reason, why := trace.ScheduleKept, s.ignores(b)
+	if why != "" && len(b.Clusters) == 0 {
+		reason = trace.ScheduleFailed
+	}
+	s.tell(b, reason, cmp.Or(why, "no policy claims it any more"), nil)
 }
 
 func (s *scheduler) tellFailed(b *object.Binding, result *core.Result) {
@@ -101,6 +116,9 @@ func (s *scheduler) tellKept(b *object.Binding, result *core.Result) {
 	case result.Reason == core.Unchanged:
 	case len(terms) > 0 && terms[0].AffinityName != result.Affinity && result.FailedAttempts == 0:
 		why += ", but the scheduler resumes at the affinity term " + result.Affinity + " and does not go back to an earlier one"
+		if fresh(b) {
+			why += "; a rebalance starts at the first term from Karmada " + s.FixedIn(&s.Release.RebalanceRestartsAffinities)
+		}
 	default:
 		why += ", and the result is the same as before"
 	}

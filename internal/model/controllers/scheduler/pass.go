@@ -86,11 +86,17 @@ func (s *scheduler) decide(pass *machinery.Pass, b *object.Binding) core.Result 
 	var result core.Result
 	if s.Explained(b.ID) {
 		result = s.fleet.Explain(in)
+		if result.Reason != core.Unchanged {
+			s.Overrule(name, b.ID, trace.None, append(core.Ignored(in.Placement), result.Overruled...))
+		}
 	} else {
 		result = s.fleet.Schedule(in)
 	}
 	// They are functions, which a fork could not copy.
 	in.Plugins = nil
+	if result.Lacking != nil {
+		s.BugOf(result.Lacking, b.ID, result.Fault)
+	}
 	if result.Crashed {
 		s.Warn(warn.SchedulerCrash, s.TemplateNames.Name(b.ID)+": "+result.Why+", and would then schedule nothing at all; "+
 			"the model fails only this binding. That is fixed in "+s.FixedIn(&s.Release.SpreadSurvivesEmptyGroup))

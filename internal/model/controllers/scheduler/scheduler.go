@@ -9,7 +9,6 @@
 package scheduler
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -123,7 +122,7 @@ func (s *scheduler) bindingChanged(old, updated *object.Binding) {
 			s.releaseAll(old.ID)
 		}
 		if updated != nil && updated.Policy != nil && !updated.Terminating && machinery.SpecChanged(old, updated) {
-			s.tell(updated, trace.ScheduleKept, cmp.Or(s.ignores(updated), "no policy claims it any more"), nil)
+			s.tellIgnored(updated)
 		}
 	case !watched:
 		s.queue(updated, extension.BindingAdded)
@@ -192,7 +191,11 @@ func (s *scheduler) enqueueAffectedBindings(versions ...*object.Cluster) {
 // resume takes up an exported binding if the real scheduler had not finished with it.
 func (s *scheduler) resume(id object.ID) {
 	s.state(id).waiting = waiting{}
-	if b := s.bindings.Get(id); s.watches(b) && b.ObservedGeneration != b.Generation {
+	b := s.bindings.Get(id)
+	if s.watches(b) && s.Explained(id) {
+		s.Overrule(name, id, trace.None, core.Ignored(&b.Policy.Placement))
+	}
+	if s.watches(b) && b.ObservedGeneration != b.Generation {
 		s.queue(b, extension.BindingAdded)
 	}
 }

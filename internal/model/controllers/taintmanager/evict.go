@@ -125,7 +125,7 @@ func (m *manager) task(b *object.Binding, cluster object.ID, verdict verdict) (t
 		if verdict.tolerated {
 			lacking = &m.Release.PurgeModeAfterToleration
 		}
-		m.Bug(lacking, m.TemplateNames.Name(b.ID), "it is evicted gracefully, whatever no-execute-taint-eviction-purge-mode says")
+		m.BugOf(lacking, b.ID, "it is evicted gracefully, whatever no-execute-taint-eviction-purge-mode says")
 	}
 	if b.Applied == nil {
 		return task, errNeverScheduled

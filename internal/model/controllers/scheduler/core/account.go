@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -11,10 +12,16 @@ import (
 
 func (p *pass) noClusterFit(term int) *failure {
 	var counts [len(filterNames)]int
+	var example string
 	kind := p.kindBit(p.binding.API)
 	for _, index := range p.byName {
 		if c := &p.clusters[index]; c.object != nil {
 			set := p.refusals(index, c, p.plan.terms[term][index], kind)
+			if set != 0 && set&affinityFilter == 0 && example == "" {
+				// The last filter has the most lasting objection: a taint outlives the eviction that it causes.
+				example = " (" + c.object.Name + ": " + p.objection(1<<(bits.Len16(uint16(set))-1), term, c.object) + ")"
+			}
+			p.noteZoneBug(set, term, c.object)
 			for i := range counts {
 				counts[i] += int(set >> i & 1)
 			}
@@ -40,7 +47,7 @@ func (p *pass) noClusterFit(term int) *failure {
 	if parts == nil {
 		return &failure{reason: NoClusterFit, why: "no cluster is registered"}
 	}
-	return &failure{reason: NoClusterFit, why: "every cluster is refused: " + strings.Join(parts, ", ")}
+	return &failure{reason: NoClusterFit, why: "every cluster is refused: " + strings.Join(parts, ", ") + example}
 }
 
 // account describes the attempt that has just ended, cluster by cluster in order of name.
@@ -122,4 +129,26 @@ func mismatch(affinity *api.ClusterAffinity, c *api.Cluster) string {
 		return "labelSelector does not match"
 	}
 	return "fieldSelector does not match"
+}
+
+// underestimate says what makes the candidates' room less than their free resources seem to give; empty if nothing does.
+func (p *pass) underestimate() string {
+	needs := p.binding.Requirements
+	if needs == nil || p.plan.spreads || p.estimatesSets() {
+		return ""
+	}
+	var summed, general, free int64
+	for _, candidate := range p.candidates {
+		c := &p.clusters[candidate.cluster]
+		summed += min(max(c.left.Pods, 0), fits(&c.left, &needs.Request))
+		general += p.generalReplicas(c, needs)
+		free += candidate.free
+	}
+	switch {
+	case free >= summed:
+		return ""
+	case free < general:
+		return fmt.Sprintf(" (their free resources add up to %d more, which the estimators find no node or quota for)", summed-free)
+	}
+	return fmt.Sprintf(" (their free resources add up to %d more, but resourceModels count each node as the least of its grade)", summed-free)
 }

@@ -50,7 +50,7 @@ func (p *pass) spill(selected []candidate) *failure {
 }
 
 func (p *pass) shortage(room int64, replicas int32) *failure {
-	why := fmt.Sprintf("the selected clusters have room for %d of the %d replicas to be placed", room, replicas)
+	why := fmt.Sprintf("the selected clusters have room for %d of the %d replicas to be placed", room, replicas) + p.underestimate()
 	if p.release.ShortageIsUnschedulable {
 		return &failure{reason: Unschedulable, why: why}
 	}

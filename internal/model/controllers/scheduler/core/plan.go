@@ -26,6 +26,16 @@ func strategyOf(placement *api.Placement) strategy {
 // FollowsCapacity reports whether the placement divides replicas by the room that clusters have.
 func FollowsCapacity(placement *api.Placement) bool { return strategyOf(placement) >= dynamic }
 
+// IgnoresSpread reports whether the scheduler selects every feasible cluster, whatever spread constraints the placement has.
+// Upstream: shouldIgnoreSpreadConstraint
+func IgnoresSpread(placement *api.Placement) bool {
+	if strategyOf(placement) != static {
+		return false
+	}
+	preference := placement.ReplicaScheduling.WeightPreference
+	return preference == nil || len(preference.StaticWeightList) > 0
+}
+
 // plan is what a placement makes of each cluster, whichever binding has it.
 type plan struct {
 	placement *api.Placement
@@ -72,7 +82,7 @@ func (f *Fleet) planFor(placement *api.Placement) *plan {
 }
 
 func newPlan(placement *api.Placement, clusters int) *plan {
-	p := &plan{placement: placement, strategy: strategyOf(placement), spreads: len(placement.SpreadConstraints) > 0}
+	p := &plan{placement: placement, strategy: strategyOf(placement), spreads: len(placement.SpreadConstraints) > 0 && !IgnoresSpread(placement)}
 	p.terms = make([][]verdict, max(1, len(placement.ClusterAffinities)))
 	for i := range p.terms {
 		p.terms[i] = make([]verdict, clusters)
@@ -82,7 +92,6 @@ func newPlan(placement *api.Placement, clusters int) *plan {
 		if preference != nil {
 			p.weights = make([]int64, clusters)
 		}
-		p.spreads = p.spreads && preference != nil && len(preference.StaticWeightList) == 0
 	}
 	for i := range placement.SpreadConstraints {
 		switch constraint := &placement.SpreadConstraints[i]; constraint.SpreadByField {

@@ -29,6 +29,9 @@ func (p *pass) selectBestClustersByRegion() ([]candidate, *failure) {
 	if c := p.plan.byCluster; c != nil {
 		bounds.minClusters, bounds.maxClusters = c.MinGroups, c.MaxGroups
 	}
+	if bounds.maxRegions <= 0 {
+		return nil, selectionFailure("the spread constraint by region has no maxGroups, which the scheduler takes as 0")
+	}
 	line := p.lineUpRegions(bounds)
 	kept := bounds.trim(bounds.best(line))
 	if len(kept) == 0 {

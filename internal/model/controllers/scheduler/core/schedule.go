@@ -11,6 +11,7 @@ package core
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/object"
@@ -72,8 +73,12 @@ type Result struct {
 	FailedAttempts int
 	// Crashed is set where this release's scheduler panics. The Reason is then SchedulerError.
 	Crashed bool
-	// Decision is set only by Explain.
-	Decision *trace.Decision
+	// Fault tells of another bug of the release that has struck, and Lacking points to its fix among the behaviours.
+	Fault   string
+	Lacking *bool
+	// Decision is set only by Explain, and so is Overruled, which has the parts of the placement that a success does not honour.
+	Decision  *trace.Decision
+	Overruled []string
 }
 
 // failure is why an attempt placed nothing.
@@ -92,6 +97,8 @@ type pass struct {
 	components []api.Component
 	workload   bool
 	draws      uint32
+	fault      string
+	lacking    *bool
 
 	candidates []candidate
 	parties    []party
@@ -124,6 +131,8 @@ func (f *Fleet) run(b *Binding, decision *trace.Decision) Result {
 		p.tryTerms(&result)
 		p.mark(false)
 	}
+	result.Fault, result.Lacking = p.fault, p.lacking
+	p.bug(nil, "")
 	return result
 }
 
@@ -131,7 +140,7 @@ func (f *Fleet) begin(b *Binding) *pass {
 	p := &f.pass
 	p.Fleet, p.binding = f, b
 	p.plan = f.planFor(b.Placement)
-	p.components, p.draws = nil, 0
+	p.components, p.draws, p.fault, p.lacking = nil, 0, "", nil
 	if f.release.ComponentsScheduled {
 		p.components = b.Components
 	}
@@ -162,6 +171,7 @@ func (p *pass) tryTerms(result *Result) {
 		start = 0
 	}
 	var first *failure
+	var whys []string
 	for term := start; term < len(p.plan.terms); term++ {
 		selected, failed := p.attempt(term)
 		if result.Decision != nil {
@@ -172,9 +182,15 @@ func (p *pass) tryTerms(result *Result) {
 			if len(b.Placement.ClusterAffinities) > 0 {
 				result.Affinity = b.Placement.ClusterAffinities[term].AffinityName
 			}
+			if result.Decision != nil {
+				result.Overruled = p.overruled(selected)
+			}
 			return
 		}
 		result.FailedAttempts++
+		if len(p.plan.terms) > 1 {
+			whys = append(whys, "in the affinity term "+b.Placement.ClusterAffinities[term].AffinityName+" "+failed.why)
+		}
 		if first == nil || failed.crashed {
 			first = failed
 		}
@@ -183,6 +199,13 @@ func (p *pass) tryTerms(result *Result) {
 		}
 	}
 	result.Reason, result.Why = first.reason, first.why
+	if start > 0 {
+		whys = append(whys, "the scheduler does not go back to an earlier term")
+	}
+	// The reason is the first term's, as upstream's is, but what the user can mend is as often in the last.
+	if len(whys) > 0 && !first.crashed {
+		result.Why = strings.Join(whys, "; ")
+	}
 	result.Crashed = first.crashed
 	if first.reason == NoClusterFit {
 		result.Clusters = nil
@@ -208,6 +231,7 @@ func (p *pass) attempt(term int) ([]candidate, *failure) {
 	if failed := p.assignReplicas(term, selected); failed != nil {
 		return selected, failed
 	}
+	p.noteStrayShares(selected)
 	if p.karmada.Scheduler.EmptyWorkloadPropagation {
 		p.attachZeroReplicasCluster(selected)
 	}

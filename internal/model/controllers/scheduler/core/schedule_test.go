@@ -50,7 +50,7 @@ func TestAChangedClusterIsJudgedAgain(t *testing.T) {
 	assert.Equal(t, []trace.Refusal{{Filter: "TaintToleration", Detail: "taint down:NoSchedule is not tolerated"}}, result.Decision.Attempts[0].Clusters[1].Refusals)
 
 	fleet.Set(0, nil, false)
-	assert.Equal(t, "every cluster is refused: 1 by TaintToleration", fleet.Schedule(binding).Why)
+	assert.Equal(t, "every cluster is refused: 1 by TaintToleration (b: taint down:NoSchedule is not tolerated)", fleet.Schedule(binding).Why)
 
 	fleet.Set(0, clusterOf("a", 4), false)
 	fleet.Set(1, clusterOf("b", 2), false)

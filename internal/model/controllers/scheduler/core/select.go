@@ -77,6 +77,9 @@ func (p *pass) selectBestClustersByCluster() ([]candidate, *failure) {
 		room += roomiest.room() - chosen[i].room()
 		chosen[i], *roomiest = *roomiest, chosen[i]
 	}
+	if room < 1 && need < 1 && p.estimatesSets() {
+		p.bug(&p.release.ComponentsNeedOneSet, "its components are sent to a cluster that has no room for them")
+	}
 	if room < need {
 		return nil, selectionFailure(fmt.Sprintf("the clusters that maxGroups %d allows have room for %d of %d",
 			bounds.MaxGroups, room, need))

@@ -8,14 +8,17 @@ import (
 	"github.com/karmasim/karmasim/internal/api"
 )
 
+// PlacementChanged is the Why of a pass that acts on an edit of the policy, or on another policy.
+const PlacementChanged = "its placement changed"
+
 // Ignores says why the scheduler does not queue a binding; empty if it does.
 // Upstream: schedulerNameFilter
 func Ignores(karmada *api.Karmada, schedulerName string, suspended bool) string {
 	switch wanted := cmp.Or(schedulerName, "default-scheduler"); {
 	case wanted != karmada.Scheduler.Name:
-		return "it names another scheduler, " + wanted
+		return "its schedulerName is " + wanted + ", and the scheduler's is " + karmada.Scheduler.Name
 	case suspended:
-		return "its scheduling is suspended"
+		return "its scheduling is suspended by spec.suspension of its binding"
 	}
 	return ""
 }
@@ -35,7 +38,7 @@ func (p *pass) trigger() (why string, acts bool) {
 	case b.Applied == nil:
 		return "it has not been scheduled before", true
 	case placementChanged(b.Applied, b.Placement, b.ObservedAffinity):
-		return "its placement changed", true
+		return PlacementChanged, true
 	case divided && placed < int64(b.Replicas):
 		return "fewer replicas are placed than wanted", true
 	case divided && placed > int64(b.Replicas):
@@ -48,9 +51,11 @@ func (p *pass) trigger() (why string, acts bool) {
 		return "a duplicated workload is placed anew in every pass", true
 	case terminating:
 		return "one of its clusters is being removed", true
-	case len(p.components) > 0 && len(b.Clusters) == 0 &&
-		p.release.ComponentsRescheduleWhenEmpty && p.karmada.Gates.MultiplePodTemplatesScheduling:
-		return "its components have no cluster", true
+	case len(p.components) > 0 && len(b.Clusters) == 0 && p.karmada.Gates.MultiplePodTemplatesScheduling:
+		if p.release.ComponentsRescheduleWhenEmpty {
+			return "its components have no cluster", true
+		}
+		p.bug(&p.release.ComponentsRescheduleWhenEmpty, "its components have no cluster, and the scheduler does not place them again")
 	}
 	return "every replica is placed and the placement in use is unchanged, so the state of the clusters is not looked at", false
 }
