@@ -161,7 +161,7 @@ func (e *edit) inList(node *yaml.Node, shape *Shape, path []string, name string)
 	if err != nil {
 		return nil, err
 	}
-	if list.Content[i].Tag == appendedTag && len(path) == 1 && source.IsNull(e.value) {
+	if item := list.Content[i]; item != nil && item.Tag == appendedTag && len(path) == 1 && source.IsNull(e.value) {
 		return nil, fmt.Errorf("%s has no item named %q to take away; give the name or index of one entry", name, path[0])
 	}
 	list.Content[i], err = e.apply(list.Content[i], shape.item, path[1:], name+"."+path[0])
