@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -58,4 +59,24 @@ func FuzzStoredFile(f *testing.F) {
 		require.NoError(t, state.Add(path, "").CompareTrace(&trace.Trace{}, path, 0, nil))
 		opens(state.Err())
 	})
+}
+
+// Random bytes seldom stay valid JSON, so this reaches what the fuzzer does not.
+func TestAnEventMayLackAnyField(t *testing.T) {
+	data, err := os.ReadFile("../testdata/formats/v1/result.json")
+	require.NoError(t, err)
+	before, events, _ := strings.Cut(string(data), `"events": [`)
+	opened := 0
+	for _, field := range regexp.MustCompile(`, "(reason|workload|cluster|detail)": "[^"]*"`).FindAllStringIndex(events, -1) {
+		result, err := reports.Read("r.json", strings.NewReader(before+`"events": [`+events[:field[0]]+events[field[1]:]))
+		if err != nil {
+			require.Regexp(t, `^r\.json: event \d+ has no reason`, err.Error())
+			continue
+		}
+		opened++
+		for _, format := range result.Formats() {
+			require.NoError(t, result.Write(io.Discard, format, reports.View{}), format)
+		}
+	}
+	require.Positive(t, opened)
 }

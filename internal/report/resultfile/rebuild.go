@@ -201,6 +201,9 @@ func (r *rebuilder) event(id int, e *event) trace.Event {
 	if e.ID != id {
 		r.fail(fmt.Sprintf("has the id %d, but ids must count from 1", e.ID))
 	}
+	if e.Reason == "" {
+		r.fail("has no reason")
+	}
 	if int(e.Cause) >= id {
 		r.fail("has a cause that comes after it")
 	}

@@ -139,7 +139,7 @@ clusters: [{name: member, zonse: [a]}]`), "s.yaml", nil)
 
 func FuzzScenario(f *testing.F) {
 	for _, c := range badScenarios {
-		if !strings.Contains(c[0], "count: 2") {
+		if !strings.Contains(c[0], "count: 2") && !strings.Contains(c[0], "count: 9000") {
 			f.Add(withFleet(c[0]), "seed", "1")
 		}
 	}

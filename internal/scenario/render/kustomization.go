@@ -183,7 +183,9 @@ func (b *build) preparePatches(folder string, k *types.Kustomization) error {
 			_, err = file.Documents(b.ctx)
 		}
 		if err != nil && patch.Path == "" {
-			return placed(errors.New(oneLine(err.Error())), mentionOf(written, "patches"))
+			var faults source.Problems
+			faults.Include(api.Position{}, err)
+			return source.Problem{Position: mentionOf(written, "patches"), Cause: faults[0].Position.String() + ": " + faults[0].Cause, Cure: faults[0].Cure}
 		} else if err != nil {
 			return err
 		}
