@@ -44,7 +44,7 @@ func (f *Flags) Options() (options Options, err error) {
 	}
 	options.Control, err = open(f.kubeconfig, &f.control).ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
-		return options, errors.New("no kubeconfig names a server; give Karmada's with --kubeconfig, or set KUBECONFIG")
+		return options, errors.New("no kubeconfig names a server; give Karmada's with --kubeconfig or KUBECONFIG, and pick a --context if it has no current one")
 	} else if err != nil {
 		return options, fmt.Errorf("cannot use the kubeconfig: %w; check --kubeconfig and --context", err)
 	}
