@@ -3,6 +3,7 @@ package load
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"math"
 	"path/filepath"
@@ -123,6 +124,12 @@ func compile(ctx context.Context, file string, d editedTree, folder *folder, ear
 	}
 	exposed := mapped(c.initial.multiClusterServices, func(m manifest.MultiClusterService) api.Ref { return m.Service })
 	s.Analysis = trap.Analyze(c.world, written, trap.Beside{Exported: exposed, HasObjectives: s.Objectives != nil})
+	if policy := s.Analysis.CopiesPast(maxMemberCopies); policy != nil {
+		return nil, source.Problems{{
+			Position: policy.Position, Cure: "use fewer objects or clusters, or give it a clusterAffinity",
+			Cause: fmt.Sprintf("with %s the members get more than the limit of %d copies", policy.Ref, maxMemberCopies),
+		}}
+	}
 	s.Warnings = s.Unsilenced(slices.Concat(c.warnings, s.Analysis.Warnings(), UnknownCodes(root.Get("silence").Position().String(), s.Silenced)))
 	s.files = mapped(slices.Sorted(maps.Keys(c.files)), func(name string) source.File { return c.files[name] })
 	return s, nil

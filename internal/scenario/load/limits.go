@@ -26,6 +26,10 @@ const (
 	maxTests = 1_000_000
 	// maxNamed bounds the objects and clusters that the globs of all steps stand for.
 	maxNamed = 10_000_000
+	// maxRepeatedNames bounds those of the steps that repeat, counted each time.
+	maxRepeatedNames = 100_000_000
+	// maxMemberCopies bounds the copies of Duplicated objects in all members, each of which takes about a kilobyte.
+	maxMemberCopies = 20_000_000
 	// maxVariants bounds a grid, as each variant is a whole scenario in memory.
 	maxVariants = 1000
 	// MaxSeeds bounds the seeds of a study, and the tries of a search; MaxDelays the delays of one try.

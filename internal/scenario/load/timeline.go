@@ -33,6 +33,7 @@ func (c *compiler) timeline() []plannedStep {
 	var previous plannedStep
 	var waited time.Duration
 	plays := 0
+	repeated := 0
 	for _, written := range c.entries {
 		entry, at := written.Value, written.at
 		// What follows a step at time zero is at time zero itself, so that its load holds during the settling.
@@ -55,7 +56,12 @@ func (c *compiler) timeline() []plannedStep {
 		}
 		previous = planned
 		c.repeat(&step, planned)
+		before := c.named
 		actions := c.actions(entry)
+		if repeated += (c.named - before) * step.Times; repeated > maxRepeatedNames {
+			c.refuse(entry, fmt.Sprintf("with its repeats the timeline acts on more than the limit of %d objects and clusters", maxRepeatedNames), "narrow the globs, or repeat less often")
+			break
+		}
 		plays += max(1, step.Times) * len(actions)
 		if plays > maxPlays {
 			c.refuse(entry, fmt.Sprintf("with its repeats the timeline is past the limit of %d steps", maxPlays), "repeat less often")

@@ -2,6 +2,7 @@ package trap
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
@@ -24,6 +25,31 @@ func (a *Analysis) feasible(placement *api.Placement) iter.Seq[*api.Member] {
 			}
 		}
 	}
+}
+
+// CopiesPast returns the policy with which the members are sure to get more copies than a limit, or nil.
+func (a *Analysis) CopiesPast(limit int) *api.Meta {
+	if len(a.templates)*len(a.members) <= limit {
+		return nil
+	}
+	total, clusters := 0, map[uint64]int{}
+	for _, t := range a.templates {
+		if t.holder == nil {
+			continue
+		}
+		placement := &t.holder.Spec.Placement
+		if divided := placement.ReplicaScheduling != nil && placement.ReplicaScheduling.ReplicaSchedulingType == "Divided"; divided && t.Class != api.Plain ||
+			len(placement.SpreadConstraints)+len(placement.ClusterAffinities) > 0 {
+			continue
+		}
+		if _, known := clusters[placement.Hash]; !known {
+			clusters[placement.Hash] = len(slices.Collect(a.feasible(placement)))
+		}
+		if total += clusters[placement.Hash]; total > limit {
+			return &t.holder.Meta
+		}
+	}
+	return nil
 }
 
 // first returns the first of the members that is not the exception, or nil.
