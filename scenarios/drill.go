@@ -3,6 +3,7 @@ package scenarios
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -34,12 +35,17 @@ type DrillOptions struct {
 	For time.Duration
 	// Seeds is the number of runs of each loss. 0 stands for 1 or, with objectives, for the file's or 10.
 	Seeds int
+	// Cures also plays the changes that may help against the worst losses, and reports those that do. It cannot be sharded.
+	Cures bool
 	Batch
 }
 
 // Drill plays the losses that the scenario's objectives name, and judges those. Without objectives it loses each
 // cluster, zone and region in turn, for good. The scenario's own timeline and faults are left out.
 func (s *Scenario) Drill(ctx context.Context, options DrillOptions) (*reports.Drill, error) {
+	if options.Cures && options.Shard.Count > 0 {
+		return nil, errors.New("cures are played for the worst losses of the whole drill, which no shard knows; leave out --cures or --shard")
+	}
 	plan, err := s.planDrill(options)
 	if err != nil {
 		return nil, err
@@ -54,6 +60,11 @@ func (s *Scenario) Drill(ctx context.Context, options DrillOptions) (*reports.Dr
 	drill, err := s.drill(ctx, plan, seeds, options.Batch)
 	if err != nil {
 		return nil, err
+	}
+	if options.Cures {
+		if drill.Remedies, err = s.remedies(ctx, drill.Summarise(), options.Batch); err != nil {
+			return nil, err
+		}
 	}
 	shard := s.shardOf(options.Batch, func() []string {
 		return []string{s.Name(), s.extended(s.loaded.Digest()), fmt.Sprint(s.Seed(), seeds, plan.losses)}
@@ -97,9 +108,34 @@ func (s *Scenario) drill(ctx context.Context, plan *drillPlan, seeds int, work B
 			}
 			standings = slices.DeleteFunc(standings, func(one outcome.Standing) bool { return !plan.picks(run.Workloads[one.Workload].Name) })
 			drill.Judge(i, loss, run, standings)
+			drill.AddBottleneck(i, loss, run, standings)
 		}
 		return nil
 	})
+}
+
+// remedies plays the cures for the worst of what a drill has found.
+func (s *Scenario) remedies(ctx context.Context, matrix *study.Matrix, work Batch) ([]study.Remedy, error) {
+	remedies := matrix.Ailments()
+	for i := range remedies {
+		remedy := &remedies[i]
+		losses := []study.Loss{matrix.Losses[remedy.Trial].Loss}
+		driller, err := s.newDriller(ctx, losses)
+		if err != nil {
+			return nil, err
+		}
+		p := patient{remedy.Workloads, func(ctx context.Context, changed *Scenario, events bool) (*outcome.Run, error) {
+			return driller.on(changed).play(ctx, drillSeed{remedy.Seed, events}, &losses[0])
+		}}
+		run, err := p.play(ctx, driller.scenario, true)
+		if err != nil {
+			return nil, err
+		}
+		if remedy.Cures, err = driller.scenario.cure(ctx, run, p, work); err != nil {
+			return nil, err
+		}
+	}
+	return remedies, nil
 }
 
 func capacities(members []api.Member, before, after []api.ResourceSummary) (all []study.ClusterCapacity) {

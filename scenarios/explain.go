@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"path"
@@ -14,6 +15,7 @@ import (
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/sealed"
 	"github.com/karmasim/karmasim/internal/scenario/source"
+	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
 )
 
@@ -51,16 +53,47 @@ func (s *Scenario) Explain(workload, at string) (*reports.Explanation, error) {
 	if moment == nil {
 		moment = &run.Duration
 	}
+	whole := outcome.Measure(run)
 	var account *explain.Account
-	if measured := outcome.Measure(run); several != nil {
-		account, err = explain.AccountForSeveral(measured, indexesOf(measured, several), *moment, s.loaded.Analysis)
+	if several != nil {
+		account, err = explain.AccountForSeveral(whole, indexesOf(whole, several), *moment, s.loaded.Analysis)
 	} else {
-		account, err = explain.AccountFor(measured, workload, *moment, s.loaded.Analysis)
+		account, err = explain.AccountFor(whole, workload, *moment, s.loaded.Analysis)
+	}
+	if err == nil && !s.noCures {
+		err = s.addCures(account, whole, *moment)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return sealed.New[reports.Explanation](account), nil
+}
+
+// WithCures says whether Explain plays the changes that may help, each of which takes one more run. By default it does.
+func (s *Scenario) WithCures(play bool) *Scenario {
+	changed := *s
+	changed.noCures = !play
+	return &changed
+}
+
+func (s *Scenario) addCures(account *explain.Account, run *outcome.Run, at time.Duration) (err error) {
+	p := patient{account.Workloads, func(ctx context.Context, changed *Scenario, events bool) (*outcome.Run, error) {
+		return measured(changed.play(ctx, model.Options{Seed: s.Seed(), Events: events}))
+	}}
+	if account.Workload != "" {
+		p.workloads = []string{account.Workload}
+	}
+	if account.Cures, err = s.cure(s.ctx, run, p, Batch{}); err != nil || account.Workload == "" || !account.StaysAway(s.loaded.Analysis) {
+		return err
+	}
+	return s.cureFailback(run, account.Workload, at, account.Cures)
+}
+
+func measured(run *trace.Trace, err error) (*outcome.Run, error) {
+	if err != nil {
+		return nil, err
+	}
+	return outcome.Measure(run), nil
 }
 
 // explained settles what an explanation is about: one workload, by a name that the run has yet to resolve, or several by their full names.

@@ -27,8 +27,9 @@ type Scenario struct {
 	extensions   []extension.Extension
 	only         outcome.Only
 	// seed and events are nil until WithSeed and WithEvents overrule the defaults.
-	seed   *uint64
-	events *bool
+	seed    *uint64
+	events  *bool
+	noCures bool
 	// revision and export are the Git revision that it was read from, and the folder in which that lay.
 	revision, export string
 	// ctx is that of the methods which take none.
@@ -109,7 +110,7 @@ func (s *Scenario) with(ctx context.Context, variant load.Variant) (*Scenario, e
 	}
 	changed.revision, changed.export = s.revision, s.export
 	changed.seed, changed.events, changed.ctx = s.seed, s.events, s.ctx
-	changed.extensions, changed.only = s.extensions, s.only
+	changed.extensions, changed.only, changed.noCures = s.extensions, s.only, s.noCures
 	return changed, nil
 }
 

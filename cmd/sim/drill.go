@@ -21,6 +21,7 @@ to recover, or never and why. The exit status is 1 if any workload does not reco
 If the scenario has objectives, play the losses that they name under several seeds, and say who meets each, who misses
 it, and for whom it is luck. The exit status is then 1 on a miss, and for nothing else.`,
 		Example: `  sim drill fleet.yaml
+  sim drill fleet.yaml --cures
   sim drill fleet.yaml --seeds 20 --junit objectives.xml
   sim drill fleet.yaml --lose region=us-east --mode drop
   sim drill fleet.yaml --pairs --out drill.svg
@@ -33,6 +34,7 @@ it, and for whom it is luck. The exit status is then 1 on a miss, and for nothin
 	work.addGroupBy()
 	addLossFlags(cmd, &options)
 	addCount(cmd, &options.Seeds, "seeds", "play each loss under `N` seeds (default 1; with objectives the scenario's, or 10)")
+	cmd.Flags().BoolVar(&options.Cures, "cures", false, "also play the changes that may help against the worst losses, and show those that do")
 	junit := addJUnit(work.output)
 	check := func(inputs ...string) error {
 		return errors.Join(work.check(inputs...), work.leaveToMerge("junit"), junit.check(inputs...))

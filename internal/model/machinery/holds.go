@@ -120,9 +120,9 @@ func (l *ledger) catchUp() {
 	l.at = now
 }
 
-// joined notes that a key is in the line. One that moves up has been there before.
+// joined notes that a key is in the line. One that a free worker is about to take is not worth an entry.
 func (l *ledger) joined(key ID) {
-	if l == nil {
+	if l == nil || l.worker.busy+len(l.worker.queue.line) < l.worker.config.Workers {
 		return
 	}
 	if _, known := l.inLine[key]; !known {
@@ -177,7 +177,7 @@ func (l *ledger) lineHold(key ID, since *account) trace.Hold {
 	}
 	slowest := leastHold
 	for b := range brakes {
-		if b != blamed && l.flag(b) != "" && needed[b] > slowest {
+		if b != blamed && needed[b] > slowest {
 			hold.Next, slowest = l.flag(b), needed[b]
 		}
 	}

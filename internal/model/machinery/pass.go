@@ -133,6 +133,7 @@ func (p *Pass) Pause(bucket *Bucket, urgency sim.Urgency) {
 	}
 	l := p.worker.ledger()
 	l.need(byRetryBucket, bucket.interval, bucket.depth)
+	l.need(byBaseDelay, config.Retry.BaseDelay/time.Duration(config.Workers), 0)
 	l.need(byPace, config.Pace/time.Duration(config.Workers), 0)
 	p.waitBehind(by, nil, length, urgency)
 }

@@ -41,15 +41,17 @@ type Account struct {
 	Downtime  Parts    `json:"downtime"`
 	Degraded  Parts    `json:"degraded"`
 	// Limits divides the same time by what limited it, and Bottleneck words the first.
-	Limits     []Limit         `json:"limits"`
-	Bottleneck string          `json:"bottleneck"`
-	Warnings   []trace.Warning `json:"warnings"`
+	Limits     []Limit `json:"limits"`
+	Bottleneck string  `json:"bottleneck"`
+	// Cures is nil unless they were played, which is over the whole run.
+	*Cures
+	Warnings []trace.Warning `json:"warnings"`
 
 	name, placement string
 	at              time.Duration
 	plain           bool
 	harmed          int
-	worst           Loss
+	worst           Harm
 }
 
 // Cluster is the workload's state in one cluster. A count is nil where its series has no entry.
@@ -132,8 +134,18 @@ func newAccount(run *outcome.Run, at time.Duration) (*Account, error) {
 }
 
 func (a *Account) setLimits(e *Engine, workloads []int) {
-	a.Limits = e.limitsUntil(workloads, a.at)
+	a.Limits = e.limitsOf(workloads, figure.Segment.Degraded, a.at)
 	a.Bottleneck = Bottleneck(a.Limits)
+}
+
+// StaysAway reports whether the workload could be in a cluster that Karmada does not take it back to.
+func (a *Account) StaysAway(settings Settings) bool {
+	return slices.ContainsFunc(a.Clusters, func(c Cluster) bool {
+		if c.Scheduled != nil {
+			return len(settings.OnBackup(a.Workload, c.Cluster)) > 0 && !slices.ContainsFunc(a.Clusters, func(c Cluster) bool { return !c.Ready })
+		}
+		return c.State == trace.Up && c.Ready && len(c.Taints) == 0 && len(settings.OnReturn(a.Workload, c.Cluster)) > 0
+	})
 }
 
 // addCauses follows the workload's policy, and the chain behind its last placement.

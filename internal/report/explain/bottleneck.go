@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/words"
@@ -74,8 +73,7 @@ func (a *Account) limitTable(whole bool) *document.Table {
 	}}
 	several := len(a.Workloads) > 0
 	if several {
-		table.Columns = slices.Insert(table.Columns, 3,
-			document.Column{Title: "Workloads", Name: "workloads", Numeric: true}, document.Column{Title: "Longest", Name: "longestSeconds", Numeric: true})
+		table.Columns = slices.Insert(table.Columns, 3, document.Column{Title: "Longest", Name: "longestSeconds", Numeric: true})
 	}
 	seconds := func(s float64) document.Cell { return document.Cell{Text: words.Seconds(s), Exact: words.Number(s)} }
 	for i, l := range a.Limits {
@@ -85,7 +83,7 @@ func (a *Account) limitTable(whole bool) *document.Table {
 		name := document.Cell{Text: l.Label(), Exact: fmt.Sprint(cmp.Or(l.Process, string(l.Kind)), " ", l.Name)}
 		cells := []document.Cell{name, seconds(l.DownSeconds), seconds(l.Seconds)}
 		if several {
-			cells = append(cells, document.Cell{Text: strconv.Itoa(l.Workloads)}, seconds(l.LongestSeconds))
+			cells = append(cells, seconds(l.LongestSeconds))
 		}
 		table.Row(append(cells, document.Cell{Text: l.waited(), Tone: document.Faint})...)
 	}

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -54,6 +55,10 @@ func (a *Account) addTimes(d *document.Document) {
 		d.Add(document.Heading{Level: 2, Text: "Where the time went"}, a.timeTable())
 	}
 	a.addLimits(d)
+	if a.Cures != nil && a.Played > 0 {
+		d.Add(document.Heading{Level: 2, Text: "Cures, each played under the same seed"})
+		d.Add(a.Blocks()...)
+	}
 }
 
 func (a *Account) verdict() document.Paragraph {
@@ -162,7 +167,7 @@ func (a *Account) Records() *document.Document {
 		}
 		causes.TextRow(strconv.Itoa(i+1), seconds, string(cause.Reason), cause.Text)
 	}
-	return &document.Document{Blocks: []document.Block{a.clusterTable(), obstacles, causes, a.timeTable(), a.limitTable(true), overruled}}
+	return &document.Document{Blocks: []document.Block{a.clusterTable(), obstacles, causes, a.timeTable(), a.limitTable(true), overruled, cmp.Or(a.Cures, &Cures{}).table()}}
 }
 
 // AddAttempts adds, for each affinity term that was tried, its outcome and a table of the clusters.

@@ -28,7 +28,7 @@ const (
 )
 
 // Settings knows what no event shows: the conditions of a move that were never reached because an earlier one failed.
-// Each method but Policy gives a sentence, with its cure, for every condition that is missing.
+// Each method but Policy gives a sentence for every condition that is missing.
 type Settings interface {
 	OnLoss(workload, cluster string) []string
 	OnTaint(workload, cluster string) []string

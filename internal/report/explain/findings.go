@@ -153,6 +153,7 @@ func (h *history) ofShortages(state string, tone document.Tone, shortages []figu
 // why words a shortage from its onset to its end. The cause is the same for shortages that differ only in their times.
 func (h *history) why(shortage figure.Shortage) (why, cause string) {
 	waits, blamed := h.split(shortage)
+	h.nameLimits(shortage, waits)
 	sums := h.sum(waits)
 	onset, gist := h.onset(shortage)
 	clauses := slices.Concat([]string{onset}, course(sums, blamed), []string{h.ending(shortage, waits[len(waits)-1])})
@@ -180,6 +181,9 @@ func (h *history) sum(waits []wait) (sums []wait) {
 		}
 		earlier := sums[i]
 		w.began = earlier.began
+		if earlier.length > w.length {
+			w.limit = earlier.limit
+		}
 		w.length += earlier.length
 		w.clusters = append(slices.DeleteFunc(earlier.clusters, func(name string) bool { return name == w.name || name == "" }), w.name)
 		w.repeated = earlier.repeated || w.from-earlier.to >= together
@@ -196,7 +200,7 @@ func course(sums []wait, blamed obstacle) (clauses []string) {
 			blamed.rule = nil
 		}
 		if w.took != nil && (w.length > together || w.phase == Startup) {
-			clauses = append(clauses, w.took(&w))
+			clauses = append(clauses, w.limited(w.took(&w)))
 		}
 	}
 	if blamed.rule != nil {

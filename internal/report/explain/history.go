@@ -21,6 +21,8 @@ type history struct {
 	index    int
 	workload *trace.Workload
 	clusters []int32
+	// everLost is true if one of them is lost at some time.
+	everLost bool
 	events   []*trace.Event
 	// times is nil until a shortage is split.
 	times     []time.Duration
@@ -45,6 +47,7 @@ type history struct {
 func (e *Engine) historyOf(index int) *history {
 	w := &e.run.Workloads[index]
 	h := &history{engine: e, run: e.run, index: index, workload: w, clusters: outcome.ClustersOf(w)}
+	h.everLost = slices.ContainsFunc(h.clusters, func(c int32) bool { return len(e.run.Clusters[c].State) > 1 })
 	h.events = slices.Concat(e.events[index], e.general)
 	slices.SortStableFunc(h.events, func(a, b *trace.Event) int { return cmp.Compare(a.At, b.At) })
 	h.changes.scheduled = e.changesOf(w.Scheduled, 0)

@@ -70,18 +70,25 @@ func (l *Limit) Same(other *Limit) bool {
 
 // Limits lists those of all the shortages of some workloads, the longest first, and then the latent ones.
 // Without events it can tell only start-ups and blocks from the rest.
-func (e *Engine) Limits(workloads []int) []Limit { return e.limitsUntil(workloads, e.run.Duration) }
+func (e *Engine) Limits(workloads []int) []Limit {
+	return e.limitsOf(workloads, figure.Segment.Degraded, e.run.Duration)
+}
 
-func (e *Engine) limitsUntil(workloads []int, until time.Duration) []Limit {
+// LimitsOfDowntime is Limits for only the times in which no pod served.
+func (e *Engine) LimitsOfDowntime(workloads []int) []Limit {
+	return e.limitsOf(workloads, figure.Segment.Down, e.run.Duration)
+}
+
+func (e *Engine) limitsOf(workloads []int, short func(figure.Segment) bool, until time.Duration) []Limit {
 	var sums limitSums
 	for _, workload := range workloads {
 		segments := figure.Segments(e.run.Trace, &e.run.Workloads[workload])
-		degraded := figure.Shortages(segments, figure.Segment.Degraded)
-		if len(degraded) == 0 {
+		shortages := figure.Shortages(segments, short)
+		if len(shortages) == 0 {
 			continue
 		}
 		h, down := e.historyOf(workload), figure.Shortages(segments, figure.Segment.Down)
-		for _, shortage := range degraded {
+		for _, shortage := range shortages {
 			waits, _ := h.split(shortage)
 			for _, s := range h.stretches(shortage, waits) {
 				s.to = min(s.to, until)

@@ -153,9 +153,6 @@ var eventRules = []rule{{
 	},
 }, {
 	raisedBy: trace.PodsWaiting, endedBy: reasons{trace.CopyDeleted}, holds: (*place).refuses, phase: Blocked, byDetail: true,
-	is: func(p *place) string {
-		return words.Event(p.history.run.Trace, p.event) + " (set propagateDeps, or select it in a policy for that cluster)"
-	},
 	took: func(w *wait) string {
 		return w.say("for $time $clusters could not start ") + words.Count(w.event.To, "pod") + ": " + w.event.Detail + " was not there"
 	},

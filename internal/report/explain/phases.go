@@ -33,6 +33,8 @@ type wait struct {
 	from, to time.Duration
 	// fulfilled is true if it ended with the replicas or the pods that it was for. Its place is then theirs.
 	fulfilled bool
+	// limit is the flag behind most of it, if nameLimits has found one.
+	limit string
 	// The rest is for the sum of several waits, which has the times of the last.
 	began, length time.Duration
 	clusters      []string
@@ -46,6 +48,14 @@ func (w *wait) say(phrase string) string {
 		length += " in all"
 	}
 	return strings.NewReplacer("$clusters", words.List(w.clusters, 3), "$time", length).Replace(phrase)
+}
+
+// limited adds the limit to a clause.
+func (w *wait) limited(clause string) string {
+	if clause == "" || w.limit == "" {
+		return clause
+	}
+	return clause + ", limited by " + w.limit
 }
 
 // moments lists the times at which an obstacle can come or go.
@@ -102,6 +112,9 @@ func (h *history) splitAnew(shortage figure.Shortage) (waits []wait, blamed obst
 
 // leading picks the obstacle of the repair that has come furthest, as that is the first to bring pods.
 func (h *history) leading(previous obstacle) obstacle {
+	if o, found := h.straggler(); found {
+		return o
+	}
 	// Nothing comes after a start-up, so while one goes on somewhere, a workload in a hundred clusters costs no more than one in two.
 	if previous.rule != nil && previous.phase == Startup {
 		first, _ := slices.BinarySearch(h.clusters, previous.cluster)
@@ -131,6 +144,39 @@ func (h *history) leading(previous obstacle) obstacle {
 		}
 	}
 	return lead
+}
+
+// straggler finds the wait for an eviction that a workload is in while it serves elsewhere. Pods that start
+// meanwhile do not end that shortage, which lasts as long as a share is left in a dead cluster.
+func (h *history) straggler() (last obstacle, found bool) {
+	if !h.everLost || h.serving.Total() == 0 {
+		return last, false
+	}
+	var dead []int32
+	for _, share := range h.scheduled {
+		if Lost(&h.run.Clusters[share.Cluster], h.at) && !h.satisfied(share.Cluster) {
+			dead = append(dead, share.Cluster)
+		}
+	}
+	if len(dead) == 0 || h.awaitsScheduler() {
+		return last, false
+	}
+	for _, o := range append(slices.Collect(h.conditions(slices.Clip(dead), onPods)), h.refusals(onPods)...) {
+		if Detection <= o.phase && o.phase <= Queueing && slices.Contains(dead, o.cluster) && (!found || o.phase > last.phase) {
+			last, found = o, true
+		}
+	}
+	return last, found
+}
+
+// awaitsScheduler reports whether the scheduler has yet to answer an eviction, which may take it out of the other clusters too.
+func (h *history) awaitsScheduler() bool {
+	for _, event := range slices.Backward(h.events[:h.past]) {
+		if slices.Contains(reasons{trace.Evicted, trace.Scheduled, trace.ScheduleKept, trace.ScheduleFailed}, event.Reason) {
+			return event.Reason == trace.Evicted
+		}
+	}
+	return false
 }
 
 // explains reports whether a refusal is of a shortage's time, or of just before, and was not gone at once.

@@ -23,7 +23,7 @@ func AccountForSeveral(run *outcome.Run, workloads []int, at time.Duration, sett
 	}
 	e, listed := New(run), map[string]bool{}
 	var down, degraded [phaseCount]time.Duration
-	var worst Loss
+	var worst Harm
 	for _, workload := range workloads {
 		h, segments := e.historyOf(workload), figure.Segments(run.Trace, &run.Workloads[workload])
 		a.Workloads = append(a.Workloads, h.workload.Name)
@@ -33,12 +33,12 @@ func AccountForSeveral(run *outcome.Run, workloads []int, at time.Duration, sett
 		for phase, length := range h.timeByPhase(figure.Shortages(segments, figure.Segment.Degraded), at) {
 			degraded[phase] += length
 		}
-		loss := LossOf(run, []int{workload}, at)
-		if loss.DegradedSeconds > 0 {
+		harm := HarmOf(run, []int{workload}, at)
+		if harm.DegradedSeconds > 0 {
 			a.harmed++
 		}
-		if cmp.Or(cmp.Compare(loss.DownSeconds, worst.DownSeconds), cmp.Compare(loss.DegradedSeconds, worst.DegradedSeconds)) > 0 {
-			worst, a.Worst = loss, h.workload.Name
+		if cmp.Or(cmp.Compare(harm.DownSeconds, worst.DownSeconds), cmp.Compare(harm.DegradedSeconds, worst.DegradedSeconds)) > 0 {
+			worst, a.Worst = harm, h.workload.Name
 		}
 		now := segmentAt(segments, at)
 		a.Serving += now.Serving

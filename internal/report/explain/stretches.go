@@ -49,6 +49,23 @@ func (h *history) stretches(shortage figure.Shortage, waits []wait) (all []stret
 	return all
 }
 
+// nameLimits gives each wait the flag that held up most of it, unless that is only the length of the wait itself.
+func (h *history) nameLimits(shortage figure.Shortage, waits []wait) {
+	for i := range waits {
+		if w := &waits[i]; len(h.run.Holds) > 0 && w.to-w.from > promptly {
+			var sums limitSums
+			for _, s := range h.stretches(shortage, waits[i:i+1]) {
+				if s.hold != nil && s.Kind == ByFlag && (s.hold.Sort != trace.Timed || w.phase != Detection) {
+					sums.add(h.index, &s, nil)
+				}
+			}
+			if limits := sums.list(); len(limits) > 0 && 2*limits[0].Seconds > (w.to-w.from).Seconds() {
+				w.limit = limits[0].Label()
+			}
+		}
+	}
+}
+
 // stretchAt finds the limit of the present time. A hold that is awaited comes before a refusal only if it is the last thing to hold.
 func (h *history) stretchAt(shortage figure.Shortage, w *wait, holds []*trace.Hold) stretch {
 	block := h.blockAt(shortage, w)

@@ -33,6 +33,7 @@ type (
 		Clusters        []cluster             `json:"clusters"`
 		Groups          []group               `json:"groups"`
 		Events          []event               `json:"events"`
+		Holds           []hold                `json:"holds"`
 	}
 	counts  map[string]int32
 	amounts map[string]thousandths

@@ -59,6 +59,9 @@ func rebuild(saved *file) (*trace.Trace, error) {
 	for i := range saved.Events {
 		run.Events = append(run.Events, r.event(i+1, &saved.Events[i]))
 	}
+	for i := range saved.Holds {
+		run.Holds = append(run.Holds, r.hold(i+1, &saved.Holds[i]))
+	}
 	return run, r.err
 }
 

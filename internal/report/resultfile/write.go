@@ -54,6 +54,9 @@ func WriteJSON(out io.Writer, run *outcome.Run) error {
 	if len(run.Events) > 0 {
 		w.lines("events", len(run.Events), w.event)
 	}
+	if len(run.Holds) > 0 {
+		w.lines("holds", len(run.Holds), w.hold)
+	}
 	w.raw("\n}\n")
 	w.flush()
 	return w.err

@@ -90,6 +90,8 @@ type Drill struct {
 	// Room is keyed by a place's kind and name.
 	Room map[string]Room `json:"room,omitempty"`
 
+	// Remedies is set once all is played, and so is in no shard.
+	Remedies []Remedy `json:"-"`
 	// Picks, if set, says which workloads are reported on.
 	Picks func(workload string) bool `json:"-"`
 
@@ -195,6 +197,7 @@ type Matrix struct {
 	Objectives    []Objective      `json:"objectives,omitempty"`
 	Workloads     []Workload       `json:"workloads"`
 	Losses        []Trial          `json:"losses"`
+	Remedies      []Remedy         `json:"remedies,omitempty"`
 	Room          []Room           `json:"room,omitempty"`
 	Warnings      []trace.Warning  `json:"warnings"`
 	Spread        []document.Block `json:"-"`
@@ -208,7 +211,7 @@ func (s *Drill) Summarise() *Matrix {
 		FormatVersion: 1, Scenario: s.Scenario, File: s.File, Karmada: s.Karmada, Seed: s.Seed, Seeds: s.Seeds,
 		Workloads: s.Workloads, Losses: slices.Clone(s.Trials), Warnings: append([]trace.Warning{}, s.Warnings()...),
 	}
-	m.Room = s.rooms()
+	m.Room, m.Remedies = s.rooms(), s.Remedies
 	rows := m.rows()
 	for i := range m.Losses {
 		trial := &m.Losses[i]

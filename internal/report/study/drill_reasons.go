@@ -21,9 +21,18 @@ type failure struct {
 // finding is some reasons, which hold for each of some workloads under each of some losses.
 type finding struct{ workloads, losses, why []string }
 
-// ReasonBlocks tells why workloads never recover, and with objectives only of those that miss one.
-// It tells first what all the failures have in common, and then each group of like ones once.
+// ReasonBlocks gives the causes, and then the cures or the way to them.
 func (m *Matrix) ReasonBlocks() []document.Block {
+	why := append(m.bottleneckBlocks(), m.failureBlocks()...)
+	if len(why) > 0 {
+		why = slices.Insert(why, 0, document.Block(document.Heading{Level: 2, Text: "Why"}))
+	}
+	return append(why, m.cureBlocks()...)
+}
+
+// failureBlocks tells why workloads never recover, and with objectives only of those that miss one.
+// It tells first what all the failures have in common, and then each group of like ones once.
+func (m *Matrix) failureBlocks() []document.Block {
 	var failures []failure
 	names, missed := m.names(), map[Case]bool{}
 	for _, o := range m.Objectives {
@@ -43,7 +52,6 @@ func (m *Matrix) ReasonBlocks() []document.Block {
 		return nil
 	}
 	d := &document.Document{}
-	d.Add(document.Heading{Level: 2, Text: "Why"})
 	shared := slices.DeleteFunc(slices.Clone(failures[0].why), func(why string) bool {
 		return len(failures) == 1 || slices.ContainsFunc(failures, func(f failure) bool { return !slices.Contains(f.why, why) })
 	})

@@ -23,6 +23,8 @@ type Judged struct {
 	// Broken is keyed by a loss's index and a workload. Worst is the worst run that met the objective.
 	Broken map[string]*Case `json:"broken"`
 	Worst  *Case            `json:"worst"`
+	// Bottlenecks is keyed by a loss's index.
+	Bottlenecks map[int]*Bottleneck `json:"bottlenecks,omitempty"`
 }
 
 // Case is one workload under one loss.
@@ -88,6 +90,10 @@ func (j *Judged) keepWorst(met *Case) {
 func (j *Judged) merge(more *Judged) {
 	j.Workloads = max(j.Workloads, more.Workloads)
 	j.keepWorst(more.Worst)
+	if j.Bottlenecks == nil {
+		j.Bottlenecks = map[int]*Bottleneck{}
+	}
+	maps.Copy(j.Bottlenecks, more.Bottlenecks)
 	for key, one := range more.Broken {
 		if kept := j.Broken[key]; kept != nil {
 			runs := kept.Runs + one.Runs
@@ -111,7 +117,8 @@ type Objective struct {
 	Misses  []Case `json:"misses"`
 	Excused []Case `json:"excused,omitempty"`
 	// Worst is the worst run that met it.
-	Worst *Case `json:"worst,omitempty"`
+	Worst      *Case       `json:"worst,omitempty"`
+	Bottleneck *Bottleneck `json:"bottleneck,omitempty"`
 }
 
 func (j *Judged) summarise(drill *Drill) Objective {
@@ -124,6 +131,6 @@ func (j *Judged) summarise(drill *Drill) Objective {
 			o.Misses = append(o.Misses, *one)
 		}
 	}
-	o.OK = len(o.Misses) == 0
+	o.OK, o.Bottleneck = len(o.Misses) == 0, j.bottleneckOf(o.Misses)
 	return o
 }

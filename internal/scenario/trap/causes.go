@@ -3,6 +3,7 @@ package trap
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/controllers/taintmanager"
@@ -10,9 +11,29 @@ import (
 	"github.com/karmasim/karmasim/internal/model/object"
 )
 
-// This file has the causes for which a failover does not come, each with its cure in brackets. Warnings and reports share them.
+// This file has the causes for which a failover does not come, which warnings and reports share.
 
-func switchOff(kind, name string) string {
+// cause has the cure that a warning suggests. A report leaves that out, as it offers only cures that it has played.
+type cause struct{ text, cure string }
+
+func (c cause) String() string { return c.text + " (" + c.cure + ")" }
+
+func withCures(causes []cause) string {
+	all := make([]string, len(causes))
+	for i, c := range causes {
+		all[i] = c.String()
+	}
+	return strings.Join(all, "; ")
+}
+
+func texts(causes []cause) (all []string) {
+	for _, c := range causes {
+		all = append(all, c.text)
+	}
+	return all
+}
+
+func switchOff(kind, name string) cause {
 	cure := "put it back in the flag controllers"
 	switch kind {
 	case taintmanager.FeatureGate:
@@ -20,18 +41,18 @@ func switchOff(kind, name string) string {
 	case taintmanager.Flag:
 		cure = "set karmada.flags." + name + "=true"
 	}
-	return fmt.Sprintf("the %s %s is off (%s)", kind, name, cure)
+	return cause{fmt.Sprintf("the %s %s is off", kind, name), cure}
 }
 
-func (a *Analysis) controllerOff(name string) []string {
+func (a *Analysis) controllerOff(name string) []cause {
 	if !a.karmada.Manager.Disabled[name] {
 		return nil
 	}
-	return []string{switchOff(taintmanager.Controller, name)}
+	return []cause{switchOff(taintmanager.Controller, name)}
 }
 
 // evictionOff lists what keeps the taint manager from evicting anything.
-func (a *Analysis) evictionOff() (causes []string) {
+func (a *Analysis) evictionOff() (causes []cause) {
 	for _, off := range taintmanager.SwitchesOff(a.karmada) {
 		causes = append(causes, switchOff(off.Kind, off.Name))
 	}
@@ -39,21 +60,21 @@ func (a *Analysis) evictionOff() (causes []string) {
 }
 
 // taintingOff lists what keeps a lost cluster from getting a NoExecute taint. A nil cluster stands for any.
-func (a *Analysis) taintingOff(cluster *api.Cluster) []string {
+func (a *Analysis) taintingOff(cluster *api.Cluster) []cause {
 	causes := a.controllerOff("clustertaintpolicy")
 	switch {
 	case len(a.TaintsOnLoss(cluster)) > 0:
 	case len(a.TaintsOnLoss(nil)) == 0:
-		causes = append(causes, "no ClusterTaintPolicy gives a cluster that is not Ready a NoExecute taint (add one)")
+		causes = append(causes, cause{"no ClusterTaintPolicy gives a cluster that is not Ready a NoExecute taint", "add one"})
 		if !a.karmada.Webhook.AllowNoExecuteTaintPolicy {
 			causes = append(causes, switchOff(taintmanager.Flag, "allow-no-execute-taint-policy"))
 		}
 	case cluster.Spec.Pull:
-		causes = append(causes, "no ClusterTaintPolicy taints "+cluster.Name+", which as a Pull cluster becomes Unknown and not False "+
-			"(list Unknown under addOnConditions, and check targetClusters)")
+		causes = append(causes, cause{"no ClusterTaintPolicy taints " + cluster.Name + ", which as a Pull cluster becomes Unknown and not False",
+			"list Unknown under addOnConditions, and check targetClusters"})
 	default:
-		causes = append(causes, "no ClusterTaintPolicy taints "+cluster.Name+" when its Ready condition is False "+
-			"(check targetClusters and addOnConditions)")
+		causes = append(causes, cause{"no ClusterTaintPolicy taints " + cluster.Name + " when its Ready condition is False",
+			"check targetClusters and addOnConditions"})
 	}
 	return causes
 }
@@ -76,8 +97,8 @@ func (a *Analysis) TaintsOnLoss(cluster *api.Cluster) (taints []api.Taint) {
 	return slices.DeleteFunc(taints, func(taint api.Taint) bool { return !isNoExecute(taint) })
 }
 
-func toleratedForEver(taints []api.Taint) string {
-	return "the policy tolerates the taint " + taints[0].Key + " for ever (give that entry of clusterTolerations a tolerationSeconds, or remove it)"
+func toleratedForEver(taints []api.Taint) cause {
+	return cause{"the policy tolerates the taint " + taints[0].Key + " for ever", "give that entry of clusterTolerations a tolerationSeconds, or remove it"}
 }
 
 // waitsForPurge reports whether a copy that some taints evict is replaced only once it is gone.
@@ -86,8 +107,8 @@ func (a *Analysis) waitsForPurge(p *api.PropagationPolicy, taints []api.Taint) b
 	return a.karmada.Behaviours.DirectlyWaits && taintmanager.GetPurgeMode(a.karmada, &p.Spec, p.Namespace, tolerated) == api.Directly
 }
 
-func (a *Analysis) purgeStalls() string {
-	return "with the purge mode Directly no new copy is made until the old one is gone, and a dead cluster cannot delete it, " +
-		"so failover stalls for the graceful-eviction-timeout of " + a.karmada.Manager.GracefulEvictionTimeout.String() +
-		" (use Gracefully, unless two live copies are worse than the wait)"
+func (a *Analysis) purgeStalls() cause {
+	return cause{"with the purge mode Directly no new copy is made until the old one is gone, and a dead cluster cannot delete it, " +
+		"so failover stalls for the graceful-eviction-timeout of " + a.karmada.Manager.GracefulEvictionTimeout.String(),
+		"use Gracefully, unless two live copies are worse than the wait"}
 }

@@ -21,7 +21,7 @@ func (f *finder) failoverOff() {
 		causes = append(causes, f.taintingOff(nil)...)
 	}
 	if len(causes) > 0 {
-		f.report(subject, "no workload can fail over from a lost cluster: %s", strings.Join(causes, "; "))
+		f.report(subject, "no workload can fail over from a lost cluster: %s", withCures(causes))
 	}
 }
 
@@ -85,7 +85,7 @@ func (f *finder) failoverMissesCluster() {
 	}
 	for _, cluster := range f.atRisk() {
 		if len(f.lossTaints) > 0 && len(f.TaintsOnLoss(cluster)) == 0 {
-			f.report(&cluster.Meta, "nothing fails over from it: %s", strings.Join(f.taintingOff(cluster), "; "))
+			f.report(&cluster.Meta, "nothing fails over from it: %s", withCures(f.taintingOff(cluster)))
 		}
 	}
 }

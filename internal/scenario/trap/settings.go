@@ -7,7 +7,7 @@ import (
 	"github.com/karmasim/karmasim/internal/model/controllers/taintmanager"
 )
 
-// This file is the reports' Settings: what keeps a workload where it is, each with its cure.
+// This file is the reports' Settings: what keeps a workload where it is.
 // It leaves out a policy that the timeline changes, of which only a run's events can tell.
 
 // OnLoss lists what keeps a workload in a cluster that is lost.
@@ -23,12 +23,12 @@ func (a *Analysis) OnLoss(workload, cluster string) []string {
 			causes = append(causes, a.purgeStalls())
 		}
 	}
-	return append(causes, a.noSpare(workload, cluster)...)
+	return append(texts(causes), a.noSpare(workload, cluster)...)
 }
 
 // OnTaint lists what keeps a workload in a cluster that has a NoExecute taint.
 func (a *Analysis) OnTaint(workload, cluster string) []string {
-	return append(a.evictionOff(), a.noSpare(workload, cluster)...)
+	return append(texts(a.evictionOff()), a.noSpare(workload, cluster)...)
 }
 
 // OnUnhealthy lists what keeps a workload in a cluster where its pods are not Ready.
@@ -36,11 +36,11 @@ func (a *Analysis) OnUnhealthy(workload, cluster string) (causes []string) {
 	switch p := a.HolderOf(workload); {
 	case p == nil:
 	case !a.hasHealthRule(a.templateByName[workload].Template):
-		causes = append(causes, "Karmada has no health rule for its kind, so application failover never acts (move it by hand)")
+		causes = append(causes, "Karmada has no health rule for its kind, so application failover never acts")
 	case p.Spec.Failover == nil || p.Spec.Failover.Application == nil:
-		causes = append(causes, p.String()+" has no application failover (add failover.application, with propagateDeps: true)")
+		causes = append(causes, p.String()+" has no application failover")
 	}
-	causes = append(causes, a.controllerOff("applicationFailover")...)
+	causes = append(causes, texts(a.controllerOff("applicationFailover"))...)
 	return append(causes, a.noSpare(workload, cluster)...)
 }
 
@@ -80,7 +80,7 @@ func (a *Analysis) OnReturn(workload, cluster string) []string {
 	case term == 0 && len(p.Spec.Placement.ClusterAffinities) > 1:
 		return a.noFailback(p)
 	}
-	return []string{"Karmada moves nothing back to " + cluster + " by itself (create a WorkloadRebalancer)"}
+	return []string{"Karmada moves nothing back to " + cluster + " by itself"}
 }
 
 // OnBackup lists what keeps a workload in a cluster that is not its policy's first choice.
@@ -113,12 +113,11 @@ func (a *Analysis) termInUse(p *api.PropagationPolicy, cluster string) int {
 }
 
 func (a *Analysis) noFailback(p *api.PropagationPolicy) []string {
-	cause := "Karmada does not go back to the affinity term " + p.Spec.Placement.ClusterAffinities[0].AffinityName + " by itself"
+	stays := "Karmada does not go back to the affinity term " + p.Spec.Placement.ClusterAffinities[0].AffinityName + " by itself"
 	if a.karmada.Behaviours.RebalanceRestartsAffinities {
-		return []string{cause + " (create a WorkloadRebalancer)"}
+		return []string{stays}
 	}
-	return []string{cause + ", and in " + a.karmada.Version + " even a WorkloadRebalancer resumes at the term in use " +
-		"(upgrade to " + a.karmada.FixedIn["RebalanceRestartsAffinities"] + " and rebalance, or take the later terms out of the policy for a moment)"}
+	return []string{stays + ", and before " + a.karmada.FixedIn["RebalanceRestartsAffinities"] + " even a WorkloadRebalancer resumes at the term in use"}
 }
 
 // noSpare says if the scheduler would have no cluster for a workload that left this one.
@@ -131,10 +130,10 @@ func (a *Analysis) noSpare(workload, cluster string) []string {
 	onwards.ClusterAffinities = onwards.ClusterAffinities[a.termInUse(p, cluster):]
 	switch {
 	case first(a.feasible(&p.Spec.Placement), member) == nil:
-		return []string{"its policy allows no cluster but " + cluster + " (allow a second one)"}
+		return []string{"its policy allows no cluster but " + cluster}
 	case first(a.feasible(&onwards), member) == nil:
 		return []string{"its policy has no cluster but " + cluster + " in the affinity term " + onwards.ClusterAffinities[0].AffinityName +
-			" or a later one, and the scheduler does not go back to an earlier term (list the earlier clusters again in a last term)"}
+			" or a later one, and the scheduler does not go back to an earlier term"}
 	}
 	return nil
 }

@@ -1,0 +1,169 @@
+package scenarios
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
+	"github.com/karmasim/karmasim/internal/report/explain"
+	"github.com/karmasim/karmasim/internal/report/outcome"
+	"github.com/karmasim/karmasim/internal/report/words"
+	"github.com/karmasim/karmasim/internal/scenario/lever"
+	"github.com/karmasim/karmasim/internal/scenario/load"
+	"github.com/karmasim/karmasim/model/trace"
+)
+
+// treatment is a change that may help. It is a large one, which shows what there is to gain: to find the least is for Advise.
+type treatment []*lever.Change
+
+// String tells a few changes in full, and many by the first.
+func (t treatment) String() string {
+	const most = 4
+	var parts []string
+	for _, change := range t {
+		switch {
+		case strings.HasPrefix(change.Path, "karmada.f"):
+			parts = append(parts, change.Subject+"="+change.To)
+		case change.Nodes > 0:
+			parts = append(parts, change.Subject+" raised from "+change.From+" to "+change.To)
+		default:
+			parts = append(parts, change.Subject+" ("+change.To+")")
+		}
+	}
+	if len(parts) > most {
+		return fmt.Sprintf("%s and %d more like it", parts[0], len(parts)-1)
+	}
+	return words.List(parts, most)
+}
+
+// treatmentsFor lists those for the limits that took much of the time, the longest first. A further round
+// looks only at what the last has uncovered: a queue, or something that still blocks.
+func treatmentsFor(loaded *load.Scenario, run *outcome.Run, workloads []string, further bool) (all []treatment) {
+	const worthwhile = 0.1
+	d := diagnosis{lever.Fleet{Scenario: loaded}, run, nil}
+	indexes := indexesOf(run, workloads)
+	for _, i := range indexes {
+		if explain.HarmOf(run, []int{i}, run.Duration) != (explain.Harm{}) {
+			d.harmed = append(d.harmed, run.Workloads[i].Name)
+		}
+	}
+	harm, limits, total := explain.HarmOf(run, indexes, run.Duration), explain.New(run).Limits(indexes), 0.0
+	if harm.Compare(explain.Harm{}) == 0 {
+		return nil
+	}
+	for _, limit := range limits {
+		total += limit.Seconds
+	}
+	// What blocks to the end comes first, however soon the run ended after it.
+	blocks := func(limit explain.Limit) bool { return limit.Kind == explain.ByBlock && harm.Missing > 0 }
+	for _, limit := range limits {
+		if blocks(limit) {
+			all = append(all, d.forLimit(&limit)...)
+		}
+	}
+	for _, limit := range limits {
+		long := limit.Seconds >= worthwhile*total || limit.DownSeconds > worthwhile*harm.DownSeconds*float64(len(d.harmed))
+		if !blocks(limit) && long && (!further || limit.Queue != "" || limit.Kind == explain.ByBlock) {
+			all = append(all, d.forLimit(&limit)...)
+		}
+	}
+	if !further {
+		all = append(all, d.gracefully()...)
+	}
+	if !further && harm.DownSeconds > 0 {
+		all = append(all, d.Spread(d.harmed).At(1))
+	}
+	var distinct []treatment
+	for _, t := range all {
+		same := func(other treatment) bool { return slices.Equal(lever.Settings(t), lever.Settings(other)) }
+		if len(t) > 0 && !slices.ContainsFunc(distinct, same) {
+			distinct = append(distinct, t)
+		}
+	}
+	return distinct
+}
+
+// diagnosis is the levers of a scenario, with a run of it in which some workloads came to harm.
+type diagnosis struct {
+	lever.Fleet
+	run    *outcome.Run
+	harmed []string
+}
+
+// unhealthyFor is the toleration of the application failover that is tried, in seconds.
+const unhealthyFor = 60
+
+// forLimit may return empty treatments, for levers that have nothing to change.
+func (d *diagnosis) forLimit(limit *explain.Limit) []treatment {
+	switch {
+	case limit.Name == "graceful-eviction-timeout":
+		return append(d.gracefully(), d.lift(limit.Name))
+	case limit.Kind == explain.ByFlag:
+		return []treatment{d.lift(limit.Name)}
+	}
+	switch limit.Name {
+	case explain.TaintToleration:
+		return []treatment{fully(d.Tolerations(d.harmed, lever.Down))}
+	case explain.ApplicationToleration, explain.NotReady:
+		return []treatment{fully(d.ApplicationFailover(d.harmed, unhealthyFor))}
+	case explain.NotEvicted:
+		return []treatment{fully(d.Failover()), d.toleratedForEver()}
+	case explain.NoRoom, string(trace.PodsPending):
+		return []treatment{d.moreNodes(), fully(d.Descheduler())}
+	case string(trace.ScheduleFailed):
+		if strings.Contains(limit.Awaited, trace.Unschedulable.String()) {
+			return []treatment{d.moreNodes(), d.FurtherTerm(d.harmed).At(1)}
+		}
+		terms := d.FurtherTerm(d.harmed)
+		return []treatment{terms.At(1), fully(terms), d.moreNodes()}
+	case string(trace.PodsWaiting):
+		return []treatment{fully(d.PropagateDeps(d.harmed))}
+	}
+	return nil
+}
+
+func fully(l lever.Lever) treatment { return l.At(l.Rungs) }
+
+// lift takes a rate or a count to a hundred times what it is, and a time as low as is worth advising.
+func (d *diagnosis) lift(flag string) treatment {
+	const times = 100
+	l := d.Flag(flag, lever.Quicker(flag))
+	for rung := 1; rung < l.Rungs; rung++ {
+		changes := l.At(rung)
+		if slices.ContainsFunc(changes, func(change *lever.Change) bool {
+			from, _ := strconv.ParseFloat(change.From, 64)
+			to, err := strconv.ParseFloat(change.To, 64)
+			return err == nil && to >= max(times*from, 1)
+		}) {
+			return changes
+		}
+	}
+	return fully(l)
+}
+
+func (d *diagnosis) toleratedForEver() treatment {
+	return slices.DeleteFunc(fully(d.Tolerations(d.harmed, lever.Down)), func(change *lever.Change) bool { return change.From != "for ever" })
+}
+
+// gracefully changes the policies or, in a release that has no such field, the flag.
+func (d *diagnosis) gracefully() []treatment {
+	if own := fully(d.PurgeMode(d.harmed, api.Gracefully)); len(own) > 0 {
+		return []treatment{own}
+	}
+	return []treatment{fully(d.PurgeFlag(api.Gracefully))}
+}
+
+// moreNodes about doubles the clusters that are left, and that the policies allow.
+func (d *diagnosis) moreNodes() treatment {
+	nodes := d.Nodes(func(cluster *api.Cluster) bool {
+		i := slices.IndexFunc(d.run.Clusters, func(c trace.Cluster) bool { return c.Name == cluster.Name })
+		return !explain.Lost(&d.run.Clusters[i], d.run.Duration) && slices.ContainsFunc(d.harmed, func(workload string) bool {
+			p := d.Analysis.HolderOf(workload)
+			return p == nil || core.FeasibleTerm(&d.World.Karmada, &p.Spec.Placement, cluster) >= 0
+		})
+	})
+	return nodes.At(nodes.Rungs / 4)
+}
