@@ -1,7 +1,6 @@
 package scenarios
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -69,9 +68,6 @@ func (s *Scenario) cure(ctx context.Context, run *outcome.Run, p patient, work B
 			best = next.cure.Harm
 		}
 	}
-	slices.SortStableFunc(cures.Helpful, func(a, b explain.Cure) int {
-		return cmp.Or(a.StillDown-b.StillDown, a.Missing-b.Missing, cmp.Compare(a.DownSeconds, b.DownSeconds), cmp.Compare(a.DegradedSeconds, b.DegradedSeconds))
-	})
 	return cures, nil
 }
 
@@ -92,7 +88,7 @@ func (t *treated) with(ctx context.Context, more treatment, p patient, keepRun b
 	}
 	result := &treated{scenario: changed, cure: explain.Cure{Change: more.String(), Set: slices.Clone(t.cure.Set), Harm: p.harm(run)}}
 	if t.cure.Change != "" {
-		result.cure.Change = t.cure.Change + " and " + result.cure.Change
+		result.cure.Change = t.cure.Change + ", plus " + result.cure.Change
 	}
 	for _, setting := range settings {
 		result.cure.Set = append(result.cure.Set, setting.Path+"="+setting.Value)

@@ -23,13 +23,20 @@ type treatment []*lever.Change
 func (t treatment) String() string {
 	const most = 4
 	var parts []string
+	if t[0].Nodes > 0 {
+		for _, change := range t {
+			parts = append(parts, strings.Split(change.Path, ".")[1])
+		}
+		where := "in "
+		if len(t) > 1 {
+			where = "in each pool of "
+		}
+		return words.Count(t[0].Nodes, "more node") + " " + where + words.List(slices.Compact(parts), most)
+	}
 	for _, change := range t {
-		switch {
-		case strings.HasPrefix(change.Path, "karmada.f"):
+		if strings.HasPrefix(change.Path, "karmada.f") {
 			parts = append(parts, change.Subject+"="+change.To)
-		case change.Nodes > 0:
-			parts = append(parts, change.Subject+" raised from "+change.From+" to "+change.To)
-		default:
+		} else {
 			parts = append(parts, change.Subject+" ("+change.To+")")
 		}
 	}
@@ -73,7 +80,7 @@ func treatmentsFor(loaded *load.Scenario, run *outcome.Run, workloads []string, 
 	if !further {
 		all = append(all, d.gracefully()...)
 	}
-	if !further && harm.DownSeconds > 0 {
+	if !further && harm.DownSeconds > 0 && limits[0].Queue == "" {
 		all = append(all, d.Spread(d.harmed).At(1))
 	}
 	var distinct []treatment

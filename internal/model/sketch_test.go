@@ -37,8 +37,13 @@ func (s *sketch) set(path, value string) {
 	s.settings = append(s.settings, load.Setting{Path: path, Value: value})
 }
 
-// world loads the sketch, and shows it if the test fails.
 func (s *sketch) world(t testing.TB) *api.World {
+	t.Helper()
+	return s.load(t).World
+}
+
+// load shows the sketch if the test fails.
+func (s *sketch) load(t testing.TB) *load.Scenario {
 	t.Helper()
 	list := func(items []string) string { return "\n- " + strings.Join(items, "\n- ") }
 	text := fmt.Sprintf("karmada: {%s}\nclusters:%s\nmanifests:%s\ntimeline:%s\n",
@@ -50,7 +55,7 @@ func (s *sketch) world(t testing.TB) *api.World {
 	})
 	loaded, err := loadScenario([]byte(text), nil, s.settings)
 	require.NoError(t, err)
-	return loaded.World
+	return loaded
 }
 
 // mustPlay keeps the events.

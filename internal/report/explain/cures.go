@@ -104,7 +104,7 @@ type Cure struct {
 type Cures struct {
 	// Without is the harm of the whole run as it is.
 	Without Harm `json:"withoutCures"`
-	// Helpful lists the best first, and Played counts the others too.
+	// Helpful begins with those for the bottleneck, and Played counts the others too.
 	Helpful []Cure `json:"cures"`
 	Played  int    `json:"curesPlayed"`
 }
