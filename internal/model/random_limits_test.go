@@ -33,7 +33,7 @@ func drawCrowd(seed uint64) *sketch {
 	s.add("taint-while-down.yaml", karmadaPolicy("PropagationPolicy", "all", fmt.Sprintf(
 		"resourceSelectors: [{apiVersion: apps/v1, kind: Deployment}, {apiVersion: v1, kind: ConfigMap}], placement: {%s, %s%s}",
 		"clusterAffinities: [{affinityName: first, clusterNames: ["+s.pick("a", "a, b")+"]}, {affinityName: second, clusterNames: [c]}]", placeEvenly,
-		s.pick("", ", clusterTolerations: [{key: example.com/down, operator: Exists, effect: NoExecute, tolerationSeconds: 20}]"))))
+		s.pick("", ", clusterTolerations: [{key: example.com/down, operator: Exists, effect: NoExecute, tolerationSeconds: 50}]"))))
 	s.add(fmt.Sprintf("{count: %d, manifests: [{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: 2}}]}", 15+s.IntN(15)))
 	s.add(fmt.Sprintf("{count: %d, manifests: [{apiVersion: v1, kind: ConfigMap, metadata: {name: plain}}]}", 1+s.IntN(15)))
 	s.at(10, fmt.Sprintf("fail: {cluster: %s, mode: %s}", s.pick("a", "[a, b]"), s.pick("refuse", "refuse", "drop")))
@@ -101,7 +101,7 @@ func TestEveryOutageHasALimitThatShortensIt(t *testing.T) {
 func checkLimits(t *testing.T, drawn *sketch, seed uint64, lifts map[string]int) {
 	const instant = 3 * time.Second
 	loaded := drawn.load(t)
-	// A run that is played on for hours shows nothing new.
+	// A run that goes on for hours shows nothing new.
 	play := func(loaded *load.Scenario) *outcome.Run {
 		world := *loaded.World
 		world.Duration = min(world.Steps[len(world.Steps)-1].At, time.Hour) + 15*time.Minute

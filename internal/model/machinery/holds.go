@@ -122,7 +122,7 @@ func (l *ledger) catchUp() {
 
 // joined notes that a key is in the line. One that a free worker is about to take is not worth an entry.
 func (l *ledger) joined(key ID) {
-	if l == nil || l.worker.busy+len(l.worker.queue.line) < l.worker.config.Workers {
+	if l == nil || l.worker.busy+l.worker.queue.line.Len() < l.worker.config.Workers {
 		return
 	}
 	if _, known := l.inLine[key]; !known {
@@ -165,6 +165,10 @@ func (l *ledger) lineHold(key ID, since *account) trace.Hold {
 		if b > blamed && spent[b] > spent[blamed] {
 			blamed = b
 		}
+	}
+	// Others draw on the client's bucket too, so once it is empty a quicker pace would only lengthen the waits for it.
+	if blamed == byPace && spent[byKubeAPI] > spent[byPace]/3 {
+		blamed = byKubeAPI
 	}
 	needed[byWork] = (spent[byWork] + spent[byLink]) / workers
 	if spent[blamed] < needed[byWork]*workers/hardly || spent[blamed] < spent[byLink] {

@@ -36,7 +36,12 @@ var stages = []struct {
 	}},
 	{"graceful-eviction-controller", func(w *wait, p *place, hold *trace.Hold) bool {
 		held := func(event *trace.Event) bool { return event.Reason == trace.WorkHeld }
-		return hold.Sort == trace.Timed && p.lost && p.evicting() && slices.ContainsFunc(p.history.standing, held)
+		if hold.Sort != trace.Timed || w.phase != Scheduling || !p.evicting() {
+			return false
+		}
+		// A cluster that is well again is kept from the workload for as long as its task lasts.
+		returns := p.history.changes.scheduled.next(hold.To-1, p.cluster, change.rises).at-hold.To < promptly
+		return p.lost && slices.ContainsFunc(p.history.standing, held) || returns && p.ready && !p.tainted && len(p.history.scheduled) == 0
 	}},
 	{"binding-controller", func(w *wait, p *place, hold *trace.Hold) bool {
 		return w.lacks(hold) || w.phase == Scheduling && slices.ContainsFunc(p.history.clusters, func(cluster int32) bool {
@@ -103,29 +108,48 @@ func (w *wait) lacks(hold *trace.Hold) bool {
 	return hold.Workload != trace.None && int(hold.Workload) != w.history.index
 }
 
-// noticedFirst returns the lost cluster whose notice ends a detection, or the wait's own if none does.
-func (w *wait) noticedFirst() int32 {
-	for _, cluster := range w.history.clusters {
-		if firstAfter(w.history.run.Clusters[cluster].Ready, w.to-together, false) <= w.to {
-			return cluster
+// markDecisive gives each detection the cluster whose notice lets the repair go on. That is the last one before
+// pods start, since replicas that are evicted from one dead cluster can be sent to another.
+func markDecisive(waits []wait) {
+	var later *wait
+	for i := range slices.Backward(waits) {
+		switch w := &waits[i]; {
+		case w.phase == Startup:
+			later = nil
+		case w.phase == Detection && w.lost:
+			w.noticed, w.decisive = w.to, w.noticedAtTheEnd()
+			if later != nil && Lost(&w.history.run.Clusters[later.decisive], w.from) {
+				w.noticed, w.decisive = later.noticed, later.decisive
+			}
+			later = w
 		}
 	}
-	return w.cluster
+}
+
+// noticedAtTheEnd returns the lost cluster whose notice ends a detection, or the wait's own if none does.
+func (w *wait) noticedAtTheEnd() int32 {
+	found, last := w.cluster, time.Duration(0)
+	for _, cluster := range w.history.clusters {
+		if at := firstAfter(w.history.run.Clusters[cluster].Ready, w.to-together, false); last < at && at <= w.to {
+			found, last = cluster, at
+		}
+	}
+	return found
 }
 
 func (w *wait) awaitsNews(p *place) bool {
-	return w.phase == Detection && w.lost && p.cluster == w.noticedFirst()
+	return w.phase == Detection && w.lost && p.cluster == w.decisive
 }
 
 // probed reports whether a probe finds the loss that is being waited on, which none does in Pull mode.
 func (w *wait) probed() bool {
-	cluster, lostAt := w.noticedFirst(), time.Duration(0)
+	cluster, lostAt := w.decisive, time.Duration(0)
 	for _, state := range w.history.run.Clusters[cluster].State {
 		if state.At <= w.history.at {
 			lostAt = state.At
 		}
 	}
-	return slices.ContainsFunc(w.history.engine.Events(trace.None, min(lostAt, w.from), w.to), func(event *trace.Event) bool {
+	return slices.ContainsFunc(w.history.engine.Events(trace.None, min(lostAt, w.from), w.noticed), func(event *trace.Event) bool {
 		return event.Reason == trace.ProbeFailed && event.Cluster == cluster
 	})
 }

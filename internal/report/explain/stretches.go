@@ -87,7 +87,9 @@ func (h *history) stretchAt(shortage figure.Shortage, w *wait, holds []*trace.Ho
 	case w.phase == Detection && w.lost && w.probed():
 		return stretch{Limit: Limit{Kind: ByFlag, Name: "cluster-status-update-frequency", Process: "controller-manager", Awaited: "the next probe"}}
 	case w.phase == Detection && w.lost:
-		return stretch{Limit: Limit{Kind: ByBlock, Name: NotNoticed, Awaited: "Karmada to notice the loss of " + w.name}}
+		return stretch{Limit: Limit{Kind: ByBlock, Name: NotNoticed, Awaited: "Karmada to notice the loss of " + h.run.Clusters[w.decisive].Name}}
+	case w.phase == Detection && w.to-w.from > promptly:
+		return stretch{Limit: Limit{Kind: ByBlock, Name: NotReady, Awaited: "its pods in " + w.name + " cannot get Ready, and Karmada does not see it"}}
 	}
 	return stretch{Limit: Limit{Kind: ByOther, Name: "other", Awaited: "requests, watches and all that has no name here"}}
 }
@@ -101,8 +103,15 @@ func (h *history) blockAt(shortage figure.Shortage, w *wait) (block *obstacle) {
 		return nil
 	}
 	for _, o := range h.refusals(onCount) {
-		bears := w.phase == Scheduling || o.event.Reason == trace.EvictionFailed
-		if bears && (block == nil || o.rank < block.rank) && o.phase == noPhase && !h.satisfied(o.cluster) && o.explains(shortage) {
+		bears := o.explains(shortage) && !h.satisfied(o.cluster)
+		switch reason := o.event.Reason; {
+		case w.phase == Queueing:
+			bears = reason == trace.EvictionFailed
+		case reason == trace.ScheduleFailed, reason == trace.WorkHeld:
+			// These hold up the whole binding, however long ago they were last said.
+			bears = !h.endsBy(o.event, o.event.At+together)
+		}
+		if bears && o.phase == noPhase && (block == nil || o.rank < block.rank) {
 			block = &o
 		}
 	}
@@ -179,7 +188,7 @@ var timerWords = map[string]string{
 	"cluster-failure-threshold":    "Karmada to believe that its probes fail",
 	"cluster-success-threshold":    "Karmada to believe that the cluster is back",
 	"cluster-monitor-grace-period": "Karmada to give up on the agent's lease",
-	"graceful-eviction-timeout":    "purge mode Directly to give up on the old copy",
+	"graceful-eviction-timeout":    "the eviction from the old cluster to time out",
 	"unschedulable-threshold":      "the descheduler to count the Pending pods",
 	"descheduling-interval":        "the descheduler's next round",
 	leaseFlag:                      "a new process to get the leader lock",

@@ -42,8 +42,8 @@ type controller struct {
 	bindingIndex selection.Index
 	// wanted is scratch space, by cluster.
 	wanted []bool
-	// stalled marks the bindings whose wait for Directly has been reported.
-	stalled []bool
+	// stalled holds, by binding, the cluster whose Work was last said to wait for a purge, plus one.
+	stalled []object.ID
 	// overruled holds, by copy, what was last said of a Work that does not have its share.
 	overruled map[object.ID]overruling
 }
@@ -151,10 +151,13 @@ func (c *controller) checkDirectPurgeOrphanWorks(b *object.Binding) bool {
 		id, known := c.CopyNames.Find(b.ID, task.FromCluster)
 		return task.PurgeMode == api.Directly && known && c.works.Get(id) != nil
 	})
-	stalled := waits && len(b.Clusters) > 0
+	var stalled object.ID
+	if waits && len(b.Clusters) > 0 {
+		stalled = b.Clusters[0].Cluster + 1
+	}
 	if stalled != machinery.At(c.stalled, b.ID) {
 		*machinery.Slot(&c.stalled, b.ID) = stalled
-		if stalled {
+		if stalled > 0 {
 			id := c.CopyNames.ID(b.ID, b.Clusters[0].Cluster)
 			c.Note(c.CopyNames.Event(trace.WorkHeld, id, "purgeMode Directly waits until the old copy is gone"))
 		}

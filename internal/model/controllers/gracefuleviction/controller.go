@@ -21,6 +21,8 @@ import (
 
 const never sim.Time = math.MaxInt64
 
+const timeoutFlag = "graceful-eviction-timeout"
+
 type controller struct {
 	*control.Context
 	bindings control.Client[*object.Binding]
@@ -79,7 +81,7 @@ func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.R
 		if task.Created == object.Unset {
 			task.Created, stamped = c.Stamp(), true
 			if task.PurgeMode == api.Directly {
-				pass.Timed("graceful-eviction-timeout", id, task.FromCluster, task.Created, task.Created+timeout)
+				pass.Timed(timeoutFlag, id, task.FromCluster, task.Created, task.Created+timeout)
 			}
 		} else {
 			// Older releases judge a task without a grace period by that of the one before, but set the timer by its own.
@@ -90,6 +92,9 @@ func (c *controller) syncBinding(pass *machinery.Pass, id object.ID) machinery.R
 			fact := assessSingleTask(&task, inherited, c.Now(), ending.Ends)
 			if (fact == trace.NoFact) != (assessSingleTask(&task, timeout, c.Now(), ending.Ends) == trace.NoFact) {
 				c.BugOf(&c.Release.GracePeriodStaysWithItsTask, id, "an eviction is held to the grace period of the one before it")
+			}
+			if fact == trace.TaskTimedOut && task.PurgeMode != api.Directly && task.GracePeriodSeconds == nil {
+				pass.Timed(timeoutFlag, id, task.FromCluster, task.Created, c.Now())
 			}
 			if fact != trace.NoFact {
 				ended = append(ended, endedEvent(id, task.FromCluster, fact, ending.Why))
