@@ -49,8 +49,8 @@ func diagnosed(t *testing.T, scenario *scenarios.Scenario, workload string) diag
 	return decoded[diagnosis](t, explanation)
 }
 
-// crowd has so many Deployments and as many ConfigMaps fail over from a to b.
-func crowd(count int, flags, placement string) string {
+// crowded has so many Deployments and as many ConfigMaps fail over from a to b.
+func crowded(count int, flags, placement string) string {
 	return fmt.Sprintf("karmada: {featureGates: {Failover: true}, flags: {enable-no-execute-taint-eviction: true, allow-no-execute-taint-policy: true, %s}}\n", flags) +
 		twoClusters + "timeline: [{at: 10s, fail: a}]\n" + manifestsOf(taintOnLoss,
 		karmadaPolicy("PropagationPolicy", "all", "resourceSelectors: [{apiVersion: apps/v1, kind: Deployment}, {apiVersion: v1, kind: ConfigMap}], placement: {"+firstAThenB+placement+"}"),
@@ -69,7 +69,7 @@ func TestTheBottleneckNamesItsFlag(t *testing.T) {
 		roomy + "cluster-api-qps: 1, cluster-api-burst: 1":        {Name: "cluster-api-qps", Process: "controller-manager", Queue: "execution-controller"},
 	} {
 		t.Run(want.Name, func(t *testing.T) {
-			scenario := parsed(t, crowd(80, flags, ""))
+			scenario := parsed(t, crowded(80, flags, ""))
 			all := diagnosed(t, scenario.WithCures(false).Only(nil, "tier=1"), "")
 			require.Len(t, all.Workloads, 80)
 			assert.Zero(t, all.CuresPlayed)
@@ -93,7 +93,7 @@ func TestTheBottleneckNamesItsFlag(t *testing.T) {
 
 // Before v1.18.2 a binding that is not due goes through the eviction queue too, so its second look comes long after it is.
 func TestTheQueueIsNotTakenForTheToleration(t *testing.T) {
-	scenario := parsed(t, crowd(80, "", ", clusterTolerations: [{key: down, operator: Exists, effect: NoExecute, tolerationSeconds: 30}]")).WithCures(false)
+	scenario := parsed(t, crowded(80, "", ", clusterTolerations: [{key: down, operator: Exists, effect: NoExecute, tolerationSeconds: 30}]")).WithCures(false)
 	for _, version := range []string{"v1.18.1", "v1.18.2"} {
 		scenario, err := scenario.Set("karmada.version", version)
 		require.NoError(t, err)
@@ -161,7 +161,7 @@ func TestFailbackIsOfferedOnlyInTheFormThatWorks(t *testing.T) {
 }
 
 func TestADrillGivesTheBottleneckAndPlaysCuresOnlyWhenAsked(t *testing.T) {
-	scenario := parsed(t, crowd(80, "", "")+"\nobjectives: [{name: quick, selector: tier=1, lose: [{cluster: a}], downtimeSeconds: '<= 90'}]\n")
+	scenario := parsed(t, crowded(80, "", "")+"\nobjectives: [{name: quick, selector: tier=1, lose: [{cluster: a}], downtimeSeconds: '<= 90'}]\n")
 	type matrix struct {
 		Objectives []struct{ Bottleneck struct{ Limits []limit } }
 		Remedies   []struct {
