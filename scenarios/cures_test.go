@@ -147,6 +147,13 @@ func TestEachCureGivesWhatItSaysWhenItsSettingsAreMade(t *testing.T) {
 	}
 }
 
+// The run ends soon after Karmada has noticed, so the detection is the longer of the two.
+func TestWhatBlocksToTheEndIsTheBottleneck(t *testing.T) {
+	found := diagnosed(t, parsed(t, twoClusters+"timeline: [{at: 20s, fail: a}]\n"+manifestsOf(deploymentOf("web", 2, "v1"), policyOf("web", "web", firstAThenB))), "web")
+	assert.Equal(t, "no repair is under way at the end: nothing evicted it from a", found.Bottleneck)
+	assert.Less(t, found.Limits[0].Seconds, found.Limits[1].Seconds)
+}
+
 func TestFailbackIsOfferedOnlyInTheFormThatWorks(t *testing.T) {
 	scenario := parsed(t, switchesOn+twoClusters+"timeline: [{at: 20s, fail: a}, {at: 2m, recover: a}]\n"+
 		manifestsOf(deploymentOf("web", 2, "v1"), taintOnLoss, policyOf("web", "web", firstAThenB)))

@@ -64,23 +64,16 @@ func treatmentsFor(loaded *load.Scenario, run *outcome.Run, workloads []string, 
 	for _, limit := range limits {
 		total += limit.Seconds
 	}
-	// What blocks to the end comes first, however soon the run ended after it.
-	blocks := func(limit explain.Limit) bool { return limit.Kind == explain.ByBlock && harm.Missing > 0 }
 	for _, limit := range limits {
-		if blocks(limit) {
-			all = append(all, d.forLimit(&limit)...)
-		}
-	}
-	for _, limit := range limits {
-		long := limit.Seconds >= worthwhile*total || limit.DownSeconds > worthwhile*harm.DownSeconds*float64(len(d.harmed))
-		if !blocks(limit) && long && (!further || limit.Queue != "" || limit.Kind == explain.ByBlock) {
+		long := limit.ToTheEnd || limit.Seconds >= worthwhile*total || limit.DownSeconds > worthwhile*harm.DownSeconds*float64(len(d.harmed))
+		if long && (!further || limit.Queue != "" || limit.Kind == explain.ByBlock) {
 			all = append(all, d.forLimit(&limit)...)
 		}
 	}
 	if !further {
 		all = append(all, d.gracefully()...)
 	}
-	if !further && harm.DownSeconds > 0 && limits[0].Queue == "" {
+	if !further && harm.DownSeconds > 0 && len(limits) > 0 && limits[0].Queue == "" {
 		all = append(all, d.Spread(d.harmed).At(1))
 	}
 	var distinct []treatment

@@ -32,6 +32,9 @@ func Bottleneck(limits []Limit) string {
 		return ""
 	}
 	l := &limits[0]
+	if l.ToTheEnd {
+		return "no repair is under way at the end: " + l.Awaited
+	}
 	text := words.Seconds(l.LongestSeconds)
 	if l.Workloads > 1 {
 		text = "up to " + text
@@ -77,7 +80,7 @@ func (a *Account) limitTable(whole bool) *document.Table {
 	}
 	seconds := func(s float64) document.Cell { return document.Cell{Text: words.Seconds(s), Exact: words.Number(s)} }
 	for i, l := range a.Limits {
-		if l.Latent || !whole && i > 0 && l.LongestSeconds < together.Seconds() {
+		if l.Latent || !whole && i > 0 && !l.ToTheEnd && l.LongestSeconds < together.Seconds() {
 			continue
 		}
 		name := document.Cell{Text: l.Label(), Exact: fmt.Sprint(cmp.Or(l.Process, string(l.Kind)), " ", l.Name)}

@@ -51,6 +51,8 @@ type Limit struct {
 	DownSeconds    float64 `json:"downSeconds"`
 	LongestSeconds float64 `json:"longestSeconds"`
 	Workloads      int     `json:"workloads"`
+	// ToTheEnd marks a block that still stood when the run ended. It counts as longer than any other limit.
+	ToTheEnd bool `json:"toTheEnd,omitempty"`
 	// The rest is of the longest single wait. Awaited words what it was for, and Queue names the component whose queue it was in.
 	Awaited string `json:"waitingFor"`
 	Queue   string `json:"queue,omitempty"`
@@ -92,6 +94,7 @@ func (e *Engine) limitsOf(workloads []int, short func(figure.Segment) bool, unti
 			waits, _ := h.split(shortage)
 			for _, s := range h.stretches(shortage, waits) {
 				s.to = min(s.to, until)
+				s.ToTheEnd = s.Kind == ByBlock && s.to == e.run.Duration && shortage.Open
 				sums.add(workload, &s, down)
 			}
 		}
@@ -121,7 +124,7 @@ func (all *limitSums) add(workload int, s *stretch, down []figure.Shortage) {
 		i, *all = len(*all), append(*all, limitSum{workload: trace.None})
 	}
 	sum := &(*all)[i]
-	if length > sum.longestWait {
+	if s.ToTheEnd && !sum.ToTheEnd || s.ToTheEnd == sum.ToTheEnd && length > sum.longestWait {
 		s.Workloads = sum.Workloads
 		sum.Limit, sum.longestWait = s.Limit, length
 	}
@@ -139,7 +142,9 @@ func (all *limitSums) add(workload int, s *stretch, down []figure.Shortage) {
 }
 
 func (all limitSums) list() []Limit {
-	slices.SortStableFunc(all, func(a, b limitSum) int { return cmp.Compare(b.total, a.total) })
+	slices.SortStableFunc(all, func(a, b limitSum) int {
+		return cmp.Or(cmp.Compare(series.OneIf(b.ToTheEnd), series.OneIf(a.ToTheEnd)), cmp.Compare(b.total, a.total))
+	})
 	limits := []Limit{}
 	for _, sum := range all {
 		sum.Seconds, sum.DownSeconds, sum.LongestSeconds = series.Seconds(sum.total), series.Seconds(sum.down), series.Seconds(sum.longest)

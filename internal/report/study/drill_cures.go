@@ -73,7 +73,7 @@ type Remedy struct {
 }
 
 // Ailments lists the remedies to be played: one for the worst loss of each missed objective or, without objectives, for the
-// worst few losses. Those are the ones that workloads never recover from or, if there is none, the one with the slowest recovery.
+// worst few losses. Those are the ones that workloads never recover from or, if there is none, the one with the longest outage.
 func (m *Matrix) Ailments() (all []Remedy) {
 	for i := range m.Objectives {
 		if o := &m.Objectives[i]; !o.OK {
@@ -90,24 +90,24 @@ func (m *Matrix) Ailments() (all []Remedy) {
 	if len(m.Objectives) > 0 {
 		return all
 	}
-	worstOf := map[int]float64{}
+	worstOf := map[int]gravity{}
 	for i := range m.Losses {
 		trial := &m.Losses[i]
 		remedy := Remedy{Loss: trial.Name, Trial: i}
 		for _, impact := range trial.Impacts {
 			if impact.Outcome == Never || m.OK && impact.Outcome == Recovers {
 				remedy.Workloads = append(remedy.Workloads, impact.Workload)
-				if impact.gravity() > worstOf[i] {
+				if impact.gravity().compare(worstOf[i]) > 0 {
 					worstOf[i], remedy.Seed = impact.gravity(), max(impact.seed(), m.Seed)
 				}
 			}
 		}
-		if worstOf[i] > 0 {
+		if len(remedy.Workloads) > 0 {
 			all = append(all, remedy)
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Remedy) int {
-		return cmp.Or(cmp.Compare(worstOf[b.Trial], worstOf[a.Trial]), len(b.Workloads)-len(a.Workloads))
+		return cmp.Or(worstOf[b.Trial].compare(worstOf[a.Trial]), len(b.Workloads)-len(a.Workloads))
 	})
 	if m.OK {
 		return all[:min(len(all), 1)]
