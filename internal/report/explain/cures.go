@@ -81,7 +81,9 @@ func (h Harm) Against(was Harm) string {
 	if h.DegradedSeconds-h.DownSeconds >= together.Seconds() || len(parts) == 0 {
 		tell("degraded", h.DegradedSeconds, was.DegradedSeconds, h.Missing > 0, was.Missing > 0)
 	}
-	if h.Missing > 0 {
+	if h.Missing == was.Missing && h.Missing > 0 {
+		parts = append(parts, words.Count(h.Missing, "pod")+" still missing at the end")
+	} else if h.Missing > 0 {
 		parts = append(parts, fmt.Sprintf("%s missing at the end, not %d", words.Count(h.Missing, "pod"), was.Missing))
 	}
 	if h.StillDown > 0 && h.StillDown != was.StillDown {

@@ -3,6 +3,8 @@ package lever
 import (
 	"strconv"
 
+	"gopkg.in/yaml.v3"
+
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/source"
@@ -43,7 +45,7 @@ func (f Fleet) PropagateDeps(workloads []string) Lever {
 func (l *Lever) propagateDeps(p *api.PropagationPolicy) {
 	const field = "spec.propagateDeps"
 	if !p.Spec.PropagateDeps {
-		change := inObject(&p.Meta, field, written(&p.Meta, field), source.FromJSON([]byte("true")), "propagateDeps", "false", "true")
+		change := inObject(&p.Meta, field, written(&p.Meta, field), &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!bool", Value: "true"}, "propagateDeps", "false", "true")
 		l.add(func(int) *Change { return change })
 	}
 }
