@@ -69,9 +69,10 @@ func (l *Limit) waited() string {
 }
 
 // limitTable leaves out the limits that took next to no time, unless it is to be whole.
+// Its key has the name of the time table's, since a new one would add a column to every row of the CSV.
 func (a *Account) limitTable(whole bool) *document.Table {
 	table := &document.Table{Name: "limits", Columns: []document.Column{
-		{Title: "Limit", Name: "limit", Key: true}, {Title: "Down", Name: "downtimeSeconds", Numeric: true},
+		{Title: "Limit", Name: "part", Key: true}, {Title: "Down", Name: "downtimeSeconds", Numeric: true},
 		{Title: "Degraded", Name: "degradedSeconds", Numeric: true}, {Title: "Waiting for", Name: "waitingFor"},
 	}}
 	several := len(a.Workloads) > 0
