@@ -10,7 +10,6 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/controllers/selection"
-	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/report/words"
 	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/release"
@@ -75,7 +74,7 @@ func objectEdits(was, is api.Object) string {
 	}
 	old, now := was.Metadata(), is.Metadata()
 	if old.Document == nil || now.Document == nil {
-		if object.SameText(old, now) {
+		if api.SameText(old, now) {
 			return ""
 		}
 		return " is changed"

@@ -86,10 +86,14 @@ func (w Writer) Overwrite(live, last, wanted Object) Object {
 	return &counted
 }
 
+// SameText reports whether two objects are equal in content, labels and annotations.
+func SameText(a, b *Meta) bool {
+	return a == b || a.Content == b.Content && maps.Equal(a.Labels, b.Labels) && maps.Equal(a.Annotations, b.Annotations)
+}
+
 // Same reports whether putting updated in the place of live changes nothing.
 func Same(live, updated Object) bool {
-	a, b := live.Metadata(), updated.Metadata()
-	if a != b && (a.Content != b.Content || !maps.Equal(a.Labels, b.Labels) || !maps.Equal(a.Annotations, b.Annotations)) {
+	if !SameText(live.Metadata(), updated.Metadata()) {
 		return false
 	}
 	wanted, isTemplate := updated.(*Template)

@@ -106,3 +106,6 @@ type NodePool struct {
 	MaxCount    int
 	NodeStartup time.Duration
 }
+
+// ClusterRef is the Ref of a Cluster.
+func ClusterRef(name string) Ref { return Ref{Kind: "Cluster", Name: name} }

@@ -115,6 +115,18 @@ func Selects(selectors []ResourceSelector, object *Meta) Specificity {
 	return best
 }
 
+// FirstUntolerated returns the first of the taints that bars newcomers and that no toleration covers, or nil.
+func FirstUntolerated(tolerations []Toleration, taints []Taint) *Taint {
+	for i := range taints {
+		taint := &taints[i]
+		bars := taint.Effect == NoSchedule || taint.Effect == NoExecute
+		if bars && FirstToleration(tolerations, taint) == nil {
+			return taint
+		}
+	}
+	return nil
+}
+
 // FirstToleration returns the first of the tolerations that covers the taint, or nil.
 func FirstToleration(tolerations []Toleration, taint *Taint) *Toleration {
 	for i := range tolerations {

@@ -60,9 +60,12 @@ type Meta struct {
 }
 
 // Group is the API group; empty for the core.
-func (m *Meta) Group() string {
-	group, _, grouped := strings.Cut(m.APIVersion, "/")
-	if !grouped {
+func (m *Meta) Group() string { return GroupOf(m.APIVersion) }
+
+// GroupOf is Group for an apiVersion.
+func GroupOf(apiVersion string) string {
+	group, _, found := strings.Cut(apiVersion, "/")
+	if !found {
 		return ""
 	}
 	return group

@@ -176,7 +176,7 @@ func (e *Env) Stamp() sim.Time { return e.Now().Truncate(time.Second) }
 
 // Slot returns the entry of a table that is indexed by ID, growing the table as needed.
 // The pointer is good only until the next call.
-func Slot[T comparable](table *[]T, id ID) *T {
+func Slot[T any](table *[]T, id ID) *T {
 	if int(id) >= len(*table) {
 		if int(id) >= cap(*table) {
 			grown := make([]T, len(*table), max(2*int(id), 4))
@@ -197,7 +197,7 @@ func doubled[T any](list []T) []T {
 }
 
 // At returns the entry of such a table, or the zero value past its end.
-func At[T comparable](table []T, id ID) (entry T) {
+func At[T any](table []T, id ID) (entry T) {
 	if int(id) < len(table) {
 		return table[id]
 	}

@@ -38,7 +38,7 @@ func newMember(name string, pools ...api.NodePool) api.Member {
 		pools = []api.NodePool{standardPool(3)}
 	}
 	return api.Member{
-		Cluster: &api.Cluster{Meta: api.Meta{Ref: object.ClusterRef(name)}}, Pools: pools,
+		Cluster: &api.Cluster{Meta: api.Meta{Ref: api.ClusterRef(name)}}, Pools: pools,
 		Timing: api.MemberTiming{PodStartup: api.Constant(5 * time.Second)},
 	}
 }

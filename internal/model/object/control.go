@@ -1,7 +1,6 @@
 package object
 
 import (
-	"maps"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/api"
@@ -149,11 +148,6 @@ func (s *Stored[S]) Clone() *Stored[S] { clone := *s; return &clone }
 
 // Clone implements machinery.Object.
 func (c *Cluster) Clone() *Cluster { clone := *c; return &clone }
-
-// SameText reports whether two objects are equal in content, labels and annotations.
-func SameText(a, b *api.Meta) bool {
-	return a == b || a.Content == b.Content && maps.Equal(a.Labels, b.Labels) && maps.Equal(a.Annotations, b.Annotations)
-}
 
 // SameValue compares two optional values.
 func SameValue[T comparable](a, b *T) bool { return a == b || a != nil && b != nil && *a == *b }

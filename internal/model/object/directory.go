@@ -21,7 +21,9 @@ func NewDirectory() *Directory {
 }
 
 // ClusterID returns the ID of a member by its name.
-func (d *Directory) ClusterID(name string) (ID, bool) { return d.ClusterNames.Find(ClusterRef(name)) }
+func (d *Directory) ClusterID(name string) (ID, bool) {
+	return d.ClusterNames.Find(api.ClusterRef(name))
+}
 
 // ClusterName undoes ClusterID.
 func (d *Directory) ClusterName(id ID) string { return d.ClusterNames.Ref(id).Name }

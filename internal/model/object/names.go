@@ -97,9 +97,6 @@ func (n *Names) Exported(id ID) bool { return machinery.At(n.exported, id) }
 // MarkExported has the object stand as it is until time zero.
 func (n *Names) MarkExported(id ID) { *machinery.Slot(&n.exported, id) = true }
 
-// ClusterRef is the Ref of a Cluster.
-func ClusterRef(name string) api.Ref { return api.Ref{Kind: "Cluster", Name: name} }
-
 // CopyNames gives an ID to each pair of a template and a cluster.
 type CopyNames struct {
 	Templates, Clusters *Names
@@ -120,12 +117,7 @@ type Located struct {
 
 // Of returns the copy IDs that a template has ever had, in order of cluster.
 // The list is good until the template gets another, so a pass must not wait while it reads it.
-func (n *CopyNames) Of(template ID) []Located {
-	if int(template) < len(n.byTemplate) {
-		return n.byTemplate[template]
-	}
-	return nil
-}
+func (n *CopyNames) Of(template ID) []Located { return machinery.At(n.byTemplate, template) }
 
 // Find returns the pair's ID if it has one.
 func (n *CopyNames) Find(template, cluster ID) (ID, bool) {

@@ -99,7 +99,7 @@ func (k *writtenKind[S]) put(o api.Object, event trace.Event) (bool, error) {
 		}
 		return true, k.store.Create(&object.Stored[S]{Header: header, Spec: spec, Created: created}, event)
 	}
-	if object.SameText(live.Spec.Metadata(), spec.Metadata()) {
+	if api.SameText(live.Spec.Metadata(), spec.Metadata()) {
 		return true, nil
 	}
 	updated := live.Clone()

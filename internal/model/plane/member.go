@@ -9,7 +9,6 @@ import (
 	"github.com/karmasim/karmasim/internal/model/control"
 	"github.com/karmasim/karmasim/internal/model/machinery"
 	"github.com/karmasim/karmasim/internal/model/member"
-	"github.com/karmasim/karmasim/internal/model/object"
 	"github.com/karmasim/karmasim/internal/model/recorder"
 	"github.com/karmasim/karmasim/model/trace"
 )
@@ -24,7 +23,7 @@ func (p *Plane) addMembers() {
 	for i := range p.Members {
 		m, spec := &p.Members[i], &p.World.Members[i]
 		m.Member, m.Name = spec, spec.Cluster.Name
-		m.ID = p.ClusterNames.ID(object.ClusterRef(m.Name))
+		m.ID = p.ClusterNames.ID(api.ClusterRef(m.Name))
 		m.Inside = p.Fleet.Of(m.ID)
 		m.Client = machinery.Client{Link: &m.Link, Bucket: machinery.NewBucket(p.Karmada.Manager.ClusterAPI)}
 		if p.Release.MemberTimeout {

@@ -157,7 +157,7 @@ func (p *Plane) putTemplate(spec *api.Template, dropsClaim bool, event trace.Eve
 	if dropsClaim {
 		t.Claim = object.Claim{}
 	}
-	if !object.SameText(&live.Spec.Meta, &spec.Meta) {
+	if !api.SameText(&live.Spec.Meta, &spec.Meta) {
 		t.Spec = spec
 	} else if t.Replicas == live.Replicas && t.Claim == live.Claim {
 		return nil

@@ -126,7 +126,7 @@ func (t *Timeline) editInMember(m *control.Member, a *api.EditInMember) error {
 	}
 	manifest := live.Manifest
 	manifest.Replicas = after.Replicas
-	if !object.SameText(&before.Meta, &after.Meta) {
+	if !api.SameText(&before.Meta, &after.Meta) {
 		manifest.Spec = after
 	}
 	edited := live.With(manifest, live.Managed)

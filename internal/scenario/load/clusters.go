@@ -92,15 +92,13 @@ func (c *compiler) newMember(at g.Value, name string, timing api.MemberTiming) {
 			fmt.Sprintf("use at most %d lower-case letters, digits and inner dashes", manifest.LongestClusterName))
 	}
 	cluster := &api.Cluster{Meta: api.Meta{
-		Ref: clusterRef(name), APIVersion: "cluster.karmada.io/v1alpha1", Position: at.Position(),
+		Ref: api.ClusterRef(name), APIVersion: "cluster.karmada.io/v1alpha1", Position: at.Position(),
 	}}
 	if c.world.Karmada.Gates.CustomizedClusterResourceModeling {
 		cluster.Spec.ResourceModels = manifest.DefaultResourceModels()
 	}
 	c.addMember(api.Member{Cluster: cluster, Timing: timing, Pools: []api.NodePool{defaultPool(defaultPoolName)}})
 }
-
-func clusterRef(name string) api.Ref { return api.Ref{Kind: "Cluster", Name: name} }
 
 func (c *compiler) addMember(member api.Member) {
 	if i, known := c.members[member.Cluster.Name]; known {

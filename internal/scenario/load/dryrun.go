@@ -32,7 +32,7 @@ func footprintOf(action api.Action) (f footprint) {
 	case api.Scale:
 		f.writes = action.Workloads
 	case api.Join:
-		f.writes = mapped(action.Clusters, clusterRef)
+		f.writes = mapped(action.Clusters, api.ClusterRef)
 	case api.EditInMember:
 		f.merge = action.Merge
 		if action.Create != nil {
@@ -116,7 +116,7 @@ func (r *dryRun) play(step *api.Step) {
 			delete(r.live, ref)
 		}
 	case api.Join:
-		for _, ref := range mapped(action.Clusters, clusterRef) {
+		for _, ref := range mapped(action.Clusters, api.ClusterRef) {
 			if r.live[ref] != nil && !r.unsure[ref] {
 				r.warn(step.Position, warn.StepDoesNothing, ref.Name+" has already joined by then; give it joined: false")
 			}

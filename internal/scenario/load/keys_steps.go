@@ -55,7 +55,7 @@ var stepKinds = []stepKind{
 	{"join", justClusters, "Registers clusters.", clusterStep("joins", "join",
 		func(names []string) api.Action { return api.Join{Clusters: names} })},
 	{"unjoin", justClusters, "Deletes Cluster objects.", clusterStep("is unjoined", "are unjoined",
-		func(names []string) api.Action { return api.Delete{Objects: mapped(names, clusterRef)} })},
+		func(names []string) api.Action { return api.Delete{Objects: mapped(names, api.ClusterRef)} })},
 	{"nodes", onClusters(
 		g.Required("count", g.Integer(0, maxNodes), "The new number of nodes."),
 		g.Optional("pool", g.Text(), "Which pool, if there are several."),

@@ -149,7 +149,7 @@ func (r *Reader) InferKinds(described []CustomKind, objects []api.Object) []Cust
 
 func isCustomResource(kind api.API) bool {
 	_, known := kindsByAPI[kind]
-	return !known && strings.Contains(groupOf(kind.APIVersion), ".")
+	return !known && strings.Contains(api.GroupOf(kind.APIVersion), ".")
 }
 
 func (r *Reader) infer(kind CustomKind, c *api.ResourceInterpreterCustomization, sample *yaml.Node) CustomKind {

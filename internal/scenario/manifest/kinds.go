@@ -118,14 +118,6 @@ func namespaceOf(apiVersion, kind, given string) string {
 	return "default"
 }
 
-func groupOf(apiVersion string) string {
-	group, _, found := strings.Cut(apiVersion, "/")
-	if !found {
-		return ""
-	}
-	return group
-}
-
 func (r *objectReader) object() api.Object {
 	if !r.identify() {
 		return nil
@@ -140,7 +132,7 @@ func (r *objectReader) object() api.Object {
 		return nil
 	}
 	r.warnOfUnmodelledKind()
-	if groupOf(r.meta.APIVersion) == "argoproj.io" && strings.HasPrefix(r.meta.Kind, "Application") {
+	if r.meta.Group() == "argoproj.io" && strings.HasPrefix(r.meta.Kind, "Application") {
 		r.warn(warn.SourceNotFollowed, "", "it is a plain object here, and nothing that it deploys is read; to follow it, write {argocd: PATH} in place of its path")
 	}
 	if !known.own {
@@ -159,7 +151,7 @@ func (r *objectReader) identify() bool {
 	r.meta.APIVersion, r.meta.Kind, r.meta.Position = apiVersion, kind, r.Position(r.root)
 	file := strings.TrimSuffix(strings.ToLower(filepath.Base(r.File)), filepath.Ext(r.File))
 	switch {
-	case groupOf(apiVersion) == "kustomize.config.k8s.io", file == "kustomization" && apiVersion == "" && source.Field(r.root, "metadata") == nil:
+	case api.GroupOf(apiVersion) == "kustomize.config.k8s.io", file == "kustomization" && apiVersion == "" && source.Field(r.root, "metadata") == nil:
 		r.warn(warn.Kustomization, "", "a kustomization is not applied, so its patches, names and generated objects are missing; "+
 			"name its folder, or write {kustomize: FOLDER}, to have it built as by `kubectl kustomize`")
 	case r.root.Kind != yaml.MappingNode:
@@ -183,7 +175,7 @@ var removedAPIs = strings.Fields(`extensions/v1beta1 apps/v1beta1 apps/v1beta2 b
 
 // mayBeServed reports whether a control plane could hold an object whose kind is not in the table.
 func (r *objectReader) mayBeServed() bool {
-	apiVersion, kind, group := r.meta.APIVersion, r.meta.Kind, groupOf(r.meta.APIVersion)
+	apiVersion, kind, group := r.meta.APIVersion, r.meta.Kind, r.meta.Group()
 	if slices.Contains(removedAPIs, apiVersion) {
 		r.warn(warn.IgnoredObject, "apiVersion", "Kubernetes no longer serves "+apiVersion+", so this "+kind+" is left out; move it to the current version")
 		return false
@@ -192,7 +184,7 @@ func (r *objectReader) mayBeServed() bool {
 	for _, known := range knownKinds {
 		// The table has all of Karmada's kinds, and all of two groups in which a slip would turn a workload into a plain object.
 		builtIn := known.APIVersion == "apps/v1" || known.APIVersion == "batch/v1"
-		sameGroup := known.own && groupOf(known.APIVersion) == group
+		sameGroup := known.own && api.GroupOf(known.APIVersion) == group
 		switch {
 		case known.Kind != kind:
 			if sameGroup || builtIn && known.APIVersion == apiVersion {

@@ -84,7 +84,7 @@ func withoutBookkeeping(entries map[string]string) map[string]string {
 func (r *objectReader) checkNames() {
 	m := &r.meta
 	// Roles and a few other kinds of Kubernetes' own take nearly any name.
-	free := strings.HasSuffix(groupOf(m.APIVersion), ".k8s.io") && !strings.ContainsAny(m.Name, "/%")
+	free := strings.HasSuffix(m.Group(), ".k8s.io") && !strings.ContainsAny(m.Name, "/%")
 	if !free && len(validation.IsDNS1123Subdomain(m.Name)) > 0 {
 		r.refuseText("metadata.name", m.Name, "name", "use at most 253 lower-case letters, digits, - and ., with a letter or digit at each end")
 	}

@@ -35,7 +35,7 @@ func (r *objectReader) propagationPolicy() api.Object {
 		if selector.Name == "" && spec.Preemption == "Always" {
 			r.refuse(item("spec.resourceSelectors", i)+".name", "is required with preemption Always", "name the object, or set preemption to Never")
 		}
-		if selector.Kind == "ServiceImport" && groupOf(selector.APIVersion) == "multicluster.x-k8s.io" {
+		if selector.Kind == "ServiceImport" && api.GroupOf(selector.APIVersion) == "multicluster.x-k8s.io" {
 			spec.PropagateDeps = true
 		}
 	}
@@ -74,7 +74,7 @@ func (r *objectReader) findUnlistableKinds(policy *api.PropagationPolicy) {
 
 // isForeign gives the benefit of the doubt to the groups of Kubernetes' own projects.
 func isForeign(kind api.API) bool {
-	group := groupOf(kind.APIVersion)
+	group := api.GroupOf(kind.APIVersion)
 	ours := strings.HasSuffix(group, "k8s.io") || strings.HasSuffix(group, ".karmada.io")
 	return slices.Contains(removedAPIs, kind.APIVersion) || !ours && !schema.Of(kind.APIVersion, kind.Kind).BuiltIn()
 }

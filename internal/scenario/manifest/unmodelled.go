@@ -82,7 +82,7 @@ func Omissions() (rows [][]string) {
 }
 
 func (r *objectReader) warnOfUnmodelledKind() {
-	group := groupOf(r.meta.APIVersion)
+	group := r.meta.Group()
 	for i := range omissions {
 		if o := &omissions[i]; o.kind == r.meta.Kind && o.group == group {
 			r.warnIfPresent(o, r.root)

@@ -154,5 +154,5 @@ func namesVersion(written *string, target *api.Meta) bool {
 
 // namesGroup reports whether a reference has at least the target's group.
 func namesGroup(written *string, target *api.Meta) bool {
-	return written == nil || (&api.Meta{APIVersion: *written}).Group() == target.Group()
+	return written == nil || api.GroupOf(*written) == target.Group()
 }

@@ -49,10 +49,7 @@ func startCron(p *control.Process) control.Controller {
 
 // Upstream: Reconcile, processCronRule, CreateCronJobForExecutor
 func (c *cron) arm(id object.ID) {
-	for int(id) >= len(c.timers) {
-		c.timers = append(c.timers, nil)
-	}
-	for _, timer := range c.timers[id] {
+	for _, timer := range *machinery.Slot(&c.timers, id) {
 		c.Cancel(timer)
 	}
 	stored := c.cache.Get(id)

@@ -111,10 +111,8 @@ func (d *detector) templateChanged(old, updated *object.Template) {
 		return
 	}
 	if updated.Claim.Held() && (old == nil || old.Claim != updated.Claim) {
-		for int(updated.Claim.Policy) >= len(d.everClaimed) {
-			d.everClaimed = append(d.everClaimed, nil)
-		}
-		d.everClaimed[updated.Claim.Policy] = append(d.everClaimed[updated.Claim.Policy], updated.ID)
+		claimed := machinery.Slot(&d.everClaimed, updated.Claim.Policy)
+		*claimed = append(*claimed, updated.ID)
 	}
 	from := byUser
 	if old != nil && old.Replicas == updated.Replicas {

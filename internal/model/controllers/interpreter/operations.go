@@ -100,7 +100,7 @@ func (in *Interpreter) Retain(pass *machinery.Pass, work *object.Work, observed 
 			return manifest, err
 		}
 		take(&manifest, answer)
-		if object.SameText(&manifest.Spec.Meta, &observed.Spec.Meta) {
+		if api.SameText(&manifest.Spec.Meta, &observed.Spec.Meta) {
 			manifest.Spec = observed.Spec
 		}
 		why = "the script for Retain at " + script.Position.String() + " says so"

@@ -188,14 +188,7 @@ func (c *Cluster) selects(pool int, needs *api.Requirements) bool {
 }
 
 func (p *pool) toleratedBy(needs *api.Requirements) bool {
-	for i := range p.Taints {
-		taint := &p.Taints[i]
-		bars := taint.Effect == api.NoSchedule || taint.Effect == api.NoExecute
-		if bars && api.FirstToleration(needs.Tolerations, taint) == nil {
-			return false
-		}
-	}
-	return true
+	return api.FirstUntolerated(needs.Tolerations, p.Taints) == nil
 }
 
 // AssumesLabels reports whether the pod suits the nodes only because their labels are unknown.

@@ -105,7 +105,7 @@ func (p *pass) objection(filter filterSet, term int, c *api.Cluster) string {
 	case spreadFilter:
 		return "it has no " + missingField(p.plan.placement, c)
 	case taintFilter:
-		taint := untolerated(p.plan.placement, c)
+		taint := api.FirstUntolerated(p.plan.placement.ClusterTolerations, c.Spec.Taints)
 		return "taint " + taint.Key + ":" + taint.Effect + " is not tolerated"
 	case apiFilter:
 		if c.Status.Undiscovered.Covers(p.binding.API.APIVersion) {

@@ -122,7 +122,7 @@ func (p *plan) verdictOn(term int, c *api.Cluster, release *api.Behaviours) (v v
 	if missingField(p.placement, c) != "" {
 		v.refusals |= spreadFilter
 	}
-	if untolerated(p.placement, c) != nil {
+	if api.FirstUntolerated(p.placement.ClusterTolerations, c.Spec.Taints) != nil {
 		v.refusals |= taintFilter
 	}
 	if p.affinity(term).Matches(c, release) {
@@ -177,15 +177,4 @@ func missingField(placement *api.Placement, c *api.Cluster) string {
 		}
 	}
 	return ""
-}
-
-func untolerated(placement *api.Placement, c *api.Cluster) *api.Taint {
-	for i := range c.Spec.Taints {
-		taint := &c.Spec.Taints[i]
-		bars := taint.Effect == api.NoSchedule || taint.Effect == api.NoExecute
-		if bars && api.FirstToleration(placement.ClusterTolerations, taint) == nil {
-			return taint
-		}
-	}
-	return nil
 }
