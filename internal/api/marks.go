@@ -9,8 +9,11 @@ import (
 const SyncOptionsAnnotation = "argocd.argoproj.io/sync-options"
 
 // Listed returns the items of an annotation that is a list with commas.
-func (m *Meta) Listed(annotation string) (items []string) {
-	for item := range strings.SplitSeq(m.Annotations[annotation], ",") {
+func (m *Meta) Listed(annotation string) []string { return SplitList(m.Annotations[annotation]) }
+
+// SplitList returns the items of a list with commas, trimmed and without the empty ones.
+func SplitList(list string) (items []string) {
+	for item := range strings.SplitSeq(list, ",") {
 		if item = strings.TrimSpace(item); item != "" {
 			items = append(items, item)
 		}

@@ -46,7 +46,7 @@ type period struct{ from, until time.Duration }
 
 // notReady lists the times for which Karmada had given up on a member. It leaves out joining and leaving.
 func (m *member) notReady() (periods []period) {
-	for change := range m.fleet.control.clusters.changesOf(clusterRef(m.name)) {
+	for change := range m.fleet.control.clusters.changesOf(api.ClusterRef(m.name)) {
 		was, is := valueOf(change.before).ready || change.at == 0, change.after
 		switch last := len(periods) - 1; {
 		case is != nil && was && !is.ready && !is.deleting:
@@ -65,7 +65,7 @@ func (m *member) outages() (outages []outage) {
 	periods := m.notReady()
 	explained := make([]bool, len(periods))
 	for _, l := range m.losses {
-		state := f.control.clusters.at(clusterRef(m.name), l.from+probeInterval)
+		state := f.control.clusters.at(api.ClusterRef(m.name), l.from+probeInterval)
 		if state == nil || state.deleting || f.blindAround(l.from, l.from) != nil {
 			continue
 		}
@@ -104,7 +104,7 @@ func (m *member) outages() (outages []outage) {
 // detectionTimes gives how long Karmada takes, on average, to see that a member is lost and that it is back.
 func (m *member) detectionTimes() (toLose, toRegain time.Duration) {
 	karmada := &m.fleet.installation.resolved
-	if m.fleet.control.clusters[clusterRef(m.name)][0].value.pull {
+	if m.fleet.control.clusters[api.ClusterRef(m.name)][0].value.pull {
 		return karmada.Manager.MonitorGracePeriod, karmada.Agent.StatusUpdateFrequency / 2
 	}
 	wait := karmada.Manager.StatusUpdateFrequency / 2

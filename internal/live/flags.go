@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -51,10 +52,7 @@ func (f *Flags) Options() (options Options, err error) {
 	if f.host.CurrentContext == "" && f.hostKubeconfig == "" {
 		return options, nil
 	}
-	file := f.hostKubeconfig
-	if file == "" {
-		file = f.kubeconfig
-	}
+	file := cmp.Or(f.hostKubeconfig, f.kubeconfig)
 	f.host.Timeout, options.HostNamespace = f.control.Timeout, f.hostNamespace
 	if options.Host, err = open(file, &f.host).ClientConfig(); err != nil {
 		return options, fmt.Errorf("cannot use the host cluster's kubeconfig: %w; check --host-kubeconfig and --host-context", err)

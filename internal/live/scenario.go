@@ -122,8 +122,8 @@ func (f *Fleet) knowsAllPods() bool {
 
 // traitsOfNewcomer is nil for a cluster that was there at time zero.
 func (c *controlPlane) traitsOfNewcomer(name string) (traits []string) {
-	seen := c.intents[clusterRef(name)]
-	if len(seen) == 0 || c.objects[clusterRef(name)] != nil {
+	seen := c.intents[api.ClusterRef(name)]
+	if len(seen) == 0 || c.objects[api.ClusterRef(name)] != nil {
 		return nil
 	}
 	root := source.FromJSON([]byte(seen[0].value.json))
@@ -134,8 +134,6 @@ func (c *controlPlane) traitsOfNewcomer(name string) (traits []string) {
 	}
 	return append(traits, "joined: false")
 }
-
-func clusterRef(name string) api.Ref { return api.Ref{Kind: "Cluster", Name: name} }
 
 func (f *Fleet) writeStartups(line func(...string), each map[api.Ref]startup, usual startup) {
 	line("\n# Measured on the members' pods, from their start on a node to Ready.\ntiming: {podStartup: ", usual.String(), "}")

@@ -100,7 +100,7 @@ func SetGate(k *api.Karmada, name string, on bool) ([]trace.Warning, error) {
 // SetGates takes the value of the flag feature-gates, such as "Failover=true,PropagateDeps=false".
 func SetGates(k *api.Karmada, list string) ([]trace.Warning, error) {
 	var stages, singles []string
-	for _, entry := range splitList(list) {
+	for _, entry := range api.SplitList(list) {
 		if strings.HasPrefix(entry, allAlpha) || strings.HasPrefix(entry, allBeta) {
 			stages = append(stages, entry)
 		} else {

@@ -27,7 +27,7 @@ var (
 )
 
 func parseSwitches(what, value string, valid []string) ([]string, error) {
-	entries := splitList(value)
+	entries := api.SplitList(value)
 	for _, entry := range entries {
 		if name := strings.TrimPrefix(entry, "-"); entry != "*" && !slices.Contains(valid, name) {
 			return nil, unknown(what, name, valid)
@@ -80,7 +80,7 @@ func setSkippedAPIs(k *api.Karmada, _ component, value string) error {
 
 func setSkips(manager *api.ControllerFlags, namespaces, apis string) error {
 	var patterns []*regexp.Regexp
-	for _, entry := range splitList(namespaces) {
+	for _, entry := range api.SplitList(namespaces) {
 		pattern, err := regexp.Compile("^" + entry + "$")
 		if err != nil {
 			return fmt.Errorf("%q is not a regular expression; write one such as kube-.*", entry)

@@ -103,16 +103,6 @@ func parsePurgeMode(value string) (api.PurgeMode, error) {
 	return api.PurgeMode(value), nil
 }
 
-func splitList(value string) []string {
-	var entries []string
-	for entry := range strings.SplitSeq(value, ",") {
-		if entry = strings.TrimSpace(entry); entry != "" {
-			entries = append(entries, entry)
-		}
-	}
-	return entries
-}
-
 // into stores a parsed value in a field of the component's flags, such as KubeAPI.QPS.
 // Resolve stores every default, so a wrong name or type fails every test.
 func into[Value any](path string, parse func(string) (Value, error)) setter {
