@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/karmasim/karmasim/internal/model"
 	"github.com/karmasim/karmasim/internal/report/outcome"
@@ -72,7 +73,14 @@ func (s *Scenario) Advise(ctx context.Context, options AdviseOptions) (*reports.
 	}
 	advice.Scenario, advice.Karmada = s.Name(), s.loaded.World.Karmada.Version
 	advice.File = s.loaded.File
-	advice.Command = s.commandWith("drill", settings)
+	var arguments []string
+	if s.Seed() != s.loaded.Seed {
+		arguments = append(arguments, "--seed", strconv.FormatUint(s.Seed(), 10))
+	}
+	if options.Seeds > 0 {
+		arguments = append(arguments, "--seeds", strconv.Itoa(seeds))
+	}
+	advice.Command = s.commandWith("drill", settings, arguments...)
 	return sealed.New[reports.Advice](advice), nil
 }
 

@@ -92,6 +92,8 @@ func savePatch(cmd *cobra.Command, scenario *scenarios.Scenario, advice *reports
 	}
 	if len(patch.Diff) > 0 {
 		cmd.PrintErrln("saved; to make the changes: " + reports.ShellWords(command...))
+	} else {
+		cmd.PrintErrln("the patch changes no file, so there is nothing for git apply")
 	}
 	return nil
 }

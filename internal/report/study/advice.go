@@ -102,6 +102,8 @@ type Effort struct {
 type Costs struct {
 	Nodes int     `json:"nodes"`
 	CPU   float64 `json:"cpu"`
+	// Pods are those that are deployed before any loss.
+	Pods Shift `json:"pods"`
 	// Requests go to Karmada's API server in the dearest loss, and PeakRequests in its busiest second. Events and leases are left out.
 	Requests     Shift `json:"requests"`
 	PeakRequests Shift `json:"peakRequestsPerSecond"`
@@ -112,6 +114,8 @@ type Costs struct {
 	Outside int         `json:"outside"`
 	Harmed  []Bystander `json:"harmed"`
 	Helped  int         `json:"helped"`
+	// Traded is as Harmed, for the workloads that an objective is about.
+	Traded []Bystander `json:"traded"`
 }
 
 // Shift is a count without some changes and with them.

@@ -22,6 +22,8 @@ func (a *Advice) Verdict() document.Paragraph {
 	switch {
 	case a.OK && len(a.Changes) == 0:
 		return document.Text(document.Good, "Nothing needs to change: the fleet meets "+objectives+".")
+	case a.OK && a.Costs != nil && len(a.Levers) == 1 && a.Costs.Nodes > 0:
+		return document.Text(document.Caution, "With "+words.Count(a.Costs.Nodes, "more node")+" the fleet would meet "+objectives+".")
 	case a.OK:
 		return document.Text(document.Caution, "With "+words.Count(len(a.Changes), "change")+" the fleet would meet "+objectives+".")
 	case len(a.Changes) == 0:
@@ -58,11 +60,7 @@ func (a *Advice) Document(whole bool) *document.Document {
 		d.Add(document.Heading{Level: 2, Text: "All together"}, append(a.Costs.list(), a.Costs.harms(whole)...))
 	}
 	if c := a.Confirmed; c != nil {
-		proof := fmt.Sprintf("Confirmed under %s that the search never saw, from %d on, for %s", words.Count(c.Seeds, "seed"), c.FirstSeed, lossCount(c.Losses))
-		if c.CloseSeeds > c.Seeds {
-			proof += fmt.Sprintf(", and under %d for %s", c.CloseSeeds, words.List(c.CloseLosses, mostNamed))
-		}
-		d.Add(document.Text(document.Normal, proof+"."))
+		d.Add(document.Text(document.Normal, c.text()))
 	}
 	if len(a.Changes) > 0 {
 		d.Add(document.Note(fmt.Sprintf("%s tried, in %s. Costs are those under seed %d.",
@@ -77,9 +75,22 @@ func (a *Advice) Document(whole bool) *document.Document {
 	return d
 }
 
+func (c *Confirmation) text() string {
+	seeds, further := c.Seeds, ""
+	if len(c.CloseLosses) == c.Losses {
+		seeds = c.CloseSeeds
+	} else if c.CloseSeeds > c.Seeds {
+		further = fmt.Sprintf(", and under %d for losing %s", c.CloseSeeds, words.List(c.CloseLosses, mostNamed))
+	}
+	return fmt.Sprintf("Confirmed under %s that the search never saw, from %d on, for %s%s.", words.Count(seeds, "seed"), c.FirstSeed, lossCount(c.Losses), further)
+}
+
 func lossCount(count int) string {
-	if count == 1 {
+	switch count {
+	case 1:
 		return "the one loss"
+	case 2:
+		return "both losses"
 	}
 	return fmt.Sprintf("all %d losses", count)
 }
@@ -95,7 +106,11 @@ func (a *Advice) objectiveTable() *document.Table {
 		if s == nil {
 			return document.Cell{Text: "met", Tone: document.Good}
 		}
-		return document.Cell{Text: fmt.Sprintf("missed by %d: %s", s.Workloads, s.Actual), Tone: document.Bad}
+		verb := " miss: "
+		if s.Workloads == 1 {
+			verb = " misses: "
+		}
+		return document.Cell{Text: words.Count(s.Workloads, "workload") + verb + s.Actual, Tone: document.Bad}
 	}
 	for _, o := range a.Objectives {
 		table.Row([]document.Cell{{Text: o.Name}, {Text: strings.Join(o.Expect, ", ")}, cell(o.Before), cell(o.After)}[:len(table.Columns)]...)
@@ -122,7 +137,7 @@ func (a *Advice) addLever(d *document.Document, l AdvisedLever, whole bool) {
 		list = append(list, document.Item{Label: "Gain", Text: "without it, " + l.Without.text()})
 	}
 	if i := slices.IndexFunc(changes, func(c AdvisedChange) bool { return c.WithLess != nil }); i >= 0 {
-		list = append(list, document.Item{Label: "No less", Text: fmt.Sprintf("with %s at %s, %s", changes[i].Subject, changes[i].Less, changes[i].WithLess.text())})
+		list = append(list, document.Item{Label: "A step back", Text: fmt.Sprintf("with %s at %s, %s", changes[i].Subject, changes[i].Less, changes[i].WithLess.text())})
 	}
 	if l.Costs != nil {
 		list = append(list, l.Costs.list()...)
@@ -137,7 +152,7 @@ func (s *Shortfall) text() string {
 	if s.Refusal != "" {
 		return "the scenario is refused: " + s.Refusal
 	}
-	return fmt.Sprintf("%s is missed by %s (%s: %s; %s, seed %d)", s.Objective, words.Count(s.Workloads, "workload"), s.Workload, s.Actual, s.Loss, s.Seed)
+	return fmt.Sprintf("%s is missed by %s (%s: %s on losing %s, seed %d)", s.Objective, words.Count(s.Workloads, "workload"), s.Workload, s.Actual, s.Loss, s.Seed)
 }
 
 func (s Shift) text() string {
@@ -151,19 +166,15 @@ func (c *Costs) list() (list document.List) {
 	if c.Nodes > 0 {
 		list = append(list, document.Item{Label: "Nodes", Text: fmt.Sprintf("%d more, with %s CPU", c.Nodes, words.Number(c.CPU)), Tone: document.Caution})
 	}
-	list = append(list, document.Item{Label: "API server", Text: "requests in a loss: " + c.Requests.text() + "; in its busiest second: " + c.PeakRequests.text()})
-	moves := document.Item{Label: "False failovers", Text: fmt.Sprintf("as before, when %s is cut off for up to %s", c.Cut, words.Seconds(c.FalseFailovers[len(c.FalseFailovers)-1].CutSeconds))}
-	var shifts []string
-	for _, f := range c.FalseFailovers {
-		if f.Before != f.After {
-			shifts = append(shifts, "for "+words.Seconds(f.CutSeconds)+": "+f.text())
-			moves.Text = "workloads that move when " + c.Cut + " is cut off " + strings.Join(shifts, "; ")
-		}
-		if f.After > f.Before {
-			moves.Tone = document.Caution
-		}
+	if c.Pods.Before != c.Pods.After {
+		list = append(list, document.Item{Label: "Pods", Text: "before any loss: " + c.Pods.text(), Tone: document.Caution})
 	}
-	list = append(list, moves)
+	list = append(list, document.Item{Label: "API server", Text: "requests in a loss: " + c.Requests.text() + "; in its busiest second: " + c.PeakRequests.text()})
+	list = append(list, c.moves())
+	if len(c.Traded) > 0 {
+		list = append(list, document.Item{Label: "Trade-off", Tone: document.Bad,
+			Text: "worse for " + words.Count(len(c.Traded), "workload") + " of the objectives, such as " + c.Traded[0].text()})
+	}
 	if c.Outside > 0 {
 		list = append(list, document.Item{Label: "Others", Text: fmt.Sprintf("of %s outside the objectives, worse off: %d; better off: %d",
 			words.Count(c.Outside, "workload"), len(c.Harmed), c.Helped)})
@@ -171,13 +182,36 @@ func (c *Costs) list() (list document.List) {
 	return list
 }
 
+func (c *Costs) moves() document.Item {
+	item := document.Item{Label: "False failovers"}
+	var lengths, shifts []string
+	for _, f := range c.FalseFailovers {
+		lengths = append(lengths, words.Seconds(f.CutSeconds))
+		if f.Before != f.After {
+			shifts = append(shifts, "for "+words.Seconds(f.CutSeconds)+": "+f.text())
+		}
+		if f.After > f.Before {
+			item.Tone = document.Caution
+		}
+	}
+	item.Text = "as before, when " + c.Cut + " is cut off for " + words.Either(lengths, len(lengths))
+	if len(shifts) > 0 {
+		item.Text = "workloads that move when " + c.Cut + " is cut off " + strings.Join(shifts, "; ")
+	}
+	return item
+}
+
 func (c *Costs) harms(whole bool) (list document.List) {
 	for i, h := range c.Harmed {
 		if whole || i < mostNamed {
-			list = append(list, document.Item{Label: "Worse off", Text: fmt.Sprintf("%s: %s, not %s (%s)", h.Workload, h.After, h.Before, h.Loss), Tone: document.Bad})
+			list = append(list, document.Item{Label: "Worse off", Text: h.text(), Tone: document.Bad})
 		}
 	}
 	return list
+}
+
+func (b Bystander) text() string {
+	return fmt.Sprintf("%s, on losing %s: %s, where it was %s", b.Workload, b.Loss, b.After, b.Before)
 }
 
 // Records has the changes in a table, since CSV has nothing else.

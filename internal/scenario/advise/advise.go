@@ -94,6 +94,10 @@ func (a *adviser) answer(today verdict) (answer plan, proof *study.Confirmation)
 			}
 		}
 		if a.err != nil || a.spent || !a.learn(missed, met) {
+			// What comes nearer in a few trials may do harm in the others.
+			if !met && missed.badness() >= today.badness() {
+				return nil, nil
+			}
 			return answer, nil
 		}
 		answer, met = a.search.find(answer)
@@ -109,17 +113,20 @@ func (a *adviser) answer(today verdict) (answer plan, proof *study.Confirmation)
 }
 
 // learn adds the worst trials of each objective to those of the search, and reports whether any is new.
-// An answer that is only the nearest misses many, so it adds to no objective that has a trial already.
+// An answer that is only the nearest misses many, so it adds only one that is far worse than those that the search has.
 func (a *adviser) learn(missed verdict, met bool) bool {
-	const mostPerObjective = 2
 	known := slices.Clone(a.trials)
-	for i, objective := range a.Objectives {
-		if !met && slices.ContainsFunc(known, func(t trial) bool { return slices.Contains(objective.Losses, t.loss) }) {
-			continue
+	for i := range a.Objectives {
+		own, most, seen := verdict{misses: missed.of(i)}, 2, 0.0
+		if !met {
+			most = 1
+			for _, t := range known {
+				seen = max(seen, own.in(t).badness()*(1+3*noise))
+			}
 		}
 		var losses []int
 		for _, t := range missed.worstTrials(i) {
-			if len(losses) < mostPerObjective && !slices.Contains(losses, t.loss) {
+			if len(losses) < most && !slices.Contains(losses, t.loss) && own.in(t).badness() > seen {
 				if losses = append(losses, t.loss); !slices.Contains(a.trials, t) {
 					a.trials = slices.Insert(a.trials, 0, t)
 				}

@@ -12,6 +12,8 @@ import (
 	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/report/tally"
 	"github.com/karmasim/karmasim/internal/report/words"
+	"github.com/karmasim/karmasim/internal/scenario/lever"
+	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -21,21 +23,29 @@ var cutSeconds = []float64{15, 30, 60, 120, 300}
 // bill is what a plan costs, in the drill's losses and under its first seed.
 type bill struct {
 	requests, peakRequests int
+	pods                   int
 	warned                 tally.Warnings
 	// moved counts, for each of cutSeconds, the workloads that leave a cluster which serves on.
 	moved []int
-	// outside has the figures of the workloads that no objective is about.
-	outside map[bystander]float64
+	// shortages has the time for which each workload lacks pods, and inside the workloads that an objective is about.
+	shortages map[shortage]float64
+	inside    map[string]bool
 }
 
-type bystander struct{ workload, loss, figure string }
+type shortage struct{ workload, loss, figure string }
 
 func (a *adviser) billOf(p plan) *bill {
 	player := a.playerOf(p)
 	if player == nil {
 		return nil
 	}
-	losses, played, cut := slices.Clone(a.Losses), len(a.Losses), a.cutLink()
+	losses, cut := slices.Clone(a.Losses), a.cutLink()
+	// To sit out a blip delays the failover from a real loss, which no objective need name.
+	lasting := study.Loss{Name: cut.Name, Kind: cut.Kind, Clusters: cut.Clusters, Mode: cut.Mode}
+	if !slices.ContainsFunc(losses, func(l study.Loss) bool { return study.Heading(l) == study.Heading(lasting) }) {
+		losses = append(losses, lasting)
+	}
+	played := len(losses)
 	for _, cut.ForSeconds = range cutSeconds {
 		losses = append(losses, cut)
 	}
@@ -48,15 +58,20 @@ func (a *adviser) billOf(p plan) *bill {
 	if a.err != nil {
 		return nil
 	}
-	b := &bill{outside: map[bystander]float64{}}
+	b := &bill{shortages: map[shortage]float64{}, inside: map[string]bool{}}
+	for _, w := range runs[0].Workloads {
+		b.pods += series.At(w.Deployed, 0).Total()
+	}
 	for i, run := range runs[:played] {
+		a.noteShortages(b, run, study.Heading(losses[i]))
+	}
+	for i, run := range runs[:len(a.Losses)] {
 		total := 0
 		for _, count := range perSecond[i] {
 			total, b.peakRequests = total+count, max(b.peakRequests, count)
 		}
 		b.requests = max(b.requests, total)
 		b.warned.Add(run.Trace)
-		a.noteBystanders(b, run, study.Heading(losses[i]))
 	}
 	for _, run := range runs[played:] {
 		b.moved = append(b.moved, len(slices.DeleteFunc(slices.Clone(run.Workloads), func(w trace.Workload) bool { return w.Plain || !moved(&w) })))
@@ -78,19 +93,18 @@ func moved(w *trace.Workload) bool {
 	return len(w.Scheduled) > 0 && w.Scheduled[len(w.Scheduled)-1].At > 0
 }
 
-func (a *adviser) noteBystanders(b *bill, run *outcome.Run, loss string) {
-	inside := map[int]bool{}
+func (a *adviser) noteShortages(b *bill, run *outcome.Run, loss string) {
 	for _, objective := range a.Objectives {
 		picked, _ := run.Pick(objective.Claims[0].Workload, objective.Claims[0].Selector) // the drill's plan has checked it
 		for _, i := range picked {
-			inside[i] = true
+			b.inside[run.Workloads[i].Name] = true
 		}
 	}
 	for _, name := range []string{"downtimeSeconds", "degradedSeconds"} {
 		f, _ := figure.Named(name)
 		for i, w := range run.Workloads {
-			if !inside[i] && !w.Plain {
-				b.outside[bystander{w.Name, loss, f.Label}] = f.ForGood(run.Trace, &run.Figures, i)
+			if !w.Plain {
+				b.shortages[shortage{w.Name, loss, f.Label}] = f.ForGood(run.Trace, &run.Figures, i)
 			}
 		}
 	}
@@ -105,33 +119,61 @@ func (a *adviser) costs(before, after plan, afterBill *bill) *study.Costs {
 	c := &study.Costs{
 		Requests:     study.Shift{Before: was.requests, After: afterBill.requests},
 		PeakRequests: study.Shift{Before: was.peakRequests, After: afterBill.peakRequests},
-		Cut:          a.cutLink().Name, Harmed: []study.Bystander{},
+		Pods:         study.Shift{Before: was.pods, After: afterBill.pods},
+		Cut:          a.cutLink().Name, Harmed: []study.Bystander{}, Traded: []study.Bystander{},
 	}
+	// A pool's count and its limit stand for the same nodes.
+	pools := map[string]*lever.Change{}
 	for _, t := range after.only(func(t turn) bool { return !slices.ContainsFunc(before, atPath(t.Path)) }) {
-		c.Nodes, c.CPU = c.Nodes+t.Nodes, c.CPU+float64(t.MilliCPU)/1000
+		if other := pools[t.Pool]; other == nil || t.Nodes > other.Nodes {
+			pools[t.Pool] = t.Change
+		}
 	}
+	var milliCPU int64
+	for _, change := range pools {
+		c.Nodes, milliCPU = c.Nodes+change.Nodes, milliCPU+change.MilliCPU
+	}
+	c.CPU = float64(milliCPU) / 1000
 	for i, seconds := range cutSeconds {
 		c.FalseFailovers = append(c.FalseFailovers, study.FalseFailovers{CutSeconds: seconds, Shift: study.Shift{Before: was.moved[i], After: afterBill.moved[i]}})
 	}
+	addHarms(c, was, afterBill)
+	return c
+}
+
+// addHarms lists each workload that is worse off once, for the shortage that has grown most.
+func addHarms(c *study.Costs, before, after *bill) {
 	// A poll's phase and a place in a queue shift any time by this much.
 	muchLonger := func(seconds, than float64) bool { return seconds > 1.2*than+10 }
-	growth := func(b bystander) float64 { return afterBill.outside[b] - min(was.outside[b], math.MaxFloat32) }
-	harmed, helped, outside := map[string]bool{}, map[string]bool{}, map[string]bool{}
-	for _, b := range slices.SortedFunc(maps.Keys(was.outside), func(x, y bystander) int {
-		return cmp.Or(cmp.Compare(growth(y), growth(x)), cmp.Compare(y.figure, x.figure), cmp.Compare(x.workload, y.workload), cmp.Compare(x.loss, y.loss))
-	}) {
-		outside[b.workload] = true
-		switch old, now := was.outside[b], afterBill.outside[b]; {
-		case harmed[b.workload]:
-		case muchLonger(now, old):
-			harmed[b.workload] = true
-			c.Harmed = append(c.Harmed, study.Bystander{Workload: b.workload, Loss: b.loss, Before: spell(b.figure, old), After: spell(b.figure, now)})
-		case muchLonger(old, now):
-			helped[b.workload] = true
+	growth := func(s shortage) float64 { return after.shortages[s] - min(before.shortages[s], math.MaxFloat32) }
+	grown, outside := map[shortage]bool{}, map[string]bool{}
+	helped, harmed := map[string]bool{}, map[string]bool{}
+	for s, old := range before.shortages {
+		if muchLonger(after.shortages[s], old) {
+			grown[s] = true
+		}
+		if !before.inside[s.workload] {
+			outside[s.workload] = true
+			if muchLonger(old, after.shortages[s]) {
+				helped[s.workload] = true
+			}
 		}
 	}
+	for _, s := range slices.SortedFunc(maps.Keys(grown), func(x, y shortage) int {
+		return cmp.Or(cmp.Compare(growth(y), growth(x)), cmp.Compare(y.figure, x.figure), cmp.Compare(x.workload, y.workload), cmp.Compare(x.loss, y.loss))
+	}) {
+		worse := study.Bystander{Workload: s.workload, Loss: s.loss, Before: spell(s.figure, before.shortages[s]), After: spell(s.figure, after.shortages[s])}
+		switch {
+		case harmed[s.workload]:
+		case outside[s.workload]:
+			c.Harmed = append(c.Harmed, worse)
+		default:
+			c.Traded = append(c.Traded, worse)
+		}
+		harmed[s.workload] = true
+		delete(helped, s.workload)
+	}
 	c.Outside, c.Helped = len(outside), len(helped)
-	return c
 }
 
 func spell(label string, seconds float64) string {

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/report/explain"
-	"github.com/karmasim/karmasim/internal/report/figure"
-	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/report/words"
 	"github.com/karmasim/karmasim/internal/scenario/lever"
 	"github.com/karmasim/karmasim/internal/scenario/source"
@@ -33,24 +31,6 @@ func (a *adviser) reasons(nearest plan) (reasons []string) {
 	return source.Distinct(slices.DeleteFunc(append(reasons, a.beyondOnly()), func(reason string) bool { return reason == "" }))
 }
 
-// cause says why a workload misses: what keeps its pods away for good, or else where its time goes. It may be empty.
-func (a *adviser) cause(p plan, m miss) (string, []explain.Limit) {
-	run, workloads := a.replay(p, []miss{m})
-	if run == nil {
-		return "", nil
-	}
-	engine := explain.New(run)
-	limits := engine.Limits(workloads)
-	why := explain.Bottleneck(limits)
-	if obstacles := engine.Obstacles(workloads[0], run.Duration, a.playerOf(p).Analysis); figure.Never(run.Figures.Workloads[workloads[0]].RecoverySeconds) && len(obstacles) > 0 {
-		why = strings.Join(obstacles, "; ")
-	}
-	if why == "" {
-		return "", limits
-	}
-	return fmt.Sprintf("%s, on losing %s: %s.", m.workload, study.Heading(a.Losses[m.trial.loss]), why), limits
-}
-
 // conflict names the objective that a lever would break if it went further to mend a miss.
 func (a *adviser) conflict(m miss, limits []explain.Limit) string {
 	for _, l := range a.search.levers {
@@ -59,12 +39,15 @@ func (a *adviser) conflict(m miss, limits []explain.Limit) string {
 			continue
 		}
 		furthest, without := a.play(tooFar.with(l, l.Rungs), a.trials, false), a.play(tooFar.with(l, 0), a.trials, false)
-		broken := furthest.harmed(without)
+		broken := furthest.harmed(without, 3*noise)
 		if broken == nil || broken.objective == m.objective || (verdict{misses: furthest.of(m.objective)}).badness() >= (verdict{misses: without.of(m.objective)}).badness() {
 			continue
 		}
-		reason := fmt.Sprintf("%s and %s pull against each other: to %s helps the first and breaks the second",
+		reason := fmt.Sprintf("%s and %s pull against each other: to %s helps the first and harms the second",
 			a.Objectives[m.objective].Name, a.Objectives[broken.objective].Name, strings.TrimSuffix(l.Name, " for "+a.Objectives[m.objective].Name))
+		if m.policy == broken.policy && m.workload != broken.workload && l.Family != lever.Flags {
+			reason += ", as " + m.workload + " and " + broken.workload + " share " + m.policy
+		}
 		blip, startup := a.Losses[broken.trial.loss].ForSeconds, slices.IndexFunc(limits, func(l explain.Limit) bool { return l.Kind == explain.ByStartup })
 		if test := m.claim.Tests[0]; blip > 0 && startup >= 0 && strings.HasSuffix(test.Name, "Seconds") && blip+limits[startup].Seconds >= test.Number {
 			reason += fmt.Sprintf(". To sit out a %s blip and then start in %s takes more than %s",

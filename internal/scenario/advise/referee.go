@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/scenario/batch"
 	"github.com/karmasim/karmasim/internal/scenario/lever"
@@ -28,6 +29,8 @@ type miss struct {
 	seed             uint64
 	claim            *outcome.Claim
 	actual           string
+	// forGood is set if the figure has no end.
+	forGood bool
 	// badness is 1, and more the further off it is.
 	badness float64
 }
@@ -158,7 +161,7 @@ func (r *referee) playTrial(player *Player, t trial) ([]miss, error) {
 				of := subject{i, s.Workload}
 				if runs[of]++; badnessOf(s) > worst[of].badness {
 					name := run.Workloads[s.Workload].Name
-					worst[of] = miss{t, i, name, player.Analysis.Policy(name), run.Seed, s.Claim, s.Actual, badnessOf(s)}
+					worst[of] = miss{t, i, name, player.Analysis.Policy(name), run.Seed, s.Claim, s.Actual, figure.Never(s.Harm), badnessOf(s)}
 				}
 			}
 		}

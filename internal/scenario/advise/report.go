@@ -80,11 +80,8 @@ func (a *adviser) firstShortfall(answer, p plan) *study.Shortfall {
 		cause, _, _ := strings.Cut(v.refusal.Error(), "\n")
 		return &study.Shortfall{Refusal: cause}
 	}
-	if m := v.harmed(reached); m != nil {
-		return a.shortfall(v.of(m.objective))
-	}
-	if len(v.misses) > 0 {
-		return a.shortfall(v.of(v.misses[0].objective))
+	if m := v.harmed(reached, 0); m != nil {
+		return a.shortfall(v.in(m.trial).of(m.objective))
 	}
 	return nil
 }

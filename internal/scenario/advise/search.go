@@ -43,6 +43,9 @@ func (s *search) find(earlier plan) (_ plan, met bool) {
 	}
 	p := s.anyPlan(earlier)
 	if !s.meets(p) {
+		p = s.withOneDelay(p)
+	}
+	if !s.meets(p) {
 		nearest := s.judge(p, false)
 		return shrinker{func(other plan) bool {
 			v := s.judge(other, false)
@@ -70,6 +73,24 @@ func (s *search) anyPlan(p plan) plan {
 			return p
 		}
 	}
+}
+
+// withOneDelay starts afresh with each lever that delays as the only such, and keeps the nearest plan unless one meets the objectives.
+// Delays stand in for each other, so the first to be pulled hides what a later one could do more cheaply.
+func (s *search) withOneDelay(nearest plan) plan {
+	limits := s.limits
+	defer func() { s.limits = limits }()
+	for _, delay := range s.levers {
+		levers := slices.DeleteFunc(slices.Clone(s.levers), func(l *lever.Lever) bool { return l.Delays && l != delay })
+		if !delay.Delays || len(levers) == len(s.levers) {
+			continue
+		}
+		s.limits = map[string]plan{}
+		if p := s.pull(nil, levers); s.meets(p) {
+			return p
+		}
+	}
+	return nearest
 }
 
 func countDials(levers []*lever.Lever) (count int) {

@@ -98,7 +98,9 @@ func (a *adviser) suggest(plans ...plan) (levers []*lever.Lever) {
 	addEach := func(workloads map[int][]string, of func([]string) lever.Lever) {
 		for i, objective := range a.Objectives {
 			l := of(slices.Compact(slices.Sorted(slices.Values(workloads[i]))))
-			l.Name += " for " + objective.Name
+			if len(a.Objectives) > 1 {
+				l.Name += " for " + objective.Name
+			}
 			add(l)
 		}
 	}

@@ -26,27 +26,30 @@ func (v verdict) badness() (sum float64) {
 }
 
 // harms reports whether some objective is further from being met in some trial than in another verdict.
-func (v verdict) harms(other verdict) bool { return v.refusal != nil || v.harmed(other) != nil }
+func (v verdict) harms(other verdict) bool {
+	return v.refusal != nil || v.harmed(other, 3*noise) != nil
+}
 
-// harmed returns a miss of such an objective and trial, or nil.
-func (v verdict) harmed(other verdict) *miss {
+// harmed returns the worst miss of the objective and trial that have grown most, or nil if none has by more than a share.
+func (v verdict) harmed(other verdict, share float64) (worst *miss) {
 	type key struct {
 		trial
 		objective int
 	}
-	growth := map[key]float64{}
+	growth, before := map[key]float64{}, map[key]float64{}
 	for _, m := range v.misses {
 		growth[key{m.trial, m.objective}] += m.badness
 	}
 	for _, m := range other.misses {
-		growth[key{m.trial, m.objective}] -= m.badness * (1 + 3*noise)
+		before[key{m.trial, m.objective}] += m.badness
 	}
+	most := 0.0
 	for i, m := range v.misses {
-		if growth[key{m.trial, m.objective}] > 0 {
-			return &v.misses[i]
+		if grown := growth[key{m.trial, m.objective}] - before[key{m.trial, m.objective}]*(1+share); grown > most {
+			worst, most = &v.misses[i], grown
 		}
 	}
-	return nil
+	return worst
 }
 
 // of returns the misses of one objective, the worst first.
@@ -54,6 +57,11 @@ func (v verdict) of(objective int) []miss {
 	misses := slices.DeleteFunc(slices.Clone(v.misses), func(m miss) bool { return m.objective != objective })
 	slices.SortStableFunc(misses, worstFirst)
 	return misses
+}
+
+// in keeps the misses of one trial.
+func (v verdict) in(t trial) verdict {
+	return verdict{misses: slices.DeleteFunc(slices.Clone(v.misses), func(m miss) bool { return m.trial != t })}
 }
 
 // worstTrials lists those in which an objective is missed, the worst first.

@@ -54,7 +54,8 @@ type Change struct {
 	// Object and Field are set for a change of a manifest.
 	Object *api.Meta
 	Field  string
-	// Nodes counts those that it adds, and MilliCPU is theirs together.
+	// Nodes counts those that it adds to a Pool, and MilliCPU is theirs together.
+	Pool     string
 	Nodes    int
 	MilliCPU int64
 }

@@ -60,7 +60,10 @@ func TestLevers(t *testing.T) {
 				`{"affinityName":"fallback","fieldSelector":{"matchExpressions":[{"key":"region","operator":"In","values":["w"]}]}}]}`}},
 		{"counted clusters and pools", "clusters: [{name: n, count: 1}, {name: p, pools: [{name: x, count: 1}, {name: y, count: 1, maxCount: 5}]}]", "",
 			func(f lever.Fleet) lever.Lever { return f.Nodes(func(*api.Cluster) bool { return true }) },
-			[]string{"clusters.n-1.nodes.count=4", "clusters.p.pools.0.count=2", "clusters.p.pools.1.maxCount=6"}},
+			[]string{"clusters.n-1.nodes.count=4", "clusters.p.pools.0.count=2", "clusters.p.pools.1.count=2", "clusters.p.pools.1.maxCount=6"}},
+		{"pools of counted clusters", "clusters: [{name: 'n{i}', count: 2, pools: [{name: x, count: 1}, {name: y, count: 5}]}]", "",
+			func(f lever.Fleet) lever.Lever { return f.Nodes(func(*api.Cluster) bool { return true }) },
+			[]string{"clusters.n1.nodes.count=2", "clusters.n2.nodes.count=2", "clusters.n{i}.pools.1.count=6"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			fleet := fleetOf(t, c.top, c.placement)

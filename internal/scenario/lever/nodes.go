@@ -2,72 +2,112 @@ package lever
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
 
 	"github.com/karmasim/karmasim/internal/api"
-	"github.com/karmasim/karmasim/internal/scenario/load"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
+
+// stock is the nodes that one setting counts: a pool of one cluster, or of all the copies of an entry with a count.
+type stock struct {
+	api.NodePool
+	path, subject string
+	copies        int
+	// clusterCPU is that of all the pools of its cluster.
+	clusterCPU int64
+}
 
 // Nodes adds as many nodes as its rung to each pool of some clusters. Its dials begin with those that are least worth it:
 // the smallest nodes, and then the largest clusters, whose loss the others must make up for.
 func (f Fleet) Nodes(wanted func(*api.Cluster) bool) Lever {
-	const fewestRungs = 16
-	l := Lever{Family: Nodes, Name: "add nodes", Rungs: fewestRungs}
-	var members []api.Member
-	total := 0
+	const fewestRungs, mostRungs = 16, 2000
+	var stocks []stock
+	var total, members int
+	var largest, unwanted int64
 	for _, member := range f.World.Members {
 		for _, pool := range member.Pools {
 			total += pool.Count
 		}
-		if !member.Unjoined && len(member.Pools) > 0 && wanted(member.Cluster) {
-			members = append(members, member)
+		largest = max(largest, milliCPU(member.Pools))
+		if member.Unjoined || !wanted(member.Cluster) {
+			unwanted += milliCPU(member.Pools)
+			continue
+		}
+		members++
+		for _, s := range f.stocksOf(&member) {
+			if !slices.ContainsFunc(stocks, func(other stock) bool { return other.path == s.path }) {
+				stocks = append(stocks, s)
+			}
 		}
 	}
-	l.Rungs = max(l.Rungs, 4*total/max(len(members), 1))
-	slices.SortStableFunc(members, func(a, b api.Member) int {
-		return cmp.Or(cmp.Compare(a.Pools[0].Capacity.MilliCPU, b.Pools[0].Capacity.MilliCPU), cmp.Compare(milliCPU(b.Pools), milliCPU(a.Pools)))
+	slices.SortStableFunc(stocks, func(a, b stock) int {
+		return cmp.Or(cmp.Compare(a.Capacity.MilliCPU*int64(b.copies), b.Capacity.MilliCPU*int64(a.copies)), cmp.Compare(b.clusterCPU, a.clusterCPU))
 	})
-	for _, member := range members {
-		for i, key := range f.poolKeys(&member) {
-			pool, subject := member.Pools[i], "the nodes of "+member.Cluster.Name
-			if len(member.Pools) > 1 {
-				subject += ", pool " + pool.Name
-			}
-			count, path := pool.Count, "clusters."+member.Cluster.Name+"."+key+".count"
-			if pool.MaxCount > 0 {
-				count, path, subject = pool.MaxCount, "clusters."+member.Cluster.Name+"."+key+".maxCount", "the limit on "+subject
-			}
-			l.add(func(rung int) *Change {
-				from, to := strconv.Itoa(count), strconv.Itoa(count+rung)
-				return &Change{
-					Setting: load.Setting{Path: path, Value: to}, Old: from, New: to, Subject: subject, From: from, To: to,
-					Nodes: rung, MilliCPU: int64(rung) * pool.Capacity.MilliCPU,
-				}
-			})
+	l := Lever{Family: Nodes, Name: "add nodes", Rungs: max(fewestRungs, 4*total/max(members, 1))}
+	for _, s := range stocks {
+		// Small nodes may have to stand in for large ones.
+		l.Rungs = max(l.Rungs, int(min(max(largest, unwanted)/max(s.Capacity.MilliCPU, 1), mostRungs)))
+	}
+	for _, s := range stocks {
+		// The scheduler sees no room in nodes that are yet to be started, so a higher limit may not do.
+		l.add(s.dial("count", "", s.Count))
+		if s.MaxCount > 0 {
+			l.add(s.dial("maxCount", "the limit on ", s.MaxCount))
 		}
 	}
 	return l
 }
 
-// poolKeys names a member's pools in order, as far as a setting can reach them. Without an entry of its own that is only the first.
-func (f Fleet) poolKeys(member *api.Member) []string {
-	for _, entry := range slices.Backward(source.Items(f.Written(), "clusters")) {
-		listed := source.Items(entry, "pools")
-		if source.Text(entry, "name") != member.Cluster.Name || len(listed) == 0 {
+func (s stock) dial(key, what string, count int) Dial {
+	return func(rung int) *Change {
+		change := &Change{Old: strconv.Itoa(count), New: strconv.Itoa(count + rung), Subject: what + s.subject, Nodes: rung * s.copies, Pool: s.path}
+		change.Path, change.Value, change.From, change.To = s.path+"."+key, change.New, change.Old, change.New
+		change.MilliCPU = int64(change.Nodes) * s.Capacity.MilliCPU
+		return change
+	}
+}
+
+// stocksOf lists a member's pools, as far as a setting can reach them. The first can be reached in any cluster.
+func (f Fleet) stocksOf(member *api.Member) (stocks []stock) {
+	entry, copies := f.entryWithPools(member.Cluster.Name)
+	for i, pool := range member.Pools {
+		s := stock{pool, "clusters." + member.Cluster.Name + ".nodes", "the nodes of " + member.Cluster.Name, 1, milliCPU(member.Pools)}
+		listed := slices.IndexFunc(source.Items(entry, "pools"), func(p *yaml.Node) bool { return source.Text(p, "name") == pool.Name })
+		if listed >= 0 && (i > 0 || copies == 0) {
+			s.path = "clusters." + source.Text(entry, "name") + ".pools." + strconv.Itoa(listed)
+		} else if i > 0 {
 			continue
 		}
-		var keys []string
-		if source.Field(entry, "nodes") != nil {
-			keys = append(keys, "nodes")
+		if i > 0 && copies > 0 {
+			s.subject, s.copies = "the nodes of each "+source.Text(entry, "name"), copies
 		}
-		for i := range listed {
-			keys = append(keys, "pools."+strconv.Itoa(i))
+		if len(member.Pools) > 1 {
+			s.subject += ", pool " + pool.Name
 		}
-		return keys[:min(len(keys), len(member.Pools))]
+		stocks = append(stocks, s)
 	}
-	return []string{"nodes"}
+	return stocks
+}
+
+// entryWithPools finds the last entry that lists a cluster's pools. It has no copies unless it has a count.
+func (f Fleet) entryWithPools(cluster string) (entry *yaml.Node, copies int) {
+	for _, entry := range slices.Backward(source.Items(f.Written(), "clusters")) {
+		name := source.Text(entry, "name")
+		copies, _ := strconv.Atoi(source.Text(entry, "count"))
+		if copies > 0 && !strings.Contains(name, "{i}") {
+			name += "-{i}"
+		}
+		isCopy, _ := path.Match(strings.ReplaceAll(name, "{i}", "[1-9]*"), cluster)
+		if (name == cluster || copies > 0 && isCopy) && len(source.Items(entry, "pools")) > 0 {
+			return entry, copies
+		}
+	}
+	return nil, 0
 }
 
 func milliCPU(pools []api.NodePool) (total int64) {

@@ -69,6 +69,11 @@ func (s *Scenario) Patch(ctx context.Context, settings []Setting) (*Patch, error
 			}
 		}
 	}
+	for _, given := range s.Settings {
+		if len(settings) > 0 && !slices.ContainsFunc(settings, func(other Setting) bool { return other.Path == given.Path }) {
+			patch.ByHand = append(patch.ByHand, fileEdit{Setting: Setting{given.Path, s.Shown(given)}}.byHand("the advice counts on this --set"))
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(byFile)) {
 		left, err := s.patchFile(ctx, patch, name, byFile[name])
 		for _, edit := range left {
@@ -109,6 +114,8 @@ func (s *Scenario) patchFile(ctx context.Context, patch *Patch, name string, edi
 	}
 	path := relative(patch.Root, name)
 	switch {
+	case name == source.StdinName:
+		return edits, errors.New("standard input is no file")
 	case len(stored) == 0 || !bytes.Equal(asStored(file.Text()), stored):
 		return edits, errors.New(name + " is no plain UTF-8 file with one sort of line end")
 	case !filepath.IsLocal(path):

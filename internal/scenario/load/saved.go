@@ -2,6 +2,7 @@ package load
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"path/filepath"
 
@@ -38,7 +39,10 @@ func (s *Scenario) Saved(ctx context.Context, path string) ([]byte, error) {
 	wanted = source.With(wanted, folder, "folder")
 	text, err := rewrite.File(ctx, s.folder.scenario, func(*yaml.Node) *yaml.Node { return wanted })
 	if errors.Is(err, rewrite.ErrEntangled) {
-		return rewrite.Block(wanted), nil
+		text, err = rewrite.Block(wanted), nil
+	}
+	if err == nil && filepath.Ext(path) == ".json" && !json.Valid(text) {
+		return append(rewrite.Indented(wanted), '\n'), nil
 	}
 	return text, err
 }

@@ -5,6 +5,7 @@ package rewrite
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"regexp"
 	"slices"
@@ -144,7 +145,7 @@ func (e *editor) inList(written *yaml.Node, before, after []*yaml.Node) bool {
 	for _, item := range first {
 		at, gap := e.start(written), e.newLine(written)
 		if isFlow(written) {
-			at, gap = e.start(written.Content[0]), ", "
+			at, gap = e.start(written.Content[0]), e.comma(written)
 		}
 		e.replace(at, at, e.part(written, source.List(item))+gap)
 	}
@@ -161,18 +162,41 @@ func (e *editor) inList(written *yaml.Node, before, after []*yaml.Node) bool {
 func (e *editor) append(collection, part *yaml.Node) {
 	at, gap := e.after(collection, len(collection.Content)-1), e.newLine(collection)
 	if isFlow(collection) {
-		gap = ", "
+		gap = e.comma(collection)
 	}
 	e.replace(at, at, gap+e.part(collection, part))
 }
 
 // part writes a pair or an item, which comes in a collection of its own, in the style of the one that it is to join.
 func (e *editor) part(collection, part *yaml.Node) string {
+	if e.isIndented(collection) {
+		text := string(Indented(part))
+		return strings.ReplaceAll(text[len("{\n  "):len(text)-len("\n}")], "\n  ", e.newLine(collection))
+	}
 	if isFlow(collection) {
 		text := e.inFlow(part)
 		return text[1 : len(text)-1]
 	}
 	return strings.ReplaceAll(strings.TrimSuffix(string(Block(part)), "\n"), "\n", e.newLine(collection))
+}
+
+// isIndented reports whether a collection is JSON whose parts start on lines of their own.
+func (e *editor) isIndented(collection *yaml.Node) bool {
+	return e.asJSON && isFlow(collection) && collection.Content[0].Line > collection.Line
+}
+
+func (e *editor) comma(collection *yaml.Node) string {
+	if e.isIndented(collection) {
+		return "," + e.newLine(collection)
+	}
+	return ", "
+}
+
+// Indented prints a tree as JSON, with a line for each value.
+func Indented(node *yaml.Node) []byte {
+	var out bytes.Buffer
+	_ = json.Indent(&out, source.JSON(node), "", "  ") // source.JSON gives valid JSON
+	return out.Bytes()
 }
 
 func (e *editor) inFlow(node *yaml.Node) string {

@@ -62,6 +62,10 @@ func TestJSONStaysJSON(t *testing.T) {
 	got, err := set(t, "f.json", "{\n  \"a\": {\"b\": 1}\n}\n", "a.c", "[x]")
 	require.NoError(t, err)
 	assert.Equal(t, "{\n  \"a\": {\"b\": 1, \"c\":[\"x\"]}\n}\n", got)
+
+	got, err = set(t, "f.json", "{\n  \"a\": [\n    1\n  ]\n}\n", "a.-", "{b: 2}")
+	require.NoError(t, err)
+	assert.Equal(t, "{\n  \"a\": [\n    1,\n    {\n      \"b\": 2\n    }\n  ]\n}\n", got)
 }
 
 func TestAValueThatOthersShareIsNotEdited(t *testing.T) {

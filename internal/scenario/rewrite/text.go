@@ -85,10 +85,10 @@ func (t text) after(collection *yaml.Node, child int) int {
 	return t.lineEnd(t.end(collection.Content[child]))
 }
 
-// newLine leads to the column of a block's keys or dashes.
+// newLine leads to the column of a collection's keys, dashes or items.
 func (t text) newLine(block *yaml.Node) string {
 	column := block.Column
-	if block.Kind == yaml.MappingNode {
+	if block.Kind == yaml.MappingNode || isFlow(block) {
 		column = block.Content[0].Column
 	}
 	return "\n" + strings.Repeat(" ", column-1)

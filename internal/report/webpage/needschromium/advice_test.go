@@ -15,6 +15,6 @@ func TestAdvice(t *testing.T) {
 	require.NoError(t, err)
 	tab := open(t, advice)
 	assert.Regexp(t, `With \d changes? the fleet would meet the objective <b>quick`, tab.text("h1"))
-	assert.Regexp(t, `missed by 1.*Gain.*False failovers.*Confirmed under`, tab.text("main"))
+	assert.Regexp(t, `1 workload misses.*Gain.*False failovers.*Confirmed under`, tab.text("main"))
 	tab.assertFitsPhoneAndGoesDark()
 }
