@@ -147,7 +147,15 @@ func (s *Server) ServeHTTP(out http.ResponseWriter, request *http.Request) {
 	defer func() { _ = response.Body.Close() }()
 	maps.Copy(out.Header(), response.Header)
 	out.WriteHeader(response.StatusCode)
-	_, _ = io.Copy(out, response.Body)
+	_, _ = io.Copy(flushing{out}, response.Body)
+}
+
+// flushing sends each event of a watch when it happens.
+type flushing struct{ out http.ResponseWriter }
+
+func (f flushing) Write(data []byte) (int, error) {
+	n, err := f.out.Write(data)
+	return n, cmp.Or(err, http.NewResponseController(f.out).Flush())
 }
 
 func respond(status int, body io.ReadCloser) *http.Response {
