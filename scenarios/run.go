@@ -38,31 +38,34 @@ func (s *Scenario) Run() (*reports.Result, error) {
 }
 
 func (s *Scenario) playAndCheck(ctx context.Context, options model.Options) (*outcome.Run, error) {
-	return s.checked(s.play(ctx, options))
+	run, err := s.play(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	result := outcome.Measure(run)
+	return result, result.Expect(s.expectations)
 }
 
 // underSeeds is playAndCheck for many seeds, in a study whose worlds have so many objects in all.
 // If those are few it keeps the world put together, which for more would save little and take much memory.
 func (s *Scenario) underSeeds(objects int) func(context.Context, uint64) (*outcome.Run, error) {
 	const few = 200
-	if objects > few {
-		return func(ctx context.Context, seed uint64) (*outcome.Run, error) {
-			return s.playAndCheck(ctx, model.Options{Seed: seed})
-		}
+	world := s.loaded.World
+	play := func(ctx context.Context, seed uint64) (*trace.Trace, error) {
+		return model.Run(ctx, world, model.Options{Seed: seed, Extensions: s.extensions})
 	}
-	run := model.UnderSeeds(s.loaded.World, model.Options{Extensions: s.extensions})
+	if objects <= few {
+		play = model.UnderSeeds(world, model.Options{Extensions: s.extensions})
+	}
 	return func(ctx context.Context, seed uint64) (*outcome.Run, error) {
-		return s.checked(s.warned(run(ctx, seed)))
+		run, err := s.warned(play(ctx, seed))
+		if err != nil {
+			return nil, err
+		}
+		result := outcome.Measure(run)
+		result.Terse = true
+		return result, result.Expect(s.expectations)
 	}
-}
-
-func (s *Scenario) checked(run *trace.Trace, err error) (*outcome.Run, error) {
-	if err != nil {
-		return nil, err
-	}
-	result := outcome.Measure(run)
-	result.File = s.loaded.File
-	return result, result.Expect(s.expectations)
 }
 
 func (s *Scenario) play(ctx context.Context, options model.Options) (*trace.Trace, error) {

@@ -14,7 +14,7 @@ import (
 const (
 	leastHeadroom = 96 << 20
 	// Up to largeHeap it may treble. Beyond that it grows by a third, for as long as that can keep it near 1 GiB.
-	largeHeap = 928 << 20
+	largeHeap = 896 << 20
 	// A study makes far more garbage than it keeps. While that is under modestHeap, modestLimit holds it within 512 MiB.
 	modestHeap, modestLimit = 320 << 20, 448 << 20
 	// smallestHeap is the size that the runtime assumes for any smaller one.

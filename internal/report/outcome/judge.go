@@ -27,6 +27,9 @@ func judgeFigure(run *Run, claim *Claim, of subject) (finding, error) {
 func testFigure(run *Run, f figure.Figure, test *series.Test, workload int) finding {
 	value := f.Of(&run.Figures.Workloads[workload])
 	found := finding{ok: series.Accepts(test, value), actual: "null (never)", at: trace.None}
+	if found.ok && run.Terse {
+		return found
+	}
 	if !figure.Never(value) {
 		found.actual = words.Number(value)
 		// Milliseconds are enough, unless the verdict turns on less.
@@ -104,6 +107,9 @@ func judgeSeries(run *Run, claim *Claim, of subject) (finding, error) {
 		}
 	}
 	findingAt := func(at time.Duration) finding {
+		if run.Terse && series.AllHold(predicates, at) {
+			return finding{ok: true, at: at}
+		}
 		shown := make([]string, len(predicates))
 		for i, predicate := range predicates {
 			shown[i] = predicate.Show(at)

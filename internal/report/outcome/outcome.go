@@ -20,6 +20,8 @@ type Run struct {
 	// Recorded marks a recording of a real Karmada, which has no seed, steps, events or real cluster states.
 	Recorded bool
 	Evidence Evidence
+	// Terse leaves out the words for an expectation that holds, which nobody reads of one run among thousands.
+	Terse bool
 	// Narrowed marks what Narrow has left of a run.
 	Narrowed bool
 	// GroupBy is the label, or "namespace", by which a report groups the workloads.
