@@ -30,7 +30,8 @@ type Analysis struct {
 	overrides      []*api.OverridePolicy
 	// scriptedDependencies has the kinds whose dependencies only a script can list.
 	scriptedDependencies map[api.API]bool
-	// services has, by the name of a workload, those that select its pods.
+	// services has, by the name of a workload, those that select its pods. All runs share their names.
+	serviceNames   map[string][]string
 	services       map[string][]*template
 	memberByName   map[string]*api.Member
 	policyByRef    map[api.Ref]*policy

@@ -32,7 +32,7 @@ func (a *Analysis) findServices() {
 	if len(byLabel) == 0 {
 		return
 	}
-	a.services = map[string][]*template{}
+	a.services, a.serviceNames = map[string][]*template{}, map[string][]string{}
 	for _, t := range a.templates {
 		if t.Pod == nil || t.Class == api.Job || t.Class == api.CronJob {
 			continue
@@ -46,18 +46,18 @@ func (a *Analysis) findServices() {
 			}
 		}
 		slices.SortFunc(services, func(x, y *template) int { return x.order - y.order })
-		a.services[t.String()] = services
+		var names []string
+		for _, service := range services {
+			names = append(names, service.String())
+		}
+		a.services[t.String()], a.serviceNames[t.String()] = services, slices.Clip(names)
 	}
 }
 
 // LinkServices gives the workloads of a run the names of their Services.
 func (a *Analysis) LinkServices(run *trace.Trace) {
 	for i := 0; a.services != nil && i < len(run.Workloads); i++ {
-		var names []string
-		for _, service := range a.services[run.Workloads[i].Name] {
-			names = append(names, service.String())
-		}
-		run.Workloads[i].Services = names
+		run.Workloads[i].Services = a.serviceNames[run.Workloads[i].Name]
 	}
 }
 
