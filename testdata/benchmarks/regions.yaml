@@ -25,7 +25,7 @@ manifests:
           template:
             metadata: {labels: {app: web}}
             spec: {containers: [{name: app, image: nginx, resources: {requests: {cpu: 250m}}}]}
-      - {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ports: [{port: 80}]}}
+      - {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}
       - apiVersion: policy.karmada.io/v1alpha1
         kind: PropagationPolicy
         metadata: {name: web}
