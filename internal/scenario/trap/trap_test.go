@@ -202,7 +202,7 @@ func BenchmarkTraps(b *testing.B) {
 			manifests(taintOnLoss, fmt.Sprintf("{count: %d, manifests: [%s, %s]}", count, web, placing(""))))
 		b.Run(fmt.Sprint(count, " workloads"), func(b *testing.B) {
 			for b.Loop() {
-				trap.Analyze(s.World, nil).Warnings()
+				trap.Analyze(s.World, nil, trap.Beside{}).Warnings()
 			}
 		})
 	}
