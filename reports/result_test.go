@@ -249,5 +249,9 @@ func TestTheVerdictDoesNotClearADaemonSetThatLostAllPods(t *testing.T) {
 	assert.Regexp(t, `^Outage: agent was down for 5.1s`, render(t, reports.New(run), reports.Table, reports.View{}))
 
 	run.Workloads[0].Name = "Agent/default/agent"
+	assert.Regexp(t, `^Outage: agent was down for 5.1s`, render(t, reports.New(run), reports.Table, reports.View{}))
+
+	// A Deployment of no replicas has pods only through an override.
+	run.Workloads[0].Name = "Deployment/default/agent"
 	assert.Regexp(t, `^At times no pod of agent served`, render(t, reports.New(run), reports.Table, reports.View{}))
 }
