@@ -97,7 +97,7 @@ func TestRunNamesTheTrueCause(t *testing.T) {
 		},
 		"a Job runs again": {
 			switchesOn + twoClusters + "workloads: [{workload: web, runTime: 10s}]\n" + manifestsOf(batchJob, policyFor("job", []string{aJob}, aBeforeB)) + steps(drainA),
-			[]string{"it had finished in a, and runs again after its eviction from a"}, []string{moreWere},
+			[]string{"it had finished in a, and runs again after its eviction;"}, []string{moreWere},
 		},
 		"a Job is moved by its policy": {
 			twoClusters + "workloads: [{workload: web, runTime: 10s}]\n" + manifestsOf(batchJob, policyFor("job", []string{aJob}, inA)) +
@@ -107,6 +107,9 @@ func TestRunNamesTheTrueCause(t *testing.T) {
 		"the placement changes": {
 			twoClusters + manifestsOf(web, under(inA)) + steps("{at: 10s, patch: {object: PropagationPolicy/web, merge: {spec: {placement: {clusterAffinity: null}}}}}"),
 			[]string{"its placement changed after “PropagationPolicy/web is patched”, and it was scheduled to a (2) and b (2)"}, []string{moreWere},
+		},
+		"a duplicated workload is scaled": {
+			twoClusters + manifestsOf(web, under("")) + steps("{at: 10s, scale: {workload: web, replicas: 3}}"), []string{moreWere}, []string{"was scheduled"},
 		},
 		"a cluster gets a label": {
 			"clusters: [{name: a, labels: {env: prod}}, {name: b}]\n" + manifestsOf(web, under("clusterAffinity: {labelSelector: {matchLabels: {env: prod}}}")) +

@@ -97,12 +97,13 @@ func (h *history) atTimeZero() string {
 
 // moreWanted is the onset of a shortage in which no pod was lost.
 func (h *history) moreWanted() (text, gist string) {
+	const moreAsked = "more replicas were asked for"
 	had, has := series.ValueAt(h.workload.Replicas, h.at-1), series.ValueAt(h.workload.Replicas, h.at)
 	finished := h.engine.changesOf(h.workload.Finished, 1).at(h.at)
 	undone, placed := slices.IndexFunc(finished, change.falls), slices.IndexFunc(h.changes.scheduled.at(h.at), change.rises)
 	switch {
 	case has > had && had > 0:
-		gist = "more replicas were asked for"
+		gist = moreAsked
 	case has > had || len(h.changes.deployed.upTo(h.at-1)) == 0:
 		gist = "it was just starting"
 	case undone >= 0:
@@ -115,6 +116,10 @@ func (h *history) moreWanted() (text, gist string) {
 		if c.event != nil && c.event.Fact == trace.PlacementChanged {
 			return "its placement changed" + h.after(c) + ", and it was scheduled to " + where, "its placement changed"
 		}
+		// A duplicated workload wants more pods only once the scheduler has followed its template.
+		if series.ValueAt(h.workload.Replicas, h.changes.scheduled.last(h.at-1, c.Cluster).at) < has && c.Before != trace.None {
+			return moreAsked, moreAsked
+		}
 		return "it was scheduled to " + where + h.after(c), "it was scheduled"
 	}
 	return gist, gist
@@ -124,8 +129,9 @@ func (h *history) moreWanted() (text, gist string) {
 func (h *history) after(c change) string {
 	cause := h.engine.nearestCause(c.event, math.MinInt64,
 		trace.StepPlayed, trace.Evicted, trace.Descheduled, trace.Autoscaled, trace.PolicyPreempted, trace.JobExpired, trace.DriftReverted)
+	_, evicted := h.evictedFrom(c.Cluster)
 	switch {
-	case cause == nil && h.placeIn(c.Cluster, nil).left():
+	case evicted && !h.deployed.Has(c.Cluster):
 		return " after its eviction"
 	case cause == nil:
 		return ""

@@ -12,14 +12,15 @@ import (
 
 func (p *pass) noClusterFit(term int) *failure {
 	var counts [len(filterNames)]int
-	var example string
+	var example *api.Cluster
+	var objections filterSet
 	kind := p.kindBit(p.binding.API)
 	for _, index := range p.byName {
 		if c := &p.clusters[index]; c.object != nil {
 			set := p.refusals(index, c, p.plan.terms[term][index], kind)
-			if set != 0 && set&affinityFilter == 0 && example == "" {
-				// The last filter has the most lasting objection: a taint outlives the eviction that it causes.
-				example = " (" + c.object.Name + ": " + p.objection(1<<(bits.Len16(uint16(set))-1), term, c.object) + ")"
+			// The example is a cluster that the placement allows and, if there is one, that the binding is not leaving.
+			if set != 0 && set&affinityFilter == 0 && (example == nil || objections&evictionFilter > set&evictionFilter) {
+				example, objections = c.object, set
 			}
 			p.noteZoneBug(set, term, c.object)
 			for i := range counts {
@@ -47,7 +48,12 @@ func (p *pass) noClusterFit(term int) *failure {
 	if parts == nil {
 		return &failure{reason: NoClusterFit, why: "no cluster is registered"}
 	}
-	return &failure{reason: NoClusterFit, why: "every cluster is refused: " + strings.Join(parts, ", ") + example}
+	why := "every cluster is refused: " + strings.Join(parts, ", ")
+	if example != nil {
+		// The last filter has the most lasting objection: a taint outlives the eviction that it causes.
+		why += " (" + example.Name + ": " + p.objection(1<<(bits.Len16(uint16(objections))-1), term, example) + ")"
+	}
+	return &failure{reason: NoClusterFit, why: why}
 }
 
 // account describes the attempt that has just ended, cluster by cluster in order of name.
