@@ -117,7 +117,7 @@ func TestAFilterRefusesWithItsReason(t *testing.T) {
 	assert.Equal(t, perCluster{"b": 2}, runWith(t, webFailsOver+drainA).shares("web"))
 	assert.Empty(t, runWith(t, webFailsOver+drainA, notInB).servingAt("web", theEnd)["b"])
 	account := explainWith(t, webFailsOver+drainA, "20s", notInB)
-	assert.Regexp(t, `cannot be scheduled: NoClusterFit: every cluster is refused: .*1 by not-b`, account)
+	assert.Regexp(t, `cannot be scheduled: NoClusterFit: .* in the affinity term second every cluster is refused: .*1 by not-b`, account)
 	assert.Contains(t, account, "b not-b: it is too dear")
 }
 

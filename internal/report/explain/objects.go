@@ -126,7 +126,12 @@ func (h *history) whyNoCopy(gap figure.Shortage) string {
 	case len(h.deployed) > 0:
 		clauses = append(clauses, words.Placement(h.deployed, h.run.Clusters)+" failed")
 	}
-	h.moveTo(gap.To - min(together, gap.Length()/2))
+	// What keeps a gap open stands at the end. One that closes was mostly waited out, and its last moments are the repair.
+	at := gap.To
+	if !gap.Open {
+		at -= gap.Length() / 2
+	}
+	h.moveTo(at)
 	refusals := slices.DeleteFunc(h.refusals(onPods), func(o obstacle) bool { return o.symptom || o.text() == "" })
 	if len(refusals) > 0 {
 		clauses = append(clauses, slices.MinFunc(refusals, func(a, b obstacle) int { return a.rank - b.rank }).text())
