@@ -59,6 +59,8 @@ func (s *Scenario) Preview(ctx context.Context, options PreviewOptions) (*report
 	if err != nil {
 		return nil, err
 	}
+	// The change is to stay, so it must also stand the losses to come.
+	changed.loaded.WarnOfAnyLoss()
 	calm := *changed.loaded.World
 	var apply api.Apply
 	calm.Steps, apply = withoutApplies(calm.Steps)

@@ -13,7 +13,7 @@ const (
 // Traps.
 var (
 	FailoverOff = traps.register("failover-off",
-		"No workload can leave a lost cluster. The message names each missing switch. It is given where a step or fault loses or drains a cluster that some policy allows. Without steps, or with objectives, it is enough that a gate, flag or policy shows that failover is wanted.",
+		"No workload can leave a lost cluster. The message names each missing switch. It is given where a step or fault loses or drains a cluster that some policy allows. Without steps, with objectives and in a preview, it is enough that a gate, flag or policy shows that failover is wanted.",
 		"Turn on the gate `Failover` and the flags `enable-no-execute-taint-eviction` and `allow-no-execute-taint-policy`, and add a ClusterTaintPolicy with a `NoExecute` taint.")
 	FailoverMissesCluster = traps.register("failover-misses-cluster",
 		"No ClusterTaintPolicy taints this cluster when it is lost. A Pull cluster becomes `Unknown`, not `False`.",

@@ -123,7 +123,7 @@ func compile(ctx context.Context, file string, d editedTree, folder *folder, ear
 		return nil, inReadingOrder(c.problems, file)
 	}
 	exposed := mapped(c.initial.multiClusterServices, func(m manifest.MultiClusterService) api.Ref { return m.Service })
-	s.Analysis = trap.Analyze(c.world, written, trap.Beside{Exported: exposed, HasObjectives: s.Objectives != nil})
+	s.Analysis = trap.Analyze(c.world, written, trap.Beside{Exported: exposed, LosesAny: s.Objectives != nil})
 	if policy := s.Analysis.CopiesPast(maxMemberCopies); policy != nil {
 		return nil, source.Problems{{
 			Position: policy.Position, Cure: "use fewer objects or clusters, or give it a clusterAffinity",

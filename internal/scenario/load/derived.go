@@ -69,3 +69,10 @@ func (s *Scenario) RelativePath(path string) string {
 	absolute, _ := filepath.Abs(path) // without a working directory the path is then reported as empty
 	return filepath.ToSlash(absolute)
 }
+
+// WarnOfAnyLoss adds the traps that spring only when a cluster is lost, though the steps lose none.
+func (s *Scenario) WarnOfAnyLoss() {
+	analysis := *s.Analysis
+	analysis.LosesAny = true
+	s.Warnings = source.Distinct(slices.Concat(s.Warnings, s.Unsilenced(analysis.Warnings())))
+}

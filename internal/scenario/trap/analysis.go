@@ -51,8 +51,9 @@ type Analysis struct {
 // Beside is what a scenario has beside its world.
 type Beside struct {
 	// Exported lists the Services that a MultiClusterService makes known in other clusters.
-	Exported      []api.Ref
-	HasObjectives bool
+	Exported []api.Ref
+	// LosesAny is set if any cluster may be lost, whatever the steps do.
+	LosesAny bool
 }
 
 // policy embeds the first of its versions. Order is its position among the policies and templates as they are applied.

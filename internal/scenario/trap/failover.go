@@ -29,7 +29,7 @@ func (f *finder) failoverOff() {
 // A scenario without steps is a fleet to drill, in which any cluster may be lost.
 func (f *finder) atStake(p *api.PropagationPolicy) bool {
 	switch {
-	case f.bare || f.HasObjectives || len(f.world.Steps)+len(f.world.Faults) == 0:
+	case f.bare || f.LosesAny || len(f.world.Steps)+len(f.world.Faults) == 0:
 		return true
 	case len(f.lost)+len(f.drained) == 0:
 		return f.setsConditions
