@@ -60,8 +60,6 @@ func Parse(name string, data []byte) (*yaml.Node, error) {
 type piece struct {
 	file string
 	text []byte
-	// bare says that nobody will ask for its comments.
-	bare bool
 	// line is the number of the piece's first line in its file.
 	line int
 }
@@ -117,12 +115,8 @@ func (p piece) parse() ([]*yaml.Node, Problems) {
 	if len(p.text) > MaxValues/2 && mostValues(p.text) > MaxValues {
 		return nil, Problems{tooManyValues(p.position())}
 	}
-	roots, done := parseJSON(p.text, 1)
-	if !done && p.bare {
-		root := parseSimple(p.text)
-		roots, done = []*yaml.Node{root}, root != nil
-	}
-	if !done {
+	roots, isJSON := parseJSON(p.text, 1)
+	if !isJSON {
 		var err error
 		if roots, err = parseYAML(p.text); err != nil {
 			return nil, Problems{p.explain(err)}

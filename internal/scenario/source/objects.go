@@ -93,7 +93,6 @@ func (c *converter[T]) whole(p piece) Converted[T] {
 		c.large.Lock()
 		defer c.large.Unlock()
 	}
-	p.bare = true
 	roots, problems := p.parse()
 	result := Converted[T]{Problems: problems}
 	for _, root := range roots {
