@@ -50,7 +50,7 @@ func TestWhatAnAdviceSays(t *testing.T) {
 			[]string{"^With 2 changes", `cluster-failure-threshold \| 30s \| \*\*45s`}},
 		{"the nearest answer does no harm under other seeds", advisedFleet(threeClusters, twoTerms, 2, "{name: z, lose: pair, downtimeSeconds: 0}"), "flags,placement",
 			[]string{`comes nearest(?s:.*)\| z \|.*down \d.*down \d`}},
-		{"duplicates cost pods", advisedFleet(threeClusters, twoTerms, 1, downAtMost("0")), "placement", []string{"before any loss: 2, not 1"}},
+		{"duplicates cost pods", advisedFleet(threeClusters, twoTerms, 1, downAtMost("0")), "placement", []string{"before any loss: 2, not 1", "Confirmed under 300 seeds"}},
 		{"a workload that never ran", advisedFleet(threeClusters, "clusterAffinity: {labelSelector: {matchLabels: {env: none}}}", 2, nMinus1), "nodes",
 			[]string{"has no serving pod even before a loss: cannot be scheduled"}},
 		// Two clusters of 20 CPU are left for 50, and a large node in each makes 72.

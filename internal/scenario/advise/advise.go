@@ -20,7 +20,14 @@ import (
 
 // closeSeeds is how many unseen seeds confirm an answer under the losses that were ever missed. Each change is
 // cut back until luck all but breaks it, so the few seeds of a drill would prove little.
-const closeSeeds = 100
+// One time in eight, 100 let through a miss that comes once in 50 runs, so a fleet whose runs are cheap gets more.
+func (a *adviser) closeSeeds() int {
+	const fewObjects = 60
+	if len(a.Fleet.World.Objects) <= fewObjects {
+		return 300
+	}
+	return 100
+}
 
 // Question is a fleet with its objectives, and the bounds of the search.
 type Question struct {
@@ -153,7 +160,7 @@ func (a *adviser) confirm(p plan) (verdict, *study.Confirmation) {
 	isClose := func(loss int) bool {
 		return slices.ContainsFunc(a.trials, func(t trial) bool { return t.loss == loss })
 	}
-	for proof.CloseSeeds = a.Seeds; proof.CloseSeeds < closeSeeds && len(a.trials) > 0; proof.CloseSeeds += a.Seeds {
+	for proof.CloseSeeds = a.Seeds; proof.CloseSeeds < a.closeSeeds() && len(a.trials) > 0; proof.CloseSeeds += a.Seeds {
 		trials = append(trials, a.trialsOf(a.unseen+uint64(proof.CloseSeeds), a.Seeds, isClose)...)
 	}
 	for i, loss := range a.Losses {
