@@ -109,6 +109,8 @@ func (d *diagnosis) forLimit(limit *explain.Limit) []treatment {
 		return []treatment{fully(d.Tolerations(d.harmed, lever.Down))}
 	case explain.ApplicationToleration, explain.NotReady:
 		return []treatment{fully(d.ApplicationFailover(d.harmed, unhealthyFor))}
+	case explain.NotNoticed:
+		return []treatment{d.lift("cluster-failure-threshold")}
 	case explain.NotEvicted:
 		return []treatment{fully(d.Failover()), d.toleratedForEver()}
 	case explain.NoRoom, string(trace.PodsPending):

@@ -53,7 +53,7 @@ func lifted(fleet lever.Fleet, workload string, limit *explain.Limit) []load.Set
 	case limit.Name == explain.TaintToleration:
 		return fully(fleet.Tolerations([]string{workload}, lever.Down))
 	case limit.Name == explain.ApplicationToleration:
-		return fully(fleet.ApplicationFailover([]string{workload}, 10))
+		return fully(fleet.ApplicationFailover([]string{workload}, 1))
 	}
 	return nil
 }

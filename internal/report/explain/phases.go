@@ -158,7 +158,7 @@ func (h *history) straggler() (last obstacle, found bool) {
 	}
 	var dead []int32
 	for _, share := range h.scheduled {
-		if Lost(&h.run.Clusters[share.Cluster], h.at) && !h.satisfied(share.Cluster) {
+		if series.ValueAt(h.run.Clusters[share.Cluster].State, h.at) == trace.Failed && !h.satisfied(share.Cluster) {
 			dead = append(dead, share.Cluster)
 		}
 	}

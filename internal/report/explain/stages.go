@@ -21,11 +21,15 @@ var stages = []struct {
 	awaited   func(*wait, *place, *trace.Hold) bool
 }{
 	{"agent", func(w *wait, p *place, _ *trace.Hold) bool { return w.phase == Scheduling && p.unsent() }},
-	{"controller-manager", func(w *wait, p *place, _ *trace.Hold) bool {
+	{"controller-manager", func(w *wait, p *place, hold *trace.Hold) bool {
+		// A process that had the lock before the loss would have waited out the threshold, which a new one does not.
+		if w.phase == Detection && hold.Sort == trace.Timed {
+			return w.from <= hold.From
+		}
 		return w.phase != Scheduling || p.history.anyUnsent() || p.history.awaitsDetector()
 	}},
 	{"execution-controller", func(w *wait, p *place, hold *trace.Hold) bool {
-		return w.phase == Scheduling && p.unsent() && p.hasWork() || w.lacks(hold) && p.cluster == w.cluster
+		return w.phase == Scheduling && p.unsent() && p.lastWrite() != "" || w.lacks(hold) && p.cluster == w.cluster
 	}},
 	{"cluster-status-controller", func(w *wait, p *place, hold *trace.Hold) bool {
 		if hold.Flag != "cluster-success-threshold" {
@@ -41,12 +45,13 @@ var stages = []struct {
 		}
 		// A cluster that is well again is kept from the workload for as long as its task lasts.
 		returns := p.history.changes.scheduled.next(hold.To-1, p.cluster, change.rises).at-hold.To < promptly
-		return p.lost && slices.ContainsFunc(p.history.standing, held) || returns && p.ready && !p.tainted && len(p.history.scheduled) == 0
+		return p.lost && p.history.anyUnsent() && slices.ContainsFunc(p.history.standing, held) ||
+			returns && p.ready && !p.tainted && len(p.history.scheduled) == 0
 	}},
 	{"binding-controller", func(w *wait, p *place, hold *trace.Hold) bool {
 		return w.lacks(hold) || w.phase == Scheduling && slices.ContainsFunc(p.history.clusters, func(cluster int32) bool {
 			there := p.history.placeIn(cluster, nil)
-			return there.unsent() && !there.hasWork()
+			return there.unsent() && there.lastWrite() == ""
 		})
 	}},
 	{"dependencies-distributor", func(w *wait, _ *place, _ *trace.Hold) bool {
@@ -74,22 +79,26 @@ var stages = []struct {
 	{"cluster-monitor", func(w *wait, p *place, _ *trace.Hold) bool { return w.awaitsNews(p) }},
 }
 
-// unsent reports whether a cluster that is well has not been given its share.
+// unsent reports whether a cluster that is well has not been given its share. One that is being unjoined never will be.
 func (p *place) unsent() bool {
 	h := p.history
-	return p.scheduled && !p.lost && (!h.deployed.Has(p.cluster) || h.deployed.In(p.cluster) < h.scheduled.In(p.cluster))
+	lacks := p.scheduled && !p.lost && (!h.deployed.Has(p.cluster) || h.deployed.In(p.cluster) < h.scheduled.In(p.cluster))
+	return lacks && p.lastWrite() != trace.WorkDeleted
 }
 
 func (h *history) anyUnsent() bool {
 	return slices.ContainsFunc(h.clusters, func(cluster int32) bool { return h.placeIn(cluster, nil).unsent() })
 }
 
-// hasWork reports whether the Work has been written since the cluster's share last changed.
-func (p *place) hasWork() bool {
+// lastWrite says what was last done to the Work, if anything was since the cluster's share changed.
+func (p *place) lastWrite() trace.Reason {
 	h := p.history
-	return slices.ContainsFunc(h.engine.Events(h.index, h.changes.scheduled.last(p.at, p.cluster).at, p.at), func(event *trace.Event) bool {
-		return event.Cluster == p.cluster && (event.Reason == trace.WorkCreated || event.Reason == trace.WorkUpdated)
-	})
+	for _, event := range slices.Backward(h.engine.Events(h.index, h.changes.scheduled.last(p.at, p.cluster).at, p.at)) {
+		if event.Cluster == p.cluster && slices.Contains(reasons{trace.WorkCreated, trace.WorkUpdated, trace.WorkDeleted}, event.Reason) {
+			return event.Reason
+		}
+	}
+	return ""
 }
 
 // awaitsDetector reports whether the template's count has changed, and the binding has not heard of it.
@@ -135,6 +144,13 @@ func (w *wait) noticedAtTheEnd() int32 {
 		}
 	}
 	return found
+}
+
+// overtaken reports whether something else ends a detection, such as the cluster's return. Its flags then set no length.
+func (w *wait) overtaken() bool {
+	run := w.history.run
+	return w.phase == Detection && w.lost && w.noticed-w.from > together && w.noticed < run.Duration &&
+		firstAfter(run.Clusters[w.decisive].Ready, w.from, false) > w.noticed
 }
 
 func (w *wait) awaitsNews(p *place) bool {

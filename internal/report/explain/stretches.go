@@ -68,6 +68,12 @@ func (h *history) nameLimits(shortage figure.Shortage, waits []wait) {
 
 // stretchAt finds the limit of the present time. A hold that is awaited comes before a refusal only if it is the last thing to hold.
 func (h *history) stretchAt(shortage figure.Shortage, w *wait, holds []*trace.Hold) stretch {
+	unnoticed := func() stretch {
+		return stretch{Limit: Limit{Kind: ByBlock, Name: NotNoticed, Awaited: h.run.Clusters[w.decisive].Name + " was lost, and Karmada had not noticed"}}
+	}
+	if w.overtaken() {
+		return unnoticed()
+	}
 	block := h.blockAt(shortage, w)
 	for _, stage := range stages {
 		for _, hold := range holds {
@@ -87,7 +93,7 @@ func (h *history) stretchAt(shortage figure.Shortage, w *wait, holds []*trace.Ho
 	case w.phase == Detection && w.lost && w.probed():
 		return stretch{Limit: Limit{Kind: ByFlag, Name: "cluster-status-update-frequency", Process: "controller-manager", Awaited: "the next probe"}}
 	case w.phase == Detection && w.lost:
-		return stretch{Limit: Limit{Kind: ByBlock, Name: NotNoticed, Awaited: "Karmada to notice the loss of " + h.run.Clusters[w.decisive].Name}}
+		return unnoticed()
 	case w.phase == Detection && w.to-w.from > promptly:
 		return stretch{Limit: Limit{Kind: ByBlock, Name: NotReady, Awaited: "its pods in " + w.name + " cannot get Ready, and Karmada does not see it"}}
 	}
@@ -107,8 +113,8 @@ func (h *history) blockAt(shortage figure.Shortage, w *wait) (block *obstacle) {
 		switch reason := o.event.Reason; {
 		case w.phase == Queueing:
 			bears = reason == trace.EvictionFailed
-		case reason == trace.ScheduleFailed, reason == trace.WorkHeld:
-			// These hold up the whole binding, however long ago they were last said.
+		case reason == trace.ScheduleFailed, reason == trace.WorkHeld, reason == trace.DispatchHeld && o.unsent():
+			// These keep replicas back, however long ago they were last said.
 			bears = !h.endsBy(o.event, o.event.At+together)
 		}
 		if bears && o.phase == noPhase && (block == nil || o.rank < block.rank) {
@@ -191,6 +197,7 @@ var timerWords = map[string]string{
 	"graceful-eviction-timeout":    "the eviction from the old cluster to time out",
 	"unschedulable-threshold":      "the descheduler to count the Pending pods",
 	"descheduling-interval":        "the descheduler's next round",
+	"cluster-monitor-period":       "the next look at the agent's lease",
 	leaseFlag:                      "a new process to get the leader lock",
 }
 
