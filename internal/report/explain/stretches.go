@@ -113,7 +113,8 @@ func (h *history) blockAt(shortage figure.Shortage, w *wait) (block *obstacle) {
 		switch reason := o.event.Reason; {
 		case w.phase == Queueing:
 			bears = reason == trace.EvictionFailed
-		case reason == trace.ScheduleFailed, reason == trace.WorkHeld, reason == trace.DispatchHeld && o.unsent():
+		case reason == trace.ScheduleFailed, reason == trace.WorkHeld, reason == trace.DispatchHeld && o.unsent(),
+			reason == trace.NoPolicy && len(h.scheduled) == 0:
 			// These keep replicas back, however long ago they were last said.
 			bears = !h.endsBy(o.event, o.event.At+together)
 		}
