@@ -9,11 +9,11 @@ import (
 	"sync/atomic"
 )
 
-// Go lets the heap double between collections. That collects a small heap far too often, finds next to nothing
-// in a large fleet that is being built, and lets one that has been built take twice the memory that it needs.
+// Go lets the heap double between collections. That collects a small heap far too often, and finds next to nothing
+// in a large fleet that is being built.
 const (
 	leastHeadroom = 96 << 20
-	// Up to largeHeap it may treble. Beyond that it grows by a third, for as long as that can keep it near 1 GiB.
+	// Up to largeHeap it may treble.
 	largeHeap = 896 << 20
 	// A study makes far more garbage than it keeps. While that is under modestHeap, modestLimit holds it within 512 MiB.
 	modestHeap, modestLimit = 320 << 20, 448 << 20
@@ -32,10 +32,8 @@ func paceCollector() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	size := max(int64(live[0].Value.Uint64()), smallestHeap)
-	headroom, limit := max(leastHeadroom, min(2*size, largeHeap-size), size/3), int64(math.MaxInt64)
+	headroom, limit := max(leastHeadroom, size, min(2*size, largeHeap-size)), int64(math.MaxInt64)
 	switch study := studying.Load(); {
-	case size > 1<<30:
-		headroom = size
 	case study && size < modestHeap:
 		limit = modestLimit
 	case !study && size > modestHeap/2:
