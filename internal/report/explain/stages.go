@@ -32,7 +32,7 @@ var stages = []struct {
 		return w.phase == Scheduling && p.unsent() && p.lastWrite() != "" || w.lacks(hold) && p.cluster == w.cluster
 	}},
 	{"cluster-status-controller", func(w *wait, p *place, hold *trace.Hold) bool {
-		if hold.Flag != "cluster-success-threshold" {
+		if hold.Flag != "cluster-success-threshold" || p.cluster == trace.None {
 			return w.awaitsNews(p)
 		}
 		back := firstAfter(p.member().Ready, hold.From, true)
