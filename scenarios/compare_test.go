@@ -62,7 +62,7 @@ func TestTheDebounceExampleShowsItsPriceBesideItsGain(t *testing.T) {
 	assert.Equal(t, "better", figures["churn.excess"].Difference.Verdict)
 	assert.Equal(t, "worse", figures["downtimeSeconds"].Difference.Verdict)
 	assert.InDelta(t, 2, float64(figures["downtimeSeconds"].Difference.Mean), 0.1)
-	assert.Regexp(t, `(?s)gain +price\n.*down \+2s.*excess churn -`, rendered(t, comparison, reports.Table))
+	assert.Regexp(t, `(?s)gain \(95% interval\) +price \(95% interval\)\n.*down \+2s.*excess churn -`, rendered(t, comparison, reports.Table))
 }
 
 func TestVariantsShareTheirLuck(t *testing.T) {

@@ -102,14 +102,15 @@ func TestAMassEvictionQueues(t *testing.T) {
 	assert.InDelta(t, 4, longest, 0.3, "three go at once, and then three every 2 s")
 }
 
-func TestARepairInTwoStagesWaitsTwice(t *testing.T) {
+// The pods that replace those of a start while the share in b is still tolerated, and so add nothing to the time.
+func TestARepairInTwoStagesLastsAsLongAsTheLater(t *testing.T) {
 	divided := "replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Weighted}, " +
 		"clusterTolerations: [{key: down, operator: Exists, effect: NoExecute, tolerationSeconds: 100}]"
 	scenario := parsed(t, switchesOn+"clusters: [{name: a}, {name: b}, {name: c}]\n"+manifestsOf(deploymentOf("web", 6, "v1"), policyOf("web", "web", divided), taintOnLoss)+
 		"timeline: [{at: 20s, fail: [a, b]}, {at: 70s, taint: {cluster: a, key: drain, effect: NoExecute}}]")
 	split := explained(t, scenario, "web", "").Degraded
-	assert.InDelta(t, 2*5, split.StartupSeconds, 0.5)
-	assert.InDelta(t, 100-5, split.TolerationSeconds, 10)
+	assert.InDelta(t, 5, split.StartupSeconds, 0.5)
+	assert.InDelta(t, 100, split.TolerationSeconds, 2)
 }
 
 func TestThePartsAddUpInEveryExample(t *testing.T) {

@@ -12,8 +12,12 @@ import (
 	"github.com/karmasim/karmasim/reports"
 )
 
-// eventsUpTo is the most objects for which Run keeps events unasked.
-const eventsUpTo = 400
+const (
+	// eventsUpTo is the most objects for which Run keeps events unasked.
+	eventsUpTo = 400
+	// holdsUpTo is the most for which it also names the flag behind each wait, which doubles the memory of a run.
+	holdsUpTo = 5000
+)
 
 // WithEvents says whether Run keeps what each controller did, and why, which changes no figure.
 // By default it does so for a scenario of up to 400 objects.
@@ -30,7 +34,7 @@ func (s *Scenario) Run() (*reports.Result, error) {
 	if s.events != nil {
 		events = *s.events
 	}
-	run, err := s.playAndCheck(s.ctx, model.Options{Seed: s.Seed(), Events: events})
+	run, err := s.playAndCheck(s.ctx, model.Options{Seed: s.Seed(), Events: events, NoHolds: len(s.loaded.World.Objects) > holdsUpTo})
 	if err != nil {
 		return nil, err
 	}
@@ -43,6 +47,7 @@ func (s *Scenario) playAndCheck(ctx context.Context, options model.Options) (*ou
 		return nil, err
 	}
 	result := outcome.Measure(run)
+	result.File = s.loaded.File
 	return result, result.Expect(s.expectations)
 }
 

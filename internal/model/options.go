@@ -18,6 +18,8 @@ type Options struct {
 	Extensions []extension.Extension
 	// Events records what each component did, and why.
 	Events bool
+	// NoHolds leaves out the part of that on who waited for what.
+	NoHolds bool
 	// Explain picks the workloads, by name, whose scheduling decisions are kept in full,
 	// those before time zero included. It needs Events.
 	Explain func(workload string) bool

@@ -46,7 +46,7 @@ func settleAndPlay(ctx context.Context, w *world.World, options Options) (*trace
 func assemble(spec *api.World, options Options) *world.World {
 	env := &machinery.Env{
 		Seed: sim.Seed(options.Seed), EveryPoll: options.EveryPoll, PlainSettling: options.PlainSettling,
-		Tracing: options.Events,
+		Tracing: options.Events, NoHolds: options.NoHolds,
 	}
 	w := world.Assemble(spec, env, options.Extensions, options.Explain)
 	if options.Inspect != nil {

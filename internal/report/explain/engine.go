@@ -33,11 +33,20 @@ type Settings interface {
 	OnLoss(workload, cluster string) []string
 	OnTaint(workload, cluster string) []string
 	OnUnhealthy(workload, cluster string) []string
-	OnPending(workload, cluster string) []string
 	OnBackup(workload, cluster string) []string
 	OnReturn(workload, cluster string) []string
 	// Policy names the policy that claims a workload at time zero.
 	Policy(workload string) string
+}
+
+// onPending asks the settings that know why pods have no room. Settings itself is released, and so cannot grow.
+func onPending(s Settings, workload, cluster string) []string {
+	if knows, ok := s.(interface {
+		OnPending(workload, cluster string) []string
+	}); ok {
+		return knows.OnPending(workload, cluster)
+	}
+	return nil
 }
 
 // Engine answers questions about one run.

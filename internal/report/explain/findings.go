@@ -39,12 +39,21 @@ func (e *Engine) Findings(workload int) []Finding {
 	return e.historyOf(workload).findings(figure.Segments(e.run.Trace, &e.run.Workloads[workload]))
 }
 
+// Facts are the worst shortages of a workload without their causes, which cost far more to find.
+func Facts(segments []figure.Segment) []Finding {
+	unexplained := func(figure.Shortage) (why, cause string) { return "", "" }
+	if down := figure.Shortages(segments, figure.Segment.Down); len(down) > 0 {
+		return ofShortages(wasDown, document.Bad, down, unexplained)
+	}
+	return ofShortages(wasDegraded, document.Caution, degradedShortages(segments), unexplained)
+}
+
 func (h *history) findings(segments []figure.Segment) []Finding {
 	if h.workload.Plain {
 		return append(h.engine.ofObject(h.index), h.ofRebalances()...)
 	}
 	excess := h.run.Figures.Workloads[h.index].Churn.Excess
-	findings := h.ofShortages(wasDown, document.Bad, figure.Shortages(segments, figure.Segment.Down))
+	findings := ofShortages(wasDown, document.Bad, figure.Shortages(segments, figure.Segment.Down), h.why)
 	if degraded := degradedShortages(segments); len(findings) == 0 {
 		// The instants of a race are told with its churn.
 		degraded = slices.DeleteFunc(degraded, func(s figure.Shortage) bool { return excess > 0 && s.Length() < together && !s.Open })
@@ -52,7 +61,7 @@ func (h *history) findings(segments []figure.Segment) []Finding {
 		if start, ok := figure.FirstStart(segments); ok && len(degraded) > 0 && degraded[0] == start {
 			started, degraded = []Finding{h.ofFirstStart(start)}, degraded[1:]
 		}
-		findings = append(h.ofShortages(wasDegraded, document.Caution, degraded), started...)
+		findings = append(ofShortages(wasDegraded, document.Caution, degraded, h.why), started...)
 	} else if end := segments[len(segments)-1]; end.Degraded() && !end.Down() {
 		waits, blamed := h.split(degraded[len(degraded)-1])
 		why := course(h.sum(waits[len(waits)-1:]), blamed)
@@ -120,7 +129,7 @@ func (h *history) ofFirstStart(start figure.Shortage) Finding {
 }
 
 // ofShortages tells of one or two in full, and of more by the longest.
-func (h *history) ofShortages(state string, tone document.Tone, shortages []figure.Shortage) (findings []Finding) {
+func ofShortages(state string, tone document.Tone, shortages []figure.Shortage, explain func(figure.Shortage) (why, cause string)) (findings []Finding) {
 	lead := ""
 	if len(shortages) > 2 {
 		var total time.Duration
@@ -140,7 +149,7 @@ func (h *history) ofShortages(state string, tone document.Tone, shortages []figu
 		if s.Fewest > 0 {
 			what += fmt.Sprintf(", with as few as %d of %d pods", s.Fewest, s.Wanted)
 		}
-		why, cause := h.why(s)
+		why, cause := explain(s)
 		pattern := fmt.Sprint(state, s.Open, s.Fewest, s.Wanted, lead != "", cause)
 		findings = append(findings, Finding{
 			What: what, Why: why, Tone: tone, Extent: length, pattern: pattern, size: s.Length().Seconds(),

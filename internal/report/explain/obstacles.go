@@ -79,7 +79,7 @@ var stateRules = []rule{{
 	is: func(p *place) string {
 		return fmt.Sprintf("%s has no room for %s, and the scheduler does not look at Pending pods", p.name, words.Count(p.pending, "pod"))
 	},
-	settings: Settings.OnPending,
+	settings: onPending,
 	took: func(w *wait) string {
 		return w.say("for $time $clusters had no room for ") + words.Count(w.pending, "pod")
 	},

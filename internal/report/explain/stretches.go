@@ -32,9 +32,10 @@ func (h *history) stretches(shortage figure.Shortage, waits []wait) (all []stret
 		if w.phase == Startup || w.phase == Toleration {
 			times, holds = nil, nil
 		}
+		inForceAt := sweep(holds)
 		for _, at := range series.Within(times, w.from, w.to) {
 			h.moveTo(at)
-			s, last := h.stretchAt(shortage, w, holds), len(all)-1
+			s, last := h.stretchAt(shortage, w, inForceAt(at)), len(all)-1
 			if last >= 0 && all[last].hold == s.hold && all[last].Limit == s.Limit {
 				all[last].to = w.to
 				continue
@@ -47,6 +48,24 @@ func (h *history) stretches(shortage figure.Shortage, waits []wait) (all []stret
 		}
 	}
 	return all
+}
+
+// sweep gives those of some holds that are in force at each of some rising times, in their order.
+func sweep(holds []*trace.Hold) func(at time.Duration) []*trace.Hold {
+	rank := make(map[*trace.Hold]int, len(holds))
+	for i, hold := range holds {
+		rank[hold] = i
+	}
+	coming := slices.SortedFunc(slices.Values(holds), func(a, b *trace.Hold) int { return cmp.Compare(a.From, b.From) })
+	var inForce []*trace.Hold
+	return func(at time.Duration) []*trace.Hold {
+		for ; len(coming) > 0 && coming[0].From <= at; coming = coming[1:] {
+			i, _ := slices.BinarySearchFunc(inForce, coming[0], func(a, b *trace.Hold) int { return rank[a] - rank[b] })
+			inForce = slices.Insert(inForce, i, coming[0])
+		}
+		inForce = slices.DeleteFunc(inForce, func(hold *trace.Hold) bool { return hold.To <= at })
+		return inForce
+	}
 }
 
 // nameLimits gives each wait the flag that held up most of it, unless that is only the length of the wait itself.
@@ -77,7 +96,7 @@ func (h *history) stretchAt(shortage figure.Shortage, w *wait, holds []*trace.Ho
 	block := h.blockAt(shortage, w)
 	for _, stage := range stages {
 		for _, hold := range holds {
-			if hold.Component == stage.component && hold.From <= h.at && h.at < hold.To &&
+			if hold.Component == stage.component &&
 				stage.awaited(w, h.placeIn(hold.Cluster, nil), hold) && (block == nil || h.endsBlock(hold, block, w)) {
 				return stretch{Limit: limitOfHold(hold), hold: hold}
 			}

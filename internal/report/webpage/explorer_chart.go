@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/report/explain"
 	"github.com/karmasim/karmasim/internal/report/figure"
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/words"
@@ -176,6 +177,9 @@ func (b *packer) chart(workload int) *chart {
 		c.Lines = append(c.Lines, line{reported, ready})
 	}
 	if b.explained >= mostExplained {
+		for _, f := range explain.Facts(segments) {
+			c.Findings = append(c.Findings, finding{text(f.What), text(f.Why)})
+		}
 		c.Note = strings.TrimSpace(c.Note + " " + unexplained)
 		return c
 	}

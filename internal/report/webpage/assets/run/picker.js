@@ -4,8 +4,8 @@
 const searchWords = {
   down: ["down "],
   degraded: ["degraded ", "down "],
-  failed: ["failed requests"],
-  "failed requests": ["failed requests"],
+  failed: ["failed "],
+  requests: ["failed "],
   churn: ["excess churn"],
   "excess churn": ["excess churn"],
   "not recovered": ["not recovered"],
