@@ -21,10 +21,8 @@ lint: $(GOLANGCI_LINT)
 api: $(APIDIFF)
 	.ci/check-api $(APIDIFF)
 
-# An example whose trace would be too long to read has none, and is held to its expectations alone.
 examples: build
-	bin/sim check scenarios/examples --no-trace
-	bin/sim check $(patsubst %.trace,%.yaml,$(wildcard scenarios/examples/*.trace)) $(if $(UPDATE),--update)
+	bin/sim check scenarios/examples $(if $(UPDATE),--update)
 
 # The tools stay out of go.mod, so that their dependencies are not the project's.
 $(GOLANGCI_LINT):

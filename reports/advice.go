@@ -35,5 +35,5 @@ func (*Advice) Formats() []Format { return adviceFormats.list() }
 
 // Write writes the advice in a format.
 func (a *Advice) Write(out io.Writer, format Format, view View) error {
-	return adviceFormats.write(out, sealed.State(a), format, view)
+	return adviceFormats.write(out, sealed.State(&a.box), format, view)
 }

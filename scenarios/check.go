@@ -132,8 +132,8 @@ func (c *checker) load(ctx context.Context, job *checkJob, file string) (err err
 	if job.scenario, err = LoadContext(ctx, nil, file, c.Settings...); err != nil {
 		return err
 	}
-	if c.NoTrace && c.Against == "" && len(job.scenario.expectations) == 0 {
-		return fmt.Errorf("%s: there is nothing to check; add `expect`, or leave out --no-trace", file)
+	if (c.NoTrace || job.scenario.loaded.NoTrace) && c.Against == "" && len(job.scenario.expectations) == 0 {
+		return fmt.Errorf("%s: there is nothing to check; add `expect`, or leave out --no-trace and `trace: false`", file)
 	}
 	if c.Against != "" {
 		if job.recording, err = resultfile.ReadEvidence(c.recorded.Name, c.recorded.Text(), job.scenario.loaded.StatedStart()); err != nil {
@@ -184,7 +184,7 @@ func (c *checker) run(ctx context.Context, number int) error {
 		return nil
 	}
 	job.check.Add(result)
-	if index > 0 || !c.usesTraces() {
+	if index > 0 || !c.usesTraces() || job.scenario.loaded.NoTrace {
 		return nil
 	}
 	return job.check.CompareTrace(result.Trace, load.TracePath(job.scenario.loaded.File), c.tolerance(job), c.Update)

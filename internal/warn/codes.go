@@ -126,6 +126,9 @@ var (
 
 // The scenario.
 var (
+	FlagOverruled = scenario.register("flag-overruled",
+		"A setting gives a flag to all components, and the scenario gives one of them another value, which wins.",
+		"Set the flag under that component.")
 	FlagObsolete = scenario.register("flag-obsolete",
 		"The flag has no effect in this release.",
 		"Remove it.")

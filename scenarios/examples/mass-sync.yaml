@@ -73,6 +73,8 @@ variants:
   - {name: today}
   - {name: debounced, set: {debounce: 2s}}
 seeds: 20
+# The trace of 300 workloads would be too long to read.
+trace: false
 
 expect:
   # The first few bindings get the new count alone, and their policy half a minute later, which no debounce covers.

@@ -125,11 +125,11 @@ func (p *Pass) Pause(bucket *Bucket, urgency sim.Urgency) {
 	}
 	forToken := bucket.Reserve(env.Now(), 1)
 	length, by := max(forToken, config.Pace, config.Retry.BaseDelay), byBaseDelay
-	switch length {
-	case config.Pace:
-		by = byPace
-	case forToken:
+	if length == forToken {
 		by = byRetryBucket
+	}
+	if length == config.Pace {
+		by = byPace
 	}
 	l := p.worker.ledger()
 	l.need(byRetryBucket, bucket.interval, bucket.depth)

@@ -59,7 +59,7 @@ type Limit struct {
 	// Ahead counts the items that this queue took first, re-checks included.
 	Ahead            int `json:"ahead"`
 	AheadWithoutPods int `json:"aheadWithoutPods"`
-	// Next is the flag that would hold up the same queue most if this one were lifted.
+	// Next is the flag of the next longest wait in a queue, or else the one that would hold up this queue most if this one were lifted.
 	Next string `json:"next,omitempty"`
 	// Latent marks a flag that took no time in this run, and is listed as another's Next.
 	Latent bool `json:"latent,omitempty"`
@@ -149,6 +149,15 @@ func (all limitSums) list() []Limit {
 	for _, sum := range all {
 		sum.Seconds, sum.DownSeconds, sum.LongestSeconds = series.Seconds(sum.total), series.Seconds(sum.down), series.Seconds(sum.longest)
 		limits = append(limits, sum.Limit)
+	}
+	// A queue that is long already binds before one that only may become so.
+	for i := range limits {
+		l := &limits[i]
+		if j := slices.IndexFunc(limits[i+1:], func(other Limit) bool {
+			return other.Kind == ByFlag && other.Queue != "" && other.Name != l.Name && other.LongestSeconds > promptly.Seconds()
+		}); j >= 0 && l.Queue != "" {
+			l.Next = limits[i+1+j].Name
+		}
 	}
 	for _, sum := range all {
 		next := Limit{Kind: ByFlag, Name: sum.Next, Process: sum.Process, Awaited: sum.Awaited, Queue: sum.Queue, Latent: true}

@@ -63,7 +63,7 @@ var stages = []struct {
 	{"detector", func(w *wait, p *place, hold *trace.Hold) bool {
 		return w.lacks(hold) || w.phase == Scheduling && p.history.awaitsDetector()
 	}},
-	{"descheduler", func(w *wait, p *place, hold *trace.Hold) bool { return hold.Sort == trace.Timed && p.pending > 0 }},
+	{"descheduler", func(_ *wait, p *place, hold *trace.Hold) bool { return hold.Sort == trace.Timed && p.pending > 0 }},
 	{evictionWorker, func(w *wait, p *place, hold *trace.Hold) bool {
 		return w.lacks(hold) || w.phase == Queueing && p.scheduled && p.tainted
 	}},

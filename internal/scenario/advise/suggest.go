@@ -113,11 +113,12 @@ func (a *adviser) suggest(plans ...plan) (levers []*lever.Lever) {
 		purge(f.short, api.Gracefully)
 	}
 	for _, limit := range f.limits {
-		switch {
-		case limit.Kind == explain.ByFlag:
+		switch limit.Kind {
+		case explain.ByFlag:
 			add(fleet.Flag(limit.Name, lever.Quicker(limit.Name)))
-		case limit.Kind == explain.ByToleration || limit.Kind == explain.ByBlock:
+		case explain.ByToleration, explain.ByBlock:
 			addEach(f.short, func(names []string) lever.Lever { return fleet.Tolerations(names, lever.Down) })
+		case explain.ByStartup, explain.ByFixed, explain.ByOther:
 		}
 	}
 	if len(f.hasty) > 0 {

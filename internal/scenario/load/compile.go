@@ -114,6 +114,7 @@ func compile(ctx context.Context, file string, d editedTree, folder *folder, ear
 		Objectives: root.Get("objectives").Node(),
 		Explore:    c.bounds(root.Get("explore")),
 		traffic:    c.traffic(root.Get("traffic").Items()),
+		NoTrace:    !root.Get("trace").BoolOr(true),
 		Tolerance:  root.Get("tolerance").DurationOr(time.Second),
 	}
 	if err := ctx.Err(); err != nil {

@@ -1,12 +1,14 @@
 package load
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/karmasim/karmasim/internal/api"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/release"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -53,6 +55,10 @@ func (c *compiler) flags(k *api.Karmada, flags g.Value) {
 			for name, value := range own.Entries() {
 				warnings, err := release.SetFlag(k, component, name, flagText(value))
 				c.record(value, warnings, err)
+				if forAll := flags.Get(name); forAll.Added() && !value.Added() && flagText(forAll) != flagText(value) {
+					c.warn(forAll.Position(), warn.FlagOverruled, fmt.Sprintf("%s keeps its own %s of %s; set karmada.flags.%s.%s instead",
+						component, name, flagText(value), component, name))
+				}
 			}
 		}
 	}

@@ -48,6 +48,7 @@ var Shape = g.Object(
 	g.Optional("seeds", g.Integer(1, MaxSeeds), "How many runs compare, check, explore and a drill of objectives make."),
 	g.Optional("variants", g.List(variantShape).NamedBy("name"), "What compare plays. The first is the baseline."),
 	g.Optional("explore", exploreShape, "The bounds of explore's search."),
+	g.Optional("trace", g.Switch(), "With false, check saves no trace, and holds the scenario to its expectations alone."),
 	g.Optional("tolerance", g.Duration(), "How far times may differ from those of a saved trace. Default 1s."),
 )
 

@@ -40,6 +40,7 @@ type Scenario struct {
 	// Explore has zero for a bound that the file does not give.
 	Explore   Bounds
 	Tolerance time.Duration
+	NoTrace   bool
 	// Settings lists what has been changed since the file was read.
 	Settings []Setting
 

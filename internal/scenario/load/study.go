@@ -74,7 +74,7 @@ func BearsOnDrill(key string) bool {
 }
 
 // inertKeys have no bearing on what happens under a given seed, other than through the objects.
-var inertKeys = []string{"$schema", "formatVersion", "name", "description", "seed", "seeds", "variants", "expect", "objectives", "waivers", "explore", "tolerance", "silence", "set", "folder"}
+var inertKeys = []string{"$schema", "formatVersion", "name", "description", "seed", "seeds", "variants", "expect", "objectives", "waivers", "explore", "trace", "tolerance", "silence", "set", "folder"}
 
 // WorldDigest is equal for scenarios that play the same, wherever their files are and however their YAML is laid out.
 // It is made from the input, so that it outlasts a change of the model.
