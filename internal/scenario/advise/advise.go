@@ -71,7 +71,7 @@ func Answer(ctx context.Context, q Question) (*study.Advice, []load.Setting, err
 	a := newAdviser(ctx, q)
 	today := a.play(nil, a.drill(), false)
 	answer, proof := a.answer(today)
-	advice := a.report(today, answer, proof)
+	advice := a.report(today, answer.titled(), proof)
 	return advice, lever.Settings(answer.changes()), cmp.Or(ctx.Err(), a.err)
 }
 

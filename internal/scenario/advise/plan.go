@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/karmasim/karmasim/internal/scenario/lever"
 	"github.com/karmasim/karmasim/internal/scenario/source"
@@ -84,4 +85,22 @@ func (p plan) capped(which func(turn) bool, rung int) (capped plan) {
 		}
 	}
 	return capped
+}
+
+// forObjective joins a lever's name to that of the objective whose workloads it was made for.
+const forObjective = " for "
+
+func titleOf(l *lever.Lever) string {
+	title, _, _ := strings.Cut(l.Name, forObjective)
+	return title
+}
+
+// titled drops the objectives from the levers' names, since a lever that was made for one may be needed by another.
+func (p plan) titled() plan {
+	p = slices.Clone(p)
+	for i := range p {
+		renamed := *p[i].lever
+		renamed.Name, p[i].lever = titleOf(&renamed), &renamed
+	}
+	return p
 }

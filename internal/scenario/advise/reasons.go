@@ -44,7 +44,7 @@ func (a *adviser) conflict(m miss, limits []explain.Limit) string {
 			continue
 		}
 		reason := fmt.Sprintf("%s and %s pull against each other: to %s helps the first and harms the second",
-			a.Objectives[m.objective].Name, a.Objectives[broken.objective].Name, strings.TrimSuffix(l.Name, " for "+a.Objectives[m.objective].Name))
+			a.Objectives[m.objective].Name, a.Objectives[broken.objective].Name, titleOf(l))
 		if m.policy == broken.policy && m.workload != broken.workload && l.Family != lever.Flags {
 			reason += ", as " + m.workload + " and " + broken.workload + " share " + m.policy
 		}
@@ -71,6 +71,7 @@ func (a *adviser) beyondOnly() string {
 		return ""
 	}
 	var parts []string
+	answer = answer.titled()
 	for _, name := range answer.levers() {
 		own := answer.only(ofLever(name))
 		if len(own) == 1 {
