@@ -25,6 +25,7 @@ func TestFrozenFieldsAreKept(t *testing.T) {
 		"check.json":       "merge check-shard-0.json",
 		"explanation.json": "explain fleet.yaml --at 2m",
 		"preview.json":     "preview fleet.yaml --apply apps --set manifests.Deployment/web.spec.replicas=1 --seeds 1",
+		"advice.json":      "advise fleet.yaml",
 		"validation.json":  "validate steps.yaml",
 	} {
 		frozen, err := os.ReadFile(filepath.Join(folder, file))

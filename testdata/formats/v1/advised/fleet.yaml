@@ -29,3 +29,4 @@ waivers: [{workload: web, loss: west, reason: Nothing runs there.}]
 set:
   manifests.PropagationPolicy/default/web.spec.placement.clusterTolerations.0.tolerationSeconds: 45
 folder: ../fleet
+trace: false
