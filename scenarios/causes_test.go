@@ -292,3 +292,12 @@ func TestARunSettlesWhileEveryWorkerProbesADeadCluster(t *testing.T) {
 		assert.Equal(t, strings.HasPrefix(cluster.Name, "live"), cluster.Ready[len(cluster.Ready)-1].Value, cluster.Name)
 	}
 }
+
+func TestTheExplanationOfAnObjectSaysWhenItWasMissing(t *testing.T) {
+	scenario := parsed(t, twoClusters+manifestsOf(webConfig, policyFor("conf", []string{aConfigMap}, inA))+steps("{at: 10s, fail: a}", "{at: 1m, recover: a}"))
+	for at, told := range map[string]bool{"5s": false, "end": true} {
+		explanation, err := scenario.Explain("conf", at)
+		require.NoError(t, err)
+		assert.Equal(t, told, strings.Contains(rendered(t, explanation, reports.JSON), "it had no copy in a live cluster for 50s from 10s: a failed"), at)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/report/figure"
@@ -36,6 +37,8 @@ type Account struct {
 	Decision *trace.Decision `json:"decision"`
 	// Obstacles lists every condition that keeps the workload from moving or serving.
 	Obstacles []string `json:"obstacles"`
+	// Missing tells of the longest times in which an object without pods was not where it was needed.
+	Missing []string `json:"missing,omitempty"`
 	// Overruled lists the rules that lose to others, and the bugs of the release that have struck.
 	Overruled []string `json:"overruled"`
 	Downtime  Parts    `json:"downtime"`
@@ -117,6 +120,13 @@ func AccountFor(run *outcome.Run, name string, at time.Duration, settings Settin
 	a.Serving, a.Wanted = now.Serving, now.Wanted
 	a.Obstacles = append([]string{}, h.sentences(at, onMove, settings)...)
 	a.Overruled = h.overruled()
+	if h.workload.Plain {
+		for _, gap := range h.engine.ofObject(h.index) {
+			if gap.To <= at {
+				a.Missing = append(a.Missing, strings.TrimSuffix("it "+gap.What+": "+gap.Why, ": "))
+			}
+		}
+	}
 	a.Clusters, a.placement = h.clustersNow(), words.Placement(h.scheduled, run.Clusters)
 	a.addCauses(h, names)
 	return a, nil

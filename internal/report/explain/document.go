@@ -29,6 +29,9 @@ func (a *Account) Document() *document.Document {
 	if len(a.Obstacles) > 0 {
 		d.Add(document.Heading{Level: 2, Text: "Why it does not move"}, listOf(a.Obstacles))
 	}
+	if len(a.Missing) > 0 {
+		d.Add(document.Heading{Level: 2, Text: "When it was missing"}, listOf(a.Missing))
+	}
 	if len(a.Overruled) > 0 {
 		d.Add(document.Heading{Level: 2, Text: "What is overruled"}, listOf(a.Overruled))
 	}
