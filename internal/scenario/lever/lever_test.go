@@ -26,6 +26,17 @@ manifests:
 	return lever.Fleet{Scenario: s}
 }
 
+func TestASpreadKeepsAServiceBesideItsPods(t *testing.T) {
+	fleet := fleetOf(t, "clusters: [{name: a, count: 2, region: e}, {name: b, region: w}]", "replicaScheduling: {replicaSchedulingType: Divided}")
+	assert.Contains(t, fleet.Spread(web).At(1)[0].Value, `{"maxGroups":2,"minGroups":2,"spreadByField":"cluster"}`)
+	var err error
+	fleet.Scenario, err = fleet.With(t.Context(), load.Variant{Settings: []load.Setting{
+		{Path: `manifests.PropagationPolicy/web\.v1.spec.resourceSelectors.-`, Value: "{apiVersion: v1, kind: Service}"},
+	}})
+	require.NoError(t, err)
+	assert.Contains(t, fleet.Spread(web).At(1)[0].Value, `{"maxGroups":3,"minGroups":2,"spreadByField":"cluster"}`)
+}
+
 func TestLevers(t *testing.T) {
 	const (
 		two       = "clusters: [{name: a, region: e}, {name: b, region: w}]"

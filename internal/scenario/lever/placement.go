@@ -184,6 +184,10 @@ func (f Fleet) spread(p *api.PropagationPolicy, home []*area, second *area, dupl
 		value = source.With(source.With(old, nil, "clusterAffinities"), nodeOf(both), "clusterAffinity")
 	}
 	constraints := []api.SpreadConstraint{{SpreadByField: "cluster", MinGroups: 2, MaxGroups: 2}}
+	// A Service is placed by itself, so only in all the clusters is it sure to be beside its pods.
+	if !duplicate && slices.ContainsFunc(p.Spec.ResourceSelectors, func(s api.ResourceSelector) bool { return s.Kind == "Service" }) {
+		constraints[0].MaxGroups = len(f.World.Members)
+	}
 	if home[0].isRegion {
 		constraints = slices.Insert(constraints, 0, api.SpreadConstraint{SpreadByField: "region", MinGroups: 2, MaxGroups: 2})
 	}
