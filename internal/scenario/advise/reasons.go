@@ -26,13 +26,29 @@ func (a *adviser) reasons(nearest plan) (reasons []string) {
 		if len(nearest) > 0 {
 			reasons = append(reasons, cause)
 		}
-		reasons = append(reasons, a.conflict(misses[0], limits))
+		reasons = append(reasons, a.conflict(misses[0]), a.tooLittleTime(misses[0], limits))
 	}
 	return source.Distinct(slices.DeleteFunc(append(reasons, a.beyondOnly()), func(reason string) bool { return reason == "" }))
 }
 
+// tooLittleTime does the sum where another objective has the same workload stay through a blip, which looks like the start of any loss.
+func (a *adviser) tooLittleTime(m miss, limits []explain.Limit) string {
+	test, startup := m.claim.Tests[0], slices.IndexFunc(limits, func(l explain.Limit) bool { return l.Kind == explain.ByStartup })
+	if startup < 0 || !strings.HasSuffix(test.Name, "Seconds") {
+		return ""
+	}
+	for i, other := range a.Objectives {
+		blip, alike := a.Losses[other.Losses[0]].ForSeconds, a.Losses[other.Losses[0]].Mode == a.Losses[m.trial.loss].Mode
+		if i != m.objective && alike && blip > 0 && blip+limits[startup].Seconds >= test.Number && slices.Contains(a.findings.hasty[i], m.workload) {
+			return fmt.Sprintf("To sit out a %s blip and then start in %s takes more than %s, so a failover cannot meet both %s and %s.",
+				words.Seconds(blip), words.Seconds(limits[startup].Seconds), words.Seconds(test.Number), other.Name, a.Objectives[m.objective].Name)
+		}
+	}
+	return ""
+}
+
 // conflict names the objective that a lever would break if it went further to mend a miss.
-func (a *adviser) conflict(m miss, limits []explain.Limit) string {
+func (a *adviser) conflict(m miss) string {
 	for _, l := range a.search.levers {
 		tooFar := a.search.limits[l.Name]
 		if tooFar == nil {
@@ -47,11 +63,6 @@ func (a *adviser) conflict(m miss, limits []explain.Limit) string {
 			a.Objectives[m.objective].Name, a.Objectives[broken.objective].Name, titleOf(l))
 		if m.policy == broken.policy && m.workload != broken.workload && l.Family != lever.Flags {
 			reason += ", as " + m.workload + " and " + broken.workload + " share " + m.policy
-		}
-		blip, startup := a.Losses[broken.trial.loss].ForSeconds, slices.IndexFunc(limits, func(l explain.Limit) bool { return l.Kind == explain.ByStartup })
-		if test := m.claim.Tests[0]; blip > 0 && startup >= 0 && strings.HasSuffix(test.Name, "Seconds") && blip+limits[startup].Seconds >= test.Number {
-			reason += fmt.Sprintf(". To sit out a %s blip and then start in %s takes more than %s",
-				words.Seconds(blip), words.Seconds(limits[startup].Seconds), words.Seconds(test.Number))
 		}
 		return reason + "."
 	}

@@ -50,7 +50,7 @@ func (s *search) find(earlier plan) (_ plan, met bool) {
 		return shrinker{func(other plan) bool {
 			v := s.judge(other, false)
 			return !v.harms(nearest) && v.badness() <= nearest.badness()*(1+noise)
-		}, math.MaxInt}.shrink(p, false), false
+		}, math.MaxInt, true}.shrink(p, false), false
 	}
 	return s.smallest(s.trim(p, math.MaxInt)), true
 }
@@ -131,9 +131,9 @@ func (s *search) leastWith(levers []*lever.Lever, largest int) (_ plan, met bool
 
 // trim shrinks a plan that meets the objectives. Nodes may be best in a few clusters or in all, so it tries both.
 func (s *search) trim(p plan, largest int) plan {
-	least := shrinker{s.meets, largest}.shrink(p, false)
+	least := shrinker{does: s.meets, largest: largest}.shrink(p, false)
 	if slices.ContainsFunc(least, func(t turn) bool { return t.Nodes > 1 }) {
-		if even := (shrinker{s.meets, largest}).shrink(p, true); even.compare(least) < 0 {
+		if even := (shrinker{does: s.meets, largest: largest}).shrink(p, true); even.compare(least) < 0 {
 			least = even
 		}
 	}

@@ -9,6 +9,13 @@ import (
 type shrinker struct {
 	does    func(plan) bool
 	largest int
+	// coarse takes many dials of a lever back only together. Short of the objectives, what each does alone is lost in luck.
+	coarse bool
+}
+
+func (s shrinker) keepsTogether(some plan) bool {
+	const many = 5
+	return s.coarse && len(some) >= many
 }
 
 // shrink returns a plan of which no change can be dropped, or taken one rung back, and still do.
@@ -45,7 +52,7 @@ func (s shrinker) drop(p, some plan, spare *int) plan {
 		return p
 	case len(without) == len(p) || s.does(without):
 		return without
-	case len(some) == 1:
+	case len(some) == 1 || s.keepsTogether(some):
 		*spare--
 		return p
 	}
@@ -54,8 +61,9 @@ func (s shrinker) drop(p, some plan, spare *int) plan {
 
 func (s shrinker) lowerEach(p plan, name string) plan {
 	p = s.lower(p, ofLever(name))
-	for _, t := range p.only(ofLever(name)) {
-		p = s.lower(p, atPath(t.Path))
+	own := p.only(ofLever(name))
+	for i := 0; i < len(own) && !s.keepsTogether(own); i++ {
+		p = s.lower(p, atPath(own[i].Path))
 	}
 	return p
 }
