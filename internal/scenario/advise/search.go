@@ -122,6 +122,10 @@ func (s *search) leastWith(levers []*lever.Lever, largest int) (_ plan, met bool
 	if !settled {
 		p = s.pull(nil, levers)
 	}
+	// A choice may gain only beside a lever that does harm without it, so that neither is taken first.
+	if i := slices.IndexFunc(levers, func(l *lever.Lever) bool { return l.Choices }); i >= 0 && len(levers) > 1 && !s.meets(p) {
+		p = s.pull(plan{}.with(levers[i], levers[i].Rungs), slices.Delete(slices.Clone(levers), i, i+1))
+	}
 	if !s.meets(p) {
 		s.tooFew = append(s.tooFew, levers)
 		return nil, false
