@@ -1,7 +1,6 @@
 package scenarios
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,14 +17,11 @@ import (
 	"github.com/karmasim/karmasim/reports"
 )
 
-// adviceBudget is how many plans Advise tries, unless the options say.
-const adviceBudget = 1000
-
 // AdviseOptions bound the search of Advise.
 type AdviseOptions struct {
 	// Only limits the levers to some of flags, tolerations, placement and nodes.
 	Only []string
-	// Budget is the most sets of changes that are tried. 0 stands for 1000.
+	// Budget is the most sets of changes that are tried. 0 stands for 1000, or 5000 for a fleet of up to 60 objects.
 	Budget int
 	// Seeds is that of the drill that has to pass. 0 stands for the file's, or 10.
 	Seeds int
@@ -61,7 +57,7 @@ func (s *Scenario) Advise(ctx context.Context, options AdviseOptions) (*reports.
 	}
 	question := advise.Question{
 		Fleet: lever.Fleet{Scenario: driller.scenario.loaded}, Losses: plan.losses, Seed: s.Seed(), Seeds: seeds,
-		Families: families, Budget: cmp.Or(options.Budget, adviceBudget), Batch: options.Batch,
+		Families: families, Budget: options.Budget, Batch: options.Batch,
 		Vary: func(settings []Setting) (*advise.Player, error) { return driller.playerWith(ctx, settings) },
 	}
 	for _, objective := range plan.objectives {

@@ -30,7 +30,7 @@ the exit status is 1.`,
 	play, work := addScenarioFlags(cmd), addUnshardedStudy(cmd, (*reports.Advice)(nil))
 	cmd.Flags().StringSliceVar(&options.Only, "only", nil, "use only these `levers`: flags, tolerations, placement, nodes (default: all)")
 	complete(cmd, "only", cobra.FixedCompletions([]string{"flags", "tolerations", "placement", "nodes"}, cobra.ShellCompDirectiveNoFileComp))
-	addCount(cmd, &options.Budget, "budget", "try at most `N` sets of changes (default 1000)")
+	addCount(cmd, &options.Budget, "budget", "try at most `N` sets of changes (default 1000, or 5000 for up to 60 objects)")
 	addCount(cmd, &options.Seeds, "seeds", "the drill that has to pass plays `N` seeds (default: the scenario's, or 10)")
 	saved := addSideFile(work.output, "save", "write a scenario with the changes to this `file`")
 	patched := addSideFile(work.output, "patch", "write the changes to this `file`, as a diff of your own files for git apply")

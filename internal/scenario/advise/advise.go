@@ -22,11 +22,20 @@ import (
 // cut back until luck all but breaks it, so the few seeds of a drill would prove little.
 // One time in eight, 100 let through a miss that comes once in 50 runs, so a fleet whose runs are cheap gets more.
 func (a *adviser) closeSeeds() int {
-	const fewObjects = 60
 	if len(a.Fleet.World.Objects) <= fewObjects {
 		return 300
 	}
 	return 100
+}
+
+// fewObjects is the size up to which a run costs next to nothing.
+const fewObjects = 60
+
+func (q *Question) usualBudget() int {
+	if len(q.Fleet.World.Objects) <= fewObjects {
+		return 5000
+	}
+	return 1000
 }
 
 // Question is a fleet with its objectives, and the bounds of the search.
@@ -40,7 +49,7 @@ type Question struct {
 	// Vary gives the fleet with some settings made.
 	Vary     func([]load.Setting) (*Player, error)
 	Families []lever.Family
-	// Budget bounds the plans that are tried.
+	// Budget bounds the plans that are tried. 0 leaves that to the size of the fleet.
 	Budget int
 	Batch  batch.Options
 }
@@ -68,6 +77,7 @@ type Play struct {
 
 // Answer gives the same advice at any parallelism.
 func Answer(ctx context.Context, q Question) (*study.Advice, []load.Setting, error) {
+	q.Budget = cmp.Or(q.Budget, q.usualBudget())
 	a := newAdviser(ctx, q)
 	today := a.play(nil, a.drill(), false)
 	answer, proof := a.answer(today)
