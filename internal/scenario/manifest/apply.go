@@ -160,9 +160,9 @@ func ownersFor(managedFields []byte, by api.Writer) (own, others []*yaml.Node, s
 			isOwn = false
 		case by.Tool == "kubectl":
 			isOwn = isOwn || manager == "kubectl" && isApply
-		// These two take over what kubectl wrote: Flux all of it, and Argo CD an earlier apply.
+		// These two take over what kubectl wrote: Flux all of it, with what has no known writer, and Argo CD an earlier apply.
 		case by.UndoesKubectl:
-			isOwn = isOwn || strings.HasPrefix(manager, "kubectl")
+			isOwn = isOwn || strings.HasPrefix(manager, "kubectl") || manager == "before-first-apply"
 		case by.Tool == "argocd" && by.ServerSide:
 			isOwn = isOwn || manager == "kubectl-client-side-apply"
 		}
