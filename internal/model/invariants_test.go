@@ -47,6 +47,9 @@ func (v *invariants) watch(p *plane.Plane) {
 		b = b.Clone()
 		b.Clusters, b.GracefulEvictionTasks = slices.Clone(b.Clusters), slices.Clone(b.GracefulEvictionTasks)
 		b.AggregatedStatus, b.RequiredBy = slices.Clone(b.AggregatedStatus), slices.Clone(b.RequiredBy)
+		for i, item := range b.AggregatedStatus {
+			b.AggregatedStatus[i].ManifestStatus = new(*item.ManifestStatus)
+		}
 		return b
 	})
 	p.Bindings.Observe(v.bindingWritten)

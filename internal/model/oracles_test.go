@@ -116,8 +116,11 @@ func describe(p *plane.Plane) (lines []string) {
 			add("%s: %d replicas, %+v, %+v", t.Spec.Ref, t.Replicas, t.Claim, t.Status)
 		}
 		if b := p.Bindings.Get(id); b != nil {
-			add("binding of %s: %v, %d tasks, required by %v, term %q, %s, acknowledged %t, applied %t, %+v", b.Source.Ref,
-				targetsOf(b), len(b.GracefulEvictionTasks), b.RequiredBy, b.ObservedAffinity, b.ScheduledReason, b.ObservedGeneration == b.Generation, b.FullyApplied, b.AggregatedStatus)
+			add("binding of %s: %v, %d tasks, required by %v, term %q, %s, acknowledged %t, applied %t", b.Source.Ref,
+				targetsOf(b), len(b.GracefulEvictionTasks), b.RequiredBy, b.ObservedAffinity, b.ScheduledReason, b.ObservedGeneration == b.Generation, b.FullyApplied)
+			for _, item := range b.AggregatedStatus {
+				add("binding of %s in %s: applied %t, %+v", b.Source.Ref, p.ClusterName(item.Cluster), item.Applied, *item.ManifestStatus)
+			}
 		}
 		for _, at := range p.CopyNames.Of(id) {
 			if w := p.Works.Get(at.Copy); w != nil {

@@ -12,7 +12,7 @@ import (
 func TestBindingHealth(t *testing.T) {
 	type items = []object.AggregatedStatusItem
 	applied := func(health object.Health) object.AggregatedStatusItem {
-		return object.AggregatedStatusItem{Applied: true, ManifestStatus: object.ManifestStatus{Health: health}}
+		return object.AggregatedStatusItem{Applied: true, ManifestStatus: &object.ManifestStatus{Health: health}}
 	}
 	for name, c := range map[string]struct {
 		reports items
@@ -21,7 +21,7 @@ func TestBindingHealth(t *testing.T) {
 		"a cluster has no Work yet":       {items{applied(object.Healthy)}, progressing},
 		"applied is enough":               {items{applied(object.Healthy), applied(object.Unknown)}, healthy},
 		"pods that are still starting":    {items{applied(object.Healthy), applied(object.Unhealthy)}, degraded},
-		"a Work that is not applied, yet": {items{applied(object.Healthy), {}}, degraded},
+		"a Work that is not applied, yet": {items{applied(object.Healthy), {ManifestStatus: new(object.ManifestStatus)}}, degraded},
 	} {
 		b := &object.Binding{}
 		b.Clusters, b.AggregatedStatus = make([]object.TargetCluster, 2), c.reports

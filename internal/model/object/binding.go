@@ -122,7 +122,13 @@ type BindingSnapshot struct {
 type AggregatedStatusItem struct {
 	Cluster ID
 	Applied bool
-	ManifestStatus
+	// ManifestStatus is never nil, and never changed: items that say the same share one.
+	*ManifestStatus
+}
+
+// Equal reports whether two items say the same.
+func (item AggregatedStatusItem) Equal(other AggregatedStatusItem) bool {
+	return item == other || item.Cluster == other.Cluster && item.Applied == other.Applied && *item.ManifestStatus == *other.ManifestStatus
 }
 
 // TargetCluster returns the cluster's entry in Clusters.

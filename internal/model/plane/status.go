@@ -50,9 +50,8 @@ func (p *Plane) patchBindingStatus(b *object.Binding, patch *api.StatusPatch) {
 	b.AggregatedStatus = nil
 	for _, report := range *patch.AggregatedStatus {
 		if id, ok := p.ClusterID(report.Cluster); ok {
-			item := object.AggregatedStatusItem{Cluster: id, Applied: report.Applied}
-			item.Health = healthByName[report.Health]
-			b.AggregatedStatus = append(b.AggregatedStatus, item)
+			status := &object.ManifestStatus{Health: healthByName[report.Health]}
+			b.AggregatedStatus = append(b.AggregatedStatus, object.AggregatedStatusItem{Cluster: id, Applied: report.Applied, ManifestStatus: status})
 		}
 	}
 	slices.SortStableFunc(b.AggregatedStatus, func(x, y object.AggregatedStatusItem) int { return cmp.Compare(x.Cluster, y.Cluster) })

@@ -92,17 +92,26 @@ func (c *controller) syncBindingStatus(pass *machinery.Pass, id object.ID) machi
 	return machinery.Outcome(pass.QuickRetry(func() error { return c.updateResourceStatus(pass, id, entries) }))
 }
 
+var noStatus object.ManifestStatus
+
 func (c *controller) assembleWorkStatus(b *object.Binding) []object.AggregatedStatusItem {
 	copies := c.CopyNames.Of(b.ID)
 	entries := make([]object.AggregatedStatusItem, 0, len(copies))
+	last := &noStatus
 	for _, at := range copies {
 		work := c.works.Get(at.Copy)
 		if work == nil || work.Terminating || work.Binding != b.Incarnation {
 			continue
 		}
-		entry := object.AggregatedStatusItem{Cluster: at.Cluster}
+		entry := object.AggregatedStatusItem{Cluster: at.Cluster, ManifestStatus: &noStatus}
 		if work.Applied == object.ConditionTrue {
-			entry.Applied, entry.ManifestStatus = true, work.ManifestStatus
+			// Most Works say what they did before, or what their neighbour does.
+			if before := b.StatusItem(at.Cluster); before != nil && *before.ManifestStatus == work.ManifestStatus {
+				last = before.ManifestStatus
+			} else if *last != work.ManifestStatus {
+				last = new(work.ManifestStatus)
+			}
+			entry.Applied, entry.ManifestStatus = true, last
 		}
 		entries = append(entries, entry)
 	}
@@ -117,7 +126,7 @@ func (c *controller) writeAggregatedStatus(pass *machinery.Pass, id object.ID,
 		return machinery.ErrNotFound
 	}
 	applied := c.worksFullyApplied(read, entries)
-	if applied == read.FullyApplied && slices.Equal(entries, read.AggregatedStatus) && mark == read.StatusMark {
+	if applied == read.FullyApplied && slices.EqualFunc(entries, read.AggregatedStatus, object.AggregatedStatusItem.Equal) && mark == read.StatusMark {
 		return nil
 	}
 	b := read.Clone()

@@ -38,7 +38,7 @@ func TestAwaited(t *testing.T) {
 		items   = []object.AggregatedStatusItem
 	)
 	item := func(cluster object.ID, health object.Health) object.AggregatedStatusItem {
-		status := object.ManifestStatus{Health: health, Counters: object.Counters{Available: 1}}
+		status := &object.ManifestStatus{Health: health, Counters: object.Counters{Available: 1}}
 		return object.AggregatedStatusItem{Cluster: cluster, Applied: true, ManifestStatus: status}
 	}
 	one, two := targets{{Cluster: 1, Replicas: 1}}, targets{{Cluster: 1, Replicas: 1}, {Cluster: 2, Replicas: 1}}
