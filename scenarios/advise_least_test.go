@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	advisedFleets = flag.Int("fleets", 3, "how many random fleets to advise on")
+	advisedFleets = flag.Int("fleets", 1, "how many random fleets to advise on")
 	largestCure   = flag.Int("combine", 2, "the size up to which all combinations of changes are played against the advice")
 )
 

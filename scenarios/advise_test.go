@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/karmasim/karmasim/internal/testsize"
 	"github.com/karmasim/karmasim/reports"
 	"github.com/karmasim/karmasim/scenarios"
 )
@@ -62,6 +63,9 @@ func TestWhatAnAdviceSays(t *testing.T) {
 			[]string{"^With 24 more nodes"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			if strings.Contains(c.only, ",") && !testsize.Slow() {
+				t.Skip("a search of several levers takes seconds; set KARMASIM_SLOW_TESTS=1")
+			}
 			t.Parallel()
 			s, err := scenarios.Parse("fleet.yaml", []byte(c.fleet))
 			require.NoError(t, err)

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/karmasim/karmasim/internal/testsize"
 	"github.com/karmasim/karmasim/reports"
 	"github.com/karmasim/karmasim/scenarios"
 )
@@ -101,12 +102,14 @@ func TestExploreFindsTheEarlyEviction(t *testing.T) {
 
 func TestExploreRaisesNoFalseAlarm(t *testing.T) {
 	dies := "timeline=[{at: 10s, fail: member1}, {at: 10s, taint: {cluster: member1, key: down, effect: NoExecute}}]"
+	// 0 stands for the default, which tries each point.
+	many := testsize.Pick(150, 0)
 	for name, c := range map[string]struct {
 		scenario *scenarios.Scenario
 		tries    int
 	}{
-		"the target is new":            {loadStudy(t, "drain-to-new"), 0},
-		"the strict rule":              {loadStudy(t, "drain-to-healthy", strictRule), 0},
+		"the target is new":            {loadStudy(t, "drain-to-new"), many},
+		"the strict rule":              {loadStudy(t, "drain-to-healthy", strictRule), many},
 		"downtime that is only longer": {loadStudy(t, "drain-to-new", "expect=null", dies), 150},
 		"work pushed past the end":     {loadStudy(t, "drain-to-new", "expect=null", "duration=16s"), 150},
 	} {

@@ -3,14 +3,17 @@ package scenarios_test
 import (
 	"compress/gzip"
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/karmasim/karmasim/internal/testsize"
 	"github.com/karmasim/karmasim/scenarios"
 )
 
@@ -45,12 +48,13 @@ func TestScheduleAgreesWithTheRealScheduler(t *testing.T) {
 	paths, err := filepath.Glob("../testdata/scheduler/fleet-*.expected.json.gz")
 	require.NoError(t, err)
 	require.Len(t, paths, 30)
-	for _, path := range paths {
+	for i, path := range paths {
 		t.Run(strings.TrimSuffix(filepath.Base(path), ".expected.json.gz"), func(t *testing.T) {
 			t.Parallel()
 			gates, byRelease := realOutcomes(t, path)
 			require.Len(t, byRelease, 6)
-			for release, allowed := range byRelease {
+			releases := slices.Sorted(maps.Keys(byRelease))
+			for _, release := range testsize.Pick([]string{releases[i%3], releases[i%3+3]}, releases) {
 				schedule, err := scenarios.Schedule([]string{strings.Replace(path, ".expected", "", 1)},
 					scenarios.ScheduleOptions{Karmada: release, Flags: []string{"--feature-gates=" + gates}})
 				require.NoError(t, err)
@@ -61,7 +65,7 @@ func TestScheduleAgreesWithTheRealScheduler(t *testing.T) {
 						got[b.Binding].Clusters[share.Cluster] = share.Replicas
 					}
 				}
-				for binding, outcomes := range allowed {
+				for binding, outcomes := range byRelease[release] {
 					assert.Contains(t, outcomes, got[binding], "%s in %s", binding, release)
 				}
 			}

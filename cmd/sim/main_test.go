@@ -10,13 +10,15 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/stretchr/testify/require"
+
+	"github.com/karmasim/karmasim/internal/testsize"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output inside the scripts")
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"sim": main}) }
 
-// TestScripts runs testdata/scripts. In them, $REPO is the checkout,
+// TestScripts runs testdata/scripts. In them, $REPO is the checkout, the condition [slow] holds under KARMASIM_SLOW_TESTS,
 // and `status N PROGRAM ARGS...` is exec that demands exit status N.
 func TestScripts(t *testing.T) {
 	repo, err := filepath.Abs(filepath.Join("..", ".."))
@@ -27,6 +29,12 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("REPO", repo)
 			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "slow" {
+				return false, errors.New("the only condition of ours is slow")
+			}
+			return testsize.Slow(), nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": execWithStatus},
 	})

@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/karmasim/karmasim/internal/testsize"
 )
 
 // TestAnotherModuleRunsTheDocumentedProgram builds the program of docs/api.md outside the checkout, where internal packages are out of reach.
@@ -23,19 +25,23 @@ func TestAnotherModuleRunsTheDocumentedProgram(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "main.go"), []byte(blocks[1]), 0o600))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "failback.yaml"), []byte(readPage(t, filepath.Join(checkout, "scenarios", "examples", "failback.yaml"))), 0o600))
+	// To link the program takes seconds, so the quick variant only compiles it.
+	build := testsize.Pick([]string{"list", "-export", "."}, []string{"run", "."})
 	var output []byte
-	for _, arguments := range [][]string{{"mod", "init", "example.com/user"}, {"work", "init", ".", checkout}, {"run", "."}} {
+	for _, arguments := range [][]string{{"mod", "init", "example.com/user"}, {"work", "init", ".", checkout}, build} {
 		command := exec.CommandContext(t.Context(), "go", arguments...)
 		command.Dir = dir
 		output, err = command.CombinedOutput()
 		require.NoError(t, err, "%s", output)
 	}
-	assert.True(t, quotes(strings.Split(blocks[2], "\n"), strings.Split(string(output), "\n")), "quoted:\n%s\nprinted:\n%s", blocks[2], output)
+	if testsize.Slow() {
+		assert.True(t, quotes(strings.Split(blocks[2], "\n"), strings.Split(string(output), "\n")), "quoted:\n%s\nprinted:\n%s", blocks[2], output)
+	}
 }
 
 // TestAnotherModuleRunsTheExtensions builds the extensions of docs/api.md outside the checkout, and holds the page to them.
 func TestAnotherModuleRunsTheExtensions(t *testing.T) {
-	if os.Getenv("KARMASIM_SLOW_TESTS") == "" {
+	if !testsize.Slow() {
 		t.Skip("under -trimpath it compiles the whole project again; set KARMASIM_SLOW_TESTS=1, as .ci/run does")
 	}
 	t.Parallel()

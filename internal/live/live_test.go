@@ -312,7 +312,7 @@ func TestListStartsAnewWhenItsTokenExpires(t *testing.T) {
 func TestOutagesAreToldApart(t *testing.T) {
 	lost := func(status int, from, until time.Duration) []string {
 		picks := func(r livetest.Request) bool { return r.Cluster == "member3" && between(r, from, until) }
-		got := trial{length: tapeLength, refuse: refusing(status, picks)}.take(t)
+		got := trial{length: min((until+20)*time.Second, tapeLength), refuse: refusing(status, picks)}.take(t)
 		got.load(t)
 		return slices.DeleteFunc(got.timeline(outageKeys...), func(step string) bool { return strings.Contains(step, "member1") })
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/testsize"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -75,9 +76,9 @@ func uncaused(events []trace.Event) []trace.Event {
 
 func TestAutoscalersSkipOnlyIdlePollsAndNeverMoveAfterSettling(t *testing.T) {
 	t.Parallel()
-	const seeds = 24
+	seeds := testsize.Pick(10, 24)
 	var moves, settled int
-	all := eachSeed(t, seeds, func(t *testing.T, seed uint64) {
+	all := eachSeed(t, uint64(seeds), func(t *testing.T, seed uint64) {
 		world := drawAutoscalers(seed).world(t)
 		run := mustPlay(t, world, seed, withOracles)
 		polled, err := play(world, model.Options{Seed: seed, Events: true, EveryPoll: true}, plainly)

@@ -10,6 +10,7 @@ import (
 	"github.com/karmasim/karmasim/extension"
 	"github.com/karmasim/karmasim/internal/model"
 	"github.com/karmasim/karmasim/internal/sim"
+	"github.com/karmasim/karmasim/internal/testsize"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -51,9 +52,9 @@ var meddler = extension.Extension{
 
 func TestRandomWorldsWithExtensions(t *testing.T) {
 	t.Parallel()
-	const worlds = 60
+	worlds := testsize.Pick(20, 60)
 	changed, facts := 0, map[trace.Fact]bool{}
-	all := eachSeed(t, worlds, func(t *testing.T, seed uint64) {
+	all := eachSeed(t, uint64(worlds), func(t *testing.T, seed uint64) {
 		world := drawWorld(seed).world(t)
 		release := mustPlay(t, world, seed, plainly)
 		watched, err := play(world, model.Options{Seed: seed, Extensions: []extension.Extension{bystander}}, plainly)

@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"cmp"
 	"flag"
 	"maps"
 	"slices"
@@ -13,15 +14,17 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model"
+	"github.com/karmasim/karmasim/internal/testsize"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-var randomWorlds = flag.Uint64("worlds", 120, "how many random worlds TestRandomWorlds plays")
+var randomWorlds = flag.Uint64("worlds", 0, "how many random worlds TestRandomWorlds plays, if not its own number")
 
 func TestRandomWorlds(t *testing.T) {
 	t.Parallel()
 	var settled, summed, compared int
-	all := eachSeed(t, *randomWorlds, func(t *testing.T, seed uint64) {
+	worlds := cmp.Or(*randomWorlds, testsize.Pick[uint64](50, 300))
+	all := eachSeed(t, worlds, func(t *testing.T, seed uint64) {
 		drawn := drawWorld(seed)
 		world := drawn.world(t)
 		run := mustPlay(t, world, seed, withOracles)
@@ -46,7 +49,7 @@ func TestRandomWorlds(t *testing.T) {
 	})
 	t.Logf("%d worlds settled; %d divided bindings summed, %d copies compared", settled, summed, compared)
 	if all {
-		assert.Greater(t, min(settled, summed, compared), int(*randomWorlds/2), "the excuses leave too little to check")
+		assert.Greater(t, min(settled, summed, compared), int(worlds/2), "the excuses leave too little to check")
 	}
 }
 

@@ -65,6 +65,9 @@ type Server struct {
 	tape  []Event
 	start time.Time
 	roles Roles
+	// discovery has the list of each version's kinds, and under "" that of the groups. kinds is by version and resource.
+	discovery map[string]json.RawMessage
+	kinds     map[string]string
 
 	mutex    sync.Mutex
 	requests []Request
@@ -74,14 +77,25 @@ type Server struct {
 func NewServer(t *testing.T, tape []Event, clusterRoles string) *Server {
 	tape = slices.Clone(tape)
 	slices.SortStableFunc(tape, func(a, b Event) int { return cmp.Compare(a.T, b.T) })
+	s := &Server{
+		t: t, tape: tape, start: time.Now(), roles: ParseRoles(t, clusterRoles), Refuse: func(Request) int { return 0 },
+		discovery: map[string]json.RawMessage{}, kinds: map[string]string{},
+	}
 	for i := range tape {
-		if event := &tape[i]; event.Object != nil && event.Type != "DISCOVERY" {
+		if event := &tape[i]; event.Type == "DISCOVERY" {
+			var list metav1.APIResourceList
+			require.NoError(t, json.Unmarshal(event.Object, &list))
+			s.discovery[list.GroupVersion] = event.Object
+			for _, resource := range list.APIResources {
+				s.kinds[list.GroupVersion+"/"+resource.Name] = resource.Kind
+			}
+		} else if event.Object != nil {
 			require.NoError(t, event.object.UnmarshalJSON(event.Object))
 			event.kind = event.object.GetKind()
 			event.object.SetResourceVersion(strconv.Itoa(i + 1))
 		}
 	}
-	return &Server{t: t, tape: tape, start: time.Now(), roles: ParseRoles(t, clusterRoles), Refuse: func(Request) int { return 0 }}
+	return s
 }
 
 // Requests lists those made so far.
@@ -175,25 +189,7 @@ func failure(status int) []byte {
 	})
 }
 
-// discovery finds the list of groups, or that of a version's kinds.
-func (s *Server) discovery(groupVersion string) (list metav1.APIResourceList, text []byte) {
-	for _, event := range s.tape {
-		if list = (metav1.APIResourceList{}); event.Type == "DISCOVERY" && json.Unmarshal(event.Object, &list) == nil && list.GroupVersion == groupVersion {
-			return list, event.Object
-		}
-	}
-	return list, nil
-}
-
-func (s *Server) kindOf(r Request) string {
-	list, _ := s.discovery(r.GroupVersion)
-	for _, resource := range list.APIResources {
-		if resource.Name == r.Resource {
-			return resource.Kind
-		}
-	}
-	return ""
-}
+func (s *Server) kindOf(r Request) string { return s.kinds[r.GroupVersion+"/"+r.Resource] }
 
 func (e *Event) concerns(r Request, kind string) bool {
 	return e.Server == r.Cluster && e.kind == kind && (r.Namespace == "" || e.object.GetNamespace() == r.Namespace)
@@ -208,7 +204,7 @@ func (e *Event) answer(r Request) json.RawMessage {
 
 func (s *Server) read(r Request) (status int, body []byte) {
 	kind := s.kindOf(r)
-	if _, text := s.discovery(r.GroupVersion); r.Resource == "" && text != nil {
+	if text := s.discovery[r.GroupVersion]; r.Resource == "" && text != nil {
 		return http.StatusOK, text
 	} else if kind == "" {
 		return http.StatusNotFound, failure(http.StatusNotFound)

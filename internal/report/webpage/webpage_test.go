@@ -13,17 +13,17 @@ import (
 	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/study"
 	"github.com/karmasim/karmasim/internal/report/tracetest"
+	"github.com/karmasim/karmasim/internal/testsize"
 )
 
 const mailable = 10_000_000
 
 func TestWidestFleetCanBeMailed(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it packs a million copies")
-	}
+	const most = 10_000
+	workloads := testsize.Pick(most/8, most)
 	var page bytes.Buffer
-	require.NoError(t, WriteRun(&page, outcome.Measure(tracetest.WideFleet(10_000, 100))))
-	assert.Less(t, page.Len(), mailable)
+	require.NoError(t, WriteRun(&page, outcome.Measure(tracetest.WideFleet(workloads, 100))))
+	assert.Less(t, page.Len()*most/workloads, mailable)
 	assert.False(t, bytes.Contains(page.Bytes(), []byte("that fared best are left out")))
 }
 

@@ -1,4 +1,4 @@
-package reports_test
+package scenarios_test
 
 import (
 	"bytes"
