@@ -14,7 +14,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/report/checks"
 	"github.com/karmasim/karmasim/internal/report/resultfile"
-	"github.com/karmasim/karmasim/internal/scenario/explore"
+	replays "github.com/karmasim/karmasim/internal/scenario/explore"
 	"github.com/karmasim/karmasim/model/trace"
 	"github.com/karmasim/karmasim/reports"
 )
@@ -49,7 +49,7 @@ func FuzzStoredFile(f *testing.F) {
 		if recording, err := resultfile.ReadEvidence(path, data, time.Time{}); opens(err) {
 			_, _, _ = checks.Against(recording, func(uint64) (*trace.Trace, error) { return recording.Trace, nil })
 		}
-		_, _, err := explore.ReadReplay(path, data)
+		_, _, err := replays.ReadReplay(path, data)
 		opens(err)
 		_, err = reports.Merge([]string{path}, func(string) ([]byte, error) { return data, nil })
 		require.Error(t, err, "one shard of two is no study")
