@@ -30,7 +30,7 @@ func (l *Layout) AddRepository(ctx context.Context, path string, listed []string
 	listed = slices.DeleteFunc(slices.Clone(listed), func(file string) bool {
 		return slices.ContainsFunc(strings.Split(filepath.ToSlash(strings.TrimPrefix(file, path)), "/"), func(name string) bool { return name == "node_modules" })
 	})
-	f := &finder{tree: newTree(source.Host, path, listed), inGit: isInGit(path), used: map[string]bool{}, scanned: map[string]contents{}}
+	f := &finder{tree: newTree(source.Host, path, listed), inGit: render.GitRoot(path) != "", used: map[string]bool{}, scanned: map[string]contents{}}
 	info, err := source.Host.Stat(path)
 	f.isFile = err != nil || !info.IsDir()
 	f.ctx = ctx
@@ -53,16 +53,6 @@ func (l *Layout) AddRepository(ctx context.Context, path string, listed []string
 	if templates = slices.DeleteFunc(templates, func(file string) bool { return f.isUsed(file) || f.isNamedByKustomization(file) }); len(templates) > 0 {
 		l.Warnings = append(l.Warnings, warn.SourceNotFollowed.With(
 			"templates that no source renders are left out: "+render.FirstFew(templates)+"; render them, and name the output too"))
-	}
-}
-
-func isInGit(path string) bool {
-	for path = source.RealPath(path); ; path = filepath.Dir(path) {
-		if _, err := source.Host.Stat(filepath.Join(path, ".git")); err == nil {
-			return true
-		} else if path == filepath.Dir(path) {
-			return false
-		}
 	}
 }
 
@@ -123,8 +113,7 @@ func (f *finder) standsFor(folder string, files []string) bool {
 	}
 	return !slices.ContainsFunc(f.listed, func(file string) bool {
 		c, scanned := f.scanned[file]
-		relative, _ := filepath.Rel(folder, file) // both were found under one path
-		return filepath.IsLocal(relative) && !slices.Contains(files, file) && (!scanned || len(c.argo)+len(c.flux)+len(c.claims) > 0)
+		return source.Within(folder, file) && !slices.Contains(files, file) && (!scanned || len(c.argo)+len(c.flux)+len(c.claims) > 0)
 	})
 }
 

@@ -4,33 +4,44 @@ import (
 	"maps"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/report/outcome"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/source"
-	"k8s.io/apimachinery/pkg/labels"
 )
 
 func namesWorkloads(v g.Value) bool {
 	return v.Get("workload").Present() || v.Get("selector").Present()
 }
 
-func (c *compiler) refuseSelector(written g.Value) {
-	c.refuse(written, source.Quote(flagText(written))+" is no label selector", "write it as for kubectl -l, such as tier=1")
+// selector reads a selectorShape. One that is absent selects all, and one that is refused nothing.
+func (c *compiler) selector(written g.Value) (_ labels.Selector, ok bool) {
+	selector, err := outcome.ParseSelector(flagText(written))
+	switch {
+	case err != nil:
+		c.refuse(written, err.Error(), "")
+	case written.Present() && selector.Empty():
+		c.refuse(written, "the selector is empty", "give it a label, such as tier=1, or leave it out")
+	default:
+		return selector, true
+	}
+	return labels.Nothing(), false
 }
 
 // pickWorkloads resolves the keys workload and selector, of which a workload has to fit both.
 func (c *compiler) pickWorkloads(v g.Value, wanted category) []api.Ref {
 	named, written := v.Get("workload"), v.Get("selector")
 	text := flagText(written)
-	selector, err := labels.Parse(text)
+	selector, ok := c.selector(written)
 	var refs []api.Ref
 	switch {
 	case !namesWorkloads(v):
 		c.refuse(v, "this names no "+wanted.noun, "add workload or selector")
 	case !written.Present():
 		return c.pickObjects(named, wanted)
-	case err != nil || selector.Empty():
-		c.refuseSelector(written)
+	case !ok:
 	case named.Present():
 		refs = c.pickObjects(named, wanted)
 	default:

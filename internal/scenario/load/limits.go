@@ -1,6 +1,9 @@
 package load
 
-import g "github.com/karmasim/karmasim/internal/scenario/grammar"
+import (
+	g "github.com/karmasim/karmasim/internal/scenario/grammar"
+	"github.com/karmasim/karmasim/internal/scenario/manifest"
+)
 
 // The limits on a scenario. Each is far above real use, and is checked before the work that it bounds.
 const (
@@ -17,7 +20,7 @@ const (
 	// maxCopies bounds one count in manifests, and maxCopiedObjects what all of them make.
 	maxCopies        = 200_000
 	maxCopiedObjects = 500_000
-	maxReplicas      = 10_000_000
+	maxReplicas      = manifest.MaxReplicas
 	// maxPlays bounds the repeats of one step, those of the whole timeline, the expected random faults, and cron firings.
 	maxPlays = 1_000_000
 	// maxRunbookSteps bounds the steps that runbooks write out.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/api"
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
+	"github.com/karmasim/karmasim/internal/scenario/render"
 	"github.com/karmasim/karmasim/internal/scenario/rewrite"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
@@ -85,13 +86,10 @@ func (s *Scenario) Patch(ctx context.Context, settings []Setting) (*Patch, error
 
 // patchRoot is the scenario's Git checkout, or else the working directory if the scenario is below it, or else the scenario's folder.
 func (s *Scenario) patchRoot() string {
-	start, _ := filepath.Abs(s.folder.base) // without a working directory no file could have been read
-	for folder := start; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if _, err := os.Stat(filepath.Join(folder, ".git")); err == nil {
-			return relative(".", folder)
-		}
+	if checkout := render.GitRoot(s.folder.base); checkout != "" {
+		return relative(".", checkout)
 	}
-	if filepath.IsLocal(relative(".", start)) {
+	if filepath.IsLocal(relative(".", s.folder.base)) {
 		return "."
 	}
 	return s.folder.base

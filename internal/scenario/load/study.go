@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"gopkg.in/yaml.v3"
-	"k8s.io/apimachinery/pkg/labels"
 
 	g "github.com/karmasim/karmasim/internal/scenario/grammar"
 	"github.com/karmasim/karmasim/internal/scenario/source"
@@ -49,12 +48,11 @@ func (c *compiler) waivers(list g.Value) (all []Waiver) {
 		waiver := Waiver{v.Get("workload").Text(), flagText(v.Get("selector")), v.Get("loss").Text(), strings.TrimSpace(v.Get("reason").Text())}
 		_, badWorkload := path.Match(waiver.Workload, "")
 		_, badLoss := path.Match(waiver.Loss, "")
-		_, badSelector := labels.Parse(waiver.Selector)
+		_, selects := c.selector(v.Get("selector"))
 		switch {
 		case badWorkload != nil || badLoss != nil:
 			c.refuse(v, "the waiver's workload or loss is not a valid glob", "close each [ with ]")
-		case badSelector != nil:
-			c.refuseSelector(v.Get("selector"))
+		case !selects:
 		case waiver.Reason == "":
 			c.refuse(v, "the waiver has no reason", "say why the risk is accepted")
 		case waiver.Workload+waiver.Selector+waiver.Loss == "":

@@ -19,7 +19,7 @@ const defaultReroute = 30 * time.Second
 
 var trafficShape = g.Object(
 	g.Optional("workload", g.Text(), "A name or glob. Default: all but Jobs and CronJobs. A later entry replaces an earlier one."),
-	g.Optional("selector", g.Text(), "Labels, as for kubectl -l."),
+	selectorField,
 	g.Optional("rps", g.Quantity(), "The requests a second that each of the workloads gets."),
 	g.Optional("trace", g.Text(), "In place of rps, a CSV file with the columns time and rps. Each row holds until the next, and the first from time zero."),
 	g.Optional("perPod", g.Quantity(), "The most requests a second that one pod takes. Default: no limit."),
@@ -85,7 +85,10 @@ func (c *compiler) serverPicker() func(g.Value) []*api.Template {
 	}
 	fleet := outcome.Unplayed(named)
 	return func(v g.Value) (servers []*api.Template) {
-		picked, err := fleet.Pick(v.Get("workload").Text(), v.Get("selector").Text())
+		if _, ok := c.selector(v.Get("selector")); !ok {
+			return nil
+		}
+		picked, err := fleet.Pick(v.Get("workload").Text(), flagText(v.Get("selector")))
 		for _, i := range picked {
 			if class := templates[i].Class; class != api.Plain && class != api.Job && class != api.CronJob {
 				servers = append(servers, templates[i])

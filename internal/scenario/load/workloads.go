@@ -5,22 +5,23 @@ import (
 	"regexp"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/scenario/manifest"
 	"github.com/karmasim/karmasim/internal/warn"
-	"k8s.io/apimachinery/pkg/labels"
 )
 
 func (c *compiler) podSettings() []manifest.PodSettings {
 	var all []manifest.PodSettings
 	for _, v := range c.root.Get("workloads").Items() {
-		// checkPodSettings reports the errors.
+		// checkPodSettings reports the error.
 		workload, _ := parsePattern(v.Get("workload").TextOr("*"))
-		selector, err := labels.Parse(flagText(v.Get("selector")))
+		selector, _ := c.selector(v.Get("selector"))
 		anyName := isGlob(workload.name)
 		settings := manifest.PodSettings{
 			Selects: func(meta *api.Meta) bool {
-				return err == nil && (anyName || meta.Name == workload.name) && workload.matches(meta.Ref) && selector.Matches(labels.Set(meta.Labels))
+				return (anyName || meta.Name == workload.name) && workload.matches(meta.Ref) && selector.Matches(labels.Set(meta.Labels))
 			},
 			Image:      v.Get("image").Text(),
 			NeverReady: v.Get("neverReady").Bool(), RunTime: v.Get("runTime").DurationOr(0),

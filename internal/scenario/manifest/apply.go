@@ -53,7 +53,7 @@ func (r *Reader) Apply(live, last, wanted api.Object, by api.Writer) (api.Applie
 	if last != nil {
 		key.last = documentOf(last.Metadata())
 	}
-	result := r.memoise(key, func() editResult { return r.apply(live, last, wanted, by) })
+	result := remember(&r.edits, key, func() editResult { return r.apply(live, last, wanted, by) })
 	switch {
 	case result.err != nil:
 		return api.Applied{}, result.err
@@ -115,7 +115,7 @@ func (r *Reader) recall(live, last api.Object, stored *yaml.Node, by api.Writer)
 	m := live.Metadata()
 	merge := &schema.Merge{
 		ServerSide: by.ServerSide, ChangesOnly: by.ChangesOnly(m),
-		UnknownDefaults: documentOf(m).exported && !kindsByAPI[api.API{APIVersion: m.APIVersion, Kind: m.Kind}].own,
+		UnknownDefaults: documentOf(m).exported && !kindsByAPI[m.API()].own,
 	}
 	if last == nil {
 		return merge, nil

@@ -36,15 +36,11 @@ type bindingSpec struct {
 		UID             string `json:"uid"`
 		ResourceVersion string `json:"resourceVersion"`
 	} `json:"resource"`
-	Replicas     int32                `json:"replicas"`
-	Requirements *replicaRequirements `json:"replicaRequirements"`
-	Components   []struct {
-		Name         string               `json:"name"`
-		Replicas     int32                `json:"replicas"`
-		Requirements *replicaRequirements `json:"replicaRequirements"`
-	} `json:"components"`
-	Placement     *api.Placement `json:"placement"`
-	SchedulerName string         `json:"schedulerName"`
+	Replicas      int32                `json:"replicas"`
+	Requirements  *replicaRequirements `json:"replicaRequirements"`
+	Components    []bindingComponent   `json:"components"`
+	Placement     *api.Placement       `json:"placement"`
+	SchedulerName string               `json:"schedulerName"`
 	Groups        struct {
 		Affinity     string `json:"affinityGroup"`
 		AntiAffinity string `json:"antiAffinityGroup"`
@@ -59,6 +55,16 @@ type bindingSpec struct {
 	SchedulePriority   struct {
 		Priority int32 `json:"priority"`
 	} `json:"schedulePriority"`
+}
+
+type bindingComponent struct {
+	Name         string               `json:"name"`
+	Replicas     int32                `json:"replicas"`
+	Requirements *replicaRequirements `json:"replicaRequirements"`
+}
+
+func (c *bindingComponent) convert() api.Component {
+	return api.Component{Name: c.Name, Replicas: c.Replicas, Requirements: c.Requirements.convert()}
 }
 
 type requirer struct {
@@ -108,8 +114,8 @@ func (r *objectReader) binding() api.Object {
 	}
 	r.setControls(&spec, &given.bindingControls)
 	for i, c := range given.Components {
-		replicas := r.count(item("spec.components", i)+".replicas", c.Replicas)
-		spec.Components = append(spec.Components, api.Component{Name: c.Name, Replicas: replicas, Requirements: c.Requirements.convert()})
+		r.count(item("spec.components", i)+".replicas", c.Replicas)
+		spec.Components = append(spec.Components, c.convert())
 	}
 	if spec.Placement != nil {
 		r.bindingPlacement("spec.placement", spec.Placement)

@@ -99,16 +99,14 @@ type program struct {
 var mentionsOS = regexp.MustCompile(`\bos\b`)
 
 func (r *Reader) programOf(s *api.Script) *program {
-	if known, ok := r.programs.Load(s); ok {
-		return known.(*program)
-	}
-	text := strings.ToLower(s.Text)
-	p := &program{
-		readsStatus:     strings.Contains(text, "status") || s.Operation == api.InterpretHealth,
-		readsGeneration: strings.Contains(text, "generation") || s.Operation == api.InterpretStatus,
-		readsClock:      mentionsOS.MatchString(text),
-	}
-	p.Program, p.failure = script.Compile(s.Text)
-	r.programs.Store(s, p)
-	return p
+	return remember(&r.programs, s, func() *program {
+		text := strings.ToLower(s.Text)
+		p := &program{
+			readsStatus:     strings.Contains(text, "status") || s.Operation == api.InterpretHealth,
+			readsGeneration: strings.Contains(text, "generation") || s.Operation == api.InterpretStatus,
+			readsClock:      mentionsOS.MatchString(text),
+		}
+		p.Program, p.failure = script.Compile(s.Text)
+		return p
+	})
 }

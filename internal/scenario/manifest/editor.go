@@ -46,14 +46,6 @@ type editResult struct {
 	err     error
 }
 
-func (r *Reader) memoise(key editKey, work func() editResult) editResult {
-	known, ok := r.edits.Load(key)
-	if !ok {
-		known, _ = r.edits.LoadOrStore(key, work())
-	}
-	return known.(editResult)
-}
-
 func keyOf(live api.Object) editKey {
 	m := live.Metadata()
 	key := editKey{object: m.Ref}
@@ -81,7 +73,7 @@ func keyOf(live api.Object) editKey {
 func (r *Reader) Merge(live api.Object, patch []byte) (api.Object, error) {
 	key := keyOf(live)
 	key.edit = xxhash.Sum64(patch)
-	merged := r.memoise(key, func() editResult {
+	merged := remember(&r.edits, key, func() editResult {
 		result := r.merge(live, patch)
 		return editResult{object: result.object, err: result.problems.Err()}
 	})

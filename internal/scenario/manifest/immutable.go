@@ -102,7 +102,7 @@ func (r *Reader) changedImmutable(old, updated *api.Template, inMember bool) err
 	if inMember {
 		key.operation = admittingCopy
 	}
-	return r.memoise(key, func() editResult {
+	return remember(&r.edits, key, func() editResult {
 		was, is := storedDocument(&old.Meta), storedDocument(&updated.Meta)
 		for _, rule := range immutables[old.Kind] {
 			if field := rule.broken(was, is, inMember); field != "" {

@@ -122,7 +122,7 @@ func (r *objectReader) object() api.Object {
 	if !r.identify() {
 		return nil
 	}
-	known, isKnown := kindsByAPI[api.API{APIVersion: r.meta.APIVersion, Kind: r.meta.Kind}]
+	known, isKnown := kindsByAPI[r.meta.API()]
 	if !isKnown && !r.mayBeServed() {
 		return nil
 	}

@@ -23,7 +23,7 @@ func (r *Reader) Override(template *api.Template, replicas int32, overriders []*
 	for _, o := range overriders {
 		key.edit = key.edit*31 + xxhash.Sum64(o.JSON) + xxhash.Sum64String(o.Position.File) + uint64(o.Position.Line)
 	}
-	result := r.memoise(key, func() editResult {
+	result := remember(&r.edits, key, func() editResult {
 		sized := *template
 		sized.Replicas = replicas
 		if len(overriders) == 0 && template.Class != api.Operated {

@@ -22,7 +22,7 @@ type Reader struct {
 	karmada api.Karmada
 	custom  map[api.API]*interpreter
 	pods    []PodSettings
-	// edits maps an editKey to its editResult.
+	// edits remembers the editResult of each editKey.
 	edits sync.Map
 	// novelties is the set of keys and values that Learn has seen.
 	novelties sync.Map
@@ -33,6 +33,15 @@ type Reader struct {
 	scripts, programs, answers, statusModels, reflections, interned sync.Map
 	// endless is set once a script has been stopped while manifests were read.
 	endless atomic.Pointer[api.ScriptError]
+}
+
+// remember works out each key's value once, however many runs ask at the same time.
+func remember[K comparable, V any](known *sync.Map, key K, work func() V) V {
+	once, ok := known.Load(key)
+	if !ok {
+		once, _ = known.LoadOrStore(key, sync.OnceValue(work))
+	}
+	return once.(func() V)()
 }
 
 // Options are what a scenario says about its manifests.

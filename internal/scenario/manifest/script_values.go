@@ -57,11 +57,7 @@ func replicasFrom(count, needs *yaml.Node) (int32, *api.Requirements, error) {
 }
 
 func componentsFrom(list *yaml.Node) (components []api.Component, err error) {
-	var given []struct {
-		Name         string               `json:"name"`
-		Replicas     int32                `json:"replicas"`
-		Requirements *replicaRequirements `json:"replicaRequirements"`
-	}
+	var given []bindingComponent
 	if err := decodeResult(list, &given); err != nil {
 		return nil, err
 	}
@@ -69,7 +65,7 @@ func componentsFrom(list *yaml.Node) (components []api.Component, err error) {
 		if err := checkCount(float64(component.Replicas)); err != nil {
 			return nil, err
 		}
-		components = append(components, api.Component{Name: component.Name, Replicas: component.Replicas, Requirements: component.Requirements.convert()})
+		components = append(components, component.convert())
 	}
 	return components, nil
 }

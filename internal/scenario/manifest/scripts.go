@@ -3,7 +3,6 @@ package manifest
 import (
 	"fmt"
 	"strings"
-	"sync"
 	"time"
 
 	"gopkg.in/yaml.v3"
@@ -23,15 +22,6 @@ type callKey struct {
 	share            int32
 	items            string
 	second           int64
-}
-
-// remember works out each key's value once, however many runs ask at the same time.
-func remember[K comparable, V any](known *sync.Map, key K, work func() V) V {
-	once, ok := known.Load(key)
-	if !ok {
-		once, _ = known.LoadOrStore(key, sync.OnceValue(work))
-	}
-	return once.(func() V)()
 }
 
 // Run implements api.ScriptRunner.

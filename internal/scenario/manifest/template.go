@@ -48,7 +48,7 @@ var (
 
 // interpreterOf returns nil for a kind that nobody knows.
 func (r *Reader) interpreterOf(m *api.Meta) *interpreter {
-	kind := api.API{APIVersion: m.APIVersion, Kind: m.Kind}
+	kind := m.API()
 	return cmp.Or(r.custom[kind], kindsByAPI[kind].interpreter)
 }
 
@@ -118,7 +118,7 @@ func (r *objectReader) readCount(in *interpreter, t *api.Template) {
 
 // described reports whether the scenario describes the object's kind.
 func (r *objectReader) described() bool {
-	return r.custom[api.API{APIVersion: r.meta.APIVersion, Kind: r.meta.Kind}] != nil
+	return r.custom[r.meta.API()] != nil
 }
 
 // countAt reads a number of pods from below the node, which messages call by the given path.

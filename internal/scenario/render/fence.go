@@ -82,7 +82,7 @@ func (s *session) admit(written string) (string, error) {
 	for folder := range ancestors(filepath.Dir(path)) {
 		holder, _ := s.withoutLinks(folder) // it is on the way to what was just found
 		if s.hasGit(folder) || folder == s.home && s.gitRoot(folder) == "" {
-			if !within(holder, target) {
+			if !source.Within(holder, target) {
 				return "", s.outside(path)
 			}
 			break
@@ -99,12 +99,17 @@ func (s *session) repositoryOf(path string) string {
 		return root
 	case !s.files.OnHost():
 		return s.top
-	case within(s.home, path):
+	case source.Within(s.home, path):
 		return s.home
 	case s.isFolder(path):
 		return path
 	}
 	return filepath.Dir(path)
+}
+
+// GitRoot returns the Git checkout that holds a path of the machine's, or "".
+func GitRoot(path string) string {
+	return (&session{Renderer: &Renderer{files: source.Host}}).gitRoot(source.RealPath(path))
 }
 
 func (s *session) gitRoot(path string) string {
@@ -124,11 +129,6 @@ func ancestors(path string) func(yield func(string) bool) {
 			path = filepath.Dir(path)
 		}
 	}
-}
-
-func within(folder, path string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(relative)
 }
 
 // native spells a path as the file system takes it.
@@ -190,7 +190,7 @@ func (s *session) withoutLinks(path string) (string, error) {
 func (s *session) inside(path string) bool {
 	isGit := func(part string) bool { return strings.EqualFold(part, ".git") }
 	return slices.ContainsFunc(s.fence, func(folder string) bool {
-		return within(folder, path) && !slices.ContainsFunc(strings.Split(filepath.ToSlash(path[len(folder):]), "/"), isGit)
+		return source.Within(folder, path) && !slices.ContainsFunc(strings.Split(filepath.ToSlash(path[len(folder):]), "/"), isGit)
 	})
 }
 
@@ -219,11 +219,7 @@ func (s *session) outside(path string) error {
 
 func (s *session) missing(path string, err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
-		entries, _ := fs.ReadDir(s.files.Files(), s.native(filepath.Dir(path))) // with no folder there is nothing to suggest
-		var names []string
-		for _, entry := range entries {
-			names = append(names, entry.Name())
-		}
+		names := s.files.Neighbours(s.native(path))
 		if folder, _ := s.withoutLinks(filepath.Dir(path)); s.fence != nil && !s.inside(folder) {
 			names = nil
 		}

@@ -102,7 +102,7 @@ func (j *job) mayBeOwn(url, probe string) bool {
 	nameOf := func(url string) string { return strings.ToLower(filepath.Base(filepath.Join(segmentsOf(url)...))) }
 	probe, _, _ = strings.Cut(probe, "*")
 	path := filepath.Join(j.repository, probe)
-	if !within(j.repository, path) || !j.exists(path) {
+	if !source.Within(j.repository, path) || !j.exists(path) {
 		return false
 	}
 	remotes := j.remotes()

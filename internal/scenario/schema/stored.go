@@ -4,8 +4,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"gopkg.in/yaml.v3"
@@ -42,49 +40,29 @@ type Fault struct {
 //
 // Values of the wrong type are left out. So are unknown keys and values, unless judge is nil or returns true for them.
 func (t *Type) Stored(path string, node *yaml.Node, judge func(Fault) (keep bool)) *yaml.Node {
-	w := walk{judge: judge, steps: make([]step, 0, 16)}
+	w := walk{judge: judge, steps: make(source.Path, 0, 16)}
 	if path != "" {
-		w.steps = append(w.steps, step{key: path})
+		w.steps = append(w.steps, source.Step{Key: path})
 	}
 	return w.value(t, node)
 }
 
 type walk struct {
 	judge func(Fault) bool
-	steps []step
+	steps source.Path
 	// unknownKeys counts those met so far.
 	unknownKeys int
 }
 
-// step is a key or, if that is empty, an index.
-type step struct {
-	key   string
-	index int
-}
-
-func (w *walk) enter(s step) { w.steps = append(w.steps, s) }
-func (w *walk) leave()       { w.steps = w.steps[:len(w.steps)-1] }
-
-func (w *walk) path() string {
-	var path strings.Builder
-	for _, s := range w.steps {
-		if s.key == "" {
-			path.WriteString("[" + strconv.Itoa(s.index) + "]")
-		} else {
-			path.WriteString("." + s.key)
-		}
-	}
-	return strings.TrimPrefix(path.String(), ".")
-}
+func (w *walk) enter(s source.Step) { w.steps = append(w.steps, s) }
+func (w *walk) leave()              { w.steps = w.steps[:len(w.steps)-1] }
 
 // keeps reports a fault of the value in hand, and returns the verdict.
 func (w *walk) keeps(node *yaml.Node, fault Fault) bool {
 	if w.judge == nil {
 		return true
 	}
-	if path := w.path(); path != "" {
-		fault.Cause = path + ": " + fault.Cause
-	}
+	fault.Cause = w.steps.Lead(fault.Cause)
 	fault.Position.Line = node.Line
 	return w.judge(fault)
 }
@@ -185,7 +163,7 @@ func (w *walk) list(t *Type, node *yaml.Node) *yaml.Node {
 		return w.mismatch(node, new([]string))
 	}
 	return source.WithItems(node, func(i int, item *yaml.Node) *yaml.Node {
-		w.enter(step{index: i})
+		w.enter(source.Step{Index: i})
 		defer w.leave()
 		if stored := w.value(t.element, item); stored != nil {
 			return stored
@@ -228,7 +206,7 @@ func (w *walk) entry(t *Type, key, value *yaml.Node) *yaml.Node {
 		}
 		return nil
 	}
-	w.enter(step{key: key.Value})
+	w.enter(source.Step{Key: key.Value})
 	defer w.leave()
 	switch {
 	case f != nil:

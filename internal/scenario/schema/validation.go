@@ -32,13 +32,13 @@ func (w *walk) validate(t *Type, node *yaml.Node) {
 	}
 	for i, item := range source.Items(node) {
 		if t.form == list {
-			w.enter(step{index: i})
+			w.enter(source.Step{Index: i})
 			w.validate(t.element, item)
 			w.leave()
 		}
 	}
 	for key, value := range source.Entries(node) {
-		w.enter(step{key: key.Value})
+		w.enter(source.Step{Key: key.Value})
 		w.validate(t.member(key.Value).Type, value)
 		w.leave()
 	}
@@ -59,7 +59,7 @@ func (s subject) number(path string) int64 {
 }
 
 func (s subject) report(flaw Flaw, path, cause, cure string) {
-	s.walk.enter(step{key: path})
+	s.walk.enter(source.Step{Key: path})
 	s.walk.keeps(s.node, Fault{Problem: source.Problem{Cause: cause, Cure: cure}, Flaw: flaw})
 	s.walk.leave()
 }

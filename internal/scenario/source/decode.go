@@ -29,13 +29,32 @@ type Decoder struct {
 	// StrictText refuses a bare number or boolean where text belongs, as an API server does.
 	StrictText bool
 
-	path []pathStep
+	path Path
 }
 
-// pathStep is a key or, if that is empty, an index.
-type pathStep struct {
-	key   string
-	index int
+// Path leads to a value in a document.
+type Path []Step
+
+// Step is a key or, if that is empty, an index.
+type Step struct {
+	Key   string
+	Index int
+}
+
+// Lead puts the path, as in spec.rules[1].name, before the cause of a problem.
+func (p Path) Lead(cause string) string {
+	if len(p) == 0 {
+		return cause
+	}
+	var path strings.Builder
+	for _, step := range p {
+		if step.Key == "" {
+			fmt.Fprintf(&path, "[%d]", step.Index)
+		} else {
+			path.WriteString("." + step.Key)
+		}
+	}
+	return strings.TrimPrefix(path.String(), ".") + ": " + cause
 }
 
 // Unmarshaler is a type that reads itself from a node that is not null, and reports to the decoder.
@@ -52,7 +71,7 @@ func (d *Decoder) Decode(node *yaml.Node, target any) bool {
 
 // DecodeAs is Decode for a node that messages are to call by the given name, such as "spec".
 func (d *Decoder) DecodeAs(name string, node *yaml.Node, target any) bool {
-	d.path = append(d.path, pathStep{key: name})
+	d.path = append(d.path, Step{Key: name})
 	defer func() { d.path = d.path[:len(d.path)-1] }()
 	return d.Decode(node, target)
 }
@@ -70,24 +89,9 @@ func (d *Decoder) Full() bool { return len(d.Problems) >= MaxProblems }
 
 // Fail records a problem at a node. During Decode, the cause is led by the path of the value in hand.
 func (d *Decoder) Fail(node *yaml.Node, cause, cure string) {
-	if d.Full() {
-		return
+	if !d.Full() {
+		d.Problems.Add(d.Position(node), d.path.Lead(cause), cure)
 	}
-	var path strings.Builder
-	for i, step := range d.path {
-		switch {
-		case step.key == "":
-			fmt.Fprintf(&path, "[%d]", step.index)
-		case i > 0:
-			path.WriteString("." + step.key)
-		default:
-			path.WriteString(step.key)
-		}
-	}
-	if path.Len() > 0 {
-		cause = path.String() + ": " + cause
-	}
-	d.Problems.Add(d.Position(node), cause, cure)
 }
 
 func (d *Decoder) mismatch(node *yaml.Node, wanted, cure string) {
@@ -142,7 +146,7 @@ func (d *Decoder) decode(node *yaml.Node, value reflect.Value) {
 	}
 }
 
-func (d *Decoder) decodeInside(step pathStep, node *yaml.Node, value reflect.Value) {
+func (d *Decoder) decodeInside(step Step, node *yaml.Node, value reflect.Value) {
 	d.path = append(d.path, step)
 	d.decode(node, value)
 	d.path = d.path[:len(d.path)-1]
@@ -157,7 +161,7 @@ func (d *Decoder) decodeList(node *yaml.Node, list reflect.Value) {
 	list.Grow(len(node.Content))
 	list.SetLen(len(node.Content))
 	for i, item := range node.Content {
-		d.decodeInside(pathStep{index: i}, item, list.Index(i))
+		d.decodeInside(Step{Index: i}, item, list.Index(i))
 	}
 }
 
@@ -171,7 +175,7 @@ func (d *Decoder) decodeMap(node *yaml.Node, target reflect.Value) {
 	for name, content := range Entries(node) {
 		key.SetString(name.Value)
 		value.SetZero()
-		d.decodeInside(pathStep{key: name.Value}, content, value)
+		d.decodeInside(Step{Key: name.Value}, content, value)
 		target.SetMapIndex(key, value)
 	}
 }
@@ -180,7 +184,7 @@ func (d *Decoder) decodeStruct(node *yaml.Node, target reflect.Value) {
 	fields := fieldsOf(target.Type())
 	for key, content := range Entries(node) {
 		if index, known := fields[key.Value]; known {
-			d.decodeInside(pathStep{key: key.Value}, content, target.FieldByIndex(index))
+			d.decodeInside(Step{Key: key.Value}, content, target.FieldByIndex(index))
 		} else if (!d.Lenient || d.Wary && SlipFor(key.Value, slices.Collect(maps.Keys(fields))) != "") && !d.Full() {
 			d.Fail(key, "unknown field "+Quote(key.Value), Suggest(key.Value, slices.Collect(maps.Keys(fields))))
 		}

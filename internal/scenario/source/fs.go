@@ -106,16 +106,20 @@ func awaitStdin(ctx context.Context) (File, error) {
 func (f FS) unreadable(path string, err error) Problem {
 	problem := unreadable(path, err)
 	if errors.Is(err, fs.ErrNotExist) {
-		entries, _ := fs.ReadDir(f.files, filepath.Dir(path)) // with no folder there is nothing to suggest
-		var names []string
-		for _, entry := range entries {
-			if entry.Name() != filepath.Base(path) {
-				names = append(names, entry.Name())
-			}
-		}
-		problem.Cure = DidYouMean(filepath.Base(path), names, problem.Cure)
+		problem.Cure = DidYouMean(filepath.Base(path), f.Neighbours(path), problem.Cure)
 	}
 	return problem
+}
+
+// Neighbours lists the other names in a path's folder.
+func (f FS) Neighbours(path string) (names []string) {
+	entries, _ := fs.ReadDir(f.files, filepath.Dir(path)) // with no folder there are none
+	for _, entry := range entries {
+		if entry.Name() != filepath.Base(path) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
 }
 
 // RealPath is the absolute path with its links followed, as far as that can be done.
@@ -127,4 +131,10 @@ func RealPath(path string) string {
 		return target
 	}
 	return path
+}
+
+// Within reports whether a path is the folder or lies below it, going by their spelling.
+func Within(folder, path string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
 }

@@ -150,8 +150,7 @@ func (in *inputs) mayHoldScenario(folder string) bool {
 	if in.out != "" {
 		home = filepath.Dir(in.out)
 	}
-	within, err := filepath.Rel(source.RealPath(folder), home)
-	return err == nil && filepath.IsLocal(within)
+	return source.Within(source.RealPath(folder), home)
 }
 
 func (in *inputs) pathInScenario(path string) string {
