@@ -138,13 +138,13 @@ func metadataNode(m *api.Meta) *yaml.Node {
 	if m.Namespace != "" {
 		add(node, "namespace", source.String(m.Namespace))
 	}
-	for section, entries := range map[string]map[string]string{"labels": m.Labels, "annotations": m.Annotations} {
+	for i, entries := range [...]map[string]string{m.Labels, m.Annotations} {
 		if len(entries) > 0 {
 			mapping := source.Mapping()
 			for key, value := range entries {
 				add(mapping, key, source.String(value))
 			}
-			add(node, section, mapping)
+			add(node, metadataSections[i], mapping)
 		}
 	}
 	return node

@@ -5,6 +5,7 @@ package manifest
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -88,18 +89,17 @@ func (r *Reader) Node(file string, node *yaml.Node) Batch { return collect(r.rea
 
 // Read reads files on all cores. If it is cancelled, the batch lacks objects.
 func (r *Reader) Read(ctx context.Context, files ...source.File) Batch {
-	var outcomes []outcome
+	var outcomes [][]outcome
 	for _, converted := range source.Convert(ctx, files, r.read) {
-		outcomes = append(outcomes, outcome{problems: converted.Problems})
-		outcomes = append(outcomes, converted.Values...)
+		outcomes = append(outcomes, []outcome{{problems: converted.Problems}}, converted.Values)
 	}
 	for _, file := range files {
 		if file.IsEmpty() {
 			const text = "the file holds no objects; check the command that wrote it, or remove it"
-			outcomes = append(outcomes, outcome{notes: []note{{at: api.Position{File: file.Name}, code: warn.EmptyFile, text: text}}})
+			outcomes = append(outcomes, []outcome{{notes: []note{{at: api.Position{File: file.Name}, code: warn.EmptyFile, text: text}}}})
 		}
 	}
-	return collect(outcomes...)
+	return collect(slices.Concat(outcomes...)...)
 }
 
 // outcome is what became of one object. The object is nil if it is refused or ignored.

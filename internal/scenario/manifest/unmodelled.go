@@ -99,6 +99,9 @@ func (r *objectReader) warnOfUnmodelledPodFields(spec *yaml.Node) {
 }
 
 func (r *objectReader) warnIfPresent(o *omission, root *yaml.Node) {
+	if top, _, _ := strings.Cut(o.field, "."); top != "" && source.Field(root, top) == nil {
+		return
+	}
 	var found *yaml.Node
 	visit(root, slices.Collect(strings.FieldsFuncSeq(o.field, func(c rune) bool { return c == '.' })), func(node *yaml.Node) {
 		if len(node.Content) > 0 || source.Text(node) != "" {

@@ -16,7 +16,7 @@ import (
 // Documents returns the root of each document that is not empty. With Problems for an error,
 // it still returns the documents that could be read.
 func (f File) Documents(ctx context.Context) ([]*yaml.Node, error) {
-	pieces, err := f.split()
+	pieces, err := f.whole().split(0)
 	var problems Problems
 	problems.Include(api.Position{File: f.Name}, err)
 	var roots []*yaml.Node
@@ -66,37 +66,53 @@ type piece struct {
 
 func (p piece) position() api.Position { return api.Position{File: p.file, Line: p.line} }
 
+func (f File) whole() piece { return piece{file: f.Name, text: f.text, line: 1} }
+
 // split cuts at "---" lines, as kubectl does, so that a fault in one document does not hide those of the next.
-func (f File) split() ([]piece, error) {
+// A piece that is shorter than least takes in the next document too.
+func (p piece) split(least int) ([]piece, error) {
 	var pieces []piece
-	// start is where the open piece begins, or -1 until a line with content opens one.
-	start, offset, number := -1, 0, 1
-	for line := range bytes.Lines(f.text) {
-		hasContent := isContent(line) && !bytes.HasPrefix(line, []byte("%YAML"))
-		if opens := isMarker(line, "---"); opens || isMarker(line, "...") {
-			hasContent = opens && isContent(line[3:])
-			start = -1
-		}
-		if start < 0 && hasContent {
-			if len(pieces) >= MaxDocuments {
-				return nil, tooManyDocuments(api.Position{File: f.Name, Line: number})
+	// start is where the last piece begins. It is open from a line with content until a marker.
+	start, open, documents := 0, false, 0
+	offset, number := 0, p.line
+	for line := range bytes.Lines(p.text) {
+		ends, hasContent := classify(line)
+		open = open && !ends
+		if !open && hasContent {
+			open = true
+			if documents++; documents > MaxDocuments {
+				return nil, tooManyDocuments(api.Position{File: p.file, Line: number})
 			}
-			start = offset
-			pieces = append(pieces, piece{file: f.Name, line: number})
+			if pieces == nil || len(pieces[len(pieces)-1].text) >= least {
+				start = offset
+				pieces = append(pieces, piece{file: p.file, line: number})
+			}
 		}
 		offset += len(line)
 		number++
-		if start >= 0 {
-			pieces[len(pieces)-1].text = f.text[start:offset]
+		if open {
+			pieces[len(pieces)-1].text = p.text[start:offset]
 		}
 	}
 	return pieces, nil
 }
 
+// classify reports whether a line ends the document before it, and whether it holds a part of one.
+func classify(line []byte) (ends, hasContent bool) {
+	if opens := isMarker(line, "---"); opens || isMarker(line, "...") {
+		return true, opens && isContent(line[3:])
+	}
+	return false, isContent(line) && !bytes.HasPrefix(line, []byte("%YAML"))
+}
+
 // IsEmpty reports whether the file has nothing but comments and separators.
 func (f File) IsEmpty() bool {
-	pieces, err := f.split()
-	return len(pieces) == 0 && err == nil
+	for line := range bytes.Lines(f.text) {
+		if _, hasContent := classify(line); hasContent {
+			return false
+		}
+	}
+	return true
 }
 
 func isMarker(line []byte, marker string) bool {
@@ -104,8 +120,12 @@ func isMarker(line []byte, marker string) bool {
 }
 
 func isContent(line []byte) bool {
-	line = bytes.TrimLeft(line, " \t\n")
-	return len(line) > 0 && line[0] != '#'
+	for _, c := range line {
+		if c != ' ' && c != '\t' && c != '\n' {
+			return c != '#'
+		}
+	}
+	return false
 }
 
 func (p piece) parse() ([]*yaml.Node, Problems) {

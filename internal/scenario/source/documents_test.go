@@ -189,3 +189,49 @@ func TestWithLeavesTheOriginalAlone(t *testing.T) {
 	assert.JSONEq(t, text, string(JSON(original)))
 	assert.Same(t, original, With(original, nil, "x", "y"))
 }
+
+// FuzzConvert holds the documents that share a parser, and the items that are cut out of a List, to those read one by one.
+func FuzzConvert(f *testing.F) {
+	for _, seed := range []string{
+		"a: 1\n---\n# none\n---\nb: |\n  text\n...\n--- {c: [1, 2]}\n",
+		"a: &x 1\n---\nb: *x\n",
+		"a: \"\u2028\"\n---\nb: 1\n---\n{\"c\": \"\\/\"}\n",
+		"a: [\n---\nb: 1\nb: 2\n---\nc: 1\n",
+		"kind: List\nitems:\n- a: 1\n- b: |\n    - text\nmetadata: {}\n",
+		`{"kind": "List", "items": [{"a": "]"}, {"b": 1}]}`,
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		file, err := FromBytes("in.yaml", []byte(text))
+		if err != nil {
+			return
+		}
+		var want []string
+		var wantLines []int
+		roots, err := file.Documents(t.Context())
+		for _, object := range Objects(List(roots...)) {
+			want, wantLines = append(want, string(JSON(object))), append(wantLines, object.Line)
+		}
+		values, lines, problems := objects(text)
+		require.Equal(t, err, problems.Err())
+		require.Equal(t, want, values)
+		require.Equal(t, wantLines, lines)
+
+		documents, _ := file.whole().split(0)
+		if err != nil || len(documents) != 1 || documents[0].listItems() == nil {
+			return
+		}
+		var inItems []string
+		for _, item := range documents[0].listItems() {
+			roots, problems := item.parse()
+			if problems != nil {
+				return
+			}
+			for _, object := range Objects(List(roots...)) {
+				inItems = append(inItems, string(JSON(object)))
+			}
+		}
+		require.Equal(t, want, inItems)
+	})
+}

@@ -39,15 +39,19 @@ func FromBytes(name string, data []byte) (File, error) {
 		return File{}, unreadable(name, errTooLarge)
 	}
 	file := File{name, input.Text(data)}
+	if isText(file.text) {
+		return file, nil
+	}
 	at := api.Position{File: name}
 	for line := range bytes.Lines(file.text) {
-		at.Line++
-		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-			return File{}, Problem{at, "this is not UTF-8 or UTF-16 text", "save the file as UTF-8"}
+		if at.Line++; !isText(line) {
+			break
 		}
 	}
-	return file, nil
+	return File{}, Problem{at, "this is not UTF-8 or UTF-16 text", "save the file as UTF-8"}
 }
+
+func isText(data []byte) bool { return utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 }
 
 func fromStream(name string, stream io.Reader) (File, error) {
 	data, err := readAll(stream)

@@ -1,8 +1,10 @@
 package source
 
 import (
+	"bytes"
 	"context"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -48,14 +50,14 @@ func Convert[T any](ctx context.Context, files []File, convert func(file string,
 	var pieces []piece
 	var unsplit Converted[T]
 	for _, file := range files {
-		parts, err := file.split()
+		parts, err := file.whole().split(sharedParser)
 		pieces = append(pieces, parts...)
 		unsplit.Problems.Include(api.Position{File: file.Name}, err)
 	}
-	results := make([]Converted[T], len(pieces))
+	results := make([][]Converted[T], len(pieces))
 	c := converter[T]{convert: convert}
-	InParallel(ctx, len(pieces), func(i int) { results[i] = c.document(ctx, pieces[i]) })
-	return append(results, unsplit)
+	InParallel(ctx, len(pieces), func(i int) { results[i] = c.documents(ctx, pieces[i]) })
+	return append(slices.Concat(results...), unsplit)
 }
 
 type converter[T any] struct {
@@ -64,7 +66,30 @@ type converter[T any] struct {
 	large sync.Mutex
 }
 
-const largePiece = 256 << 10
+const (
+	// sharedParser is about how much text one parser gets, as to make one for each document adds a quarter to its work.
+	sharedParser = 16 << 10
+	largePiece   = 256 << 10
+)
+
+// needsOwnParser is what would carry over to the next document, or be read differently among others:
+// an anchor, a directive, JSON, and the line breaks that only the library counts.
+var needsOwnParser = []string{"&", "\n%", "\n{", "\n[", "\u0085", "\u2028", "\u2029"}
+
+// documents reads some neighbours together if that changes nothing, and otherwise one by one.
+func (c *converter[T]) documents(ctx context.Context, p piece) (all []Converted[T]) {
+	has := func(text string) bool { return bytes.Contains(p.text, []byte(text)) }
+	if len(p.text) < largePiece && !slices.ContainsFunc(needsOwnParser, has) {
+		if roots, problems := p.parse(); problems == nil {
+			return []Converted[T]{c.objects(p, roots, nil)}
+		}
+	}
+	documents, _ := p.split(0) // they were counted with the file's
+	for _, document := range documents {
+		all = append(all, c.document(ctx, document))
+	}
+	return all
+}
 
 func (c *converter[T]) document(ctx context.Context, p piece) Converted[T] {
 	if len(p.text) < largePiece {
@@ -94,7 +119,11 @@ func (c *converter[T]) whole(p piece) Converted[T] {
 		defer c.large.Unlock()
 	}
 	roots, problems := p.parse()
-	result := Converted[T]{Problems: problems}
+	return c.objects(p, roots, problems)
+}
+
+func (c *converter[T]) objects(p piece, roots []*yaml.Node, problems Problems) Converted[T] {
+	result := Converted[T]{Values: make([]T, 0, len(roots)), Problems: problems}
 	for _, root := range roots {
 		objects := Objects(root)
 		if len(result.Values)+len(objects) > MaxDocuments {
