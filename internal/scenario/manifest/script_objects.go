@@ -118,10 +118,10 @@ func withNullsOf(edited, original *yaml.Node) *yaml.Node {
 		return edited
 	}
 	for key, value := range source.Entries(original) {
-		if now := source.Field(edited, key.Value); now == nil && source.IsNull(value) {
+		if len(value.Content) > 0 {
+			edited = source.With(edited, withNullsOf(source.Field(edited, key.Value), value), key.Value)
+		} else if source.IsNull(value) && source.Field(edited, key.Value) == nil {
 			edited = source.With(edited, value, key.Value)
-		} else {
-			edited = source.With(edited, withNullsOf(now, value), key.Value)
 		}
 	}
 	return source.WithItems(edited, func(i int, item *yaml.Node) *yaml.Node {

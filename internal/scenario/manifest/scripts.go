@@ -55,13 +55,16 @@ func (p *program) narrow(q api.Question) api.Question {
 func (r *Reader) Gist(s *api.Script, q api.Question) uint64 {
 	var named func(*yaml.Node) *yaml.Node
 	named = func(node *yaml.Node) *yaml.Node {
-		for key, value := range source.Entries(node) {
-			if !strings.Contains(s.Text, key.Value) {
-				value = nil
-			}
-			node = source.With(node, named(value), key.Value)
+		if node == nil || node.Kind != yaml.MappingNode {
+			return source.WithItems(node, func(_ int, item *yaml.Node) *yaml.Node { return named(item) })
 		}
-		return source.WithItems(node, func(_ int, item *yaml.Node) *yaml.Node { return named(item) })
+		kept := source.Mapping()
+		for key, value := range source.Entries(node) {
+			if strings.Contains(s.Text, key.Value) {
+				kept.Content = append(kept.Content, key, named(value))
+			}
+		}
+		return kept
 	}
 	q = r.programOf(s).narrow(q)
 	call := r.callFor(s, q, r.storedDocument(q.Object))

@@ -58,12 +58,13 @@ func (s *session) watcher() *lua.LTable {
 // encoder turns a value into a document as Karmada does by way of JSON, and refuses what that refuses.
 // Upstream: ConvertLuaResultInto
 type encoder struct {
-	state *lua.LState
-	seen  map[*lua.LTable]bool
+	*session
+	seen map[*lua.LTable]bool
 }
 
 func (s *session) fromLua(value lua.LValue, shapes []*yaml.Node) *yaml.Node {
-	e := encoder{state: s.state, seen: map[*lua.LTable]bool{}}
+	s.values = 0
+	e := encoder{session: s, seen: map[*lua.LTable]bool{}}
 	node := e.encode(value, shapes, 0)
 	if node == nil && value != lua.LNil {
 		return source.Mapping()
@@ -74,6 +75,9 @@ func (s *session) fromLua(value lua.LValue, shapes []*yaml.Node) *yaml.Node {
 // encode takes as shapes what the documents have at the value's path, in any item of the lists on the way.
 func (e encoder) encode(value lua.LValue, shapes []*yaml.Node, depth int) *yaml.Node {
 	charge(e.state, 2*entrySize)
+	if e.values++; e.values > maxValues {
+		e.state.RaiseError("%v", errTooMany)
+	}
 	switch value := value.(type) {
 	case *lua.LNilType:
 		return nil
@@ -97,9 +101,11 @@ func (e encoder) encode(value lua.LValue, shapes []*yaml.Node, depth int) *yaml.
 	return nil
 }
 
+func isFinite(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }
+
 func (e encoder) number(value float64) *yaml.Node {
 	switch {
-	case math.IsNaN(value) || math.IsInf(value, 0):
+	case !isFinite(value):
 		e.state.RaiseError("a value holds %v, which Karmada cannot turn into JSON", value)
 	case value == math.Trunc(value) && math.Abs(value) < 1<<62:
 		return source.Number(int64(value))
@@ -127,7 +133,7 @@ func (e encoder) table(table *lua.LTable, shapes []*yaml.Node, depth int) *yaml.
 				node.Content = append(node.Content, item)
 			}
 		case !isList && isName:
-			if field := e.encode(value, fieldsOf(shapes, string(name)), depth); field != nil {
+			if field := e.encode(value, fieldsOf(shapes, string(name), value), depth); field != nil {
 				node.Content = append(node.Content, e.encode(name, nil, depth), field)
 			}
 		default:
@@ -138,7 +144,11 @@ func (e encoder) table(table *lua.LTable, shapes []*yaml.Node, depth int) *yaml.
 	return node
 }
 
-func fieldsOf(shapes []*yaml.Node, name string) (fields []*yaml.Node) {
+// fieldsOf spares any value but a table the search, which would be quadratic in a large mapping.
+func fieldsOf(shapes []*yaml.Node, name string, value lua.LValue) (fields []*yaml.Node) {
+	if value.Type() != lua.LTTable {
+		return nil
+	}
 	for _, shape := range shapes {
 		if field := source.Field(shape, name); field != nil {
 			fields = append(fields, field)

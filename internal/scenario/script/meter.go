@@ -16,6 +16,8 @@ const (
 	MaxSteps = 20_000_000
 	// MaxMemory bounds what one call allocates, garbage included. Karmada has no such limit.
 	MaxMemory = 256 << 20
+	// maxValues bounds the keys and values of a result. It is about what fits into the 1.5 MiB that etcd takes of an object.
+	maxValues = 100_000
 	// patience catches what does much work in few instructions.
 	patience = 10 * time.Second
 
@@ -33,6 +35,7 @@ const (
 var (
 	errTooSlow  = errors.New(tooSlow)
 	errTooLarge = fmt.Errorf("it allocates over %d MiB, which is the simulator's limit and may be the end of the controller manager", MaxMemory>>20)
+	errTooMany  = fmt.Errorf("it gives a table of over %d keys and values, which is the simulator's limit and about all that an API server stores", maxValues)
 	closed      = func() chan struct{} { c := make(chan struct{}); close(c); return c }()
 )
 
@@ -40,6 +43,8 @@ var (
 type meter struct {
 	context.Context
 	steps, memory int
+	// values counts those of the document that is being made of a table.
+	values int
 	// storing holds the tables of the assignments whose keys are being worked out.
 	storing []*lua.LTable
 }
@@ -55,6 +60,8 @@ func (m *meter) Err() error {
 	switch {
 	case m.memory > MaxMemory:
 		return errTooLarge
+	case m.values > maxValues:
+		return errTooMany
 	case m.steps > MaxSteps || m.Context.Err() != nil:
 		return errTooSlow
 	}

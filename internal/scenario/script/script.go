@@ -175,6 +175,9 @@ func (s *session) callFunction() {
 		if !slices.Contains(wanted, value.Type()) {
 			s.state.RaiseError("%s returns %s where Karmada needs a %s", s.Function, value.Type(), wanted[0])
 		}
+		if number, ok := value.(lua.LNumber); ok && !isFinite(float64(number)) {
+			s.state.RaiseError("%s returns %v, as a division by 0 does, which is no count", s.Function, number)
+		}
 		s.result.Values = append(s.result.Values, s.fromLua(value, s.Shapes))
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	lua "github.com/yuin/gopher-lua"
 	"gopkg.in/yaml.v3"
 
 	"github.com/karmasim/karmasim/internal/scenario/source"
@@ -80,6 +81,12 @@ func TestFailures(t *testing.T) {
 	}
 }
 
+func TestACountMustBeFinite(t *testing.T) {
+	t.Parallel()
+	assert.ErrorContains(t, call(t, "return 0 / 0", Number).Failure, "F returns NaN")
+	assert.ErrorContains(t, call(t, "return o.spec.size / 0", Number).Failure, "F returns +Inf")
+}
+
 func TestLimits(t *testing.T) {
 	t.Parallel()
 	const large = "local s = 'a'; for i = 1, 19 do s = s .. s end; "
@@ -89,6 +96,7 @@ func TestLimits(t *testing.T) {
 		"local t; while true do t = {t} end":                                                                errTooLarge,
 		"local t = {}; t[60000000] = 1":                                                                     errTooLarge,
 		"local t = {[60000000] = 1}":                                                                        errTooLarge,
+		"local t = {}; for i = 1, 2e5 do t[i] = i end; return t":                                            errTooMany,
 		"table.insert({}, 60000000, 1)":                                                                     errTooLarge,
 		"while true do local function f() end end":                                                          errTooLarge,
 		large + "local t = {}; for i = 1, 1000 do t[i] = s end; local u = table.concat(t)":                  errTooLarge,
@@ -133,4 +141,19 @@ func TestCompileErrors(t *testing.T) {
 			assert.Equal(t, want, failure.Error())
 		}
 	}
+}
+
+// FuzzCompile holds that metering a script lets none compile that Karmada's webhook would refuse.
+func FuzzCompile(f *testing.F) {
+	f.Add("local function f(n, ...) return n .. ... end; t = {[f(1)] = 2, f}; t[#t + 1], t.x = function() end, 1")
+	f.Add("function a.b:c() for k, v in pairs(self) do if k then goto on end ::on:: end repeat local x = {} until x end")
+	f.Fuzz(func(t *testing.T, text string) {
+		_, failure := Compile(text)
+		if failure != nil {
+			require.NotEmpty(t, failure.Message)
+			return
+		}
+		_, err := lua.NewState(lua.Options{SkipOpenLibs: true}).LoadString(text)
+		require.NoError(t, err)
+	})
 }
