@@ -136,6 +136,13 @@ func SetFlag(k *api.Karmada, component, name, value string) ([]trace.Warning, er
 	return warnings, nil
 }
 
+func (f *flag) isSwitch() bool { return f.standard == "true" || f.standard == "false" }
+
+// IsSwitch reports whether a flag is true when it stands alone, and so never takes the next argument for its value.
+func IsSwitch(name string) bool {
+	return slices.ContainsFunc(flags, func(f flag) bool { return f.name == Canonical(name) && f.isSwitch() })
+}
+
 func (f *flag) isStandard(value string) bool {
 	given, badGiven := time.ParseDuration(value)
 	standard, badStandard := time.ParseDuration(f.standard)
@@ -193,7 +200,7 @@ func ParseArgs(k *api.Karmada, component string, args []string) ([]trace.Warning
 		case err != nil:
 			return nil, err
 		case valued:
-		case found[0].standard == "true" || found[0].standard == "false":
+		case found[0].isSwitch():
 			value = "true"
 		case i+1 == len(args):
 			return nil, fmt.Errorf("flag %s has no value; write %s=VALUE", Canonical(name), name)

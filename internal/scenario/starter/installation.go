@@ -130,7 +130,7 @@ func (g *generator) readArgs(in *installation, c *component) {
 		case !strings.HasPrefix(arg, "--"):
 			continue
 		case valued:
-		case i+1 < len(c.args) && !strings.HasPrefix(c.args[i+1], "--"):
+		case i+1 < len(c.args) && !release.IsSwitch(name) && !strings.HasPrefix(c.args[i+1], "--"):
 			value = c.args[i+1]
 		default:
 			value = "true"
