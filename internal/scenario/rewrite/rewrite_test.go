@@ -1,6 +1,7 @@
 package rewrite_test
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 
@@ -71,4 +72,33 @@ func TestJSONStaysJSON(t *testing.T) {
 func TestAValueThatOthersShareIsNotEdited(t *testing.T) {
 	_, err := set(t, "f.yaml", "a: &x {k: 1}\nb: *x\n", "a.k", "2")
 	assert.ErrorIs(t, err, rewrite.ErrEntangled)
+}
+
+// FuzzFile holds that an edit of any text gives just the change that was asked for, or is refused.
+func FuzzFile(f *testing.F) {
+	f.Add("# top\na:\n  b: 'x' # why\n  c: [1, {d: é}]\n", "a.c.1.d", "[2]")
+	f.Add("a: &x {k: 1}\nb:\n  <<: *x\n  l:\n  - |\n    text\n  - ? k\n", "b.l.-", "{m: n}")
+	f.Add("{\n  \"a\": [\n    1\n  ]\n}\n", "a", "[0, 1]")
+	f.Fuzz(func(t *testing.T, text, path, value string) {
+		name := map[bool]string{false: "f.yaml", true: "f.json"}[strings.HasPrefix(text, "{\n")]
+		file, badText := source.FromBytes(name, []byte(text))
+		root, badRoot := source.Parse(name, file.Text())
+		keys, badPath := grammar.SplitPath(path)
+		node, badValue := source.Parse("value", []byte(value))
+		if cmp.Or(badText, badRoot, badPath, badValue) != nil || source.IsNull(root) {
+			return
+		}
+		wanted, err := grammar.SetFree(root, keys, node)
+		if err != nil {
+			return
+		}
+		rewritten, err := rewrite.File(t.Context(), file, func(*yaml.Node) *yaml.Node { return wanted })
+		if err != nil {
+			require.ErrorIs(t, err, rewrite.ErrEntangled)
+			return
+		}
+		got, err := source.Parse(name, rewritten)
+		require.NoError(t, err)
+		require.Equal(t, string(source.JSON(wanted)), string(source.JSON(got)))
+	})
 }
