@@ -52,6 +52,7 @@ func runWithTraffic(more string) (*reports.Result, error) {
 
 func TestFailedRequestsAreCountedAndSaved(t *testing.T) {
 	for more, want := range map[string]float64{
+		aFailsIn100s + "traffic: [{selector: {tier: 1}, rps: 100}]":                               50 * 30,
 		aFailsIn100s + "traffic: [{selector: tier=1, rps: 100}]":                                  50 * 30,
 		aFailsIn100s + "traffic: [{workload: web, rps: 100, reroute: 0s}]":                        0,
 		aFailsIn100s + "traffic: [{workload: web, rps: 100, perPod: 40, reroute: 10s}]":           50*10 + 20*80,

@@ -38,6 +38,8 @@ var badScenarios = [][2]string{
 	{"variants: [{name: a, set: {debounce: soon}}]", "is not a duration"},
 	{"variants: [{name: a, set: {karmada.version: v2}}]", "v2"},
 	{"variants: [{name: a}, {name: a}]", "two variants"},
+	{"waivers: [{selector: {}, loss: member1, reason: x}]", "the selector is empty"},
+	{"traffic: [{selector: {tier: 'a b'}, rps: 1}]", "is no label selector"},
 	{"faults: {mtbf: 1d, mttr: 1h}", "give the scenario a duration"},
 	{"faults: {mtbf: 1ms, mttr: 1ms}\nduration: 30d", "past the limit"},
 	{"faults: {mtbf: 0, mttr: 0}\nduration: 30d", "between outages is 0"},
