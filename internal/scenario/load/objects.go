@@ -44,8 +44,8 @@ type objectList struct {
 	files   []source.File
 	// apps are the runs of objects that a tool applies as one, by a source's own word.
 	apps []listedApp
-	// rendered are those that sources have made.
-	rendered []api.Object
+	// rendered holds those that sources have made.
+	rendered map[api.Ref]*render.Object
 	// multiClusterServices are not among the objects.
 	multiClusterServices []manifest.MultiClusterService
 }
@@ -119,7 +119,7 @@ func (c *compiler) listOf(manifests g.Value, edits []*objectEdit) *objectList {
 	key := listKey{manifests.Node(), len(edits) > 0}
 	list := c.cache.lists[key]
 	if list == nil {
-		r := listReader{compiler: c, list: &objectList{}, edits: edits, made: map[*objectEdit]bool{}}
+		r := listReader{compiler: c, list: &objectList{rendered: map[api.Ref]*render.Object{}}, edits: edits, made: map[*objectEdit]bool{}}
 		r.read(manifests)
 		list = r.list
 		c.cache.lists[key] = list
@@ -210,15 +210,18 @@ func (r *listReader) readFiles(files []source.File) {
 
 // readAll edits and reads documents on all cores. Only the first few of them may warn, if the rest are their copies.
 func (r *listReader) readAll(count, warning int, documentAt func(int) document) {
-	batches, refs := make([]manifest.Batch, count), make([]api.Ref, count)
+	batches, refs, rendered := make([]manifest.Batch, count), make([]api.Ref, count), make([]*render.Object, count)
 	source.InParallel(r.ctx, count, func(i int) {
 		d := documentAt(i)
-		refs[i] = d.ref()
+		refs[i], rendered[i] = d.ref(), d.rendered
 		batches[i] = r.readEdited(d)
 	})
 	for i, batch := range batches {
 		if i >= warning {
 			batch.Warnings = nil
+		}
+		if rendered[i] != nil && len(batch.Objects) > 0 {
+			r.list.rendered[batch.Objects[0].Metadata().Ref] = rendered[i]
 		}
 		if !r.add(batch) {
 			r.unread.texts = append(r.unread.texts, []byte(refs[i].Name))

@@ -44,10 +44,20 @@ func (e fileEdit) byHand(why string) string {
 	return fmt.Sprintf("in %s (%s), set %s to %s, as %s", e.object.Ref, e.object.Position, strings.Join(e.path, "."), e.Value, why)
 }
 
+// inSource points at the field, and at what overrules it, since an edit of a base or a template may then change nothing.
+func (e fileEdit) inSource(rendered *render.Object) string {
+	written, setter := rendered.Origin(e.path)
+	e.object = &api.Meta{Ref: e.object.Ref, Position: written}
+	if setter.File == "" {
+		return e.byHand("it is rendered from a source")
+	}
+	return e.byHand("it is rendered from a source; its present value seems to come from " + setter.String())
+}
+
 // Patch writes settings as changes to the files of a scenario that was read from the host.
 func (s *Scenario) Patch(ctx context.Context, settings []Setting) (*Patch, error) {
 	patch, byFile := &Patch{Root: s.patchRoot()}, map[string][]fileEdit{}
-	rendered := refsOf(s.cache.lists[listKey{s.edited.tree.Root().Get("manifests").Node(), len(s.edited.edits) > 0}].rendered)
+	rendered := s.cache.lists[listKey{s.edited.tree.Root().Get("manifests").Node(), len(s.edited.edits) > 0}].rendered
 	for _, setting := range settings {
 		changed, err := s.edited.with(Variant{Settings: []Setting{setting}})
 		if err != nil {
@@ -61,8 +71,8 @@ func (s *Scenario) Patch(ctx context.Context, settings []Setting) (*Patch, error
 		for _, object := range s.World.Objects {
 			switch one := (fileEdit{setting, object.Metadata(), edit}); {
 			case !edit.object.matches(one.object.Ref):
-			case slices.Contains(rendered, one.object.Ref):
-				patch.ByHand = append(patch.ByHand, one.byHand("it is rendered from a source"))
+			case rendered[one.object.Ref] != nil:
+				patch.ByHand = append(patch.ByHand, one.inSource(rendered[one.object.Ref]))
 			case slices.ContainsFunc(s.edited.edits, func(other *objectEdit) bool { return other.object.matches(one.object.Ref) }):
 				patch.ByHand = append(patch.ByHand, one.byHand("set or --set changes it already"))
 			default:

@@ -109,7 +109,7 @@ func documentsOf(app *render.App) []document {
 func (r *listReader) readApp(app *render.App) {
 	documents, first := documentsOf(app), len(r.list.objects)
 	r.readAll(len(documents), len(documents), func(i int) document { return documents[i] })
-	r.list.rendered = append(r.list.rendered, r.list.objects[first:]...)
+
 	if app.Options != nil {
 		r.list.apps = append(r.list.apps, listedApp{app, slices.Clip(r.list.objects[first:])})
 	}

@@ -65,6 +65,9 @@ func (j *job) follow(t tool, paths []string) error {
 		source.InParallel(j.ctx, len(batch), func(i int) {
 			inner := j.job(batch[i])
 			inner.fail(t.render(inner))
+			for k := range batch[i].Objects {
+				batch[i].Objects[k].app = batch[i]
+			}
 		})
 		f.pending = slices.DeleteFunc(f.pending, func(app *App) bool { return app.rendered })
 		for _, app := range batch {

@@ -191,7 +191,7 @@ func (r *release) objectsIn(output []byte) (objects []Object, err error) {
 			return nil, problemIn(template.Name, 0, "what this renders is not valid YAML: "+oneLine(err.Error()), "look at the output of `helm template`")
 		}
 		for _, node := range nodes {
-			objects = append(objects, Object{template.Name, graft(node, originalOf(node, outline).Node, 0), layers})
+			objects = append(objects, Object{File: template.Name, Node: graft(node, originalOf(node, outline).Node, 0), layers: layers})
 		}
 	}
 	return withoutIdleHooks(objects), nil

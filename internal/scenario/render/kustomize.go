@@ -152,7 +152,7 @@ func (b *build) objectOf(folder string, built *resource.Resource) (Object, error
 	}
 	node := source.FromJSON(text)
 	if original := originalOf(node, b.originals[filepath.Join(folder, origin.Path)]); original.Node != nil {
-		return Object{original.File, graft(node, original.Node, 0), slices.Concat(original.layers, b.layers)}, nil
+		return Object{File: original.File, Node: graft(node, original.Node, 0), layers: slices.Concat(original.layers, b.layers)}, nil
 	}
 	generator := b.written[filepath.Join(folder, filepath.Dir(origin.ConfiguredIn))]
 	line := 0
@@ -161,7 +161,7 @@ func (b *build) objectOf(folder string, built *resource.Resource) (Object, error
 			line = lineAt(generator.Text(), match[0])
 		}
 	}
-	return Object{cmp.Or(generator.Name, b.name(folder)), graft(node, nil, line), b.layers}, nil
+	return Object{File: cmp.Or(generator.Name, b.name(folder)), Node: graft(node, nil, line), layers: b.layers}, nil
 }
 
 var (

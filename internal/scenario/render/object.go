@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 	jsonyaml "sigs.k8s.io/yaml"
 
 	"github.com/karmasim/karmasim/internal/api"
+	"github.com/karmasim/karmasim/internal/input"
 	"github.com/karmasim/karmasim/internal/scenario/manifest"
 	"github.com/karmasim/karmasim/internal/scenario/source"
 )
@@ -20,6 +22,8 @@ type Object struct {
 	Node *yaml.Node
 	// layers are the patches and values that have had a say in it, the last word last.
 	layers []source.File
+	// app is set if Argo CD or Flux renders it. Its definition is one more layer.
+	app *App
 }
 
 // Kind is the object's kind.
@@ -200,6 +204,31 @@ func (o Object) Blame(check func(*yaml.Node) source.Problems) source.Problems {
 	return problems
 }
 
+// Origin returns where the field at a path, or as much of the path as the object has, is written.
+// If a patch or some values seem to have had the last word on it, setter is their place.
+func (o Object) Origin(path []string) (written, setter api.Position) {
+	key, value := o.Node, o.Node
+	for _, step := range path {
+		holder := value
+		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(source.Items(holder)) {
+			key, value = holder.Content[i], holder.Content[i]
+		}
+		for k, v := range source.Entries(holder) {
+			if k.Value == step {
+				key, value = k, v
+			}
+		}
+		if value == holder {
+			return api.Position{File: o.File, Line: key.Line}, setter
+		}
+	}
+	written = api.Position{File: o.File, Line: key.Line}
+	if author := o.author(key, value); author != written {
+		setter = author
+	}
+	return written, setter
+}
+
 func (o Object) author(key, value *yaml.Node) api.Position {
 	keyText, valueText := `\b`+regexp.QuoteMeta(key.Value)+`"?`, `"?`+regexp.QuoteMeta(value.Value)+`"?\s*([,}\]#]|$)`
 	var patterns []string
@@ -212,9 +241,13 @@ func (o Object) author(key, value *yaml.Node) api.Position {
 	if value.Kind == yaml.ScalarNode && value.Column == changed {
 		patterns = append(patterns, `[:-] +`+valueText)
 	}
+	layers := o.layers
+	if o.app != nil && patterns != nil {
+		layers = append(slices.Clip(layers), o.app.ownLines())
+	}
 	for _, pattern := range patterns {
 		search, err := regexp.Compile(`(?m)` + pattern)
-		for _, layer := range slices.Backward(o.layers) {
+		for _, layer := range slices.Backward(layers) {
 			if err != nil {
 				break
 			}
@@ -224,6 +257,21 @@ func (o Object) author(key, value *yaml.Node) api.Position {
 		}
 	}
 	return api.Position{File: o.File, Line: key.Line}
+}
+
+// ownLines is the file that defines an app, with the lines before its definition emptied and the documents after it left out.
+func (a *App) ownLines() source.File {
+	var text []byte
+	number, first := 0, a.definition.Node.Line
+	for line := range bytes.Lines(input.Text(a.parent.inputs[a.definition.File].Text())) {
+		if number++; number < first {
+			line = []byte("\n")
+		} else if number > first && bytes.HasPrefix(line, []byte("---")) {
+			break
+		}
+		text = append(text, line...)
+	}
+	return source.Raw(a.definition.File, text)
 }
 
 func lineAt(text []byte, offset int) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
