@@ -50,6 +50,8 @@ type compiler struct {
 	world  *api.World
 	folder *folder
 	cache  *objectCache
+	// isVariant says that more loads are likely to follow, so that trees are worth their memory.
+	isVariant bool
 	// initial is the list of the manifests of time zero.
 	initial *objectList
 	members map[string]int
@@ -88,7 +90,7 @@ func compile(ctx context.Context, file string, d editedTree, folder *folder, ear
 	setLatencies(c, &c.world.Timing, root.Get("timing"))
 	c.clusters(exported)
 	c.catalogObjects()
-	if better := c.cacheWithInferredKinds(); better != nil && (earlier == nil || len(earlier.lists) > 0) {
+	if better := c.cacheWithInferredKinds(); better != nil && (earlier == nil || c.isVariant) {
 		return compile(ctx, file, d, folder, better)
 	}
 	c.checkCustomizations()

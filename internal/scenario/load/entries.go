@@ -61,14 +61,14 @@ func (r *listReader) contentAt(entry g.Value) (content entryContent) {
 func (r *listReader) documents(entry g.Value, content entryContent) (documents []document) {
 	add := func(file string, roots ...*yaml.Node) {
 		for _, object := range source.Objects(source.List(roots...)) {
-			documents = append(documents, document{file: file, node: object})
+			documents = append(documents, document{file: file, node: object, lasting: true})
 		}
 	}
 	if content.inline != nil {
 		add(entry.Position().File, content.inline)
 	}
 	for _, file := range content.files {
-		roots, err := file.Documents(r.ctx)
+		roots, err := r.folder.objects(r.ctx, file, r.isVariant)
 		r.noteUnreadable(entry, err)
 		add(file.Name, roots...)
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"gopkg.in/yaml.v3"
+
 	"github.com/karmasim/karmasim/internal/scenario/layout"
 	"github.com/karmasim/karmasim/internal/scenario/render"
 	"github.com/karmasim/karmasim/internal/scenario/source"
@@ -25,6 +27,7 @@ type folder struct {
 	mutex             sync.Mutex
 	listings, leftOut map[string][]string
 	texts             map[string]source.File
+	trees             map[string][]*yaml.Node
 	// rendered holds the folders that have a kustomization or chart in them.
 	rendered map[string]*layout.Roots
 }
@@ -32,7 +35,8 @@ type folder struct {
 func newFolder(ctx context.Context, files source.FS, scenario source.File, base string) *folder {
 	return &folder{
 		files: files, scenario: scenario, base: base, renderer: render.New(ctx, files, base),
-		listings: map[string][]string{}, leftOut: map[string][]string{}, texts: map[string]source.File{}, rendered: map[string]*layout.Roots{},
+		listings: map[string][]string{}, leftOut: map[string][]string{}, texts: map[string]source.File{},
+		trees: map[string][]*yaml.Node{}, rendered: map[string]*layout.Roots{},
 	}
 }
 
@@ -92,4 +96,19 @@ func (f *folder) read(ctx context.Context, path string) (_ source.File, err erro
 		f.texts[path], err = f.files.Read(ctx, path)
 	}
 	return f.texts[path], err
+}
+
+// objects parses a file that has been read. Only if asked does it keep the trees, which take far more room than the text.
+func (f *folder) objects(ctx context.Context, file source.File, keep bool) ([]*yaml.Node, error) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if known := f.trees[file.Name]; known != nil {
+		return known, nil
+	}
+	roots, err := file.Documents(ctx)
+	objects := source.Objects(source.List(roots...))
+	if keep && err == nil {
+		f.trees[file.Name] = objects
+	}
+	return objects, err
 }

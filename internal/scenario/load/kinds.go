@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"gopkg.in/yaml.v3"
 
@@ -55,7 +56,7 @@ func (c *compiler) cacheWithInferredKinds() *objectCache {
 	if slices.Equal(kinds, c.cache.kinds) {
 		return nil
 	}
-	return &objectCache{reader: c.newReader(kinds), kinds: kinds, inputs: c.cache.inputs, gates: c.cache.gates, webhook: c.cache.webhook, edits: c.cache.edits}
+	return &objectCache{reader: c.newReader(kinds), kinds: kinds, inputs: c.cache.inputs, gates: c.cache.gates, webhook: c.cache.webhook, unedited: &sync.Map{}}
 }
 
 // customizationsFirst has the scripts in place before any object is read by them, as they long are in a running fleet.

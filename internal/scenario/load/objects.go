@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"gopkg.in/yaml.v3"
 
@@ -30,6 +31,8 @@ type objectCache struct {
 	lists   map[listKey]*objectList
 	// kinds are those that the reader was made with.
 	kinds []manifest.CustomKind
+	// unedited maps a document's node to the Batch that the reader made of it, for the variants whose edits pass it by.
+	unedited *sync.Map
 }
 
 // listKey tells apart the uses of one list that an alias has put in several places.
@@ -57,13 +60,18 @@ func (c *compiler) openCache(earlier *objectCache, edits []*objectEdit) {
 	}}
 	c.cache.gates, c.cache.webhook = c.world.Karmada.Gates, c.world.Karmada.Webhook
 	if earlier != nil && earlier.gates == c.cache.gates && earlier.webhook == c.cache.webhook &&
-		slices.Equal(earlier.inputs, c.cache.inputs) && slices.Equal(earlier.edits, edits) {
-		c.cache.reader, c.cache.kinds = earlier.reader, earlier.kinds
+		slices.Equal(earlier.inputs, c.cache.inputs) {
+		c.cache.reader, c.cache.kinds, c.cache.unedited = earlier.reader, earlier.kinds, earlier.unedited
 		maps.Copy(c.cache.lists, earlier.lists)
+		if !slices.Equal(earlier.edits, edits) {
+			maps.DeleteFunc(c.cache.lists, func(key listKey, _ *objectList) bool { return key.edited })
+		}
 	} else {
+		c.cache.unedited = &sync.Map{}
 		c.cache.kinds = c.customKinds()
 		c.cache.reader = c.newReader(c.cache.kinds)
 	}
+	c.isVariant = earlier != nil && len(earlier.lists) > 0
 	c.world.Editor, c.world.Scripts = c.cache.reader, c.cache.reader
 	c.world.APIServer = c.cache.reader
 }
@@ -119,7 +127,7 @@ func (c *compiler) listOf(manifests g.Value, edits []*objectEdit) *objectList {
 	key := listKey{manifests.Node(), len(edits) > 0}
 	list := c.cache.lists[key]
 	if list == nil {
-		r := listReader{compiler: c, list: &objectList{rendered: map[api.Ref]*render.Object{}}, edits: edits, made: map[*objectEdit]bool{}}
+		r := listReader{compiler: c, list: &objectList{rendered: map[api.Ref]*render.Object{}}, edits: edits, editsOf: indexed(edits), made: map[*objectEdit]bool{}}
 		r.read(manifests)
 		list = r.list
 		c.cache.lists[key] = list
@@ -137,6 +145,8 @@ type document struct {
 	node *yaml.Node
 	// rendered is set if a source made it.
 	rendered *render.Object
+	// lasting is set if later variants will meet the very same node.
+	lasting bool
 }
 
 func (d document) ref() api.Ref {
@@ -150,9 +160,10 @@ func (d document) ref() api.Ref {
 // listReader reads one list of manifests.
 type listReader struct {
 	*compiler
-	list  *objectList
-	edits []*objectEdit
-	made  map[*objectEdit]bool
+	list    *objectList
+	edits   []*objectEdit
+	editsOf func(api.Ref) []*objectEdit
+	made    map[*objectEdit]bool
 }
 
 func (r *listReader) read(manifests g.Value) {
@@ -210,33 +221,48 @@ func (r *listReader) readFiles(files []source.File) {
 
 // readAll edits and reads documents on all cores. Only the first few of them may warn, if the rest are their copies.
 func (r *listReader) readAll(count, warning int, documentAt func(int) document) {
-	batches, refs, rendered := make([]manifest.Batch, count), make([]api.Ref, count), make([]*render.Object, count)
+	type result struct {
+		manifest.Batch
+		name     string
+		rendered *render.Object
+		edits    []*objectEdit
+	}
+	results := make([]result, count)
 	source.InParallel(r.ctx, count, func(i int) {
 		d := documentAt(i)
-		refs[i], rendered[i] = d.ref(), d.rendered
-		batches[i] = r.readEdited(d)
+		ref := d.ref()
+		edits := r.editsOf(ref)
+		results[i] = result{r.readOnce(d, edits), ref.Name, d.rendered, edits}
 	})
-	for i, batch := range batches {
+	for i, read := range results {
 		if i >= warning {
-			batch.Warnings = nil
+			read.Warnings = nil
 		}
-		if rendered[i] != nil && len(batch.Objects) > 0 {
-			r.list.rendered[batch.Objects[0].Metadata().Ref] = rendered[i]
+		if read.rendered != nil && len(read.Objects) > 0 {
+			r.list.rendered[read.Objects[0].Metadata().Ref] = read.rendered
 		}
-		if !r.add(batch) {
-			r.unread.texts = append(r.unread.texts, []byte(refs[i].Name))
+		if !r.add(read.Batch) {
+			r.unread.texts = append(r.unread.texts, []byte(read.name))
 		}
-		for _, edit := range r.edits {
-			r.made[edit] = r.made[edit] || edit.object.matches(refs[i])
+		for _, edit := range read.edits {
+			r.made[edit] = true
 		}
 	}
 }
 
-func (r *listReader) readEdited(d document) manifest.Batch {
-	for _, edit := range r.edits {
-		if !edit.object.matches(d.ref()) {
-			continue
-		}
+func (r *listReader) readOnce(d document, edits []*objectEdit) manifest.Batch {
+	if len(edits) > 0 || !d.lasting || !r.isVariant {
+		return r.readEdited(d, edits)
+	}
+	batch, known := r.cache.unedited.Load(d.node)
+	if !known {
+		batch, _ = r.cache.unedited.LoadOrStore(d.node, r.readEdited(d, nil))
+	}
+	return batch.(manifest.Batch)
+}
+
+func (r *listReader) readEdited(d document, edits []*objectEdit) manifest.Batch {
+	for _, edit := range edits {
 		edited, err := g.SetFree(d.node, edit.path, edit.value)
 		if err != nil {
 			return manifest.Batch{Problems: source.Problems{{Position: edit.origin, Cause: err.Error()}}}

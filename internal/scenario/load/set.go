@@ -45,6 +45,22 @@ type objectEdit struct {
 	origin api.Position
 }
 
+// indexed returns a search for the edits of an object, in their order.
+func indexed(edits []*objectEdit) func(api.Ref) []*objectEdit {
+	byName, anyGlob := map[string][]*objectEdit{}, false
+	for _, edit := range edits {
+		byName[edit.object.name] = append(byName[edit.object.name], edit)
+		anyGlob = anyGlob || isGlob(edit.object.name)
+	}
+	return func(ref api.Ref) []*objectEdit {
+		candidates := byName[ref.Name]
+		if anyGlob {
+			candidates = edits
+		}
+		return slices.DeleteFunc(slices.Clone(candidates), func(edit *objectEdit) bool { return !edit.object.matches(ref) })
+	}
+}
+
 func (d editedTree) with(variant Variant) (editedTree, error) {
 	var problems source.Problems
 	d.edits = slices.Clone(d.edits)

@@ -191,3 +191,21 @@ func TestAVariantDoesNotReadTheOthers(t *testing.T) {
 	}
 	assert.Less(t, allocations(500), 1.5*allocations(2))
 }
+
+func TestVariantsShareTheObjectsThatTheyDoNotEdit(t *testing.T) {
+	s := loadBeside(t, "manifests: m.yaml", settingsMap+"---\n"+strings.Replace(settingsMap, "name: c", "name: d", 1))
+	with := func(settings ...Setting) []api.Object {
+		varied, err := s.With(t.Context(), Variant{Settings: settings})
+		require.NoError(t, err)
+		return varied.World.Objects
+	}
+	fast, idle := with(Setting{"manifests.ConfigMap/c.data.mode", "fast"}), with(Setting{"manifests.ConfigMap/c.data.mode", "idle"})
+	assert.Same(t, fast[1], idle[1])
+	assert.Contains(t, string(fast[0].Metadata().Document.JSON()), "fast")
+	assert.Contains(t, string(idle[0].Metadata().Document.JSON()), "idle")
+
+	// The later edit wins, be it by name or by a glob, and what was remembered of an object does not hide it.
+	both := with(Setting{"manifests.ConfigMap/d.data.mode", "idle"}, Setting{"manifests.ConfigMap/*.data.mode", "fast"})
+	assert.Contains(t, string(both[1].Metadata().Document.JSON()), "fast")
+	assert.Contains(t, string(with(Setting{"manifests.ConfigMap/d.data.mode", "idle"})[0].Metadata().Document.JSON()), "slow")
+}

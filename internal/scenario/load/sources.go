@@ -101,7 +101,7 @@ func (r *listReader) render(entry g.Value, spec render.Spec) []*render.App {
 func documentsOf(app *render.App) []document {
 	documents := make([]document, len(app.Objects))
 	for i, object := range app.Objects {
-		documents[i] = document{file: object.File, node: object.Node, rendered: &app.Objects[i]}
+		documents[i] = document{file: object.File, node: object.Node, rendered: &app.Objects[i], lasting: true}
 	}
 	return documents
 }
