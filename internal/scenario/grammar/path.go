@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
@@ -19,7 +20,7 @@ import (
 func SplitPath(path string) ([]string, error) {
 	const escapedDot, deepest = "\x00", 64
 	parts := strings.Split(strings.ReplaceAll(path, `\.`, escapedDot), ".")
-	if slices.Contains(parts, "") || len(parts) > deepest {
+	if slices.Contains(parts, "") || len(parts) > deepest || !utf8.ValidString(path) {
 		return nil, errors.New("a path is a few keys joined by dots, such as karmada.version")
 	}
 	for i, part := range parts {

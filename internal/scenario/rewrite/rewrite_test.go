@@ -79,6 +79,7 @@ func FuzzFile(f *testing.F) {
 	f.Add("# top\na:\n  b: 'x' # why\n  c: [1, {d: é}]\n", "a.c.1.d", "[2]")
 	f.Add("a: &x {k: 1}\nb:\n  <<: *x\n  l:\n  - |\n    text\n  - ? k\n", "b.l.-", "{m: n}")
 	f.Add("{\n  \"a\": [\n    1\n  ]\n}\n", "a", "[0, 1]")
+	f.Add("{a: 1}", "\xa5", "2")
 	f.Fuzz(func(t *testing.T, text, path, value string) {
 		name := map[bool]string{false: "f.yaml", true: "f.json"}[strings.HasPrefix(text, "{\n")]
 		file, badText := source.FromBytes(name, []byte(text))
