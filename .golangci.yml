@@ -55,7 +55,7 @@ linters:
         reports:
           files: ["${base-path}/reports/**", "${base-path}/internal/report/**", "!$test"]
           list-mode: lax
-          allow: [github.com/karmasim/karmasim/model/trace, github.com/karmasim/karmasim/reports, github.com/karmasim/karmasim/internal/report, github.com/karmasim/karmasim/internal/input, github.com/karmasim/karmasim/internal/series]
+          allow: [github.com/karmasim/karmasim/model/trace, github.com/karmasim/karmasim/reports, github.com/karmasim/karmasim/internal/report, github.com/karmasim/karmasim/internal/input, github.com/karmasim/karmasim/internal/series, github.com/karmasim/karmasim/internal/warn]
           deny:
             - {pkg: github.com/karmasim/karmasim, desc: reports see the trace and never the live model}
         offline:

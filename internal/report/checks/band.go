@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/series"
 )
 
@@ -81,8 +82,9 @@ func (e evidence) draw(searches []search) *Drawing {
 		}
 		candidates[i] = c
 	}
-	rank := func(c candidate) int { return map[bool]int{true: 1}[c.reproduced] }
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Or(rank(a)-rank(b), b.changes-a.changes) })
+	slices.SortStableFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(series.OneIf(a.reproduced), series.OneIf(b.reproduced)), b.changes-a.changes)
+	})
 	d := &Drawing{Duration: e.Duration, Others: len(candidates)}
 	for i, c := range candidates[:min(len(candidates), mostDrawn)] {
 		if i == 0 || !c.reproduced || c.changes > 0 {
@@ -97,7 +99,7 @@ func (e evidence) draw(searches []search) *Drawing {
 func (e evidence) panel(s *search, recorded map[lane]curve) Panel {
 	p := Panel{Subject: s.subject.name, Reproduced: s.reproduced}
 	lanes := lanesIn(recorded, s.envelope.high)
-	shown := slices.Clone(clusterSeries)
+	shown := slices.Clone(outcome.ClusterSeries)
 	for _, name := range []string{"serving", "deployed", "scheduled", "replicas"} {
 		if slices.ContainsFunc(lanes, func(l lane) bool { return l.series == name }) {
 			shown = append(shown, name)

@@ -24,11 +24,6 @@ func evidenceOf(recording *outcome.Run) evidence {
 	return evidence{recording.Trace, recording.Evidence}
 }
 
-var (
-	workloadSeries = []string{"replicas", "scheduled", "deployed", "serving", "evicting"}
-	clusterSeries  = []string{"ready", "taints"}
-)
-
 func (e evidence) isTotal(subject, name string) bool {
 	return e.Totals[outcome.SeriesOf{Subject: subject, Series: name}]
 }
@@ -37,7 +32,7 @@ func (e evidence) isTotal(subject, name string) bool {
 func (e evidence) gapsIn(subject, name string) iter.Seq[outcome.Gap] {
 	return func(yield func(outcome.Gap) bool) {
 		for _, gap := range slices.Concat(e.Gaps[""], e.Gaps[subject]) {
-			bears := gap.Series == name || gap.Series == "" && (gap.Cluster == "" || name == "deployed" || name == "serving")
+			bears := gap.Series == name || gap.Series == "" && (gap.Cluster == "" || slices.Contains(outcome.MemberSeries, name))
 			gap.To = min(gap.To, e.Duration)
 			if bears && gap.From < gap.To && !yield(gap) {
 				return
@@ -70,9 +65,9 @@ func merged(periods []series.Period) (joined []series.Period) {
 
 // recorded lists the series of a subject of which anything is known.
 func (e evidence) recorded(of subject) []string {
-	names := workloadSeries
+	names := outcome.WorkloadSeries
 	if of.cluster {
-		names = clusterSeries
+		names = outcome.ClusterSeries
 	}
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		return slices.Equal(e.unseen(of.name, name, ""), []series.Period{{To: e.Duration}})
@@ -96,9 +91,9 @@ func (e evidence) notCompared() (lacks []string) {
 		}
 		lacks = append(lacks, fmt.Sprintf("%s from %s to %s", what, words.Duration(gap.From), words.Duration(min(gap.To, e.Duration))))
 	}
-	for _, name := range slices.Concat(workloadSeries, clusterSeries) {
+	for _, name := range slices.Concat(outcome.WorkloadSeries, outcome.ClusterSeries) {
 		noun := "workload"
-		if slices.Contains(clusterSeries, name) {
+		if slices.Contains(outcome.ClusterSeries, name) {
 			noun = "cluster"
 		}
 		subjects := map[string]int{}
@@ -212,7 +207,7 @@ func (e evidence) curves(run *trace.Trace, of subject, index int) map[lane]curve
 		switch name {
 		case "ready":
 			for p := range series.Values(run.Clusters[index].Ready) {
-				set(lane{series: name}, p.At, map[bool]int{true: 1}[p.Value])
+				set(lane{series: name}, p.At, int(series.OneIf(p.Value)))
 			}
 		case "taints":
 			for p := range series.Lists(run.Clusters[index].Taints) {

@@ -20,5 +20,12 @@ type Gap struct {
 	series.Period
 }
 
+// The series that a recording can have. MemberSeries are those of a workload that are seen in each member.
+var (
+	WorkloadSeries = []string{"replicas", "scheduled", "deployed", "serving", "evicting"}
+	MemberSeries   = []string{"deployed", "serving"}
+	ClusterSeries  = []string{"ready", "taints"}
+)
+
 // AllClusters stands for the cluster in a series of totals. No real one can have that name.
 const AllClusters = "all clusters"

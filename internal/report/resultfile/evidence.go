@@ -104,12 +104,6 @@ func (m *moment) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-var (
-	workloadSeries = []string{"replicas", "scheduled", "deployed", "serving", "evicting"}
-	memberSeries   = []string{"deployed", "serving"}
-	clusterSeries  = []string{"ready", "taints"}
-)
-
 // completer makes a whole recording of partial evidence, and notes what it had to fill in. The first problem sticks.
 type completer struct {
 	outcome.Evidence
@@ -179,9 +173,9 @@ func (c *completer) complete(given *evidence) *file {
 	}
 	whole.DurationSeconds = cmp.Or(given.DurationSeconds, new(seconds(c.last+tail)))
 	for _, u := range given.Unseen {
-		known := slices.Concat(workloadSeries, clusterSeries)
+		known := slices.Concat(outcome.WorkloadSeries, outcome.ClusterSeries)
 		if u.Cluster != "" {
-			known = memberSeries
+			known = outcome.MemberSeries
 		}
 		gap := outcome.Gap{Series: u.Series, Cluster: u.Cluster}
 		gap.From, gap.To = max(c.at(cmp.Or(u.From, &moment{})), 0), c.at(cmp.Or(u.Until, &moment{offset: math.MaxInt64}))

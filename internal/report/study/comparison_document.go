@@ -129,7 +129,7 @@ func (s *ComparisonSummary) Table(f figure.Figure) *document.Table {
 		}
 		table.TextRow(v.Name, often, show(st.Mean), interval, show(far), show(st.Worst), strconv.FormatUint(st.WorstSeed, 10))
 		if row := &table.Rows[len(table.Rows)-1]; len(s.Variants) > 1 {
-			*row = append(*row, DifferenceCell(st.Difference, f))
+			*row = append(*row, differenceCell(st.Difference, f))
 		}
 	}
 	return table

@@ -115,8 +115,8 @@ func (d *Difference) interval(f figure.Figure) string {
 	return "(" + words.Interval(f.Unit, d.CI95[0], d.CI95[1]) + ")"
 }
 
-// DifferenceCell gives the verdict, with its amount or with the interval that leaves it open. It takes the baseline's nil too.
-func DifferenceCell(d *Difference, f figure.Figure) document.Cell {
+// differenceCell gives the verdict, with its amount or with the interval that leaves it open. It takes the baseline's nil too.
+func differenceCell(d *Difference, f figure.Figure) document.Cell {
 	switch {
 	case d == nil:
 		return document.Cell{Text: "baseline", Tone: document.Faint}
@@ -130,9 +130,9 @@ func DifferenceCell(d *Difference, f figure.Figure) document.Cell {
 	return document.Cell{Text: strings.TrimSpace("~ " + d.interval(f)), Tone: document.Faint}
 }
 
-// DifferenceInFull is DifferenceCell with the interval of an amount too.
+// DifferenceInFull is differenceCell with the interval of an amount too.
 func DifferenceInFull(d *Difference, f figure.Figure) document.Cell {
-	cell := DifferenceCell(d, f)
+	cell := differenceCell(d, f)
 	if d != nil && (d.Verdict == Better || d.Verdict == Worse) {
 		cell.Text = strings.TrimSpace(cell.Text + " " + d.interval(f))
 	}

@@ -18,12 +18,8 @@ const mostRiskItems = 8
 
 // Title names the diff.
 func (d *DiffSummary) Title() string {
-	losses := fmt.Sprintf("%d losses", d.losses)
-	if d.losses == 1 {
-		losses = "1 loss"
-	}
 	return fmt.Sprintf("Diff of %s from %s to %s: %s, %s, seeds from %d",
-		d.Scenario, d.Before, d.After, words.Count(len(d.Changes), "change"), losses, d.Seed)
+		d.Scenario, d.Before, d.After, words.Count(len(d.Changes), "change"), words.Count(d.losses, "loss"), d.Seed)
 }
 
 // Verdict says whether anything is new, and for whom. It has the tone Good only if nothing qualifies it.
@@ -158,10 +154,8 @@ func (d *DiffSummary) tell(group []Risk) string {
 	for _, risk := range group {
 		losses[risk.Heading] = true
 	}
-	if len(losses) == 2 {
-		text += ". Also under 1 more loss"
-	} else if len(losses) > 2 {
-		text += fmt.Sprintf(". Also under %d more losses", len(losses)-1)
+	if len(losses) > 1 {
+		text += ". Also under " + words.Count(len(losses)-1, "more loss")
 	}
 	if others := d.workloadsIn(group)[1:]; len(others) > 0 {
 		text += ". Also for " + words.List(others, mostNamed)

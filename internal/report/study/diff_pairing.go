@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/report/figure"
+	"github.com/karmasim/karmasim/internal/report/tally"
 	"github.com/karmasim/karmasim/internal/report/words"
 	"github.com/karmasim/karmasim/internal/series"
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // Harm is what one loss did to one workload in one run. The zero Harm is none.
@@ -173,14 +173,6 @@ func (p *Pairing) threshold() func(workload string) float64 {
 	}
 }
 
-// chance is that of a sign test: how often a fair coin would be as one-sided.
-func (one *pair) chance() float64 {
-	if one.worse == one.better {
-		return 1
-	}
-	return distuv.Binomial{N: float64(one.worse + one.better), P: 0.5}.CDF(float64(min(one.worse, one.better)))
-}
-
 // suspect reports whether a difference is one-sided and frequent enough for more seeds to bear it out.
 func (p *Pairing) suspect(workload string, one *pair) bool {
 	lead, trail := max(one.worse, one.better), min(one.worse, one.better)
@@ -196,7 +188,7 @@ func (p *Pairing) InDoubt() bool {
 	for workload, one := range p.pairs {
 		// Where luck ruins a workload on both sides, it takes some seeds to see a difference at all.
 		hidden := p.Touched[workload] && one.risky == p.seeds && one.worse+one.better == 0 && p.seeds < 2*screeningSeeds
-		if hidden || p.suspect(workload, one) && one.chance() >= threshold(workload) {
+		if hidden || p.suspect(workload, one) && tally.SignTest(one.worse, one.better) >= threshold(workload) {
 			return true
 		}
 	}
@@ -210,7 +202,7 @@ func (p *Pairing) Risks() (risks []Risk) {
 	for _, workload := range slices.Sorted(maps.Keys(p.pairs)) {
 		one := p.pairs[workload]
 		// With too few seeds for the test, one that was itself edited and differs under every seed is enough.
-		supported := one.chance() < threshold(workload) ||
+		supported := tally.SignTest(one.worse, one.better) < threshold(workload) ||
 			p.Touched[workload] && max(one.worse, one.better) == p.seeds && p.seeds >= fewestUnanimous
 		verdict, runs, seen := Known, one.risky, one.firstRisky
 		switch {

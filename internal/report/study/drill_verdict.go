@@ -3,15 +3,12 @@ package study
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/words"
+	"github.com/karmasim/karmasim/internal/warn"
 	"github.com/karmasim/karmasim/model/trace"
 )
-
-// notJudged is the code of the warning on an objective that a drill leaves out.
-const notJudged = "objective-not-judged"
 
 // Verdict answers the drill's question. It opens with the worst, and has the tone Good only if nothing qualifies it.
 func (m *Matrix) Verdict() document.Paragraph {
@@ -36,7 +33,7 @@ func (m *Matrix) Verdict() document.Paragraph {
 	if len(lucky) > 0 {
 		caveats = append(caveats, "Some runs miss "+words.List(lucky, mostNamed)+".")
 	}
-	if slices.ContainsFunc(m.Warnings, func(w trace.Warning) bool { return w.Code == notJudged }) {
+	if slices.ContainsFunc(m.Warnings, func(w trace.Warning) bool { return w.Code == warn.ObjectiveNotJudged.String() }) {
 		caveats = append(caveats, "Not every objective was judged.")
 	}
 	caveats = append(caveats, m.failures()...)
@@ -105,12 +102,7 @@ func (m *Matrix) those(test func(*Impact) bool, seconds func(*Impact) float64) (
 	return r
 }
 
-func (m *Matrix) losses() string {
-	if len(m.Losses) == 1 {
-		return "1 loss"
-	}
-	return strconv.Itoa(len(m.Losses)) + " losses"
-}
+func (m *Matrix) losses() string { return words.Count(len(m.Losses), "loss") }
 
 func sentences(tone document.Tone, texts []string) (paragraph document.Paragraph) {
 	for _, text := range texts {

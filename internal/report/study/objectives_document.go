@@ -96,20 +96,13 @@ func (m *Matrix) missBlocks(o *Objective, all []misser, names map[string]string,
 		if w.losses > 1 {
 			loss += fmt.Sprintf(", or %d more", w.losses-1)
 		}
-		table.TextRow(names[w.Workload], loss, w.Actual, m.howOften(&w.Case))
+		table.TextRow(names[w.Workload], loss, w.Actual, words.HowOften(w.Runs, m.seeds()))
 	}
 	blocks := []document.Block{document.Heading{Level: 2, Text: title}, table}
 	if more := len(all) - most; more > 0 {
 		blocks = append(blocks, document.Note("JSON and CSV have "+words.Count(more, "more workload")+"."))
 	}
 	return append(blocks, document.Text(document.Normal, "To look into the first:"), document.Command(m.commandFor(&all[0].Case, names)))
-}
-
-func (m *Matrix) howOften(one *Case) string {
-	if one.Runs == m.seeds() {
-		return "every run"
-	}
-	return fmt.Sprintf("%d of %d runs", one.Runs, m.seeds())
 }
 
 func (m *Matrix) commandFor(one *Case, names map[string]string) string {
@@ -135,7 +128,7 @@ func (m *Matrix) WriteJUnit(out io.Writer) error {
 		report.Suite(m.Scenario + ": " + o.Name)
 		missing := missers(o.Misses)
 		for _, w := range missing {
-			failure := fmt.Sprintf("on losing %s: %s in %s; expected %s", Heading(m.Losses[w.Trial].Loss), w.Actual, m.howOften(&w.Case), w.Expect)
+			failure := fmt.Sprintf("on losing %s: %s in %s; expected %s", Heading(m.Losses[w.Trial].Loss), w.Actual, words.HowOften(w.Runs, m.seeds()), w.Expect)
 			report.Case(w.Workload, failure, m.commandFor(&w.Case, names))
 		}
 		if len(missing) < o.Workloads {

@@ -100,7 +100,7 @@ func (s *PreviewSummary) table(effects []*Effect, most limits) *document.Table {
 		for _, ending := range effect.Endings[:min(len(effect.Endings), most.endings)] {
 			will := document.Cell{Text: cmp.Or(strings.Join(ending.Actions, ", "), "stay")}
 			if ending.Runs < s.Runs {
-				will.Text += " (" + s.share(ending.Runs) + ")"
+				will.Text += " (" + words.HowOften(ending.Runs, s.Runs) + ")"
 			}
 			if slices.Contains(ending.Actions, Delete) {
 				will.Tone = document.Bad
@@ -146,13 +146,6 @@ func (e *Effect) placement(counts, other map[string]int32, most int) string {
 	return cmp.Or(strings.Join(changed, " "), "-")
 }
 
-func (s *PreviewSummary) share(runs int) string {
-	if runs == s.Runs {
-		return "every run"
-	}
-	return fmt.Sprintf("%d of %d runs", runs, s.Runs)
-}
-
 // onTheWay also returns the seed that shows the first item.
 func (s *PreviewSummary) onTheWay(effects []*Effect) (list document.List, seed uint64) {
 	for _, e := range effects {
@@ -164,7 +157,7 @@ func (s *PreviewSummary) onTheWay(effects []*Effect) (list document.List, seed u
 		}
 		swing := func(swing *Swing, tone document.Tone, format string, value func(float64) string) {
 			if swing != nil {
-				add(tone, fmt.Sprintf(format+" (%s; worst with seed %d)", value(swing.Worst), s.share(swing.Runs), swing.WorstSeed), swing.WorstSeed)
+				add(tone, fmt.Sprintf(format+" (%s; worst with seed %d)", value(swing.Worst), words.HowOften(swing.Runs, s.Runs), swing.WorstSeed), swing.WorstSeed)
 			}
 		}
 		grave := func(ending Ending) bool {
@@ -178,7 +171,7 @@ func (s *PreviewSummary) onTheWay(effects []*Effect) (list document.List, seed u
 			} else if ending.Short {
 				what = fmt.Sprintf("ends with %d of %d pods serving", ending.Serving, ending.Wanted)
 			}
-			add(document.Bad, strings.Join(append([]string{what + " (" + s.share(ending.Runs) + ")"}, ending.Why...), "; "), ending.Seed)
+			add(document.Bad, strings.Join(append([]string{what + " (" + words.HowOften(ending.Runs, s.Runs) + ")"}, ending.Why...), "; "), ending.Seed)
 		}
 		if e.Downtime == nil {
 			swing(e.Dip, document.Caution, "dips to %s serving", words.Number)

@@ -3,7 +3,6 @@ package svg
 import (
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/report/outcome"
@@ -29,11 +28,7 @@ type runPicture struct {
 // WriteRun draws the steps, lanes for each troubled cluster, and a panel for each workload that the terminal's report has.
 func WriteRun(out io.Writer, run *outcome.Run) error {
 	names := run.ShortNames()
-	var verdict []string
-	for _, sentence := range summary.Verdict(run, names) {
-		verdict = append(verdict, sentence.Text)
-	}
-	p := runPicture{newPicture(strings.Join(verdict, " "), summary.Title(run)), run, map[int32]int{}}
+	p := runPicture{newPicture(summary.Verdict(run, names).String(), summary.Title(run)), run, map[int32]int{}}
 	p.steps()
 	p.lanes()
 	for _, workload := range run.Featured() {

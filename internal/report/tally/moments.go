@@ -169,7 +169,13 @@ func (m *Moments) intervalWithin(lowest, highest float64) Interval {
 	}
 }
 
-// Lopsided is the sign test: it reports whether chance is unlikely to split pairs so unevenly.
-func Lopsided(ups, downs int) bool {
-	return ups != downs && distuv.Binomial{N: float64(ups + downs), P: 0.5}.CDF(float64(min(ups, downs))) < tail
+// SignTest is the chance that a fair coin would be as one-sided as some pairs are, and towards the same side.
+func SignTest(ups, downs int) float64 {
+	if ups == downs {
+		return 1
+	}
+	return distuv.Binomial{N: float64(ups + downs), P: 0.5}.CDF(float64(min(ups, downs)))
 }
+
+// Lopsided reports whether chance is unlikely to split pairs so unevenly.
+func Lopsided(ups, downs int) bool { return SignTest(ups, downs) < tail }

@@ -93,12 +93,22 @@ func Percent(share float64) string {
 	return strings.TrimSuffix(strings.TrimRight(text, "0"), ".") + "%"
 }
 
-// Count gives a number with its noun, whose plural must end in s: 1 replica, 2 replicas.
+// Count gives a number with its noun: 1 replica, 2 replicas, 2 losses.
 func Count[N int | int32](n N, noun string) string {
-	if n != 1 {
+	if n != 1 && strings.HasSuffix(noun, "s") {
+		noun += "es"
+	} else if n != 1 {
 		noun += "s"
 	}
 	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// HowOften says in how many of some runs something happens: "every run", or "2 of 10 runs".
+func HowOften(runs, of int) string {
+	if runs == of {
+		return "every run"
+	}
+	return fmt.Sprintf("%d of %d runs", runs, of)
 }
 
 // List joins names with commas and "and", giving only the number of those beyond the first few.
