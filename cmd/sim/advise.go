@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"path/filepath"
 	"strings"
 
@@ -34,10 +33,7 @@ the exit status is 1.`,
 	addCount(cmd, &options.Seeds, "seeds", "the drill that has to pass plays `N` seeds (default: the scenario's, or 10)")
 	saved := addSideFile(work.output, "save", "write a scenario with the changes to this `file`")
 	patched := addSideFile(work.output, "patch", "write the changes to this `file`, as a diff of your own files for git apply")
-	check := func(inputs ...string) error {
-		return errors.Join(work.check(inputs...), saved.check(inputs...), patched.check(inputs...))
-	}
-	play.runOn(check, func(scenario *scenarios.Scenario) error {
+	play.runOn(work.check, func(scenario *scenarios.Scenario) error {
 		options.Batch = work.batch()
 		advice, err := scenario.Advise(cmd.Context(), options)
 		if err != nil {

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/karmasim/karmasim/internal/live"
 	"github.com/karmasim/karmasim/internal/report/document"
@@ -77,8 +76,7 @@ func (c *capture) snapshot(ctx context.Context, toRecord bool) (*live.Fleet, err
 // progress keeps one line up to date on a terminal, and elsewhere prints one now and then.
 func (c *capture) progress(text string) {
 	const inLogs = 10 * time.Second
-	file, ok := c.cmd.ErrOrStderr().(*os.File)
-	if c.open = ok && term.IsTerminal(int(file.Fd())); c.open {
+	if _, c.open = asTerminal(c.cmd.ErrOrStderr()); c.open {
 		c.cmd.PrintErr("\r\x1b[K" + document.Printable(text))
 	} else if now := time.Now(); now.Sub(c.shown) >= inLogs { //nolint:forbidigo // a real server is read in real time
 		c.shown = now

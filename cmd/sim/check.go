@@ -45,7 +45,7 @@ The exit status is 1 if one does not, or has no saved trace.`,
 		}
 		inputs := append([]string{options.Against}, args...)
 		options.Settings, err = play.settings()
-		if err := errors.Join(err, work.check(inputs...), work.leaveToMerge("junit"), junit.check(inputs...)); err != nil {
+		if err := errors.Join(err, work.check(inputs...)); err != nil {
 			return err
 		}
 		if work.format == string(reports.SVG) && options.Against == "" {

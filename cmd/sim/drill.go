@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -36,10 +35,7 @@ it, and for whom it is luck. The exit status is then 1 on a miss, and for nothin
 	addCount(cmd, &options.Seeds, "seeds", "play each loss under `N` seeds (default 1; with objectives the scenario's, or 10)")
 	cmd.Flags().BoolVar(&options.Cures, "cures", false, "also play the changes that may help against the worst losses, and show those that do")
 	junit := addJUnit(work.output)
-	check := func(inputs ...string) error {
-		return errors.Join(work.check(inputs...), work.leaveToMerge("junit"), junit.check(inputs...))
-	}
-	play.runOn(check, func(scenario *scenarios.Scenario) error {
+	play.runOn(work.check, func(scenario *scenarios.Scenario) error {
 		options.Batch = work.batch()
 		drill, err := scenario.Drill(cmd.Context(), options)
 		if err == nil {

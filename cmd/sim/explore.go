@@ -41,10 +41,7 @@ A flag overrules the scenario's key explore.`,
 	addCount(cmd, &options.Seeds, "seeds", "share the tries among `N` seeds (default: the scenario's, or 5)")
 	cmd.Flags().StringSliceVar(&options.Sorts, "sorts", nil, "hold up only these `sorts`: watch, request, worker (default: all)")
 	complete(cmd, "sorts", cobra.FixedCompletions([]string{"watch", "request", "worker"}, cobra.ShellCompDirectiveNoFileComp))
-	check := func(inputs ...string) error {
-		return errors.Join(work.check(inputs...), work.leaveToMerge("save"), replay.check(inputs...))
-	}
-	play.runOn(check, func(scenario *scenarios.Scenario) error {
+	play.runOn(work.check, func(scenario *scenarios.Scenario) error {
 		options.Batch = work.batch()
 		exploration, err := scenario.Explore(cmd.Context(), options)
 		if err != nil || work.sharded() {

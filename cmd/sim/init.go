@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 
@@ -55,7 +54,7 @@ file, which is never replaced. Without a PATH it is the example failback.`,
 func checkNew(cmd *cobra.Command, path string) error {
 	switch _, err := os.Lstat(path); {
 	case path == "" && cmd.Flags().Changed("out"):
-		return errors.New("--out is empty; name a file, or leave it out for standard output")
+		return errEmptyOut
 	case path == "" || path == "-":
 		return nil
 	case err == nil:

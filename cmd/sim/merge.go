@@ -36,7 +36,7 @@ The report and the exit status are those that the command gives without --shard,
 			return err
 		}
 		out.formats = report.Formats()
-		if err := errors.Join(out.check(args...), junit.check(args...), replay.check(args...)); err != nil {
+		if err := out.check(args...); err != nil {
 			return err
 		}
 		exploration, isExploration := report.(*reports.Exploration)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -30,6 +31,8 @@ var endings = []struct {
 	{".html", reports.HTML},
 	{".htm", reports.HTML},
 }
+
+var errEmptyOut = errors.New("--out is empty; name a file, or leave it out for standard output")
 
 // output is a command's -o and --out. Call check before the work, and write after it.
 type output struct {
@@ -90,11 +93,19 @@ func (o *output) names() []string {
 
 func (o *output) toFile() bool { return o.path != "" && o.path != "-" }
 
-// check settles the format, and makes sure that --out can be written and is none of the inputs.
+// check settles the format, and makes sure that --out and the side files can be written and are none of the inputs.
 func (o *output) check(inputs ...string) error {
+	faults := []error{o.checkReport(inputs)}
+	for _, side := range o.sides {
+		faults = append(faults, side.check(inputs))
+	}
+	return errors.Join(faults...)
+}
+
+func (o *output) checkReport(inputs []string) error {
 	switch {
 	case o.cmd.Flags().Changed("out") && o.path == "":
-		return fmt.Errorf("--out is empty; name a file, or leave it out for standard output")
+		return errEmptyOut
 	case o.format == "" && o.toFile():
 		if err := o.formatFromEnding(); err != nil {
 			return err
@@ -144,9 +155,14 @@ func (o *output) write(report reports.Report) error {
 	return report.Write(out, format, view)
 }
 
+func asTerminal(out io.Writer) (*os.File, bool) {
+	file, ok := out.(*os.File)
+	return file, ok && term.IsTerminal(int(file.Fd()))
+}
+
 // screen measures a terminal. COLUMNS, if it is set, gives the width of a pipe too.
 func screen(out io.Writer) (width int, color bool) {
-	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+	if file, ok := asTerminal(out); ok {
 		width, _, _ = term.GetSize(int(file.Fd()))
 		color = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	}

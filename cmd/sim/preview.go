@@ -25,7 +25,7 @@ or a source as a scenario writes it, which brings its own tool and sync options.
 		ValidArgsFunction: filesEnding("yaml", "yml", "json"),
 	}
 	var options scenarios.PreviewOptions
-	play, work := addScenarioFlags(cmd).narrowed(), &study{output: addOutput(cmd, (*reports.Preview)(nil))}
+	play, work := addScenarioFlags(cmd).narrowed(), addUnshardedStudy(cmd, (*reports.Preview)(nil))
 	flags := cmd.Flags()
 	flags.StringArrayVar(&options.Apply, "apply", nil, "the change: a file, folder or glob of manifests; more may follow that `path`")
 	flags.StringVar(&options.Tool, "tool", "", "apply as this `tool` does: kubectl (default, but for sources), argocd, flux or helm")
@@ -33,7 +33,6 @@ or a source as a scenario writes it, which brings its own tool and sync options.
 	flags.StringSliceVar(&options.Owns, "owns", nil, "prune only among these: `names` or globs of objects, or paths as in the scenario (default: all)")
 	flags.BoolVar(&options.Expect, "expect", false, "judge the scenario's expectations too, with the change at 10s, and exit with 1 if one is broken")
 	addCount(cmd, &options.Seeds, "seeds", "play the change under `N` seeds (default: the scenario's, or 100, or 10 for over 400 objects)")
-	addCount(cmd, &options.Parallel, "parallel", "make `N` runs at a time (default: one for each core)")
 	complete(cmd, "apply", filesEnding("yaml", "yml", "json"))
 	complete(cmd, "tool", cobra.FixedCompletions([]string{"kubectl", "argocd", "flux", "helm"}, cobra.ShellCompDirectiveNoFileComp))
 	check := func(args ...string) error {
@@ -43,7 +42,7 @@ or a source as a scenario writes it, which brings its own tool and sync options.
 		return work.check(slices.Concat(args, options.Apply)...)
 	}
 	play.runOn(check, func(scenario *scenarios.Scenario) error {
-		options.Progress = work.batch().Progress
+		options.Parallel, options.Progress = work.parallel, work.batch().Progress
 		return work.show(scenario.Preview(cmd.Context(), options))
 	})
 	return cmd

@@ -17,7 +17,7 @@ func newRoot() *cobra.Command {
 		Long: `sim plays a scenario on a model of Karmada and its member clusters, in virtual time,
 and reports what was down, for how long and why.
 
-Exit status: 0 fine; 1 an expectation, baseline or drill is broken; 2 bad input or usage.`,
+Exit status: 0 fine; 1 an expectation or objective is missed, or a risk is found; 2 bad input or usage.`,
 		Example: `  sim run failback.yaml
   sim run failback.yaml --set karmada.version=v1.19`,
 		Version:       ownVersion(),

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"github.com/karmasim/karmasim/reports"
@@ -19,12 +17,7 @@ that refused it, or its score, free replicas and share. FILE may be a folder, or
 		Example: `  kubectl get clusters,resourcebindings -A -o yaml | sim schedule -
   sim schedule export.yaml --karmada v1.15 -o json
   sim schedule export.yaml --feature-gates WorkloadAffinity=true --flag 'plugins=*,-ClusterLocality'`,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return usageError(cmd, errors.New("schedule takes files of Clusters and ResourceBindings, and was given none"))
-			}
-			return nil
-		},
+		Args:              someFiles("file of Clusters and ResourceBindings"),
 		ValidArgsFunction: filesEnding("yaml", "yml", "json", "gz"),
 	}
 	options := scenarios.ScheduleOptions{Seed: 1}

@@ -19,7 +19,7 @@ func addSideFile(out *output, flag, usage string) *sideFile {
 	return f
 }
 
-func (f *sideFile) check(inputs ...string) error {
+func (f *sideFile) check(inputs []string) error {
 	switch {
 	case !f.out.cmd.Flags().Changed(f.flag):
 		return nil

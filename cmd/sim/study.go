@@ -3,12 +3,10 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/karmasim/karmasim/reports"
 	"github.com/karmasim/karmasim/scenarios"
@@ -49,23 +47,20 @@ func (s *study) check(inputs ...string) error {
 		if s.format != string(reports.JSON) {
 			return fmt.Errorf("a shard is written as JSON, not as %s; ask `sim merge` for that format", s.format)
 		}
+		for _, side := range s.sides {
+			if s.cmd.Flags().Changed(side.flag) {
+				return fmt.Errorf("--%s needs all shards; give it to `sim merge`", side.flag)
+			}
+		}
 	}
 	return s.output.check(inputs...)
-}
-
-// leaveToMerge refuses, in a shard, a flag that needs the whole result.
-func (s *study) leaveToMerge(flag string) error {
-	if s.sharded() && s.cmd.Flags().Changed(flag) {
-		return fmt.Errorf("--%s needs all shards; give it to `sim merge`", flag)
-	}
-	return nil
 }
 
 // batch has a progress bar if standard error is a terminal.
 func (s *study) batch() scenarios.Batch {
 	studying.Store(true)
 	batch := scenarios.Batch{Shard: s.shard, Parallel: s.parallel}
-	if file, ok := s.cmd.ErrOrStderr().(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+	if file, ok := asTerminal(s.cmd.ErrOrStderr()); ok {
 		batch.Progress = func(done, total int) {
 			if s.bar == nil {
 				s.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(file), progressbar.OptionThrottle(100*time.Millisecond),
