@@ -97,6 +97,18 @@ func TestADiffNamesWhatIsNewAndItsCause(t *testing.T) {
 	}
 }
 
+func TestAnUnsureDiffSaysHowManySeedsDecideIt(t *testing.T) {
+	later := edited("enable-no-execute-taint-eviction: true", "enable-no-execute-taint-eviction: false")
+	under := func(seeds int) *reports.Diff {
+		return diffOf(t, objectiveFleet, later, scenarios.DiffOptions{Lose: []string{"cluster"}, Seeds: seeds})
+	}
+	text := rendered(t, under(4), reports.Markdown)
+	assert.Contains(t, text, "4 seeds cannot rule out luck. If the next ones show the same, --seeds 8 will")
+	assert.Contains(t, text, "**gold** on losing a: down for good")
+	assert.Empty(t, under(7).New())
+	assert.Equal(t, []string{"gold / a"}, named(under(8).New()))
+}
+
 func TestADiffIsTheSameInShards(t *testing.T) {
 	text := func(work scenarios.Batch) []byte {
 		var out bytes.Buffer

@@ -38,6 +38,8 @@ type Risk struct {
 	Seed   uint64 `json:"seed"`
 	Before string `json:"before,omitempty"`
 	After  string `json:"after"`
+	// SeedsNeeded is set for an unsure one: how many would bear it out, if it went on showing as often.
+	SeedsNeeded int `json:"seedsNeeded,omitempty"`
 	// Cause is the change whose undoing, when played, took the difference away; empty if none did.
 	Cause string `json:"cause,omitempty"`
 	// Command explains it. Waiver is the reason for which it is accepted.

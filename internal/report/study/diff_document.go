@@ -96,12 +96,25 @@ func (d *DiffSummary) Document(whole bool) *document.Document {
 	if len(d.Waived) > 0 {
 		doc.Add(document.Text(document.Caution, "New, and waived:"), d.items(d.Waived, document.Normal, most/2))
 	}
+	if len(d.Unsure) > 0 {
+		doc.Add(d.doubt(), d.items(d.Unsure, document.Normal, most/2))
+	}
 	doc.Add(d.warningItems(most/2), d.moveItems(most/2))
 	doc.Add(document.Text(document.Normal, strings.Join(append(d.counts(), d.Title()+"."), " ")))
 	if whole {
 		d.addDetails(doc, most)
 	}
 	return doc
+}
+
+// doubt says why the unsure risks do not fail, and what would decide them.
+func (d *DiffSummary) doubt() document.Paragraph {
+	text := "Perhaps worse, but " + words.Count(d.Unsure[0].Seeds, "seed") + " cannot rule out luck"
+	// The shards of an earlier sim do not say.
+	if needed := slices.MaxFunc(d.Unsure, func(a, b Risk) int { return a.SeedsNeeded - b.SeedsNeeded }).SeedsNeeded; needed > 0 {
+		text += fmt.Sprintf(". If the next ones show the same, --seeds %d will", needed)
+	}
+	return document.Text(document.Caution, text+":")
 }
 
 // items has one for each cause: its gravest risk, and whom and which losses else it is behind.
@@ -195,9 +208,6 @@ func (d *DiffSummary) counts() []string {
 		known = "Known risk: " + words.Count(len(d.workloadsIn(d.Known)), "workload") + "."
 	}
 	sentences = append(sentences, known, fmt.Sprintf("Old warnings: %d.", d.OldWarnings))
-	if len(d.Unsure) > 0 {
-		sentences = append(sentences, "Perhaps worse, but not beyond luck: "+words.Count(len(d.workloadsIn(d.Unsure)), "workload")+"; more --seeds may decide.")
-	}
 	return append(sentences, d.Notes...)
 }
 

@@ -197,13 +197,17 @@ func (p *Pairing) InDoubt() bool {
 
 // Risks gives each workload that is at risk after the change, or was before it.
 func (p *Pairing) Risks() (risks []Risk) {
-	const fewestUnanimous = 3
 	threshold := p.threshold()
 	for _, workload := range slices.Sorted(maps.Keys(p.pairs)) {
 		one := p.pairs[workload]
-		// With too few seeds for the test, one that was itself edited and differs under every seed is enough.
-		supported := tally.SignTest(one.worse, one.better) < threshold(workload) ||
-			p.Touched[workload] && max(one.worse, one.better) == p.seeds && p.seeds >= fewestUnanimous
+		// bornOut takes the seeds that have been played for a sample of so many.
+		bornOut := func(seeds int) bool {
+			worse, better := one.worse*seeds/p.seeds, one.better*seeds/p.seeds
+			// With too few seeds for the test, one that was itself edited and differs under every seed is enough.
+			const fewestUnanimous = 3
+			return tally.SignTest(worse, better) < threshold(workload) || p.Touched[workload] && max(worse, better) == seeds && seeds >= fewestUnanimous
+		}
+		supported, needed := bornOut(p.seeds), 0
 		verdict, runs, seen := Known, one.risky, one.firstRisky
 		switch {
 		case supported && one.worse > one.better:
@@ -212,13 +216,16 @@ func (p *Pairing) Risks() (risks []Risk) {
 			verdict, runs, seen = Fixed, one.better, one.firstBetter
 		case one.worse > one.better && p.suspect(workload, one):
 			verdict, runs, seen = Unsure, one.worse, one.firstWorse
+			for needed = p.seeds; !bornOut(needed); {
+				needed++
+			}
 		case one.risky == 0:
 			continue
 		}
 		risks = append(risks, Risk{
 			Verdict: verdict, Workload: workload, Loss: p.Loss.Name, Heading: Heading(*p.Loss), Kind: p.Loss.Kind, Runs: runs, Seeds: p.seeds, Seed: seen.seed,
 			Objective: cmp.Or(seen.after.Missed, seen.before.Missed), Before: seen.before.String(), After: seen.after.String(),
-			Harms: [2]Harm{seen.before, seen.after},
+			Harms: [2]Harm{seen.before, seen.after}, SeedsNeeded: needed,
 		})
 	}
 	return risks
