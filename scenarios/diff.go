@@ -310,8 +310,8 @@ func (d *differ) newState() *study.Diff {
 	return state
 }
 
-// place matches a file with a line, or a count, neither of which makes a warning another.
-var place = regexp.MustCompile(`\S+:\d+|\b\d+\b`)
+// place matches a file with a line, or a count, neither of which makes a warning another. The number in web-2 does.
+var place = regexp.MustCompile(`\S+:\d+|(?:^|[ (])\d+\b`)
 
 func withoutPlaces(warning trace.Warning) trace.Warning {
 	warning.Message = place.ReplaceAllString(warning.Message, "")

@@ -109,6 +109,19 @@ func TestAnUnsureDiffSaysHowManySeedsDecideIt(t *testing.T) {
 	assert.Equal(t, []string{"gold / a"}, named(under(8).New()))
 }
 
+func TestAWarningIsNewThoughANamesakeHadIt(t *testing.T) {
+	unclaimed := func(names ...string) string {
+		fleet := "clusters: [{name: a}]\nmanifests:\n"
+		for _, name := range names {
+			fleet += "- {apiVersion: apps/v1, kind: Deployment, metadata: {name: " + name + "}}\n"
+		}
+		return fleet
+	}
+	warnings := diffOf(t, unclaimed("web-1"), unclaimed("web-2", "web-1"), scenarios.DiffOptions{Seeds: 1}).Warnings()
+	require.Len(t, warnings, 1)
+	assert.Contains(t, warnings[0].Message, "web-2")
+}
+
 func TestADiffIsTheSameInShards(t *testing.T) {
 	text := func(work scenarios.Batch) []byte {
 		var out bytes.Buffer
