@@ -1,4 +1,7 @@
 # .github/workflows/karmasim.yaml
+#
+# Set two variables in the repository's settings: KARMASIM_URL, from which the runner can clone karmasim, and KARMASIM_REF.
+# Make that a commit or a tag, so that the model changes only when you choose.
 name: karmasim
 on: pull_request
 permissions:
@@ -11,9 +14,13 @@ jobs:
       - uses: actions/checkout@v4
         with: {fetch-depth: 0, persist-credentials: false}
       - uses: actions/setup-go@v5
-        with: {go-version: stable, cache: false}
-      # Name a release in place of latest, so that the model changes only when you choose.
-      - run: go install github.com/karmasim/karmasim/cmd/sim@latest
+        with: {go-version: "1.26", cache: false}
+      - name: Build sim
+        env: {URL: "${{ vars.KARMASIM_URL }}", REF: "${{ vars.KARMASIM_REF }}"}
+        run: |
+          git clone -q "${URL:?set KARMASIM_URL}" "$RUNNER_TEMP/karmasim"
+          git -C "$RUNNER_TEMP/karmasim" checkout -q "${REF:?set KARMASIM_REF}"
+          go -C "$RUNNER_TEMP/karmasim" install ./cmd/sim
       - name: Look for new risk
         env:
           BASE: ${{ github.event.pull_request.base.sha }}

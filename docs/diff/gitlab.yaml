@@ -1,4 +1,7 @@
 # .gitlab-ci.yml
+#
+# Set two CI/CD variables: KARMASIM_URL, from which the runner can clone karmasim, and KARMASIM_REF.
+# Make that a commit or a tag, so that the model changes only when you choose.
 karmasim:
   image: golang:1.26
   rules:
@@ -6,8 +9,9 @@ karmasim:
   variables:
     GIT_DEPTH: 0
   script:
-    # Name a release in place of latest, so that the model changes only when you choose.
-    - go install github.com/karmasim/karmasim/cmd/sim@latest
+    - git clone -q "${KARMASIM_URL:?}" /tmp/karmasim
+    - git -C /tmp/karmasim checkout -q "${KARMASIM_REF:?}"
+    - go -C /tmp/karmasim install ./cmd/sim
     - sim diff fleet.yaml --base "$CI_MERGE_REQUEST_DIFF_BASE_SHA" -o markdown --out diff.md
   after_script:
     - cat diff.md

@@ -1,9 +1,9 @@
-# Four shards and their verdict, for runners that have sim on the path.
+# Four shards and their verdict. These runners have sim on the path; docs/diff/github.yaml has the steps that build it.
 name: karmasim
 on: pull_request
 jobs:
   shard:
-    runs-on: ubuntu-latest
+    runs-on: self-hosted
     strategy:
       matrix: {index: [0, 1, 2, 3]}
     steps:
@@ -13,7 +13,7 @@ jobs:
         with: {name: "shard-${{ matrix.index }}", path: shard-*.json}
   verdict:
     needs: shard
-    runs-on: ubuntu-latest
+    runs-on: self-hosted
     steps:
       - uses: actions/download-artifact@v4
         with: {pattern: shard-*, merge-multiple: true}
