@@ -58,7 +58,7 @@ func TestDocsShowRealOutput(t *testing.T) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			dir := filepath.Join(t.TempDir(), "karmasim")
-			for _, used := range []string{"scenarios/examples", "testdata/export", "testdata/tutorial", "testdata/recordings/failback", "testdata/studies", "testdata/live"} {
+			for _, used := range []string{"scenarios/examples", "testdata/export", "testdata/formats", "testdata/tutorial", "testdata/recordings/failback", "testdata/studies", "testdata/live"} {
 				require.NoError(t, os.CopyFS(filepath.Join(dir, used), os.DirFS(filepath.Join(repository, used))))
 			}
 			runBlocks(t, dir, lines)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,10 +15,14 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+const jsonPage = "docs/reference/json.md"
+
 // TestFrozenFieldsAreKept requires each field of a frozen file in what its command writes today. Values may change with
-// the model. Where the command reads frozen files, this also shows that no part of them is passed over.
+// the model. Where the command reads frozen files, this also shows that no part of them is passed over. The manual must
+// have each key at the top.
 func TestFrozenFieldsAreKept(t *testing.T) {
 	folder := filepath.Join(repository, "testdata", "formats", "v1", "fleet")
+	manual := readPage(t, filepath.Join(repository, jsonPage))
 	for file, command := range map[string]string{
 		"result.json":      "report result.json",
 		"drill.json":       "merge drill-shard-0.json drill-shard-1.json",
@@ -34,6 +39,23 @@ func TestFrozenFieldsAreKept(t *testing.T) {
 		sim.Dir = folder
 		today, _ := sim.Output() // a broken objective gives status 1, and bad input no JSON
 		assert.Subset(t, fieldsIn(t, today), fieldsIn(t, frozen), file)
+		var top map[string]json.RawMessage
+		require.NoError(t, json.Unmarshal(today, &top))
+		for key := range top {
+			assert.True(t, strings.Contains(manual, "`"+key+"`"), "%s lacks %s, a key of %s", jsonPage, key, file)
+		}
+	}
+}
+
+func TestDocsNameOnlyKeysThatCodeSpells(t *testing.T) {
+	spelt, quoted := map[string]bool{}, regexp.MustCompile(`"(\w+)[",\\]`)
+	for _, file := range filesOf(t, "{reports,internal/report,internal/live,model/trace}/**/*.go") {
+		for _, match := range quoted.FindAllStringSubmatch(readPage(t, file), -1) {
+			spelt[match[1]] = spelt[match[1]] || !strings.HasSuffix(file, "_test.go")
+		}
+	}
+	for _, match := range regexp.MustCompile("`([a-z]\\w*)`").FindAllStringSubmatch(readPage(t, filepath.Join(repository, jsonPage)), -1) {
+		assert.True(t, spelt[match[1]], "%s has %s, which no report does", jsonPage, match[0])
 	}
 }
 

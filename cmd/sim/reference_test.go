@@ -55,6 +55,17 @@ func TestReferenceIsCurrent(t *testing.T) {
 	assert.ElementsMatch(t, slices.Collect(maps.Keys(generated)), names)
 }
 
+func TestDocsHaveEachLimit(t *testing.T) {
+	page := strings.ReplaceAll(readPage(t, filepath.Join(repository, "docs/reference/limits.md")), ",", "")
+	limit := regexp.MustCompile(`(?m)^(?:\t|const )([mM]ax\w+) += ([\d_]+)( << 20)?$`)
+	for _, file := range filesOf(t, "internal/scenario/{*/limits,render/*,demand/demand,manifest/template,script/script}.go") {
+		for _, match := range limit.FindAllStringSubmatch(readPage(t, file), -1) {
+			value := strings.ReplaceAll(match[2], "_", "") + strings.Replace(match[3], "<< 20", "MiB", 1)
+			assert.True(t, regexp.MustCompile(`\b`+value+`\b`).MatchString(page), "the page lacks %s, which is %s", match[1], value)
+		}
+	}
+}
+
 type markdown struct{ strings.Builder }
 
 func (m *markdown) block(text string) { m.WriteString(text + "\n\n") }

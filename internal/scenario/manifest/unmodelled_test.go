@@ -87,17 +87,10 @@ func TestPreferencesPassInSilence(t *testing.T) {
 }
 
 func TestTheManualMatchesTheCode(t *testing.T) {
-	read := func(page string) string {
-		text, err := os.ReadFile(page)
-		require.NoError(t, err)
-		return string(text)
-	}
-	kinds, limits := read("../../../docs/studies/custom-kinds.md"), read("../../../docs/reference/limits.md")
+	kinds, err := os.ReadFile("../../../docs/studies/custom-kinds.md")
+	require.NoError(t, err)
 	for _, kind := range thirdPartyKinds {
-		assert.Contains(t, kinds, kind.Kind)
-	}
-	for _, limit := range []int{source.MaxFileBytes >> 20, source.MaxDocumentBytes >> 20, source.MaxFiles, source.MaxDocuments, source.MaxValues, source.MaxDepth, source.MaxExpansion, source.MaxProblems, MaxReplicas} {
-		assert.Contains(t, strings.ReplaceAll(limits, ",", ""), fmt.Sprintf("| %d ", limit))
+		assert.Contains(t, string(kinds), kind.Kind)
 	}
 }
 
