@@ -133,14 +133,14 @@ func ClustersIn(test *Test) []string {
 type Predicate struct {
 	test              Test
 	kind              Kind
-	run               *trace.Trace
+	reader            *Reader
 	workload, cluster int
 	cursor            Cursor
 }
 
 // Bind applies a test to a workload, a cluster, or a workload's count in one cluster; what does not apply is trace.None.
 // It returns nil if the subject has no such series.
-func Bind(test Test, run *trace.Trace, workload, cluster int) *Predicate {
+func (r *Reader) Bind(test Test, workload, cluster int) *Predicate {
 	kind, known := Named(test.Name)
 	if !known || kind.OfCluster() != (workload == trace.None) || workload == trace.None && cluster == trace.None {
 		return nil
@@ -150,7 +150,7 @@ func Bind(test Test, run *trace.Trace, workload, cluster int) *Predicate {
 		test.Counts = maps.Clone(test.Counts)
 		maps.DeleteFunc(test.Counts, func(_ string, count int32) bool { return count == 0 })
 	}
-	return &Predicate{test: test, kind: kind, run: run, workload: workload, cluster: cluster}
+	return &Predicate{test: test, kind: kind, reader: r, workload: workload, cluster: cluster}
 }
 
 // Holds reports whether the series passes the test at a time.
@@ -186,28 +186,28 @@ func (p *Predicate) Show(at time.Duration) string {
 func (p *Predicate) read(at time.Duration) (total float64, counts map[string]int32, names []string) {
 	switch p.kind.Form {
 	case Truth:
-		return OneIf(ValueAt(p.run.Clusters[p.cluster].Ready, at)), nil, nil
+		return OneIf(ValueAt(p.reader.Run.Clusters[p.cluster].Ready, at)), nil, nil
 	case TaintList:
-		names = ValueAt(p.run.Clusters[p.cluster].Taints, at)
+		names = ValueAt(p.reader.Run.Clusters[p.cluster].Taints, at)
 		return float64(len(names)), nil, names
 	case StateName:
-		return 0, nil, []string{ValueAt(p.run.Clusters[p.cluster].State, at)}
+		return 0, nil, []string{ValueAt(p.reader.Run.Clusters[p.cluster].State, at)}
 	case Number:
-		return float64(ValueAt(p.kind.points(&p.run.Workloads[p.workload]), at)), nil, nil
+		return float64(ValueAt(p.kind.points(&p.reader.Run.Workloads[p.workload]), at)), nil, nil
 	case ByCluster, ClusterList:
 	}
-	entries := p.cursor.At(p.kind.changes(&p.run.Workloads[p.workload]), at)
+	entries := p.countsAt(at)
 	switch isList := p.kind.Form == ClusterList; {
 	case p.cluster != trace.None && isList:
 		return OneIf(entries.Has(int32(p.cluster))), nil, nil
 	case p.cluster != trace.None:
 		return float64(entries.In(int32(p.cluster))), nil, nil
 	case isList:
-		return float64(len(entries)), nil, Names(entries, p.run.Clusters)
+		return float64(len(entries)), nil, Names(entries, p.reader.Run.Clusters)
 	case p.test.Operator != "":
 		return float64(entries.Total()), nil, nil
 	}
-	counts = ByName(entries, p.run.Clusters)
+	counts = ByName(entries, p.reader.Run.Clusters)
 	maps.DeleteFunc(counts, func(_ string, count int32) bool { return count == 0 && p.kind.omitsZero })
 	return 0, counts, nil
 }

@@ -50,10 +50,11 @@ func (p *Plane) recordSeries() {
 		if updated != nil {
 			replicas = updated.Replicas
 		}
-		w := &p.Recorder.Trace.Workloads[machinery.IDOf(old, updated)]
-		recorder.Mark(p.Recorder, &w.Replicas, replicas)
+		id := machinery.IDOf(old, updated)
+		w := &p.Recorder.Trace.Workloads[id]
+		recorder.MarkCount(p.Recorder, id, &w.Replicas, replicas)
 		if !w.Plain {
-			recorder.MarkEcho(p.Recorder, &w.ReportedReady, reportedReady(updated))
+			recorder.MarkEcho(p.Recorder, id, &w.ReportedReady, reportedReady(updated))
 		}
 	})
 	p.recordRevisions()

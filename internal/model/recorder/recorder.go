@@ -31,7 +31,7 @@ type Recorder struct {
 	Trace *trace.Trace
 	// LastChange is when a series last changed.
 	LastChange sim.Time
-	// OnChange is called after each change since time zero, with the workload if its counts by cluster changed, and else with trace.None.
+	// OnChange is called after each change since time zero, with the workload if one of its counts changed, and else with trace.None.
 	OnChange func(workload object.ID)
 
 	env    *machinery.Env
@@ -86,23 +86,30 @@ func (r *Recorder) SetPositive(series Series, id object.ID, count int32) {
 // Mark records the present value of a series of the trace.
 func Mark[V bool | int32 | int64 | string](r *Recorder, series *[]trace.Point[V], value V) {
 	if n := len(*series); n == 0 || (*series)[n-1].Value != value {
-		put(r, series, value)
+		put(r, trace.None, series, value)
+	}
+}
+
+// MarkCount is Mark for one of a workload's counts.
+func MarkCount(r *Recorder, workload object.ID, series *[]trace.Point[int32], value int32) {
+	if n := len(*series); n == 0 || (*series)[n-1].Value != value {
+		put(r, workload, series, value)
 	}
 }
 
 // MarkList is Mark for a sorted list.
 func MarkList(r *Recorder, series *[]trace.Point[[]string], value []string) {
 	if n := len(*series); n == 0 || !slices.Equal((*series)[n-1].Value, value) {
-		put(r, series, value)
+		put(r, trace.None, series, value)
 	}
 }
 
-func put[V bool | int32 | int64 | string | []string](r *Recorder, series *[]trace.Point[V], value V) {
+func put[V bool | int32 | int64 | string | []string](r *Recorder, workload object.ID, series *[]trace.Point[V], value V) {
 	if !r.begun {
 		*series = nil
 	}
 	*series = append(*series, trace.Point[V]{At: r.now(), Value: value, Cause: trace.EventID(r.env.Cause())})
-	r.changed(trace.None)
+	r.changed(workload)
 }
 
 // Warn adds a warning, unless the trace has it already or enough of its kind.
@@ -145,10 +152,10 @@ func (r *Recorder) Begin() {
 	r.beginNewest()
 }
 
-// MarkEcho is Mark for a series that mostly trails the others by milliseconds, which is no reason for a longer run.
-func MarkEcho(r *Recorder, series *[]trace.Point[int32], value int32) {
+// MarkEcho is MarkCount for a series that mostly trails the others by milliseconds, which is no reason for a longer run.
+func MarkEcho(r *Recorder, workload object.ID, series *[]trace.Point[int32], value int32) {
 	last := r.LastChange
-	Mark(r, series, value)
+	MarkCount(r, workload, series, value)
 	if r.LastChange-last < time.Second {
 		r.LastChange = last
 	}

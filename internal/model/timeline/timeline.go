@@ -75,11 +75,11 @@ func Begin(p *plane.Plane, running *controllers.Running) *Timeline {
 
 // End warns of the steps that were never played, and the syncs that never ended.
 func (t *Timeline) End() {
-	p := t.plane
+	p, unmet := t.plane, t.waits.unmet()
 	for i := range p.World.Steps {
 		if step := &p.World.Steps[i]; t.played[i] == 0 {
 			why := "the run ended before its turn; lengthen duration, or look at the step before it"
-			if t.waits.has(i) {
+			if unmet[i] {
 				why = "its `when` never held; look at the series that it tests"
 			}
 			p.Warn(warn.StepNotPlayed, fmt.Sprintf("%s: the step %q was not played: %s", step.Position, step.Text, why))

@@ -11,65 +11,79 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-// waits holds the steps that have come to their `when`. Each is tested again only when what it failed on has changed.
+// waits holds the steps that have come to their `when`. Each is tested again only when what it failed on has come true.
 type waits struct {
-	// all is by step, and blocked by what series.Conjunction.Awaited gives.
-	all      map[int]*waitingStep
-	blocked  map[object.ID][]*waitingStep
-	due      []*waitingStep
+	reader series.Reader
+	// all is in the order in which they began to wait, which is that in which those of one moment are played.
+	all     []*waitingStep
+	blocked series.Waitlist
+	// due has the places in all of the new ones, and changed the workloads to look at again.
+	due      []int
+	changed  map[object.ID]bool
 	checking sim.Timer
 }
 
 type waitingStep struct {
 	series.Conjunction
-	// order is that in which steps began to wait, and in which those of one moment are played.
-	step, order int
-	held        bool
+	step int
+	held bool
 }
 
-func (w *waits) has(step int) bool { return w.all[step] != nil && !w.all[step].held }
+// unmet marks the steps that still wait.
+func (w *waits) unmet() map[int]bool {
+	steps := map[int]bool{}
+	for _, waiting := range w.all {
+		steps[waiting.step] = !waiting.held
+	}
+	return steps
+}
 
 func (t *Timeline) wait(step int) {
-	w := &t.waits
+	w, p := &t.waits, t.plane
 	if w.all == nil {
-		w.all, w.blocked = map[int]*waitingStep{}, map[object.ID][]*waitingStep{}
-		t.plane.Recorder.OnChange = t.changed
+		w.reader.Run, p.Recorder.OnChange = p.Recorder.Trace, t.changed
 	}
-	w.all[step] = &waitingStep{series.Conjunction{Predicates: predicatesOf(t.plane, t.plane.World.Steps[step].When)}, step, len(w.all), false}
-	w.due = append(w.due, w.all[step])
+	w.due = append(w.due, len(w.all))
+	w.all = append(w.all, &waitingStep{Conjunction: series.Conjunction{Predicates: w.predicatesOf(p, p.World.Steps[step].When)}, step: step})
 	t.checkSoon()
 }
 
 func (t *Timeline) changed(workload object.ID) {
-	w := &t.waits
-	w.due = append(w.due, w.blocked[workload]...)
-	delete(w.blocked, workload)
-	t.checkSoon()
+	if w := &t.waits; w.blocked.Awaits(int(workload)) {
+		if w.changed == nil {
+			w.changed = map[object.ID]bool{}
+		}
+		w.changed[workload] = true
+		t.checkSoon()
+	}
 }
 
 // checkSoon waits for the end of the moment, so that no test sees half of a change.
 func (t *Timeline) checkSoon() {
-	if p, w := t.plane, &t.waits; len(w.due)+len(w.blocked) > 0 && !p.Pending(w.checking) {
+	if p, w := t.plane, &t.waits; !p.Pending(w.checking) {
 		w.checking = p.After(0, t.check, 0)
 	}
 }
 
 func (t *Timeline) check(int) {
-	w, due := &t.waits, t.waits.due
-	w.due = nil
-	slices.SortFunc(due, func(a, b *waitingStep) int { return a.order - b.order })
-	for _, waiting := range due {
-		if waiting.held = waiting.Holds(t.plane.Now() - t.plane.Origin); waiting.held {
+	w, due, now := &t.waits, t.waits.due, t.plane.Now()-t.plane.Origin
+	for workload := range w.changed {
+		due = append(due, w.blocked.Release(int(workload), now)...)
+	}
+	w.due, w.changed = nil, nil
+	slices.Sort(due)
+	for _, place := range due {
+		waiting := w.all[place]
+		if waiting.held = waiting.Holds(now); waiting.held {
 			t.release(waiting.step)
 		} else {
-			awaited := object.ID(waiting.Awaited())
-			w.blocked[awaited] = append(w.blocked[awaited], waiting)
+			w.blocked.Add(&waiting.Conjunction, place)
 		}
 	}
 }
 
 // predicatesOf binds a step's tests to the trace that the run is writing.
-func predicatesOf(p *plane.Plane, when []api.StateTest) []*series.Predicate {
+func (w *waits) predicatesOf(p *plane.Plane, when []api.StateTest) []*series.Predicate {
 	predicates := make([]*series.Predicate, len(when))
 	for i, stated := range when {
 		workload, cluster := trace.None, trace.None
@@ -83,7 +97,7 @@ func predicatesOf(p *plane.Plane, when []api.StateTest) []*series.Predicate {
 			Name: stated.Series, Operator: stated.Operator, Number: float64(stated.Number),
 			Counts: stated.Counts, Names: slices.Sorted(slices.Values(stated.Names)),
 		}
-		predicates[i] = series.Bind(test, p.Recorder.Trace, workload, cluster)
+		predicates[i] = w.reader.Bind(test, workload, cluster)
 	}
 	return predicates
 }

@@ -48,8 +48,8 @@ func (f finding) seconds() *float64 {
 	return new(series.Seconds(f.at))
 }
 
-// Judge returns the verdict on a claim. It is an error if the run cannot show whether the claim holds.
-func Judge(run *Run, claim *Claim) (Expectation, error) {
+// verdictOn returns the verdict on a claim. It is an error if the run cannot show whether the claim holds.
+func verdictOn(run *Run, reader *series.Reader, claim *Claim) (Expectation, error) {
 	verdict := Expectation{Expect: claim.Text, Share: claim.Share, Place: claim.Place, OK: true}
 	if len(claim.Tests) == 0 {
 		return verdict, errors.New("the expectation tests nothing; give it a figure or a series")
@@ -71,7 +71,7 @@ func Judge(run *Run, claim *Claim) (Expectation, error) {
 	}
 	var first subject
 	for _, one := range subjects {
-		found, err := judge(run, claim, one)
+		found, err := judge(run, reader, claim, one)
 		if err != nil {
 			return verdict, err
 		}

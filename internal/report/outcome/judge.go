@@ -15,7 +15,7 @@ import (
 	"github.com/karmasim/karmasim/model/trace"
 )
 
-func judgeFigure(run *Run, claim *Claim, of subject) (finding, error) {
+func judgeFigure(run *Run, _ *series.Reader, claim *Claim, of subject) (finding, error) {
 	test := &claim.Tests[0]
 	f, known := figure.Named(test.Name)
 	if !known || of.workload == trace.None || len(claim.Tests) > 1 {
@@ -91,7 +91,7 @@ func NoWorse(run, undisturbed *Run) (verdicts []Expectation) {
 	return verdicts
 }
 
-func judgeSeries(run *Run, claim *Claim, of subject) (finding, error) {
+func judgeSeries(run *Run, reader *series.Reader, claim *Claim, of subject) (finding, error) {
 	if last := max(claim.From, claim.Until); last > run.Duration && !run.Settled {
 		return finding{}, fmt.Errorf("the run ends unsettled at %s, so it cannot show what holds at %s; lengthen its duration",
 			clock(run.Duration), clock(last))
@@ -101,7 +101,7 @@ func judgeSeries(run *Run, claim *Claim, of subject) (finding, error) {
 		if err := checkClusters(run, &test); err != nil {
 			return finding{}, err
 		}
-		predicates[i] = series.Bind(test, run.Trace, of.workload, of.cluster)
+		predicates[i] = reader.Bind(test, of.workload, of.cluster)
 		if predicates[i] == nil {
 			return finding{}, fmt.Errorf("%s has no series %q", of.name(run), test.Name)
 		}
@@ -127,7 +127,7 @@ func judgeSeries(run *Run, claim *Claim, of subject) (finding, error) {
 	case "always", "eventually":
 		// One moment settles either: the first that breaks "always", or the first that meets "eventually".
 		sought, until := claim.When == "eventually", cmp.Or(claim.Until, max(run.Duration, claim.From))
-		for _, at := range series.Within(of.times(run), claim.From, until) {
+		for _, at := range series.Turns(predicates, claim.From, until) {
 			if series.AllHold(predicates, at) == sought {
 				return findingAt(at), nil
 			}
@@ -138,13 +138,6 @@ func judgeSeries(run *Run, claim *Claim, of subject) (finding, error) {
 		return finding{actual: "never; " + findingAt(until).actual, at: until}, nil
 	}
 	return finding{}, fmt.Errorf("%q is no time; use at, end, always or eventually", claim.When)
-}
-
-func (s subject) times(run *Run) []time.Duration {
-	if s.workload == trace.None {
-		return series.ClusterTimes(&run.Clusters[s.cluster])
-	}
-	return series.WorkloadTimes(&run.Workloads[s.workload])
 }
 
 // checkClusters refuses a misspelt cluster, which would otherwise read as a broken expectation.

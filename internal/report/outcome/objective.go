@@ -50,7 +50,7 @@ type Standing struct {
 // a workload which is down when all has settled is down for ever.
 func (r *Run) Standings(objective *Objective) ([]Standing, error) {
 	var all []Standing
-	places := map[int]int{}
+	places, reader := map[int]int{}, &series.Reader{Run: r.Trace}
 	for i := range objective.Claims {
 		claim := &objective.Claims[i]
 		subjects, err := subjectsOf(r, claim)
@@ -59,7 +59,7 @@ func (r *Run) Standings(objective *Objective) ([]Standing, error) {
 		}
 		for j := 0; j < len(subjects) && err == nil; j++ {
 			var one Standing
-			one, err = r.standing(claim, subjects[j])
+			one, err = r.standing(reader, claim, subjects[j])
 			if place, known := places[one.Workload]; !known {
 				places[one.Workload] = len(all)
 				all = append(all, one)
@@ -74,9 +74,9 @@ func (r *Run) Standings(objective *Objective) ([]Standing, error) {
 	return all, nil
 }
 
-func (r *Run) standing(claim *Claim, of subject) (Standing, error) {
+func (r *Run) standing(reader *series.Reader, claim *Claim, of subject) (Standing, error) {
 	if claim.When != "" {
-		found, err := judgeSeries(r, claim, of)
+		found, err := judgeSeries(r, reader, claim, of)
 		return Standing{Workload: of.workload, OK: found.ok, Claim: claim, Actual: found.actual}, err
 	}
 	f, _ := figure.Named(claim.Tests[0].Name)

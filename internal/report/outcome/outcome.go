@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/karmasim/karmasim/internal/report/figure"
+	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -59,9 +60,10 @@ func Unplayed(workloads []trace.Workload) *Run {
 // but one that the run cannot decide is: a glob that matches nothing, for instance.
 func (r *Run) Expect(claims []Claim) error {
 	var faults []error
+	reader := &series.Reader{Run: r.Trace}
 	r.Expectations = slices.Grow(r.Expectations, len(claims))
 	for i := range claims {
-		verdict, err := Judge(r, &claims[i])
+		verdict, err := verdictOn(r, reader, &claims[i])
 		if err == nil {
 			r.Expectations = append(r.Expectations, verdict)
 			continue
