@@ -96,11 +96,13 @@ type diagnosis struct {
 // unhealthyFor is the toleration of the application failover that is tried, in seconds.
 const unhealthyFor = 60
 
+const evictionTimeout = "graceful-eviction-timeout"
+
 // forLimit may return empty treatments, for levers that have nothing to change.
 func (d *diagnosis) forLimit(limit *explain.Limit) []treatment {
 	switch {
-	case limit.Name == "graceful-eviction-timeout":
-		return append(d.gracefully(), d.lift(limit.Name))
+	case limit.Name == evictionTimeout, limit.Name == string(trace.WorkHeld):
+		return append(d.gracefully(), d.lift(evictionTimeout))
 	case limit.Kind == explain.ByFlag:
 		return []treatment{d.lift(limit.Name)}
 	}

@@ -23,6 +23,8 @@ type jobProgress struct {
 	// failedInARow counts from the last success. No pod is created before retryAt.
 	failedInARow int32
 	retryAt      sim.Time
+	// heldBack counts the pods that the last event said were waiting for that.
+	heldBack int32
 	// outcome is empty until it has ended.
 	outcome string
 	endedAt sim.Time
@@ -44,6 +46,7 @@ func (v *copyState) syncJob() {
 	if progress.outcome == "" && !done {
 		v.noteIdleReplicas(wanted)
 	}
+	var heldBack int32
 	switch {
 	case progress.outcome != "":
 		v.series.Set(recorder.Finished, v.id, v.desired())
@@ -56,8 +59,15 @@ func (v *copyState) syncJob() {
 		v.deleteAll()
 	case wanted > v.active() && v.whenDue(progress.retryAt) > v.Now():
 		v.passBy(progress.retryAt)
+		heldBack = wanted - v.active()
 	default:
 		v.manageReplicas(selection{}, v.podTemplate(), wanted)
+	}
+	if heldBack != progress.heldBack {
+		progress.heldBack = heldBack
+		cause := v.Cause()
+		v.note(trace.PodsRefused, v.active(), heldBack, "a Job backs off after its pods have failed")
+		v.SetCause(cause)
 	}
 }
 

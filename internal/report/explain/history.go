@@ -110,11 +110,11 @@ func (h *history) refusals(widest scope) (found []obstacle) {
 
 // satisfied reports whether a cluster's share serves. A workload of several components is listed with no share, and gets all its pods.
 func (h *history) satisfied(cluster int32) bool {
-	share, scheduled := h.scheduled.Of(cluster)
-	if share == 0 {
-		share = h.deployed.In(cluster)
+	share, wanted := h.scheduled.Of(cluster)
+	if wanted && share == 0 {
+		share, wanted = h.deployed.Of(cluster)
 	}
-	return scheduled && h.serving.In(cluster)+h.finished.In(cluster) >= share
+	return wanted && h.serving.In(cluster)+h.finished.In(cluster) >= share
 }
 
 // obstacleOf finds the first rule by which a refusal matters at the present time.

@@ -112,6 +112,12 @@ var stateRules = []rule{{
 	took:     func(w *wait) string { return w.untilEvicted("its pods in $clusters were not Ready for $time") },
 	settings: Settings.OnUnhealthy,
 }, {
+	holds: (*place).withoutNodes, phase: Blocked,
+	is: func(p *place) string {
+		return "no node in " + words.Placement(p.history.deployed, p.history.run.Clusters) + " suits its pods"
+	},
+	took: func(w *wait) string { return w.say("for $time no node suited its pods") },
+}, {
 	// This one also leads where nothing else does.
 	holds: (*place).awaitsReplicas, phase: Scheduling, took: tookScheduling,
 }, {
@@ -257,6 +263,10 @@ func inSamePlace(event, refusal *trace.Event) bool {
 
 // ends needs a refusal that raises an obstacle.
 func ends(event, refusal *trace.Event) bool {
+	// An edit inside a member is no sign that Karmada can write there again.
+	if refusal.Reason == trace.DispatchHeld && event.Component == "timeline" {
+		return false
+	}
 	return inSamePlace(event, refusal) && slices.Contains(rules[firstRule(refusal)].endedBy, event.Reason)
 }
 

@@ -135,6 +135,8 @@ func (h *history) after(c change) string {
 		return " after its eviction"
 	case cause == nil:
 		return ""
+	case cause.Reason == trace.Evicted && int(cause.Workload) == h.index && cause.Cluster == c.Cluster && !h.deployed.Has(c.Cluster):
+		return " after its eviction"
 	case cause.Reason == trace.Evicted && int(cause.Workload) == h.index:
 		return " after its eviction from " + h.run.Clusters[cause.Cluster].Name
 	case cause.Reason != trace.StepPlayed && int(cause.Workload) != h.index:

@@ -33,9 +33,9 @@ type wait struct {
 	from, to time.Duration
 	// fulfilled is true if it ended with the replicas or the pods that it was for. Its place is then theirs.
 	fulfilled bool
-	// decisive is, for a detection, the cluster that has to be noticed, and noticed is when it is.
-	decisive int32
-	noticed  time.Duration
+	// For the detection of a loss, noticed is the cluster whose notice ends it, and later is the next detection, if any.
+	noticed int32
+	later   *wait
 	// limit is the flag behind most of it, if nameLimits has found one.
 	limit string
 	// The rest is for the sum of several waits, which has the times of the last.
@@ -110,7 +110,7 @@ func (h *history) splitAnew(shortage figure.Shortage) (waits []wait, blamed obst
 		}
 	}
 	waits[len(waits)-1].to = shortage.To
-	markDecisive(waits)
+	linkDetections(waits)
 	return waits, blamed
 }
 

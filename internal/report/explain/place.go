@@ -114,6 +114,13 @@ func (p *place) starting() bool {
 // broken reports whether there are pods that cannot get Ready in a cluster that is well.
 func (p *place) broken() bool { return p.scheduled && !p.lost && p.unready > 0 && !p.starting() }
 
+// withoutNodes reports whether a DaemonSet has all its copies, and none of them wants a pod.
+func (p *place) withoutNodes() bool {
+	h := p.history
+	return p.cluster == trace.None && strings.HasPrefix(h.workload.Name, "DaemonSet/") && len(h.scheduled) > 0 && h.deployed.Total() == 0 &&
+		!slices.ContainsFunc(h.scheduled, func(share series.Entry) bool { return !h.deployed.Has(share.Cluster) })
+}
+
 // refuses reports whether the event is a refusal of pods that the workload still wants there.
 func (p *place) refuses() bool { return p.event.To > 0 && p.scheduled && !p.lost }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -36,11 +37,11 @@ var stages = []struct {
 			return w.awaitsNews(p)
 		}
 		back := firstAfter(p.member().Ready, hold.From, true)
-		return w.phase != Detection && !p.lost && !p.ready && back <= w.to && w.to-back < inOneGo && w.to < p.history.run.Duration
+		return slices.Contains(p.history.clusters, p.cluster) && w.phase != Detection && !p.lost && !p.ready && back <= w.to && w.to-back < inOneGo && w.to < p.history.run.Duration
 	}},
 	{"graceful-eviction-controller", func(w *wait, p *place, hold *trace.Hold) bool {
 		held := func(event *trace.Event) bool { return event.Reason == trace.WorkHeld }
-		if hold.Sort != trace.Timed || w.phase != Scheduling || !p.evicting() {
+		if hold.Sort != trace.Timed || w.phase != Scheduling || !p.evicting() || !w.endsWithTimeout(hold) {
 			return false
 		}
 		// A cluster that is well again is kept from the workload for as long as its task lasts.
@@ -77,6 +78,17 @@ var stages = []struct {
 		return w.phase == Blocked && p.scheduled && p.lost && !p.tainted
 	}},
 	{"cluster-monitor", func(w *wait, p *place, _ *trace.Hold) bool { return w.awaitsNews(p) }},
+}
+
+// endsWithTimeout reports whether the timeout of an eviction sets the length of a wait. It does not if the wait is over
+// before it runs out, nor if the timeout of an earlier eviction took the pods, as a shorter one would only shift the wait.
+func (w *wait) endsWithTimeout(hold *trace.Hold) bool {
+	h := w.history
+	tookPods := func(event *trace.Event) bool {
+		lost := h.changes.serving.next(event.At, event.Cluster, change.falls)
+		return event.Fact == trace.TaskTimedOut && lost.at <= w.from && w.from-event.At < promptly
+	}
+	return (hold.To <= w.to+together || w.to == h.run.Duration) && !slices.ContainsFunc(h.engine.Events(h.index, hold.From, w.from), tookPods)
 }
 
 // unsent reports whether a cluster that is well has not been given its share. One that is being unjoined never will be.
@@ -117,22 +129,27 @@ func (w *wait) lacks(hold *trace.Hold) bool {
 	return hold.Workload != trace.None && int(hold.Workload) != w.history.index
 }
 
-// markDecisive gives each detection the cluster whose notice lets the repair go on. That is the last one before
-// pods start, since replicas that are evicted from one dead cluster can be sent to another.
-func markDecisive(waits []wait) {
+// linkDetections gives each detection the cluster whose notice ends it, and the next one that the same repair waits for.
+func linkDetections(waits []wait) {
 	var later *wait
 	for i := range slices.Backward(waits) {
 		switch w := &waits[i]; {
-		case w.phase == Startup:
+		case w.phase == Startup && later != nil && series.At(w.history.workload.Serving, w.from).Total() == 0:
 			later = nil
 		case w.phase == Detection && w.lost:
-			w.noticed, w.decisive = w.to, w.noticedAtTheEnd()
-			if later != nil && Lost(&w.history.run.Clusters[later.decisive], w.from) {
-				w.noticed, w.decisive = later.noticed, later.decisive
-			}
+			w.noticed, w.later = w.noticedAtTheEnd(), later
 			later = w
 		}
 	}
+}
+
+// decisive returns the detection whose end lets the repair go on. That is the last one of a cluster that is
+// lost by now, since replicas that are evicted from one dead cluster can be sent to another.
+func (w *wait) decisive() *wait {
+	for w.later != nil && Lost(&w.history.run.Clusters[w.later.noticed], w.history.at) {
+		w = w.later
+	}
+	return w
 }
 
 // noticedAtTheEnd returns the lost cluster whose notice ends a detection, or the wait's own if none does.
@@ -148,24 +165,24 @@ func (w *wait) noticedAtTheEnd() int32 {
 
 // overtaken reports whether something else ends a detection, such as the cluster's return. Its flags then set no length.
 func (w *wait) overtaken() bool {
-	run := w.history.run
-	return w.phase == Detection && w.lost && w.noticed-w.from > together && w.noticed < run.Duration &&
-		firstAfter(run.Clusters[w.decisive].Ready, w.from, false) > w.noticed
+	run, last := w.history.run, w.decisive()
+	return w.phase == Detection && w.lost && last.to-w.from > together && last.to < run.Duration &&
+		firstAfter(run.Clusters[last.noticed].Ready, w.from, false) > last.to
 }
 
 func (w *wait) awaitsNews(p *place) bool {
-	return w.phase == Detection && w.lost && p.cluster == w.decisive
+	return w.phase == Detection && w.lost && p.cluster == w.decisive().noticed
 }
 
 // probed reports whether a probe finds the loss that is being waited on, which none does in Pull mode.
 func (w *wait) probed() bool {
-	cluster, lostAt := w.decisive, time.Duration(0)
+	cluster, lostAt := w.decisive().noticed, time.Duration(0)
 	for _, state := range w.history.run.Clusters[cluster].State {
 		if state.At <= w.history.at {
 			lostAt = state.At
 		}
 	}
-	return slices.ContainsFunc(w.history.engine.Events(trace.None, min(lostAt, w.from), w.noticed), func(event *trace.Event) bool {
+	return slices.ContainsFunc(w.history.engine.Events(trace.None, min(lostAt, w.from), w.decisive().to), func(event *trace.Event) bool {
 		return event.Reason == trace.ProbeFailed && event.Cluster == cluster
 	})
 }

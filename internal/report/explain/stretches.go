@@ -88,7 +88,7 @@ func (h *history) nameLimits(shortage figure.Shortage, waits []wait) {
 // stretchAt finds the limit of the present time. A hold that is awaited comes before a refusal only if it is the last thing to hold.
 func (h *history) stretchAt(shortage figure.Shortage, w *wait, holds []*trace.Hold) stretch {
 	unnoticed := func() stretch {
-		return stretch{Limit: Limit{Kind: ByBlock, Name: NotNoticed, Awaited: h.run.Clusters[w.decisive].Name + " was lost, and Karmada had not noticed"}}
+		return stretch{Limit: Limit{Kind: ByBlock, Name: NotNoticed, Awaited: h.run.Clusters[w.decisive().noticed].Name + " was lost, and Karmada had not noticed"}}
 	}
 	if w.overtaken() {
 		return unnoticed()
@@ -146,17 +146,18 @@ func (h *history) blockAt(shortage figure.Shortage, w *wait) (block *obstacle) {
 
 // endsBlock reports whether a block is over once a hold is, so that from the present time on the hold is all that is left of it.
 func (h *history) endsBlock(hold *trace.Hold, block *obstacle, w *wait) bool {
-	if hold.Sort == trace.Timed && hold.Flag != leaseFlag {
-		return true
+	stepIn := func(from, to time.Duration) bool {
+		return slices.ContainsFunc(h.run.Steps, func(step trace.Step) bool { return from < step.At && step.At <= to })
 	}
-	// A back-off hides when its cause went away. It is not blamed before the last step in it, which may have been that moment.
-	if hold.Sort == trace.BackedOff {
-		stepIn := func(from, to time.Duration) bool {
-			return slices.ContainsFunc(h.run.Steps, func(step trace.Step) bool { return from < step.At && step.At <= to })
-		}
-		if !stepIn(hold.From, h.at) || stepIn(h.at, hold.To) {
-			return false
-		}
+	switch {
+	case w.phase == Blocked && stepIn(w.to-1, w.to):
+		// A step ended it.
+		return false
+	case hold.Sort == trace.Timed && hold.Flag != leaseFlag:
+		return true
+	case hold.Sort == trace.BackedOff && (!stepIn(hold.From, h.at) || stepIn(h.at, hold.To)):
+		// A back-off hides when its cause went away. It is not blamed before the last step in it, which may have been that moment.
+		return false
 	}
 	if w.phase != Blocked {
 		return h.endsBy(block.event, hold.To+promptly)
@@ -171,7 +172,7 @@ func limitOfBlock(block *obstacle) Limit {
 		limit.Name = string(block.event.Reason)
 	case block.lost:
 		limit.Name, limit.Awaited = NotEvicted, "nothing evicted it from "+block.name
-	case block.pending > 0:
+	case block.pending > 0 || block.cluster == trace.None:
 		limit.Name = NoRoom
 	}
 	return limit

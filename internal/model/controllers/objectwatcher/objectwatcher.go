@@ -166,6 +166,9 @@ func (w *Watcher) Update(pass *machinery.Pass, work *object.Work, read *object.C
 		return err
 	}
 	if read.Managed && manifest == read.Manifest {
+		if w.Tracing && w.Truth(work.ID) == nil {
+			w.Aside(w.CopyNames.Event(trace.DispatchHeld, work.ID, "it is gone, but Karmada's cache of the member still has it"))
+		}
 		w.recordVersion(work, read)
 		return nil
 	}
