@@ -3,8 +3,6 @@ package scenarios
 import (
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/karmasim/karmasim/internal/api"
 	"github.com/karmasim/karmasim/internal/model/controllers/scheduler/core"
@@ -25,7 +23,7 @@ func (t treatment) String() string {
 	var parts []string
 	if t[0].Nodes > 0 {
 		for _, change := range t {
-			parts = append(parts, strings.Split(change.Path, ".")[1])
+			parts = append(parts, change.Cluster)
 		}
 		where := "in "
 		if len(t) > 1 {
@@ -34,7 +32,7 @@ func (t treatment) String() string {
 		return words.Count(t[0].Nodes, "more node") + " " + where + words.List(slices.Compact(parts), most)
 	}
 	for _, change := range t {
-		if strings.HasPrefix(change.Path, "karmada.f") {
+		if change.IsFlag {
 			parts = append(parts, change.Subject+"="+change.To)
 		} else {
 			parts = append(parts, change.Subject+" ("+change.To+")")
@@ -102,9 +100,9 @@ const evictionTimeout = "graceful-eviction-timeout"
 func (d *diagnosis) forLimit(limit *explain.Limit) []treatment {
 	switch {
 	case limit.Name == evictionTimeout, limit.Name == string(trace.WorkHeld):
-		return append(d.gracefully(), d.lift(evictionTimeout))
+		return append(d.gracefully(), d.Lifted(evictionTimeout))
 	case limit.Kind == explain.ByFlag:
-		return []treatment{d.lift(limit.Name)}
+		return []treatment{d.Lifted(limit.Name)}
 	}
 	switch limit.Name {
 	case explain.TaintToleration:
@@ -112,13 +110,13 @@ func (d *diagnosis) forLimit(limit *explain.Limit) []treatment {
 	case explain.ApplicationToleration, explain.NotReady:
 		return []treatment{fully(d.ApplicationFailover(d.harmed, unhealthyFor))}
 	case explain.NotNoticed:
-		return []treatment{d.lift("cluster-failure-threshold")}
+		return []treatment{d.Lifted("cluster-failure-threshold")}
 	case explain.NotEvicted:
-		return []treatment{fully(d.Failover()), d.toleratedForEver()}
+		return []treatment{fully(d.Failover()), fully(d.Tolerations(d.NeverEvicted(d.harmed), lever.Down))}
 	case explain.NoRoom, string(trace.PodsPending):
 		return []treatment{d.moreNodes(), fully(d.Descheduler())}
 	case string(trace.ScheduleFailed):
-		if strings.Contains(limit.Awaited, trace.Unschedulable.String()) {
+		if limit.Fact == trace.Unschedulable {
 			return []treatment{d.moreNodes(), d.FurtherTerm(d.harmed).At(1)}
 		}
 		terms := d.FurtherTerm(d.harmed)
@@ -130,27 +128,6 @@ func (d *diagnosis) forLimit(limit *explain.Limit) []treatment {
 }
 
 func fully(l lever.Lever) treatment { return l.At(l.Rungs) }
-
-// lift takes a rate or a count to a hundred times what it is, and a time as low as is worth advising.
-func (d *diagnosis) lift(flag string) treatment {
-	const times = 100
-	l := d.Flag(flag, lever.Quicker(flag))
-	for rung := 1; rung < l.Rungs; rung++ {
-		changes := l.At(rung)
-		if slices.ContainsFunc(changes, func(change *lever.Change) bool {
-			from, _ := strconv.ParseFloat(change.From, 64)
-			to, err := strconv.ParseFloat(change.To, 64)
-			return err == nil && to >= max(times*from, 1)
-		}) {
-			return changes
-		}
-	}
-	return fully(l)
-}
-
-func (d *diagnosis) toleratedForEver() treatment {
-	return slices.DeleteFunc(fully(d.Tolerations(d.harmed, lever.Down)), func(change *lever.Change) bool { return change.From != "for ever" })
-}
 
 // gracefully changes the policies or, in a release that has no such field, the flag.
 func (d *diagnosis) gracefully() []treatment {

@@ -43,6 +43,8 @@ const (
 type Limit struct {
 	Kind LimitKind `json:"kind"`
 	Name string    `json:"name"`
+	// Fact narrows the reason of a block, as an event's does.
+	Fact trace.Fact `json:"fact,omitempty"`
 	// Process is the one whose flag it is.
 	Process string `json:"process,omitempty"`
 	// Seconds is the degraded time and DownSeconds the downtime, each added up over the workloads.

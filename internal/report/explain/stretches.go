@@ -169,7 +169,7 @@ func limitOfBlock(block *obstacle) Limit {
 	limit := Limit{Kind: ByBlock, Name: NotReady, Awaited: block.text()}
 	switch {
 	case block.event != nil:
-		limit.Name = string(block.event.Reason)
+		limit.Name, limit.Fact = string(block.event.Reason), block.event.Fact
 	case block.lost:
 		limit.Name, limit.Awaited = NotEvicted, "nothing evicted it from "+block.name
 	case block.pending > 0 || block.cluster == trace.None:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/karmasim/karmasim/internal/scenario/lever"
 	"github.com/karmasim/karmasim/internal/scenario/source"
@@ -87,13 +86,7 @@ func (p plan) capped(which func(turn) bool, rung int) (capped plan) {
 	return capped
 }
 
-// forObjective joins a lever's name to that of the objective whose workloads it was made for.
-const forObjective = " for "
-
-func titleOf(l *lever.Lever) string {
-	title, _, _ := strings.Cut(l.Name, forObjective)
-	return title
-}
+func titleOf(l *lever.Lever) string { return cmp.Or(l.Title, l.Name) }
 
 // titled drops the objectives from the levers' names, since a lever that was made for one may be needed by another.
 func (p plan) titled() plan {

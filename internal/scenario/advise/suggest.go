@@ -99,7 +99,7 @@ func (a *adviser) suggest(plans ...plan) (levers []*lever.Lever) {
 		for i, objective := range a.Objectives {
 			l := of(slices.Compact(slices.Sorted(slices.Values(workloads[i]))))
 			if len(a.Objectives) > 1 {
-				l.Name += forObjective + objective.Name
+				l.Title, l.Name = l.Name, l.Name+" for "+objective.Name
 			}
 			add(l)
 		}

@@ -93,12 +93,25 @@ func (f Fleet) Flag(name string, way Direction) Lever {
 	return l
 }
 
+// Lifted takes a rate or a count to a hundred times what it is, and a time as low as is worth advising.
+func (f Fleet) Lifted(name string) []*Change {
+	const times = 100
+	l, tuned := f.Flag(name, Quicker(name)), tunables[name]
+	farEnough := func(c *Change) bool { return tuned.parse(c.New) >= max(times*tuned.parse(c.Old), 1) }
+	for rung := 1; rung < l.Rungs && !tuned.isTime; rung++ {
+		if changes := l.At(rung); slices.ContainsFunc(changes, farEnough) {
+			return changes
+		}
+	}
+	return l.At(l.Rungs)
+}
+
 // flagPlace is where a scenario gives a flag its value, or would.
 type flagPlace struct{ path, value string }
 
 func (p flagPlace) set(value string) *Change {
 	subject := strings.TrimPrefix(strings.TrimPrefix(p.path, "karmada.flags."), "karmada.featureGates.")
-	return &Change{Setting: load.Setting{Path: p.path, Value: value}, Old: scalar(p.value), New: scalar(value), Subject: subject, From: p.value, To: value}
+	return &Change{Setting: load.Setting{Path: p.path, Value: value}, Old: scalar(p.value), New: scalar(value), Subject: subject, From: p.value, To: value, IsFlag: true}
 }
 
 func scalar(text string) string {

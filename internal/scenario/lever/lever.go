@@ -33,6 +33,8 @@ type Lever struct {
 	Family Family
 	// Name says what pulling it does, as in "raise resource-eviction-rate".
 	Name string
+	// Title is what people are shown in place of a Name that has been lengthened to tell two levers apart.
+	Title string
 	// Rungs counts its steps, from 1. Each goes further than the one before, unless they are Choices.
 	Rungs   int
 	Choices bool
@@ -54,10 +56,12 @@ type Change struct {
 	// Object and Field are set for a change of a manifest.
 	Object *api.Meta
 	Field  string
-	// Nodes counts those that it adds to a Pool, and MilliCPU is theirs together.
-	Pool     string
-	Nodes    int
-	MilliCPU int64
+	// IsFlag is set for a change of a flag or a gate.
+	IsFlag bool
+	// Nodes counts those that it adds to a Pool of a Cluster, and MilliCPU is theirs together.
+	Cluster, Pool string
+	Nodes         int
+	MilliCPU      int64
 }
 
 // At returns the changes of all its dials at a rung.

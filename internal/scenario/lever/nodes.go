@@ -16,8 +16,8 @@ import (
 // stock is the nodes that one setting counts: a pool of one cluster, or of all the copies of an entry with a count.
 type stock struct {
 	api.NodePool
-	path, subject string
-	copies        int
+	cluster, path, subject string
+	copies                 int
 	// clusterCPU is that of all the pools of its cluster.
 	clusterCPU int64
 }
@@ -65,7 +65,7 @@ func (f Fleet) Nodes(wanted func(*api.Cluster) bool) Lever {
 
 func (s stock) dial(key, what string, count int) Dial {
 	return func(rung int) *Change {
-		change := &Change{Old: strconv.Itoa(count), New: strconv.Itoa(count + rung), Subject: what + s.subject, Nodes: rung * s.copies, Pool: s.path}
+		change := &Change{Old: strconv.Itoa(count), New: strconv.Itoa(count + rung), Subject: what + s.subject, Nodes: rung * s.copies, Cluster: s.cluster, Pool: s.path}
 		change.Path, change.Value, change.From, change.To = s.path+"."+key, change.New, change.Old, change.New
 		change.MilliCPU = int64(change.Nodes) * s.Capacity.MilliCPU
 		return change
@@ -76,15 +76,16 @@ func (s stock) dial(key, what string, count int) Dial {
 func (f Fleet) stocksOf(member *api.Member) (stocks []stock) {
 	entry, copies := f.entryWithPools(member.Cluster.Name)
 	for i, pool := range member.Pools {
-		s := stock{pool, "clusters." + member.Cluster.Name + ".nodes", "the nodes of " + member.Cluster.Name, 1, milliCPU(member.Pools)}
+		s := stock{pool, member.Cluster.Name, "clusters." + member.Cluster.Name + ".nodes", "the nodes of " + member.Cluster.Name, 1, milliCPU(member.Pools)}
 		listed := slices.IndexFunc(source.Items(entry, "pools"), func(p *yaml.Node) bool { return source.Text(p, "name") == pool.Name })
 		if listed >= 0 && (i > 0 || copies == 0) {
-			s.path = "clusters." + source.Text(entry, "name") + ".pools." + strconv.Itoa(listed)
+			s.cluster = source.Text(entry, "name")
+			s.path = "clusters." + s.cluster + ".pools." + strconv.Itoa(listed)
 		} else if i > 0 {
 			continue
 		}
 		if i > 0 && copies > 0 {
-			s.subject, s.copies = "the nodes of each "+source.Text(entry, "name"), copies
+			s.subject, s.copies = "the nodes of each "+s.cluster, copies
 		}
 		if len(member.Pools) > 1 {
 			s.subject += ", pool " + pool.Name

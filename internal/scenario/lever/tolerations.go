@@ -36,6 +36,15 @@ func (f Fleet) Tolerations(workloads []string, way Direction) Lever {
 	return l
 }
 
+// NeverEvicted keeps those of some workloads whose policies tolerate the taints of a lost cluster for ever.
+func (f Fleet) NeverEvicted(workloads []string) []string {
+	taints := f.lossTaints()
+	return slices.DeleteFunc(slices.Clone(workloads), func(workload string) bool {
+		p := f.Analysis.HolderOf(workload)
+		return p == nil || tolerated(p, taints) != forEver
+	})
+}
+
 // tolerated is the time in seconds after which the first of some taints evicts.
 func tolerated(p *api.PropagationPolicy, taints []api.Taint) float64 {
 	least := forEver
