@@ -77,6 +77,8 @@ func (s *Scenario) drill(ctx context.Context, plan *drillPlan, seeds int, work B
 	if err != nil {
 		return nil, err
 	}
+	drilled := driller.scenario.loaded
+	drilled.Warnings = drilled.Analysis.WithoutCures(drilled.Warnings)
 	drill := study.NewDrill(s.Name(), s.loaded.World.Karmada.Version, s.Seed(), plan.losses)
 	drill.File = s.loaded.File
 	if drill.Picks = plan.picks; seeds > 1 {
@@ -96,7 +98,7 @@ func (s *Scenario) drill(ctx context.Context, plan *drillPlan, seeds int, work B
 			return err
 		}
 		run.Warnings = append(run.Warnings, s.loaded.Unsilenced(slices.Clone(plan.skipped))...)
-		drill.Add(loss, run, driller.scenario.loaded.Analysis)
+		drill.Add(loss, run, drilled.Analysis)
 		drill.AddRoom(loss, run.Seed, capacities(s.loaded.World.Members, before, after))
 		for i, objective := range plan.objectives {
 			if !slices.Contains(objective.losses, loss) {

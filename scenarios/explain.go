@@ -66,6 +66,7 @@ func (s *Scenario) Explain(workload, at string) (*reports.Explanation, error) {
 	if err != nil {
 		return nil, err
 	}
+	account.Warnings = s.loaded.Analysis.WithoutCures(account.Warnings)
 	return sealed.New[reports.Explanation](account), nil
 }
 

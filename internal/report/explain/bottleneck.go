@@ -51,7 +51,10 @@ func Bottleneck(limits []Limit) string {
 	case ByToleration, ByStartup, ByBlock, ByOther:
 		return text
 	}
-	if l.Next != "" {
+	switch {
+	case l.NextEstimated:
+		text += ", and by an estimate next by " + l.Next
+	case l.Next != "":
 		text += ", and next by " + l.Next
 	}
 	return text

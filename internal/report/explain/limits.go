@@ -61,8 +61,10 @@ type Limit struct {
 	// Ahead counts the items that this queue took first, re-checks included.
 	Ahead            int `json:"ahead"`
 	AheadWithoutPods int `json:"aheadWithoutPods"`
-	// Next is the flag of the next longest wait in a queue, or else the one that would hold up this queue most if this one were lifted.
-	Next string `json:"next,omitempty"`
+	// Next is the flag of the next longest wait in a queue. With NextEstimated the run had none, and it is the one that
+	// this queue's own requests would meet first if this one were lifted.
+	Next          string `json:"next,omitempty"`
+	NextEstimated bool   `json:"nextEstimated,omitempty"`
 	// Latent marks a flag that took no time in this run, and is listed as another's Next.
 	Latent bool `json:"latent,omitempty"`
 }
@@ -155,10 +157,11 @@ func (all limitSums) list() []Limit {
 	// A queue that is long already binds before one that only may become so.
 	for i := range limits {
 		l := &limits[i]
+		l.NextEstimated = l.Next != ""
 		if j := slices.IndexFunc(limits[i+1:], func(other Limit) bool {
 			return other.Kind == ByFlag && other.Queue != "" && other.Name != l.Name && other.LongestSeconds > promptly.Seconds()
 		}); j >= 0 && l.Queue != "" {
-			l.Next = limits[i+1+j].Name
+			l.Next, l.NextEstimated = limits[i+1+j].Name, false
 		}
 	}
 	for _, sum := range all {

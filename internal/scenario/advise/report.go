@@ -31,8 +31,8 @@ func (a *adviser) report(today verdict, answer plan, proof *study.Confirmation) 
 	}
 	slices.SortFunc(advice.Changes, func(x, y study.AdvisedChange) int { return strings.Compare(x.Path, y.Path) })
 	bill := a.billOf(answer)
-	if bill != nil {
-		advice.Warnings = append([]trace.Warning{}, bill.warned.List(len(a.Losses))...)
+	if player := a.playerOf(answer); bill != nil && player != nil {
+		advice.Warnings = append([]trace.Warning{}, player.Analysis.WithoutCures(bill.warned.List(len(a.Losses)))...)
 	}
 	if len(answer) > 0 {
 		a.addCosts(advice, answer, bill)

@@ -16,14 +16,20 @@ import (
 // cause has the cure that a warning suggests. A report leaves that out, as it offers only cures that it has played.
 type cause struct{ text, cure string }
 
-func (c cause) String() string { return c.text + " (" + c.cure + ")" }
-
-func withCures(causes []cause) string {
-	all := make([]string, len(causes))
-	for i, c := range causes {
-		all[i] = c.String()
+func (f *finder) withCures(causes ...cause) string {
+	all := texts(causes)
+	for i := 0; i < len(all) && !f.noCures; i++ {
+		all[i] += " (" + causes[i].cure + ")"
 	}
 	return strings.Join(all, "; ")
+}
+
+// cure ends a warning with a change that would mend an outage.
+func (f *finder) cure(change string) string {
+	if f.noCures {
+		return ""
+	}
+	return "; " + change
 }
 
 func texts(causes []cause) (all []string) {

@@ -87,7 +87,7 @@ func (f *finder) leftBehind() {
 			}
 			if why != "" {
 				told[companion] = true
-				f.report(&companion.Meta, "it will not follow the pods of %s: %s; %s", t.Ref, why, cure)
+				f.report(&companion.Meta, "it will not follow the pods of %s: %s%s", t.Ref, why, f.cure(cure))
 			}
 		}
 	}

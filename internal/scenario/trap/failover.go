@@ -21,7 +21,7 @@ func (f *finder) failoverOff() {
 		causes = append(causes, f.taintingOff(nil)...)
 	}
 	if len(causes) > 0 {
-		f.report(subject, "no workload can fail over from a lost cluster: %s", withCures(causes))
+		f.report(subject, "no workload can fail over from a lost cluster: %s", f.withCures(causes...))
 	}
 }
 
@@ -85,7 +85,7 @@ func (f *finder) failoverMissesCluster() {
 	}
 	for _, cluster := range f.atRisk() {
 		if len(f.lossTaints) > 0 && len(f.TaintsOnLoss(cluster)) == 0 {
-			f.report(&cluster.Meta, "nothing fails over from it: %s", withCures(f.taintingOff(cluster)))
+			f.report(&cluster.Meta, "nothing fails over from it: %s", f.withCures(f.taintingOff(cluster)...))
 		}
 	}
 }
@@ -111,7 +111,7 @@ func (f *finder) podPolicies(tolerant bool) []*api.PropagationPolicy {
 
 func (f *finder) failoverTolerated() {
 	for _, p := range f.podPolicies(true) {
-		f.report(&p.Meta, "its workloads never fail over: %s", toleratedForEver(f.lossTaints))
+		f.report(&p.Meta, "its workloads never fail over: %s", f.withCures(toleratedForEver(f.lossTaints)))
 	}
 }
 
@@ -121,7 +121,7 @@ func (f *finder) purgeDirectly() {
 	}
 	for _, p := range f.podPolicies(false) {
 		if f.waitsForPurge(p, f.lossTaints) {
-			f.report(&p.Meta, "%s", f.purgeStalls())
+			f.report(&p.Meta, "%s", f.withCures(f.purgeStalls()))
 		}
 	}
 }
@@ -134,8 +134,8 @@ func (f *finder) noSpareCluster() {
 		feasible := f.outlookOf(p).feasible
 		only := first(feasible, nil)
 		if only != nil && first(feasible, only) == nil && (len(f.lost) == 0 || f.lost[only.Cluster.Name]) {
-			f.report(&p.Meta, "only %s suits it, so a failover evicts its workloads with nowhere to go, and deletes their only copy; "+
-				"allow a second cluster, or tolerate the taint for ever", only.Cluster.Name)
+			f.report(&p.Meta, "only %s suits it, so a failover evicts its workloads with nowhere to go, and deletes their only copy%s",
+				only.Cluster.Name, f.cure("allow a second cluster, or tolerate the taint for ever"))
 		}
 	}
 }

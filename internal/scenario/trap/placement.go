@@ -21,11 +21,11 @@ func (f *finder) nowhereToGo() {
 			f.report(&t.Meta, "no cluster suits %s, so it runs nowhere; "+
 				"check that policy's cluster names, labels and fields, and the clusters' taints", t.holder.Ref)
 		case o.unspread != "":
-			f.report(&t.Meta, "the spreadConstraints of %s cannot be met, so it runs nowhere: %s; mend them, or add clusters", t.holder.Ref, o.unspread)
+			f.report(&t.Meta, "the spreadConstraints of %s cannot be met, so it runs nowhere: %s%s", t.holder.Ref, o.unspread, f.cure("mend them, or add clusters"))
 		case t.Pod != nil && len(t.versions) == 1 && !f.changed[t.Ref]:
 			if room := o.roomFor(t); room < int64(t.Replicas) && !f.overridden(t) {
-				f.report(&t.Meta, "the clusters that suit %s have room for at most %d of its %d replicas; "+
-					"give them more or larger nodes, or lower its requests", t.holder.Ref, room, t.Replicas)
+				f.report(&t.Meta, "the clusters that suit %s have room for at most %d of its %d replicas%s",
+					t.holder.Ref, room, t.Replicas, f.cure("give them more or larger nodes, or lower its requests"))
 			}
 		}
 	}
@@ -59,7 +59,7 @@ func (f *finder) inUse() []*api.PropagationPolicy {
 func (f *finder) spreadIgnored() {
 	for _, p := range f.inUse() {
 		if placement := &p.Spec.Placement; len(placement.SpreadConstraints) > 0 && core.IgnoresSpread(placement) {
-			f.report(&p.Meta, "%s; use dynamicWeight or Aggregated, or remove the constraints", core.SpreadIgnored)
+			f.report(&p.Meta, "%s%s", core.SpreadIgnored, f.cure("use dynamicWeight or Aggregated, or remove the constraints"))
 		}
 	}
 }
@@ -67,7 +67,7 @@ func (f *finder) spreadIgnored() {
 func (f *finder) spreadWithoutMaxGroups() {
 	for _, p := range f.inUse() {
 		if why := core.WithoutMaxGroups(&p.Spec.Placement); why != "" {
-			f.report(&p.Meta, "%s; set maxGroups", why)
+			f.report(&p.Meta, "%s%s", why, f.cure("set maxGroups"))
 		}
 	}
 }

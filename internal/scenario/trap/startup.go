@@ -17,7 +17,7 @@ func (f *finder) tolerationTooShort() {
 		startup += t.Rollout.MinReady
 		if toleration := failover.Application.Toleration(); toleration < startup {
 			f.report(subject, "pods take %s to start %s and count as Unhealthy meanwhile, but the application failover of %s tolerates only %s, "+
-				"so each new copy is evicted in turn; raise tolerationSeconds above the start-up time", startup, origin, p.Ref, toleration)
+				"so each new copy is evicted in turn%s", startup, origin, p.Ref, toleration, f.cure("raise tolerationSeconds above the start-up time"))
 		}
 	}
 	for _, t := range f.templates {
@@ -84,8 +84,8 @@ func (f *finder) alwaysHealthy() {
 			continue
 		}
 		if !f.hasHealthRule(t.Template) || t.Health == api.HealthyAlways && !f.judgedByScript[t.API()] {
-			f.report(&t.Meta, "Karmada holds every such %s Healthy, so the application failover of %s never moves it; "+
-				"add a ResourceInterpreterCustomization with healthInterpretation for the kind, or remove failover.application", t.Kind, t.holder.Ref)
+			f.report(&t.Meta, "Karmada holds every such %s Healthy, so the application failover of %s never moves it%s", t.Kind, t.holder.Ref,
+				f.cure("add a ResourceInterpreterCustomization with healthInterpretation for the kind, or remove failover.application"))
 		}
 	}
 }

@@ -2,6 +2,7 @@ package trap
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/karmasim/karmasim/internal/api"
@@ -45,6 +46,7 @@ type finder struct {
 	lossTaints []api.Taint
 
 	followsAnother func() map[api.Ref]bool
+	noCures        bool
 
 	warnings []trace.Warning
 	// code is that of the present row, and count its reports so far.
@@ -54,12 +56,36 @@ type finder struct {
 
 // Warnings lists the traps that the world has.
 func (a *Analysis) Warnings() []trace.Warning {
-	f := &finder{Analysis: a, fleet: a.newFleet(), outlooks: map[uint64]outlook{}, lossTaints: a.TaintsOnLoss(nil)}
-	f.followsAnother = sync.OnceValue(a.listFollowers)
+	f := a.newFinder()
 	for _, trap := range traps {
 		f.search(trap.code, trap.find)
 	}
 	return f.warnings
+}
+
+// WithoutCures rewords the traps among some warnings for a report that offers only the cures that it has played.
+func (a *Analysis) WithoutCures(warnings []trace.Warning) []trace.Warning {
+	curing, plain := a.newFinder(), a.newFinder()
+	plain.noCures, warnings = true, slices.Clone(warnings)
+	for _, trap := range traps {
+		if slices.ContainsFunc(warnings, func(w trace.Warning) bool { return w.Code == trap.code.String() }) {
+			curing.search(trap.code, trap.find)
+			plain.search(trap.code, trap.find)
+		}
+	}
+	for i, warning := range warnings {
+		if found := slices.Index(curing.warnings, warning); found >= 0 {
+			warnings[i] = plain.warnings[found]
+		}
+	}
+	return warnings
+}
+
+func (a *Analysis) newFinder() *finder {
+	return &finder{
+		Analysis: a, fleet: a.newFleet(), outlooks: map[uint64]outlook{},
+		lossTaints: a.TaintsOnLoss(nil), followsAnother: sync.OnceValue(a.listFollowers),
+	}
 }
 
 func (f *finder) search(code warn.Code, find func(*finder)) {

@@ -151,6 +151,5 @@ func (c *promised) reportNoCommonTarget(b *object.Binding, from object.ID) {
 		c.Aside(trace.Event{Reason: trace.NoCommonTarget, Workload: b.ID, Cluster: from, Detail: name})
 	}
 	c.Warn(warn.NoCommonTarget, name+": no one cluster suits the placements of all its workloads that leave "+
-		c.ClusterName(from)+" and has room for them, so each is scheduled alone; "+
-		"give their policies a cluster in common, or add room")
+		c.ClusterName(from)+" and has room for them, so each is scheduled alone")
 }
