@@ -193,3 +193,16 @@ func TestADrillGivesTheBottleneckAndPlaysCuresOnlyWhenAsked(t *testing.T) {
 	_, err = scenario.Drill(t.Context(), scenarios.DrillOptions{Cures: true, Batch: scenarios.Batch{Shard: reports.Shard{Count: 2}}})
 	assert.ErrorContains(t, err, "leave out --cures or --shard")
 }
+
+func TestOnlyACommandThatPlaysNoCuresSuggestsOneInAWarning(t *testing.T) {
+	scenario := parsed(t, twoClusters+"timeline: [{at: 20s, fail: a}]\n"+manifestsOf(deploymentOf("web", 2, "v1"), policyOf("web", "web", firstAThenB)))
+	explanation, err := scenario.WithCures(false).Explain("web", "")
+	require.NoError(t, err)
+	drill, err := scenario.Drill(t.Context(), scenarios.DrillOptions{})
+	require.NoError(t, err)
+	for _, warnings := range []string{fmt.Sprint(explanation.Warnings()), fmt.Sprint(drill.Warnings())} {
+		assert.Contains(t, warnings, "the feature gate Failover is off; ")
+		assert.NotContains(t, warnings, "=true")
+	}
+	assert.Contains(t, fmt.Sprint(scenario.Warnings()), "(set karmada.featureGates.Failover=true)")
+}

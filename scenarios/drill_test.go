@@ -138,3 +138,36 @@ func TestALargeFleetPlaysALossAgainForItsReasons(t *testing.T) {
 	require.NotEmpty(t, found[0]["c-1: web"].Why)
 	assert.Equal(t, found[0], found[1])
 }
+
+func TestADrillTellsOfObjectsWithoutPodsAndKeepsItsVerdict(t *testing.T) {
+	placed := func(kind, name, placement string) string {
+		return karmadaPolicy("PropagationPolicy", name, "resourceSelectors: [{apiVersion: v1, kind: "+kind+", name: "+name+"}], placement: {"+placement+"}")
+	}
+	fleet := switchesOn + "clusters: [{name: a}, {name: b}, {name: c}]\n" + manifestsOf(taintOnLoss,
+		"{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: 1, template: {metadata: {labels: {app: web}}}}}",
+		policyOf("web", "web", firstAThenB),
+		"{apiVersion: v1, kind: Service, metadata: {name: front}, spec: {selector: {app: web}}}", placed("Service", "front", "clusterAffinity: {clusterNames: [a, c]}"),
+		"{apiVersion: v1, kind: ConfigMap, metadata: {name: pinned}}", placed("ConfigMap", "pinned", "clusterAffinity: {clusterNames: [a]}"),
+		"{apiVersion: v1, kind: ConfigMap, metadata: {name: moves}}", placed("ConfigMap", "moves", firstAThenB))
+	type absence struct {
+		Object        string
+		ServedIn, Why []string
+	}
+	type matrix struct {
+		OK     bool
+		Losses []struct{ Missing []absence }
+	}
+	for _, objectives := range []string{"", "\nobjectives: [{name: all, lose: [cluster], recoverySeconds: '<= 5m'}]\n"} {
+		drill, err := parsed(t, fleet+objectives).Drill(t.Context(), scenarios.DrillOptions{Seeds: 2})
+		require.NoError(t, err)
+		found := decoded[matrix](t, drill)
+		assert.True(t, found.OK)
+		require.Len(t, found.Losses[0].Missing, 2)
+		pinned, front := found.Losses[0].Missing[0], found.Losses[0].Missing[1]
+		assert.Equal(t, "ConfigMap/default/pinned", pinned.Object)
+		assert.Contains(t, pinned.Why, "its policy allows no cluster but a")
+		assert.Equal(t, []string{"b"}, front.ServedIn)
+		assert.Empty(t, append(found.Losses[1].Missing, found.Losses[2].Missing...))
+		assert.Contains(t, strings.Join(strings.Fields(rendered(t, drill, reports.Table)), " "), "Left missing: 2 objects without pods, in 1 of 3 losses.")
+	}
+}

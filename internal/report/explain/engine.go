@@ -64,7 +64,7 @@ type Engine struct {
 // New sorts a run's events by workload.
 func New(run *outcome.Run) *Engine {
 	e := &Engine{run: run, events: map[int][]*trace.Event{}}
-	e.holds, e.selectedBy = sync.OnceValue(e.sortHolds), sync.OnceValue(e.indexServices)
+	e.holds, e.selectedBy = sync.OnceValue(e.sortHolds), sync.OnceValue(func() map[string][]int { return SelectedByService(run) })
 	for i := range run.Events {
 		event := &run.Events[i]
 		e.events[int(event.Workload)] = append(e.events[int(event.Workload)], event)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/karmasim/karmasim/internal/report/document"
 	"github.com/karmasim/karmasim/internal/report/figure"
+	"github.com/karmasim/karmasim/internal/report/outcome"
 	"github.com/karmasim/karmasim/internal/report/words"
 	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
@@ -146,16 +147,19 @@ func (h *history) evictedFrom(cluster int32) (at time.Duration, evicted bool) {
 	return at, at <= h.at
 }
 
-// indexServices lists, by the name of a Service, the workloads whose pods it selects.
-func (e *Engine) indexServices() map[string][]int {
+// SelectedByService lists, by the name of a Service, the workloads whose pods it selects.
+func SelectedByService(run *outcome.Run) map[string][]int {
 	selected := map[string][]int{}
-	for i := range e.run.Workloads {
-		for _, service := range e.run.Workloads[i].Services {
+	for i := range run.Workloads {
+		for _, service := range run.Workloads[i].Services {
 			selected[service] = append(selected[service], i)
 		}
 	}
 	return selected
 }
+
+// ServiceMovesAlone is why a Service comes to be apart from its pods.
+const ServiceMovesAlone = "Karmada places and evicts a Service by itself, whatever propagateDeps says"
 
 // ofService tells of pods that serve in a cluster that lacks their Service, while another has it.
 func (e *Engine) ofService(service, workload *trace.Workload) (findings []Finding) {
@@ -180,8 +184,8 @@ func (e *Engine) ofService(service, workload *trace.Workload) (findings []Findin
 		if series.At(service.Deployed, gap.From-1).Has(clusters[0].Cluster) {
 			how = "left ahead of its pods"
 		}
-		why := fmt.Sprintf("the Service %s, and was only in %s: Karmada places and evicts a Service by itself, whatever propagateDeps says",
-			how, words.Placement(series.At(service.Deployed, gap.From), e.run.Clusters))
+		why := fmt.Sprintf("the Service %s, and was only in %s: %s",
+			how, words.Placement(series.At(service.Deployed, gap.From), e.run.Clusters), ServiceMovesAlone)
 		findings = append(findings, ofGap("was missing in "+words.Placement(clusters, e.run.Clusters)+", where its pods served,", gap, why))
 	}
 	return findings

@@ -64,6 +64,8 @@ type Trial struct {
 	Loss
 	Done    bool     `json:"done,omitempty"`
 	Impacts []Impact `json:"impacts"`
+	// Missing bears on no verdict.
+	Missing []Absence `json:"missing,omitempty"`
 }
 
 // Workload is one row of the matrix, as it is before any loss.
@@ -113,13 +115,14 @@ func NewDrill(scenario, karmada string, seed uint64, losses []Loss) *Drill {
 // Add takes the run of a loss, which must be the run's last step but for its end. Only a run with events gives reasons.
 func (s *Drill) Add(loss int, run *outcome.Run, settings explain.Settings) {
 	var workloads []Workload
-	impacts := Impacts(&s.Trials[loss].Loss, run, settings)
+	impacts, missing := Impacts(&s.Trials[loss].Loss, run, settings), absences(&s.Trials[loss].Loss, run, settings)
 	if loss == 0 && (s.Seeds <= 1 || run.Seed == s.Seed) {
 		workloads = workloadsBefore(&s.Trials[loss].Loss, run)
 	}
 	if s.Picks != nil {
 		workloads = slices.DeleteFunc(workloads, func(w Workload) bool { return !s.Picks(w.Workload) })
 		impacts = slices.DeleteFunc(impacts, func(i Impact) bool { return !s.Picks(i.Workload) })
+		missing = slices.DeleteFunc(missing, func(a Absence) bool { return !s.Picks(a.Object) })
 	}
 	for i := 0; s.Seeds > 1 && i < len(impacts); i++ {
 		impacts[i].Seed = new(run.Seed)
@@ -133,6 +136,7 @@ func (s *Drill) Add(loss int, run *outcome.Run, settings explain.Settings) {
 		s.Workloads = workloads
 	}
 	s.Trials[loss].absorb(impacts)
+	s.Trials[loss].absorbAbsences(missing)
 	s.Warned.Add(run.Trace)
 }
 
@@ -171,6 +175,7 @@ func (s *Drill) Merge(other *Drill) error {
 	for i, trial := range other.Trials {
 		if trial.Done {
 			s.Trials[i].absorb(trial.Impacts)
+			s.Trials[i].absorbAbsences(trial.Missing)
 		}
 	}
 	for i, more := range other.Objectives {

@@ -133,6 +133,11 @@ func (m *Matrix) WriteCSV(out io.Writer) error {
 				record("why", why)
 			}
 		}
+		for _, absence := range trial.Missing {
+			for _, why := range absence.reasons() {
+				file.Record(trial.Name, trial.Kind, strconv.FormatBool(trial.Disconnected), absence.Object, "missing", why)
+			}
+		}
 	}
 	for _, o := range m.Objectives {
 		for _, miss := range o.Misses {

@@ -28,10 +28,15 @@ func Impacts(loss *Loss, run *outcome.Run, settings explain.Settings) []Impact {
 	return impacts
 }
 
-// NeedsEvents reports whether Impacts would tell any reasons, if the run had its events.
+// NeedsEvents reports whether a drill would tell any reasons, if the run had its events.
 func NeedsEvents(loss *Loss, run *outcome.Run) bool {
 	for _, impact := range eachImpact(loss, run) {
 		if impact.hasReasons() {
+			return true
+		}
+	}
+	for _, absence := range eachAbsence(loss, run) {
+		if len(absence.ServedIn) == 0 {
 			return true
 		}
 	}

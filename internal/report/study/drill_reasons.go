@@ -21,13 +21,13 @@ type failure struct {
 // finding is some reasons, which hold for each of some workloads under each of some losses.
 type finding struct{ workloads, losses, why []string }
 
-// ReasonBlocks gives the causes, and then the cures or the way to them.
+// ReasonBlocks gives the causes, the cures or the way to them, and the objects that are left missing.
 func (m *Matrix) ReasonBlocks() []document.Block {
 	why := append(m.bottleneckBlocks(), m.failureBlocks()...)
 	if len(why) > 0 {
 		why = slices.Insert(why, 0, document.Block(document.Heading{Level: 2, Text: "Why"}))
 	}
-	return append(why, m.cureBlocks()...)
+	return slices.Concat(why, m.cureBlocks(), m.absenceBlocks())
 }
 
 // failureBlocks tells why workloads never recover, and with objectives only of those that miss one.
@@ -58,18 +58,26 @@ func (m *Matrix) failureBlocks() []document.Block {
 	if len(shared) > 0 {
 		d.Add(document.Text(document.Strong, "In every case:"), bullets(shared))
 	}
-	findings := findingsOf(failures, shared)
-	for _, f := range findings[:min(len(findings), mostFindings)] {
-		losses := words.Either(f.losses, mostNamed)
-		d.Add(document.Text(document.Strong, words.List(f.workloads, mostNamed)+", on losing "+losses+":"), bullets(f.why))
-	}
-	if more := len(findings) - mostFindings; more > 0 {
-		d.Add(document.Note("JSON and CSV have the reasons of " + words.Count(more, "more group") + "."))
-	}
-	if first := failures[0]; len(m.Objectives) == 0 {
-		d.Add(document.Text(document.Normal, "To look into the first:"), document.Command(CommandUnder(first.loss, m.Seed, first.seed, first.workload)))
+	d.Add(findingBlocks(findingsOf(failures, shared))...)
+	if len(m.Objectives) == 0 {
+		d.Add(m.lookInto(failures[0])...)
 	}
 	return d.Blocks
+}
+
+func findingBlocks(findings []*finding) (blocks []document.Block) {
+	for _, f := range findings[:min(len(findings), mostFindings)] {
+		losses := words.Either(f.losses, mostNamed)
+		blocks = append(blocks, document.Text(document.Strong, words.List(f.workloads, mostNamed)+", on losing "+losses+":"), bullets(f.why))
+	}
+	if more := len(findings) - mostFindings; more > 0 {
+		blocks = append(blocks, document.Note("JSON and CSV have the reasons of "+words.Count(more, "more group")+"."))
+	}
+	return blocks
+}
+
+func (m *Matrix) lookInto(f failure) []document.Block {
+	return []document.Block{document.Text(document.Normal, "To look into the first:"), document.Command(CommandUnder(f.loss, m.Seed, f.seed, f.workload))}
 }
 
 // findingsOf joins the losses that fail a workload alike, and then the workloads that fail alike.

@@ -13,7 +13,7 @@ import (
 // Verdict answers the drill's question. It opens with the worst, and has the tone Good only if nothing qualifies it.
 func (m *Matrix) Verdict() document.Paragraph {
 	if len(m.Objectives) == 0 {
-		return m.RecoveryVerdict()
+		return append(m.RecoveryVerdict(), sentences(document.Caution, m.absent())...)
 	}
 	var missed, lucky, caveats []string
 	for _, o := range m.Objectives {
@@ -36,7 +36,7 @@ func (m *Matrix) Verdict() document.Paragraph {
 	if slices.ContainsFunc(m.Warnings, func(w trace.Warning) bool { return w.Code == warn.ObjectiveNotJudged.String() }) {
 		caveats = append(caveats, "Not every objective was judged.")
 	}
-	caveats = append(caveats, m.failures()...)
+	caveats = slices.Concat(caveats, m.failures(), m.absent())
 	if len(caveats) == 0 {
 		return document.Text(document.Good, met)
 	}

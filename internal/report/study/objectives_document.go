@@ -102,7 +102,7 @@ func (m *Matrix) missBlocks(o *Objective, all []misser, names map[string]string,
 	if more := len(all) - most; more > 0 {
 		blocks = append(blocks, document.Note("JSON and CSV have "+words.Count(more, "more workload")+"."))
 	}
-	return append(blocks, document.Text(document.Normal, "To look into the first:"), document.Command(m.commandFor(&all[0].Case, names)))
+	return append(blocks, m.lookInto(failure{workload: names[all[0].Workload], loss: &m.Losses[all[0].Trial].Loss, seed: all[0].Seed})...)
 }
 
 func (m *Matrix) commandFor(one *Case, names map[string]string) string {
