@@ -19,6 +19,9 @@ import (
 
 var limitWorlds = flag.Uint64("limit-worlds", 40, "how many random worlds of each sort TestEveryOutageHasALimitThatShortensIt plays")
 
+// rareCauses are later worlds, each with a cause that the first few lack or with a timer that sets no length.
+var rareCauses = map[string][]uint64{"worlds": {240, 446, 666, 801, 880}, "evictions": {171, 309, 334, 386, 453, 625}}
+
 // drawCrowd has enough workloads behind one tight flag for queues to form, which the other random worlds lack.
 func drawCrowd(seed uint64) *sketch {
 	s := newSketch(seed)
@@ -85,6 +88,9 @@ func TestEveryOutageHasALimitThatShortensIt(t *testing.T) {
 		ran := false
 		t.Run(name, func(t *testing.T) {
 			ran = eachSeed(t, *limitWorlds, func(t *testing.T, seed uint64) { checkLimits(t, draw(seed), seed, lifts) })
+			for _, seed := range rareCauses[name] {
+				t.Run(fmt.Sprint("rare ", seed), func(t *testing.T) { checkLimits(t, draw(seed), seed, lifts) })
+			}
 		})
 		all = all && ran
 	}

@@ -181,14 +181,17 @@ func (a *Account) addCauses(h *history, names []string) {
 		a.Decision = placing.Decision
 	}
 	for event := range h.engine.chain(placing) {
-		a.Causes = append(a.Causes, causeOf(h.run, event, int32(h.index), names))
+		// The manifests are applied one after another, which makes none the cause of the next.
+		if event.At >= 0 || event.Reason != trace.ObjectApplied || event.Workload == trace.None || int(event.Workload) == h.index {
+			a.Causes = append(a.Causes, causeOf(h.run, event, int32(h.index), names))
+		}
 	}
 	slices.Reverse(a.Causes)
 }
 
 func causeOf(run *outcome.Run, event *trace.Event, workload int32, names []string) Cause {
 	cause := Cause{Component: event.Component, Reason: event.Reason, Text: words.Event(run.Trace, event), at: event.At}
-	if event.Workload != workload {
+	if event.Workload != workload && event.Reason != trace.ObjectApplied {
 		cause.Text = words.NewWording(run.Trace).Sentence(event, names)
 	}
 	if event.At < 0 && event.Component == "export" {
