@@ -87,7 +87,7 @@ func (s *Scenario) drill(ctx context.Context, plan *drillPlan, seeds int, work B
 	for _, objective := range plan.objectives {
 		drill.Aim(objective.Objective, objective.losses)
 	}
-	return drill, batch.Each(ctx, work, seeds*len(plan.losses), func(piece int) error {
+	err = batch.Each(ctx, work, seeds*len(plan.losses), func(piece int) error {
 		n, loss := piece/len(plan.losses), piece%len(plan.losses)
 		var before, after []api.ResourceSummary
 		judged := slices.ContainsFunc(plan.objectives, func(o plannedObjective) bool { return slices.Contains(o.losses, loss) })
@@ -113,6 +113,17 @@ func (s *Scenario) drill(ctx context.Context, plan *drillPlan, seeds int, work B
 			drill.AddBottleneck(i, loss, run, standings)
 		}
 		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	replays := drill.Unexplained()
+	return drill, batch.Each(ctx, Batch{Parallel: work.Parallel}, len(replays), func(i int) error {
+		run, err := driller.play(ctx, drillSeed{replays[i].Seed, true}, &plan.losses[replays[i].Loss])
+		if err == nil {
+			drill.AddReasons(replays[i].Loss, run, drilled.Analysis)
+		}
+		return err
 	})
 }
 

@@ -171,3 +171,11 @@ func TestADrillTellsOfObjectsWithoutPodsAndKeepsItsVerdict(t *testing.T) {
 		assert.Contains(t, strings.Join(strings.Fields(rendered(t, drill, reports.Table)), " "), "Left missing: 2 objects without pods, in 1 of 3 losses.")
 	}
 }
+
+func TestAFailureThatOnlyALaterSeedHasGetsItsReasons(t *testing.T) {
+	anywhere := "replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Weighted}"
+	_, impacts, _ := drilled(t, parsed(t, twoClusters+manifestsOf(deploymentOf("web", 1, "v1"), policyOf("web", "web", anywhere))), scenarios.DrillOptions{Seeds: 8})
+	// Under any one seed its only pod is in one of the two.
+	assert.Contains(t, impacts["a: web"].Why, "the feature gate Failover is off")
+	assert.Contains(t, impacts["b: web"].Why, "the feature gate Failover is off")
+}

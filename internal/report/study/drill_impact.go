@@ -28,6 +28,53 @@ func Impacts(loss *Loss, run *outcome.Run, settings explain.Settings) []Impact {
 	return impacts
 }
 
+// Replay is a loss under one seed.
+type Replay struct {
+	Loss int
+	Seed uint64
+}
+
+// Unexplained lists, in order of their seeds, the runs whose failures are reported and that were played without events.
+func (s *Drill) Unexplained() (all []Replay) {
+	for loss := range s.Trials {
+		for _, impact := range s.Trials[loss].Impacts {
+			if impact.hasReasons() && impact.seed() > s.Seed {
+				all = append(all, Replay{loss, impact.seed()})
+			}
+		}
+		for _, absence := range s.Trials[loss].Missing {
+			if len(absence.Why) == 0 && absence.Seed > s.Seed {
+				all = append(all, Replay{loss, absence.Seed})
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Replay) int { return cmp.Compare(a.Seed, b.Seed) })
+	return slices.Compact(all)
+}
+
+// AddReasons takes one of those runs, played again with events. It is safe for concurrent use.
+func (s *Drill) AddReasons(loss int, run *outcome.Run, settings explain.Settings) {
+	trial, reasons := &s.Trials[loss], map[string][]string{}
+	for _, impact := range Impacts(&trial.Loss, run, settings) {
+		reasons[impact.Workload] = impact.Why
+	}
+	for _, absence := range absences(&trial.Loss, run, settings) {
+		reasons[absence.Object] = absence.Why
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for i := range trial.Impacts {
+		if impact := &trial.Impacts[i]; impact.seed() == run.Seed {
+			impact.Why = reasons[impact.Workload]
+		}
+	}
+	for i := range trial.Missing {
+		if absence := &trial.Missing[i]; absence.Seed == run.Seed {
+			absence.Why = reasons[absence.Object]
+		}
+	}
+}
+
 // NeedsEvents reports whether a drill would tell any reasons, if the run had its events.
 func NeedsEvents(loss *Loss, run *outcome.Run) bool {
 	for _, impact := range eachImpact(loss, run) {
