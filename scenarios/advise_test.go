@@ -59,6 +59,10 @@ func TestWhatAnAdviceSays(t *testing.T) {
 			[]string{"^With 3 more nodes", `each m, pool large \| 1 \| \*\*2`}},
 		{"nodes that the scheduler must see", advisedFleet("[{name: a}, {name: b, nodes: {count: 1, cpu: 4, maxCount: 2}}]", aThenB, 12, nMinus1), "nodes",
 			[]string{"^With 2 more nodes", `\| the nodes of b \| 1 \| \*\*3`}},
+		{"a ConfigMap that stays behind", strings.NewReplacer("image: app,", "image: app, envFrom: [{configMapRef: {name: env}}],",
+			"manifests:", "manifests:\n- {apiVersion: v1, kind: ConfigMap, metadata: {name: env}}\n- "+
+				karmadaPolicy("PropagationPolicy", "env", "resourceSelectors: [{apiVersion: v1, kind: ConfigMap}], placement: {clusterAffinity: {clusterNames: [a]}}"),
+		).Replace(advisedFleet(threeClusters, aThenB, 2, downAtMost("90"))), "placement", []string{"^With 1 change", "propagateDeps of PropagationPolicy/default/all"}},
 		{"many small nodes for a few large ones", advisedFleet("[{name: a, nodes: {count: 2, cpu: 64, memory: 512Gi}}, {name: b, nodes: {count: 1, cpu: 4}}]", aThenB, 100, nMinus1), "nodes",
 			[]string{"^With 24 more nodes"}},
 	} {

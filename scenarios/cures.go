@@ -16,7 +16,7 @@ const (
 	mostTreatments = 6
 	mostRounds     = 3
 	// mostFollowing bounds those of each round after the first.
-	mostFollowing = 2
+	mostFollowing = 3
 )
 
 // patient is some workloads that came to harm, and the way to play that again on a changed scenario.
@@ -34,7 +34,7 @@ type treated struct {
 }
 
 // cure plays the treatments that a run with events calls for, and returns those that help. As lifting one limit
-// uncovers the next, it then plays on top of the first what that run calls for in turn.
+// uncovers the next, it then plays on top of one of them what that run calls for in turn.
 func (s *Scenario) cure(ctx context.Context, run *outcome.Run, p patient, work Batch) (*explain.Cures, error) {
 	base := &treated{scenario: s, run: run, cure: explain.Cure{Harm: p.harm(run)}}
 	cures := &explain.Cures{Without: base.cure.Harm, Helpful: []explain.Cure{}}
@@ -43,7 +43,7 @@ func (s *Scenario) cure(ctx context.Context, run *outcome.Run, p patient, work B
 		treatments := treatmentsFor(base.scenario.loaded, base.run, p.workloads, round > 1)
 		results := make([]*treated, min(len(treatments), most))
 		err := batch.Each(ctx, Batch{Parallel: work.Parallel}, len(results), func(i int) (err error) {
-			results[i], err = base.with(ctx, treatments[i], p, i == 0 && round < mostRounds)
+			results[i], err = base.with(ctx, treatments[i], p, (i == 0 || round > 1) && round < mostRounds)
 			return err
 		})
 		if err != nil {
@@ -60,7 +60,7 @@ func (s *Scenario) cure(ctx context.Context, run *outcome.Run, p patient, work B
 				result.cure.Result = result.cure.Against(cures.Without)
 				cures.Helpful = append(cures.Helpful, result.cure)
 			}
-			if result.run != nil {
+			if result.run != nil && (next == nil || p.stuckAlike(next.run, base.run) && !p.stuckAlike(result.run, base.run)) {
 				next = result
 			}
 		}
@@ -73,6 +73,12 @@ func (s *Scenario) cure(ctx context.Context, run *outcome.Run, p patient, work B
 
 func (p patient) harm(run *outcome.Run) explain.Harm {
 	return explain.HarmOf(run, indexesOf(run, p.workloads), run.Duration)
+}
+
+// stuckAlike reports whether two runs have the same bottleneck.
+func (p patient) stuckAlike(run, other *outcome.Run) bool {
+	these, those := explain.New(run).Limits(indexesOf(run, p.workloads)), explain.New(other).Limits(indexesOf(other, p.workloads))
+	return len(these) > 0 && len(those) > 0 && these[0].Same(&those[0])
 }
 
 // with plays one more treatment. It returns nil for one that cannot be made, as when Karmada would refuse the changed policy.

@@ -123,6 +123,12 @@ func TestEachCureGivesWhatItSaysWhenItsSettingsAreMade(t *testing.T) {
 		},
 		"no room":                      {switchesOn + small + manifestsOf(big, taintOnLoss, policyOf("web", "web", firstAThenB)), "more nodes in b", "Failover"},
 		"Duplicated, and without room": {strings.Split(small, "\n")[0] + "\n" + manifestsOf(big, policyOf("web", "web", "")), "more nodes", "descheduler"},
+		"failover is off, the next term has no room, and a ConfigMap stays behind": {
+			small + manifestsOf(strings.Replace(big, "image: c,", "image: c, envFrom: [{configMapRef: {name: env}}],", 1), policyOf("web", "web", firstAThenB),
+				"{apiVersion: v1, kind: ConfigMap, metadata: {name: env}}",
+				karmadaPolicy("PropagationPolicy", "env", "resourceSelectors: [{apiVersion: v1, kind: ConfigMap}], placement: {clusterAffinity: {clusterNames: [a]}}")),
+			"more nodes in b, plus propagateDeps", "descheduler",
+		},
 		"a crash": {
 			twoClusters + "timeline: [{at: 20s, crash: {workload: web, cluster: a}}]\n" + manifestsOf(web, policyOf("web", "web", firstAThenB)),
 			"the application failover", "node",

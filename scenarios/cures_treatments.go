@@ -120,7 +120,7 @@ func (d *diagnosis) forLimit(limit *explain.Limit) []treatment {
 			return []treatment{d.moreNodes(), d.FurtherTerm(d.harmed).At(1)}
 		}
 		terms := d.FurtherTerm(d.harmed)
-		return []treatment{terms.At(1), fully(terms), d.moreNodes()}
+		return []treatment{terms.At(1), d.moreNodes(), fully(terms)}
 	case string(trace.PodsWaiting):
 		return []treatment{fully(d.PropagateDeps(d.harmed))}
 	}

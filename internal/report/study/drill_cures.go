@@ -140,7 +140,7 @@ func (m *Matrix) cureBlocks() (blocks []document.Block) {
 		}
 		title := words.List(workloads, mostNamed) + ", on losing " + Heading(m.Losses[remedy.Trial].Loss)
 		if len(workloads) > 1 {
-			title += " (the worst of them)"
+			title += " (times are the worst among them)"
 		}
 		blocks = append(append(blocks, document.Text(document.Strong, title+":")), remedy.Blocks()...)
 		if remedy.Played == 0 {

@@ -140,6 +140,9 @@ func (a *adviser) suggest(plans ...plan) (levers []*lever.Lever) {
 		addEach(f.short, fleet.FurtherTerm)
 		add(fleet.Nodes(a.outlivesALoss))
 	}
+	if slices.ContainsFunc(f.limits, func(l explain.Limit) bool { return l.Name == string(trace.PodsWaiting) }) {
+		addEach(f.short, fleet.PropagateDeps)
+	}
 	addEach(f.short, fleet.Spread)
 	return levers
 }

@@ -174,7 +174,10 @@ func isDivided(p *api.PropagationPolicy) bool {
 // spread asks for one cluster in each of two areas. The first term gains the second area, unless that is nil.
 func (f Fleet) spread(p *api.PropagationPolicy, home []*area, second *area, duplicate bool) *Change {
 	old := written(&p.Meta, placementField)
-	value, where := old, "two of "+words.List(namesOf(home), mostAreas)
+	value, where := old, words.List(namesOf(home), mostAreas)
+	if len(home) > 2 {
+		where = "two of " + where
+	}
 	if second != nil {
 		where = home[0].name + " and " + second.name
 		both := affinityOf(home[0], second)
