@@ -33,6 +33,8 @@ type wait struct {
 	from, to time.Duration
 	// fulfilled is true if it ended with the replicas or the pods that it was for. Its place is then theirs.
 	fulfilled bool
+	// down is true if no pod served when it began.
+	down bool
 	// For the detection of a loss, noticed is the cluster whose notice ends it, and later is the next detection, if any.
 	noticed int32
 	later   *wait
@@ -205,7 +207,7 @@ func extend(waits []wait, lead obstacle, at time.Duration) []wait {
 	if last >= 0 {
 		waits[last].to = at
 	}
-	return append(waits, wait{obstacle: lead, from: at})
+	return append(waits, wait{obstacle: lead, from: at, down: lead.history.serving.Total() == 0})
 }
 
 // timeByPhase adds up the waits of the shortages of one sort, up to a time.

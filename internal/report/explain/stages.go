@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/karmasim/karmasim/internal/series"
 	"github.com/karmasim/karmasim/model/trace"
 )
 
@@ -134,7 +133,7 @@ func linkDetections(waits []wait) {
 	var later *wait
 	for i := range slices.Backward(waits) {
 		switch w := &waits[i]; {
-		case w.phase == Startup && later != nil && series.At(w.history.workload.Serving, w.from).Total() == 0:
+		case w.phase == Startup && w.down:
 			later = nil
 		case w.phase == Detection && w.lost:
 			w.noticed, w.later = w.noticedAtTheEnd(), later

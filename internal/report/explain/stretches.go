@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/karmasim/karmasim/internal/report/figure"
@@ -147,7 +148,9 @@ func (h *history) blockAt(shortage figure.Shortage, w *wait) (block *obstacle) {
 // endsBlock reports whether a block is over once a hold is, so that from the present time on the hold is all that is left of it.
 func (h *history) endsBlock(hold *trace.Hold, block *obstacle, w *wait) bool {
 	stepIn := func(from, to time.Duration) bool {
-		return slices.ContainsFunc(h.run.Steps, func(step trace.Step) bool { return from < step.At && step.At <= to })
+		steps := h.run.Steps
+		first := sort.Search(len(steps), func(i int) bool { return steps[i].At > from })
+		return first < len(steps) && steps[first].At <= to
 	}
 	switch {
 	case w.phase == Blocked && stepIn(w.to-1, w.to):
