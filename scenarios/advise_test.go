@@ -38,6 +38,7 @@ func TestWhatAnAdviceSays(t *testing.T) {
 	downAtMost := func(seconds string) string {
 		return "{name: loss, lose: [{cluster: a}], downtimeSeconds: '<= " + seconds + "'}"
 	}
+	tried := map[string]bool{}
 	for _, c := range []struct {
 		name, fleet, only string
 		// says are patterns for the Markdown.
@@ -67,9 +68,10 @@ func TestWhatAnAdviceSays(t *testing.T) {
 			[]string{"^With 24 more nodes"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			if strings.Contains(c.only, ",") && !testsize.Slow() {
-				t.Skip("a search of several levers takes seconds; set KARMASIM_SLOW_TESTS=1")
+			if (tried[c.only] || strings.Contains(c.only, ",")) && !testsize.Slow() {
+				t.Skip("each takes hundreds of runs, so the quick variant has one for each lever alone; set KARMASIM_SLOW_TESTS=1")
 			}
+			tried[c.only] = true
 			t.Parallel()
 			s, err := scenarios.Parse("fleet.yaml", []byte(c.fleet))
 			require.NoError(t, err)

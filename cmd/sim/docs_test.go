@@ -14,6 +14,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/karmasim/karmasim/internal/testsize"
 )
 
 const (
@@ -56,6 +58,9 @@ func TestDocsShowRealOutput(t *testing.T) {
 			continue
 		}
 		t.Run(filepath.Base(page), func(t *testing.T) {
+			if filepath.Base(filepath.Dir(page)) == "studies" && !*update && !testsize.Slow() {
+				t.Skip("the studies make thousands of runs; set KARMASIM_SLOW_TESTS=1")
+			}
 			t.Parallel()
 			dir := filepath.Join(t.TempDir(), "karmasim")
 			for _, used := range []string{"scenarios/examples", "testdata/export", "testdata/formats", "testdata/tutorial", "testdata/recordings/failback", "testdata/studies", "testdata/live"} {
