@@ -182,7 +182,7 @@ func (f *fleet) makeMatch(cluster *api.Cluster, affinity *api.ClusterAffinity, t
 		}
 	}
 	for key, value := range trial.Labels {
-		if len(validation.IsQualifiedName(key))+len(validation.IsValidLabelValue(value)) > 0 {
+		if isNoLabel(key, value) {
 			return false
 		}
 	}
@@ -191,6 +191,10 @@ func (f *fleet) makeMatch(cluster *api.Cluster, affinity *api.ClusterAffinity, t
 	}
 	*cluster = trial
 	return true
+}
+
+func isNoLabel(key, value string) bool {
+	return len(validation.IsQualifiedName(key))+len(validation.IsValidLabelValue(value)) > 0
 }
 
 func valueFor(test *api.Requirement, turn int) (value string, needed bool) {

@@ -43,6 +43,7 @@ func nodesFor(objects []api.Object) nodes {
 		}
 		maps.Copy(n.labels, needs.NodeSelector)
 	}
+	maps.DeleteFunc(n.labels, isNoLabel)
 	pool := api.NodePool{Capacity: api.Resources{MilliCPU: n.cpu * 1000, Memory: n.memory * gibibyte, Pods: podsPerNode}}
 	for name, count := range n.devices {
 		pool.Capacity.Extended = append(pool.Capacity.Extended, api.Quantity{Name: name, Value: count})

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -19,6 +20,7 @@ func FuzzMake(f *testing.F) {
   fieldSelector: {matchExpressions: [{key: region, operator: In, values: [e, w]}]}}, spreadConstraints: [{minGroups: 2}, {spreadByField: zone}]}`
 	const command = "--feature-gates=Failover=true,AllBeta=false --enable-no-execute-taint-eviction -v=4 --cluster-failure-threshold 12s --controllers=*,-remedy"
 	f.Add(workload, placement, "v1.16.2", command)
+	f.Add(strings.Replace(workload, "ssd", `"${DISK}"`, 1), "{}", "latest", "")
 	f.Fuzz(func(t *testing.T, workload, placement, tag, command string) {
 		folder := t.TempDir()
 		quoted := func(text string) string { return string(source.JSON(source.String(text))) }
