@@ -12,6 +12,8 @@ import (
 type Process struct {
 	Name   string
 	Client Client
+	// Listings is how many requests fill its caches after a restart. They take no time here, but use up tokens.
+	Listings int32
 
 	env      *Env
 	stream   sim.Stream
@@ -71,6 +73,7 @@ func (p *Process) Start() {
 	}
 	p.stopped = false
 	p.env.Touch()
+	p.Client.Bucket.Reserve(p.env.Now(), p.Listings)
 	for _, reset := range p.onStart {
 		reset()
 	}

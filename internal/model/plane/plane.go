@@ -48,6 +48,8 @@ func New(env *machinery.Env, world *api.World) *Plane {
 	p.addMembers()
 
 	p.Manager = p.NewComponent("controller-manager", p.Karmada.Manager.KubeAPI, &p.Karmada.Manager.LeaderFlags)
+	// In v1.18.2 with no kinds added, the detector lists 56 kinds and the other controllers 19.
+	p.Manager.Listings = 56 + 19
 	// A restart announces the caches in the order in which they were made.
 	control.CacheOf[*object.Template](p.Manager)
 	control.CacheOf[*object.Cluster](p.Manager)
