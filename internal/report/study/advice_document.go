@@ -176,7 +176,7 @@ func (c *Costs) list() (list document.List) {
 			Text: "worse for " + words.Count(len(c.Traded), "workload") + " of the objectives, such as " + c.Traded[0].text()})
 	}
 	if c.Outside > 0 {
-		list = append(list, document.Item{Label: "Others", Text: fmt.Sprintf("of %s outside the objectives, much worse off: %d; much better off: %d",
+		list = append(list, document.Item{Label: "Others", Text: fmt.Sprintf("of %s outside the objectives, worse off: %d; better off: %d",
 			words.Count(c.Outside, "workload"), len(c.Harmed), c.Helped)})
 	}
 	return list

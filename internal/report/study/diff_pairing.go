@@ -51,7 +51,7 @@ func (h Harm) String() string {
 		return fmt.Sprintf("left with %d of %d pods", h.Impact.Serving, h.Impact.Wanted)
 	case h.Actual != "":
 		return h.Actual
-	case h.down() > 0 && MuchLonger(h.short(), h.down()):
+	case h.down() > 0 && muchLonger(h.short(), h.down()):
 		return "down " + words.Seconds(h.down()) + " and short of pods for " + words.Seconds(h.short())
 	case h.down() > 0:
 		return "down " + words.Seconds(h.down())
@@ -61,8 +61,8 @@ func (h Harm) String() string {
 	return "unharmed"
 }
 
-// MuchLonger asks for twice as long and a minute more, which the phase of a poll cannot make up.
-func MuchLonger(is, was float64) bool { return is > 2*was && is > was+60 }
+// muchLonger asks for twice as long and a minute more, which the phase of a poll cannot make up.
+func muchLonger(is, was float64) bool { return is > 2*was && is > was+60 }
 
 // Gauge says what counts as a risk.
 type Gauge struct {
@@ -85,7 +85,7 @@ func (g Gauge) Graver(is, was Harm) bool {
 	case figure.Never(was.short()):
 		return figure.Never(is.down()) && !figure.Never(was.down())
 	}
-	return MuchLonger(is.down(), was.down()) || was.short() > 0 && MuchLonger(is.short(), was.short())
+	return muchLonger(is.down(), was.down()) || was.short() > 0 && muchLonger(is.short(), was.short())
 }
 
 const (

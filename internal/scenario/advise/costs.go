@@ -143,20 +143,18 @@ func (a *adviser) costs(before, after plan, afterBill *bill) *study.Costs {
 
 // addHarms lists each workload that is worse off once, for the shortage that has grown most.
 func addHarms(c *study.Costs, before, after *bill) {
-	// As in a diff, an outage that is new counts however short it is.
-	graver := func(s shortage, is, was float64) bool {
-		return study.MuchLonger(is, was) || s.figure == "down" && is >= 1 && was < 1
-	}
+	// A poll's phase and a place in a queue shift any time by this much. A cost fails no check, so it is shown sooner than a diff's risk.
+	longer := func(seconds, than float64) bool { return seconds > 1.2*than+10 }
 	growth := func(s shortage) float64 { return after.shortages[s] - min(before.shortages[s], math.MaxFloat32) }
 	grown, outside := map[shortage]bool{}, map[string]bool{}
 	helped, harmed := map[string]bool{}, map[string]bool{}
 	for s, old := range before.shortages {
-		if graver(s, after.shortages[s], old) {
+		if longer(after.shortages[s], old) {
 			grown[s] = true
 		}
 		if !before.inside[s.workload] {
 			outside[s.workload] = true
-			if graver(s, old, after.shortages[s]) {
+			if longer(old, after.shortages[s]) {
 				helped[s.workload] = true
 			}
 		}
