@@ -124,6 +124,10 @@ func (v *copyState) backOff(set *backOff, state setState) {
 		set.retryAt = v.Now() + min(first<<min(set.failures, doublingsToLongest), longest)
 	}
 	set.failures++
+	if set.seen != state && !v.runsJobs() {
+		// The sync writes the change into the status, which brings another.
+		set.failures++
+	}
 	set.seen = state
 }
 
