@@ -99,7 +99,7 @@ func (r *Run) Pick(pattern, selector string) ([]int, error) {
 func ParseSelector(selector string) (labels.Selector, error) {
 	parsed, err := labels.Parse(selector)
 	if err != nil {
-		return nil, fmt.Errorf("%q is no label selector; write it as for kubectl -l, such as tier=1 or 'tier in (1,2),team!=ops'", selector)
+		return nil, fmt.Errorf("%q is no label selector; write it as for kubectl -l, such as tier=1 or, with the quotes, 'tier in (1,2),team!=ops'", selector)
 	}
 	return parsed, nil
 }
