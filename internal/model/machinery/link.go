@@ -20,8 +20,8 @@ const (
 	dialTimeout = 30 * time.Second
 	// silentConnection is how long an open HTTP/2 connection may stay silent before it is given up.
 	silentConnection = 45 * time.Second
-	// longestRetransmit bounds how long a waiting call takes to notice that packets flow again.
-	longestRetransmit = 10 * time.Second
+	// These bound how long a waiting call takes to notice that packets flow again. TCP's pauses grow with the wait so far.
+	firstRetransmit, longestRetransmit = time.Second, 10 * time.Second
 )
 
 // Link is the network path to an API server.
@@ -66,7 +66,7 @@ func (l *Link) Set(env *Env, state LinkState) {
 func (p *Pass) Reach(link *Link, timeout time.Duration) error {
 	if link != nil && link.state == Dropping {
 		env := p.process.env
-		deadline := max(env.Now(), link.since+silentConnection) + dialTimeout
+		began, deadline := env.Now(), max(env.Now(), link.since+silentConnection) + dialTimeout
 		if timeout > 0 {
 			deadline = min(deadline, env.Now()+timeout)
 		}
@@ -77,7 +77,8 @@ func (p *Pass) Reach(link *Link, timeout time.Duration) error {
 		for link.state == Dropping && env.Now() < deadline && !p.aborted {
 			p.waitBehind(byLink, &link.changed, deadline-env.Now(), urgency)
 			if link.state != Dropping {
-				p.waitBehind(byLink, nil, min(p.Within(longestRetransmit), deadline-env.Now()), sim.Essential)
+				pause := min(max(env.Now()-began, firstRetransmit), longestRetransmit)
+				p.waitBehind(byLink, nil, min(p.Within(pause), deadline-env.Now()), sim.Essential)
 			}
 		}
 		if env.Now() >= deadline {
