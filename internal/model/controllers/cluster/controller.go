@@ -42,6 +42,8 @@ type namespaceState uint8
 
 const (
 	active namespaceState = iota
+	// withOwnWorks is terminating, with Works of Karmada's own still there, such as those for the cluster proxy.
+	withOwnWorks
 	terminating
 	gone
 )
@@ -112,9 +114,13 @@ func (c *controller) removeCluster(pass *machinery.Pass, cluster *object.Cluster
 	id := cluster.ID
 	if c.namespaces[id] == active {
 		c.namespaces[id] = terminating
+		// A scenario does not say whether there are any, and both have been recorded.
+		if pass.Stream().Below(0, 2) == 0 {
+			c.namespaces[id] = withOwnWorks
+		}
 		c.After(namespace.Grace, c.empty, int(id))
 	}
-	if c.namespaces[id] == terminating {
+	if c.namespaces[id] != gone {
 		if cluster.Spec.Pull && !cluster.Ready() {
 			if err := c.deleteFinalizerForWorks(pass, id); err != nil {
 				return machinery.Outcome(err)
@@ -147,12 +153,15 @@ func (c *controller) deleteFinalizerForWorks(pass *machinery.Pass, cluster objec
 func (c *controller) emptyNamespace(cluster int) {
 	works := c.works.Truth()
 	left := c.worksIn(object.ID(cluster), works.All())
-	if len(left) == 0 {
+	urgency := sim.Retry
+	switch {
+	case c.namespaces[cluster] == withOwnWorks:
+		c.namespaces[cluster], urgency = terminating, sim.Essential
+	case len(left) == 0:
 		c.namespaces[cluster] = gone
 		c.Touch()
 		return
 	}
-	urgency := sim.Retry
 	for _, id := range left {
 		if !works.Get(id).Terminating {
 			event := c.CopyNames.Event(trace.WorkDeleted, id, "")
