@@ -180,7 +180,7 @@ func checkCopies(t *testing.T, w *randomWorkload, run *played) (compared int) {
 		// With no event at all, a preserved copy was left behind before time zero.
 		abandoned := !isScheduled && (last == trace.CopyAbandoned || last == "" && w.preserved)
 		stuck := slices.ContainsFunc(run.Warnings, func(warning trace.Warning) bool {
-			return (warning.Code == "stale-work-cache" || warning.Code == "preserved-work-stuck") && strings.Contains(warning.Message, w.ref()+" in "+cluster)
+			return slices.Contains([]string{"stale-work-cache", "write-lost", "preserved-work-stuck"}, warning.Code) && strings.Contains(warning.Message, w.ref()+" in "+cluster)
 		})
 		// A binding that fits nowhere else keeps listing a cluster that is being removed.
 		emptied := run.lastEvent(w.name, cluster, trace.WorkCreated, trace.WorkDeleted).Component == "namespace-controller" && run.unschedulable(w.name)

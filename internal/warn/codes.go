@@ -248,6 +248,9 @@ var (
 	StaleWorkCache = run.register("stale-work-cache",
 		"The binding controller missed a correction.",
 		"See docs/studies/racing-applies.md.")
+	WriteLost = run.register("write-lost",
+		"A write to a member timed out, and Karmada took it for done.",
+		"Once the link is back, change the object or restart the controller manager.")
 	OverrideFails = run.register("override-fails",
 		"An override cannot be applied, so nothing new reaches that cluster.",
 		"Mend its path.")

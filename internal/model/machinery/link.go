@@ -66,9 +66,16 @@ func (l *Link) Set(env *Env, state LinkState) {
 func (p *Pass) Reach(link *Link, timeout time.Duration) error {
 	if link != nil && link.state == Dropping {
 		env := p.process.env
-		began, deadline := env.Now(), max(env.Now(), link.since+silentConnection) + dialTimeout
-		if timeout > 0 {
-			deadline = min(deadline, env.Now()+timeout)
+		began, lost := env.Now(), link.since+silentConnection
+		deadline, failure := max(began, lost)+dialTimeout, ErrTimeout
+		switch {
+		case p.Unrepeatable && began < lost:
+			deadline, failure = lost, ErrConnectionLost
+		case p.Unrepeatable:
+			failure = ErrDialTimeout
+		}
+		if timeout > 0 && began+timeout < deadline {
+			deadline, failure = began+timeout, ErrTimeout
 		}
 		urgency := sim.Essential
 		if p.ExpectsFailure || p.worker != nil && p.worker.Failures(p.key) > 0 {
@@ -82,7 +89,7 @@ func (p *Pass) Reach(link *Link, timeout time.Duration) error {
 			}
 		}
 		if env.Now() >= deadline {
-			return ErrTimeout
+			return failure
 		}
 	}
 	switch {

@@ -14,6 +14,8 @@ import (
 type Pass struct {
 	// ExpectsFailure says that a timeout would change nothing, so that waiting for one lets the run settle.
 	ExpectsFailure bool
+	// Unrepeatable says that a call is a write, which client-go does not send again when its connection is lost.
+	Unrepeatable bool
 
 	process   *Process
 	component string

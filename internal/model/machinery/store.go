@@ -8,12 +8,14 @@ import (
 
 // What a request can fail with.
 var (
-	ErrConflict      = errors.New("the object was changed by someone else")
-	ErrNotFound      = errors.New("the object does not exist")
-	ErrAlreadyExists = errors.New("the object exists already")
-	ErrRefused       = errors.New("the connection was refused")
-	ErrTimeout       = errors.New("the request timed out")
-	ErrStopped       = errors.New("the process has stopped")
+	ErrConflict       = errors.New("the object was changed by someone else")
+	ErrNotFound       = errors.New("the object does not exist")
+	ErrAlreadyExists  = errors.New("the object exists already")
+	ErrRefused        = errors.New("the connection was refused")
+	ErrConnectionLost = errors.New("the connection was lost")
+	ErrDialTimeout    = errors.New("no connection could be made in time")
+	ErrTimeout        = errors.New("the request timed out")
+	ErrStopped        = errors.New("the process has stopped")
 )
 
 // Header is the metadata that a store keeps for every object.

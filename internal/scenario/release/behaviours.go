@@ -194,7 +194,7 @@ var behaviours = []behaviour{
 		"They time out after 32 s"},
 	{"MemberUpdateQuickRetry", 17, nil, pullRequests{7106},
 		"A conflict in a member goes straight to back-off",
-		"It is first retried quickly"},
+		"It is first retried quickly, and a write that times out is taken for done"},
 	{"SuspensionStopsRecreate", 15, []version{{14, 2}}, pullRequests{6525},
 		"A deleted member object is re-created under suspension",
 		"It stays deleted"},

@@ -8,6 +8,7 @@
 // after a deletion.
 //
 // Upstream: pkg/controllers/execution/execution_controller.go
+// Upstream: vendor/k8s.io/client-go/util/retry/util.go
 package execution
 
 import (
@@ -31,6 +32,7 @@ var (
 type controller struct {
 	*control.Context
 	hosts     *host.Hosts
+	members   []control.Member
 	objects   *objectwatcher.Watcher
 	queues    host.Workers
 	restoring func(copyID object.ID) bool
@@ -38,7 +40,7 @@ type controller struct {
 
 // Start runs the controller in every host.
 func Start(p *control.Process, hosts *host.Hosts, objects *objectwatcher.Watcher) control.Controller {
-	c := &controller{Context: p.Context, hosts: hosts, objects: objects, restoring: p.Restoring}
+	c := &controller{Context: p.Context, hosts: hosts, members: p.Members, objects: objects, restoring: p.Restoring}
 	c.queues = hosts.NewWorkers("execution", hosts.OfCopy, func(h *host.Host) machinery.Config {
 		return machinery.Config{
 			Name: "execution-controller", Space: &p.CopyNames, Workers: h.Flags.WorkSyncs, WorkersFlag: "concurrent-work-syncs",
@@ -128,12 +130,32 @@ func (c *controller) dispatch(pass *machinery.Pass, h *host.Host, work *object.W
 	var failure error
 	if c.Release.MemberUpdateQuickRetry {
 		failure = pass.QuickRetry(func() error { return c.tryCreateOrUpdateWorkload(pass, work) })
+		if isInterrupted(pass, failure) {
+			c.tellLostWrite(work.ID)
+			failure = nil
+		}
 	} else {
 		failure = c.tryCreateOrUpdateWorkload(pass, work)
 	}
 	err := h.UpdateAppliedCondition(pass, work.ID, failure == nil)
 	pass.Post("SyncSucceed", "work", "template")
 	return cmp.Or(failure, err)
+}
+
+// isInterrupted picks the errors that RetryOnConflict takes for the end of its own tries, so that it returns their last conflict: none.
+// A dial has two timers for one moment, and its error is such only if that of its context wins.
+// Upstream: OnError, Interrupted
+func isInterrupted(pass *machinery.Pass, err error) bool {
+	return errors.Is(err, machinery.ErrTimeout) || errors.Is(err, machinery.ErrDialTimeout) && pass.Stream().Below(0, 2) == 0
+}
+
+// tellLostWrite does not warn of a dead member, whose copies are as a rule evicted.
+func (c *controller) tellLostWrite(id object.ID) {
+	const why = "its write timed out, which Karmada takes for success from v1.17 on, so it is not sent again until its Work changes"
+	c.Aside(c.CopyNames.Event(trace.DispatchHeld, id, why))
+	if !c.members[c.CopyNames.Pair(id).Cluster].Dead {
+		c.Warn(warn.WriteLost, c.CopyNames.Name(id)+": "+why)
+	}
 }
 
 func (c *controller) suspension(work *object.Work) string {

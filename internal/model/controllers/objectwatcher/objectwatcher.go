@@ -133,7 +133,7 @@ func (w *Watcher) Read(pass *machinery.Pass, id object.ID) (*object.Copy, error)
 
 // Create makes the object of a Work.
 func (w *Watcher) Create(pass *machinery.Pass, work *object.Work) error {
-	copies, err := w.call(pass, work.ID)
+	copies, err := w.send(pass, work.ID)
 	if err != nil {
 		return err
 	}
@@ -214,7 +214,7 @@ func (w *Watcher) Delete(pass *machinery.Pass, id object.ID) error {
 		}
 		return nil
 	}
-	copies, err := w.call(pass, id)
+	copies, err := w.send(pass, id)
 	if err != nil {
 		return err
 	}
@@ -232,7 +232,7 @@ func (w *Watcher) NeedsUpdate(work *object.Work, seen *object.Copy) bool {
 }
 
 func (w *Watcher) write(pass *machinery.Pass, read, updated *object.Copy, event trace.Event) error {
-	copies, err := w.call(pass, updated.ID)
+	copies, err := w.send(pass, updated.ID)
 	if err != nil {
 		return err
 	}
@@ -240,6 +240,14 @@ func (w *Watcher) write(pass *machinery.Pass, read, updated *object.Copy, event 
 		return err
 	}
 	return copies.Update(updated, event)
+}
+
+// send is call for a write.
+func (w *Watcher) send(pass *machinery.Pass, id object.ID) (*machinery.Store[*object.Copy], error) {
+	pass.Unrepeatable = true
+	copies, err := w.call(pass, id)
+	pass.Unrepeatable = false
+	return copies, err
 }
 
 func (w *Watcher) call(pass *machinery.Pass, id object.ID) (*machinery.Store[*object.Copy], error) {
