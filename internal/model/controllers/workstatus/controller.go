@@ -4,7 +4,8 @@
 //
 // Simplified in the status of Works and bindings: a status has no times or messages. A claim that waits for its first pod is
 // Bound like any other. After a restart there is no second in which a Work is not Applied because its member has not yet been
-// probed. A drain ends on a new PodDisruptionBudget's empty status in about half the runs, and did in 2 of 9 on real Karmada.
+// probed. Nor does the wait for the cache of a member that loses packets then hold up dispatch to all others, as it really can until
+// the link is back. A drain ends on a new PodDisruptionBudget's empty status in about half the runs, and did in 2 of 9 on real Karmada.
 //
 // Upstream: pkg/controllers/status/work_status_controller.go
 package workstatus

@@ -1,0 +1,41 @@
+name: mixed-2026
+description: 'Drawn at random, with a federated quota and restarts.'
+duration: 180s
+karmada: {version: v1.18, featureGates: {Failover: true, FederatedQuotaEnforcement: true}, flags: {enable-no-execute-taint-eviction: true, allow-no-execute-taint-policy: true, graceful-eviction-timeout: 10m, cluster-failure-threshold: 15s, cluster-success-threshold: 10s, leader-elect: false}}
+clusters:
+  - {name: member1, region: east, labels: {tier: gold}, nodes: {count: 4}, podStartup: 5s}
+  - {name: member2, region: east, labels: {tier: gold}, nodes: {count: 2}, podStartup: 5s}
+  - {name: member3, region: east, labels: {tier: gold}, nodes: {count: 4}, podStartup: 5s}
+manifests:
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: ClusterTaintPolicy, metadata: {name: down}, spec: {addOnConditions: [{conditionType: Ready, operator: NotIn, statusValues: ['True']}], removeOnConditions: [{conditionType: Ready, operator: In, statusValues: ['True']}], taints: [{key: example.com/down, effect: NoExecute}]}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: FederatedResourceQuota, metadata: {name: team}, spec: {overall: {cpu: 12600m}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: ant}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: StatefulSet, name: ant}], placement: {clusterAffinity: {labelSelector: {matchLabels: {tier: gold}}}, replicaScheduling: {replicaSchedulingType: Duplicated}}}}
+  - {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: ant}, spec: {replicas: 5, selector: {matchLabels: {app: ant}}, template: {metadata: {labels: {app: ant}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 100m}}}]}}, serviceName: ant, podManagementPolicy: Parallel}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: bee}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: bee}], placement: {clusterAffinities: [{affinityName: to-member2, clusterNames: [member2]}, {affinityName: to-member3, clusterNames: [member3]}, {affinityName: to-member1, clusterNames: [member1]}], replicaScheduling: {replicaSchedulingType: Duplicated}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: bee}, spec: {replicas: 5, selector: {matchLabels: {app: bee}}, template: {metadata: {labels: {app: bee}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 500m}}}]}}, strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 50%}}, minReadySeconds: 8}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: cat}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: cat}], placement: {clusterAffinities: [{affinityName: to-member2, clusterNames: [member2]}, {affinityName: to-member1, clusterNames: [member1]}, {affinityName: to-member3, clusterNames: [member3]}], replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Weighted, weightPreference: {staticWeightList: [{targetCluster: {clusterNames: [member1]}, weight: 1}, {targetCluster: {clusterNames: [member2]}, weight: 5}, {targetCluster: {clusterNames: [member3]}, weight: 3}]}}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: cat}, spec: {replicas: 1, selector: {matchLabels: {app: cat}}, template: {metadata: {labels: {app: cat}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 250m}}}]}}, strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 50%}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: dog}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: dog}], placement: {clusterAffinity: {labelSelector: {matchLabels: {tier: gold}}}, replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}, clusterTolerations: [{key: example.com/down, operator: Exists, effect: NoExecute, tolerationSeconds: 40}]}, propagateDeps: true, failover: {application: {decisionConditions: {tolerationSeconds: 45}, purgeMode: Never}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: dog}, spec: {replicas: 2, selector: {matchLabels: {app: dog}}, template: {metadata: {labels: {app: dog}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 250m}}}]}}, strategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: eel}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: eel}], placement: {replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: eel}, spec: {replicas: 7, selector: {matchLabels: {app: eel}}, template: {metadata: {labels: {app: eel}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 100m}}}]}}, strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 50%}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: fox}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: StatefulSet, name: fox}], placement: {clusterAffinity: {clusterNames: [member1, member2, member3]}, replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}, clusterTolerations: [{key: example.com/down, operator: Exists, effect: NoExecute, tolerationSeconds: 40}]}, failover: {cluster: {purgeMode: Directly}}}}
+  - {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: fox}, spec: {replicas: 2, selector: {matchLabels: {app: fox}}, template: {metadata: {labels: {app: fox}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 500m}}}]}}, serviceName: fox, podManagementPolicy: Parallel, minReadySeconds: 8}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: gnu}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: gnu}], placement: {clusterAffinity: {labelSelector: {matchLabels: {tier: gold}}}, replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Weighted, weightPreference: {staticWeightList: [{targetCluster: {clusterNames: [member1]}, weight: 7}, {targetCluster: {clusterNames: [member2]}, weight: 2}, {targetCluster: {clusterNames: [member3]}, weight: 1}]}}, clusterTolerations: [{key: example.com/drain, operator: Exists, effect: NoExecute, tolerationSeconds: 15}]}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: gnu}, spec: {replicas: 3, selector: {matchLabels: {app: gnu}}, template: {metadata: {labels: {app: gnu}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 250m}}}]}}}}
+timeline:
+  - {at: 15s, scale: {workload: Deployment/eel, replicas: 9}}
+  - {at: 18s, restart: {component: scheduler, downtime: 25s}}
+  - {at: 21s, apply: [{apiVersion: apps.karmada.io/v1alpha1, kind: WorkloadRebalancer, metadata: {name: cat}, spec: {workloads: [{apiVersion: apps/v1, kind: Deployment, name: cat, namespace: default}]}}]}
+  - {at: 24s, patch: {object: FederatedResourceQuota/team, merge: {spec: {overall: {cpu: 6100m}}}}}
+  - {at: 30s, apply: [{apiVersion: apps.karmada.io/v1alpha1, kind: WorkloadRebalancer, metadata: {name: fox}, spec: {workloads: [{apiVersion: apps/v1, kind: StatefulSet, name: fox, namespace: default}]}}]}
+  - {at: 36s, disconnect: {cluster: member3, mode: drop}}
+  - {at: 39s, scale: {workload: Deployment/gnu, replicas: 9}}
+  - {at: 57s, restart: {component: controller-manager, downtime: 25s}}
+  - {at: 60s, scale: {workload: StatefulSet/ant, replicas: 4}}
+  - {at: 66s, scale: {workload: Deployment/dog, replicas: 9}}
+  - {at: 72s, scale: {workload: Deployment/eel, replicas: 9}}
+  - {at: 93s, delete: Deployment/bee}
+  - {at: 102s, scale: {workload: Deployment/dog, replicas: 9}}
+  - {at: 126s, scale: {workload: Deployment/gnu, replicas: 6}}
+  - {at: 129s, apply: [{apiVersion: apps/v1, kind: Deployment, metadata: {name: bee}, spec: {replicas: 5, selector: {matchLabels: {app: bee}}, template: {metadata: {labels: {app: bee}}, spec: {containers: [{name: app, image: 'app:2', resources: {requests: {cpu: 500m}}}]}}, strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 50%}}, minReadySeconds: 8}}]}

@@ -1,0 +1,36 @@
+name: mixed-2039
+description: 'Drawn at random, with the descheduler and workload affinity.'
+duration: 180s
+karmada: {version: v1.18, featureGates: {Failover: true, WorkloadAffinity: true}, flags: {enable-no-execute-taint-eviction: true, allow-no-execute-taint-policy: true, graceful-eviction-timeout: 60s, descheduling-interval: 20s, unschedulable-threshold: 20s, cluster-failure-threshold: 15s, cluster-success-threshold: 10s}, components: [descheduler, scheduler-estimator]}
+clusters:
+  - {name: member1, region: east, labels: {tier: gold}, nodes: {count: 5}, podStartup: 5s}
+  - {name: member2, region: east, labels: {tier: plain}, nodes: {count: 3}, podStartup: 12s}
+  - {name: member3, region: west, labels: {tier: gold}, nodes: {count: 2}, podStartup: 5s}
+manifests:
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: ClusterTaintPolicy, metadata: {name: down}, spec: {addOnConditions: [{conditionType: Ready, operator: NotIn, statusValues: ['True']}], removeOnConditions: [{conditionType: Ready, operator: In, statusValues: ['True']}], taints: [{key: example.com/down, effect: NoExecute}]}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: ant}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: StatefulSet, name: ant}], placement: {replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}, workloadAffinity: {affinity: {groupByLabelKey: group}}, spreadConstraints: [{spreadByField: cluster, minGroups: 1, maxGroups: 1}]}}}
+  - {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: ant, labels: {group: g0}}, spec: {replicas: 3, selector: {matchLabels: {app: ant}}, template: {metadata: {labels: {app: ant}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 250m}}}]}}, serviceName: ant, podManagementPolicy: Parallel}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: bee}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: bee}], placement: {replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}, workloadAffinity: {antiAffinity: {groupByLabelKey: group}}, spreadConstraints: [{spreadByField: cluster, minGroups: 1, maxGroups: 1}]}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: bee, labels: {group: g2}}, spec: {replicas: 4, selector: {matchLabels: {app: bee}}, template: {metadata: {labels: {app: bee}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 100m}}}]}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: cat}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: StatefulSet, name: cat}], placement: {replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}, workloadAffinity: {affinity: {groupByLabelKey: group}}, spreadConstraints: [{spreadByField: cluster, minGroups: 1, maxGroups: 1}]}, propagateDeps: true, failover: {application: {decisionConditions: {tolerationSeconds: 30}, purgeMode: Gracefully, gracePeriodSeconds: 60}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: dog}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: dog}], placement: {replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Weighted, weightPreference: {dynamicWeight: AvailableReplicas}}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: dog}, spec: {replicas: 4, selector: {matchLabels: {app: dog}}, template: {metadata: {labels: {app: dog}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 2000m}}}]}}, strategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: eel}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: eel}], placement: {replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}, workloadAffinity: {affinity: {groupByLabelKey: group}}, spreadConstraints: [{spreadByField: cluster, minGroups: 1, maxGroups: 1}]}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: eel, labels: {group: g1}}, spec: {replicas: 4, selector: {matchLabels: {app: eel}}, template: {metadata: {labels: {app: eel}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 250m}}}]}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: fox}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: StatefulSet, name: fox}], placement: {replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}, workloadAffinity: {affinity: {groupByLabelKey: group}}, spreadConstraints: [{spreadByField: cluster, minGroups: 1, maxGroups: 1}]}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: gnu}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: gnu}], placement: {replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: gnu}, spec: {replicas: 6, selector: {matchLabels: {app: gnu}}, template: {metadata: {labels: {app: gnu}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 2000m}}}]}}}}
+timeline:
+  - {at: 15s, apply: [{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: fox, labels: {group: g0}}, spec: {replicas: 4, selector: {matchLabels: {app: fox}}, template: {metadata: {labels: {app: fox}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 100m}}}]}}, serviceName: fox, podManagementPolicy: Parallel, minReadySeconds: 8}}]}
+  - {at: 21s, apply: [{apiVersion: apps.karmada.io/v1alpha1, kind: WorkloadRebalancer, metadata: {name: fox}, spec: {workloads: [{apiVersion: apps/v1, kind: StatefulSet, name: fox, namespace: default}]}}]}
+  - {at: 42s, scale: {workload: Deployment/gnu, replicas: 9}}
+  - {at: 48s, scale: {workload: Deployment/dog, replicas: 9}}
+  - {at: 57s, scale: {workload: Deployment/eel, replicas: 4}}
+  - {at: 69s, patch: {object: Cluster/member3, merge: {metadata: {labels: {tier: plain}}}}}
+  - {at: 75s, apply: [{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: cat, labels: {group: g1}}, spec: {replicas: 1, selector: {matchLabels: {app: cat}}, template: {metadata: {labels: {app: cat}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 250m}}}]}}, serviceName: cat, podManagementPolicy: Parallel}}]}
+  - {at: 99s, apply: [{apiVersion: apps.karmada.io/v1alpha1, kind: WorkloadRebalancer, metadata: {name: ant}, spec: {workloads: [{apiVersion: apps/v1, kind: StatefulSet, name: ant, namespace: default}]}}]}
+  - {at: 105s, apply: [{apiVersion: apps.karmada.io/v1alpha1, kind: WorkloadRebalancer, metadata: {name: cat}, spec: {workloads: [{apiVersion: apps/v1, kind: StatefulSet, name: cat, namespace: default}]}}]}
+  - {at: 108s, crash: {workload: Deployment/bee, cluster: member1}}
+  - {at: 114s, scale: {workload: Deployment/gnu, replicas: 3}}
+  - {at: 117s, patch: {object: Cluster/member3, merge: {metadata: {labels: {tier: gold}}}}}
+  - {at: 129s, scale: {workload: Deployment/dog, replicas: 7}}

@@ -1,0 +1,38 @@
+name: mixed-2040
+description: 'Drawn at random, with pod rules and restarts.'
+duration: 180s
+karmada: {version: v1.18, featureGates: {Failover: true}, flags: {enable-no-execute-taint-eviction: true, allow-no-execute-taint-policy: true, graceful-eviction-timeout: 60s, cluster-failure-threshold: 15s, cluster-success-threshold: 10s, leader-elect: false}}
+clusters:
+  - {name: member1, region: west, labels: {tier: gold}, nodes: {count: 2}, podStartup: 5s}
+  - {name: member2, region: west, labels: {tier: plain}, nodes: {count: 3}, podStartup: 5s}
+  - {name: member3, region: east, labels: {tier: gold}, nodes: {count: 2}, podStartup: 5s}
+manifests:
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: ClusterTaintPolicy, metadata: {name: down}, spec: {addOnConditions: [{conditionType: Ready, operator: NotIn, statusValues: ['True']}], removeOnConditions: [{conditionType: Ready, operator: In, statusValues: ['True']}], taints: [{key: example.com/down, effect: NoExecute}]}}
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: urgent}, value: 1000}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: ClusterPropagationPolicy, metadata: {name: urgent}, spec: {resourceSelectors: [{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, name: urgent}], placement: {clusterTolerations: [{operator: Exists}]}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: ant}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: StatefulSet, name: ant}], placement: {clusterAffinity: {labelSelector: {matchLabels: {tier: gold}}}, replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}}}}
+  - {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: ant}, spec: {replicas: 4, selector: {matchLabels: {app: ant}}, template: {metadata: {labels: {app: ant}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 500m}}}]}}, serviceName: ant, podManagementPolicy: Parallel}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: bee}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: bee}], placement: {replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Weighted, weightPreference: {staticWeightList: [{targetCluster: {clusterNames: [member1]}, weight: 3}, {targetCluster: {clusterNames: [member2]}, weight: 2}, {targetCluster: {clusterNames: [member3]}, weight: 5}]}}, clusterTolerations: [{key: example.com/drain, operator: Exists, effect: NoExecute, tolerationSeconds: 15}]}, propagateDeps: true, failover: {}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: bee}, spec: {replicas: 1, selector: {matchLabels: {app: bee}}, template: {metadata: {labels: {app: bee}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 100m}}, ports: [{containerPort: 80, hostPort: 8001}]}]}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: cat}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: StatefulSet, name: cat}], placement: {clusterAffinity: {labelSelector: {matchLabels: {tier: gold}}}, replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}}}}
+  - {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: cat}, spec: {replicas: 1, selector: {matchLabels: {app: cat}}, template: {metadata: {labels: {app: cat}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 500m}}}]}}, serviceName: cat, podManagementPolicy: Parallel}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: dog}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: dog}], placement: {clusterAffinity: {clusterNames: [member1, member2, member3]}, replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}, clusterTolerations: [{key: example.com/drain, operator: Exists, effect: NoExecute}]}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: dog}, spec: {replicas: 3, selector: {matchLabels: {app: dog}}, template: {metadata: {labels: {app: dog}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 250m}}}], affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: dog}}}]}}}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: eel}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: eel}], placement: {clusterAffinities: [{affinityName: to-member3, clusterNames: [member3]}, {affinityName: to-member1, clusterNames: [member1]}, {affinityName: to-member2, clusterNames: [member2]}], replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}}, preserveResourcesOnDeletion: true}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: eel}, spec: {replicas: 1, selector: {matchLabels: {app: eel}}, template: {metadata: {labels: {app: eel}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 100m}}}]}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: fox}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: fox}], placement: {clusterAffinities: [{affinityName: to-member1, clusterNames: [member1]}, {affinityName: to-member2, clusterNames: [member2]}, {affinityName: to-member3, clusterNames: [member3]}], replicaScheduling: {replicaSchedulingType: Duplicated}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: fox}, spec: {replicas: 4, selector: {matchLabels: {app: fox}}, template: {metadata: {labels: {app: fox}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 250m}}}], affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: fox}}}]}}}}, strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 50%}}, minReadySeconds: 8}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: gnu}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: StatefulSet, name: gnu}], placement: {clusterAffinity: {labelSelector: {matchLabels: {tier: gold}}}, replicaScheduling: {replicaSchedulingType: Duplicated}}, failover: {cluster: {purgeMode: Directly}}}}
+  - {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: gnu}, spec: {replicas: 2, selector: {matchLabels: {app: gnu}}, template: {metadata: {labels: {app: gnu}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 100m}}}], affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: gnu}}}]}}}}, serviceName: gnu, podManagementPolicy: Parallel}}
+timeline:
+  - {at: 6s, scale: {workload: Deployment/dog, replicas: 6}}
+  - {at: 9s, patch: {object: Cluster/member3, merge: {metadata: {labels: {tier: plain}}}}}
+  - {at: 36s, scale: {workload: Deployment/fox, replicas: 2}}
+  - {at: 45s, restart: {component: controller-manager, downtime: 15s}}
+  - {at: 54s, fail: member2}
+  - {at: 69s, apply: [{apiVersion: apps.karmada.io/v1alpha1, kind: WorkloadRebalancer, metadata: {name: gnu}, spec: {workloads: [{apiVersion: apps/v1, kind: StatefulSet, name: gnu, namespace: default}]}}]}
+  - {at: 72s, scale: {workload: Deployment/eel, replicas: 4}}
+  - {at: 75s, recover: member2}
+  - {at: 84s, scale: {workload: Deployment/eel, replicas: 4}}
+  - {at: 105s, restart: {component: scheduler, downtime: 25s}}
+  - {at: 117s, patch: {object: Cluster/member3, merge: {metadata: {labels: {tier: gold}}}}}

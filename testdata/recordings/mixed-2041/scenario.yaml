@@ -1,0 +1,37 @@
+name: mixed-2041
+description: 'Drawn at random, with workload affinity and restarts.'
+duration: 180s
+karmada: {version: v1.18, featureGates: {Failover: true, WorkloadAffinity: true}, flags: {enable-no-execute-taint-eviction: true, allow-no-execute-taint-policy: true, graceful-eviction-timeout: 60s, leader-elect: false, cluster-failure-threshold: 15s, cluster-success-threshold: 10s}}
+clusters:
+  - {name: member1, region: east, labels: {tier: gold}, nodes: {count: 2}, podStartup: 5s}
+  - {name: member2, region: east, labels: {tier: gold}, nodes: {count: 3}, podStartup: 5s}
+  - {name: member3, region: east, labels: {tier: gold}, nodes: {count: 5}, podStartup: 12s}
+manifests:
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: ClusterTaintPolicy, metadata: {name: down}, spec: {addOnConditions: [{conditionType: Ready, operator: NotIn, statusValues: ['True']}], removeOnConditions: [{conditionType: Ready, operator: In, statusValues: ['True']}], taints: [{key: example.com/down, effect: NoExecute}]}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: ant}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: ant}], placement: {replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}, workloadAffinity: {antiAffinity: {groupByLabelKey: group}}, spreadConstraints: [{spreadByField: cluster, minGroups: 1, maxGroups: 1}]}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: bee}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: bee}], placement: {replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}, workloadAffinity: {affinity: {groupByLabelKey: group}}, spreadConstraints: [{spreadByField: cluster, minGroups: 1, maxGroups: 1}]}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: cat}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: StatefulSet, name: cat}], placement: {replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}, workloadAffinity: {affinity: {groupByLabelKey: group}}, spreadConstraints: [{spreadByField: cluster, minGroups: 1, maxGroups: 1}]}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: dog}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: dog}], placement: {clusterAffinity: {clusterNames: [member1, member2, member3]}, replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Weighted, weightPreference: {staticWeightList: [{targetCluster: {clusterNames: [member1]}, weight: 3}, {targetCluster: {clusterNames: [member2]}, weight: 7}, {targetCluster: {clusterNames: [member3]}, weight: 5}]}}}, propagateDeps: true, failover: {application: {decisionConditions: {tolerationSeconds: 45}, purgeMode: Never}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: dog}, spec: {replicas: 2, selector: {matchLabels: {app: dog}}, template: {metadata: {labels: {app: dog}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 100m}}}]}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: eel}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: eel}], placement: {replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}, workloadAffinity: {affinity: {groupByLabelKey: group}}, spreadConstraints: [{spreadByField: cluster, minGroups: 1, maxGroups: 1}]}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: eel, labels: {group: g1}}, spec: {replicas: 5, selector: {matchLabels: {app: eel}}, template: {metadata: {labels: {app: eel}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 100m}}}]}}, strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 50%}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: fox}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: fox}], placement: {replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}, workloadAffinity: {antiAffinity: {groupByLabelKey: group}}, spreadConstraints: [{spreadByField: cluster, minGroups: 1, maxGroups: 1}]}, failover: {cluster: {purgeMode: Gracefully}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: fox, labels: {group: g2}}, spec: {replicas: 1, selector: {matchLabels: {app: fox}}, template: {metadata: {labels: {app: fox}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 250m}}}]}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: gnu}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: gnu}], placement: {replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}, workloadAffinity: {affinity: {groupByLabelKey: group}}, spreadConstraints: [{spreadByField: cluster, minGroups: 1, maxGroups: 1}]}, failover: {cluster: {purgeMode: Directly}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: gnu, labels: {group: g0}}, spec: {replicas: 2, selector: {matchLabels: {app: gnu}}, template: {metadata: {labels: {app: gnu}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 100m}}}]}}}}
+timeline:
+  - {at: 9s, apply: [{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: cat, labels: {group: g1}}, spec: {replicas: 3, selector: {matchLabels: {app: cat}}, template: {metadata: {labels: {app: cat}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 500m}}}]}}, serviceName: cat, podManagementPolicy: Parallel}}]}
+  - {at: 12s, apply: [{apiVersion: apps/v1, kind: Deployment, metadata: {name: ant, labels: {group: g2}}, spec: {replicas: 4, selector: {matchLabels: {app: ant}}, template: {metadata: {labels: {app: ant}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 100m}}}]}}, strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 50%}}, minReadySeconds: 8}}]}
+  - {at: 15s, restart: {component: controller-manager, downtime: 15s}}
+  - {at: 18s, scale: {workload: Deployment/ant, replicas: 4}}
+  - {at: 27s, apply: [{apiVersion: apps.karmada.io/v1alpha1, kind: WorkloadRebalancer, metadata: {name: gnu}, spec: {workloads: [{apiVersion: apps/v1, kind: Deployment, name: gnu, namespace: default}]}}]}
+  - {at: 39s, crash: {workload: Deployment/eel, cluster: member1}}
+  - {at: 42s, apply: [{apiVersion: apps/v1, kind: Deployment, metadata: {name: bee, labels: {group: g0}}, spec: {replicas: 3, selector: {matchLabels: {app: bee}}, template: {metadata: {labels: {app: bee}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 500m}}}]}}, strategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}}}]}
+  - {at: 66s, restart: {component: scheduler, downtime: 3s}}
+  - {at: 69s, fail: member3}
+  - {at: 75s, delete: Deployment/dog}
+  - {at: 81s, recover: member3}
+  - {at: 84s, scale: {workload: Deployment/bee, replicas: 2}}
+  - {at: 99s, crash: {workload: Deployment/fox, cluster: member2}}
+  - {at: 123s, apply: [{apiVersion: apps/v1, kind: Deployment, metadata: {name: dog}, spec: {replicas: 2, selector: {matchLabels: {app: dog}}, template: {metadata: {labels: {app: dog}}, spec: {containers: [{name: app, image: 'app:2', resources: {requests: {cpu: 100m}}}]}}}}]}
+  - {at: 129s, scale: {workload: StatefulSet/cat, replicas: 4}}

@@ -1,0 +1,38 @@
+name: mixed-2050
+description: 'Drawn at random, with quotas in members and the removal of a cluster.'
+duration: 180s
+karmada: {version: v1.18, featureGates: {Failover: true}, flags: {enable-no-execute-taint-eviction: true, allow-no-execute-taint-policy: true, graceful-eviction-timeout: 10m, cluster-failure-threshold: 15s, cluster-success-threshold: 10s}}
+clusters:
+  - {name: member1, region: east, labels: {tier: plain}, nodes: {count: 3}, podStartup: 5s}
+  - {name: member2, region: west, labels: {tier: plain}, nodes: {count: 3}, podStartup: 12s}
+  - {name: member3, region: west, labels: {tier: gold}, nodes: {count: 3}, podStartup: 12s}
+manifests:
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: ClusterTaintPolicy, metadata: {name: down}, spec: {addOnConditions: [{conditionType: Ready, operator: NotIn, statusValues: ['True']}], removeOnConditions: [{conditionType: Ready, operator: In, statusValues: ['True']}], taints: [{key: example.com/down, effect: NoExecute}]}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: team}, spec: {resourceSelectors: [{apiVersion: v1, kind: ResourceQuota, name: team}], placement: {clusterTolerations: [{operator: Exists}]}}}
+  - {apiVersion: v1, kind: ResourceQuota, metadata: {name: team}, spec: {hard: {pods: '60'}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: ant}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: ant}], placement: {clusterAffinity: {labelSelector: {matchLabels: {tier: gold}}}, replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Weighted, weightPreference: {staticWeightList: [{targetCluster: {clusterNames: [member1]}, weight: 3}, {targetCluster: {clusterNames: [member2]}, weight: 7}, {targetCluster: {clusterNames: [member3]}, weight: 5}]}}}, propagateDeps: true, failover: {}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: ant}, spec: {replicas: 3, selector: {matchLabels: {app: ant}}, template: {metadata: {labels: {app: ant}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 500m}}}]}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: bee}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: bee}], placement: {spreadConstraints: [{spreadByField: region, minGroups: 1, maxGroups: 2}, {spreadByField: cluster, minGroups: 1, maxGroups: 2}], replicaScheduling: {replicaSchedulingType: Duplicated}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: bee}, spec: {replicas: 3, selector: {matchLabels: {app: bee}}, template: {metadata: {labels: {app: bee}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 250m}}}]}}, strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 50%}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: cat}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: cat}], placement: {clusterAffinity: {clusterNames: [member1, member2, member3]}, replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Weighted, weightPreference: {staticWeightList: [{targetCluster: {clusterNames: [member1]}, weight: 3}, {targetCluster: {clusterNames: [member2]}, weight: 1}, {targetCluster: {clusterNames: [member3]}, weight: 5}]}}}, propagateDeps: true, failover: {}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: cat}, spec: {replicas: 7, selector: {matchLabels: {app: cat}}, template: {metadata: {labels: {app: cat}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 100m}}}]}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: dog}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: dog}], placement: {clusterAffinity: {labelSelector: {matchLabels: {tier: gold}}}, replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}}, propagateDeps: true, failover: {cluster: {purgeMode: Gracefully}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: dog}, spec: {replicas: 1, selector: {matchLabels: {app: dog}}, template: {metadata: {labels: {app: dog}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 250m}}}]}}, strategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: eel}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: eel}], placement: {clusterAffinities: [{affinityName: to-member3, clusterNames: [member3]}, {affinityName: to-member1, clusterNames: [member1]}, {affinityName: to-member2, clusterNames: [member2]}], replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}, clusterTolerations: [{key: example.com/drain, operator: Exists, effect: NoExecute, tolerationSeconds: 40}]}, propagateDeps: true, failover: {}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: eel}, spec: {replicas: 2, selector: {matchLabels: {app: eel}}, template: {metadata: {labels: {app: eel}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 250m}}}]}}}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: fox}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: StatefulSet, name: fox}], placement: {spreadConstraints: [{spreadByField: region, minGroups: 1, maxGroups: 2}, {spreadByField: cluster, minGroups: 1, maxGroups: 2}], replicaScheduling: {replicaSchedulingType: Duplicated}}, propagateDeps: true, failover: {cluster: {purgeMode: Gracefully}}}}
+  - {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: fox}, spec: {replicas: 3, selector: {matchLabels: {app: fox}}, template: {metadata: {labels: {app: fox}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 500m}}}]}}, serviceName: fox, podManagementPolicy: Parallel}}
+  - {apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: gnu}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: gnu}], placement: {clusterAffinity: {clusterNames: [member1, member2, member3]}, replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}, spreadConstraints: [{spreadByField: cluster, minGroups: 1, maxGroups: 1}]}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: gnu}, spec: {replicas: 4, selector: {matchLabels: {app: gnu}}, template: {metadata: {labels: {app: gnu}}, spec: {containers: [{name: app, image: 'app:1', resources: {requests: {cpu: 500m}}}]}}}}
+timeline:
+  - {at: 6s, apply: [{apiVersion: policy.karmada.io/v1alpha1, kind: OverridePolicy, metadata: {name: dog}, spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: dog}], overrideRules: [{targetCluster: {clusterNames: [member3]}, overriders: {plaintext: [{path: /spec/replicas, operator: replace, value: 2}]}}]}}]}
+  - {at: 33s, fail: member3}
+  - {at: 36s, fail: member2}
+  - {at: 39s, unjoin: member1}
+  - {at: 45s, crash: {workload: Deployment/eel, cluster: member3}}
+  - {at: 51s, patch: {object: ResourceQuota/team, merge: {spec: {hard: {pods: '2'}}}}}
+  - {at: 66s, apply: [{apiVersion: apps.karmada.io/v1alpha1, kind: WorkloadRebalancer, metadata: {name: cat}, spec: {workloads: [{apiVersion: apps/v1, kind: Deployment, name: cat, namespace: default}]}}]}
+  - {at: 75s, patch: {object: ResourceQuota/team, merge: {spec: {hard: {pods: '60'}}}}}
+  - {at: 93s, recover: member3}
+  - {at: 102s, delete: OverridePolicy/dog}
+  - {at: 129s, heal: {workload: Deployment/eel, cluster: member3}}
